@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(Triptych VERSION 0.1.0 LANGUAGES CXX)
+
+option(TRIPTYCH_CUDA "Build the cuda backend if there is a toolkit for it" ON)
+option(TRIPTYCH_TESTS "Build the tests" ON)
+option(TRIPTYCH_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+include(cmake/cuda.cmake)
+include(cmake/algorithms.cmake)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${TRIPTYCH_WERROR})
+
+# Designated initializers leave members to their defaults on purpose.
+set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+
+add_subdirectory(backends)
+add_subdirectory(algorithms)
+add_subdirectory(harness)
+
+if(TRIPTYCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,56 @@
+// An array of float32 in host memory.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "backends/extent.hpp"
+
+namespace triptych {
+
+// An array is a sequence of items along its first axis: slices, views, frames.
+struct Layout {
+  std::vector<std::int64_t> shape;  // slowest axis first
+  std::vector<double> spacing;      // one per axis, or empty where nothing says
+
+  [[nodiscard]] std::int64_t count() const;
+  [[nodiscard]] std::int64_t item_count() const { return shape.empty() ? 1 : shape.front(); }
+  [[nodiscard]] std::int64_t item_size() const { return count() / item_count(); }
+  // The three fastest axes, x first.
+  [[nodiscard]] Extent extent() const;
+};
+
+// "(64, 78, 57)"
+std::string format_shape(const std::vector<std::int64_t>& shape);
+
+class Array {
+ public:
+  // The values are left unset.
+  explicit Array(Layout layout);
+  Array(Layout layout, std::span<const float> values);
+  Array(Array&&) = default;
+  Array& operator=(Array&&) = delete;  // It would free the values while they are still pinned.
+  Array(const Array&) = delete;
+  Array& operator=(const Array&) = delete;
+  ~Array() = default;
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] std::span<float> values() { return {values_.get(), count_}; }
+  [[nodiscard]] std::span<const float> values() const { return {values_.get(), count_}; }
+
+  // A device that page-locks the values leaves its undoing here, to run before they are freed.
+  void keep_pinned(std::shared_ptr<const void> pin) const { pin_ = std::move(pin); }
+  [[nodiscard]] bool pinned() const { return pin_ != nullptr; }
+
+ private:
+  Layout layout_;
+  std::size_t count_;
+  std::unique_ptr<float, decltype(&std::free)> values_;
+  mutable std::shared_ptr<const void> pin_;
+};
+
+}  // namespace triptych

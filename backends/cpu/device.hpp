@@ -1,0 +1,25 @@
+// The host's processors, under OpenMP.
+#pragma once
+
+#include "backends/device.hpp"
+
+namespace triptych::cpu {
+
+// As many as OpenMP would use: the processors open to this process, or OMP_NUM_THREADS.
+int default_threads();
+std::string processor_name();
+
+class Device final : public triptych::Device {
+ public:
+  static constexpr Backend kBackend = Backend::cpu;
+
+  Device();
+
+  void synchronize() override {}
+  void evict_caches() override;
+
+ private:
+  [[nodiscard]] std::int64_t free_memory() const override;
+};
+
+}  // namespace triptych::cpu

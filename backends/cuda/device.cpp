@@ -1,0 +1,127 @@
+#include "backends/cuda/device.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <vector>
+
+#include "backends/cuda/check.hpp"
+#include "backends/error.hpp"
+
+namespace triptych::cuda {
+namespace {
+
+class EventTimeline final : public Timeline {
+ public:
+  int mark() override {
+    Event event;
+    check(cudaEventCreate(event.receive()), "create an event");
+    check(cudaEventRecord(event.get()), "record an event");
+    events_.push_back(std::move(event));
+    return static_cast<int>(events_.size()) - 1;
+  }
+
+  double elapsed_ms(int from, int to) override {
+    float ms = 0;
+    check(cudaEventSynchronize(events_.at(to).get()), "wait for an event");
+    check(cudaEventElapsedTime(&ms, events_.at(from).get(), events_.at(to).get()), "read a time");
+    return ms;
+  }
+
+ private:
+  using Event = Owner<cudaEvent_t, cudaEventDestroy>;
+  std::vector<Event> events_;
+};
+
+std::string format_version(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+// The newest CUDA that the driver supports, or 0 if there is no driver.
+int driver_version() {
+  int version = 0;
+  return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
+}
+
+DeviceInfo describe(const cudaDeviceProp& properties, int index) {
+  DeviceInfo info;
+  info.backend = Backend::cuda;
+  info.index = index;
+  info.name = static_cast<const char*>(properties.name);
+  info.driver = fmt::format("CUDA {}, sm_{}{}", format_version(driver_version()), properties.major,
+                            properties.minor);
+  if (std::string release; std::ifstream("/sys/module/nvidia/version") >> release) {
+    info.driver += ", driver " + release;
+  }
+  info.uuid = format_uuid(&properties.uuid);
+  info.memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem);
+  return info;
+}
+
+Device::Limits limits_of(const cudaDeviceProp& properties) {
+  const auto extent = [](const int* sides) { return Extent{sides[0], sides[1], sides[2]}; };
+  return {.block = extent(properties.maxThreadsDim),
+          .grid = extent(properties.maxGridSize),
+          .texture_2d = {properties.maxTexture2D[0], properties.maxTexture2D[1]},
+          .texture_3d = extent(properties.maxTexture3D),
+          .texture_layers = extent(properties.maxSurface2DLayered),
+          .cache_bytes = properties.l2CacheSize};
+}
+
+}  // namespace
+
+int count_devices() {
+  if (driver_version() == 0) throw unsupported("no NVIDIA driver is installed");
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    throw unsupported(fmt::format(
+        "the driver supports CUDA {} but this build needs {}; update it, or use an older toolkit",
+        format_version(driver_version()), format_version(CUDART_VERSION)));
+  }
+  if (status != cudaSuccess) throw unsupported(cudaGetErrorString(status));
+  return count;
+}
+
+std::unique_ptr<Device> open_device(int index) {
+  cudaDeviceProp properties{};
+  check(cudaSetDevice(index), "start the device");
+  check(cudaGetDeviceProperties(&properties, index), "read the device's properties");
+  return std::make_unique<Device>(describe(properties, index), limits_of(properties));
+}
+
+Device::Device(DeviceInfo info, const Limits& limits)
+    : triptych::Device(std::move(info)), limits_(limits) {}
+
+void Device::synchronize() {
+  check(cudaDeviceSynchronize(), "finish its work");
+}
+
+std::unique_ptr<Timeline> Device::make_timeline() {
+  return std::make_unique<EventTimeline>();
+}
+
+void Device::evict_caches() {
+  const std::int64_t bytes = 2 * limits_.cache_bytes;
+  Owner<void*, cudaFree> filler;
+  check(cudaMalloc(filler.receive(), bytes), "allocate memory to flush the cache with");
+  check(cudaMemset(filler.get(), 0, bytes), "flush the cache");
+  synchronize();
+}
+
+void Device::pin(const Array& array) {
+  if (array.pinned()) return;
+  void* memory = const_cast<float*>(array.values().data());
+  check(cudaHostRegister(memory, array.values().size_bytes(), cudaHostRegisterPortable),
+        "pin host memory");
+  array.keep_pinned(std::shared_ptr<void>(memory, cudaHostUnregister));
+}
+
+std::int64_t Device::free_memory() const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "tell its free memory");
+  return static_cast<std::int64_t>(free);
+}
+
+}  // namespace triptych::cuda

@@ -1,0 +1,40 @@
+// One NVIDIA GPU under the CUDA runtime. All work goes to its default stream.
+// This header needs no toolkit.
+#pragma once
+
+#include "backends/device.hpp"
+
+namespace triptych::cuda {
+
+class Device final : public triptych::Device {
+ public:
+  static constexpr Backend kBackend = Backend::cuda;
+
+  struct Limits {
+    Extent block;
+    Extent grid;
+    Extent texture_2d;
+    Extent texture_3d;
+    Extent texture_layers;  // those that kernels can write, too
+    std::int64_t cache_bytes = 0;
+  };
+
+  Device(DeviceInfo info, const Limits& limits);
+
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
+  void synchronize() override;
+  std::unique_ptr<Timeline> make_timeline() override;
+  void evict_caches() override;
+  void pin(const Array& array) override;
+
+ private:
+  [[nodiscard]] std::int64_t free_memory() const override;
+
+  Limits limits_;
+};
+
+int count_devices();
+std::unique_ptr<Device> open_device(int index);
+
+}  // namespace triptych::cuda

@@ -1,0 +1,88 @@
+// What the three backends have in common: a device with a name, a memory budget and a clock.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "backends/array.hpp"
+#include "backends/owner.hpp"
+
+namespace triptych {
+
+enum class Backend : std::uint8_t { cpu, cuda, gl };
+inline constexpr std::array kBackends{Backend::cpu, Backend::cuda, Backend::gl};
+inline constexpr bool kBuiltWithCuda = TRIPTYCH_CUDA;
+
+std::string to_string(Backend backend);
+Backend parse_backend(const std::string& name);
+
+struct DeviceInfo {
+  Backend backend = Backend::cpu;
+  int index = 0;
+  std::string name;
+  std::string driver;
+  std::string uuid;  // the same under CUDA and OpenGL; empty where the driver does not tell
+  std::int64_t memory_bytes = 0;
+  bool software = false;  // a GPU's API, running on the CPU
+};
+
+// Time stamps that a device takes as it gets to them in its queue of work.
+class Timeline : public Interface {
+ public:
+  // Returns the stamp's number.
+  virtual int mark() = 0;
+  // Waits for the later stamp.
+  virtual double elapsed_ms(int from, int to) = 0;
+};
+
+class Device : public Interface {
+ public:
+  // A share of the memory budget, given back on destruction.
+  using Reservation = std::unique_ptr<Interface>;
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+
+  // Every allocation reserves first. Throws `unsupported` past the limit or the free memory.
+  [[nodiscard]] Reservation reserve(std::int64_t bytes, const std::string& what);
+  [[nodiscard]] std::int64_t memory_left() const;
+  // Sets the limit (0 for none) and starts a new count of the peak.
+  void limit_memory(std::int64_t bytes);
+  [[nodiscard]] std::int64_t peak_memory() const { return peak_bytes_; }
+
+  // Waits for all queued work, and throws if any of it failed.
+  virtual void synchronize() = 0;
+  // By default a wall clock that synchronizes at every stamp.
+  virtual std::unique_ptr<Timeline> make_timeline();
+  // Displaces whatever the caches hold.
+  virtual void evict_caches() = 0;
+  // Makes transfers from and to `array` as fast as they can be.
+  virtual void pin(const Array& /*array*/) {}
+  // Figures about the device itself that help to read a comparison, by name.
+  virtual std::map<std::string, double> measure_traits() { return {}; }
+
+ protected:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+  [[nodiscard]] virtual std::int64_t free_memory() const = 0;
+
+ private:
+  class Share;
+  static constexpr std::int64_t kNoLimit = std::numeric_limits<std::int64_t>::max();
+
+  DeviceInfo info_;
+  std::int64_t limit_bytes_ = kNoLimit;
+  std::int64_t reserved_bytes_ = 0;
+  std::int64_t peak_bytes_ = 0;
+};
+
+// Both throw `unsupported`, with the reason, if the backend cannot run here.
+int count_devices(Backend backend);
+std::unique_ptr<Device> open_device(Backend backend, int index = 0);
+
+// Sixteen bytes in hexadecimal.
+std::string format_uuid(const void* bytes);
+
+}  // namespace triptych

@@ -1,0 +1,13 @@
+// Turns OpenGL's error flag into errors.
+#pragma once
+
+#include <GL/glew.h>
+
+#include <string_view>
+
+namespace triptych::gl {
+
+// Covers every call since the last check. `action` completes "OpenGL could not ...".
+void check(std::string_view action);
+
+}  // namespace triptych::gl

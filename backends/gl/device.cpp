@@ -1,0 +1,193 @@
+#include "backends/gl/device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "backends/error.hpp"
+#include "backends/gl/check.hpp"
+#include "backends/gl/fragment_probe.hpp"
+#include "backends/gl/objects.hpp"
+#include "backends/host_memory.hpp"
+
+namespace triptych::gl {
+namespace {
+
+class QueryTimeline final : public Timeline {
+ public:
+  int mark() override {
+    QueryName query;
+    glCreateQueries(GL_TIMESTAMP, 1, query.receive());
+    glQueryCounter(query.get(), GL_TIMESTAMP);
+    glFlush();  // Or the stamp would wait in the driver for the work that follows it.
+    check("take a time stamp");
+    queries_.push_back(std::move(query));
+    return static_cast<int>(queries_.size()) - 1;
+  }
+
+  double elapsed_ms(int from, int to) override {
+    return static_cast<double>(nanoseconds(to) - nanoseconds(from)) / 1e6;
+  }
+
+ private:
+  [[nodiscard]] GLint64 nanoseconds(int stamp) const {
+    GLint64 time = 0;
+    glGetQueryObjecti64v(queries_.at(stamp).get(), GL_QUERY_RESULT, &time);
+    check("read a time stamp");
+    return time;
+  }
+
+  std::vector<QueryName> queries_;
+};
+
+std::int64_t integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+Extent three_integers(GLenum name) {
+  std::array<GLint, 3> sides{};
+  for (int axis = 0; axis < 3; ++axis) glGetIntegeri_v(name, axis, &sides.at(axis));
+  return {sides[0], sides[1], sides[2]};
+}
+
+std::string text(GLenum name) {
+  return reinterpret_cast<const char*>(glGetString(name));
+}
+
+bool is_software(const std::string& renderer) {
+  constexpr std::array kNames{"llvmpipe", "softpipe", "SwiftShader", "Basic Render"};
+  return std::ranges::any_of(
+      kNames, [&](const char* name) { return renderer.find(name) != std::string::npos; });
+}
+
+DeviceInfo describe(const Context& context, int index) {
+  DeviceInfo info;
+  info.backend = Backend::gl;
+  info.index = index;
+  info.name = text(GL_RENDERER);
+  info.driver = fmt::format("OpenGL {}, through {}", text(GL_VERSION), context.platform());
+  info.software = is_software(info.name);
+  if (info.software) {
+    info.name += " on the CPU";
+    info.memory_bytes = total_host_memory();
+    return info;
+  }
+  if (GLEW_NVX_gpu_memory_info) {
+    info.memory_bytes = 1024 * integer(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
+  }
+  if (GLEW_EXT_memory_object) {
+    std::array<GLubyte, GL_UUID_SIZE_EXT> uuid{};
+    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
+    info.uuid = format_uuid(uuid.data());
+  }
+  return info;
+}
+
+Device::Limits query_limits() {
+  const std::int64_t side_2d = integer(GL_MAX_TEXTURE_SIZE);
+  const std::int64_t side_3d = integer(GL_MAX_3D_TEXTURE_SIZE);
+  // A multiprocessor makes 2^28 fetches in about a tenth of a second. Only NVIDIA counts them for
+  // us; any other GPU is taken to be a small one.
+  const std::int64_t multiprocessors = GLEW_NV_shader_thread_group ? integer(GL_SM_COUNT_NV) : 4;
+  return {.work_group = three_integers(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
+          .work_group_invocations = integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
+          .work_group_count = three_integers(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
+          .texture_3d = {side_3d, side_3d, side_3d},
+          .texture_layers = {side_2d, side_2d, integer(GL_MAX_ARRAY_TEXTURE_LAYERS)},
+          .fetches_per_command = multiprocessors << 28};
+}
+
+void load_entry_points() {
+  glewExperimental = GL_TRUE;
+  const GLenum status = glewInit();
+  // Under EGL, GLEW loads all of OpenGL and then complains that it has no GLX display.
+  if (status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY) {
+    throw unsupported(fmt::format("GLEW could not load OpenGL: {}",
+                                  reinterpret_cast<const char*>(glewGetErrorString(status))));
+  }
+}
+
+bool glfw_works() {
+  try {
+    return open_glfw_context() != nullptr;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// EGL reaches every GPU with no display. Where it shows none, a display may still have one.
+bool choose_glfw() {
+  const char* setting = std::getenv("TRIPTYCH_GL_CONTEXT");
+  const std::string choice = setting != nullptr ? setting : "";
+  if (choice == "egl" || choice == "glfw") return choice == "glfw";
+  if (!choice.empty()) {
+    throw bad_input(fmt::format("TRIPTYCH_GL_CONTEXT is '{}'; choose egl or glfw", choice));
+  }
+  return !egl_has_hardware() && glfw_works();
+}
+
+bool uses_glfw() {
+  static const bool chosen = choose_glfw();
+  return chosen;
+}
+
+}  // namespace
+
+int count_devices() {
+  if (uses_glfw()) return 1;
+  if (count_egl_devices() == 0) {
+    throw unsupported(
+        "EGL finds no device and GLFW no display; install your GPU's EGL driver, or "
+        "libegl-mesa0 and libgl1-mesa-dri for software OpenGL");
+  }
+  return count_egl_devices();
+}
+
+std::unique_ptr<Device> open_device(int index) {
+  auto context = uses_glfw() ? open_glfw_context() : open_egl_context(index);
+  load_entry_points();
+  DeviceInfo info = describe(*context, index);
+  const Device::Limits limits = query_limits();
+  check("describe its device");
+  return std::make_unique<Device>(std::move(context), std::move(info), limits);
+}
+
+Device::Device(std::unique_ptr<Context> context, DeviceInfo info, const Limits& limits)
+    : triptych::Device(std::move(info)), context_(std::move(context)), limits_(limits) {}
+
+void Device::synchronize() {
+  glFinish();
+  check("finish its work");
+}
+
+std::unique_ptr<Timeline> Device::make_timeline() {
+  // llvmpipe's timer queries read 0 around compute shaders.
+  if (info().software) return triptych::Device::make_timeline();
+  return std::make_unique<QueryTimeline>();
+}
+
+void Device::evict_caches() {
+  // OpenGL does not tell the size of the cache; this is twice the largest in use.
+  constexpr std::int64_t kBytes = 256 * kMebibyte;
+  BufferName filler;
+  glCreateBuffers(1, filler.receive());
+  glNamedBufferStorage(filler.get(), kBytes, nullptr, 0);
+  glClearNamedBufferData(filler.get(), GL_R32F, GL_RED, GL_FLOAT, nullptr);
+  synchronize();
+}
+
+std::map<std::string, double> Device::measure_traits() {
+  if (info().software) return {};
+  return {{"fragment_slowdown", measure_fragment_slowdown(*this)}};
+}
+
+std::int64_t Device::free_memory() const {
+  if (info().software || !GLEW_NVX_gpu_memory_info) return available_host_memory();
+  return 1024 * integer(GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX);
+}
+
+}  // namespace triptych::gl

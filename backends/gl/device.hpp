@@ -1,0 +1,46 @@
+// One OpenGL 4.5 context, on a GPU or in software. A thread has one open at a time.
+#pragma once
+
+#include "backends/device.hpp"
+#include "backends/gl/context.hpp"
+
+namespace triptych::gl {
+
+class Device final : public triptych::Device {
+ public:
+  static constexpr Backend kBackend = Backend::gl;
+
+  // llvmpipe silently ends an invocation's loops after 65,535 iterations in all.
+  static constexpr int kIterationsPerInvocation = 32768;
+
+  struct Limits {
+    Extent work_group;
+    std::int64_t work_group_invocations = 0;
+    Extent work_group_count;
+    Extent texture_3d;
+    Extent texture_layers;
+    // How many texture fetches one dispatch or draw may make. Drivers reset a GPU that is busy
+    // with a single command for a few seconds.
+    std::int64_t fetches_per_command = 0;
+  };
+
+  Device(std::unique_ptr<Context> context, DeviceInfo info, const Limits& limits);
+
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
+  void synchronize() override;
+  std::unique_ptr<Timeline> make_timeline() override;
+  void evict_caches() override;
+  std::map<std::string, double> measure_traits() override;
+
+ private:
+  [[nodiscard]] std::int64_t free_memory() const override;
+
+  std::unique_ptr<Context> context_;
+  Limits limits_;
+};
+
+int count_devices();
+std::unique_ptr<Device> open_device(int index);
+
+}  // namespace triptych::gl

@@ -1,0 +1,140 @@
+#include "backends/gl/program.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <sstream>
+
+#include "backends/embedded.hpp"
+#include "backends/error.hpp"
+
+namespace triptych::gl {
+namespace {
+
+std::string with_includes(const std::string& path) {
+  constexpr std::string_view kInclude = "#include \"";
+  std::istringstream lines{std::string(embedded_file(path))};
+  std::string source;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(kInclude)) {
+      source += with_includes(line.substr(kInclude.size(), line.rfind('"') - kInclude.size()));
+    } else {
+      source += line + '\n';
+    }
+  }
+  return source;
+}
+
+std::string preamble_of(const Defines& defines) {
+  std::string preamble = "#version 450 core\n";
+  for (const std::string& define : defines) preamble += fmt::format("#define {}\n", define);
+  return preamble;
+}
+
+struct Stage {
+  GLenum type;
+  std::string path;
+  std::string preamble;
+};
+
+ShaderName compile(const Stage& stage) {
+  const std::string source = stage.preamble + with_includes(stage.path);
+  const char* text = source.c_str();
+  ShaderName shader(glCreateShader(stage.type));
+  glShaderSource(shader.get(), 1, &text, nullptr);
+  glCompileShader(shader.get());
+
+  GLint compiled = GL_FALSE;
+  glGetShaderiv(shader.get(), GL_COMPILE_STATUS, &compiled);
+  if (compiled == GL_FALSE) {
+    std::array<char, 4096> log{};
+    glGetShaderInfoLog(shader.get(), log.size(), nullptr, log.data());
+    throw failure(fmt::format("{} does not compile: {}", stage.path, log.data()));
+  }
+  return shader;
+}
+
+ProgramName link(const std::vector<Stage>& stages) {
+  ProgramName program(glCreateProgram());
+  for (const Stage& stage : stages) glAttachShader(program.get(), compile(stage).get());
+  glLinkProgram(program.get());
+
+  GLint linked = GL_FALSE;
+  glGetProgramiv(program.get(), GL_LINK_STATUS, &linked);
+  if (linked == GL_FALSE) {
+    std::array<char, 4096> log{};
+    glGetProgramInfoLog(program.get(), log.size(), nullptr, log.data());
+    throw failure(fmt::format("{} does not link: {}", stages.back().path, log.data()));
+  }
+  check("build a program");
+  return program;
+}
+
+std::string work_group_layout(const Device& device, const Extent& group) {
+  if (group.count() > device.limits().work_group_invocations) {
+    throw unsupported(fmt::format("a --block of {} invocations exceeds this device's limit of {}",
+                                  group.count(), device.limits().work_group_invocations));
+  }
+  require_within(group, device.limits().work_group, "a --block");
+  return fmt::format("layout(local_size_x = {}, local_size_y = {}, local_size_z = {}) in;\n",
+                     group.x, group.y, group.z);
+}
+
+}  // namespace
+
+void Program::set(const char* uniform, int value) const {
+  glProgramUniform1i(name_.get(), glGetUniformLocation(name_.get(), uniform), value);
+}
+
+void Program::set(const char* uniform, float value) const {
+  glProgramUniform1f(name_.get(), glGetUniformLocation(name_.get(), uniform), value);
+}
+
+void Program::set(const char* uniform, Vec3f value) const {
+  const GLint location = glGetUniformLocation(name_.get(), uniform);
+  glProgramUniform3f(name_.get(), location, value.x, value.y, value.z);
+}
+
+ComputeProgram::ComputeProgram(const Device& device, const std::string& path,
+                               const Extent& work_group, const Defines& defines)
+    : Program(link({{GL_COMPUTE_SHADER, path,
+                     preamble_of(defines) + work_group_layout(device, work_group)}})),
+      work_group_(work_group),
+      group_count_limit_(device.limits().work_group_count) {}
+
+void ComputeProgram::dispatch(const Extent& invocations) const {
+  const Extent groups{ceil_div(invocations.x, work_group_.x),
+                      ceil_div(invocations.y, work_group_.y),
+                      ceil_div(invocations.z, work_group_.z)};
+  require_within(groups, group_count_limit_, "a grid");
+  use();
+  glDispatchCompute(groups.x, groups.y, groups.z);
+  glFlush();  // Each command is its own submission, as the driver's watchdog times those.
+  check("dispatch a compute shader");
+}
+
+FragmentProgram::FragmentProgram(const std::string& path, const Defines& defines)
+    : Program(link({{GL_VERTEX_SHADER, "backends/gl/cover.vert", preamble_of({})},
+                    {GL_FRAGMENT_SHADER, path, preamble_of(defines)}})) {
+  glCreateFramebuffers(1, framebuffer_.receive());
+  glCreateVertexArrays(1, no_vertices_.receive());
+  check("create a framebuffer");
+}
+
+void FragmentProgram::draw(const Texture& target, int layer, int first_row, int rows,
+                           Blend blend) const {
+  glNamedFramebufferTextureLayer(framebuffer_.get(), GL_COLOR_ATTACHMENT0, target.name(), 0, layer);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.get());
+  glViewport(0, first_row, static_cast<GLsizei>(target.extent().x), rows);
+  if (blend == Blend::add) glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE);
+
+  use();
+  glBindVertexArray(no_vertices_.get());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  glDisable(GL_BLEND);
+  glFlush();
+  check("draw with a fragment shader");
+}
+
+}  // namespace triptych::gl

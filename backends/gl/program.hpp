@@ -1,0 +1,68 @@
+// Shader programs, compiled from embedded files.
+//
+// A file has no #version line. It may #include "other/embedded/files" by their paths from the
+// project's root, and a compute shader gets its work group size from here.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backends/gl/device.hpp"
+#include "backends/gl/objects.hpp"
+#include "backends/gl/texture.hpp"
+#include "backends/vec3.hpp"
+
+namespace triptych::gl {
+
+// Each as it would follow #define.
+using Defines = std::vector<std::string>;
+
+class Program {
+ public:
+  void set(const char* uniform, int value) const;
+  void set(const char* uniform, float value) const;
+  void set(const char* uniform, Vec3f value) const;
+
+ protected:
+  explicit Program(ProgramName name) : name_(std::move(name)) {}
+  void use() const { glUseProgram(name_.get()); }
+
+ private:
+  ProgramName name_;
+};
+
+class ComputeProgram : public Program {
+ public:
+  // Throws `unsupported` for a work group that the device cannot run.
+  ComputeProgram(const Device& device, const std::string& path, const Extent& work_group,
+                 const Defines& defines = {});
+
+  // Enough work groups to cover `invocations`.
+  void dispatch(const Extent& invocations) const;
+
+ private:
+  Extent work_group_;
+  Extent group_count_limit_;
+};
+
+// A fragment shader that runs once for every texel of a layer.
+class FragmentProgram : public Program {
+ public:
+  enum class Blend : std::uint8_t { replace, add };
+
+  explicit FragmentProgram(const std::string& path, const Defines& defines = {});
+
+  void draw(const Texture& target, int layer, int first_row, int rows,
+            Blend blend = Blend::replace) const;
+
+ private:
+  FramebufferName framebuffer_;
+  VertexArrayName no_vertices_;
+};
+
+// Makes what shaders have written visible to everything after.
+inline void barrier() {
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+}  // namespace triptych::gl

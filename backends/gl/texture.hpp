@@ -1,0 +1,40 @@
+// A float32 texture with linear filtering and clamped edges, which shaders can also write.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "backends/gl/device.hpp"
+#include "backends/gl/objects.hpp"
+
+namespace triptych::gl {
+
+class Texture {
+ public:
+  enum class Shape : std::uint8_t { volume, layers };
+
+  // One or two channels. Every texel starts as NaN, so one that no shader writes fails its check.
+  Texture(Device& device, Shape shape, const Extent& extent, int channels, const std::string& what);
+
+  [[nodiscard]] GLuint name() const { return name_.get(); }
+  [[nodiscard]] const Extent& extent() const { return extent_; }
+
+  void bind_sampler(GLuint unit) const;
+  void bind_image(GLuint unit) const;
+
+  // Both move as many whole slices or layers as `host` holds, from the first on.
+  void upload(std::span<const float> host);
+  void download(std::span<float> host) const;
+
+ private:
+  [[nodiscard]] GLenum storage_format() const { return channels_ == 1 ? GL_R32F : GL_RG32F; }
+  [[nodiscard]] GLenum pixel_format() const { return channels_ == 1 ? GL_RED : GL_RG; }
+  [[nodiscard]] std::int64_t slice_size() const { return extent_.x * extent_.y * channels_; }
+
+  Extent extent_;
+  int channels_;
+  Device::Reservation reservation_;
+  TextureName name_;
+};
+
+}  // namespace triptych::gl
