@@ -1,0 +1,121 @@
+// The common interface: all that the harness knows of an algorithm.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "algorithms/knob.hpp"
+#include "algorithms/parameter.hpp"
+#include "algorithms/stage_clock.hpp"
+#include "backends/array.hpp"
+#include "backends/device.hpp"
+
+namespace triptych {
+
+// By name.
+using Inputs = std::map<std::string, std::shared_ptr<const Array>>;
+
+// Where an output goes: in order, a batch of items at a time.
+class Sink : public Interface {
+ public:
+  // The most items that one batch may have.
+  [[nodiscard]] virtual std::int64_t capacity() const = 0;
+  // Memory for the next `items`, to be filled before commit().
+  virtual std::span<float> reserve(std::int64_t items) = 0;
+  virtual void commit() = 0;
+};
+
+using Outputs = std::map<std::string, std::unique_ptr<Sink>>;
+
+// One problem, set up on one device.
+class Job : public Interface {
+ public:
+  // Every call starts afresh. Any repacking that a variant needs counts as computing.
+  virtual void run(const Inputs& inputs, Outputs& outputs, StageClock& clock) = 0;
+  // What a reader of the result should know about how it was computed.
+  [[nodiscard]] virtual std::string note() const = 0;
+};
+
+struct Assessment {
+  double error = 0;                       // against the reference, in the units of a tolerance
+  std::map<std::string, double> quality;  // against the ground truth, where there is one
+};
+
+// Holds the reference's results for one problem, and judges any number of runs by them.
+class Check : public Interface {
+ public:
+  // `values` start at element `offset` of the output.
+  virtual void inspect(const std::string& output, std::int64_t offset,
+                       std::span<const float> values) = 0;
+  // Of all that it has inspected since the last call.
+  virtual Assessment conclude() = 0;
+};
+
+// A fully specified task. Posing one is cheap: the costly parts come on request.
+class Problem : public Interface {
+ public:
+  // Every parameter that applies, with defaults and derived values filled in.
+  [[nodiscard]] virtual const Settings& settings() const = 0;
+  // Signs that the settings are not what the user meant.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const = 0;
+  [[nodiscard]] virtual Layout output_layout(const std::string& output) const = 0;
+  // In the algorithm's `work_unit`.
+  [[nodiscard]] virtual double work() const = 0;
+
+  [[nodiscard]] virtual Array synthesize(const std::string& input) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Check> make_check(const Inputs& inputs) const = 0;
+};
+
+struct VariantInfo {
+  std::string name;
+  std::string summary;
+  std::vector<Knob> knobs;
+  double tolerance = 0;  // the largest Assessment::error that passes
+  Backend backend = Backend::cpu;
+};
+
+struct Variant : VariantInfo {
+  // Throws `unsupported` for a problem beyond the device. The job refers to problem and device.
+  std::function<std::unique_ptr<Job>(const Problem&, Device&, const Settings& knobs)> make_job;
+};
+
+struct InputSpec {
+  enum class Kind : std::uint8_t { array, table };  // A table may also be a text file.
+
+  std::string name;  // of the parameter that names its file
+  Kind kind = Kind::array;
+  // The settings that its synthetic stand-in depends on. With none, the input is optional.
+  std::vector<std::string> synthesized_from;
+};
+
+struct Algorithm {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  std::vector<InputSpec> inputs;
+  std::vector<std::string> outputs;  // the main one first
+  std::vector<std::string> quality_figures;
+  std::string work_unit;
+  std::vector<Variant> variants;
+
+  std::vector<Settings> examples;  // small and awkward problems that every variant must get right
+  Settings benchmark;              // a typical problem that even one CPU thread solves in a second
+
+  // From the settings and files that the user gave, and no defaults. Throws `bad_input`.
+  std::function<std::unique_ptr<Problem>(const Settings& given, const Inputs& files)> pose;
+};
+
+// The seed of synthetic data, and of the choice of outputs to check.
+inline Parameter seed_parameter() {
+  return {.name = "seed",
+          .type = Parameter::Type::integer,
+          .help = "Seeds the synthetic data, and the sample of outputs that is checked",
+          .fallback = "1",
+          .range = {0, 4294967295}};
+}
+
+}  // namespace triptych

@@ -1,0 +1,193 @@
+#include "algorithms/ct/scan_settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "algorithms/text.hpp"
+#include "backends/error.hpp"
+
+namespace triptych::ct {
+namespace {
+
+using Type = Parameter::Type;
+
+constexpr Parameter::Range kSide{1, 1 << 20};
+constexpr Parameter::Range kLength{1e-9, 1e9};
+constexpr Parameter::Range kOffset{-1e9, 1e9};
+
+// The detector's width over the volume's. For a cube of 256 mm at the default distances, every ray
+// of the near view hits it, and the far view takes in all of it.
+constexpr double kNearWidth = 369.0 / 256;
+constexpr double kFarWidth = 614.0 / 256;
+
+// `winner` decides what each of `losers` would, so those must not be given with it.
+void supersede(const Settings& given, const std::string& winner,
+               const std::vector<std::string>& losers, Settings& resolved) {
+  if (!given.has(winner)) return;
+  for (const std::string& loser : losers) {
+    if (given.has(loser)) {
+      throw bad_input(
+          fmt::format("--{} leaves nothing for --{} to set; give one or the other", winner, loser));
+    }
+    resolved.erase(loser);
+  }
+}
+
+void adopt_volume(const Layout& volume, const Settings& given, Geometry& geometry) {
+  const std::string size = to_string(volume.extent());
+  if (given.has("size") && given.text("size") != size) {
+    throw bad_input(fmt::format("--size is {}, but the volume in the file is {}; leave it out",
+                                given.text("size"), size));
+  }
+  geometry.settings.set("size", size);
+  if (given.has("voxel")) return;
+  if (volume.spacing.empty()) {
+    geometry.warnings.push_back(fmt::format("the volume's file gives no spacing, so --voxel is {}",
+                                            geometry.settings.text("voxel")));
+    return;
+  }
+  std::vector<double> voxel(volume.spacing.rbegin(), volume.spacing.rend());
+  voxel.resize(3, volume.spacing.back());
+  geometry.settings.set("voxel", format_sides(voxel));
+}
+
+Orbit resolve_orbit(const Grid& grid, Settings& settings) {
+  if (!settings.has("pixel")) {
+    const double volume_mm = 2 * std::max(grid.half_mm().x, grid.half_mm().y);
+    const double width_mm = volume_mm * (settings.text("view") == "near" ? kNearWidth : kFarWidth);
+    const auto columns = static_cast<double>(settings.extent("detector").x);
+    settings.set("pixel", format_number(width_mm / columns));
+  }
+  const std::vector<double> pixel = settings.sides("pixel", 2);
+  return {.sod = settings.number("sod"),
+          .sdd = settings.number("sdd"),
+          .pixel_u = pixel[0],
+          .pixel_v = pixel[1],
+          .offset_u = settings.number("offset-u"),
+          .offset_v = settings.number("offset-v")};
+}
+
+std::vector<double> even_angles(const Settings& settings) {
+  const double arc = settings.number("arc");
+  std::vector<double> angles(settings.integer("projections"));
+  for (std::size_t view = 0; view < angles.size(); ++view) {
+    angles[view] = static_cast<double>(view) * arc / static_cast<double>(angles.size());
+  }
+  return angles;
+}
+
+std::vector<double> listed_angles(const Array& table, Geometry& geometry) {
+  const std::string& path = geometry.settings.text("angles");
+  if (std::ranges::max(table.layout().shape) != table.layout().count()) {
+    throw bad_input(fmt::format("{}: --angles takes one angle per line, and this has shape {}",
+                                path, format_shape(table.layout().shape)));
+  }
+  const auto [lowest, highest] = std::ranges::minmax(table.values());
+  if (table.values().size() > 2 && highest > lowest && highest - lowest < 2.01 * std::numbers::pi) {
+    geometry.warnings.push_back(
+        fmt::format("{}: the angles span only {:.3g}; they are read as degrees, not radians", path,
+                    highest - lowest));
+  }
+  return {table.values().begin(), table.values().end()};
+}
+
+std::vector<View> listed_views(const Array& table, const std::string& path) {
+  constexpr std::size_t kPerView = 12;
+  const std::vector<std::int64_t>& shape = table.layout().shape;
+  if (shape.size() > 2 || shape.back() != kPerView) {
+    throw bad_input(fmt::format(
+        "{}: --vectors takes 12 numbers per view (source, detector centre, u, v), not shape {}",
+        path, format_shape(shape)));
+  }
+  std::vector<View> views;
+  for (auto rest = table.values(); !rest.empty(); rest = rest.subspan(kPerView)) {
+    const auto at = [&](std::size_t i) { return Vec3d{rest[i], rest[i + 1], rest[i + 2]}; };
+    const View view{at(0), at(3), at(6), at(9)};
+    if (dot(cross(view.u, view.v), view.centre - view.source) == 0) {
+      throw bad_input(fmt::format("{}: in view {}, u and v span no plane, or the source lies in it",
+                                  path, views.size() + 1));
+    }
+    views.push_back(view);
+  }
+  return views;
+}
+
+std::vector<View> resolve_views(const Inputs& files, Geometry& geometry) {
+  if (files.contains("vectors")) {
+    return listed_views(*files.at("vectors"), geometry.settings.text("vectors"));
+  }
+  const Orbit orbit = resolve_orbit(geometry.grid, geometry.settings);
+  if (orbit.sdd < orbit.sod) {
+    geometry.warnings.emplace_back("--sdd is less than --sod, so the rays end before the axis");
+  }
+  const std::vector<double> angles = files.contains("angles")
+                                         ? listed_angles(*files.at("angles"), geometry)
+                                         : even_angles(geometry.settings);
+  std::vector<View> views(angles.size());
+  std::ranges::transform(angles, views.begin(), [&](double angle) { return orbit.view_at(angle); });
+  return views;
+}
+
+}  // namespace
+
+std::vector<Parameter> geometry_parameters() {
+  // clang-format off
+  return {
+      {.name = "size", .type = Type::extent, .help = "The volume, if no file gives it",
+       .unit = "voxels", .fallback = "128", .range = kSide, .dimensions = 3},
+      {.name = "voxel", .type = Type::sides, .help = "A voxel's sides, if not the file's spacing",
+       .unit = "mm", .fallback = "0.5", .range = kLength, .dimensions = 3},
+      {.name = "sod", .help = "From the source to the axis",
+       .unit = "mm", .fallback = "750", .range = kLength},
+      {.name = "sdd", .help = "From the source to the detector",
+       .unit = "mm", .fallback = "1200", .range = kLength},
+      {.name = "detector", .type = Type::extent, .help = "Columns and rows",
+       .unit = "pixels", .fallback = "256", .range = kSide, .dimensions = 2},
+      {.name = "view", .type = Type::choice,
+       .help = "Sets the pixel so that every ray hits a cube (near), or the outer ones miss (far)",
+       .fallback = "near", .choices = {"near", "far"}},
+      {.name = "pixel", .type = Type::sides, .help = "A pixel's sides, in place of --view",
+       .unit = "mm", .range = kLength, .dimensions = 2},
+      {.name = "offset-u", .help = "The detector's shift along its rows",
+       .unit = "mm", .fallback = "0", .range = kOffset},
+      {.name = "offset-v", .help = "The detector's shift along the axis",
+       .unit = "mm", .fallback = "0", .range = kOffset},
+      {.name = "projections", .type = Type::integer, .help = "Views, spread evenly over the arc",
+       .fallback = "16", .range = {1, 1 << 20}},
+      {.name = "arc", .help = "The angle that the views cover",
+       .unit = "degrees", .fallback = "360", .range = {-1e6, 1e6}},
+      {.name = "angles", .type = Type::file,
+       .help = "Any angles instead, in degrees: .npy, or text with one per line"},
+      {.name = "vectors", .type = Type::file,
+       .help = "Any trajectory instead: source, detector centre, u and v for each view, in mm"},
+  };
+  // clang-format on
+}
+
+std::vector<InputSpec> geometry_inputs() {
+  return {{.name = "angles", .kind = InputSpec::Kind::table},
+          {.name = "vectors", .kind = InputSpec::Kind::table}};
+}
+
+Geometry resolve_geometry(const Settings& given, const Inputs& files, const Layout* volume) {
+  const std::vector<Parameter> parameters = geometry_parameters();
+  Geometry geometry;
+  Settings& settings = geometry.settings;
+  settings = defaults_of(parameters).with(given.only(names_of(parameters)));
+  supersede(given, "pixel", {"view"}, settings);
+  supersede(given, "angles", {"projections", "arc"}, settings);
+  supersede(given, "vectors",
+            {"sod", "sdd", "view", "pixel", "offset-u", "offset-v", "projections", "arc", "angles"},
+            settings);
+  if (volume != nullptr) adopt_volume(*volume, given, geometry);
+
+  const std::vector<double> voxel = settings.sides("voxel", 3);
+  geometry.grid = {settings.extent("size"), {voxel[0], voxel[1], voxel[2]}};
+  geometry.scan = {settings.extent("detector"), resolve_views(files, geometry)};
+  settings.set("projections", std::to_string(geometry.scan.views.size()));
+  return geometry;
+}
+
+}  // namespace triptych::ct

@@ -1,0 +1,28 @@
+// Random numbers that depend on a seed and a position alone, and so are the same on every machine
+// and for any number of threads.
+#pragma once
+
+#include <cstdint>
+
+namespace triptych {
+
+// The SplitMix64 generator's output at `position`.
+constexpr std::uint64_t random_bits(std::uint64_t seed, std::uint64_t position) {
+  std::uint64_t bits = seed + (position + 1) * 0x9e3779b97f4a7c15;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
+// In [0, 1).
+constexpr double random_fraction(std::uint64_t seed, std::uint64_t position) {
+  return static_cast<double>(random_bits(seed, position) >> 11) * 0x1p-53;
+}
+
+// In [0, count).
+constexpr std::int64_t random_index(std::uint64_t seed, std::uint64_t position,
+                                    std::int64_t count) {
+  return static_cast<std::int64_t>(random_bits(seed, position) % count);
+}
+
+}  // namespace triptych

@@ -1,0 +1,150 @@
+// The ray casting kernel, one thread per ray, and the engine around it. The variants differ in
+// their Storage: how the volume lies in texture memory, and so what a sample costs.
+//
+// A Storage has a constructor from a device and the options, load(volume, clock), a kNote, and a
+// sampler(), which is a function object from texture coordinates to a value.
+#pragma once
+
+#include <type_traits>
+
+#include "algorithms/raycast/rays.hpp"
+#include "backends/cuda/buffer.hpp"
+#include "backends/cuda/launch.cuh"
+
+namespace triptych::raycast {
+
+// The values at a point and at its mirror image in z = 0.
+struct Mirrored {
+  float own = 0;
+  float image = 0;
+
+  friend __device__ Mirrored operator+(Mirrored a, Mirrored b) {
+    return {a.own + b.own, a.image + b.image};
+  }
+  friend __device__ Mirrored operator*(float factor, Mirrored a) {
+    return {factor * a.own, factor * a.image};
+  }
+};
+
+// What a sampler is like unless it says otherwise.
+struct BasicSampler {
+  using Value = float;
+  static constexpr bool kWantsQuads = false;
+
+  // A chance to restate a march in the sampler's own coordinates or units.
+  __device__ March<float> adapt(const March<float>& march) const { return march; }
+};
+
+template <class Sampler>
+inline constexpr bool kIsMirrored = std::is_same_v<typename Sampler::Value, Mirrored>;
+
+// A mirrored sampler serves two rows at once, and stores only what the rays below z = 0 reach.
+inline std::int64_t lower_half_depth(const Extent& size) {
+  return size.z / 2 + 2;
+}
+
+template <class Sampler>
+__host__ __device__ int rows_to_cast(int rows) {
+  return kIsMirrored<Sampler> ? (rows + 1) / 2 : rows;
+}
+
+// Sums in short runs, which keeps float32 from losing the small terms of a very long ray.
+template <class Sampler, class Value = typename Sampler::Value>
+__device__ Value integrate(const Sampler& sample, const March<float>& march) {
+  constexpr int kRun = 4096;
+  if (march.misses()) return {};
+  Value sum = march.first_weight * sample(march.first) + march.last_weight * sample(march.last);
+  for (int run = 1; run < march.last_index; run += kRun) {
+    Value run_sum{};
+    float k = run;  // Converting an integer would take a slow instruction per sample.
+#pragma unroll 4
+    for (int left = min(kRun, march.last_index - run); left > 0; --left, ++k) {
+      run_sum = run_sum + sample(march.first + k * march.stride);
+    }
+    sum = sum + run_sum;
+  }
+  return march.stride_mm * sum;
+}
+
+// A texture unit serves four consecutive threads together. With quads, those are a square of
+// pixels instead of a line.
+template <bool kQuads>
+__device__ uint2 place_in_block() {
+  if (!kQuads || blockDim.x % 2 != 0 || blockDim.y % 2 != 0) return {threadIdx.x, threadIdx.y};
+  const unsigned thread = threadIdx.y % 2 * blockDim.x + threadIdx.x;  // within a pair of rows
+  return {thread / 4 * 2 + thread % 2, threadIdx.y / 2 * 2 + thread / 2 % 2};
+}
+
+// The grid runs through a band of rows in every view before it starts the next band, so the rays
+// in flight share a slab of the volume that stays in cache.
+template <class Sampler>
+__global__ void cast_rays(Sampler sampler, Scene<float> scene,
+                          const RayFan<float>* __restrict__ fans, float* __restrict__ out) {
+  const uint2 place = place_in_block<Sampler::kWantsQuads>();
+  const int column = blockIdx.x * blockDim.x + place.x;
+  int row = blockIdx.z * blockDim.y + place.y;
+  if (column >= scene.columns || row >= rows_to_cast<Sampler>(scene.rows)) return;
+
+  const RayFan<float> fan = fans[blockIdx.y];
+  if (kIsMirrored<Sampler> && fan.per_row.z < 0) row = scene.rows - 1 - row;
+  const auto integral = integrate(sampler, sampler.adapt(plan_march(scene, fan, column, row)));
+
+  float* image = out + std::size_t{blockIdx.y} * scene.rows * scene.columns;
+  if constexpr (kIsMirrored<Sampler>) {
+    image[(scene.rows - 1 - row) * scene.columns + column] = integral.image;
+    image[row * scene.columns + column] = integral.own;
+  } else {
+    image[row * scene.columns + column] = integral;
+  }
+}
+
+template <class Storage>
+class CudaProjector final : public Projector {
+ public:
+  CudaProjector(cuda::Device& device, const Options& options, const Settings& knobs)
+      : Projector(options),
+        scene_(make_scene<float>(options)),
+        block_(knobs.extent("block")),
+        storage_(device, options),
+        batch_views_(views_per_batch(device, options)),
+        fans_(device, batch_views_, "the views' geometry"),
+        images_(device, batch_views_ * options.scan.detector.count(), "a batch of projections") {
+    cuda::load_kernel(device, cast_rays<Sampler>, block_);
+    require_within(grid(batch_views_), device.limits().grid, "a grid");
+  }
+
+  [[nodiscard]] std::string note() const override { return Storage::kNote; }
+
+ private:
+  using Sampler = decltype(std::declval<Storage>().sampler());
+
+  [[nodiscard]] Extent grid(std::int64_t views) const {
+    return {ceil_div(scene_.columns, block_.x), views,
+            ceil_div(rows_to_cast<Sampler>(scene_.rows), block_.y)};
+  }
+
+  void store(std::span<const float> volume, StageClock& clock) override {
+    storage_.load(volume, clock);
+  }
+
+  [[nodiscard]] std::int64_t batch_views() const override { return batch_views_; }
+
+  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
+    clock.upload([&] { fans_.upload(make_fans<float>(options().grid, views)); });
+    clock.compute([&] {
+      cast_rays<<<cuda::to_dim3(grid(std::ssize(views))), cuda::to_dim3(block_)>>>(
+          storage_.sampler(), scene_, fans_.data(), images_.data());
+      cuda::check_launch();
+    });
+    clock.download([&] { images_.download(out); });
+  }
+
+  Scene<float> scene_;
+  Extent block_;
+  Storage storage_;
+  std::int64_t batch_views_;
+  cuda::Buffer<RayFan<float>> fans_;
+  cuda::Buffer<float> images_;
+};
+
+}  // namespace triptych::raycast

@@ -1,0 +1,110 @@
+// A Storage whose layered texture a kernel fills from the uploaded volume.
+//
+// A Packing has a kNote, a kFormat and a kNeedsPeak, the texture's extent(size), each
+// texel(volume, x, y, layer), and a sampler(texture, volume).
+#pragma once
+
+#include "algorithms/raycast/cuda/projector.cuh"
+#include "backends/cuda/texture.hpp"
+
+namespace triptych::raycast {
+
+// The uploaded volume, [z][y][x].
+struct LinearVolume {
+  const float* voxels;
+  int3 size;
+  float* peak;  // its largest magnitude, for a Packing that says kNeedsPeak
+
+  // Indices past the far faces are clamped.
+  __device__ float at(int x, int y, int z) const {
+    const std::size_t row = std::size_t(min(z, size.z - 1)) * size.y + min(y, size.y - 1);
+    return voxels[row * size.x + min(x, size.x - 1)];
+  }
+
+  __device__ float mirror_of(int x, int y, int z) const { return at(x, y, max(size.z - 1 - z, 0)); }
+};
+
+template <class Packing>
+__global__ void repack(LinearVolume volume, cudaSurfaceObject_t surface, dim3 extent) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  const int layer = blockIdx.z * blockDim.z + threadIdx.z;
+  if (x >= extent.x || y >= extent.y || layer >= extent.z) return;
+  const auto texel = Packing::texel(volume, x, y, layer);
+  surf2DLayeredwrite(texel, surface, x * sizeof(texel), y, layer);
+}
+
+// Magnitudes rank as their bits do, so integer atomics find the largest.
+static __global__ void find_peak(LinearVolume volume, std::size_t count) {
+  float peak = 0;
+  const std::size_t threads = gridDim.x * blockDim.x;
+  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += threads) {
+    peak = fmaxf(peak, fabsf(volume.voxels[i]));
+  }
+  for (int lanes = warpSize / 2; lanes > 0; lanes /= 2) {
+    peak = fmaxf(peak, __shfl_xor_sync(~0u, peak, lanes));
+  }
+  if (threadIdx.x % warpSize == 0) {
+    atomicMax(reinterpret_cast<int*>(volume.peak), __float_as_int(peak));
+  }
+}
+
+template <class Packing>
+class Repacked {
+ public:
+  static constexpr const char* kNote = Packing::kNote;
+
+  // Whether the device has such a texture, and room for it beside the upload and one view.
+  static bool fits(const cuda::Device& device, const Options& options) {
+    const Extent extent = Packing::extent(options.grid.size);
+    const std::int64_t floats = options.grid.size.count() + options.scan.detector.count();
+    const std::int64_t bytes = extent.count() * Packing::kFormat.bytes() + floats * kFloatBytes;
+    return extent.fits_in(device.limits().texture_layers) &&
+           bytes + kMebibyte <= device.memory_left();
+  }
+
+  Repacked(cuda::Device& device, const Options& options)
+      : size_(options.grid.size),
+        texture_(device, cuda::Texture::Shape::layers, Packing::extent(size_), Packing::kFormat,
+                 "the repacked volume"),
+        voxels_(device, size_.count(), "the volume"),
+        peak_(device, 1, "the volume's peak") {
+    cuda::load_kernel(device, repack<Packing>, kBlock);
+    cuda::load_kernel(device, find_peak, {kBlock.count()});
+  }
+
+  void load(std::span<const float> volume, StageClock& clock) {
+    clock.upload([&] { voxels_.upload(volume); });
+    clock.compute([&] { clock.part("repack", [&] { fill_texture(); }); });
+  }
+
+  [[nodiscard]] auto sampler() const { return Packing::sampler(texture_.texture(), volume()); }
+
+ private:
+  // Deep enough that a Packing whose layers run along x still reads whole memory sectors.
+  static constexpr Extent kBlock{16, 2, 8};
+
+  [[nodiscard]] LinearVolume volume() const {
+    return {voxels_.data(), make_int3(size_.x, size_.y, size_.z), peak_.data()};
+  }
+
+  void fill_texture() {
+    if constexpr (Packing::kNeedsPeak) {
+      constexpr int kBlocks = 2048;
+      peak_.zero();
+      find_peak<<<kBlocks, kBlock.count()>>>(volume(), size_.count());
+      cuda::check_launch();
+    }
+    const Extent extent = Packing::extent(size_);
+    repack<Packing><<<cuda::grid_over(extent, kBlock), cuda::to_dim3(kBlock)>>>(
+        volume(), texture_.surface(), cuda::to_dim3(extent));
+    cuda::check_launch();
+  }
+
+  Extent size_;
+  cuda::Texture texture_;
+  cuda::Buffer<float> voxels_;
+  cuda::Buffer<float> peak_;
+};
+
+}  // namespace triptych::raycast

@@ -1,0 +1,59 @@
+// The ray casters under CUDA: which storage each variant uses for a problem.
+#include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/cuda/atlas.cuh"
+#include "algorithms/raycast/cuda/half_pairs.cuh"
+#include "algorithms/raycast/cuda/mirrored_planes.cuh"
+#include "algorithms/raycast/cuda/slice_pairs.cuh"
+#include "algorithms/raycast/cuda/volume_texture.cuh"
+
+namespace triptych::raycast {
+namespace {
+
+template <class Storage>
+std::unique_ptr<Projector> make(cuda::Device& device, const Options& options,
+                                const Settings& knobs) {
+  return std::make_unique<CudaProjector<Storage>>(device, options, knobs);
+}
+
+std::unique_ptr<Projector> make_tuned(cuda::Device& device, const Options& options,
+                                      const Settings& knobs) {
+  const bool planes_apply = options.sampling == Sampling::slices && is_mirror_symmetric(options) &&
+                            !has_steep_rays(options);
+  if (planes_apply && Repacked<MirroredPlanes>::fits(device, options)) {
+    return make<Repacked<MirroredPlanes>>(device, options, knobs);
+  }
+  if (Repacked<SlicePairs>::fits(device, options)) {
+    return make<Repacked<SlicePairs>>(device, options, knobs);
+  }
+  return make<VolumeTexture>(device, options, knobs);
+}
+
+std::unique_ptr<Projector> make_half(cuda::Device& device, const Options& options,
+                                     const Settings& knobs) {
+  if (is_mirror_symmetric(options)) {
+    return make<Repacked<MirroredHalfPairs>>(device, options, knobs);
+  }
+  return make<Repacked<HalfPairs>>(device, options, knobs);
+}
+
+}  // namespace
+
+Projector::Variants Projector::cuda_variants() {
+  const std::vector<Knob> knobs{block_knob("16x16")};
+  return {
+      make_variant({"atlas", "The CUDA 1.1 design: slices tiled into a 2D texture", knobs,
+                    kTextureTolerance},
+                   make<Atlas>),
+      make_variant({"plain", "The CUDA 2.0 design: one fetch of a 3D texture per sample", knobs,
+                    kTextureTolerance},
+                   make<VolumeTexture>),
+      make_variant({"tuned", "One bilinear fetch of two floats per sample, or per two in slices",
+                    knobs, kTextureTolerance},
+                   make_tuned),
+      make_variant({"half", "float16 texels, which on a symmetric scan serve two rays at once",
+                    knobs, kHalfTolerance},
+                   make_half),
+  };
+}
+
+}  // namespace triptych::raycast

@@ -1,0 +1,37 @@
+// CUDA 2.0 brought 3D textures: a sample is one fetch, which the texture unit filters on all three
+// axes in the time of two bilinear ones.
+#pragma once
+
+#include "algorithms/raycast/cuda/projector.cuh"
+#include "backends/cuda/texture.hpp"
+
+namespace triptych::raycast {
+
+struct VolumeSampler : BasicSampler {
+  cudaTextureObject_t texture;
+
+  __device__ float operator()(Vec3f point) const {
+    return tex3D<float>(texture, point.x, point.y, point.z);
+  }
+};
+
+class VolumeTexture {
+ public:
+  static constexpr const char* kNote = "3D texture";
+
+  VolumeTexture(cuda::Device& device, const Options& options)
+      : size_(options.grid.size),
+        texture_(device, cuda::Texture::Shape::volume, size_, {}, "the volume") {}
+
+  void load(std::span<const float> volume, StageClock& clock) {
+    clock.upload([&] { texture_.upload(volume, size_); });
+  }
+
+  [[nodiscard]] VolumeSampler sampler() const { return {{}, texture_.texture()}; }
+
+ private:
+  Extent size_;
+  cuda::Texture texture_;
+};
+
+}  // namespace triptych::raycast

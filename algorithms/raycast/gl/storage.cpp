@@ -1,0 +1,38 @@
+#include "algorithms/raycast/gl/storage.hpp"
+
+namespace triptych::raycast {
+
+bool GlStorage::slice_pairs_fit(const gl::Device& device, const Options& options) {
+  const std::int64_t floats = 3 * options.grid.size.count() + options.scan.detector.count();
+  return options.grid.size.fits_in(device.limits().texture_layers) &&
+         floats * kFloatBytes + kMebibyte <= device.memory_left();
+}
+
+gl::Defines GlStorage::defines(Form form) {
+  return form == Form::slice_pairs ? gl::Defines{"SLICE_PAIRS"} : gl::Defines{};
+}
+
+GlStorage::GlStorage(gl::Device& device, const Extent& size, Form form)
+    : volume_(device, gl::Texture::Shape::volume, size, 1, "the volume") {
+  if (form != Form::slice_pairs) return;
+  pairs_ = {gl::Texture(device, gl::Texture::Shape::layers, size, 2, "the repacked volume"),
+            gl::ComputeProgram(device, "algorithms/raycast/gl/pack_pairs.comp", {32, 8})};
+}
+
+void GlStorage::load(std::span<const float> volume, StageClock& clock) {
+  clock.upload([&] { volume_.upload(volume); });
+  if (!pairs_) return;
+  const auto repack = [this, &pairs = *pairs_] {
+    volume_.bind_sampler(0);
+    pairs.texture.bind_image(0);
+    pairs.packer.dispatch(volume_.extent());
+    gl::barrier();
+  };
+  clock.compute([&] { clock.part("repack", repack); });
+}
+
+void GlStorage::bind() const {
+  (pairs_ ? pairs_->texture : volume_).bind_sampler(0);
+}
+
+}  // namespace triptych::raycast

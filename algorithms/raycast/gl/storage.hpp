@@ -1,0 +1,38 @@
+// The volume in OpenGL's texture memory, in the forms that integrate.glsl samples.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "algorithms/raycast/raycast.hpp"
+#include "backends/gl/program.hpp"
+#include "backends/gl/texture.hpp"
+
+namespace triptych::raycast {
+
+class GlStorage {
+ public:
+  enum class Form : std::uint8_t { volume, slice_pairs };
+
+  // Whether the device has such a texture, and room for it beside the upload and one view.
+  static bool slice_pairs_fit(const gl::Device& device, const Options& options);
+  // What a shader needs defined to sample this form.
+  static gl::Defines defines(Form form);
+
+  GlStorage(gl::Device& device, const Extent& size, Form form);
+
+  void load(std::span<const float> volume, StageClock& clock);
+  void bind() const;
+  [[nodiscard]] std::string note() const { return pairs_ ? "slice pairs" : "3D texture"; }
+
+ private:
+  struct Pairs {
+    gl::Texture texture;
+    gl::ComputeProgram packer;
+  };
+
+  gl::Texture volume_;
+  std::optional<Pairs> pairs_;
+};
+
+}  // namespace triptych::raycast

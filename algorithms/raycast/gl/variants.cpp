@@ -1,0 +1,167 @@
+// The ray casters under OpenGL. Drivers bound how long one invocation and one command may run, so
+// long rays are cut into passes, and images into bands of rows.
+#include <algorithm>
+#include <cmath>
+
+#include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/gl/storage.hpp"
+#include "algorithms/raycast/rays.hpp"
+#include "backends/gl/buffer.hpp"
+
+namespace triptych::raycast {
+namespace {
+
+using Form = GlStorage::Form;
+
+constexpr int kSamplesPerPass = gl::Device::kIterationsPerInvocation;
+
+// How many rows of pixels, over all views, one command may cast. At least one.
+std::int64_t rows_per_command(const gl::Device& device, const Options& options) {
+  const auto samples =
+      std::min<std::int64_t>(std::llround(most_samples_per_ray(options)), kSamplesPerPass);
+  const std::int64_t fetches_per_row = samples * options.scan.detector.x;
+  return std::max<std::int64_t>(1, device.limits().fetches_per_command / fetches_per_row);
+}
+
+void set_scene(const gl::Program& program, const Scene<float>& scene) {
+  program.set("half_size", scene.half_size);
+  program.set("voxel_mm", scene.voxel_mm);
+  program.set("step_mm", scene.step_mm);
+  program.set("dominance_margin", static_cast<float>(kDominanceMargin));
+  program.set("columns", scene.columns);
+  program.set("rows", scene.rows);
+}
+
+// Casts one pass over a batch of views with a compute shader.
+class ComputeCaster {
+ public:
+  ComputeCaster(const gl::Device& device, const Options& options, const Settings& knobs, Form form)
+      : block_(knobs.extent("block")),
+        group_rows_per_command_(ceil_div(rows_per_command(device, options), block_.y)),
+        program_(device, "algorithms/raycast/gl/cast.comp", block_, GlStorage::defines(form)) {}
+
+  [[nodiscard]] const gl::Program& program() const { return program_; }
+  [[nodiscard]] std::int64_t most_views() const { return group_rows_per_command_; }
+
+  void cast(const gl::Texture& images, int views, bool /*first_pass*/) const {
+    const std::int64_t group_rows = ceil_div(images.extent().y, block_.y);
+    const std::int64_t band = group_rows_per_command_ / views;
+    images.bind_image(0);
+    for (std::int64_t first = 0; first < group_rows; first += band) {
+      program_.set("first_row", static_cast<int>(first * block_.y));
+      program_.dispatch({images.extent().x, views * block_.y, std::min(band, group_rows - first)});
+    }
+  }
+
+ private:
+  Extent block_;
+  std::int64_t group_rows_per_command_;
+  gl::ComputeProgram program_;
+};
+
+// The same by drawing, as the publication did: the driver shares out the pixels.
+class FragmentCaster {
+ public:
+  FragmentCaster(const gl::Device& device, const Options& options, const Settings& /*knobs*/,
+                 Form form)
+      : band_(
+            static_cast<int>(std::min(rows_per_command(device, options), options.scan.detector.y))),
+        most_views_(device.limits().texture_layers.z),
+        program_("algorithms/raycast/gl/cast.frag", GlStorage::defines(form)) {}
+
+  [[nodiscard]] const gl::Program& program() const { return program_; }
+  [[nodiscard]] std::int64_t most_views() const { return most_views_; }
+
+  void cast(const gl::Texture& images, int views, bool first_pass) const {
+    using Blend = gl::FragmentProgram::Blend;
+    for (int view = 0; view < views; ++view) {
+      program_.set("view", view);
+      for (int row = 0; row < images.extent().y; row += band_) {
+        program_.draw(images, view, row, band_, first_pass ? Blend::replace : Blend::add);
+      }
+    }
+  }
+
+ private:
+  int band_;
+  std::int64_t most_views_;
+  gl::FragmentProgram program_;
+};
+
+template <class Caster>
+class GlProjector final : public Projector {
+ public:
+  GlProjector(gl::Device& device, const Options& options, const Settings& knobs, Form form)
+      : Projector(options),
+        caster_(device, options, knobs, form),
+        storage_(device, options.grid.size, form),
+        batch_views_(std::min(views_per_batch(device, options), caster_.most_views())),
+        fans_(device, batch_views_, "the views' geometry"),
+        images_(device, gl::Texture::Shape::layers,
+                {options.scan.detector.x, options.scan.detector.y, batch_views_}, 1,
+                "a batch of projections") {
+    set_scene(caster_.program(), make_scene<float>(options));
+  }
+
+  [[nodiscard]] std::string note() const override { return storage_.note(); }
+
+ private:
+  void store(std::span<const float> volume, StageClock& clock) override {
+    storage_.load(volume, clock);
+  }
+
+  [[nodiscard]] std::int64_t batch_views() const override { return batch_views_; }
+
+  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
+    clock.upload([&] { fans_.upload(make_fans<float>(options().grid, views)); });
+    clock.compute([&] { cast_passes(static_cast<int>(views.size())); });
+    clock.download([&] { images_.download(out); });
+  }
+
+  void cast_passes(int views) const {
+    storage_.bind();
+    fans_.bind(0);
+    for (int begin = 0; begin < most_samples_per_ray(options()); begin += kSamplesPerPass) {
+      caster_.program().set("pass_begin", begin);
+      caster_.program().set("pass_end", begin + kSamplesPerPass);
+      caster_.cast(images_, views, begin == 0);
+      gl::barrier();
+    }
+  }
+
+  Caster caster_;
+  GlStorage storage_;
+  std::int64_t batch_views_;
+  gl::Buffer<RayFan<float>> fans_;
+  gl::Texture images_;
+};
+
+template <class Caster>
+std::unique_ptr<Projector> make(gl::Device& device, const Options& options, const Settings& knobs) {
+  return std::make_unique<GlProjector<Caster>>(device, options, knobs, Form::volume);
+}
+
+std::unique_ptr<Projector> make_tuned(gl::Device& device, const Options& options,
+                                      const Settings& knobs) {
+  const Form form = GlStorage::slice_pairs_fit(device, options) ? Form::slice_pairs : Form::volume;
+  return std::make_unique<GlProjector<ComputeCaster>>(device, options, knobs, form);
+}
+
+}  // namespace
+
+Projector::Variants Projector::gl_variants() {
+  const std::vector<Knob> knobs{block_knob("16x16")};
+  return {
+      make_variant(
+          {"fragment", "The publication's OpenGL design: a fragment shader", {}, kTextureTolerance},
+          make<FragmentCaster>),
+      make_variant({"plain", "A compute shader with one fetch of a 3D texture per sample", knobs,
+                    kTextureTolerance},
+                   make<ComputeCaster>),
+      make_variant({"tuned", "A compute shader with one bilinear fetch of two floats per sample",
+                    knobs, kTextureTolerance},
+                   make_tuned),
+  };
+}
+
+}  // namespace triptych::raycast

@@ -1,0 +1,151 @@
+// Ray casting behind the common interface.
+#include "algorithms/raycast/raycast.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "algorithms/ct/phantom.hpp"
+#include "algorithms/ct/scan_settings.hpp"
+#include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/rays.hpp"
+
+namespace triptych::raycast {
+namespace {
+
+// Those beyond the geometry.
+std::vector<Parameter> own_parameters() {
+  return {{.name = "volume",
+           .type = Parameter::Type::file,
+           .help = "The volume to project (.npy, .mha, .mhd), in place of a Shepp-Logan phantom"},
+          {.name = "sampling",
+           .type = Parameter::Type::choice,
+           .help = "Trilinear samples at equal steps, or one bilinear sample per voxel plane",
+           .fallback = "steps",
+           .choices = {"steps", "slices"}},
+          {.name = "step",
+           .help = "The distance between samples, if sampling in steps",
+           .unit = "voxels",
+           .fallback = "0.25",
+           .range = {0.01, 1000}},
+          seed_parameter()};
+}
+
+// Null if the volume is synthetic.
+const Layout* volume_layout(const Settings& given, const Inputs& files) {
+  if (!files.contains("volume")) return nullptr;
+  const Layout& layout = files.at("volume")->layout();
+  if (layout.shape.size() < 2 || layout.extent().count() != layout.count()) {
+    throw bad_input(fmt::format("{}: a volume has the axes [z][y][x], and this has shape {}",
+                                given.text("volume"), format_shape(layout.shape)));
+  }
+  return &layout;
+}
+
+class RaycastProblem final : public EngineProblem<Projector> {
+ public:
+  RaycastProblem(const Settings& given, ct::Geometry geometry)
+      : settings_(defaults_of(own_parameters()).with(given).with(geometry.settings)),
+        warnings_(std::move(geometry.warnings)),
+        options_{.grid = geometry.grid,
+                 .scan = std::move(geometry.scan),
+                 .step_voxels = settings_.number("step")} {
+    if (settings_.text("sampling") == "slices") {
+      options_.sampling = Sampling::slices;
+      settings_.erase("step");
+      if (given.has("step")) warnings_.emplace_back("--step has no effect on --sampling slices");
+    }
+    require_countable(options_);
+    samples_ = count_samples(options_);
+    if (samples_ == 0) {
+      warnings_.emplace_back("hardly any ray meets the volume; are all lengths in millimetres?");
+    }
+  }
+
+  [[nodiscard]] const Options& options() const override { return options_; }
+  [[nodiscard]] const Settings& settings() const override { return settings_; }
+  [[nodiscard]] std::vector<std::string> warnings() const override { return warnings_; }
+  [[nodiscard]] double work() const override { return samples_ / 1e9; }
+
+  [[nodiscard]] Layout output_layout(const std::string& /*output*/) const override {
+    const ct::Scan& scan = options_.scan;
+    return {.shape = {std::ssize(scan.views), scan.detector.y, scan.detector.x},
+            .spacing = {1, length(scan.views.front().v), length(scan.views.front().u)}};
+  }
+
+  [[nodiscard]] Array synthesize(const std::string& /*input*/) const override {
+    return ct::make_phantom(options_.grid, settings_.integer("seed"));
+  }
+
+  [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
+    const Subject subject = settings_.has("volume") ? Subject::unknown : Subject::phantom;
+    return raycast::make_check(options_, inputs.at("volume")->values(), subject,
+                               settings_.integer("seed"));
+  }
+
+  void solve(Projector& projector, const Inputs& inputs, Outputs& outputs,
+             StageClock& clock) const override {
+    projector.load(inputs.at("volume")->values(), clock);
+    clock.begin_linear_share();
+    Sink& sink = *outputs.at("projections");
+    const std::int64_t views = std::ssize(options_.scan.views);
+    for (std::int64_t first = 0; first < views; first += sink.capacity()) {
+      projector.project(first, sink.reserve(std::min(sink.capacity(), views - first)), clock);
+      sink.commit();
+    }
+  }
+
+ private:
+  Settings settings_;
+  std::vector<std::string> warnings_;
+  Options options_;
+  double samples_ = 0;
+};
+
+std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
+  return std::make_unique<RaycastProblem>(
+      given, ct::resolve_geometry(given, files, volume_layout(given, files)));
+}
+
+// Each geometry in both samplings.
+std::vector<Settings> examples() {
+  const Settings odd{{"size", "37x29x23"}, {"detector", "45x33"}, {"projections", "7"}};
+  const std::vector<Settings> geometries{
+      odd,
+      odd.with({{"view", "far"}, {"projections", "8"}, {"size", "24"}, {"detector", "34x18"}}),
+      odd.with({{"voxel", "0.5x0.8x1.7"}, {"offset-u", "3.1"}, {"offset-v", "-4.3"}}),
+      odd.with({{"sod", "6"}, {"sdd", "556"}, {"voxel", "0.002"}, {"pixel", "0.2"}}),
+      odd.with({{"sod", "5"}, {"sdd", "9"}, {"pixel", "0.7"}}),  // all inside, with steep rays
+      odd.with({{"size", "31x17x1"}, {"detector", "67x1"}}),
+      odd.with({{"size", "1"}, {"detector", "3x2"}, {"projections", "1"}}),
+  };
+  std::vector<Settings> examples;
+  for (const Settings& geometry : geometries) {
+    examples.push_back(geometry.with({{"step", "0.3"}}));
+    examples.push_back(geometry.with({{"sampling", "slices"}}));
+  }
+  return examples;
+}
+
+}  // namespace
+
+Algorithm algorithm() {
+  std::vector<Parameter> parameters = ct::geometry_parameters();
+  std::ranges::copy(own_parameters(), std::back_inserter(parameters));
+  std::vector<InputSpec> inputs = ct::geometry_inputs();
+  inputs.push_back({.name = "volume", .synthesized_from = {"size", "voxel", "seed"}});
+
+  return {.name = "raycast",
+          .summary = "Cone-beam radiographs of a volume, by ray casting",
+          .parameters = parameters,
+          .inputs = inputs,
+          .outputs = {"projections"},
+          .quality_figures = {kPhantomError},
+          .work_unit = "Gsamples",
+          .variants = job_variants<Projector>(),
+          .examples = examples(),
+          .benchmark = {{"size", "64"}, {"detector", "128"}, {"projections", "5"}},
+          .pose = pose};
+}
+
+}  // namespace triptych::raycast

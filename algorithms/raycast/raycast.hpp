@@ -1,0 +1,71 @@
+// Forward projection: the line integrals through a volume, from a source to each detector pixel.
+//
+//   auto projector = make_engine<Projector>(*device, "tuned", options);
+//   StageClock clock(*device);
+//   projector->load(volume, clock);
+//   projector->project(0, projections, clock);
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "algorithms/ct/geometry.hpp"
+#include "algorithms/engine.hpp"
+
+namespace triptych::raycast {
+
+enum class Sampling : std::uint8_t {
+  steps,   // trilinear, at the midpoints of equal steps
+  slices,  // bilinear, once per voxel plane along the ray's dominant axis (Joseph's method)
+};
+
+struct Options {
+  ct::Grid grid;
+  ct::Scan scan;
+  Sampling sampling = Sampling::steps;
+  double step_voxels = 0.25;  // of the smallest side
+
+  [[nodiscard]] double step_mm() const { return step_voxels * smallest(grid.voxel_mm); }
+};
+
+// Throws `bad_input`, naming the limit, if the kernels cannot count the pixels or the samples.
+void require_countable(const Options& options);
+
+class Projector : public Interface {
+ public:
+  using Options = raycast::Options;
+  using Variants = std::vector<EngineVariant<Projector>>;
+
+  static Variants cpu_variants();
+  static Variants cuda_variants();
+  static Variants gl_variants();
+
+  // Takes a volume [z][y][x], which must outlive the projecting of it.
+  void load(std::span<const float> volume, StageClock& clock);
+  // Fills `out` with as many whole views [row][column] as it holds, from `first_view` on.
+  void project(std::int64_t first_view, std::span<float> out, StageClock& clock);
+
+  // How the volume is stored, where the variant has a choice.
+  [[nodiscard]] virtual std::string note() const { return ""; }
+
+ protected:
+  explicit Projector(Options options);
+  [[nodiscard]] const Options& options() const { return options_; }
+
+ private:
+  virtual void store(std::span<const float> volume, StageClock& clock) = 0;
+  // The most views that cast() takes at once.
+  [[nodiscard]] virtual std::int64_t batch_views() const = 0;
+  virtual void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) = 0;
+
+  Options options_;
+  bool loaded_ = false;
+};
+
+// How many views a GPU should hold at once: enough to keep it busy, within the memory left.
+std::int64_t views_per_batch(const Device& device, const Options& options);
+
+Algorithm algorithm();
+
+}  // namespace triptych::raycast

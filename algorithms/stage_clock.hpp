@@ -1,0 +1,79 @@
+// Times one run on the device's own clock, stage by stage. A stage may come up many times, as it
+// does in batches, and its times add up.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "backends/device.hpp"
+#include "backends/stopwatch.hpp"
+
+namespace triptych {
+
+struct StageTime {
+  double fixed_ms = 0;
+  double linear_ms = 0;  // the share that grows with the number of views or iterations
+
+  [[nodiscard]] double ms(double stretch = 1) const { return fixed_ms + stretch * linear_ms; }
+};
+
+// Always has upload, compute, download and total.
+using StageTimes = std::map<std::string, StageTime>;
+
+class StageClock {
+ public:
+  using Work = std::function<void()>;
+
+  struct Options {
+    bool cold_cache = false;  // Empties the caches each time that computing starts.
+    bool time_parts = false;
+  };
+
+  // The wall time, `total`, starts here.
+  StageClock(Device& device, Options options);
+  explicit StageClock(Device& device) : StageClock(device, {}) {}
+
+  void upload(const Work& work) { time("upload", work); }
+  void compute(const Work& work);
+  void download(const Work& work) { time("download", work); }
+
+  // An algorithm's own stage, within compute(). Time stamps cost time, so these are taken only
+  // when asked for, in runs whose `compute` is not reported.
+  void part(const std::string& name, const Work& work);
+  [[nodiscard]] bool saw_parts() const { return saw_parts_; }
+
+  // The harness's own work, such as checking a batch. Not within a stage.
+  void off_the_clock(const Work& work);
+
+  // Everything after this grows in proportion to the problem's length.
+  void begin_linear_share();
+
+  // Waits for the device.
+  StageTimes finish();
+
+ private:
+  struct Span {
+    std::string stage;
+    bool linear;
+    int from;
+    int to;
+  };
+
+  void time(const std::string& stage, const Work& work);
+  [[nodiscard]] double total_ms() const { return wall_.ms() - off_the_clock_ms_; }
+
+  Device& device_;
+  Options options_;
+  std::unique_ptr<Timeline> timeline_;
+  std::vector<Span> spans_;
+  bool saw_parts_ = false;
+  bool linear_ = false;
+  double fixed_total_ms_ = 0;
+  double off_the_clock_ms_ = 0;
+  Stopwatch wall_;
+};
+
+}  // namespace triptych
