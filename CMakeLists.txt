@@ -22,6 +22,9 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${TRIPTYCH_WERROR})
 
 # Designated initializers leave members to their defaults on purpose.
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  list(APPEND warnings -Wno-restrict)  # GCC 12 sees overlaps in std::string that are not there.
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 
 add_subdirectory(backends)

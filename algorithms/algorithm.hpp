@@ -13,6 +13,7 @@
 #include "algorithms/stage_clock.hpp"
 #include "backends/array.hpp"
 #include "backends/device.hpp"
+#include "backends/error.hpp"
 
 namespace triptych {
 
@@ -97,7 +98,8 @@ struct Algorithm {
   std::string summary;
   std::vector<Parameter> parameters;
   std::vector<InputSpec> inputs;
-  std::vector<std::string> outputs;  // the main one first
+  std::vector<std::string> outputs;     // the main one first
+  std::vector<std::string> own_stages;  // the names that it gives to StageClock::part
   std::vector<std::string> quality_figures;
   std::string work_unit;
   std::vector<Variant> variants;

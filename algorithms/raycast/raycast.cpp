@@ -140,6 +140,7 @@ Algorithm algorithm() {
           .parameters = parameters,
           .inputs = inputs,
           .outputs = {"projections"},
+          .own_stages = {"repack"},
           .quality_figures = {kPhantomError},
           .work_unit = "Gsamples",
           .variants = job_variants<Projector>(),

@@ -1,0 +1,36 @@
+// Gathering eight voxels one by one is what a trilinear sample costs a processor. Here each texel
+// holds a voxel and the one above it, so the eight are two loads of four floats. A border repeats
+// the faces, and breaks up the power-of-two pitches that thrash a cache.
+#pragma once
+
+#include <span>
+
+#include "algorithms/raycast/march.hpp"
+#include "algorithms/stage_clock.hpp"
+#include "backends/device.hpp"
+
+namespace triptych::raycast {
+
+class PairedVolume {
+ public:
+  static constexpr const char* kNote = "slice pairs";
+
+  // Whether there is memory for it, and 32-bit indices reach all of it.
+  static bool fits(const Device& device, const Extent& size);
+
+  PairedVolume(Device& device, const Extent& size, int threads);
+
+  void load(std::span<const float> voxels, StageClock& clock);
+  [[nodiscard]] double integrate(const March<double>& march) const;
+
+ private:
+  void repack(std::span<const float> voxels);
+
+  Extent size_;
+  Extent texels_;
+  int threads_;
+  Device::Reservation reservation_;
+  Array pairs_;
+};
+
+}  // namespace triptych::raycast

@@ -1,0 +1,31 @@
+find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(triptych_harness STATIC program.cpp)
+foreach(folder cli io measure report results studies)
+  triptych_add_sources(triptych_harness ${folder})
+endforeach()
+target_compile_definitions(triptych_harness PUBLIC ZLIB_CONST)
+target_link_libraries(triptych_harness
+  PUBLIC triptych_algorithms nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB
+  PRIVATE benchmark::benchmark CLI11::CLI11 tomlplusplus::tomlplusplus)
+# Little of the harness is hot, and at -O3 it takes half as long again to build.
+target_compile_options(triptych_harness PRIVATE $<$<CONFIG:Release>:-O2>)
+
+if(TRIPTYCH_HAS_CUDA)
+  set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
+endif()
+add_custom_target(triptych_build_info
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          "-DCXX=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" "-DCUDA=${cuda_compiler}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake
+  BYPRODUCTS build_info.cpp
+  VERBATIM)
+target_sources(triptych_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+
+add_executable(triptych main.cpp)
+target_link_libraries(triptych PRIVATE triptych_harness)

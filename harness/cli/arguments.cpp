@@ -1,0 +1,159 @@
+#include "harness/cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "algorithms/text.hpp"
+#include "backends/error.hpp"
+#include "harness/measure/case.hpp"
+#include "harness/results/build_info.hpp"
+
+namespace triptych {
+namespace {
+
+using Takes = Command::Takes;
+
+std::string placeholder_of(const Parameter& parameter) {
+  using Type = Parameter::Type;
+  if (parameter.type == Type::choice) return join(parameter.choices, "|");
+  if (parameter.type == Type::file) return "FILE";
+  if (parameter.type == Type::bytes) return "BYTES";
+  if (parameter.dimensions > 1) return parameter.dimensions == 3 ? "XxYxZ" : "XxY";
+  return parameter.type == Type::integer ? "N" : "X";
+}
+
+CLI::Option* add_flag(CLI::App& app, const Flag& flag, Settings& into) {
+  const std::string names = (flag.name == "output" ? "-o,--" : "--") + flag.name;
+  const auto store = [&into, name = flag.name](const std::string& text) { into.set(name, text); };
+  if (flag.placeholder.empty())
+    return app.add_flag_callback(names, [store] { store("true"); }, flag.help);
+  return app.add_option_function<std::string>(names, store, flag.help)->type_name(flag.placeholder);
+}
+
+// The flags depend on the algorithm, so it is picked out before they are parsed.
+const Algorithm* spot_algorithm(const Command& command, const Request& request) {
+  if (command.operands.name != kAlgorithmOperand || request.words.size() < 3) return nullptr;
+  if (!request.words[2].starts_with('-'))
+    return &find_algorithm(request.algorithms, request.words[2]);
+  for (const Algorithm& algorithm : request.algorithms) {
+    if (contains(request.words, algorithm.name)) return &algorithm;
+  }
+  return nullptr;
+}
+
+std::vector<Parameter> parameters_for(const Command& command, const Request& request) {
+  if (command.takes == Takes::nothing) return {};
+  if (command.takes != Takes::common && request.algorithm != nullptr) {
+    return case_parameters(*request.algorithm);
+  }
+  std::vector<Parameter> parameters = condition_parameters();
+  parameters.push_back(seed_parameter());
+  for (const Algorithm* algorithm : request.chosen_algorithms()) {
+    for (const Parameter& knob : knob_parameters(*algorithm)) {
+      if (find_parameter(parameters, knob.name) == nullptr) parameters.push_back(knob);
+    }
+  }
+  return parameters;
+}
+
+void declare(CLI::App& app, const Command& command, Request& request) {
+  if (const Operands& operands = command.operands; operands.most > 0) {
+    app.add_option(operands.name, request.operands, operands.help)->type_name("");
+  }
+  for (const Flag& flag : command.flags) add_flag(app, flag, request.flags);
+
+  const char* group = command.takes == Takes::lists
+                          ? "Settings, each a list: a,b,c or FIRST:LAST:STEP"
+                          : "Settings";
+  for (const Parameter& parameter : parameters_for(command, request)) {
+    const Flag flag{parameter.name, placeholder_of(parameter), help_of(parameter)};
+    add_flag(app, flag, request.settings)->group(group);
+  }
+  const bool has_more = command.takes == Takes::values || command.takes == Takes::lists;
+  if (has_more && request.algorithm == nullptr) {
+    app.footer(fmt::format("`triptych {} ALGORITHM --help` adds that algorithm's own flags.",
+                           command.name));
+  }
+}
+
+void check_operands(const Command& command, const Request& request) {
+  const Operands& operands = command.operands;
+  if (std::ssize(request.operands) < operands.least) {
+    throw bad_input(fmt::format("{} needs {}: {}", command.name, operands.name, operands.help));
+  }
+  if (std::ssize(request.operands) > operands.most) {
+    throw bad_input(fmt::format("'{}' follows no flag; a list has commas and no spaces",
+                                request.operands.at(operands.most)));
+  }
+  if (operands.name == kAlgorithmOperand && !request.operands.empty()) {
+    find_algorithm(request.algorithms, request.operands.front());
+  }
+}
+
+std::string overview(const std::vector<Command>& commands) {
+  std::string text =
+      "Triptych runs imaging algorithms on CUDA, OpenGL and the CPU, checks them and times "
+      "them.\n\n"
+      "Usage: triptych COMMAND [--help]\n\n";
+  for (const Command& command : commands) {
+    if (!command.summary.empty())
+      text += fmt::format("  {:<11}{}\n", command.name, command.summary);
+  }
+  return text;
+}
+
+// Returns false after printing help.
+bool parse_command(const Command& command, Request& request) {
+  request.algorithm = spot_algorithm(command, request);
+  CLI::App app(command.summary, "triptych " + command.name);
+  app.get_formatter()->column_width(30);
+  declare(app, command, request);
+
+  std::vector<std::string> reversed(request.words.rbegin(), request.words.rend() - 2);
+  if (command.name == "bench") {
+    std::erase_if(reversed,
+                  [](const std::string& word) { return word.starts_with(kBenchmarkPrefix); });
+  }
+  try {
+    app.parse(reversed);
+  } catch (const CLI::CallForHelp&) {
+    fmt::print("{}", app.help());
+    return false;
+  } catch (const CLI::ParseError& error) {
+    const std::string algorithm = request.algorithm != nullptr ? request.algorithm->name : "";
+    throw bad_input(fmt::format("{}; see `triptych {} --help`", error.what(),
+                                join({command.name, algorithm}, " ")));
+  }
+  check_operands(command, request);
+  return true;
+}
+
+}  // namespace
+
+const Command* parse_arguments(const std::vector<Command>& commands, Request& request) {
+  if (request.words.size() < 2)
+    throw bad_input("a command is missing\n\n" + trim(overview(commands)));
+  const std::string& name = request.words[1];
+  if (name == "--help" || name == "-h" || name == "help") {
+    fmt::print("{}", overview(commands));
+    return nullptr;
+  }
+  if (name == "--version") {
+    fmt::print("{}\n", join({"Triptych", build_info().version, build_info().commit}, " "));
+    return nullptr;
+  }
+  const auto command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) {
+    throw bad_input(fmt::format("there is no command '{}'; see `triptych --help`", name));
+  }
+  return parse_command(*command, request) ? &*command : nullptr;
+}
+
+std::string help_of(const Parameter& parameter) {
+  const std::string detail = join({parameter.fallback, parameter.unit}, " ");
+  return detail.empty() ? parameter.help : fmt::format("{} [{}]", parameter.help, detail);
+}
+
+}  // namespace triptych

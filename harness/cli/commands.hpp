@@ -1,0 +1,19 @@
+// Each is defined in the file of its name.
+#pragma once
+
+#include "harness/cli/request.hpp"
+
+namespace triptych {
+
+Command devices_command();
+Command list_command();
+Command info_command();
+Command run_command();
+Command verify_command();
+Command sweep_command();
+Command reproduce_command();
+Command report_command();
+Command bench_command();
+Command startup_command();
+
+}  // namespace triptych

@@ -1,0 +1,34 @@
+// All that goes to stderr: remarks, warnings and progress.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backends/stopwatch.hpp"
+
+namespace triptych {
+
+void say(const std::string& remark);
+void warn(const std::string& warning);
+void warn(const std::vector<std::string>& warnings);
+
+// "45 s", "3 min 20 s", "2 h 5 min"
+std::string format_duration(double seconds);
+
+// A bar with the time left on a terminal, and a line for each step elsewhere.
+class Progress {
+ public:
+  // One for each step: how long it is expected to take, in any unit.
+  explicit Progress(std::vector<double> weights);
+
+  void start(const std::string& step) const;
+  // An `important` outcome stays on a terminal too.
+  void finish(const std::string& outcome, bool important);
+
+ private:
+  std::vector<double> weights_;
+  std::size_t done_ = 0;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace triptych

@@ -1,0 +1,33 @@
+#include "harness/cli/json.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "algorithms/text.hpp"
+
+namespace triptych {
+
+void print_json(const Json& json) {
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+Json typed_json(const std::string& text) {
+  if (text.empty()) return nullptr;
+  if (text == "true" || text == "false") return text == "true";
+  const std::optional<double> number = to_number(text);
+  if (!number) return text;
+  const bool whole = *number == std::floor(*number) && std::abs(*number) < 0x1p53;
+  return whole ? Json(std::llround(*number)) : Json(*number);
+}
+
+Json rows_json(const CsvTable& table) {
+  Json rows = Json::array();
+  for (const Row& row : table.rows) {
+    Json& object = rows.emplace_back(Json::object());
+    for (const std::string& column : table.columns) object[column] = typed_json(cell(row, column));
+  }
+  return rows;
+}
+
+}  // namespace triptych

@@ -1,0 +1,21 @@
+// Results as JSON, on stdout.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "harness/io/csv.hpp"
+
+namespace triptych {
+
+using Json = nlohmann::ordered_json;
+
+// Bytes that are not UTF-8 are replaced, and what is not finite is null.
+void print_json(const Json& json);
+
+// Numbers as numbers, true and false as such, and nothing as null.
+Json typed_json(const std::string& text);
+// An object for each row.
+Json rows_json(const CsvTable& table);
+
+}  // namespace triptych

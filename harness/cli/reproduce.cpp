@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "algorithms/text.hpp"
+#include "harness/cli/campaign.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/selection.hpp"
+#include "harness/studies/published.hpp"
+#include "harness/studies/study_file.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr double kQuickBudgetSeconds = 0.25;
+constexpr double kFullBudgetSeconds = 10;
+
+std::string scale_of(const Request& request) {
+  const Parameter scale{
+      .name = "scale", .type = Parameter::Type::choice, .choices = {"quick", "full"}};
+  return request.has("scale") ? scale.parse(request.flags.text("scale")) : "quick";
+}
+
+std::vector<StudyFile> chosen_files(const Request& request) {
+  if (request.operands.empty()) return built_in_studies();
+  std::vector<StudyFile> files;
+  for (const std::string& operand : request.operands) {
+    const StudyFile file = find_study(operand);
+    if (std::ranges::count(files, file.name, &StudyFile::name) > 0) {
+      throw bad_input("two studies are named " + file.name + ", and would share one table");
+    }
+    files.push_back(file);
+  }
+  return files;
+}
+
+Plan plan_study(const Request& request, const StudyFile& file, const Selection& selection) {
+  const Study study = parse_study(file, scale_of(request), request.algorithms);
+  const Algorithm& algorithm = *study.algorithm;
+  const double budget =
+      request.budget_seconds(study.scale == "full" ? kFullBudgetSeconds : kQuickBudgetSeconds);
+  Plan plan{.record = {study.name, algorithm.name, study.scale, budget, request.command_line()},
+            .algorithm = &algorithm,
+            .effort = {budget, request.has("exact") ? "" : study.linear_axis},
+            .study_text = file.text,
+            .published_text = read_published(file, study)};
+
+  // The report will need these, and should not be the first to find fault with them.
+  within(study.published_file, [&] { return Published(plan.published_text, algorithm); });
+  if (!study.published_file.empty()) parse_study(file, "full", request.algorithms);
+
+  const Settings common = parsed_settings(request, algorithm);
+  for (const Settings& point : study.points()) {
+    const Series& series = study.series_of(point);
+    const Variant* variant = find_variant(algorithm, series.backend, series.variant);
+    if (variant == nullptr || !selection.includes(*variant)) continue;
+    plan.cases.push_back(make_case(algorithm, *variant, common.with(study.settings_at(point))));
+    plan.points.push_back(to_string(point));
+  }
+  return plan;
+}
+
+int reproduce(const Request& request) {
+  const std::vector<StudyFile> files = chosen_files(request);
+  Measurer measurer(request.device());
+  const Selection selection(request, request.chosen_algorithms(), measurer.devices());
+  std::vector<Plan> plans;
+  plans.reserve(files.size());
+  for (const StudyFile& file : files) plans.push_back(plan_study(request, file, selection));
+  selection.explain_absences();
+  return run_campaign(request, measurer, plans);
+}
+
+}  // namespace
+
+Command reproduce_command() {
+  std::vector<Flag> flags = campaign_flags();
+  flags.push_back({"scale", "quick|full", "Small sizes, or the publications' own [quick]"});
+  flags.push_back(budget_flag(format_number(kQuickBudgetSeconds) + " at quick scale, " +
+                              format_number(kFullBudgetSeconds) + " at full"));
+  flags.push_back({"exact", "", "Run every case at its full length, however long that takes"});
+  return {.name = "reproduce",
+          .summary = "Measure the publications' tables, or a study of your own",
+          .operands = {"STUDY", "Names from `triptych list`, or .toml files [all]", 0, kAnyNumber},
+          .takes = Command::Takes::common,
+          .flags = flags,
+          .run = reproduce};
+}
+
+}  // namespace triptych

@@ -1,0 +1,74 @@
+// A command, and what the user typed for it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+
+namespace triptych {
+
+inline constexpr int kExitDone = 0;
+inline constexpr int kExitWrong = 1;     // a wrong result or a failed case
+inline constexpr int kExitBadUsage = 2;  // bad usage, bad input or a missing backend
+
+struct Request {
+  const std::vector<Algorithm>& algorithms;
+  std::vector<std::string> words;  // the whole command line
+  std::vector<std::string> operands;
+  Settings flags;                        // the command's own, as typed
+  const Algorithm* algorithm = nullptr;  // the one that was named
+  Settings settings;                     // its flags, as typed
+
+  [[nodiscard]] bool has(const std::string& flag) const { return flags.has(flag); }
+  [[nodiscard]] int device() const;
+  [[nodiscard]] double budget_seconds(double fallback) const;
+  // The one that was named, or else all.
+  [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const;
+  // As one would type it into a shell.
+  [[nodiscard]] std::string command_line() const;
+};
+
+struct Flag {
+  std::string name;
+  std::string placeholder;  // empty for a switch
+  std::string help;
+};
+
+struct Operands {
+  std::string name;
+  std::string help;
+  int least = 0;
+  int most = 0;
+};
+
+struct Command {
+  // Which of the flags that an algorithm declares the command takes.
+  enum class Takes : std::uint8_t {
+    nothing,
+    common,  // knobs, conditions and the seed
+    values,  // all
+    lists,   // all, each with a list
+  };
+
+  std::string name;
+  std::string summary;  // empty for a command that only the program itself runs
+  Operands operands;
+  Takes takes = Takes::nothing;
+  std::vector<Flag> flags;
+  int (*run)(const Request&) = nullptr;
+};
+
+inline constexpr const char* kAlgorithmOperand = "ALGORITHM";
+inline constexpr int kAnyNumber = 1 << 20;
+
+// Flags that several commands share.
+Flag backends_flag();
+Flag variants_flag();
+Flag device_flag();
+Flag json_flag();
+Flag budget_flag(const std::string& fallback);
+
+}  // namespace triptych

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "algorithms/text.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/console.hpp"
+#include "harness/cli/json.hpp"
+#include "harness/cli/selection.hpp"
+#include "harness/io/array_file.hpp"
+#include "harness/measure/measurer.hpp"
+#include "harness/report/labels.hpp"
+#include "harness/report/markdown.hpp"
+#include "harness/results/rows.hpp"
+
+namespace triptych {
+namespace {
+
+using Writers = std::vector<std::unique_ptr<ArrayWriter>>;
+
+// The knobs among `settings` that the variant does not have.
+std::vector<std::string> missing_knobs(const Algorithm& algorithm, const Variant& variant,
+                                       const Settings& settings) {
+  std::vector<std::string> missing = names_of(knob_parameters(algorithm));
+  std::erase_if(missing, [&](const std::string& knob) {
+    return !settings.has(knob) || contains(names_of(parameters_of(variant.knobs)), knob);
+  });
+  return missing;
+}
+
+// Fastest first. Software OpenGL comes after the CPU, and is not opened unless it is needed.
+const Variant& choose_variant(const Request& request, const Settings& settings,
+                              DevicePool& devices) {
+  const Algorithm& algorithm = *request.algorithm;
+  for (const char* flag : {"backend", "variant"}) {
+    if (!request.has(flag) || !contains(request.flags.text(flag), ',')) continue;
+    throw bad_input(fmt::format("run takes one --{}; sweep takes lists", flag));
+  }
+  const Selection selection(request, {&algorithm}, devices);
+  std::vector<const Variant*> usable;
+  for (const Backend backend : {Backend::cuda, Backend::gl, Backend::cpu}) {
+    for (const Variant& variant : algorithm.variants) {
+      const bool is_default =
+          variant.name == "tuned" ||
+          (variant.name == "plain" && find_variant(algorithm, backend, "tuned") == nullptr);
+      if (variant.backend != backend || !(is_default || request.has("variant"))) continue;
+      if (!selection.includes(variant)) continue;
+      usable.push_back(&variant);
+      const bool software = devices.get(backend).info().software;
+      if (!software && missing_knobs(algorithm, variant, settings).empty()) return variant;
+    }
+  }
+  for (const Variant* variant : usable) {
+    if (missing_knobs(algorithm, *variant, settings).empty()) return *variant;
+  }
+  if (usable.empty()) throw bad_input(algorithm.name + " has no variant that can run there");
+  throw bad_input(fmt::format("{} has no --{}", label_of(*usable.front()),
+                              missing_knobs(algorithm, *usable.front(), settings).front()));
+}
+
+void refuse_to_overwrite_inputs(const Case& subject, const Path& output) {
+  for (const InputSpec& input : subject.algorithm->inputs) {
+    std::error_code unknown;
+    if (subject.problem.has(input.name) &&
+        equivalent(output, subject.problem.text(input.name), unknown)) {
+      throw bad_input(fmt::format("{}: this is also the --{}; name another output", output.string(),
+                                  input.name));
+    }
+  }
+}
+
+Writers open_writers(const Request& request, const Case& subject, const Layout& layout) {
+  Writers writers;
+  if (request.has("output")) {
+    const Path path = request.flags.text("output");
+    refuse_to_overwrite_inputs(subject, path);
+    const Compression compression = request.has("compress") ? Compression::zlib : Compression::none;
+    writers.push_back(open_writer(path, layout, compression));
+  }
+  if (request.has("preview"))
+    writers.push_back(open_preview(request.flags.text("preview"), layout));
+  return writers;
+}
+
+void print_as_text(const Case& subject, const Settings& resolved, const Measurement& measurement) {
+  const std::string unit = subject.algorithm->work_unit + "/s";
+  std::vector<Cells> rows;
+  for (const std::string& stage : measurement.stage_names()) {
+    const Timing& timing = measurement.stages.at(stage);
+    Cells details;
+    if (stage == "compute")
+      details.push_back(three_digits(measurement.throughput(stage)) + " " + unit);
+    if (timing.samples > 1) {
+      details.push_back(
+          fmt::format("spread {} in {} runs", format_time(timing.spread_ms), timing.samples));
+    }
+    rows.push_back({stage, format_time(timing.median_ms), join(details, ", ")});
+  }
+  rows.push_back({"memory", format_bytes(measurement.peak_bytes), "taken on the device"});
+  rows.push_back({"error", fmt::format("{:.2g}", measurement.error.value_or(0)),
+                  fmt::format("within the tolerance of {:.2g}", subject.variant->tolerance)});
+  for (const auto& [name, figure] : measurement.quality)
+    rows.push_back({name, three_digits(figure)});
+  fmt::print("{}\n{}\n{}", join({label_of(*subject.variant), measurement.note}, ": "),
+             to_string(resolved.with(subject.knobs)), plain_table(rows, "  "));
+}
+
+int run(const Request& request) {
+  const Algorithm& algorithm = *request.algorithm;
+  const Settings settings = parsed_settings(request, algorithm);
+  const Effort effort{.budget_seconds = request.budget_seconds(0)};
+  Measurer measurer(request.device());
+  const Case subject =
+      make_case(algorithm, choose_variant(request, settings, measurer.devices()), settings);
+  const Backend backend = subject.variant->backend;
+  const std::string device = measurer.devices().get(backend).info().name;
+
+  const auto problem = measurer.workloads().pose(algorithm, subject.problem);
+  warn(measurer.workloads().take_warnings());
+  const std::string& main_output = algorithm.outputs.front();
+  const Writers writers = open_writers(request, subject, problem->output_layout(main_output));
+  say(fmt::format("Running {} on {}.", label_of(*subject.variant), device));
+
+  Measurement measurement = measurer.measure(
+      subject, effort, [&](const std::string& output, std::span<const float> values) {
+        if (output != main_output) return;
+        for (const auto& writer : writers) writer->append(values);
+      });
+  if (measurement.status == Status::ok) {
+    for (const auto& writer : writers) writer->finish();
+    measurement.stages["startup"] = summarize({measurer.devices().open_ms(backend)});
+  }
+  if (request.has("json")) {
+    const Row identity = identity_of(subject, problem->settings(), device);
+    print_json(
+        rows_json({result_columns(algorithm), result_rows(identity, algorithm, measurement)}));
+  }
+  if (measurement.status == Status::unsupported) throw unsupported(measurement.note);
+  if (measurement.status == Status::wrong)
+    throw failure("a wrong result, not saved: " + measurement.note);
+  if (measurement.status == Status::failed) throw failure(measurement.note);
+  if (!request.has("json")) print_as_text(subject, problem->settings(), measurement);
+  return kExitDone;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {.name = "run",
+          .summary = "Solve one problem, from your files or a synthetic one",
+          .operands = {kAlgorithmOperand, "One of those that `triptych list` shows", 1, 1},
+          .takes = Command::Takes::values,
+          .flags = {{"output", "FILE", "Save the result as .npy, .mha or .mhd, or draw it as .png"},
+                    {"compress", "", "Compress a .mha or .mhd output"},
+                    {"preview", "FILE", "Also draw the result into this .png"},
+                    {"backend", "cpu|cuda|gl", "Where to run [the fastest here]"},
+                    {"variant", "NAME", "One of those that `triptych list` shows [tuned]"},
+                    device_flag(),
+                    budget_flag("0, which is one run"),
+                    json_flag()},
+          .run = run};
+}
+
+}  // namespace triptych

@@ -1,0 +1,106 @@
+#include "harness/cli/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "algorithms/text.hpp"
+#include "backends/error.hpp"
+#include "harness/cli/console.hpp"
+#include "harness/measure/axes.hpp"
+
+namespace triptych {
+namespace {
+
+std::vector<std::string> listed(const Request& request, const std::string& flag) {
+  if (!request.has(flag)) return {};
+  std::vector<std::string> names = split(to_lower(request.flags.text(flag)), ',');
+  std::ranges::transform(names, names.begin(), trim);
+  return names;
+}
+
+}  // namespace
+
+Selection::Selection(const Request& request, const std::vector<const Algorithm*>& algorithms,
+                     DevicePool& devices)
+    : devices_(devices), variants_(listed(request, "variant")) {
+  for (const std::string& name : listed(request, "backend"))
+    backends_.push_back(parse_backend(name));
+  for (const Backend backend : backends_) devices.get(backend);
+
+  const auto is_usable = [&](Backend backend) { return wants(backend) && devices.has(backend); };
+  if (devices.index() != 0 && !is_usable(Backend::cuda) && !is_usable(Backend::gl)) {
+    throw bad_input(fmt::format("no backend in use has a --device {}; see `triptych devices`",
+                                devices.index()));
+  }
+  require_named_variants(algorithms);
+}
+
+bool Selection::wants(Backend backend) const {
+  return backends_.empty() || contains(backends_, backend);
+}
+
+bool Selection::wants(const Variant& variant) const {
+  return wants(variant.backend) && (variants_.empty() || contains(variants_, variant.name));
+}
+
+bool Selection::includes(const Variant& variant) const {
+  return wants(variant) && devices_.has(variant.backend);
+}
+
+void Selection::explain_absences() const {
+  for (const Backend backend : kBackends) {
+    if (!wants(backend) || devices_.has(backend)) continue;
+    say(fmt::format("Skipping {}: {}.", to_string(backend), devices_.why_not(backend)));
+  }
+}
+
+void Selection::require_named_variants(const std::vector<const Algorithm*>& algorithms) const {
+  std::vector<const Variant*> all;
+  std::vector<std::string> names;
+  for (const Algorithm* algorithm : algorithms) {
+    for (const Variant& variant : algorithm->variants) {
+      all.push_back(&variant);
+      if (wants(variant.backend)) add_once(names, variant.name);
+    }
+  }
+  for (const std::string& name : variants_) {
+    if (!contains(names, name)) {
+      throw bad_input(fmt::format("there is no variant '{}' {}; choose from {}", name,
+                                  backends_.empty() ? "in this build" : "on that --backend",
+                                  join(names, ", ")));
+    }
+    std::vector<const Variant*> named = all;
+    std::erase_if(named, [&](const Variant* v) { return v->name != name || !wants(*v); });
+    if (std::ranges::none_of(named, [&](const Variant* variant) { return includes(*variant); })) {
+      within("--variant " + name, [&] { devices_.get(named.front()->backend); });
+    }
+  }
+}
+
+std::vector<Case> sweep_cases(const Request& request, const Algorithm& algorithm,
+                              const Selection& selection, const Settings& base) {
+  std::vector<Axis> axes;
+  for (const Parameter& parameter : case_parameters(algorithm)) {
+    if (!request.settings.has(parameter.name)) continue;
+    axes.push_back({parameter.name, parse_list(parameter, request.settings.text(parameter.name))});
+  }
+  std::vector<Case> cases;
+  std::set<std::string> seen;  // A knob that a variant lacks makes no further case.
+  for (const Settings& settings : combinations(axes)) {
+    for (const Variant& variant : algorithm.variants) {
+      if (!selection.includes(variant)) continue;
+      const Case subject = make_case(algorithm, variant, base.with(settings));
+      if (seen.insert(describe(subject)).second) cases.push_back(subject);
+    }
+  }
+  return cases;
+}
+
+Settings parsed_settings(const Request& request, const Algorithm& algorithm) {
+  const std::vector<Parameter> parameters = case_parameters(algorithm);
+  return parse_settings(parameters, request.settings.only(names_of(parameters)));
+}
+
+}  // namespace triptych

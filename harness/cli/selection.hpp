@@ -1,0 +1,41 @@
+// The variants and cases that a request asks for.
+#pragma once
+
+#include <vector>
+
+#include "harness/cli/request.hpp"
+#include "harness/measure/case.hpp"
+#include "harness/measure/device_pool.hpp"
+
+namespace triptych {
+
+// --backend, --variant and --device. What was asked for by name and cannot run is an error.
+class Selection {
+ public:
+  Selection(const Request& request, const std::vector<const Algorithm*>& algorithms,
+            DevicePool& devices);
+
+  // Whether the flags leave it in, be it able to run or not.
+  [[nodiscard]] bool wants(Backend backend) const;
+  [[nodiscard]] bool wants(const Variant& variant) const;
+  [[nodiscard]] bool includes(const Variant& variant) const;
+
+  // Says on stderr which backends are wanted and cannot run, and why.
+  void explain_absences() const;
+
+ private:
+  void require_named_variants(const std::vector<const Algorithm*>& algorithms) const;
+
+  DevicePool& devices_;
+  std::vector<Backend> backends_;
+  std::vector<std::string> variants_;
+};
+
+// Every combination of the request's lists, over `base`, on every selected variant.
+std::vector<Case> sweep_cases(const Request& request, const Algorithm& algorithm,
+                              const Selection& selection, const Settings& base = {});
+
+// Those of the request's settings that `algorithm` has, parsed.
+Settings parsed_settings(const Request& request, const Algorithm& algorithm);
+
+}  // namespace triptych

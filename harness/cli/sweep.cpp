@@ -1,0 +1,37 @@
+#include "harness/cli/campaign.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/selection.hpp"
+
+namespace triptych {
+namespace {
+
+int sweep(const Request& request) {
+  const Algorithm& algorithm = *request.algorithm;
+  const double budget = request.budget_seconds(2);
+  Measurer measurer(request.device());
+  const Selection selection(request, {&algorithm}, measurer.devices());
+  const Plan plan{.record = {.name = algorithm.name,
+                             .algorithm = algorithm.name,
+                             .budget_seconds = budget,
+                             .command = request.command_line()},
+                  .algorithm = &algorithm,
+                  .effort = {.budget_seconds = budget},
+                  .cases = sweep_cases(request, algorithm, selection)};
+  selection.explain_absences();
+  return run_campaign(request, measurer, {plan});
+}
+
+}  // namespace
+
+Command sweep_command() {
+  std::vector<Flag> flags = campaign_flags();
+  flags.push_back(budget_flag("2"));
+  return {.name = "sweep",
+          .summary = "Measure every combination of lists of settings",
+          .operands = {kAlgorithmOperand, "One of those that `triptych list` shows", 1, 1},
+          .takes = Command::Takes::lists,
+          .flags = flags,
+          .run = sweep};
+}
+
+}  // namespace triptych

@@ -1,0 +1,50 @@
+#include "harness/io/array_file.hpp"
+
+#include "harness/io/metaimage.hpp"
+#include "harness/io/npy.hpp"
+#include "harness/io/number_table.hpp"
+#include "harness/io/png.hpp"
+
+namespace triptych {
+namespace {
+
+bool is_metaimage(const Path& path) {
+  return extension_of(path) == ".mha" || extension_of(path) == ".mhd";
+}
+
+bool is_npy(const Path& path) {
+  return extension_of(path) == ".npy";
+}
+
+}  // namespace
+
+ArrayFile read_array(const Path& path) {
+  if (is_npy(path)) return read_npy(path);
+  if (is_metaimage(path)) return read_metaimage(path);
+  const InputFile must_exist(path);
+  throw bad_input(path.string() + ": arrays are read from .npy, .mha and .mhd files");
+}
+
+ArrayFile read_array_or_table(const Path& path) {
+  if (is_npy(path) || is_metaimage(path)) return read_array(path);
+  const std::string text = read_text(path);
+  return {within(path.string(), [&] { return parse_number_table(text); }), "text", "text", {}};
+}
+
+std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
+                                         Compression compression) {
+  if (is_metaimage(path)) return open_metaimage_writer(path, layout, compression);
+  if (compression != Compression::none) {
+    throw bad_input(path.string() + ": --compress is for .mha and .mhd files");
+  }
+  if (is_npy(path)) return open_npy_writer(path, layout);
+  if (extension_of(path) == ".png") return open_preview(path, layout);
+  throw bad_input(path.string() + ": arrays are written to .npy, .mha, .mhd and .png files");
+}
+
+std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout) {
+  if (extension_of(path) != ".png") throw bad_input(path.string() + ": a preview is a .png file");
+  return open_png_writer(path, layout);
+}
+
+}  // namespace triptych

@@ -1,0 +1,42 @@
+// Arrays in files. The extension names the format.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "backends/array.hpp"
+#include "harness/io/file.hpp"
+
+namespace triptych {
+
+struct ArrayFile {
+  Array array;
+  std::string format;
+  std::string dtype;  // as stored
+  std::vector<std::string> warnings;
+};
+
+// .npy, .mha or .mhd.
+ArrayFile read_array(const Path& path);
+// The same, and any other file as a text table of numbers.
+ArrayFile read_array_or_table(const Path& path);
+
+// Takes an array's values in order, in whole items.
+class ArrayWriter : public Interface {
+ public:
+  virtual void append(std::span<const float> values) = 0;
+  // The file appears only now.
+  virtual void finish() = 0;
+};
+
+enum class Compression : std::uint8_t { none, zlib };
+
+// .npy, .mha, .mhd, or .png for a preview. Throws at once if the file cannot be written.
+std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
+                                         Compression compression = Compression::none);
+// The same, for a preview alone.
+std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout);
+
+}  // namespace triptych

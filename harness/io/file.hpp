@@ -1,0 +1,82 @@
+// Files, with every call checked. An error names the path and the system's reason.
+#pragma once
+
+#include <unistd.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "backends/error.hpp"
+#include "backends/owner.hpp"
+
+namespace triptych {
+
+using Path = std::filesystem::path;
+
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+inline void close_stream(std::FILE* stream) {
+  static_cast<void>(std::fclose(stream));
+}
+using Stream = Owner<std::FILE*, close_stream>;
+
+// "PATH: cannot ACTION: what errno says"
+Error file_error(const Path& path, const std::string& action);
+
+// In lower case, with its dot.
+std::string extension_of(const Path& path);
+
+class InputFile {
+ public:
+  explicit InputFile(Path path);
+
+  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] std::int64_t bytes_left() const;
+
+  // Throws if the file ends first.
+  void read(std::span<std::byte> bytes);
+  std::string read_string(std::int64_t length);
+  // Without its line feed. It stops at 64 KiB, for a file that turns out not to be text.
+  std::string read_line();
+  void skip(std::int64_t bytes);
+
+ private:
+  Path path_;
+  Stream stream_;
+  std::int64_t size_ = 0;
+};
+
+// A file that appears whole, on commit(), or not at all. Creating one shows that it can be written.
+class OutputFile : public Interface {
+ public:
+  explicit OutputFile(Path path);
+  ~OutputFile() override;
+
+  void write(std::span<const std::byte> bytes);
+  void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  // Replaces the file's first bytes, as the last write before commit().
+  void rewrite_start(std::string_view text);
+  // Throws unless the disk has this much room.
+  void require_room(std::int64_t bytes) const;
+  void commit();
+
+ private:
+  Path path_;
+  Path target_;  // with any link followed
+  Path draft_;
+  bool nameless_ = false;
+  Stream stream_;
+};
+
+std::string read_file(const Path& path);
+// As UTF-8 with line feeds, from UTF-8 or UTF-16 with any line ends.
+std::string read_text(const Path& path);
+void write_file(const Path& path, std::string_view contents);
+void make_folder(const Path& path);
+
+}  // namespace triptych

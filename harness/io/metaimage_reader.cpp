@@ -1,0 +1,174 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "algorithms/text.hpp"
+#include "harness/io/metaimage.hpp"
+#include "harness/io/samples.hpp"
+#include "harness/io/zlib_stream.hpp"
+
+namespace triptych {
+namespace {
+
+// Lines of "Key = value", of which ElementDataFile is the last.
+class Fields {
+ public:
+  explicit Fields(InputFile& file) {
+    while (!has("ElementDataFile")) {
+      if (file.bytes_left() == 0) {
+        throw bad_input("not a MetaImage header in ASCII or UTF-8: it has no ElementDataFile");
+      }
+      const std::string line = replace_all(file.read_line(), kByteOrderMark, "");
+      const std::size_t equals = line.find('=');
+      if (equals == std::string::npos) continue;
+      values_[to_lower(trim(line.substr(0, equals)))] = trim(line.substr(equals + 1));
+    }
+  }
+
+  [[nodiscard]] bool has(const std::string& key) const { return values_.contains(to_lower(key)); }
+
+  [[nodiscard]] const std::string& text(const std::string& key) const {
+    if (!has(key)) throw bad_input("its header has no " + key);
+    return values_.at(to_lower(key));
+  }
+
+  [[nodiscard]] bool is_true(const std::string& key) const {
+    if (!has(key)) return false;
+    const std::string value = to_lower(text(key));
+    if (!contains(std::array{"true", "1", "false", "0"}, value)) {
+      throw bad_input(fmt::format("{} is '{}', not True or False", key, text(key)));
+    }
+    return value == "true" || value == "1";
+  }
+
+  // None if the key is absent.
+  [[nodiscard]] std::vector<double> numbers(const std::string& key) const {
+    std::vector<double> numbers;
+    for (const std::string& word : split_words(has(key) ? text(key) : "")) {
+      numbers.push_back(within(key, [&] { return parse_number(word); }));
+    }
+    return numbers;
+  }
+
+ private:
+  std::map<std::string, std::string> values_;
+};
+
+struct Header {
+  Layout layout;
+  SampleType type;
+  bool compressed = false;
+  std::int64_t bytes_to_skip = 0;  // −1 where the values are the last bytes of their file
+  std::string data_file;           // empty where they follow the header
+  std::vector<std::string> warnings;
+};
+
+Layout parse_layout(const Fields& fields) {
+  Layout layout;
+  for (const double side : fields.numbers("DimSize")) {
+    if (side < 1 || side > 0x1p53 || side != std::floor(side)) {
+      throw bad_input("DimSize has a side of " + format_number(side));
+    }
+    layout.shape.insert(layout.shape.begin(), std::llround(side));
+  }
+  if (layout.shape.empty() || fields.text("NDims") != std::to_string(layout.shape.size())) {
+    throw bad_input("DimSize must have as many sides as NDims says");
+  }
+  const char* key = fields.has("ElementSpacing") ? "ElementSpacing" : "ElementSize";
+  layout.spacing = fields.numbers(key);
+  std::ranges::reverse(layout.spacing);
+  if (fields.has(key) &&
+      (layout.spacing.size() != layout.shape.size() || std::ranges::min(layout.spacing) <= 0)) {
+    throw bad_input(fmt::format("{} must have one positive number per axis", key));
+  }
+  return layout;
+}
+
+SampleType parse_type(const Fields& fields) {
+  const std::map<std::string, SampleType> types{
+      {"met_char", {'i', 1}},       {"met_uchar", {'u', 1}}, {"met_short", {'i', 2}},
+      {"met_ushort", {'u', 2}},     {"met_int", {'i', 4}},   {"met_uint", {'u', 4}},
+      {"met_long", {'i', 4}},       {"met_ulong", {'u', 4}}, {"met_long_long", {'i', 8}},
+      {"met_ulong_long", {'u', 8}}, {"met_float", {'f', 4}}, {"met_double", {'f', 8}}};
+  const auto found = types.find(to_lower(fields.text("ElementType")));
+  if (found == types.end()) {
+    throw bad_input(
+        fmt::format("ElementType {} is not a plain number", fields.text("ElementType")));
+  }
+  SampleType type = found->second;
+  type.big_endian =
+      fields.is_true("BinaryDataByteOrderMSB") || fields.is_true("ElementByteOrderMSB");
+  return type;
+}
+
+void refuse_other_kinds(const Fields& fields) {
+  if (fields.has("ElementNumberOfChannels") && fields.text("ElementNumberOfChannels") != "1") {
+    throw bad_input(fmt::format("it has {} channels, and only images of one are read",
+                                fields.text("ElementNumberOfChannels")));
+  }
+  if (fields.has("BinaryData") && !fields.is_true("BinaryData")) {
+    throw bad_input("its values are text (BinaryData = False); save it as binary");
+  }
+  const std::vector<std::string> words = split_words(fields.text("ElementDataFile"));
+  if (words.empty()) throw bad_input("ElementDataFile names no file");
+  if (words.front() == "LIST" || (words.size() > 3 && contains(words.front(), '%'))) {
+    throw bad_input("its slices lie in separate files; save it as a single .mha");
+  }
+}
+
+bool is_turned(const Fields& fields, std::size_t axes) {
+  for (const char* key : {"TransformMatrix", "Orientation", "Rotation"}) {
+    const std::vector<double> matrix = fields.numbers(key);
+    for (std::size_t i = 0; i < matrix.size(); ++i) {
+      const double identity = i % (axes + 1) == 0 ? 1 : 0;
+      if (std::abs(matrix[i] - identity) > 1e-4) return true;
+    }
+  }
+  return false;
+}
+
+Header parse_header(const Fields& fields) {
+  refuse_other_kinds(fields);
+  Header header{.layout = parse_layout(fields),
+                .type = parse_type(fields),
+                .compressed = fields.is_true("CompressedData")};
+  for (const double bytes : fields.numbers("HeaderSize"))
+    header.bytes_to_skip = std::llround(bytes);
+  if (to_lower(fields.text("ElementDataFile")) != "local") {
+    header.data_file = replace_all(fields.text("ElementDataFile"), "\\", "/");
+  }
+  if (is_turned(fields, header.layout.shape.size())) {
+    header.warnings.emplace_back("its orientation is not applied: the axes are taken as stored");
+  }
+  return header;
+}
+
+Array read_values(InputFile& file, const Header& header) {
+  const std::int64_t bytes = header.layout.count() * header.type.bytes;
+  if (header.bytes_to_skip >= 0) file.skip(header.bytes_to_skip);
+  if (!header.compressed) {
+    if (header.bytes_to_skip < 0) file.skip(std::max<std::int64_t>(0, file.bytes_left() - bytes));
+    return read_samples(file, header.type, header.layout);
+  }
+  Inflater inflater(file);
+  Array array = read_samples([&](std::span<std::byte> next) { inflater.read(next); }, header.type,
+                             header.layout);
+  inflater.finish();
+  return array;
+}
+
+}  // namespace
+
+ArrayFile read_metaimage(const Path& path) {
+  InputFile file(path);
+  Header header = within(path.string(), [&] { return parse_header(Fields(file)); });
+  if (!header.data_file.empty()) {
+    file = within(path.string(), [&] { return InputFile(path.parent_path() / header.data_file); });
+  }
+  return {read_values(file, header), header.compressed ? "MetaImage, compressed" : "MetaImage",
+          header.type.name(), std::move(header.warnings)};
+}
+
+}  // namespace triptych

@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "harness/io/metaimage.hpp"
+#include "harness/io/zlib_stream.hpp"
+
+namespace triptych {
+namespace {
+
+class MetaImageWriter final : public ArrayWriter {
+ public:
+  MetaImageWriter(const Path& path, Layout layout, Compression compression)
+      : layout_(std::move(layout)), file_(path) {
+    const bool compressed = compression == Compression::zlib;
+    if (extension_of(path) == ".mhd") {
+      const Path data_path = Path(path).replace_extension(compressed ? ".zraw" : ".raw");
+      data_name_ = data_path.filename().string();
+      data_file_.emplace(data_path);
+    }
+    if (compressed) {
+      deflater_.emplace(data());
+    } else {
+      data().require_room(layout_.count() * kFloatBytes);
+    }
+    file_.write(header(0));
+  }
+
+  void append(std::span<const float> values) override {
+    if (deflater_) {
+      deflater_->write(std::as_bytes(values));
+    } else {
+      data().write(std::as_bytes(values));
+    }
+  }
+
+  void finish() override {
+    if (deflater_) file_.rewrite_start(header(deflater_->finish()));
+    if (data_file_) data_file_->commit();
+    file_.commit();
+  }
+
+ private:
+  OutputFile& data() { return data_file_ ? *data_file_ : file_; }
+
+  // Its length does not depend on `compressed_bytes`, which is known only at the end.
+  [[nodiscard]] std::string header(std::int64_t compressed_bytes) const {
+    std::string text = fmt::format("ObjectType = Image\nNDims = {}\n", layout_.shape.size());
+    text += "BinaryData = True\nBinaryDataByteOrderMSB = False\n";
+    text += fmt::format("CompressedData = {}\n", deflater_ ? "True" : "False");
+    if (deflater_) text += fmt::format("CompressedDataSize = {:>16}\n", compressed_bytes);
+    if (const auto& spacing = layout_.spacing; !spacing.empty()) {
+      text += fmt::format("ElementSpacing = {:.12g}\n",
+                          fmt::join(spacing.rbegin(), spacing.rend(), " "));
+    }
+    const auto& shape = layout_.shape;
+    text += fmt::format("DimSize = {}\n", fmt::join(shape.rbegin(), shape.rend(), " "));
+    return text + fmt::format("ElementType = MET_FLOAT\nElementDataFile = {}\n", data_name_);
+  }
+
+  Layout layout_;
+  OutputFile file_;
+  std::string data_name_ = "LOCAL";
+  std::optional<OutputFile> data_file_;
+  std::optional<Deflater> deflater_;
+};
+
+}  // namespace
+
+std::unique_ptr<ArrayWriter> open_metaimage_writer(const Path& path, const Layout& layout,
+                                                   Compression compression) {
+  return std::make_unique<MetaImageWriter>(path, layout, compression);
+}
+
+}  // namespace triptych

@@ -1,0 +1,114 @@
+#include "harness/io/npy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "algorithms/text.hpp"
+#include "harness/io/samples.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+
+// The header is a Python dictionary. This returns it without spaces, and with one kind of quote.
+std::string read_header(InputFile& file) {
+  if (file.bytes_left() < 10 || file.read_string(kMagic.size()) != kMagic) {
+    throw bad_input(file.path().string() + ": not a .npy file, as numpy.save writes them");
+  }
+  const bool first_version = file.read_string(2).front() == 1;
+  std::uint32_t length = 0;
+  file.read(std::as_writable_bytes(std::span(&length, 1)).first(first_version ? 2 : 4));
+  return replace_all(join(split_words(file.read_string(length)), ""), "\"", "'");
+}
+
+// What follows `opening` in the header, up to `closing`.
+std::string field(const std::string& header, const std::string& opening, char closing) {
+  const std::size_t start = header.find(opening);
+  if (start == std::string::npos) throw bad_input("its header describes no array of plain numbers");
+  return split(header.substr(start + opening.size()), closing).front();
+}
+
+SampleType parse_type(const std::string& header) {
+  const std::string descr = field(header, "'descr':'", '\'');
+  if (descr.size() == 3) {
+    const SampleType type{descr[1], descr[2] - '0', descr[0] == '>'};
+    if (type.readable()) return type;
+  }
+  throw bad_input(
+      fmt::format("its dtype '{}' is not an integer or a float of up to 64 bits", descr));
+}
+
+std::vector<std::int64_t> parse_shape(const std::string& header) {
+  std::vector<std::int64_t> shape;
+  for (const std::string& piece : split(field(header, "'shape':(", ')'), ',')) {
+    if (piece.empty()) continue;
+    const double side = parse_number(replace_all(piece, "L", ""));  // Python 2 wrote 64L.
+    if (side < 1 || side > 0x1p53) throw bad_input("its array has a side of " + piece);
+    shape.push_back(std::llround(side));
+  }
+  if (shape.empty()) shape.push_back(1);
+  return shape;
+}
+
+// From an array whose first axis is stored fastest.
+Array to_c_order(const Array& stored) {
+  const std::vector<std::int64_t>& shape = stored.layout().shape;
+  Array array(stored.layout());
+#pragma omp parallel for
+  for (std::int64_t to = 0; to < std::ssize(array.values()); ++to) {
+    std::int64_t from = 0;
+    std::int64_t rest = to;
+    for (auto side = shape.rbegin(); side != shape.rend(); ++side) {
+      from = from * *side + rest % *side;
+      rest /= *side;
+    }
+    array.values()[to] = stored.values()[from];
+  }
+  return array;
+}
+
+class NpyWriter final : public ArrayWriter {
+ public:
+  NpyWriter(const Path& path, const Layout& layout) : file_(path) {
+    constexpr std::size_t kPreamble = 10;
+    constexpr std::size_t kAlignment = 64;
+    file_.require_room(layout.count() * kFloatBytes);
+    std::string header = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': {}, }}",
+                                     format_shape(layout.shape));
+    header.append(kAlignment - 1 - (kPreamble + header.size()) % kAlignment, ' ');
+    header += '\n';
+    const std::array<std::uint16_t, 2> version_and_length{
+        1, static_cast<std::uint16_t>(header.size())};
+    file_.write(kMagic);
+    file_.write(std::as_bytes(std::span(version_and_length)));
+    file_.write(header);
+  }
+
+  void append(std::span<const float> values) override { file_.write(std::as_bytes(values)); }
+  void finish() override { file_.commit(); }
+
+ private:
+  OutputFile file_;
+};
+
+}  // namespace
+
+ArrayFile read_npy(const Path& path) {
+  InputFile file(path);
+  const std::string header = read_header(file);
+  const SampleType type = within(path.string(), [&] { return parse_type(header); });
+  const Layout layout{.shape = within(path.string(), [&] { return parse_shape(header); })};
+
+  Array stored = read_samples(file, type, layout);
+  const bool fortran_order = header.find("'fortran_order':True") != std::string::npos;
+  return {fortran_order ? to_c_order(stored) : std::move(stored), "npy", type.name(), {}};
+}
+
+std::unique_ptr<ArrayWriter> open_npy_writer(const Path& path, const Layout& layout) {
+  return std::make_unique<NpyWriter>(path, layout);
+}
+
+}  // namespace triptych

@@ -1,0 +1,11 @@
+// NumPy's .npy format: any real dtype, byte order and axis order in, and float32 out.
+#pragma once
+
+#include "harness/io/array_file.hpp"
+
+namespace triptych {
+
+ArrayFile read_npy(const Path& path);
+std::unique_ptr<ArrayWriter> open_npy_writer(const Path& path, const Layout& layout);
+
+}  // namespace triptych

@@ -1,0 +1,17 @@
+// A text table of numbers, as people, scripts and spreadsheets write them.
+//
+// Fields part at semicolons, tabs, commas or spaces, and may be quoted. Titles and column names
+// above the numbers, blank lines and comments after # are skipped. A comma is a decimal mark
+// wherever it cannot be the separator.
+#pragma once
+
+#include <string>
+
+#include "backends/array.hpp"
+
+namespace triptych {
+
+// The shape is (rows, columns), or (rows,) for one column. An error names the line.
+Array parse_number_table(const std::string& text);
+
+}  // namespace triptych

@@ -1,0 +1,97 @@
+#include "harness/io/samples.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <vector>
+
+namespace triptych {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+struct Half {
+  std::uint16_t bits;
+
+  explicit operator float() const {
+    const int exponent = (bits >> 10) & 31;
+    const auto fraction = static_cast<float>(bits & 1023);
+    const float sign = (bits >> 15) != 0 ? -1 : 1;
+    if (exponent == 31) return fraction == 0 ? sign * INFINITY : NAN;
+    if (exponent == 0) return sign * std::ldexp(fraction, -24);
+    return sign * std::ldexp(1024 + fraction, exponent - 25);
+  }
+};
+
+using Converter = void (*)(const std::byte*, std::span<float>);
+
+template <class Sample>
+void convert(const std::byte* bytes, std::span<float> values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    Sample sample{};
+    std::memcpy(&sample, bytes + i * sizeof(Sample), sizeof(Sample));
+    values[i] = static_cast<float>(sample);
+  }
+}
+
+const std::map<std::string, Converter>& converters() {
+  static const std::map<std::string, Converter> by_name{
+      {"bool8", convert<std::uint8_t>},   {"int8", convert<std::int8_t>},
+      {"uint8", convert<std::uint8_t>},   {"int16", convert<std::int16_t>},
+      {"uint16", convert<std::uint16_t>}, {"int32", convert<std::int32_t>},
+      {"uint32", convert<std::uint32_t>}, {"int64", convert<std::int64_t>},
+      {"uint64", convert<std::uint64_t>}, {"float16", convert<Half>},
+      {"float32", convert<float>},        {"float64", convert<double>}};
+  return by_name;
+}
+
+void swap_bytes(std::span<std::byte> bytes, std::size_t width) {
+  for (std::size_t at = 0; at < bytes.size(); at += width) {
+    std::ranges::reverse(bytes.subspan(at, width));
+  }
+}
+
+}  // namespace
+
+bool SampleType::readable() const {
+  return converters().contains(name());
+}
+
+std::string SampleType::name() const {
+  const std::map<char, const char*> names{
+      {'b', "bool"}, {'i', "int"}, {'u', "uint"}, {'f', "float"}};
+  return fmt::format("{}{}", names.contains(kind) ? names.at(kind) : "unknown", 8 * bytes);
+}
+
+Array read_samples(const ByteSource& source, SampleType type, Layout layout) {
+  constexpr std::size_t kChunk = 1 << 18;
+  const Converter to_floats = converters().at(type.name());
+  Array array(std::move(layout));
+  std::vector<std::byte> bytes;
+  for (std::span<float> rest = array.values(); !rest.empty();) {
+    const std::size_t count = std::min(kChunk, rest.size());
+    bytes.resize(count * type.bytes);
+    source(bytes);
+    if (type.big_endian) swap_bytes(bytes, type.bytes);
+    to_floats(bytes.data(), rest.first(count));
+    rest = rest.subspan(count);
+  }
+  return array;
+}
+
+Array read_samples(InputFile& file, SampleType type, Layout layout) {
+  const std::int64_t needed = layout.count() * type.bytes;
+  if (needed != file.bytes_left()) {
+    throw bad_input(fmt::format("{}: shape {} of {} takes {} bytes, but the file holds {}",
+                                file.path().string(), format_shape(layout.shape), type.name(),
+                                needed, std::max<std::int64_t>(0, file.bytes_left())));
+  }
+  return read_samples([&](std::span<std::byte> bytes) { file.read(bytes); }, type,
+                      std::move(layout));
+}
+
+}  // namespace triptych

@@ -1,0 +1,28 @@
+// Lists of values for settings, and all their combinations.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/parameter.hpp"
+
+namespace triptych {
+
+struct Axis {
+  std::string name;
+  std::vector<std::string> values;  // parsed
+};
+
+// Names of axes of equal length that advance together.
+using Lockstep = std::vector<std::vector<std::string>>;
+
+// Values between commas, each of which may be a range, FIRST:LAST:STEP or FIRST:LAST.
+std::vector<std::string> parse_list(const Parameter& parameter, const std::string& text);
+
+// The last axis varies fastest.
+std::vector<Settings> combinations(const std::vector<Axis>& axes, const Lockstep& lockstep = {});
+
+// Null if there is none of that name.
+const Axis* find_axis(const std::vector<Axis>& axes, const std::string& name);
+
+}  // namespace triptych

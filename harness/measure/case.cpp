@@ -1,0 +1,86 @@
+#include "harness/measure/case.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "algorithms/text.hpp"
+#include "backends/error.hpp"
+
+namespace triptych {
+namespace {
+
+Settings resolve(const std::vector<Parameter>& parameters, const Settings& settings) {
+  return defaults_of(parameters).with(settings.only(names_of(parameters)));
+}
+
+}  // namespace
+
+std::vector<Parameter> condition_parameters() {
+  return {{.name = "cache",
+           .type = Parameter::Type::choice,
+           .help = "Whether the device's caches are emptied before it computes",
+           .fallback = "warm",
+           .choices = {"warm", "cold"}},
+          {.name = "memory-limit",
+           .type = Parameter::Type::bytes,
+           .help = "The most memory to take on the device, such as 2G"}};
+}
+
+std::vector<Parameter> knob_parameters(const Algorithm& algorithm) {
+  std::vector<Parameter> parameters;
+  for (const Variant& variant : algorithm.variants) {
+    for (const Knob& knob : variant.knobs) {
+      if (find_parameter(parameters, knob.parameter.name) != nullptr) continue;
+      parameters.push_back(knob.parameter);
+    }
+  }
+  return parameters;
+}
+
+std::vector<Parameter> case_parameters(const Algorithm& algorithm) {
+  std::vector<Parameter> parameters = algorithm.parameters;
+  std::ranges::move(knob_parameters(algorithm), std::back_inserter(parameters));
+  std::ranges::move(condition_parameters(), std::back_inserter(parameters));
+  return parameters;
+}
+
+Case make_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings) {
+  return {.algorithm = &algorithm,
+          .variant = &variant,
+          .problem = settings.only(names_of(algorithm.parameters)),
+          .knobs = resolve(parameters_of(variant.knobs), settings),
+          .conditions = resolve(condition_parameters(), settings)};
+}
+
+const Algorithm& find_algorithm(const std::vector<Algorithm>& algorithms, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Algorithm& algorithm : algorithms) {
+    if (algorithm.name == name) return algorithm;
+    names.push_back(algorithm.name);
+  }
+  throw bad_input(
+      fmt::format("there is no algorithm '{}'; choose from {}", name, join(names, ", ")));
+}
+
+const Variant* find_variant(const Algorithm& algorithm, Backend backend, const std::string& name) {
+  for (const Variant& variant : algorithm.variants) {
+    if (variant.backend == backend && variant.name == name) return &variant;
+  }
+  return nullptr;
+}
+
+std::string label_of(const Variant& variant) {
+  return to_string(variant.backend) + " " + variant.name;
+}
+
+std::string describe(const Case& subject) {
+  Settings conditions = subject.conditions;
+  if (conditions.text("cache") == "warm") conditions.erase("cache");
+  return join({subject.algorithm->name, label_of(*subject.variant), to_string(subject.problem),
+               to_string(subject.knobs), to_string(conditions)},
+              " ");
+}
+
+}  // namespace triptych

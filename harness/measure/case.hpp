@@ -1,0 +1,41 @@
+// A case is one problem, on one variant, with one value for each of its knobs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+
+namespace triptych {
+
+struct Case {
+  const Algorithm* algorithm = nullptr;
+  const Variant* variant = nullptr;
+  Settings problem;     // only what was given
+  Settings knobs;       // all of the variant's
+  Settings conditions;  // cache and memory-limit
+
+  bool operator==(const Case&) const = default;
+};
+
+// Those of every case, whatever its algorithm.
+std::vector<Parameter> condition_parameters();
+// Those of any of the variants, each once.
+std::vector<Parameter> knob_parameters(const Algorithm& algorithm);
+// The algorithm's own, its knobs and the conditions.
+std::vector<Parameter> case_parameters(const Algorithm& algorithm);
+
+// Takes what applies from the parsed `settings`, and defaults for the other knobs and conditions.
+Case make_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
+
+// Throws `bad_input`, and lists what there is.
+const Algorithm& find_algorithm(const std::vector<Algorithm>& algorithms, const std::string& name);
+// Null if there is no such pair.
+const Variant* find_variant(const Algorithm& algorithm, Backend backend, const std::string& name);
+
+// "cuda tuned"
+std::string label_of(const Variant& variant);
+// Different for any two cases: "raycast cuda tuned size=64x64x64 block=16x16"
+std::string describe(const Case& subject);
+
+}  // namespace triptych

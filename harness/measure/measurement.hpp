@@ -1,0 +1,44 @@
+// What measuring one case comes to.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/measure/statistics.hpp"
+
+namespace triptych {
+
+enum class Status : std::uint8_t { ok, wrong, unsupported, failed };
+
+inline std::string to_string(Status status) {
+  if (status == Status::ok) return "ok";
+  if (status == Status::wrong) return "wrong";
+  return status == Status::unsupported ? "unsupported" : "failed";
+}
+
+// Those of every case, in order. An algorithm may add its own.
+inline std::vector<std::string> common_stages() {
+  return {"startup", "setup", "upload", "compute", "download", "total"};
+}
+
+struct Measurement {
+  Status status = Status::ok;
+  std::map<std::string, Timing> stages;  // none unless the status is ok
+  bool extrapolated = false;
+  std::optional<double> error;  // the largest of any run
+  std::map<std::string, double> quality;
+  double work = 0;
+  std::int64_t peak_bytes = 0;
+  std::string note;
+  bool device_lost = false;
+
+  // The common ones first.
+  [[nodiscard]] std::vector<std::string> stage_names() const;
+  // Work per second of that stage.
+  [[nodiscard]] double throughput(const std::string& stage) const;
+};
+
+}  // namespace triptych

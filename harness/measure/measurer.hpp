@@ -1,0 +1,42 @@
+// Measures cases: warms up, samples until steady or out of time, and checks every run.
+#pragma once
+
+#include <string>
+
+#include "harness/measure/case.hpp"
+#include "harness/measure/device_pool.hpp"
+#include "harness/measure/measurement.hpp"
+#include "harness/measure/trial.hpp"
+#include "harness/measure/workloads.hpp"
+
+namespace triptych {
+
+struct Effort {
+  // For one case. There is always one run, so 0 asks for exactly that.
+  double budget_seconds = 0;
+  // A setting that the cost is linear in. A case over its budget runs shorter and is scaled.
+  std::string linear_axis;
+};
+
+class Measurer {
+ public:
+  explicit Measurer(int device_index = 0) : devices_(device_index) {}
+
+  DevicePool& devices() { return devices_; }
+  Workloads& workloads() { return workloads_; }
+
+  // Only bad input throws: any other error becomes the status. There is no `startup` stage.
+  // `observer` sees the outputs of the first run.
+  Measurement measure(const Case& subject, const Effort& effort, const Observer& observer = {});
+
+ private:
+  Trial set_up(const Case& subject);
+  Measurement measure_or_throw(const Case& subject, const Effort& effort, const Observer& observer);
+  std::optional<Measurement> extrapolate(const Case& subject, const Effort& effort);
+
+  DevicePool devices_;  // First, since pinned arrays must go before their device.
+  Workloads workloads_;
+  Windows windows_;
+};
+
+}  // namespace triptych

@@ -1,0 +1,50 @@
+// A case that is set up on its device. Each run of it is timed and checked.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "harness/measure/case.hpp"
+#include "harness/measure/workloads.hpp"
+
+namespace triptych {
+
+// Sees each batch of an output, off the clock.
+using Observer = std::function<void(const std::string& output, std::span<const float> values)>;
+
+// The host memory that outputs pass through, by name. Pinning is slow, so cases share it.
+using Windows = std::map<std::string, std::shared_ptr<Array>>;
+
+struct Run {
+  StageTimes times;
+  Assessment assessment;
+  std::string fault;  // why the result is wrong; empty if it is right
+  bool has_parts = false;
+  double seconds = 0;  // with the checking
+};
+
+class Trial {
+ public:
+  Trial(const Case& subject, Workload workload, Device& device, Windows& windows);
+
+  [[nodiscard]] double setup_ms() const { return setup_ms_; }
+  [[nodiscard]] std::string note() const { return job_->note(); }
+
+  Run run(const Observer& observer = {}) { return run_once(false, observer); }
+  // With the algorithm's own stages timed as well.
+  Run run_in_parts() { return run_once(true, {}); }
+
+ private:
+  Run run_once(bool time_parts, const Observer& observer);
+
+  Case case_;
+  Workload workload_;
+  Device& device_;
+  Windows windows_;
+  std::unique_ptr<Job> job_;
+  double setup_ms_ = 0;
+};
+
+}  // namespace triptych

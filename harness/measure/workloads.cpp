@@ -1,0 +1,100 @@
+#include "harness/measure/workloads.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "algorithms/text.hpp"
+#include "harness/io/array_file.hpp"
+
+namespace triptych {
+namespace {
+
+// Cases come problem by problem, so only a few checks are ever wanted again.
+constexpr std::size_t kMostChecks = 64;
+
+std::string format_position(std::int64_t offset, const std::vector<std::int64_t>& shape) {
+  std::vector<std::int64_t> position(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0; offset /= shape[axis]) {
+    position[axis] = offset % shape[axis];
+  }
+  return format_shape(position);
+}
+
+}  // namespace
+
+std::shared_ptr<const Problem> Workloads::pose(const Algorithm& algorithm, const Settings& given) {
+  std::shared_ptr<const Problem> problem = algorithm.pose(given, read_files(algorithm, given));
+  for (const std::string& warning : problem->warnings()) add_once(warnings_, warning);
+  return problem;
+}
+
+Workload Workloads::load(const Algorithm& algorithm, const Settings& given) {
+  Workload workload{.problem = pose(algorithm, given), .inputs = read_files(algorithm, given)};
+  const Problem& problem = *workload.problem;
+  for (const InputSpec& input : algorithm.inputs) {
+    if (given.has(input.name) || input.synthesized_from.empty()) continue;
+    const Settings recipe = problem.settings().only(input.synthesized_from);
+    workload.inputs[input.name] = hold(input.name, algorithm.name + " " + to_string(recipe),
+                                       [&] { return problem.synthesize(input.name); });
+  }
+
+  const std::string key = algorithm.name + " " + to_string(problem.settings());
+  if (!checks_.contains(key)) {
+    if (checks_.size() == kMostChecks) checks_.clear();
+    checks_.emplace(key, problem.make_check(workload.inputs));
+  }
+  workload.check = checks_.at(key);
+  return workload;
+}
+
+std::vector<std::string> Workloads::take_warnings() {
+  const auto taken = static_cast<std::ptrdiff_t>(std::exchange(warnings_taken_, warnings_.size()));
+  return {warnings_.begin() + taken, warnings_.end()};
+}
+
+Inputs Workloads::read_files(const Algorithm& algorithm, const Settings& given) {
+  Inputs files;
+  for (const InputSpec& input : algorithm.inputs) {
+    if (!given.has(input.name)) continue;
+    const std::string& path = given.text(input.name);
+    files[input.name] = hold(input.name, path, [&] { return read_input(input, path); });
+  }
+  return files;
+}
+
+std::shared_ptr<const Array> Workloads::hold(const std::string& input, const std::string& origin,
+                                             const std::function<Array()>& make) {
+  Held& held = held_[input];
+  if (held.origin != origin) {
+    held = {};  // Frees the old array before the new one is made.
+    auto array = std::make_shared<const Array>(make());
+    held = {origin, std::move(array)};
+  }
+  return held.array;
+}
+
+Array Workloads::read_input(const InputSpec& input, const std::string& path) {
+  const bool table = input.kind == InputSpec::Kind::table;
+  ArrayFile file = table ? read_array_or_table(path) : read_array(path);
+  for (const std::string& warning : file.warnings) add_once(warnings_, join({path, warning}, ": "));
+
+  const Layout& layout = file.array.layout();
+  if (const std::int64_t at = first_not_finite(file.array.values()); at < layout.count()) {
+    throw bad_input(fmt::format("{}: the value at {} is {}; every value must be a finite float32",
+                                path, format_position(at, layout.shape), file.array.values()[at]));
+  }
+  return std::move(file.array);
+}
+
+std::int64_t first_not_finite(std::span<const float> values) {
+  const std::int64_t count = std::ssize(values);
+  int any = 0;
+#pragma omp parallel for simd reduction(| : any) if (parallel : count > kMebibyte)
+  for (std::int64_t i = 0; i < count; ++i) any |= static_cast<int>(!std::isfinite(values[i]));
+  if (any == 0) return count;
+  return std::ranges::find_if(values, [](float v) { return !std::isfinite(v); }) - values.begin();
+}
+
+}  // namespace triptych

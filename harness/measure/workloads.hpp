@@ -1,0 +1,49 @@
+// Problems with their inputs and reference results, made once for all the cases that share them.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+
+namespace triptych {
+
+struct Workload {
+  std::shared_ptr<const Problem> problem;
+  Inputs inputs;
+  std::shared_ptr<Check> check;
+};
+
+class Workloads {
+ public:
+  // Reads the files that `given` names, and makes nothing else. Throws `bad_input`.
+  std::shared_ptr<const Problem> pose(const Algorithm& algorithm, const Settings& given);
+  Inputs read_files(const Algorithm& algorithm, const Settings& given);
+  Workload load(const Algorithm& algorithm, const Settings& given);
+
+  // About the files and problems posed since the last call. None comes twice.
+  std::vector<std::string> take_warnings();
+
+ private:
+  // The latest array of an input, and the file or settings that it came from.
+  struct Held {
+    std::string origin;
+    std::shared_ptr<const Array> array;
+  };
+
+  std::shared_ptr<const Array> hold(const std::string& input, const std::string& origin,
+                                    const std::function<Array()>& make);
+  Array read_input(const InputSpec& input, const std::string& path);
+
+  std::map<std::string, Held> held_;
+  std::map<std::string, std::shared_ptr<Check>> checks_;
+  std::vector<std::string> warnings_;
+  std::size_t warnings_taken_ = 0;
+};
+
+// The position of the first value that is NaN or infinite, or the count if there is none.
+std::int64_t first_not_finite(std::span<const float> values);
+
+}  // namespace triptych

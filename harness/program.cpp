@@ -1,0 +1,43 @@
+#include "harness/program.hpp"
+
+#include <cstdio>
+
+#include "harness/cli/arguments.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/console.hpp"
+#include "harness/io/file.hpp"
+
+namespace triptych {
+namespace {
+
+int dispatch(Request request) {
+  const std::vector<Command> commands{
+      devices_command(), list_command(),      info_command(),   run_command(),   verify_command(),
+      sweep_command(),   reproduce_command(), report_command(), bench_command(), startup_command()};
+  const Command* command = parse_arguments(commands, request);
+  const int status = command == nullptr ? kExitDone : command->run(request);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw file_error("standard output", "write");
+  return status;
+}
+
+}  // namespace
+
+int run_program(const std::vector<Algorithm>& algorithms, std::span<char*> arguments) {
+  try {
+    return dispatch({.algorithms = algorithms, .words = {arguments.begin(), arguments.end()}});
+  } catch (const Error& error) {
+    say(std::string("error: ") + error.what());
+    const bool usage =
+        error.kind() == Error::Kind::bad_input || error.kind() == Error::Kind::unsupported;
+    return usage ? kExitBadUsage : kExitWrong;
+  } catch (const std::filesystem::filesystem_error& error) {
+    say("error: " + error.path1().string() + ": " + error.code().message());
+    return kExitBadUsage;
+  } catch (const std::exception& error) {
+    say(std::string("error: ") + error.what());
+    return kExitWrong;
+  }
+}
+
+}  // namespace triptych

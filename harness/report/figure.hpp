@@ -1,0 +1,49 @@
+// A plot's contents, apart from how they are drawn.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/report/findings.hpp"
+
+namespace triptych {
+
+struct Marker {
+  std::size_t tick;  // its place along x
+  double value;
+  bool extrapolated = false;
+};
+
+struct Curve {
+  std::string label;
+  int colour = 0;
+  int card = 0;  // 0 for our own times, and then the publication's cards
+  std::vector<std::vector<Marker>> panels;
+};
+
+struct Tick {
+  std::string label;
+  double position;
+};
+
+struct Figure {
+  std::string name;
+  PlotSpec::Style style = PlotSpec::Style::lines;
+  std::string title;
+  std::string subtitle;
+  std::string hardware;
+  std::string x_label;
+  std::string value_label;
+  bool relative = false;
+  bool numeric_x = false;
+  std::vector<Tick> ticks;
+  std::vector<std::string> panels;  // their titles
+  std::vector<Curve> curves;
+
+  [[nodiscard]] std::vector<Marker> markers() const;
+};
+
+// It has no curves if nothing was measured.
+Figure make_figure(const Findings& findings, const PlotSpec& spec);
+
+}  // namespace triptych

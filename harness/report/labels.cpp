@@ -1,0 +1,91 @@
+#include "harness/report/labels.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "algorithms/text.hpp"
+#include "harness/measure/case.hpp"
+
+namespace triptych {
+namespace {
+
+using Type = Parameter::Type;
+
+// The series count as a choice among their labels.
+Parameter parameter_of(const Study& study, const std::string& axis) {
+  const std::vector<Parameter> parameters = case_parameters(*study.algorithm);
+  const Parameter* parameter = find_parameter(parameters, axis);
+  return parameter != nullptr ? *parameter : Parameter{.name = axis, .type = Type::choice};
+}
+
+bool has_equal_sides(const std::string& extent) {
+  const std::vector<std::string> sides = split(extent, 'x');
+  return std::ranges::count(sides, sides.front()) == std::ssize(sides);
+}
+
+}  // namespace
+
+TimeUnit unit_for(double longest_ms) {
+  return longest_ms >= 2000 ? TimeUnit{"s", 1000} : TimeUnit{"ms", 1};
+}
+
+std::string three_digits(double number) {
+  const double rounded = to_number(fmt::format("{:.2e}", number)).value_or(0);
+  if (rounded == 0) return "0";
+  const int exponent = static_cast<int>(std::floor(std::log10(std::abs(rounded))));
+  return fmt::format("{:.{}f}", rounded, std::max(0, 2 - exponent));
+}
+
+std::string format_time(double ms) {
+  const TimeUnit unit = unit_for(ms);
+  return three_digits(ms / unit.ms) + " " + unit.name;
+}
+
+std::string value_label(const Study& study, const std::string& axis, const std::string& value) {
+  if (value.empty()) return "none";
+  const Parameter parameter = parameter_of(study, axis);
+  if (parameter.type == Type::bytes) return format_bytes(std::llround(parse_number(value)));
+  if (parameter.type != Type::extent && parameter.type != Type::sides) return value;
+
+  const Axis* all = find_axis(study.axes, axis);
+  const bool powers = parameter.type == Type::extent && !parameter.unit.empty() && all != nullptr &&
+                      std::ranges::all_of(all->values, has_equal_sides);
+  if (powers) return split(value, 'x').front() + (parameter.dimensions == 3 ? "³" : "²");
+  return replace_all(value, "x", "×");
+}
+
+std::string axis_label(const Study& study, const std::string& axis) {
+  const std::string unit = parameter_of(study, axis).unit;
+  return unit.empty() ? axis : fmt::format("{} ({})", axis, unit);
+}
+
+std::string position_label(const Study& study, const Settings& position) {
+  std::vector<std::string> pieces;
+  if (position.has(kSeriesAxis)) pieces.push_back(position.text(kSeriesAxis));
+  for (const Parameter& parameter : case_parameters(*study.algorithm)) {
+    if (!position.has(parameter.name)) continue;
+    const std::string value = value_label(study, parameter.name, position.text(parameter.name));
+    pieces.push_back(join({parameter.name, value}, " "));
+  }
+  return join(pieces, ", ");
+}
+
+std::string fixed_label(const Study& study, const std::vector<Settings>& points,
+                        const AxisNames& shown) {
+  AxisNames fixed;
+  for (const Axis& axis : study.axes) {
+    if (contains(shown, axis.name)) continue;
+    if (distinct(points, {axis.name}).size() == 1) fixed.push_back(axis.name);
+  }
+  return points.empty() ? "" : position_label(study, points.front().only(fixed));
+}
+
+std::string stage_label(const std::string& stage) {
+  if (stage == kWholeStage) return "time with start-up and set-up";
+  if (stage == "total") return "time from host to host";
+  return stage + " time";
+}
+
+}  // namespace triptych

@@ -1,0 +1,36 @@
+// Times, values and stages, as a reader of the report sees them.
+#pragma once
+
+#include <string>
+
+#include "harness/studies/study.hpp"
+
+namespace triptych {
+
+inline constexpr const char* kExtrapolatedMark = "†";
+
+struct TimeUnit {
+  const char* name;
+  double ms;
+};
+
+// Seconds from a few of them on, and milliseconds below.
+TimeUnit unit_for(double longest_ms);
+// Never with an exponent: "0.0123", "1.75", "12300".
+std::string three_digits(double number);
+// "12.3 ms", "4.56 s"
+std::string format_time(double ms);
+
+// "1024²", "32×8"
+std::string value_label(const Study& study, const std::string& axis, const std::string& value);
+// "detector (pixels)"
+std::string axis_label(const Study& study, const std::string& axis);
+// "CUDA 2.0, detector 1024², near"
+std::string position_label(const Study& study, const Settings& position);
+// The settings that all of `points` share, other than those on the `shown` axes.
+std::string fixed_label(const Study& study, const std::vector<Settings>& points,
+                        const AxisNames& shown);
+// "compute time"
+std::string stage_label(const std::string& stage);
+
+}  // namespace triptych

@@ -1,0 +1,15 @@
+// Facts about this build. cmake/build_info.cmake generates the function.
+#pragma once
+
+namespace triptych {
+
+struct BuildInfo {
+  const char* version;
+  const char* commit;  // empty outside a git checkout
+  const char* cxx_compiler;
+  const char* cuda_compiler;  // empty in a build without CUDA
+};
+
+BuildInfo build_info();
+
+}  // namespace triptych

@@ -1,0 +1,56 @@
+#include "harness/results/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+namespace triptych {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRecord, version, commit, compilers, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, driver, software, card, traits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineRecord, devices, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableRecord, name, algorithm, scale, budget_seconds, command)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format_version, command, started, build, machine,
+                                   inputs, tables)
+
+namespace {
+
+Manifest parse_manifest(const std::string& text) {
+  try {
+    const nlohmann::json json = nlohmann::json::parse(text);
+    if (const int format = json.at("format_version"); format > kRunFormat) {
+      throw bad_input(fmt::format("its format is {}, and this Triptych reads up to {}; update it",
+                                  format, kRunFormat));
+    }
+    return json.get<Manifest>();
+  } catch (const nlohmann::json::exception& error) {
+    throw bad_input(std::string("not the record of a run: ") + error.what());
+  }
+}
+
+}  // namespace
+
+Path manifest_path(const Path& folder) {
+  return folder / "run.json";
+}
+
+Manifest read_manifest(const Path& folder) {
+  const Path path = manifest_path(folder);
+  if (std::error_code unknown; !std::filesystem::exists(path, unknown)) {
+    throw bad_input(folder.string() + ": not the folder of a run, since it has no run.json");
+  }
+  const std::string text = read_text(path);
+  const Manifest manifest = within(path.string(), [&] { return parse_manifest(text); });
+  for (const TableRecord& table : manifest.tables) {
+    if (Path(table.name).filename() == table.name) continue;
+    throw bad_input(fmt::format("{}: '{}' is not the name of a table", path.string(), table.name));
+  }
+  return manifest;
+}
+
+void write_manifest(const Path& folder, const Manifest& manifest) {
+  const auto lenient = nlohmann::json::error_handler_t::replace;  // A path need not be UTF-8.
+  write_file(manifest_path(folder), nlohmann::json(manifest).dump(2, ' ', false, lenient) + "\n");
+}
+
+}  // namespace triptych

@@ -1,0 +1,74 @@
+#include "harness/results/provenance.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <ctime>
+#include <fstream>
+
+#include "algorithms/text.hpp"
+#include "harness/io/process.hpp"
+#include "harness/results/build_info.hpp"
+
+namespace triptych {
+namespace {
+
+BuildRecord describe_build() {
+  const BuildInfo info = build_info();
+  return {.version = info.version,
+          .commit = info.commit,
+          .compilers = {{"c++", info.cxx_compiler}, {"cuda", info.cuda_compiler}},
+          .fingerprint = fingerprint(read_file(kThisProgram))};
+}
+
+// Serial numbers go only into fingerprints, since runs get published.
+MachineRecord describe_machine(DevicePool& devices) {
+  MachineRecord machine;
+  std::string identity;
+  std::ifstream("/etc/machine-id") >> identity;
+  for (const Backend backend : kBackends) {
+    if (!devices.has(backend)) continue;
+    const DeviceInfo& info = devices.get(backend).info();
+    machine.devices[to_string(backend)] = {
+        .name = info.name,
+        .driver = info.driver,
+        .software = info.software,
+        .card = fingerprint(info.uuid.empty() ? info.name : info.uuid)};
+    identity += join({info.name, info.driver, info.uuid}, "\n");
+  }
+  machine.fingerprint = fingerprint(identity);
+  return machine;
+}
+
+}  // namespace
+
+Manifest describe_this_run(DevicePool& devices, const std::string& command) {
+  return {.command = command,
+          .started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+          .build = describe_build(),
+          .machine = describe_machine(devices)};
+}
+
+void measure_traits(DevicePool& devices, MachineRecord& machine) {
+  for (auto& [backend, record] : machine.devices) {
+    Device& device = devices.get(parse_backend(backend));
+    device.limit_memory(0);
+    record.traits = device.measure_traits();
+  }
+}
+
+std::string fingerprint(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const Bytef*>(bytes.data());
+  return fmt::format("{:08x}", crc32_z(0, data, bytes.size()));
+}
+
+std::string fingerprint(const Array& array) {
+  const std::string_view values(reinterpret_cast<const char*>(array.values().data()),
+                                array.values().size_bytes());
+  return fingerprint(fmt::format("{} {} {}", fingerprint(values),
+                                 fmt::join(array.layout().shape, ","),
+                                 fmt::join(array.layout().spacing, ",")));
+}
+
+}  // namespace triptych

@@ -1,0 +1,40 @@
+// The rows of one sweep or study, by case.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/io/csv.hpp"
+#include "harness/io/file.hpp"
+
+namespace triptych {
+
+// An error names the file.
+CsvTable read_csv(const Path& path);
+
+class ResultTable {
+ public:
+  explicit ResultTable(std::vector<std::string> columns) : columns_(std::move(columns)) {}
+  // Throws `bad_input` if the file is not one of results.
+  static ResultTable read(const Path& path);
+
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  // Each is the rows of one case.
+  [[nodiscard]] const std::vector<std::vector<Row>>& cases() const { return cases_; }
+  // Null if the case is not here.
+  [[nodiscard]] const std::vector<Row>* find(const Row& identity) const;
+
+  // The rows of one case, in place of any that it had.
+  void put(std::vector<Row> rows);
+  [[nodiscard]] CsvTable to_csv() const;
+
+ private:
+  std::vector<Row>& rows_of(const Row& identity);
+
+  std::vector<std::string> columns_;
+  std::vector<std::vector<Row>> cases_;
+  std::map<std::string, std::size_t> positions_;
+};
+
+}  // namespace triptych

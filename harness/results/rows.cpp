@@ -1,0 +1,81 @@
+#include "harness/results/rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "algorithms/text.hpp"
+
+namespace triptych {
+namespace {
+
+std::string six_digits(double number) {
+  return std::isfinite(number) ? fmt::format("{:.6g}", number) : "";
+}
+
+}  // namespace
+
+std::string column_of(const std::string& setting) {
+  return replace_all(setting, "-", "_");
+}
+
+std::vector<std::string> result_columns(const Algorithm& algorithm) {
+  std::vector<std::string> columns{"algorithm", "backend", "variant", "device"};
+  for (const Parameter& parameter : case_parameters(algorithm)) {
+    columns.push_back(column_of(parameter.name));
+  }
+  columns.insert(columns.end(), {"stage", "status", "median_ms", "spread_ms", "samples",
+                                 "extrapolated", "error", "throughput", "throughput_unit", "note"});
+  columns.insert(columns.end(), algorithm.quality_figures.begin(), algorithm.quality_figures.end());
+  return columns;
+}
+
+Row identity_of(const Case& subject, const Settings& resolved, const std::string& device) {
+  Row identity{{"algorithm", subject.algorithm->name},
+               {"backend", to_string(subject.variant->backend)},
+               {"variant", subject.variant->name},
+               {"device", device}};
+  const Settings settings = resolved.with(subject.knobs).with(subject.conditions);
+  for (const auto& [name, text] : settings.values()) identity[column_of(name)] = text;
+  return identity;
+}
+
+std::vector<std::string> identity_columns(const std::vector<std::string>& columns) {
+  return {columns.begin(), std::ranges::find(columns, "stage")};
+}
+
+std::string case_key(const Row& row, const std::vector<std::string>& columns) {
+  std::string key;
+  for (const std::string& column : identity_columns(columns)) key += cell(row, column) + '\n';
+  return key;
+}
+
+std::vector<Row> result_rows(const Row& identity, const Algorithm& algorithm,
+                             const Measurement& measurement) {
+  Row shared = identity;
+  shared["stage"] = "compute";
+  shared["status"] = to_string(measurement.status);
+  shared["extrapolated"] = measurement.extrapolated ? "true" : "false";
+  shared["error"] = six_digits(measurement.error.value_or(NAN));
+  shared["note"] = measurement.note;
+  for (const auto& [name, figure] : measurement.quality) shared[name] = six_digits(figure);
+  if (measurement.status != Status::ok) return {shared};
+
+  std::vector<Row> rows;
+  for (const std::string& stage : measurement.stage_names()) {
+    const Timing& timing = measurement.stages.at(stage);
+    Row& row = rows.emplace_back(shared);
+    row["stage"] = stage;
+    row["median_ms"] = six_digits(timing.median_ms);
+    row["spread_ms"] = timing.samples > 1 ? six_digits(timing.spread_ms) : "";
+    row["samples"] = std::to_string(timing.samples);
+    if (stage == "compute" || stage == "total") {
+      row["throughput"] = six_digits(measurement.throughput(stage));
+      row["throughput_unit"] = algorithm.work_unit + "/s";
+    }
+  }
+  return rows;
+}
+
+}  // namespace triptych

@@ -1,0 +1,28 @@
+// Results as tidy rows: one for each stage of each case.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/io/csv.hpp"
+#include "harness/measure/case.hpp"
+#include "harness/measure/measurement.hpp"
+
+namespace triptych {
+
+// A flag's name, with _ for -.
+std::string column_of(const std::string& setting);
+std::vector<std::string> result_columns(const Algorithm& algorithm);
+
+// The cells that tell a case from any other. `resolved` are its problem's settings.
+Row identity_of(const Case& subject, const Settings& resolved, const std::string& device);
+// Those columns of a table: all that come before `stage`.
+std::vector<std::string> identity_columns(const std::vector<std::string>& columns);
+// Equal for two rows of the same case.
+std::string case_key(const Row& row, const std::vector<std::string>& columns);
+
+// A case without times has one row, for `compute`.
+std::vector<Row> result_rows(const Row& identity, const Algorithm& algorithm,
+                             const Measurement& measurement);
+
+}  // namespace triptych

@@ -1,0 +1,49 @@
+// A run on disk:
+//
+//   run.json                   the manifest
+//   NAME.csv                   the results of a sweep or study
+//   studies/NAME.toml          the study as it ran
+//   studies/NAME.published.csv the figures that it is set beside
+//   studies/NAME.points.csv    which case each of its points came to, with that day's defaults
+#pragma once
+
+#include <string>
+
+#include "harness/results/manifest.hpp"
+#include "harness/results/result_table.hpp"
+
+namespace triptych {
+
+Path table_path(const Path& folder, const std::string& name);
+Path study_path(const Path& folder, const std::string& name);
+Path published_path(const Path& folder, const std::string& name);
+Path points_path(const Path& folder, const std::string& name);
+
+// A run that this process is adding to, and no other.
+class RunFolder {
+ public:
+  // Starts the run that `manifest` describes, or resumes the one that is there. Throws `bad_input`
+  // if that is from another build or machine.
+  RunFolder(Path folder, Manifest manifest);
+
+  [[nodiscard]] const Path& path() const { return folder_; }
+  [[nodiscard]] bool resumed() const { return resumed_; }
+  MachineRecord& machine() { return manifest_.machine; }
+
+  // Both throw `bad_input` if the run has that input or table, and it is another.
+  void add_input(const std::string& path, const std::string& fingerprint);
+  ResultTable add_table(const TableRecord& record, const std::vector<std::string>& columns);
+
+  void save_manifest() const { write_manifest(folder_, manifest_); }
+  void save_table(const std::string& name, const ResultTable& table) const;
+
+ private:
+  [[nodiscard]] Error refusal(const std::string& reason) const;
+
+  Path folder_;
+  Owner<int, close> lock_;
+  Manifest manifest_;
+  bool resumed_ = false;
+};
+
+}  // namespace triptych

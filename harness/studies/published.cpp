@@ -1,0 +1,41 @@
+#include "harness/studies/published.hpp"
+
+#include "algorithms/text.hpp"
+#include "backends/error.hpp"
+#include "harness/io/csv.hpp"
+#include "harness/measure/case.hpp"
+
+namespace triptych {
+
+Published::Published(const std::string& csv, const Algorithm& algorithm) {
+  const std::vector<Parameter> parameters = case_parameters(algorithm);
+  defaults_ = defaults_of(parameters);
+  const CsvTable table = parse_csv(csv);
+  const std::vector<std::string> required{"card", "series", "seconds"};
+  for (const std::string& column : required) {
+    if (table.columns.empty() || contains(table.columns, column)) continue;
+    throw bad_input("between its commas is no column '" + column + "'");
+  }
+  for (const Row& row : table.rows) {
+    Settings typed;
+    for (const auto& [column, text] : row) {
+      if (contains(required, column) || trim(text).empty()) continue;
+      typed.set(replace_all(column, "_", "-"), text);
+    }
+    figures_.push_back({trim(row.at("card")), trim(row.at("series")),
+                        parse_settings(parameters, typed), parse_number(trim(row.at("seconds")))});
+    add_once(cards_, figures_.back().card);
+  }
+}
+
+std::optional<double> Published::ms(const Study& study, const Settings& point,
+                                    const std::string& card) const {
+  const Settings settings = defaults_.with(study.settings_at(point));
+  for (const Figure& figure : figures_) {
+    if (figure.card != card || figure.series != point.text(kSeriesAxis)) continue;
+    if (settings.with(figure.settings) == settings) return 1000 * figure.seconds;
+  }
+  return std::nullopt;
+}
+
+}  // namespace triptych

@@ -1,0 +1,105 @@
+#include "harness/studies/study.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "algorithms/text.hpp"
+#include "backends/error.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr std::size_t kMostPanels = 3;
+
+bool in_lockstep(const Study& study, const std::string& a, const std::string& b) {
+  return std::ranges::any_of(study.lockstep, [&](const AxisNames& group) {
+    return contains(group, a) && contains(group, b);
+  });
+}
+
+// One other axis of a few values makes panels, and the rest stay at their first value.
+PlotSpec default_plot(const Study& study, const std::string& x) {
+  PlotSpec plot{{.title = study.algorithm->name + " by " + x}};
+  plot.name = x;
+  plot.x = x;
+  plot.curves = {kSeriesAxis};
+  for (const Axis& axis : study.axes) {
+    if (axis.name == x || axis.name == kSeriesAxis || axis.values.size() == 1) continue;
+    if (in_lockstep(study, x, axis.name)) continue;
+    if (!plot.panels.empty() && in_lockstep(study, plot.panels.front(), axis.name)) continue;
+    if (plot.panels.empty() && axis.values.size() <= kMostPanels) {
+      plot.panels.push_back(axis.name);
+    } else {
+      plot.where.push_back({axis.name, {axis.values.front()}});
+    }
+  }
+  return plot;
+}
+
+}  // namespace
+
+std::vector<Settings> Study::points(const Filter& where) const {
+  std::vector<Settings> kept = combinations(axes, lockstep);
+  for (const Axis& allowed : where) {
+    std::erase_if(kept, [&](const Settings& point) {
+      return !contains(allowed.values, point.text(allowed.name));
+    });
+  }
+  return kept;
+}
+
+const Series& Study::series_of(const Settings& point) const {
+  const auto found = std::ranges::find(series, point.text(kSeriesAxis), &Series::label);
+  if (found == series.end()) throw failure("there is no series " + point.text(kSeriesAxis));
+  return *found;
+}
+
+Settings Study::settings_at(const Settings& point) const {
+  Settings settings = point.with(series_of(point).settings);
+  settings.erase(kSeriesAxis);
+  return settings;
+}
+
+AxisNames Study::varying_axes() const {
+  AxisNames names;
+  for (const Axis& axis : axes) {
+    if (axis.name != kSeriesAxis && axis.values.size() > 1) names.push_back(axis.name);
+  }
+  return names;
+}
+
+std::vector<Settings> distinct(const std::vector<Settings>& points, const AxisNames& names) {
+  std::vector<Settings> found;
+  std::set<Settings::Values> seen;
+  for (const Settings& point : points) {
+    Settings part = point.only(names);
+    if (seen.insert(part.values()).second) found.push_back(std::move(part));
+  }
+  return found;
+}
+
+std::vector<Settings> points_at(std::vector<Settings> points, const Settings& position) {
+  std::erase_if(points, [&](const Settings& point) { return point.with(position) != point; });
+  return points;
+}
+
+void add_default_exhibits(Study& study) {
+  const AxisNames varying = study.varying_axes();
+  for (const char* stage : {"compute", "total"}) {
+    TableSpec& table = study.tables.emplace_back();
+    table.title = study.algorithm->name;
+    table.stage = stage;
+    table.rows = varying;
+    if (varying.empty()) std::swap(table.rows, table.columns);
+  }
+  for (const std::string& axis : varying) study.plots.push_back(default_plot(study, axis));
+  if (varying.empty()) {
+    PlotSpec& plot = study.plots.emplace_back();
+    plot.title = study.algorithm->name + " by variant";
+    plot.name = "variants";
+    plot.style = PlotSpec::Style::bars;
+    plot.x = kSeriesAxis;
+  }
+}
+
+}  // namespace triptych

@@ -1,0 +1,104 @@
+// A study at one scale: what to measure, how to show it, and what its publication claims.
+// docs/studies.md describes the TOML file that it comes from.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+#include "harness/measure/axes.hpp"
+
+namespace triptych {
+
+// A point of a study is a value on each of its axes. One of those is this, over the series' labels.
+inline constexpr const char* kSeriesAxis = "series";
+// startup + setup + total, which a study may use as a stage.
+inline constexpr const char* kWholeStage = "whole";
+
+// Keeps the points that have one of the listed values on each of these axes.
+using Filter = std::vector<Axis>;
+using AxisNames = std::vector<std::string>;
+
+struct Series {
+  std::string label;
+  Backend backend = Backend::cpu;
+  std::string variant;
+  Settings settings;
+};
+
+// What tables and plots have in common.
+struct Exhibit {
+  std::string title;
+  std::string stage = "compute";
+  Filter where;
+  bool published = false;
+};
+
+struct TableSpec : Exhibit {
+  AxisNames rows;
+  AxisNames columns{kSeriesAxis};
+  AxisNames split;  // one table for each combination
+};
+
+struct PlotSpec : Exhibit {
+  enum class Style : std::uint8_t { lines, bars };
+
+  std::string name;
+  Style style = Style::lines;
+  std::string x;
+  AxisNames curves;
+  AxisNames panels;
+  bool relative = false;  // each curve as a share of its own best time
+};
+
+// At every point that `where` keeps, the time with `time_of` set, over that with `over` set.
+struct Claim {
+  std::string text;
+  std::string stage = "compute";
+  bool per_work = false;
+  Filter where;
+  Settings time_of;
+  Settings over;
+  std::optional<double> at_least;
+  std::optional<double> at_most;
+};
+
+struct Study {
+  std::string name;
+  std::string scale;
+  std::string title;
+  std::string source;
+  std::string description;
+  std::vector<std::string> assumptions;
+
+  const Algorithm* algorithm = nullptr;
+  std::vector<Axis> axes;  // the series last
+  Lockstep lockstep;
+  std::vector<Series> series;
+  std::string linear_axis;
+
+  std::string published_file;
+  std::string published_stage;
+  std::vector<TableSpec> tables;
+  std::vector<PlotSpec> plots;
+  std::vector<Claim> claims;
+
+  [[nodiscard]] std::vector<Settings> points(const Filter& where = {}) const;
+  [[nodiscard]] const Series& series_of(const Settings& point) const;
+  // The point's own, and those of its series.
+  [[nodiscard]] Settings settings_at(const Settings& point) const;
+  // Those with more than one value, other than the series.
+  [[nodiscard]] AxisNames varying_axes() const;
+};
+
+// The combinations of the named axes that occur among `points`, in order.
+std::vector<Settings> distinct(const std::vector<Settings>& points, const AxisNames& names);
+
+// Those of `points` that have these values.
+std::vector<Settings> points_at(std::vector<Settings> points, const Settings& position);
+
+// A table of everything, and a plot along each axis.
+void add_default_exhibits(Study& study);
+
+}  // namespace triptych

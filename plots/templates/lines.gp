@@ -1,0 +1,23 @@
+
+# Curves in panels side by side, with one legend to their right.
+left = 84.0
+right = 76.0 + 7.2 * key_letters
+bottom = 112.0
+gap = 56.0
+width = int(left + right + (panels == 1 ? 520 : 330 * panels))
+height = 500
+footnote = 'Hollow markers are scaled from shorter runs.'
+
+set key at screen 1 - (right - 12) / width, 1 - 84.0 / height left top Left reverse \
+    samplen 3 spacing 1.3
+set grid ytics linecolor rgb '#dddddd' dashtype solid
+set xlabel x_label
+set ylabel value_label
+set format y '%g'
+base = relative ? 1 : 0
+headroom = (highest - base) / 15 + relative * 0.005
+set yrange [base - relative * headroom:highest + headroom]
+if (highest > 12 * lowest) {
+  set logscale y
+  set yrange [10**floor(log10(lowest)):highest * 1.5]
+}
