@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# The command line over variants that go wrong on purpose.
+add_executable(triptych_faulty faulty_main.cpp support/faults.cpp)
+target_link_libraries(triptych_faulty PRIVATE triptych_harness)
+
+add_executable(triptych_tests)
+foreach(folder algorithms backends harness support)
+  triptych_add_sources(triptych_tests ${folder})
+endforeach()
+target_link_libraries(triptych_tests PRIVATE triptych_harness GTest::gmock GTest::gtest_main)
+target_compile_options(triptych_tests PRIVATE -O0)  # They build in half the time.
+add_dependencies(triptych_tests triptych triptych_faulty)
+gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 300)

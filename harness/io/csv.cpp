@@ -12,8 +12,10 @@ namespace {
 
 using Record = std::vector<std::string>;
 
+// Also where it has some already, so that taking one off is always right.
 bool needs_apostrophe(const std::string& text) {
-  return text.find_first_of("=+-@\t\r'") == 0 && !to_number(text);
+  const std::string bare = text.substr(std::min(text.find_first_not_of('\''), text.size()));
+  return bare.find_first_of("=+-@\t\r") == 0 && !to_number(bare);
 }
 
 std::string encode(std::string text) {

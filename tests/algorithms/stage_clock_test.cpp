@@ -1,0 +1,80 @@
+#include "algorithms/stage_clock.hpp"
+
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+// Its clock moves only when told to.
+class ManualDevice final : public Device {
+ public:
+  ManualDevice() : Device({}) {}
+
+  void spend(double ms) { now_ms_ += ms; }
+  [[nodiscard]] int evictions() const { return evictions_; }
+
+  void synchronize() override {}
+  void evict_caches() override {
+    ++evictions_;
+    spend(1000);
+  }
+  std::unique_ptr<Timeline> make_timeline() override { return std::make_unique<Stamps>(now_ms_); }
+
+ private:
+  class Stamps final : public Timeline {
+   public:
+    explicit Stamps(const double& now_ms) : now_ms_(now_ms) {}
+    int mark() override {
+      stamps_.push_back(now_ms_);
+      return static_cast<int>(stamps_.size()) - 1;
+    }
+    double elapsed_ms(int from, int to) override { return stamps_.at(to) - stamps_.at(from); }
+
+   private:
+    const double& now_ms_;
+    std::vector<double> stamps_;
+  };
+
+  [[nodiscard]] std::int64_t free_memory() const override { return 0; }
+
+  double now_ms_ = 0;
+  int evictions_ = 0;
+};
+
+StageTimes run_two_batches(ManualDevice& device, StageClock::Options options) {
+  StageClock clock(device, options);
+  clock.upload([&] { device.spend(5); });
+  clock.compute([&] { clock.part("repack", [&] { device.spend(2); }); });
+  clock.begin_linear_share();
+  for (int batch = 0; batch < 2; ++batch) {
+    clock.compute([&] { device.spend(10); });
+    clock.download([&] { device.spend(1); });
+    clock.off_the_clock([&] { device.spend(100); });
+  }
+  return clock.finish();
+}
+
+TEST(StageClock, AddsUpBatchesAndCountsRepackingAsComputing) {
+  ManualDevice device;
+  const StageTimes times = run_two_batches(device, {});
+  EXPECT_EQ(times.at("upload").ms(), 5);
+  EXPECT_EQ(times.at("compute").ms(), 22);
+  EXPECT_EQ(times.at("download").ms(), 2);
+  EXPECT_FALSE(times.contains("repack"));
+}
+
+TEST(StageClock, StretchesOnlyTheLinearShare) {
+  ManualDevice device;
+  const StageTimes times = run_two_batches(device, {.time_parts = true});
+  EXPECT_EQ(times.at("compute").ms(10), 202);
+  EXPECT_EQ(times.at("repack").ms(10), 2);
+}
+
+TEST(StageClock, EmptiesCachesOffTheClock) {
+  ManualDevice device;
+  EXPECT_EQ(run_two_batches(device, {.cold_cache = true}).at("compute").ms(), 22);
+  EXPECT_EQ(device.evictions(), 3);
+}
+
+}  // namespace
+}  // namespace triptych

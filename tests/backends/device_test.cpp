@@ -1,0 +1,61 @@
+#include "backends/device.hpp"
+
+#include <cmath>
+
+#include "backends/gl/program.hpp"
+#include "harness/measure/device_pool.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+TEST(Device, RefusesMemoryPastItsLimitAndGivesItBack) {
+  const auto device = open_device(Backend::cpu);
+  device->limit_memory(10 * kMebibyte);
+  {
+    const auto first = device->reserve(6 * kMebibyte, "the first");
+    EXPECT_EQ(device->memory_left(), 4 * kMebibyte);
+    EXPECT_THAT(error_of([&] { const auto more = device->reserve(5 * kMebibyte, "the second"); }),
+                AllOf(HasSubstr("the second needs 5.00 MiB"), HasSubstr("--memory-limit")));
+  }
+  EXPECT_EQ(device->memory_left(), 10 * kMebibyte);
+  EXPECT_EQ(device->peak_memory(), 6 * kMebibyte);
+}
+
+TEST(Device, NamesAnIndexThatItDoesNotHave) {
+  EXPECT_THAT(error_of([] { open_device(Backend::cpu, 7); }), HasSubstr("no --device 7"));
+}
+
+TEST(Array, IsRefusedBeforeAllocatingWhatCannotFit) {
+  EXPECT_THAT(error_of([] { Array({.shape = {1 << 20, 1 << 20, 16}}); }), HasSubstr("64.00 TiB"));
+  EXPECT_THAT(error_of([] { Array({.shape = {1 << 30, 1 << 30, 1 << 30}}); }), HasSubstr("2^56"));
+}
+
+class OpenGl : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!devices_.has(Backend::gl)) GTEST_SKIP() << devices_.why_not(Backend::gl);
+  }
+  gl::Device& device() { return dynamic_cast<gl::Device&>(devices_.get(Backend::gl)); }
+
+ private:
+  DevicePool devices_;
+};
+
+TEST_F(OpenGl, TexturesStartPoisonedAndKeepWhatTheyAreGiven) {
+  gl::Texture texture(device(), gl::Texture::Shape::layers, {3, 1, 2}, 1, "a test");
+  texture.upload(std::vector<float>{1, 2, 3});
+  std::vector<float> values(6);
+  texture.download(values);
+  EXPECT_THAT(values, ElementsAre(1, 2, 3, testing::IsNan(), testing::IsNan(), testing::IsNan()));
+}
+
+TEST_F(OpenGl, RefusesAWorkGroupPastItsLimit) {
+  const auto compile = [&] {
+    const gl::ComputeProgram program(device(), "backends/gl/fragment_probe.glsl", {64, 64});
+  };
+  EXPECT_THAT(error_of(compile), HasSubstr("4096 invocations exceeds this device's limit"));
+}
+
+}  // namespace
+}  // namespace triptych

@@ -1,0 +1,6 @@
+#include "harness/program.hpp"
+#include "tests/support/faults.hpp"
+
+int main(int argc, char** argv) {
+  return triptych::run_program({triptych::faulty_raycast()}, {argv, argv + argc});
+}

@@ -1,0 +1,159 @@
+// sweep, reproduce and report, end to end.
+#include "algorithms/text.hpp"
+#include "harness/results/manifest.hpp"
+#include "harness/results/result_table.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+using Campaign = InScratchFolder;
+using std::filesystem::exists;
+
+std::string sweep(const std::string& flags) {
+  return "sweep raycast --backend cpu --size 8 --detector 48 --projections 2 --budget 0 --out r " +
+         flags;
+}
+
+// Of the compute stage's rows.
+std::vector<std::string> column(const Path& csv, const std::string& name) {
+  std::vector<std::string> cells;
+  for (const Row& row : read_csv(csv).rows) {
+    if (cell(row, "stage") == "compute") cells.push_back(cell(row, name));
+  }
+  return cells;
+}
+
+TEST_F(Campaign, ASweepWritesTidyRows) {
+  const Finished run = triptych(sweep("--variant plain --step 0.5:1:0.5"));
+  ASSERT_EQ(run.status, 0) << run.complaints;
+  const CsvTable csv = read_csv("r/raycast.csv");
+  EXPECT_EQ(join(csv.columns, " "),
+            "algorithm backend variant device size voxel sod sdd detector view pixel offset_u "
+            "offset_v projections arc angles vectors volume sampling step seed threads block cache "
+            "memory_limit stage status median_ms spread_ms samples extrapolated error throughput "
+            "throughput_unit note phantom_error");
+  ASSERT_EQ(csv.rows.size(), 12);
+  EXPECT_EQ(cell(csv.rows[0], "stage"), "startup");
+  EXPECT_THAT(column("r/raycast.csv", "step"), ElementsAre("0.5", "1"));
+  EXPECT_THAT(column("r/raycast.csv", "throughput_unit"), testing::Each("Gsamples/s"));
+  EXPECT_THAT(run.output, HasSubstr("| step | cpu plain |"));
+  EXPECT_EQ(read_manifest("r").format_version, 1);
+}
+
+TEST_F(Campaign, ADryRunListsCasesAndAKnobThatIsLackingMakesNone) {
+  const Finished run = triptych(sweep("--block 8x8,16x4 --threads 1,2 --variant plain --dry-run"));
+  EXPECT_THAT(split(trim(run.output), '\n'),
+              ElementsAre(HasSubstr("threads=1"), HasSubstr("threads=2")));
+  EXPECT_FALSE(exists("r"));
+}
+
+TEST_F(Campaign, ASweepResumesAndKeepsWhatItHad) {
+  ASSERT_EQ(triptych(sweep("--variant plain --step 1")).status, 0);
+  const std::string before = read_file("r/raycast.csv");
+  EXPECT_THAT(triptych(sweep("--variant plain --step 1,2")).complaints,
+              HasSubstr("1 case to measure"));
+  EXPECT_THAT(read_file("r/raycast.csv"), testing::StartsWith(before));
+  EXPECT_THAT(triptych(sweep("--variant plain --step 2,1")).complaints,
+              HasSubstr("0 cases to measure"));
+}
+
+TEST_F(Campaign, AnotherBuildMachineOrInputNeverAddsToARun) {
+  write_file("a.txt", "0\n90\n");
+  const std::string command =
+      "sweep raycast --backend cpu --size 8 --detector 8 --angles a.txt --budget 0 --out r";
+  ASSERT_EQ(triptych(command).status, 0);
+  const std::string before = read_file("r/raycast.csv");
+  EXPECT_THAT(run_beside("triptych_faulty", command).complaints, HasSubstr("another build"));
+
+  write_file("a.txt", "0\n45\n");
+  EXPECT_THAT(triptych(command).complaints, HasSubstr("a.txt has changed"));
+
+  Manifest manifest = read_manifest("r");
+  manifest.machine.fingerprint = "elsewhere";
+  write_manifest("r", manifest);
+  EXPECT_THAT(triptych(command).complaints, HasSubstr("another machine"));
+  EXPECT_EQ(read_file("r/raycast.csv"), before);
+}
+
+TEST_F(Campaign, AFolderOfOtherFilesIsLeftAlone) {
+  make_folder("r");
+  write_file("r/report.md", "mine");
+  EXPECT_EQ(triptych(sweep("")).status, 2);
+  EXPECT_EQ(read_file("r/report.md"), "mine");
+}
+
+TEST_F(Campaign, OneFailingCaseIsARowAndTheRestGoOnInAFreshProcess) {
+  const Finished run =
+      run_beside("triptych_faulty", sweep("--variant zeros,refuses,throws,loses-device,plain"));
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(column("r/raycast.csv", "status"),
+              ElementsAre("wrong", "unsupported", "failed", "failed", "ok"));
+  EXPECT_THAT(column("r/raycast.csv", "median_ms"), ElementsAre("", "", "", "", Not("")));
+  EXPECT_THAT(run.output, HasSubstr("cpu loses-device: failed: an illegal memory access"));
+}
+
+constexpr const char* kStudy = R"(
+algorithm = "raycast"
+published = "theirs.csv"
+linear_axis = "projections"
+series = [{ label = "One", backend = "cpu", variant = "plain", threads = 1 }]
+axes = { size = 8, detector = 16, projections = [2, 2000] }
+tables = [{ rows = "projections", published = true }]
+plots = [{ x = "projections" }]
+)";
+
+void write_study() {
+  write_file("mine.toml", kStudy);
+  write_file("theirs.csv", "card,series,projections,seconds\nOld,One,2,12.5\n");
+}
+
+TEST_F(Campaign, AStudyIsScaledUnlessExact) {
+  write_study();
+  const Finished scaled = triptych("reproduce mine.toml --scale full --budget 0.002 --out r");
+  ASSERT_EQ(scaled.status, 0) << scaled.complaints;
+  EXPECT_THAT(scaled.complaints, HasSubstr("2 cases to measure, in about"));
+  EXPECT_THAT(column("r/mine.csv", "extrapolated"), ElementsAre("false", "true"));
+  EXPECT_THAT(scaled.output, testing::ContainsRegex("12.5 \\([0-9.]+×\\)"));
+
+  ASSERT_EQ(triptych("reproduce mine.toml --scale full --budget 0 --exact --out r").status, 0);
+  EXPECT_THAT(column("r/mine.csv", "extrapolated"), ElementsAre("false", "false"));
+  EXPECT_THAT(triptych("reproduce mine.toml --out r").complaints, HasSubstr("at full scale"));
+}
+
+TEST_F(Campaign, AQuickTimeIsNeverDividedByAPublishedOne) {
+  write_study();
+  const Finished run = triptych("reproduce mine.toml --budget 0.002 --out r");
+  EXPECT_THAT(run.output, AllOf(HasSubstr(" 12.5 |"), Not(HasSubstr("×)"))));
+}
+
+TEST_F(Campaign, WithoutGnuplotTheReportIsDrawnLaterAndElsewhere) {
+  write_study();
+  const Finished blind = run_process({"env", "PATH=/nowhere", program_path("triptych"), "reproduce",
+                                      "mine.toml", "--budget", "0", "--out", "r"})
+                             .value_or(Finished{});
+  EXPECT_EQ(blind.status, 0);
+  EXPECT_THAT(blind.complaints, HasSubstr("gnuplot is missing"));
+  EXPECT_FALSE(exists("r/figures/mine-projections.svg"));
+
+  if (!run_process({"gnuplot", "--version"})) GTEST_SKIP() << "gnuplot is not installed";
+  std::filesystem::remove("mine.toml");
+  std::filesystem::remove("theirs.csv");
+  std::filesystem::rename("r", "moved");
+  ASSERT_EQ(triptych("report moved --out later").status, 0);
+  EXPECT_THAT(read_file("later/report.md"), HasSubstr("(figures/mine-projections.svg)"));
+  EXPECT_TRUE(exists("later/figures/mine-projections.png"));
+}
+
+TEST_F(Campaign, TheBuiltInStudiesRunAndShareTheirCases) {
+  const Finished run =
+      triptych("reproduce raycast-cpu raycast-variants --backend cpu --budget 0.01 --out r");
+  ASSERT_EQ(run.status, 0) << run.complaints;
+  EXPECT_THAT(run.output, HasSubstr("CUDA 2.0 was not measured"));
+  const std::vector<std::string> variants = column("r/raycast-variants.csv", "median_ms");
+  EXPECT_EQ(variants.size(), 4);
+  EXPECT_THAT(variants, testing::Contains(column("r/raycast-cpu.csv", "median_ms").back()));
+}
+
+}  // namespace
+}  // namespace triptych

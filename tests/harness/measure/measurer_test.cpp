@@ -1,0 +1,92 @@
+#include "harness/measure/measurer.hpp"
+
+#include "tests/support/faults.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+Measurement measure(const Algorithm& algorithm, const std::string& variant, const Settings& typed,
+                    const Effort& effort = {}) {
+  const Settings settings = parse_settings(case_parameters(algorithm), typed);
+  const Variant* found = find_variant(algorithm, Backend::cpu, variant);
+  return Measurer().measure(make_case(algorithm, *found, settings), effort);
+}
+
+Settings small() {
+  return {{"size", "16"}, {"detector", "32"}, {"projections", "3"}};
+}
+
+class WrongKernel : public testing::TestWithParam<const char*> {};
+
+TEST_P(WrongKernel, IsCaughtAndGetsNoTime) {
+  const Settings sampled = small().with({{"detector", "300"}});  // too many rays to check them all
+  for (const Settings& problem : {small(), sampled}) {
+    const Measurement measurement = measure(faulty_raycast(), GetParam(), problem);
+    EXPECT_EQ(to_string(measurement.status), "wrong") << to_string(problem);
+    EXPECT_TRUE(measurement.stages.empty());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, WrongKernel,
+                         testing::Values("zeros", "one-nan", "missing-edge", "unwritten-edge",
+                                         "two-percent"));
+
+TEST(Measurer, ChecksEveryRunAndNotJustTheFirst) {
+  EXPECT_EQ(measure(faulty_raycast(), "wrong-later", small()).status, Status::ok);
+  EXPECT_EQ(measure(faulty_raycast(), "wrong-later", small(), {60}).status, Status::wrong);
+}
+
+TEST(Measurer, KeepsUnsupportedApartFromFailed) {
+  const Measurement refused = measure(faulty_raycast(), "refuses", small());
+  EXPECT_EQ(refused.status, Status::unsupported);
+  EXPECT_EQ(refused.note, "beyond its limit");
+  EXPECT_EQ(measure(faulty_raycast(), "throws", small()).status, Status::failed);
+}
+
+TEST(Measurer, ReportsTheStagesAndTheWork) {
+  const Measurement measurement = measure(catalogue().front(), "tuned", small(), {60});
+  EXPECT_THAT(measurement.stage_names(),
+              ElementsAre("setup", "upload", "compute", "download", "total", "repack"));
+  EXPECT_GE(measurement.stages.at("compute").samples, 3);
+  // Nearly every ray crosses 16 voxels or so, in quarter steps.
+  EXPECT_NEAR(measurement.work * 1e9 / (3 * 32 * 32), 60, 10);
+}
+
+TEST(Measurer, TheProjectionsApproachThePhantomsExactOnes) {
+  const auto phantom_error = [](const char* size) {
+    return measure(catalogue().front(), "tuned", small().with({{"size", size}}))
+        .quality.at("phantom_error");
+  };
+  EXPECT_LT(phantom_error("128"), phantom_error("32") / 2);
+  EXPECT_LT(phantom_error("128"), 0.05);
+}
+
+TEST(Measurer, ScalesACaseOverItsBudgetAndSaysSo) {
+  const Settings lengthy = small().with({{"projections", "100000"}});
+  const Measurement scaled = measure(catalogue().front(), "plain", lengthy, {0.05, "projections"});
+  EXPECT_TRUE(scaled.extrapolated);
+  EXPECT_THAT(scaled.note, HasSubstr("scaled from"));
+  EXPECT_TRUE(scaled.quality.empty());
+  EXPECT_GT(scaled.stages.at("total").median_ms, 50);
+
+  const Settings brief = small().with({{"projections", "8"}});
+  EXPECT_FALSE(measure(catalogue().front(), "plain", brief, {60, "projections"}).extrapolated);
+}
+
+TEST(Statistics, TheMedianAndSpreadIgnoreAnOutlier) {
+  const Timing timing = summarize({3, 1, 1000, 2, 4});
+  EXPECT_EQ(timing.median_ms, 3);
+  EXPECT_EQ(timing.spread_ms, 2);
+  EXPECT_EQ(timing.samples, 5);
+}
+
+TEST(Statistics, SteadinessTakesEnoughSamplesThatAgree) {
+  EXPECT_TRUE(is_steady({100, 101, 100}));
+  EXPECT_FALSE(is_steady({100, 100}));
+  EXPECT_FALSE(is_steady({100, 140, 120}));
+  EXPECT_FALSE(is_steady({1, 1, 1}));
+}
+
+}  // namespace
+}  // namespace triptych

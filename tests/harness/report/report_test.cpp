@@ -1,0 +1,129 @@
+// Tables, verdicts and plots, from times that the tests make up.
+#include "harness/report/gnuplot.hpp"
+#include "harness/report/tables.hpp"
+#include "harness/report/verdicts.hpp"
+#include "harness/studies/study_file.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr const char* kStudy = R"(
+algorithm = "raycast"
+linear_axis = "projections"
+series = [{ label = "C", backend = "cuda", variant = "plain" },
+          { label = "F", backend = "gl", variant = "fragment" },
+          { label = "G", backend = "gl", variant = "plain" }]
+axes = { projections = [1, 10] }
+tables = [{ title = "T", rows = "projections", published = true }]
+plots = [{ x = "projections" }, { name = "bars", x = "projections", style = "bars" }]
+[[claims]]
+text = "F is as fast as C."
+time_of = { series = "F" }
+over = { series = "C" }
+at_most = 1.5
+[[claims]]
+text = "Ten take longer than one."
+time_of = { projections = 10 }
+over = { projections = 1 }
+where = { series = "C" }
+at_least = 5
+)";
+
+class Reporting : public InScratchFolder {
+ protected:
+  Reporting() {
+    findings.study = parse_study({.name = "s", .text = kStudy}, "full", catalogue());
+    machine.devices = {{"cuda", {.card = "one"}}, {"gl", {.card = "one"}}};
+    for (const char* series : {"C", "F", "G"}) set_times(series, "100", "1000");
+  }
+
+  Row& row(const std::string& series, const std::string& projections) {
+    std::vector<Row>& rows = findings.rows["projections=" + projections + " series=" + series];
+    rows.resize(1);
+    return rows.front();
+  }
+
+  void set_times(const std::string& series, const std::string& one, const std::string& ten) {
+    row(series, "1") = {{"stage", "compute"}, {"status", "ok"}, {"median_ms", one}};
+    row(series, "10") = {{"stage", "compute"}, {"status", "ok"}, {"median_ms", ten}};
+  }
+
+  std::vector<std::string> verdicts(int claim = 0) {
+    std::vector<std::string> texts;
+    for (const Verdict& verdict : judge(findings.study.claims.at(claim), findings, machine)) {
+      texts.push_back(to_string(verdict.outcome) + ": " + verdict.evidence);
+    }
+    return texts;
+  }
+
+  Findings findings;
+  MachineRecord machine;
+};
+
+using testing::StartsWith;
+
+TEST_F(Reporting, AClaimHoldsOnlyIfEveryPairClearlyDoes) {
+  EXPECT_THAT(verdicts(), ElementsAre(StartsWith("holds: the ratio of compute time is 1.00;")));
+  set_times("F", "100", "2000");
+  EXPECT_THAT(verdicts(), ElementsAre(AllOf(StartsWith("does not hold"), HasSubstr("1 of 2"))));
+  set_times("F", "100", "1510");
+  EXPECT_THAT(verdicts(), ElementsAre(AllOf(StartsWith("cannot tell"), HasSubstr("noise"))));
+  set_times("F", "100", "2000");
+  row("F", "10")["spread_ms"] = "1500";
+  EXPECT_THAT(verdicts(), ElementsAre(StartsWith("cannot tell")));
+}
+
+TEST_F(Reporting, SoftwareOrAnotherGpuOrAWrongResultTellsNothing) {
+  machine.devices["gl"].card = "another";
+  EXPECT_THAT(verdicts(), ElementsAre("cannot tell: CUDA and OpenGL ran on different GPUs"));
+  machine.devices["gl"].software = true;
+  EXPECT_THAT(verdicts(), ElementsAre(StartsWith("cannot tell: OpenGL ran in software")));
+  row("C", "1")["status"] = "wrong";
+  EXPECT_THAT(verdicts(1), ElementsAre("cannot tell: a case of C has the status wrong"));
+}
+
+TEST_F(Reporting, AScaledTimeSupportsNoClaimAboutItsOwnAxis) {
+  EXPECT_THAT(verdicts(1), ElementsAre(StartsWith("holds")));
+  row("C", "10")["extrapolated"] = "true";
+  EXPECT_THAT(verdicts(1), ElementsAre(AllOf(StartsWith("cannot tell"), HasSubstr("--exact"))));
+  EXPECT_THAT(verdicts(0), ElementsAre(AllOf(StartsWith("holds"), HasSubstr("†"))));
+}
+
+TEST_F(Reporting, ACardWithSlowFragmentShadersGetsASecondVerdict) {
+  machine.devices["gl"].traits["fragment_slowdown"] = 42;
+  set_times("F", "4200", "42000");
+  EXPECT_THAT(verdicts(), ElementsAre(AllOf(StartsWith("does not hold"), HasSubstr("42 times")),
+                                      StartsWith("holds")));
+  EXPECT_EQ(verdicts(1).size(), 1);
+}
+
+TEST_F(Reporting, ATableSetsMeasuredBesidePublished) {
+  findings.study.published_stage = "compute";
+  findings.published =
+      Published("card,series,projections,seconds\nOld,C,10,45.5\n", catalogue().front());
+  row("C", "10")["extrapolated"] = "true";
+  row("F", "1")["status"] = "wrong";
+  EXPECT_EQ(render_tables(findings, findings.study.tables.front()),
+            "**T** (compute time in s)\n\n"
+            "| projections |     C |     F |     G |        C, Old |\n"
+            "| ----------- | ----: | ----: | ----: | ------------: |\n"
+            "| 1           | 0.100 | wrong | 0.100 |             – |\n"
+            "| 10          | 1.00† |  1.00 |  1.00 | 45.5 (45.5×†) |\n\n");
+}
+
+TEST_F(Reporting, TextStaysTextInGnuplot) {
+  const std::string awkward = "it's `touch ran` \"100%s\" @x_1\nsystem('touch ran')";
+  for (const PlotSpec& plot : findings.study.plots) {
+    Figure figure = make_figure(findings, plot);
+    figure.title = figure.hardware = figure.panels.front() = awkward;
+    figure.curves.front().label = figure.ticks.front().label = awkward;
+    if (!draw(figure, ".")) GTEST_SKIP() << "gnuplot is not installed";
+    EXPECT_FALSE(std::filesystem::exists("ran"));
+    EXPECT_THAT(read_file(figure.name + ".svg"), HasSubstr("it's `touch ran` \"100%s\" @x_1"));
+    EXPECT_THAT(read_file(figure.name + ".png"), StartsWith("\x89PNG"));
+  }
+}
+
+}  // namespace
+}  // namespace triptych

@@ -1,0 +1,76 @@
+#include "harness/studies/published.hpp"
+#include "harness/studies/study_file.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+Study parse(const std::string& text, const std::string& scale = "quick") {
+  return parse_study({"mine", "mine.toml", "algorithm = 'raycast'\n" + text}, scale, catalogue());
+}
+
+std::string fault(const std::string& text) {
+  return error_of([&] { parse(text); });
+}
+
+TEST(Study, TheScaleChoosesTheAxes) {
+  const std::string text =
+      "lockstep = ['size', 'detector']\n"
+      "series = [{backend = 'cpu', variant = 'plain', threads = 1}]\n"
+      "[axes]\nstep = '0.5:1:0.5'\nsize = [8, 16]\ndetector = [4, 8]\n[full]\nstep = 2";
+  EXPECT_EQ(parse(text).points().size(), 4);
+  const Study full = parse(text, "full");
+  ASSERT_EQ(full.points().size(), 2);
+  EXPECT_EQ(to_string(full.settings_at(full.points().back())),
+            "detector=8x8 size=16x16x16 step=2 threads=1");
+}
+
+TEST(Study, FaultsNameTheFileAndTheLine) {
+  EXPECT_THAT(fault("titel = 'x'"), HasSubstr("mine.toml: line 2: there is no key 'titel'"));
+  EXPECT_THAT(fault("[axes]\nstpe = 1"), HasSubstr("line 3: raycast has no setting 'stpe'"));
+  EXPECT_THAT(fault("[axes]\nstep = [1, 0]"), HasSubstr("line 3: --step: 0 is outside"));
+  EXPECT_THAT(fault("[axes]\nstep = [1"), HasSubstr("mine.toml: line 3"));
+  EXPECT_THAT(fault("[[series]]\nbackend = 'cpu'\nvariant = 'half'"),
+              HasSubstr("line 4: cpu has no"));
+  EXPECT_THAT(fault("[[plots]]\nx = 'step'"), HasSubstr("line 3: 'step' is not an axis"));
+  EXPECT_THAT(fault("[axes]\nstep = [1, 2]\n[[tables]]"), HasSubstr("'step' is neither laid out"));
+  EXPECT_THAT(fault("[[tables]]\nstage = 'comptue'"), HasSubstr("no stage 'comptue'"));
+  EXPECT_THAT(fault("[[claims]]\ntext = 'x'"), HasSubstr("at_least or at_most"));
+}
+
+TEST(Study, EveryBuiltInOneParsesAtBothScales) {
+  ASSERT_GE(built_in_studies().size(), 6);
+  for (const StudyFile& file : built_in_studies()) {
+    for (const char* scale : {"quick", "full"}) {
+      EXPECT_FALSE(parse_study(file, scale, catalogue()).plots.empty()) << file.name;
+    }
+  }
+}
+
+// The published milliseconds at each point of a study that has any.
+std::map<std::string, double> published_times(const std::string& name, const std::string& scale) {
+  const StudyFile file = find_study(name);
+  const Study study = parse_study(file, scale, catalogue());
+  const Published published(read_published(file, study), *study.algorithm);
+  std::map<std::string, double> times;
+  for (const Settings& point : study.points()) {
+    for (const std::string& card : published.cards()) {
+      if (const auto ms = published.ms(study, point, card))
+        times[card + " " + to_string(point)] = *ms;
+    }
+  }
+  return times;
+}
+
+TEST(Published, EveryTimeInThePaperHasItsPoint) {
+  EXPECT_EQ(published_times("raycast-blocks", "full").size(), 60);
+  const auto apis = published_times("raycast-apis", "full");
+  EXPECT_EQ(apis.size(), 96);
+  EXPECT_EQ(apis.at("Quadro FX 5600 detector=1024x1024 projections=400 series=CUDA 2.0 "
+                    "size=512x512x512 step=0.25 view=near"),
+            99800);
+  EXPECT_TRUE(published_times("raycast-apis", "quick").empty());
+}
+
+}  // namespace
+}  // namespace triptych

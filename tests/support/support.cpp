@@ -1,0 +1,59 @@
+#include "tests/support/support.hpp"
+
+#include <cstdlib>
+
+#include "algorithms/catalogue.hpp"
+#include "algorithms/text.hpp"
+
+namespace triptych {
+
+namespace fs = std::filesystem;
+
+std::string error_of(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+const std::vector<Algorithm>& catalogue() {
+  static const std::vector<Algorithm> algorithms = all_algorithms();
+  return algorithms;
+}
+
+std::vector<float> values_of(const Array& array) {
+  return {array.values().begin(), array.values().end()};
+}
+
+std::optional<Path> real_data(const std::string& name) {
+  const char* folder = std::getenv("TRIPTYCH_DATA");
+  if (folder == nullptr || !fs::exists(Path(folder) / name)) return std::nullopt;
+  return Path(folder) / name;
+}
+
+void InScratchFolder::SetUp() {
+  std::string pattern = fs::temp_directory_path() / "triptych-test-XXXXXX";
+  ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+  folder_ = pattern;
+  previous_ = fs::current_path();
+  fs::current_path(folder_);
+}
+
+void InScratchFolder::TearDown() {
+  fs::current_path(previous_);
+  fs::remove_all(folder_);
+}
+
+Path program_path(const std::string& name) {
+  return fs::read_symlink(kThisProgram).parent_path() / name;
+}
+
+Finished run_beside(const std::string& program, const std::string& arguments) {
+  std::vector<std::string> words = split_words(arguments);
+  words.insert(words.begin(), program_path(program));
+  return run_process(words).value_or(Finished{.complaints = "there is no " + program});
+}
+
+}  // namespace triptych

@@ -1,0 +1,52 @@
+// What many tests share.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+#include "harness/io/file.hpp"
+#include "harness/io/process.hpp"
+
+namespace triptych {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+// The message of the Error that `work` throws, or "no error".
+std::string error_of(const std::function<void()>& work);
+
+const std::vector<Algorithm>& catalogue();
+
+std::vector<float> values_of(const Array& array);
+
+// A file under the folder that TRIPTYCH_DATA names, if it is there.
+std::optional<Path> real_data(const std::string& name);
+
+// Runs each test in an empty folder of its own.
+class InScratchFolder : public testing::Test {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+ private:
+  Path previous_;
+  Path folder_;
+};
+
+// Of a program that was built beside the tests.
+Path program_path(const std::string& name);
+// `arguments` are split at spaces.
+Finished run_beside(const std::string& program, const std::string& arguments);
+inline Finished triptych(const std::string& arguments) {
+  return run_beside("triptych", arguments);
+}
+
+}  // namespace triptych
