@@ -27,7 +27,7 @@ struct Run {
 
 class Trial {
  public:
-  Trial(const Case& subject, Workload workload, Device& device, Windows& windows);
+  Trial(Case subject, Workload workload, Device& device, Windows& windows);
 
   [[nodiscard]] double setup_ms() const { return setup_ms_; }
   [[nodiscard]] std::string note() const { return job_->note(); }

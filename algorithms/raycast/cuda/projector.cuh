@@ -48,20 +48,28 @@ __host__ __device__ int rows_to_cast(int rows) {
   return kIsMirrored<Sampler> ? (rows + 1) / 2 : rows;
 }
 
-// Sums in short runs, which keeps float32 from losing the small terms of a very long ray.
+// Four at a time, so that their fetches are in flight together. The odd ones come last, which
+// keeps neighbouring rays abreast and their fetches in the same texels. The counter is a float,
+// since converting an integer would take a slow instruction per sample.
+template <class Sampler, class Value = typename Sampler::Value>
+__device__ Value sum_samples(const Sampler& sample, const March<float>& march, float begin,
+                             float end) {
+  const auto at = [&](float k) { return sample(march.first + k * march.stride); };
+  Value sum{};
+  float k = begin;
+  for (; k + 3 < end; k += 4) sum = sum + ((at(k) + at(k + 1)) + (at(k + 2) + at(k + 3)));
+  for (; k < end; ++k) sum = sum + at(k);
+  return sum;
+}
+
+// Sums in runs, which keeps float32 from losing the small terms of a very long ray.
 template <class Sampler, class Value = typename Sampler::Value>
 __device__ Value integrate(const Sampler& sample, const March<float>& march) {
   constexpr int kRun = 4096;
   if (march.misses()) return {};
   Value sum = march.first_weight * sample(march.first) + march.last_weight * sample(march.last);
-  for (int run = 1; run < march.last_index; run += kRun) {
-    Value run_sum{};
-    float k = run;  // Converting an integer would take a slow instruction per sample.
-#pragma unroll 4
-    for (int left = min(kRun, march.last_index - run); left > 0; --left, ++k) {
-      run_sum = run_sum + sample(march.first + k * march.stride);
-    }
-    sum = sum + run_sum;
+  for (int begin = 1; begin < march.last_index; begin += kRun) {
+    sum = sum + sum_samples(sample, march, begin, min(begin + kRun, march.last_index));
   }
   return march.stride_mm * sum;
 }
