@@ -1,8 +1,11 @@
 // One OpenGL 4.5 context, on a GPU or in software. A thread has one open at a time.
 #pragma once
 
+#include <optional>
+
 #include "backends/device.hpp"
 #include "backends/gl/context.hpp"
+#include "backends/gl/staging.hpp"
 
 namespace triptych::gl {
 
@@ -27,10 +30,12 @@ class Device final : public triptych::Device {
   Device(std::unique_ptr<Context> context, DeviceInfo info, const Limits& limits);
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
+  Staging& staging() { return staging_ ? *staging_ : staging_.emplace(); }
 
   void synchronize() override;
   std::unique_ptr<Timeline> make_timeline() override;
   void evict_caches() override;
+  void pin(const Array& /*array*/) override { staging(); }
   std::map<std::string, double> measure_traits() override;
 
  private:
@@ -38,6 +43,7 @@ class Device final : public triptych::Device {
 
   std::unique_ptr<Context> context_;
   Limits limits_;
+  std::optional<Staging> staging_;
 };
 
 int count_devices();

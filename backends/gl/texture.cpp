@@ -3,39 +3,48 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
+#include <vector>
 
 #include "backends/error.hpp"
 
 namespace triptych::gl {
 namespace {
 
-// OpenGL counts a transfer's bytes in 32 bits.
-constexpr std::int64_t kFloatsPerTransfer = std::numeric_limits<GLsizei>::max() / kFloatBytes;
+// Whole rows of a texture, and where their values lie among all of its values.
+struct Piece {
+  GLint first_row;
+  GLint first_slice;
+  GLsizei rows;
+  GLsizei slices;
+  std::int64_t offset;
+  std::int64_t count;
+};
 
-// Calls transfer(first slice, slices, values) on pieces that OpenGL can count.
-template <class Value, class Transfer>
-void in_pieces(std::span<Value> host, std::int64_t slice_size, Transfer transfer) {
-  const std::int64_t slices = std::ssize(host) / slice_size;
-  const std::int64_t per_piece = kFloatsPerTransfer / slice_size;
-  for (std::int64_t first = 0; first < slices; first += per_piece) {
-    const std::int64_t count = std::min(per_piece, slices - first);
-    transfer(static_cast<GLint>(first), static_cast<GLsizei>(count),
-             host.subspan(first * slice_size, count * slice_size));
+// As many whole slices as fit the staging buffer, or else bands of one.
+std::vector<Piece> cut_into_pieces(std::int64_t values, std::int64_t row_size,
+                                   std::int64_t height) {
+  const std::int64_t all_rows = values / row_size;
+  std::vector<Piece> pieces;
+  for (std::int64_t row = 0; row < all_rows;) {
+    const std::int64_t fitting = std::min(Staging::kFloats / row_size, all_rows - row);
+    const std::int64_t rows = std::min(fitting, height - row % height);
+    const std::int64_t slices = rows == height ? fitting / height : 1;
+    pieces.push_back({static_cast<GLint>(row % height), static_cast<GLint>(row / height),
+                      static_cast<GLsizei>(rows), static_cast<GLsizei>(slices), row * row_size,
+                      rows * slices * row_size});
+    row += rows * slices;
   }
+  return pieces;
 }
 
 }  // namespace
 
 Texture::Texture(Device& device, Shape shape, const Extent& extent, int channels,
                  const std::string& what)
-    : extent_(extent), channels_(channels) {
+    : staging_(&device.staging()), extent_(extent), channels_(channels) {
   const bool volume = shape == Shape::volume;
   require_within(extent, volume ? device.limits().texture_3d : device.limits().texture_layers,
                  "a texture for " + what);
-  if (slice_size() > kFloatsPerTransfer) {
-    throw unsupported("one slice of " + what + " exceeds OpenGL's limit of 2 GiB per transfer");
-  }
   reservation_ = device.reserve(extent.count() * channels * kFloatBytes, what);
 
   glCreateTextures(volume ? GL_TEXTURE_3D : GL_TEXTURE_2D_ARRAY, 1, name_.receive());
@@ -66,21 +75,23 @@ void Texture::bind_image(GLuint unit) const {
 }
 
 void Texture::upload(std::span<const float> host) {
-  in_pieces(host, slice_size(), [&](GLint first, GLsizei slices, std::span<const float> values) {
-    glTextureSubImage3D(name(), 0, 0, 0, first, static_cast<GLsizei>(extent_.x),
-                        static_cast<GLsizei>(extent_.y), slices, pixel_format(), GL_FLOAT,
-                        values.data());
-  });
-  check("upload a texture");
+  for (const Piece& piece : cut_into_pieces(std::ssize(host), extent_.x * channels_, extent_.y)) {
+    staging_->upload(host.subspan(piece.offset, piece.count), [&] {
+      glTextureSubImage3D(name(), 0, 0, piece.first_row, piece.first_slice,
+                          static_cast<GLsizei>(extent_.x), piece.rows, piece.slices, pixel_format(),
+                          GL_FLOAT, nullptr);
+    });
+  }
 }
 
 void Texture::download(std::span<float> host) const {
-  in_pieces(host, slice_size(), [&](GLint first, GLsizei slices, std::span<float> values) {
-    glGetTextureSubImage(name(), 0, 0, 0, first, static_cast<GLsizei>(extent_.x),
-                         static_cast<GLsizei>(extent_.y), slices, pixel_format(), GL_FLOAT,
-                         static_cast<GLsizei>(values.size_bytes()), values.data());
-  });
-  check("download a texture");
+  for (const Piece& piece : cut_into_pieces(std::ssize(host), extent_.x * channels_, extent_.y)) {
+    staging_->download(host.subspan(piece.offset, piece.count), [&] {
+      glGetTextureSubImage(name(), 0, 0, piece.first_row, piece.first_slice,
+                           static_cast<GLsizei>(extent_.x), piece.rows, piece.slices,
+                           pixel_format(), GL_FLOAT, Staging::kFloats * kFloatBytes, nullptr);
+    });
+  }
 }
 
 }  // namespace triptych::gl

@@ -29,8 +29,8 @@ class Texture {
  private:
   [[nodiscard]] GLenum storage_format() const { return channels_ == 1 ? GL_R32F : GL_RG32F; }
   [[nodiscard]] GLenum pixel_format() const { return channels_ == 1 ? GL_RED : GL_RG; }
-  [[nodiscard]] std::int64_t slice_size() const { return extent_.x * extent_.y * channels_; }
 
+  Staging* staging_;
   Extent extent_;
   int channels_;
   Device::Reservation reservation_;

@@ -28,7 +28,7 @@ ArrayFile read_array(const Path& path) {
 ArrayFile read_array_or_table(const Path& path) {
   if (is_npy(path) || is_metaimage(path)) return read_array(path);
   const std::string text = read_text(path);
-  return {within(path.string(), [&] { return parse_number_table(text); }), "text", "text", {}};
+  return within(path.string(), [&] { return parse_number_table(text); });
 }
 
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,

@@ -61,9 +61,9 @@ Array to_c_order(const Array& stored) {
   for (std::int64_t to = 0; to < std::ssize(array.values()); ++to) {
     std::int64_t from = 0;
     std::int64_t rest = to;
-    for (auto side = shape.rbegin(); side != shape.rend(); ++side) {
-      from = from * *side + rest % *side;
-      rest /= *side;
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+      from = from * shape[axis] + rest % shape[axis];
+      rest /= shape[axis];
     }
     array.values()[to] = stored.values()[from];
   }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
@@ -17,29 +17,72 @@ struct Line {
   std::string text;
 };
 
+// Spreadsheets write their errors, such as #N/A and #DIV/0!, with the comment sign.
+bool is_missing_value(const std::string& word) {
+  constexpr std::array kWords{"nan",  "inf",     "na",      "n/a",   "null",  "none",
+                              "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"};
+  return contains(kWords, to_lower(word));
+}
+
+std::vector<std::string> loose_words(std::string line) {
+  const auto is_punctuation = [](char letter) {
+    return contains(std::string_view(",;\"'"), letter);
+  };
+  std::ranges::replace_if(line, is_punctuation, ' ');
+  return split_words(line);
+}
+
 std::string without_decoration(std::string line) {
-  line = replace_all(split(line, '#').front(), "−", "-");
-  return trim(replace_all(replace_all(line, "°", ""), "\u00a0", " "));
+  const std::size_t sign = line.find('#');
+  if (sign != std::string::npos && !is_missing_value(loose_words(line.substr(sign)).front())) {
+    line.resize(sign);
+  }
+  line = replace_all(replace_all(line, "−", "-"), "°", "");
+  return trim(replace_all(line, "\u00a0", " "));
 }
 
-// A line that starts like a number is data, even a mistyped one, and so never skipped as a title.
-bool starts_like_a_number(const std::string& line) {
-  const std::size_t first = line.find_first_not_of(" \t,;\"'+-.");
-  if (first == std::string::npos) return false;
-  const std::string rest = to_lower(line.substr(first));
-  const std::string word = rest.substr(0, rest.find_first_of(" \t,;\""));
-  return std::isdigit(static_cast<unsigned char>(rest[0])) != 0 || word == "nan" || word == "inf";
+bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
 }
 
-std::vector<Line> data_lines(const std::string& text) {
-  std::vector<Line> lines;
+bool is_like_a_number(const std::string& word) {
+  const std::size_t first = word.find_first_not_of("+-.");
+  return first != std::string::npos &&
+         (is_digit(word[first]) || is_missing_value(word.substr(first)));
+}
+
+// Even a mistyped row is data, so that it is refused and not skipped as a title.
+bool is_data(const std::vector<std::string>& words) {
+  return is_like_a_number(words.front()) ||
+         2 * std::ranges::count_if(words, is_like_a_number) > std::ssize(words);
+}
+
+struct Lines {
+  std::vector<Line> titles;
+  std::vector<Line> data;
+};
+
+Lines sort_lines(const std::string& text) {
+  Lines lines;
   int number = 0;
   for (const std::string& raw : split(text, '\n')) {
     const Line line{++number, without_decoration(raw)};
-    if (line.text.find_first_not_of(" \t,;\"") == std::string::npos) continue;
-    if (!lines.empty() || starts_like_a_number(line.text)) lines.push_back(line);
+    const std::vector<std::string> words = loose_words(line.text);
+    if (words.empty()) continue;
+    (lines.data.empty() && !is_data(words) ? lines.titles : lines.data).push_back(line);
   }
   return lines;
+}
+
+// One line of names is what a table has. Anything more might be a damaged row.
+std::vector<std::string> doubts_about(const std::vector<Line>& titles) {
+  std::vector<std::string> doubts;
+  for (const Line& title : titles) {
+    if (titles.size() == 1 && std::ranges::none_of(title.text, is_digit)) break;
+    doubts.push_back(
+        fmt::format("line {} is skipped as a title: {:.60}", title.number, title.text));
+  }
+  return doubts;
 }
 
 // Empty fields at either end are a spreadsheet's margins.
@@ -79,8 +122,8 @@ char choose_separator(const std::vector<Line>& lines) {
 
 }  // namespace
 
-Array parse_number_table(const std::string& text) {
-  const std::vector<Line> lines = data_lines(text);
+ArrayFile parse_number_table(const std::string& text) {
+  const auto [titles, lines] = sort_lines(text);
   if (lines.empty()) throw bad_input("it has no line that starts with a number");
   const char separator = choose_separator(lines);
   const std::int64_t width = std::ssize(split_fields(lines.front().text, separator));
@@ -101,7 +144,7 @@ Array parse_number_table(const std::string& text) {
   }
   Layout layout{.shape = {std::ssize(lines)}};
   if (width > 1) layout.shape.push_back(width);
-  return {layout, values};
+  return {Array(layout, values), "text", "text", doubts_about(titles)};
 }
 
 }  // namespace triptych

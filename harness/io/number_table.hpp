@@ -7,11 +7,11 @@
 
 #include <string>
 
-#include "backends/array.hpp"
+#include "harness/io/array_file.hpp"
 
 namespace triptych {
 
 // The shape is (rows, columns), or (rows,) for one column. An error names the line.
-Array parse_number_table(const std::string& text);
+ArrayFile parse_number_table(const std::string& text);
 
 }  // namespace triptych

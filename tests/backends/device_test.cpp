@@ -1,7 +1,5 @@
 #include "backends/device.hpp"
 
-#include <cmath>
-
 #include "backends/gl/program.hpp"
 #include "harness/measure/device_pool.hpp"
 #include "tests/support/support.hpp"
@@ -48,6 +46,18 @@ TEST_F(OpenGl, TexturesStartPoisonedAndKeepWhatTheyAreGiven) {
   std::vector<float> values(6);
   texture.download(values);
   EXPECT_THAT(values, ElementsAre(1, 2, 3, testing::IsNan(), testing::IsNan(), testing::IsNan()));
+}
+
+TEST_F(OpenGl, TexturesLargerThanTheStagingBufferComeBackWhole) {
+  for (const Extent& extent : {Extent{4099, 4101, 2}, Extent{1500, 1501, 9}}) {
+    gl::Texture texture(device(), gl::Texture::Shape::layers, extent, 1, "a test");
+    std::vector<float> sent(extent.count());
+    for (std::size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<float>(i % 1000003);
+    texture.upload(sent);
+    std::vector<float> received(sent.size());
+    texture.download(received);
+    EXPECT_TRUE(received == sent) << to_string(extent);
+  }
 }
 
 TEST_F(OpenGl, RefusesAWorkGroupPastItsLimit) {

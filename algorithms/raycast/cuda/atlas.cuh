@@ -16,9 +16,9 @@ struct AtlasSampler : BasicSampler {
 
   __device__ float operator()(Vec3f point) const {
     // The texture's own clamping stops at its edge, not at a tile's.
-    const float x = fminf(fmaxf(point.x, 0.5f), size.x - 0.5f);
-    const float y = fminf(fmaxf(point.y, 0.5f), size.y - 0.5f);
-    const float z = fminf(fmaxf(point.z - 0.5f, 0.0f), size.z - 1);
+    const float x = fminf(fmaxf(point.x, 0.5F), size.x - 0.5F);
+    const float y = fminf(fmaxf(point.y, 0.5F), size.y - 0.5F);
+    const float z = fminf(fmaxf(point.z - 0.5F, 0.0F), size.z - 1);
     const float below = fetch(x, y, __float2int_rd(z));
     const float above = fetch(x, y, __float2int_ru(z));
     return below + (z - floorf(z)) * (above - below);

@@ -28,7 +28,7 @@ struct MirroredHalfSampler : HalfSampler {
 
   __device__ Mirrored operator()(Vec3f point) const {
     const BetweenSlices z(point.z, last_layer);
-    const float4 pairs = tex2DLayered<float4>(texture, point.x, point.y, z.below);
+    const auto pairs = tex2DLayered<float4>(texture, point.x, point.y, z.below);
     return {z.blend(pairs.x, pairs.y), z.blend(pairs.z, pairs.w)};
   }
 };

@@ -28,7 +28,7 @@ struct PlaneSampler {
   }
 
   __device__ Mirrored operator()(Vec3f point) const {
-    const float2 both = tex2DLayered<float2>(texture, point.y, point.z, static_cast<int>(point.x));
+    const auto both = tex2DLayered<float2>(texture, point.y, point.z, static_cast<int>(point.x));
     return {both.x, both.y};
   }
 };

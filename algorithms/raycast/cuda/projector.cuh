@@ -32,7 +32,7 @@ struct BasicSampler {
   static constexpr bool kWantsQuads = false;
 
   // A chance to restate a march in the sampler's own coordinates or units.
-  __device__ March<float> adapt(const March<float>& march) const { return march; }
+  static __device__ March<float> adapt(const March<float>& march) { return march; }
 };
 
 template <class Sampler>

@@ -42,7 +42,7 @@ static __global__ void find_peak(LinearVolume volume, std::size_t count) {
     peak = fmaxf(peak, fabsf(volume.voxels[i]));
   }
   for (int lanes = warpSize / 2; lanes > 0; lanes /= 2) {
-    peak = fmaxf(peak, __shfl_xor_sync(~0u, peak, lanes));
+    peak = fmaxf(peak, __shfl_xor_sync(~0U, peak, lanes));
   }
   if (threadIdx.x % warpSize == 0) {
     atomicMax(reinterpret_cast<int*>(volume.peak), __float_as_int(peak));

@@ -13,7 +13,7 @@ struct BetweenSlices {
   float weight;  // of the slice above
 
   __device__ BetweenSlices(float z, float last_layer) {
-    const float clamped = fminf(fmaxf(z - 0.5f, 0.0f), last_layer);
+    const float clamped = fminf(fmaxf(z - 0.5F, 0.0F), last_layer);
     below = __float2int_rd(clamped);
     weight = clamped - floorf(clamped);
   }
@@ -27,7 +27,7 @@ struct PairSampler : BasicSampler {
 
   __device__ float operator()(Vec3f point) const {
     const BetweenSlices z(point.z, last_layer);
-    const float2 pair = tex2DLayered<float2>(texture, point.x, point.y, z.below);
+    const auto pair = tex2DLayered<float2>(texture, point.x, point.y, z.below);
     return z.blend(pair.x, pair.y);
   }
 };

@@ -55,6 +55,17 @@ TEST_F(NumberTable, NamesTheLineThatIsWrong) {
   EXPECT_THAT(error_of([] { read("angle\n"); }), HasSubstr("no line that starts with a number"));
 }
 
+TEST_F(NumberTable, ADamagedFirstRowIsNeverDroppedInSilence) {
+  for (const char* text :
+       {"angle\nn/a\n20\n", "angle\n#DIV/0!\n20\n", "x,y,z\noops,2,3\n4,5,6\n"}) {
+    EXPECT_THAT(error_of([&] { read(text); }), HasSubstr("line 2: ")) << text;
+  }
+  write_file("t.txt", "about 10\n20\n");
+  EXPECT_THAT(read_array_or_table("t.txt").warnings, ElementsAre(HasSubstr("line 1 is skipped")));
+  write_file("t.txt", "# 2 angles\nangle\n10\n20\n");
+  EXPECT_THAT(read_array_or_table("t.txt").warnings, ElementsAre());
+}
+
 TEST(Csv, TextStaysTextAndComesBackWhole) {
   const CsvTable table{{"a", "b", "c", "d"},
                        {{{"a", "=1+1"}, {"b", "x, \"y\"\nz"}, {"c", "-4.5"}, {"d", "'quoted'"}}}};
