@@ -2,10 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(Triptych VERSION 0.1.0 LANGUAGES CXX)
 
 option(TRIPTYCH_CUDA "Build the cuda backend if there is a toolkit for it" ON)
-option(TRIPTYCH_TESTS "Build the tests" ON)
+option(TRIPTYCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TRIPTYCH_WERROR "Treat warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "algorithms/inputs.hpp"
 #include "algorithms/knob.hpp"
 #include "algorithms/parameter.hpp"
 #include "algorithms/stage_clock.hpp"
@@ -16,9 +17,6 @@
 #include "backends/error.hpp"
 
 namespace triptych {
-
-// By name.
-using Inputs = std::map<std::string, std::shared_ptr<const Array>>;
 
 // Where an output goes: in order, a batch of items at a time.
 class Sink : public Interface {
@@ -85,7 +83,7 @@ struct Variant : VariantInfo {
 };
 
 struct InputSpec {
-  enum class Kind : std::uint8_t { array, table };  // A table may also be a text file.
+  enum class Kind : std::uint8_t { array, table };
 
   std::string name;  // of the parameter that names its file
   Kind kind = Kind::array;

@@ -35,6 +35,7 @@ struct Parameter {
   Range range;
   int dimensions = 1;
   std::vector<std::string> choices;
+  bool cost_is_linear = false;  // of a count that a study may extrapolate along
 
   // The one spelling of the value that `text` means. Throws `bad_input`, naming the flag.
   [[nodiscard]] std::string parse(const std::string& text) const;

@@ -7,6 +7,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(triptych_backends STATIC)
 triptych_add_sources(triptych_backends .)
+target_compile_features(triptych_backends PUBLIC cxx_std_20)
 target_include_directories(triptych_backends PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(triptych_backends PUBLIC
   TRIPTYCH_CUDA=$<IF:$<BOOL:${TRIPTYCH_HAS_CUDA}>,true,false> GLEW_NO_GLU)

@@ -1,23 +1,39 @@
 #include "harness/program.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/io/file.hpp"
+#include "harness/io/process.hpp"
 
 namespace triptych {
 namespace {
 
+// By default, OpenMP's idle threads spin for milliseconds. On a machine with anything else to do,
+// software OpenGL included, that adds whole time slices to short cases. The runtime reads its
+// settings as it loads, so changing them takes a fresh start.
+void shorten_spinning(const std::vector<std::string>& words) {
+  for (const char* setting :
+       {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY", "OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"}) {
+    if (std::getenv(setting) != nullptr) return;  // The user has taken charge.
+  }
+  setenv("GOMP_SPINCOUNT", "1000", 1);
+  restart_process(words);
+}
+
 int dispatch(Request request) {
+  shorten_spinning(request.words);
   const std::vector<Command> commands{
       devices_command(), list_command(),      info_command(),   run_command(),   verify_command(),
       sweep_command(),   reproduce_command(), report_command(), bench_command(), startup_command()};
   const Command* command = parse_arguments(commands, request);
   const int status = command == nullptr ? kExitDone : command->run(request);
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw file_error("standard output", "write");
+  }
   return status;
 }
 

@@ -78,31 +78,31 @@ std::vector<double> even_angles(const Settings& settings) {
   return angles;
 }
 
-std::vector<double> listed_angles(const Array& table, Geometry& geometry) {
+std::vector<double> listed_angles(const NumberTable& table, Geometry& geometry) {
   const std::string& path = geometry.settings.text("angles");
-  if (std::ranges::max(table.layout().shape) != table.layout().count()) {
+  if (std::ranges::max(table.shape) != std::ssize(table.values)) {
     throw bad_input(fmt::format("{}: --angles takes one angle per line, and this has shape {}",
-                                path, format_shape(table.layout().shape)));
+                                path, format_shape(table.shape)));
   }
-  const auto [lowest, highest] = std::ranges::minmax(table.values());
-  if (table.values().size() > 2 && highest > lowest && highest - lowest < 2.01 * std::numbers::pi) {
+  const auto [lowest, highest] = std::ranges::minmax(table.values);
+  if (table.values.size() > 2 && highest > lowest && highest - lowest < 2.01 * std::numbers::pi) {
     geometry.warnings.push_back(
         fmt::format("{}: the angles span only {:.3g}; they are read as degrees, not radians", path,
                     highest - lowest));
   }
-  return {table.values().begin(), table.values().end()};
+  return table.values;
 }
 
-std::vector<View> listed_views(const Array& table, const std::string& path) {
+std::vector<View> listed_views(const NumberTable& table, const std::string& path) {
   constexpr std::size_t kPerView = 12;
-  const std::vector<std::int64_t>& shape = table.layout().shape;
+  const std::vector<std::int64_t>& shape = table.shape;
   if (shape.size() > 2 || shape.back() != kPerView) {
     throw bad_input(fmt::format(
         "{}: --vectors takes 12 numbers per view (source, detector centre, u, v), not shape {}",
         path, format_shape(shape)));
   }
   std::vector<View> views;
-  for (auto rest = table.values(); !rest.empty(); rest = rest.subspan(kPerView)) {
+  for (std::span<const double> rest = table.values; !rest.empty(); rest = rest.subspan(kPerView)) {
     const auto at = [&](std::size_t i) { return Vec3d{rest[i], rest[i + 1], rest[i + 2]}; };
     const View view{at(0), at(3), at(6), at(9)};
     if (dot(cross(view.u, view.v), view.centre - view.source) == 0) {
@@ -115,15 +115,15 @@ std::vector<View> listed_views(const Array& table, const std::string& path) {
 }
 
 std::vector<View> resolve_views(const Inputs& files, Geometry& geometry) {
-  if (files.contains("vectors")) {
-    return listed_views(*files.at("vectors"), geometry.settings.text("vectors"));
+  if (files.tables.contains("vectors")) {
+    return listed_views(*files.tables.at("vectors"), geometry.settings.text("vectors"));
   }
   const Orbit orbit = resolve_orbit(geometry.grid, geometry.settings);
   if (orbit.sdd < orbit.sod) {
     geometry.warnings.emplace_back("--sdd is less than --sod, so the rays end before the axis");
   }
-  const std::vector<double> angles = files.contains("angles")
-                                         ? listed_angles(*files.at("angles"), geometry)
+  const std::vector<double> angles = files.tables.contains("angles")
+                                         ? listed_angles(*files.tables.at("angles"), geometry)
                                          : even_angles(geometry.settings);
   std::vector<View> views(angles.size());
   std::ranges::transform(angles, views.begin(), [&](double angle) { return orbit.view_at(angle); });
@@ -155,7 +155,7 @@ std::vector<Parameter> geometry_parameters() {
       {.name = "offset-v", .help = "The detector's shift along the axis",
        .unit = "mm", .fallback = "0", .range = kOffset},
       {.name = "projections", .type = Type::integer, .help = "Views, spread evenly over the arc",
-       .fallback = "16", .range = {1, 1 << 20}},
+       .fallback = "16", .range = {1, 1 << 20}, .cost_is_linear = true},
       {.name = "arc", .help = "The angle that the views cover",
        .unit = "degrees", .fallback = "360", .range = {-1e6, 1e6}},
       {.name = "angles", .type = Type::file,

@@ -33,8 +33,8 @@ std::vector<Parameter> own_parameters() {
 
 // Null if the volume is synthetic.
 const Layout* volume_layout(const Settings& given, const Inputs& files) {
-  if (!files.contains("volume")) return nullptr;
-  const Layout& layout = files.at("volume")->layout();
+  if (!files.arrays.contains("volume")) return nullptr;
+  const Layout& layout = files.arrays.at("volume")->layout();
   if (layout.shape.size() < 2 || layout.extent().count() != layout.count()) {
     throw bad_input(fmt::format("{}: a volume has the axes [z][y][x], and this has shape {}",
                                 given.text("volume"), format_shape(layout.shape)));
@@ -79,13 +79,13 @@ class RaycastProblem final : public EngineProblem<Projector> {
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
     const Subject subject = settings_.has("volume") ? Subject::unknown : Subject::phantom;
-    return raycast::make_check(options_, inputs.at("volume")->values(), subject,
+    return raycast::make_check(options_, inputs.arrays.at("volume")->values(), subject,
                                settings_.integer("seed"));
   }
 
   void solve(Projector& projector, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    projector.load(inputs.at("volume")->values(), clock);
+    projector.load(inputs.arrays.at("volume")->values(), clock);
     clock.begin_linear_share();
     Sink& sink = *outputs.at("projections");
     const std::int64_t views = std::ssize(options_.scan.views);

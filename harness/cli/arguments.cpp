@@ -27,16 +27,18 @@ std::string placeholder_of(const Parameter& parameter) {
 CLI::Option* add_flag(CLI::App& app, const Flag& flag, Settings& into) {
   const std::string names = (flag.name == "output" ? "-o,--" : "--") + flag.name;
   const auto store = [&into, name = flag.name](const std::string& text) { into.set(name, text); };
-  if (flag.placeholder.empty())
+  if (flag.placeholder.empty()) {
     return app.add_flag_callback(names, [store] { store("true"); }, flag.help);
+  }
   return app.add_option_function<std::string>(names, store, flag.help)->type_name(flag.placeholder);
 }
 
 // The flags depend on the algorithm, so it is picked out before they are parsed.
 const Algorithm* spot_algorithm(const Command& command, const Request& request) {
   if (command.operands.name != kAlgorithmOperand || request.words.size() < 3) return nullptr;
-  if (!request.words[2].starts_with('-'))
+  if (!request.words[2].starts_with('-')) {
     return &find_algorithm(request.algorithms, request.words[2]);
+  }
   for (const Algorithm& algorithm : request.algorithms) {
     if (contains(request.words, algorithm.name)) return &algorithm;
   }
@@ -84,8 +86,9 @@ void check_operands(const Command& command, const Request& request) {
     throw bad_input(fmt::format("{} needs {}: {}", command.name, operands.name, operands.help));
   }
   if (std::ssize(request.operands) > operands.most) {
-    throw bad_input(fmt::format("'{}' follows no flag; a list has commas and no spaces",
-                                request.operands.at(operands.most)));
+    throw bad_input(
+        fmt::format("'{}' follows no flag; an input file needs its own, and a list has no spaces",
+                    request.operands.at(operands.most)));
   }
   if (operands.name == kAlgorithmOperand && !request.operands.empty()) {
     find_algorithm(request.algorithms, request.operands.front());
@@ -98,8 +101,9 @@ std::string overview(const std::vector<Command>& commands) {
       "them.\n\n"
       "Usage: triptych COMMAND [--help]\n\n";
   for (const Command& command : commands) {
-    if (!command.summary.empty())
+    if (!command.summary.empty()) {
       text += fmt::format("  {:<11}{}\n", command.name, command.summary);
+    }
   }
   return text;
 }
@@ -133,8 +137,9 @@ bool parse_command(const Command& command, Request& request) {
 }  // namespace
 
 const Command* parse_arguments(const std::vector<Command>& commands, Request& request) {
-  if (request.words.size() < 2)
+  if (request.words.size() < 2) {
     throw bad_input("a command is missing\n\n" + trim(overview(commands)));
+  }
   const std::string& name = request.words[1];
   if (name == "--help" || name == "-h" || name == "help") {
     fmt::print("{}", overview(commands));

@@ -80,6 +80,7 @@ int bench(const Request& request) {
         record(measurement, state);
       }
     };
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
     benchmark::RegisterBenchmark(benchmark_name(subject).c_str(), body)
         ->UseManualTime()
         ->Iterations(1)

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <map>
 #include <numeric>
-#include <set>
 
 #include "algorithms/text.hpp"
 #include "harness/cli/console.hpp"
@@ -16,20 +15,16 @@
 #include "harness/measure/startup.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/report.hpp"
+#include "harness/results/ledger.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/rows.hpp"
+#include "harness/results/run_folder.hpp"
 
 namespace triptych {
 namespace {
 
 // Set for the process that takes over after a lost device, so that it does not retry that case.
 constexpr const char* kRestarted = "TRIPTYCH_RESTARTED";
-
-struct Step {
-  std::size_t plan;
-  const Case* subject;
-  Row identity;
-};
 
 std::string outcome_of(const Case& subject, const Measurement& measurement) {
   if (measurement.status != Status::ok) {
@@ -40,172 +35,122 @@ std::string outcome_of(const Case& subject, const Measurement& measurement) {
                      measurement.extrapolated ? ", extrapolated" : "");
 }
 
-// The same build on the same machine comes back to the same folder, and so resumes.
-Path default_folder(const Plan& plan, const Manifest& manifest) {
-  const std::string kind = plan.record.scale.empty() ? "sweep" : plan.record.scale;
-  const std::string origin = fingerprint(manifest.build.fingerprint + manifest.machine.fingerprint);
-  return Path("runs") / (kind + "-" + origin);
-}
-
-// Keeps the points of earlier commands, unless the study has changed since.
-void save_study(const Path& folder, const Plan& plan, const std::vector<Row>& identities) {
-  const Path definition = study_path(folder, plan.record.name);
-  const Path points = points_path(folder, plan.record.name);
-  CsvTable index{.columns = identity_columns(result_columns(*plan.algorithm))};
-  index.columns.insert(index.columns.begin(), "point");
-  if (exists(points) && exists(definition) && read_text(definition) == plan.study_text) {
-    index.rows = read_csv(points).rows;
-  }
-  std::erase_if(index.rows,
-                [&](const Row& row) { return contains(plan.points, cell(row, "point")); });
-  for (std::size_t i = 0; i < identities.size(); ++i) {
-    index.rows.emplace_back(identities[i])["point"] = plan.points[i];
-  }
-  make_folder(definition.parent_path());
-  write_file(points, format_csv(index));
-  write_file(definition, plan.study_text);
-  if (!plan.published_text.empty()) {
-    write_file(published_path(folder, plan.record.name), plan.published_text);
-  }
-}
-
 class Campaign {
  public:
   // Poses every problem, so that bad input shows before any work.
-  Campaign(const Request& request, Measurer& measurer, const std::vector<Plan>& plans)
-      : request_(request), measurer_(measurer), plans_(plans) {
-    for (std::size_t plan = 0; plan < plans.size(); ++plan) {
-      for (const Case& subject : plans[plan].cases)
-        steps_.push_back({plan, &subject, identify(subject)});
+  Campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans)
+      : request_(request), measurer_(measurer), plans_(std::move(plans)) {
+    if (std::ranges::all_of(plans_, [](const Plan& plan) { return plan.steps.empty(); })) {
+      throw bad_input("no case is left to run on these backends and variants");
+    }
+    manifest_ = describe_this_run(measurer.devices(), request.command_line());
+    for (Plan& plan : plans_) {
+      for (Step& step : plan.steps) step.identity = identify(step.subject);
     }
     warn(measurer.workloads().take_warnings());
-    if (steps_.empty()) throw bad_input("no case is left to run on these backends and variants");
   }
 
   int dry_run() {
-    for (const Plan& plan : plans_) tables_.emplace_back(result_columns(*plan.algorithm));
-    if (request_.has("json")) {
-      print_rows([](const Step& step) { return std::vector{step.identity}; });
-    } else {
-      for (const Step& step : steps_) fmt::print("{}\n", describe(*step.subject));
+    std::optional<RunFolder> folder;
+    if (exists(manifest_path(folder_path()))) folder.emplace(folder_path(), manifest_);
+    const Ledger ledger = open_ledger(folder ? &*folder : nullptr);
+    Json json = Json::array();
+    for (const Ledger::Entry& entry : ledger.pending()) {
+      const auto columns = identity_columns(ledger.table(entry.plan).columns());
+      append_rows({columns, {entry.step.identity}}, json);
+      if (!request_.has("json")) fmt::print("{}\n", describe(entry.step.subject));
     }
-    announce(distinct_pending());
+    if (request_.has("json")) print_json(json);
+    announce(ledger);
     return kExitDone;
   }
 
   int run() {
-    RunFolder folder = open_folder();
-    const std::vector<const Step*> pending = distinct_pending();
-    if (folder.resumed()) say("Resuming " + folder.path().string() + ".");
-    Progress progress(announce(pending));
-    share_results(folder);
-    for (const Step* step : pending) {
-      progress.start(describe(*step->subject));
-      const Measurement measurement = measure(*step);
-      tables_[step->plan].put(result_rows(step->identity, *step->subject->algorithm, measurement));
-      folder.save_table(plans_[step->plan].record.name, tables_[step->plan]);
-      measured_.insert(step->identity);
-      progress.finish(outcome_of(*step->subject, measurement), measurement.status != Status::ok);
+    RunFolder folder(folder_path(), manifest_);
+    Ledger ledger = open_ledger(&folder);
+    if (!folder.resumed()) measure_traits(measurer_.devices(), folder.machine());
+    save_all(ledger, folder);
+
+    Progress progress(announce(ledger));
+    for (const Ledger::Entry& entry : ledger.pending()) {
+      progress.start(describe(entry.step.subject));
+      const Measurement measurement = measure(entry.step.subject, entry.plan.effort);
+      ledger.enter(entry, measurement);
+      folder.save_table(entry.plan.record.name, ledger.table(entry.plan));
+      progress.finish(outcome_of(entry.step.subject, measurement),
+                      measurement.status != Status::ok);
       if (measurement.device_lost) restart();
     }
-    share_results(folder);
-    return conclude(folder.path());
+    save_all(ledger, folder);
+    return conclude(ledger, folder.path());
   }
 
  private:
   Row identify(const Case& subject) {
     Workloads& workloads = measurer_.workloads();
-    for (const auto& [input, array] : workloads.read_files(*subject.algorithm, subject.problem)) {
-      const std::string& path = subject.problem.text(input);
-      if (!inputs_.contains(path)) inputs_[path] = fingerprint(*array);
+    const Inputs files = workloads.read_files(*subject.algorithm, subject.problem);
+    for (const InputSpec& input : subject.algorithm->inputs) {
+      if (!subject.problem.has(input.name)) continue;
+      std::string& print = manifest_.inputs[subject.problem.text(input.name)];
+      if (print.empty()) print = fingerprint(files, input.name);
     }
     return identity_of(subject, workloads.pose(*subject.algorithm, subject.problem)->settings(),
                        measurer_.devices().get(subject.variant->backend).info().name);
   }
 
-  RunFolder open_folder() {
-    const Manifest manifest = describe_this_run(measurer_.devices(), request_.command_line());
-    RunFolder folder(request_.has("out") ? Path(request_.flags.text("out"))
-                                         : default_folder(plans_.front(), manifest),
-                     manifest);
-    for (const auto& [path, print] : inputs_) folder.add_input(path, print);
+  // Without --out, the same request on the same build and machine comes back to the same folder.
+  [[nodiscard]] Path folder_path() const {
+    if (request_.has("out")) return request_.flags.text("out");
+    const TableRecord& first = plans_.front().record;
+    const std::string origin = fingerprint(
+        manifest_.build.fingerprint + manifest_.machine.fingerprint + to_string(request_.settings));
+    return Path("runs") / ((first.is_study() ? first.scale : first.name) + "-" + origin);
+  }
+
+  Ledger open_ledger(RunFolder* folder) const {
+    std::vector<ResultTable> tables;
     for (const Plan& plan : plans_) {
-      tables_.push_back(folder.add_table(plan.record, result_columns(*plan.algorithm)));
+      const std::vector<std::string> columns = result_columns(*plan.algorithm);
+      tables.push_back(folder != nullptr ? folder->add_table(plan.record, columns)
+                                         : ResultTable(columns));
     }
-    if (!folder.resumed()) measure_traits(measurer_.devices(), folder.machine());
+    return {plans_, std::move(tables), std::getenv(kRestarted) != nullptr};
+  }
+
+  void save_all(Ledger& ledger, const RunFolder& folder) const {
+    ledger.share();
     folder.save_manifest();
-    for (std::size_t plan = 0; plan < plans_.size(); ++plan) {
-      folder.save_table(plans_[plan].record.name, tables_[plan]);
-      if (plans_[plan].record.scale.empty()) continue;
-      std::vector<Row> identities;
-      for (const Step& step : steps_) {
-        if (step.plan == plan) identities.push_back(step.identity);
-      }
-      save_study(folder.path(), plans_[plan], identities);
-    }
-    return folder;
-  }
-
-  // Whether these rows answer the step. A case that failed in an earlier command is tried again.
-  [[nodiscard]] bool answers(const std::vector<Row>* rows, const Step& step) const {
-    if (rows == nullptr) return false;
-    const bool may_scale = !plans_[step.plan].effort.linear_axis.empty();
-    if (!may_scale && cell(rows->front(), "extrapolated") == "true") return false;
-    return cell(rows->front(), "status") != "failed" || measured_.contains(step.identity) ||
-           std::getenv(kRestarted) != nullptr;
-  }
-
-  // From the step's own table, or else from another study that has the same case.
-  [[nodiscard]] const std::vector<Row>* answer_to(const Step& step) const {
-    if (const auto* own = tables_[step.plan].find(step.identity); answers(own, step)) return own;
-    for (const ResultTable& table : tables_) {
-      if (const auto* rows = table.find(step.identity); answers(rows, step)) return rows;
-    }
-    return nullptr;
-  }
-
-  [[nodiscard]] std::vector<const Step*> distinct_pending() const {
-    std::vector<const Step*> pending;
-    std::set<std::pair<Row, std::string>> seen;
-    for (const Step& step : steps_) {
-      if (answer_to(step) != nullptr) continue;
-      if (seen.emplace(step.identity, plans_[step.plan].effort.linear_axis).second) {
-        pending.push_back(&step);
-      }
-    }
-    return pending;
-  }
-
-  void share_results(const RunFolder& folder) {
-    for (const Step& step : steps_) {
-      if (const std::vector<Row>* rows = answer_to(step)) tables_[step.plan].put(*rows);
-    }
-    for (std::size_t plan = 0; plan < plans_.size(); ++plan) {
-      folder.save_table(plans_[plan].record.name, tables_[plan]);
+    for (const Plan& plan : plans_) {
+      folder.save_table(plan.record.name, ledger.table(plan));
+      if (plan.record.is_study()) folder.save_study(plan);
     }
   }
 
-  // Returns each step's expected share of the time.
-  std::vector<double> announce(const std::vector<const Step*>& pending) {
+  // Returns each pending case's expected share of the time.
+  std::vector<double> announce(const Ledger& ledger) {
+    if (const std::size_t kept = ledger.count_answered(); kept > 0) {
+      say(fmt::format("Keeping {} from {}; a new --out would measure them again.",
+                      counted(kept, "case"), folder_path().string()));
+    }
+    const std::vector<Ledger::Entry> pending = ledger.pending();
     std::vector<double> seconds(pending.size(), 1);
-    const bool is_study = !plans_.front().record.scale.empty();
-    if (!is_study || pending.empty()) {
+    if (!plans_.front().record.is_study() || pending.empty()) {
       say(counted(pending.size(), "case") + " to measure.");
       return seconds;
     }
     Forecast forecast(measurer_);
-    std::ranges::transform(pending, seconds.begin(), [&](const Step* step) {
-      return forecast.seconds(*step->subject, plans_[step->plan].effort);
+    std::ranges::transform(pending, seconds.begin(), [&](const Ledger::Entry& entry) {
+      return forecast.seconds(entry.step.subject, entry.plan.effort);
     });
     say(fmt::format("{} to measure, in about {}.", counted(pending.size(), "case"),
                     format_duration(std::accumulate(seconds.begin(), seconds.end(), 0.0))));
     return seconds;
   }
 
-  Measurement measure(const Step& step) {
-    Measurement measurement = measurer_.measure(*step.subject, plans_[step.plan].effort);
+  Measurement measure(const Case& subject, const Effort& effort) {
+    Measurement measurement = measurer_.measure(subject, effort);
     if (measurement.status != Status::ok) return measurement;
-    if (const std::optional<Timing>& startup = startup_of(step.subject->variant->backend)) {
+    if (const std::optional<Timing>& startup = startup_of(subject.variant->backend)) {
       measurement.stages["startup"] = *startup;
     }
     return measurement;
@@ -228,42 +173,30 @@ class Campaign {
     restart_process(request_.words);
   }
 
-  void print_rows(const std::function<std::vector<Row>(const Step&)>& rows_of) const {
-    Json all = Json::array();
-    for (const Step& step : steps_) {
-      const Json rows = rows_json({tables_[step.plan].columns(), rows_of(step)});
-      all.insert(all.end(), rows.begin(), rows.end());
-    }
-    print_json(all);
-  }
-
-  [[nodiscard]] int conclude(const Path& folder) const {
+  [[nodiscard]] int conclude(const Ledger& ledger, const Path& folder) const {
     const Report report = write_report({folder}, folder, request_.algorithms);
-    const auto rows_of = [&](const Step& step) { return *tables_[step.plan].find(step.identity); };
-    if (request_.has("json")) {
-      print_rows(rows_of);
-    } else {
-      fmt::print("{}", report.text);
+    Json json = Json::array();
+    std::size_t faults = 0;
+    for (const Plan& plan : plans_) {
+      const std::vector<Row> rows = ledger.rows(plan);
+      faults += std::ranges::count_if(rows, [](const Row& row) {
+        return cell(row, "status") == "wrong" || cell(row, "status") == "failed";
+      });
+      append_rows({ledger.table(plan).columns(), rows}, json);
+      if (!request_.has("json")) fmt::print("{}", report.summaries.at(plan.record.name));
     }
+    if (request_.has("json")) print_json(json);
     warn(report.warnings);
-    say(fmt::format("The report is {}, with the CSV files and figures/ beside it.",
+    say(fmt::format("The whole report is {}, with the CSV files and figures/ beside it.",
                     report.path.string()));
-
-    const auto faults = std::ranges::count_if(steps_, [&](const Step& step) {
-      const std::string status = cell(rows_of(step).front(), "status");
-      return status == "wrong" || status == "failed";
-    });
     if (faults > 0) say(fmt::format("error: {} wrong or failed", counted(faults, "case")));
     return faults > 0 ? kExitWrong : kExitDone;
   }
 
   const Request& request_;
   Measurer& measurer_;
-  const std::vector<Plan>& plans_;
-  std::map<std::string, std::string> inputs_;  // fingerprints, by path
-  std::vector<Step> steps_;
-  std::vector<ResultTable> tables_;  // one for each plan
-  std::set<Row> measured_;
+  std::vector<Plan> plans_;
+  Manifest manifest_;
   std::map<Backend, std::optional<Timing>> startups_;
 };
 
@@ -274,12 +207,12 @@ std::vector<Flag> campaign_flags() {
           backends_flag(),
           variants_flag(),
           device_flag(),
-          {"dry-run", "", "List the cases, and store nothing"},
+          {"dry-run", "", "List the cases that are still to measure, and store nothing"},
           json_flag()};
 }
 
-int run_campaign(const Request& request, Measurer& measurer, const std::vector<Plan>& plans) {
-  Campaign campaign(request, measurer, plans);
+int run_campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans) {
+  Campaign campaign(request, measurer, std::move(plans));
   return request.has("dry-run") ? campaign.dry_run() : campaign.run();
 }
 

@@ -59,8 +59,9 @@ void print_as_text(const ArrayFile& file, const Statistics& statistics) {
                           {"min", fmt::format("{:.7g}", statistics.min)},
                           {"max", fmt::format("{:.7g}", statistics.max)},
                           {"mean", fmt::format("{:.7g}", statistics.mean)}};
-  if (statistics.not_finite > 0)
+  if (statistics.not_finite > 0) {
     rows.push_back({"not finite", std::to_string(statistics.not_finite)});
+  }
   fmt::print("{}", plain_table(rows));
 }
 

@@ -21,13 +21,17 @@ Json typed_json(const std::string& text) {
   return whole ? Json(std::llround(*number)) : Json(*number);
 }
 
-Json rows_json(const CsvTable& table) {
-  Json rows = Json::array();
+void append_rows(const CsvTable& table, Json& array) {
   for (const Row& row : table.rows) {
-    Json& object = rows.emplace_back(Json::object());
+    Json& object = array.emplace_back(Json::object());
     for (const std::string& column : table.columns) object[column] = typed_json(cell(row, column));
   }
-  return rows;
+}
+
+void print_rows(const CsvTable& table) {
+  Json array = Json::array();
+  append_rows(table, array);
+  print_json(array);
 }
 
 }  // namespace triptych

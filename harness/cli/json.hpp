@@ -16,6 +16,7 @@ void print_json(const Json& json);
 // Numbers as numbers, true and false as such, and nothing as null.
 Json typed_json(const std::string& text);
 // An object for each row.
-Json rows_json(const CsvTable& table);
+void append_rows(const CsvTable& table, Json& array);
+void print_rows(const CsvTable& table);
 
 }  // namespace triptych

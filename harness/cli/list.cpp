@@ -28,8 +28,9 @@ Json to_json(const Parameter& parameter) {
             {"unit", parameter.unit},
             {"default", typed_json(parameter.fallback)},
             {"help", parameter.help}};
-  if (std::isfinite(parameter.range.low))
+  if (std::isfinite(parameter.range.low)) {
     json["range"] = {parameter.range.low, parameter.range.high};
+  }
   if (!parameter.choices.empty()) json["choices"] = parameter.choices;
   return json;
 }

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "harness/cli/commands.hpp"
 #include "harness/cli/console.hpp"
+#include "harness/results/manifest.hpp"
 
 namespace triptych {
 namespace {
@@ -14,6 +17,13 @@ int report(const Request& request) {
     throw bad_input("a report on several runs needs a folder of its own; name one with --out");
   }
   const Path out = request.has("out") ? Path(request.flags.text("out")) : runs.front();
+  const auto is_out = [&](const Path& run) {
+    std::error_code unknown;
+    return equivalent(run, out, unknown);
+  };
+  if (exists(manifest_path(out)) && !std::ranges::all_of(runs, is_out)) {
+    throw bad_input(out.string() + ": this run has a report of its own; choose another --out");
+  }
   const Report written = write_report(runs, out, request.algorithms);
   fmt::print("{}", written.text);
   warn(written.warnings);

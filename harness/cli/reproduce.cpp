@@ -37,7 +37,12 @@ Plan plan_study(const Request& request, const StudyFile& file, const Selection& 
   const Algorithm& algorithm = *study.algorithm;
   const double budget =
       request.budget_seconds(study.scale == "full" ? kFullBudgetSeconds : kQuickBudgetSeconds);
-  Plan plan{.record = {study.name, algorithm.name, study.scale, budget, request.command_line()},
+  const Settings common = parsed_settings(request, algorithm);
+  Plan plan{.record = {study.name,
+                       algorithm.name,
+                       study.scale,
+                       to_string(common),
+                       {request.command_line()}},
             .algorithm = &algorithm,
             .effort = {budget, request.has("exact") ? "" : study.linear_axis},
             .study_text = file.text,
@@ -47,13 +52,12 @@ Plan plan_study(const Request& request, const StudyFile& file, const Selection& 
   within(study.published_file, [&] { return Published(plan.published_text, algorithm); });
   if (!study.published_file.empty()) parse_study(file, "full", request.algorithms);
 
-  const Settings common = parsed_settings(request, algorithm);
   for (const Settings& point : study.points()) {
     const Series& series = study.series_of(point);
     const Variant* variant = find_variant(algorithm, series.backend, series.variant);
     if (variant == nullptr || !selection.includes(*variant)) continue;
-    plan.cases.push_back(make_case(algorithm, *variant, common.with(study.settings_at(point))));
-    plan.points.push_back(to_string(point));
+    const Case subject = make_case(algorithm, *variant, common.with(study.settings_at(point)));
+    plan.steps.push_back({.subject = subject, .point = to_string(point)});
   }
   return plan;
 }
@@ -66,7 +70,7 @@ int reproduce(const Request& request) {
   plans.reserve(files.size());
   for (const StudyFile& file : files) plans.push_back(plan_study(request, file, selection));
   selection.explain_absences();
-  return run_campaign(request, measurer, plans);
+  return run_campaign(request, measurer, std::move(plans));
 }
 
 }  // namespace

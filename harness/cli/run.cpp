@@ -28,57 +28,63 @@ std::vector<std::string> missing_knobs(const Algorithm& algorithm, const Variant
   return missing;
 }
 
-// Fastest first. Software OpenGL comes after the CPU, and is not opened unless it is needed.
+// The one that was named, or else `tuned`, or else `plain`. Null if the backend has none.
+const Variant* variant_on(Backend backend, const Request& request) {
+  const Algorithm& algorithm = *request.algorithm;
+  if (request.has("variant")) {
+    return find_variant(algorithm, backend, to_lower(trim(request.flags.text("variant"))));
+  }
+  const Variant* tuned = find_variant(algorithm, backend, "tuned");
+  return tuned != nullptr ? tuned : find_variant(algorithm, backend, "plain");
+}
+
+// The fastest that has the knobs given. No slower backend is opened in vain.
 const Variant& choose_variant(const Request& request, const Settings& settings,
                               DevicePool& devices) {
-  const Algorithm& algorithm = *request.algorithm;
   for (const char* flag : {"backend", "variant"}) {
     if (!request.has(flag) || !contains(request.flags.text(flag), ',')) continue;
     throw bad_input(fmt::format("run takes one --{}; sweep takes lists", flag));
   }
-  const Selection selection(request, {&algorithm}, devices);
-  std::vector<const Variant*> usable;
+  const Selection selection(request, {request.algorithm}, devices);
+  const Variant* in_software = nullptr;
+  std::string obstacle = request.algorithm->name + " has no variant that can run there";
   for (const Backend backend : {Backend::cuda, Backend::gl, Backend::cpu}) {
-    for (const Variant& variant : algorithm.variants) {
-      const bool is_default =
-          variant.name == "tuned" ||
-          (variant.name == "plain" && find_variant(algorithm, backend, "tuned") == nullptr);
-      if (variant.backend != backend || !(is_default || request.has("variant"))) continue;
-      if (!selection.includes(variant)) continue;
-      usable.push_back(&variant);
-      const bool software = devices.get(backend).info().software;
-      if (!software && missing_knobs(algorithm, variant, settings).empty()) return variant;
+    const Variant* variant = variant_on(backend, request);
+    if (variant == nullptr || !selection.includes(*variant)) continue;
+    if (const auto missing = missing_knobs(*request.algorithm, *variant, settings);
+        !missing.empty()) {
+      obstacle = fmt::format("{} has no --{}", label_of(*variant), missing.front());
+      continue;
     }
+    if (!devices.get(backend).info().software) return *variant;
+    in_software = variant;
   }
-  for (const Variant* variant : usable) {
-    if (missing_knobs(algorithm, *variant, settings).empty()) return *variant;
-  }
-  if (usable.empty()) throw bad_input(algorithm.name + " has no variant that can run there");
-  throw bad_input(fmt::format("{} has no --{}", label_of(*usable.front()),
-                              missing_knobs(algorithm, *usable.front(), settings).front()));
+  if (in_software == nullptr) throw bad_input(obstacle);
+  return *in_software;
 }
 
-void refuse_to_overwrite_inputs(const Case& subject, const Path& output) {
-  for (const InputSpec& input : subject.algorithm->inputs) {
-    std::error_code unknown;
-    if (subject.problem.has(input.name) &&
-        equivalent(output, subject.problem.text(input.name), unknown)) {
-      throw bad_input(fmt::format("{}: this is also the --{}; name another output", output.string(),
-                                  input.name));
-    }
+void refuse_to_overwrite(const std::vector<Path>& inputs, const Path& output) {
+  for (const Path& input : inputs) {
+    if (std::error_code unknown; !equivalent(output, input, unknown)) continue;
+    throw bad_input(output.string() + ": this would overwrite an input; name another output");
   }
 }
 
-Writers open_writers(const Request& request, const Case& subject, const Layout& layout) {
+Writers open_writers(const Request& request, const std::vector<Path>& inputs,
+                     const Layout& layout) {
+  const Compression compression = request.has("compress") ? Compression::zlib : Compression::none;
   Writers writers;
   if (request.has("output")) {
     const Path path = request.flags.text("output");
-    refuse_to_overwrite_inputs(subject, path);
-    const Compression compression = request.has("compress") ? Compression::zlib : Compression::none;
+    refuse_to_overwrite(inputs, path);
+    refuse_to_overwrite(inputs, data_path_for(path, compression));
     writers.push_back(open_writer(path, layout, compression));
+  } else if (request.has("compress")) {
+    throw bad_input("--compress needs an output; name one with -o");
   }
-  if (request.has("preview"))
+  if (request.has("preview")) {
     writers.push_back(open_preview(request.flags.text("preview"), layout));
+  }
   return writers;
 }
 
@@ -88,8 +94,9 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
   for (const std::string& stage : measurement.stage_names()) {
     const Timing& timing = measurement.stages.at(stage);
     Cells details;
-    if (stage == "compute")
+    if (stage == "compute") {
       details.push_back(three_digits(measurement.throughput(stage)) + " " + unit);
+    }
     if (timing.samples > 1) {
       details.push_back(
           fmt::format("spread {} in {} runs", format_time(timing.spread_ms), timing.samples));
@@ -99,8 +106,9 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
   rows.push_back({"memory", format_bytes(measurement.peak_bytes), "taken on the device"});
   rows.push_back({"error", fmt::format("{:.2g}", measurement.error.value_or(0)),
                   fmt::format("within the tolerance of {:.2g}", subject.variant->tolerance)});
-  for (const auto& [name, figure] : measurement.quality)
+  for (const auto& [name, figure] : measurement.quality) {
     rows.push_back({name, three_digits(figure)});
+  }
   fmt::print("{}\n{}\n{}", join({label_of(*subject.variant), measurement.note}, ": "),
              to_string(resolved.with(subject.knobs)), plain_table(rows, "  "));
 }
@@ -118,7 +126,8 @@ int run(const Request& request) {
   const auto problem = measurer.workloads().pose(algorithm, subject.problem);
   warn(measurer.workloads().take_warnings());
   const std::string& main_output = algorithm.outputs.front();
-  const Writers writers = open_writers(request, subject, problem->output_layout(main_output));
+  const Writers writers =
+      open_writers(request, measurer.workloads().paths_read(), problem->output_layout(main_output));
   say(fmt::format("Running {} on {}.", label_of(*subject.variant), device));
 
   Measurement measurement = measurer.measure(
@@ -132,12 +141,12 @@ int run(const Request& request) {
   }
   if (request.has("json")) {
     const Row identity = identity_of(subject, problem->settings(), device);
-    print_json(
-        rows_json({result_columns(algorithm), result_rows(identity, algorithm, measurement)}));
+    print_rows({result_columns(algorithm), result_rows(identity, algorithm, measurement)});
   }
   if (measurement.status == Status::unsupported) throw unsupported(measurement.note);
-  if (measurement.status == Status::wrong)
+  if (measurement.status == Status::wrong) {
     throw failure("a wrong result, not saved: " + measurement.note);
+  }
   if (measurement.status == Status::failed) throw failure(measurement.note);
   if (!request.has("json")) print_as_text(subject, problem->settings(), measurement);
   return kExitDone;

@@ -25,8 +25,9 @@ std::vector<std::string> listed(const Request& request, const std::string& flag)
 Selection::Selection(const Request& request, const std::vector<const Algorithm*>& algorithms,
                      DevicePool& devices)
     : devices_(devices), variants_(listed(request, "variant")) {
-  for (const std::string& name : listed(request, "backend"))
+  for (const std::string& name : listed(request, "backend")) {
     backends_.push_back(parse_backend(name));
+  }
   for (const Backend backend : backends_) devices.get(backend);
 
   const auto is_usable = [&](Backend backend) { return wants(backend) && devices.has(backend); };
@@ -35,6 +36,7 @@ Selection::Selection(const Request& request, const std::vector<const Algorithm*>
                                 devices.index()));
   }
   require_named_variants(algorithms);
+  find_idle_knobs(request.settings, algorithms);
 }
 
 bool Selection::wants(Backend backend) const {
@@ -50,10 +52,25 @@ bool Selection::includes(const Variant& variant) const {
 }
 
 void Selection::explain_absences() const {
+  for (const std::string& knob : idle_knobs_) warn("no variant that will run has a --" + knob);
   for (const Backend backend : kBackends) {
     if (!wants(backend) || devices_.has(backend)) continue;
     say(fmt::format("Skipping {}: {}.", to_string(backend), devices_.why_not(backend)));
   }
+}
+
+void Selection::find_idle_knobs(const Settings& settings,
+                                const std::vector<const Algorithm*>& algorithms) {
+  std::vector<std::string> used;
+  for (const Algorithm* algorithm : algorithms) {
+    for (const Variant& variant : algorithm->variants) {
+      const Settings given = settings.only(names_of(parameters_of(variant.knobs)));
+      for (const auto& [knob, value] : given.values()) {
+        add_once(includes(variant) ? used : idle_knobs_, knob);
+      }
+    }
+  }
+  std::erase_if(idle_knobs_, [&](const std::string& knob) { return contains(used, knob); });
 }
 
 void Selection::require_named_variants(const std::vector<const Algorithm*>& algorithms) const {

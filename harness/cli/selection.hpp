@@ -20,15 +20,17 @@ class Selection {
   [[nodiscard]] bool wants(const Variant& variant) const;
   [[nodiscard]] bool includes(const Variant& variant) const;
 
-  // Says on stderr which backends are wanted and cannot run, and why.
+  // Says on stderr which backends are wanted and cannot run, and which knobs turn nothing.
   void explain_absences() const;
 
  private:
+  void find_idle_knobs(const Settings& settings, const std::vector<const Algorithm*>& algorithms);
   void require_named_variants(const std::vector<const Algorithm*>& algorithms) const;
 
   DevicePool& devices_;
   std::vector<Backend> backends_;
   std::vector<std::string> variants_;
+  std::vector<std::string> idle_knobs_;
 };
 
 // Every combination of the request's lists, over `base`, on every selected variant.

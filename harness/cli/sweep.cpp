@@ -10,13 +10,14 @@ int sweep(const Request& request) {
   const double budget = request.budget_seconds(2);
   Measurer measurer(request.device());
   const Selection selection(request, {&algorithm}, measurer.devices());
-  const Plan plan{.record = {.name = algorithm.name,
-                             .algorithm = algorithm.name,
-                             .budget_seconds = budget,
-                             .command = request.command_line()},
-                  .algorithm = &algorithm,
-                  .effort = {.budget_seconds = budget},
-                  .cases = sweep_cases(request, algorithm, selection)};
+  Plan plan{.record = {.name = algorithm.name,
+                       .algorithm = algorithm.name,
+                       .commands = {request.command_line()}},
+            .algorithm = &algorithm,
+            .effort = {.budget_seconds = budget}};
+  for (const Case& subject : sweep_cases(request, algorithm, selection)) {
+    plan.steps.push_back({subject});
+  }
   selection.explain_absences();
   return run_campaign(request, measurer, {plan});
 }

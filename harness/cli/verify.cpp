@@ -65,7 +65,7 @@ int verify(const Request& request) {
     }
   }
   if (request.has("json")) {
-    print_json(rows_json(table));
+    print_rows(table);
   } else {
     print_as_text(table);
   }

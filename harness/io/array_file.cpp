@@ -1,5 +1,7 @@
 #include "harness/io/array_file.hpp"
 
+#include <algorithm>
+
 #include "harness/io/metaimage.hpp"
 #include "harness/io/npy.hpp"
 #include "harness/io/number_table.hpp"
@@ -25,10 +27,23 @@ ArrayFile read_array(const Path& path) {
   throw bad_input(path.string() + ": arrays are read from .npy, .mha and .mhd files");
 }
 
-ArrayFile read_array_or_table(const Path& path) {
-  if (is_npy(path) || is_metaimage(path)) return read_array(path);
+TableFile read_table(const Path& path) {
+  if (is_npy(path)) return {read_npy_table(path), {}};
   const std::string text = read_text(path);
   return within(path.string(), [&] { return parse_number_table(text); });
+}
+
+ArrayFile read_array_or_table(const Path& path) {
+  if (is_npy(path) || is_metaimage(path)) return read_array(path);
+  const TableFile file = read_table(path);
+  Array array({.shape = file.table.shape});
+  std::ranges::copy(file.table.values, array.values().begin());
+  return {std::move(array), "text", "text", path, file.warnings};
+}
+
+Path data_path_for(const Path& path, Compression compression) {
+  if (extension_of(path) != ".mhd") return path;
+  return Path(path).replace_extension(compression == Compression::zlib ? ".zraw" : ".raw");
 }
 
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,

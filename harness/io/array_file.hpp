@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "algorithms/inputs.hpp"
 #include "backends/array.hpp"
 #include "harness/io/file.hpp"
 
@@ -15,12 +16,20 @@ struct ArrayFile {
   Array array;
   std::string format;
   std::string dtype;  // as stored
+  Path data_path;     // where the values are, which for .mhd is another file
+  std::vector<std::string> warnings;
+};
+
+struct TableFile {
+  NumberTable table;
   std::vector<std::string> warnings;
 };
 
 // .npy, .mha or .mhd.
 ArrayFile read_array(const Path& path);
-// The same, and any other file as a text table of numbers.
+// .npy, or any other file as text.
+TableFile read_table(const Path& path);
+// An array, or any other file as a text table in float32.
 ArrayFile read_array_or_table(const Path& path);
 
 // Takes an array's values in order, in whole items.
@@ -36,7 +45,9 @@ enum class Compression : std::uint8_t { none, zlib };
 // .npy, .mha, .mhd, or .png for a preview. Throws at once if the file cannot be written.
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
                                          Compression compression = Compression::none);
-// The same, for a preview alone.
+// The file that such a writer puts the values in.
+Path data_path_for(const Path& path, Compression compression);
+// A writer for a preview alone.
 std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout);
 
 }  // namespace triptych

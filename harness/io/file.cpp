@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <iconv.h>
 
+#include <array>
 #include <cerrno>
 #include <system_error>
 
@@ -38,8 +39,10 @@ Path follow_links(const Path& path) {
 }  // namespace
 
 Error file_error(const Path& path, const std::string& action) {
+  const bool system_at_fault = contains(std::array{ENOSPC, EDQUOT, EFBIG, EIO}, errno);
   const std::string reason = std::generic_category().message(errno);
-  return bad_input(fmt::format("{}: cannot {}: {}", path.string(), action, reason));
+  return {system_at_fault ? Error::Kind::failure : Error::Kind::bad_input,
+          fmt::format("{}: cannot {}: {}", path.string(), action, reason)};
 }
 
 std::string extension_of(const Path& path) {
@@ -147,7 +150,9 @@ std::string read_text(const Path& path) {
   std::string text = read_file(path);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = from_utf16(text, path);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  if (text.find('\0') != std::string::npos) throw bad_input(path.string() + ": not a text file");
+  if (text.find('\0') != std::string::npos) {
+    throw bad_input(path.string() + ": not text, nor named as an array (.npy, .mha, .mhd)");
+  }
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 

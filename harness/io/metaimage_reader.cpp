@@ -134,8 +134,9 @@ Header parse_header(const Fields& fields) {
   Header header{.layout = parse_layout(fields),
                 .type = parse_type(fields),
                 .compressed = fields.is_true("CompressedData")};
-  for (const double bytes : fields.numbers("HeaderSize"))
+  for (const double bytes : fields.numbers("HeaderSize")) {
     header.bytes_to_skip = std::llround(bytes);
+  }
   if (to_lower(fields.text("ElementDataFile")) != "local") {
     header.data_file = replace_all(fields.text("ElementDataFile"), "\\", "/");
   }
@@ -150,7 +151,7 @@ Array read_values(InputFile& file, const Header& header) {
   if (header.bytes_to_skip >= 0) file.skip(header.bytes_to_skip);
   if (!header.compressed) {
     if (header.bytes_to_skip < 0) file.skip(std::max<std::int64_t>(0, file.bytes_left() - bytes));
-    return read_samples(file, header.type, header.layout);
+    return read_samples(rest_of(file, header.type, header.layout), header.type, header.layout);
   }
   Inflater inflater(file);
   Array array = read_samples([&](std::span<std::byte> next) { inflater.read(next); }, header.type,
@@ -168,7 +169,7 @@ ArrayFile read_metaimage(const Path& path) {
     file = within(path.string(), [&] { return InputFile(path.parent_path() / header.data_file); });
   }
   return {read_values(file, header), header.compressed ? "MetaImage, compressed" : "MetaImage",
-          header.type.name(), std::move(header.warnings)};
+          header.type.name(), file.path(), std::move(header.warnings)};
 }
 
 }  // namespace triptych

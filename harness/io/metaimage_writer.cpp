@@ -12,13 +12,11 @@ class MetaImageWriter final : public ArrayWriter {
  public:
   MetaImageWriter(const Path& path, Layout layout, Compression compression)
       : layout_(std::move(layout)), file_(path) {
-    const bool compressed = compression == Compression::zlib;
-    if (extension_of(path) == ".mhd") {
-      const Path data_path = Path(path).replace_extension(compressed ? ".zraw" : ".raw");
+    if (const Path data_path = data_path_for(path, compression); data_path != path) {
       data_name_ = data_path.filename().string();
       data_file_.emplace(data_path);
     }
-    if (compressed) {
+    if (compression == Compression::zlib) {
       deflater_.emplace(data());
     } else {
       data().require_room(layout_.count() * kFloatBytes);

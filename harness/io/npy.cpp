@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "algorithms/text.hpp"
+#include "backends/host_memory.hpp"
 #include "harness/io/samples.hpp"
 
 namespace triptych {
@@ -53,21 +54,40 @@ std::vector<std::int64_t> parse_shape(const std::string& header) {
   return shape;
 }
 
-// From an array whose first axis is stored fastest.
-Array to_c_order(const Array& stored) {
-  const std::vector<std::int64_t>& shape = stored.layout().shape;
-  Array array(stored.layout());
+struct Description {
+  SampleType type;
+  Layout layout;
+  bool fortran_order;  // The first axis is stored fastest.
+};
+
+Description read_description(InputFile& file) {
+  const std::string header = read_header(file);
+  return within(file.path().string(), [&] {
+    return Description{parse_type(header),
+                       {.shape = parse_shape(header)},
+                       header.find("'fortran_order':True") != std::string::npos};
+  });
+}
+
+template <class Value>
+void read_values(const ByteSource& source, const Description& description,
+                 std::span<Value> values) {
+  read_samples(source, description.type, values);
+  if (!description.fortran_order) return;
+
+  require_host_memory(values.size_bytes(), "reordering a Fortran array");
+  const std::vector<Value> stored(values.begin(), values.end());
+  const std::vector<std::int64_t>& shape = description.layout.shape;
 #pragma omp parallel for
-  for (std::int64_t to = 0; to < std::ssize(array.values()); ++to) {
+  for (std::int64_t to = 0; to < std::ssize(values); ++to) {
     std::int64_t from = 0;
     std::int64_t rest = to;
     for (std::size_t axis = shape.size(); axis-- > 0;) {
       from = from * shape[axis] + rest % shape[axis];
       rest /= shape[axis];
     }
-    array.values()[to] = stored.values()[from];
+    values[to] = stored[from];
   }
-  return array;
 }
 
 class NpyWriter final : public ArrayWriter {
@@ -98,13 +118,21 @@ class NpyWriter final : public ArrayWriter {
 
 ArrayFile read_npy(const Path& path) {
   InputFile file(path);
-  const std::string header = read_header(file);
-  const SampleType type = within(path.string(), [&] { return parse_type(header); });
-  const Layout layout{.shape = within(path.string(), [&] { return parse_shape(header); })};
+  const Description description = read_description(file);
+  const ByteSource source = rest_of(file, description.type, description.layout);
+  Array array(description.layout);
+  read_values(source, description, array.values());
+  return {std::move(array), "npy", description.type.name(), path, {}};
+}
 
-  Array stored = read_samples(file, type, layout);
-  const bool fortran_order = header.find("'fortran_order':True") != std::string::npos;
-  return {fortran_order ? to_c_order(stored) : std::move(stored), "npy", type.name(), {}};
+NumberTable read_npy_table(const Path& path) {
+  InputFile file(path);
+  const Description description = read_description(file);
+  const ByteSource source = rest_of(file, description.type, description.layout);
+  require_host_memory(description.layout.count() * 2 * kFloatBytes, path.string());
+  NumberTable table{description.layout.shape, std::vector<double>(description.layout.count())};
+  read_values<double>(source, description, table.values);
+  return table;
 }
 
 std::unique_ptr<ArrayWriter> open_npy_writer(const Path& path, const Layout& layout) {

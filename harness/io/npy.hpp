@@ -6,6 +6,7 @@
 namespace triptych {
 
 ArrayFile read_npy(const Path& path);
+NumberTable read_npy_table(const Path& path);
 std::unique_ptr<ArrayWriter> open_npy_writer(const Path& path, const Layout& layout);
 
 }  // namespace triptych

@@ -122,13 +122,14 @@ char choose_separator(const std::vector<Line>& lines) {
 
 }  // namespace
 
-ArrayFile parse_number_table(const std::string& text) {
+TableFile parse_number_table(const std::string& text) {
   const auto [titles, lines] = sort_lines(text);
   if (lines.empty()) throw bad_input("it has no line that starts with a number");
   const char separator = choose_separator(lines);
   const std::int64_t width = std::ssize(split_fields(lines.front().text, separator));
 
-  std::vector<float> values;
+  NumberTable table{.shape = {std::ssize(lines)}};
+  if (width > 1) table.shape.push_back(width);
   for (const Line& line : lines) {
     const std::vector<std::string> fields = split_fields(line.text, separator);
     if (std::ssize(fields) != width) {
@@ -137,14 +138,13 @@ ArrayFile parse_number_table(const std::string& text) {
     }
     for (const std::string& field : fields) {
       const auto number = to_number(replace_all(field, ",", "."));
-      if (!number)
+      if (!number) {
         throw bad_input(fmt::format("line {}: '{}' is not a number", line.number, field));
-      values.push_back(static_cast<float>(*number));
+      }
+      table.values.push_back(*number);
     }
   }
-  Layout layout{.shape = {std::ssize(lines)}};
-  if (width > 1) layout.shape.push_back(width);
-  return {Array(layout, values), "text", "text", doubts_about(titles)};
+  return {table, doubts_about(titles)};
 }
 
 }  // namespace triptych

@@ -11,7 +11,7 @@
 
 namespace triptych {
 
-// The shape is (rows, columns), or (rows,) for one column. An error names the line.
-ArrayFile parse_number_table(const std::string& text);
+// An error names the line.
+TableFile parse_number_table(const std::string& text);
 
 }  // namespace triptych

@@ -62,6 +62,8 @@ std::optional<Finished> run_process(std::vector<std::string> words) {
 
 void restart_process(std::vector<std::string> words) {
   static_cast<void>(std::fflush(nullptr));
+  // By its own path, the process keeps its name. That fails if the file has been replaced since.
+  execv(std::filesystem::read_symlink(kThisProgram).c_str(), to_argv(words).data());
   execv(kThisProgram, to_argv(words).data());
   throw file_error(kThisProgram, "start afresh");
 }

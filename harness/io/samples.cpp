@@ -17,24 +17,24 @@ static_assert(std::endian::native == std::endian::little);
 struct Half {
   std::uint16_t bits;
 
-  explicit operator float() const {
+  explicit operator double() const {
     const int exponent = (bits >> 10) & 31;
-    const auto fraction = static_cast<float>(bits & 1023);
-    const float sign = (bits >> 15) != 0 ? -1 : 1;
+    const double fraction = bits & 1023;
+    const double sign = (bits >> 15) != 0 ? -1 : 1;
     if (exponent == 31) return fraction == 0 ? sign * INFINITY : NAN;
     if (exponent == 0) return sign * std::ldexp(fraction, -24);
     return sign * std::ldexp(1024 + fraction, exponent - 25);
   }
 };
 
-using Converter = void (*)(const std::byte*, std::span<float>);
+using Converter = void (*)(const std::byte*, std::span<double>);
 
 template <class Sample>
-void convert(const std::byte* bytes, std::span<float> values) {
+void convert(const std::byte* bytes, std::span<double> values) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     Sample sample{};
     std::memcpy(&sample, bytes + i * sizeof(Sample), sizeof(Sample));
-    values[i] = static_cast<float>(sample);
+    values[i] = static_cast<double>(sample);
   }
 }
 
@@ -67,31 +67,39 @@ std::string SampleType::name() const {
   return fmt::format("{}{}", names.contains(kind) ? names.at(kind) : "unknown", 8 * bytes);
 }
 
-Array read_samples(const ByteSource& source, SampleType type, Layout layout) {
-  constexpr std::size_t kChunk = 1 << 18;
-  const Converter to_floats = converters().at(type.name());
-  Array array(std::move(layout));
+template <class Value>
+void read_samples(const ByteSource& source, SampleType type, std::span<Value> values) {
+  constexpr std::size_t kChunk = 1 << 14;
+  const Converter to_doubles = converters().at(type.name());
   std::vector<std::byte> bytes;
-  for (std::span<float> rest = array.values(); !rest.empty();) {
-    const std::size_t count = std::min(kChunk, rest.size());
-    bytes.resize(count * type.bytes);
+  std::vector<double> chunk;
+  for (; !values.empty(); values = values.subspan(chunk.size())) {
+    chunk.resize(std::min(kChunk, values.size()));
+    bytes.resize(chunk.size() * type.bytes);
     source(bytes);
     if (type.big_endian) swap_bytes(bytes, type.bytes);
-    to_floats(bytes.data(), rest.first(count));
-    rest = rest.subspan(count);
+    to_doubles(bytes.data(), chunk);
+    std::ranges::copy(chunk, values.begin());
   }
-  return array;
 }
 
-Array read_samples(InputFile& file, SampleType type, Layout layout) {
+template void read_samples(const ByteSource&, SampleType, std::span<float>);
+template void read_samples(const ByteSource&, SampleType, std::span<double>);
+
+ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout) {
   const std::int64_t needed = layout.count() * type.bytes;
   if (needed != file.bytes_left()) {
     throw bad_input(fmt::format("{}: shape {} of {} takes {} bytes, but the file holds {}",
                                 file.path().string(), format_shape(layout.shape), type.name(),
                                 needed, std::max<std::int64_t>(0, file.bytes_left())));
   }
-  return read_samples([&](std::span<std::byte> bytes) { file.read(bytes); }, type,
-                      std::move(layout));
+  return [&file](std::span<std::byte> bytes) { file.read(bytes); };
+}
+
+Array read_samples(const ByteSource& source, SampleType type, const Layout& layout) {
+  Array array(layout);
+  read_samples(source, type, array.values());
+  return array;
 }
 
 }  // namespace triptych

@@ -1,4 +1,4 @@
-// The numbers in a binary file, of any type and byte order, as float32.
+// The numbers in a binary file, of any type and byte order.
 #pragma once
 
 #include <cstddef>
@@ -24,8 +24,12 @@ struct SampleType {
 // Fills the span with the next bytes, or throws.
 using ByteSource = std::function<void(std::span<std::byte>)>;
 
-Array read_samples(const ByteSource& source, SampleType type, Layout layout);
-// From the rest of a file. Throws before allocating anything if that is of another length.
-Array read_samples(InputFile& file, SampleType type, Layout layout);
+// Throws at once if what is left of the file is not as long as such an array.
+ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout);
+
+// For float and double.
+template <class Value>
+void read_samples(const ByteSource& source, SampleType type, std::span<Value> values);
+Array read_samples(const ByteSource& source, SampleType type, const Layout& layout);
 
 }  // namespace triptych

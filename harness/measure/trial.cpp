@@ -102,7 +102,7 @@ void judge(const Inspection& inspection, double tolerance, Run& run) {
 
 Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
     : case_(std::move(subject)), workload_(std::move(workload)), device_(device) {
-  for (const auto& [name, input] : workload_.inputs) device_.pin(*input);
+  for (const auto& [name, input] : workload_.inputs.arrays) device_.pin(*input);
   for (const std::string& output : case_.algorithm->outputs) {
     windows_[output] = window_for(workload_.problem->output_layout(output), windows[output]);
     device_.pin(*windows_[output]);

@@ -22,6 +22,12 @@ std::string format_position(std::int64_t offset, const std::vector<std::int64_t>
   return format_shape(position);
 }
 
+Error not_finite(const std::string& path, std::int64_t offset,
+                 const std::vector<std::int64_t>& shape, double value) {
+  return bad_input(fmt::format("{}: the value at {} is {}; every value must be a finite float32",
+                               path, format_position(offset, shape), value));
+}
+
 }  // namespace
 
 std::shared_ptr<const Problem> Workloads::pose(const Algorithm& algorithm, const Settings& given) {
@@ -36,8 +42,8 @@ Workload Workloads::load(const Algorithm& algorithm, const Settings& given) {
   for (const InputSpec& input : algorithm.inputs) {
     if (given.has(input.name) || input.synthesized_from.empty()) continue;
     const Settings recipe = problem.settings().only(input.synthesized_from);
-    workload.inputs[input.name] = hold(input.name, algorithm.name + " " + to_string(recipe),
-                                       [&] { return problem.synthesize(input.name); });
+    workload.inputs.arrays[input.name] = hold(input.name, algorithm.name + " " + to_string(recipe),
+                                              [&] { return problem.synthesize(input.name); });
   }
 
   const std::string key = algorithm.name + " " + to_string(problem.settings());
@@ -59,7 +65,12 @@ Inputs Workloads::read_files(const Algorithm& algorithm, const Settings& given) 
   for (const InputSpec& input : algorithm.inputs) {
     if (!given.has(input.name)) continue;
     const std::string& path = given.text(input.name);
-    files[input.name] = hold(input.name, path, [&] { return read_input(input, path); });
+    if (input.kind == InputSpec::Kind::table) {
+      if (!tables_.contains(path)) tables_[path] = std::make_shared<NumberTable>(table_from(path));
+      files.tables[input.name] = tables_.at(path);
+    } else {
+      files.arrays[input.name] = hold(input.name, path, [&] { return array_from(path); });
+    }
   }
   return files;
 }
@@ -75,17 +86,28 @@ std::shared_ptr<const Array> Workloads::hold(const std::string& input, const std
   return held.array;
 }
 
-Array Workloads::read_input(const InputSpec& input, const std::string& path) {
-  const bool table = input.kind == InputSpec::Kind::table;
-  ArrayFile file = table ? read_array_or_table(path) : read_array(path);
-  for (const std::string& warning : file.warnings) add_once(warnings_, join({path, warning}, ": "));
-
-  const Layout& layout = file.array.layout();
-  if (const std::int64_t at = first_not_finite(file.array.values()); at < layout.count()) {
-    throw bad_input(fmt::format("{}: the value at {} is {}; every value must be a finite float32",
-                                path, format_position(at, layout.shape), file.array.values()[at]));
-  }
+Array Workloads::array_from(const std::string& path) {
+  ArrayFile file = read_array(path);
+  note_file(path, file.warnings);
+  paths_read_.push_back(file.data_path);
+  const std::span<const float> values = file.array.values();
+  const std::int64_t at = first_not_finite(values);
+  if (at < std::ssize(values)) throw not_finite(path, at, file.array.layout().shape, values[at]);
   return std::move(file.array);
+}
+
+NumberTable Workloads::table_from(const std::string& path) {
+  const auto [table, warnings] = read_table(path);
+  note_file(path, warnings);
+  for (std::int64_t at = 0; at < std::ssize(table.values); ++at) {
+    if (!std::isfinite(table.values[at])) throw not_finite(path, at, table.shape, table.values[at]);
+  }
+  return table;
+}
+
+void Workloads::note_file(const std::string& path, const std::vector<std::string>& warnings) {
+  paths_read_.emplace_back(path);
+  for (const std::string& warning : warnings) add_once(warnings_, join({path, warning}, ": "));
 }
 
 std::int64_t first_not_finite(std::span<const float> values) {

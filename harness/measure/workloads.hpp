@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
+#include "harness/io/file.hpp"
 
 namespace triptych {
 
@@ -25,6 +26,7 @@ class Workloads {
 
   // About the files and problems posed since the last call. None comes twice.
   std::vector<std::string> take_warnings();
+  [[nodiscard]] const std::vector<Path>& paths_read() const { return paths_read_; }
 
  private:
   // The latest array of an input, and the file or settings that it came from.
@@ -35,9 +37,13 @@ class Workloads {
 
   std::shared_ptr<const Array> hold(const std::string& input, const std::string& origin,
                                     const std::function<Array()>& make);
-  Array read_input(const InputSpec& input, const std::string& path);
+  Array array_from(const std::string& path);
+  NumberTable table_from(const std::string& path);
+  void note_file(const std::string& path, const std::vector<std::string>& warnings);
 
   std::map<std::string, Held> held_;
+  std::map<std::string, std::shared_ptr<const NumberTable>> tables_;  // by path
+  std::vector<Path> paths_read_;
   std::map<std::string, std::shared_ptr<Check>> checks_;
   std::vector<std::string> warnings_;
   std::size_t warnings_taken_ = 0;

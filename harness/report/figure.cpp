@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "algorithms/text.hpp"
+#include "harness/measure/case.hpp"
 #include "harness/report/labels.hpp"
 
 namespace triptych {
@@ -62,20 +63,37 @@ class Tracer {
   std::vector<Settings> along_;
 };
 
+// A variant keeps its colour from plot to plot, wherever each curve is a different one.
+std::vector<int> choose_colours(const Study& study, const std::vector<Settings>& positions) {
+  constexpr int kBlue = 3;
+  std::vector<int> by_variant;
+  std::vector<int> in_turn;
+  for (const Settings& position : positions) {
+    in_turn.push_back(kBlue + 3 * static_cast<int>(in_turn.size()));
+    if (!position.has(kSeriesAxis)) continue;
+    const Series& series = study.series_of(position);
+    const std::vector<Variant>& variants = study.algorithm->variants;
+    const Variant* variant = find_variant(*study.algorithm, series.backend, series.variant);
+    if (variant != nullptr) add_once(by_variant, static_cast<int>(variant - variants.data()));
+  }
+  return by_variant.size() == positions.size() ? by_variant : in_turn;
+}
+
 std::vector<Curve> trace_curves(const Findings& findings, const PlotSpec& spec,
                                 const std::vector<Settings>& points, const Tracer& tracer) {
   std::vector<std::string> cards{""};
   if (spec.published) std::ranges::copy(findings.published.cards(), std::back_inserter(cards));
   const std::vector<Settings> positions = distinct(points, spec.curves);
+  const std::vector<int> colours = choose_colours(findings.study, positions);
 
   std::vector<Curve> curves;
   for (int card = 0; card < std::ssize(cards); ++card) {
-    for (int colour = 0; colour < std::ssize(positions); ++colour) {
-      const std::string label = position_label(findings.study, positions[colour]);
-      Curve curve{.label = join({label, cards[card]}, ", "), .colour = colour, .card = card};
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      const std::string label = position_label(findings.study, positions[i]);
+      Curve curve{.label = join({label, cards[card]}, ", "), .colour = colours[i], .card = card};
       for (const Settings& panel : distinct(points, spec.panels)) {
         curve.panels.push_back(
-            tracer.trace(points_at(points, positions[colour].with(panel)), cards[card]));
+            tracer.trace(points_at(points, positions[i].with(panel)), cards[card]));
       }
       if (!std::ranges::all_of(curve.panels, &std::vector<Marker>::empty)) curves.push_back(curve);
     }

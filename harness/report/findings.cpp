@@ -68,8 +68,9 @@ Findings read_study(const Path& folder, const TableRecord& record,
   Findings findings = read_definition(folder, record.name, record.scale, algorithms);
   const ResultTable table = ResultTable::read(table_path(folder, record.name));
   for (const Row& point : read_csv(points_path(folder, record.name)).rows) {
-    if (const std::vector<Row>* rows = table.find(point))
+    if (const std::vector<Row>* rows = table.find(point)) {
       findings.rows[cell(point, "point")] = *rows;
+    }
   }
   return findings;
 }

@@ -14,6 +14,7 @@ namespace triptych {
 namespace {
 
 constexpr std::size_t kMostLabelledTicks = 12;
+constexpr double kLinearRange = 12;  // Curves that span more get a logarithmic axis.
 
 std::string quote(std::string text) {
   std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
@@ -73,13 +74,18 @@ std::string line_data(const Figure& figure, std::vector<Marker> markers) {
   return text;
 }
 
+// One less is the same shape, hollow.
+int filled_shape(const Curve& curve) {
+  return 2 * (curve.colour % 5) + 5;
+}
+
 std::string line_panel(const Figure& figure, std::size_t panel) {
   std::string data;
   std::vector<std::string> parts;
   for (const Curve& curve : figure.curves) {
     const std::string look =
         fmt::format("linetype {} dashtype {}", curve.colour + 1, curve.card + 1);
-    const std::string shape = fmt::format("pointtype {}", 2 * (curve.colour % 6) + 5);
+    const std::string shape = fmt::format("pointtype {}", filled_shape(curve));
     const std::string style = curve.card == 0 ? "linespoints" : "lines";
     parts.push_back(fmt::format("keyentry with {} {} {} title {}", style, look,
                                 curve.card == 0 ? shape : "", quote(curve.label)));
@@ -89,18 +95,31 @@ std::string line_panel(const Figure& figure, std::size_t panel) {
     parts.push_back(fmt::format("{} using 1:2 with lines {} notitle", block, look));
     if (curve.card != 0) continue;
     parts.push_back(fmt::format("{} using 1:2:({} - $3) with points {} pointtype variable notitle",
-                                block, 2 * (curve.colour % 6) + 5, look));
+                                block, filled_shape(curve), look));
   }
   return fmt::format("{}set title {}\nplot {}\nunset key\nunset ylabel\n", data,
                      quote(figure.panels[panel]), join(parts, ", \\\n     "));
 }
 
+// Decades alone say too little of a short logarithmic axis.
+std::string value_ticks(const Figure& figure) {
+  const auto [low, high] = std::ranges::minmax(figure.markers(), {}, &Marker::value);
+  if (high.value <= kLinearRange * low.value || high.value > 1000 * low.value) return "";
+  std::vector<std::string> ticks;
+  for (int power = static_cast<int>(std::floor(std::log10(low.value)));
+       std::pow(10, power) < 2 * high.value; ++power) {
+    for (const int digit : {1, 2, 5}) ticks.push_back(format_number(digit * std::pow(10, power)));
+  }
+  return fmt::format("set ytics ({})\n", join(ticks, ", "));
+}
+
 std::string line_script(const Figure& figure) {
   std::vector<std::string> labels;
   for (const Curve& curve : figure.curves) labels.push_back(curve.label);
-  std::string text = fmt::format("key_letters = {}\n{}{}{}", longest(labels),
-                                 embedded_file("plots/templates/lines.gp"),
-                                 embedded_file("plots/templates/page.gp"), x_axis(figure));
+  std::string text =
+      fmt::format("key_letters = {}\nlinear_range = {}\n{}{}{}{}", longest(labels), kLinearRange,
+                  embedded_file("plots/templates/lines.gp"),
+                  embedded_file("plots/templates/page.gp"), x_axis(figure), value_ticks(figure));
   for (std::size_t panel = 0; panel < figure.panels.size(); ++panel) {
     text += line_panel(figure, panel);
   }
@@ -160,8 +179,13 @@ std::string gnuplot_script(const Figure& figure) {
 
 bool draw(const Figure& figure, const Path& folder) {
   const Path script = folder / (figure.name + ".gp");
-  write_file(script, gnuplot_script(figure));
+  const std::string text = gnuplot_script(figure);
+  const bool unchanged = exists(script) && read_file(script) == text;
+  write_file(script, text);
   for (const std::string format : {"svg", "png"}) {
+    const Path image = Path(script).replace_extension(format);
+    if (unchanged && exists(image)) continue;
+    std::filesystem::remove(image);
     const std::optional<Finished> gnuplot =
         run_process({"gnuplot", "-d", "-e", "format = " + quote(format), absolute(script)});
     if (!gnuplot) return false;
@@ -169,7 +193,7 @@ bool draw(const Figure& figure, const Path& folder) {
       throw failure(script.string() + ": gnuplot 5.4 or later must draw this, and it said: " +
                     trim(gnuplot->complaints));
     }
-    write_file(Path(script).replace_extension(format), gnuplot->output);
+    write_file(image, gnuplot->output);
   }
   return true;
 }

@@ -17,6 +17,11 @@
 namespace triptych {
 namespace {
 
+std::string capitalized(std::string word) {
+  word.front() = static_cast<char>(std::toupper(word.front()));
+  return word;
+}
+
 std::string paragraph(const std::string& text) {
   return text.empty() ? "" : escape_markdown(text) + "\n\n";
 }
@@ -45,20 +50,27 @@ std::string describe_run(const Manifest& manifest) {
              kExtrapolatedMark));
 }
 
-std::string describe_gaps(const Findings& findings) {
+std::vector<std::string> absent_series(const Findings& findings) {
   const std::vector<Settings> points = findings.study.points();
-  std::vector<std::string> gaps;
+  std::vector<std::string> absent;
   for (const Series& series : findings.study.series) {
     const std::vector<Settings> own = points_at(points, {{kSeriesAxis, series.label}});
-    if (findings.devices(own).empty()) gaps.push_back(series.label + " was not measured.");
+    if (findings.devices(own).empty()) absent.push_back(series.label);
   }
-  for (const Settings& point : points) {
+  return absent;
+}
+
+std::string describe_gaps(const Findings& findings) {
+  std::vector<std::string> faults;
+  for (const Settings& point : findings.study.points()) {
     const auto found = findings.rows.find(to_string(point));
     if (found == findings.rows.end() || cell(found->second.front(), "status") == "ok") continue;
     const Row& row = found->second.front();
-    add_once(gaps, join({point.text(kSeriesAxis), cell(row, "status"), cell(row, "note")}, ": "));
+    add_once(faults, join({point.text(kSeriesAxis), cell(row, "status"), cell(row, "note")}, ": "));
   }
-  return bullets("Without a time:", gaps);
+  const std::string absent = join(absent_series(findings), "; ");
+  return paragraph(absent.empty() ? "" : "Not measured: " + absent + ".") +
+         bullets("Without a time:", faults);
 }
 
 std::string describe_series(const Study& study) {
@@ -72,16 +84,23 @@ std::string describe_series(const Study& study) {
   return meanings.empty() ? "" : paragraph(join(meanings, "; ") + ".");
 }
 
-std::string render_verdicts(const Findings& findings, const MachineRecord& machine) {
-  if (findings.study.claims.empty()) return "";
-  const bool quick = findings.study.scale == "quick";
-  std::vector<Cells> rows{{"claim", quick ? "at quick scale" : "verdict", "evidence"}};
+std::vector<Verdict> judge_all(const Findings& findings, const MachineRecord& machine) {
+  std::vector<Verdict> verdicts;
   for (const Claim& claim : findings.study.claims) {
-    for (const Verdict& verdict : judge(claim, findings, machine)) {
-      rows.push_back({verdict.claim, to_string(verdict.outcome), verdict.evidence});
-    }
+    std::ranges::move(judge(claim, findings, machine), std::back_inserter(verdicts));
   }
-  return markdown_table(rows, 3) + "\n";
+  return verdicts;
+}
+
+std::string render_verdicts(const std::vector<Verdict>& verdicts, const Study& study) {
+  std::string text;
+  for (const Verdict& verdict : verdicts) {
+    text += fmt::format("- {}\n  **{}{}**: {}.\n", escape_markdown(verdict.claim),
+                        capitalized(to_string(verdict.outcome)),
+                        study.scale == "quick" ? " at quick scale" : "",
+                        escape_markdown(verdict.evidence));
+  }
+  return text.empty() ? "" : "The claims, on this hardware:\n\n" + text + "\n";
 }
 
 std::string render_all_tables(const Findings& findings) {
@@ -108,17 +127,16 @@ class Writer {
     report_.text += fmt::format("# {}\n\n{}", escape_markdown(heading), describe_run(manifest));
     for (const TableRecord& record : manifest.tables) {
       const Findings findings = read_findings(folder, record);
-      const Study& study = findings.study;
-      report_.text += fmt::format("## {}\n\n", escape_markdown(study.title));
-      report_.text += paragraph(study.description) + describe_series(study);
-      report_.text += render_verdicts(findings, manifest.machine) + render_all_tables(findings);
-      for (const PlotSpec& plot : study.plots) add_figure(make_figure(findings, plot), prefix);
+      add_results(findings, record, manifest.machine);
+      for (const PlotSpec& plot : findings.study.plots) {
+        add_figure(make_figure(findings, plot), prefix);
+      }
       if (record.scale == "quick") add_publication(read_publication(folder, record, algorithms_));
-      report_.text += describe_gaps(findings) + bullets("Assumed:", study.assumptions);
-      report_.text +=
-          paragraph(join({study.source.empty() ? "" : "Source: " + study.source,
-                          fmt::format("Data: {}.csv, from: {}", record.name, record.command)},
-                         " "));
+      report_.text += bullets("Assumed:", findings.study.assumptions);
+      if (!findings.study.source.empty()) {
+        report_.text += paragraph("Source: " + findings.study.source);
+      }
+      report_.text += bullets(escape_markdown(record.name) + ".csv comes from:", record.commands);
     }
   }
 
@@ -131,9 +149,26 @@ class Writer {
 
  private:
   [[nodiscard]] Findings read_findings(const Path& folder, const TableRecord& record) const {
-    if (!record.scale.empty()) return read_study(folder, record, algorithms_);
+    if (record.is_study()) return read_study(folder, record, algorithms_);
     return read_sweep(ResultTable::read(table_path(folder, record.name)),
                       find_algorithm(algorithms_, record.algorithm));
+  }
+
+  // The summary has no prose, and no verdicts unless some claim could be judged.
+  void add_results(const Findings& findings, const TableRecord& record,
+                   const MachineRecord& machine) {
+    const Study& study = findings.study;
+    const std::string heading =
+        fmt::format("## {}\n\n", escape_markdown(study.title)) +
+        paragraph(record.settings.empty() ? "" : "Unless the study sets them: " + record.settings);
+    const std::vector<Verdict> verdicts = judge_all(findings, machine);
+    const bool telling = std::ranges::count(verdicts, Outcome::cannot_tell, &Verdict::outcome) <
+                         std::ssize(verdicts);
+    const std::string judged = render_verdicts(verdicts, study);
+    const std::string tables = render_all_tables(findings) + describe_gaps(findings);
+    report_.summaries[record.name] = heading + (telling ? judged : "") + tables;
+    report_.text +=
+        heading + paragraph(study.description) + describe_series(study) + judged + tables;
   }
 
   void add_publication(const Findings& publication) {

@@ -1,6 +1,7 @@
 // report.md and its figures, from stored runs alone.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,8 @@ namespace triptych {
 struct Report {
   Path path;
   std::string text;
-  std::vector<std::string> warnings;  // about figures that could not be drawn
+  std::map<std::string, std::string> summaries;  // for a terminal, by the table's name
+  std::vector<std::string> warnings;             // about figures that could not be drawn
 };
 
 Report write_report(const std::vector<Path>& runs, const Path& out,

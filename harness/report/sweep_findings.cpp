@@ -29,11 +29,14 @@ std::vector<Settings> settings_of_cases(const ResultTable& table, const Algorith
 }
 
 // The settings that tell cases apart which those before them do not. That leaves out what merely
-// follows from another, as the pixel does from the detector.
+// follows from another, as the pixel does from the detector, or the size from a file.
 AxisNames telling_settings(const std::vector<Settings>& cases, const Algorithm& algorithm) {
   const AxisNames knobs = names_of(knob_parameters(algorithm));
+  std::vector<Parameter> parameters = case_parameters(algorithm);
+  std::ranges::stable_partition(parameters,
+                                [](const Parameter& p) { return p.type == Parameter::Type::file; });
   AxisNames telling;
-  for (const std::string& name : names_of(case_parameters(algorithm))) {
+  for (const std::string& name : names_of(parameters)) {
     AxisNames known = telling;
     if (contains(knobs, name)) known.emplace_back(kSeriesAxis);
     const std::size_t groups = distinct(cases, known).size();
@@ -65,15 +68,21 @@ Findings read_sweep(const ResultTable& table, const Algorithm& algorithm) {
   const std::vector<Settings> cases = settings_of_cases(table, algorithm);
   Findings findings{.study = {.name = algorithm.name,
                               .title = "A sweep of " + algorithm.name,
+                              .description = "Settings that a table does not name are at their "
+                                             "defaults, or follow from the others.",
                               .algorithm = &algorithm}};
   if (cases.empty()) return findings;
 
   Study& study = findings.study;
+  const Settings defaults =
+      defaults_of(algorithm.parameters).with(defaults_of(condition_parameters()));
   const AxisNames telling = telling_settings(cases, algorithm);
   for (const std::string& name : names_of(case_parameters(algorithm))) {
     const Axis axis = axis_of(cases, name);
-    const bool fixed = axis.values.size() == 1 && !axis.values.front().empty();
-    if (fixed || contains(telling, name)) study.axes.push_back(axis);
+    const std::string usual = defaults.has(name) ? defaults.text(name) : "";
+    const bool notable =
+        axis.values.size() == 1 && !axis.values[0].empty() && axis.values[0] != usual;
+    if (notable || contains(telling, name)) study.axes.push_back(axis);
   }
   study.axes.push_back(axis_of(cases, kSeriesAxis));
   for (const std::string& label : study.axes.back().values) {

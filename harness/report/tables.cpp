@@ -121,8 +121,9 @@ class Table {
     if (placed == placed_.end() || !has_time(placed->second, column.card)) return kNothing;
     const Reading ours = findings_.read(placed->second, spec_.stage);
     const std::string mark = ours.extrapolated ? kExtrapolatedMark : "";
-    if (column.card.empty())
+    if (column.card.empty()) {
       return ours.ok() ? three_digits(ours.ms / unit.ms) + mark : ours.status;
+    }
 
     const double their_ms = findings_.published.ms(study_, placed->second, column.card).value_or(0);
     std::string theirs = format_number(their_ms / unit.ms);

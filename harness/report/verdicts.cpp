@@ -55,8 +55,9 @@ class Court {
     const auto gl = machine_.devices.find("gl");
     if (gl == machine_.devices.end() || claim_.stage == "startup") return std::nullopt;
     const auto slowdown = gl->second.traits.find("fragment_slowdown");
-    if (slowdown == gl->second.traits.end() || slowdown->second < kSlowFragments)
+    if (slowdown == gl->second.traits.end() || slowdown->second < kSlowFragments) {
       return std::nullopt;
+    }
     if (with_compute_shaders(pairs) == pairs) return std::nullopt;
     return slowdown->second;
   }
@@ -119,6 +120,7 @@ class Court {
     std::vector<double> ratios;
     std::size_t inside = 0;
     std::size_t outside = 0;
+    double noise = 0;
     for (const Pair& pair : pairs) {
       const Reading above = findings_.read(pair.above, claim_.stage);
       const Reading below = findings_.read(pair.below, claim_.stage);
@@ -128,13 +130,17 @@ class Court {
       if (ratio / slack >= least && ratio * slack <= most) ++inside;
       if (ratio * slack < least || ratio / slack > most) ++outside;
       ratios.push_back(ratio);
+      noise = std::max(noise, slack - 1);
     }
     const bool scaled =
         std::ranges::any_of(pairs, [&](const Pair& p) { return is_extrapolated(p); });
     const std::string evidence = describe(ratios, scaled);
     if (inside == pairs.size()) return {claim_.text, Outcome::holds, evidence};
-    if (outside == 0)
-      return {claim_.text, Outcome::cannot_tell, evidence + ", which is within the noise"};
+    if (outside == 0) {
+      return {claim_.text, Outcome::cannot_tell,
+              evidence +
+                  fmt::format(", and the noise of up to {:.0f} % leaves that open", 100 * noise)};
+    }
     const std::string misses = fmt::format(", which {} of {} miss", outside, pairs.size());
     return {claim_.text, Outcome::does_not_hold, evidence + (pairs.size() > 1 ? misses : "")};
   }

@@ -9,7 +9,7 @@ namespace triptych {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRecord, version, commit, compilers, fingerprint)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, driver, software, card, traits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineRecord, devices, fingerprint)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableRecord, name, algorithm, scale, budget_seconds, command)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableRecord, name, algorithm, scale, settings, commands)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format_version, command, started, build, machine,
                                    inputs, tables)
 

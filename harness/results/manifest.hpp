@@ -35,9 +35,11 @@ struct MachineRecord {
 struct TableRecord {
   std::string name;
   std::string algorithm;
-  std::string scale;  // empty for a sweep
-  double budget_seconds = 0;
-  std::string command;  // the latest that added to it
+  std::string scale;     // empty for a sweep
+  std::string settings;  // those that a study took from the command line
+  std::vector<std::string> commands;
+
+  [[nodiscard]] bool is_study() const { return !scale.empty(); }
 };
 
 struct Manifest {

@@ -41,6 +41,13 @@ MachineRecord describe_machine(DevicePool& devices) {
   return machine;
 }
 
+template <class Value>
+std::string fingerprint_of_values(std::span<const Value> values, const Layout& layout) {
+  const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+  return fingerprint(fmt::format("{} {} {}", fingerprint(bytes), fmt::join(layout.shape, ","),
+                                 fmt::join(layout.spacing, ",")));
+}
+
 }  // namespace
 
 Manifest describe_this_run(DevicePool& devices, const std::string& command) {
@@ -63,12 +70,13 @@ std::string fingerprint(std::string_view bytes) {
   return fmt::format("{:08x}", crc32_z(0, data, bytes.size()));
 }
 
-std::string fingerprint(const Array& array) {
-  const std::string_view values(reinterpret_cast<const char*>(array.values().data()),
-                                array.values().size_bytes());
-  return fingerprint(fmt::format("{} {} {}", fingerprint(values),
-                                 fmt::join(array.layout().shape, ","),
-                                 fmt::join(array.layout().spacing, ",")));
+std::string fingerprint(const Inputs& inputs, const std::string& name) {
+  if (inputs.tables.contains(name)) {
+    const NumberTable& table = *inputs.tables.at(name);
+    return fingerprint_of_values<double>(table.values, {.shape = table.shape});
+  }
+  const Array& array = *inputs.arrays.at(name);
+  return fingerprint_of_values(array.values(), array.layout());
 }
 
 }  // namespace triptych

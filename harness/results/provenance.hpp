@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "algorithms/inputs.hpp"
 #include "harness/measure/device_pool.hpp"
 #include "harness/results/manifest.hpp"
 
@@ -14,6 +15,6 @@ void measure_traits(DevicePool& devices, MachineRecord& machine);
 
 // Eight hexadecimal digits that change with the contents.
 std::string fingerprint(std::string_view bytes);
-std::string fingerprint(const Array& array);
+std::string fingerprint(const Inputs& inputs, const std::string& name);
 
 }  // namespace triptych

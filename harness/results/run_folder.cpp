@@ -7,9 +7,23 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "algorithms/text.hpp"
+#include "harness/results/rows.hpp"
+
 namespace triptych {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+// All that two commands must agree on to share a table.
+std::string kind_of(const TableRecord& record) {
+  if (!record.is_study()) return "a sweep of " + record.algorithm;
+  return fmt::format("a study of {} at {} scale with {}", record.algorithm, record.scale,
+                     record.settings.empty() ? "no further settings" : record.settings);
+}
+
+}  // namespace
 
 Path table_path(const Path& folder, const std::string& name) {
   return folder / (name + ".csv");
@@ -37,7 +51,9 @@ RunFolder::RunFolder(Path folder, Manifest manifest)
   }
   resumed_ = fs::exists(manifest_path(folder_));
   if (!resumed_) {
-    if (!fs::is_empty(folder_)) throw refusal("it holds files, and they are not a run");
+    for (const std::string name : {"report.md", "figures", "studies"}) {
+      if (fs::exists(folder_ / name)) throw refusal("its " + name + " is not part of a run");
+    }
     return;
   }
   Manifest stored = read_manifest(folder_);
@@ -47,12 +63,11 @@ RunFolder::RunFolder(Path folder, Manifest manifest)
   if (stored.build.fingerprint != manifest_.build.fingerprint) {
     throw refusal("its run is from another build of Triptych");
   }
+  for (const auto& [path, print] : manifest_.inputs) {
+    if (stored.inputs.emplace(path, print).first->second == print) continue;
+    throw refusal(path + " has changed since its run began");
+  }
   manifest_ = std::move(stored);
-}
-
-void RunFolder::add_input(const std::string& path, const std::string& fingerprint) {
-  if (manifest_.inputs.emplace(path, fingerprint).first->second == fingerprint) return;
-  throw refusal(path + " has changed since its run began");
 }
 
 ResultTable RunFolder::add_table(const TableRecord& record,
@@ -64,20 +79,39 @@ ResultTable RunFolder::add_table(const TableRecord& record,
     manifest_.tables.push_back(record);
     return ResultTable(columns);
   }
-  if (stored->scale != record.scale || stored->algorithm != record.algorithm) {
-    throw refusal(
-        fmt::format("it has {} already, as {}", record.name,
-                    stored->scale.empty() ? "a sweep" : "a study at " + stored->scale + " scale"));
+  if (kind_of(*stored) != kind_of(record)) {
+    throw refusal(fmt::format("it has {} already, as {}", record.name, kind_of(*stored)));
   }
-  *stored = record;
+  for (const std::string& command : record.commands) add_once(stored->commands, command);
   ResultTable table = fs::exists(path) ? ResultTable::read(path) : ResultTable(columns);
-  if (table.columns() != columns)
+  if (table.columns() != columns) {
     throw refusal("the columns of its " + record.name + " have changed");
+  }
   return table;
 }
 
 void RunFolder::save_table(const std::string& name, const ResultTable& table) const {
   write_file(table_path(folder_, name), format_csv(table.to_csv()));
+}
+
+// Keeps the points of earlier commands, unless the study has changed since.
+void RunFolder::save_study(const Plan& plan) const {
+  const Path definition = study_path(folder_, plan.record.name);
+  const Path points = points_path(folder_, plan.record.name);
+  std::map<std::string, Row> by_point;
+  if (exists(points) && exists(definition) && read_text(definition) == plan.study_text) {
+    for (const Row& row : read_csv(points).rows) by_point[cell(row, "point")] = row;
+  }
+  for (const Step& step : plan.steps) by_point[step.point] = step.identity;
+
+  CsvTable index{.columns = identity_columns(result_columns(*plan.algorithm))};
+  index.columns.insert(index.columns.begin(), "point");
+  for (const auto& [point, identity] : by_point) index.rows.emplace_back(identity)["point"] = point;
+  make_folder(definition.parent_path());
+  write_file(points, format_csv(index));
+  write_file(definition, plan.study_text);
+  if (plan.published_text.empty()) return;
+  write_file(published_path(folder_, plan.record.name), plan.published_text);
 }
 
 Error RunFolder::refusal(const std::string& reason) const {

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "harness/results/manifest.hpp"
+#include "harness/results/plan.hpp"
 #include "harness/results/result_table.hpp"
 
 namespace triptych {
@@ -23,19 +24,19 @@ Path points_path(const Path& folder, const std::string& name);
 class RunFolder {
  public:
   // Starts the run that `manifest` describes, or resumes the one that is there. Throws `bad_input`
-  // if that is from another build or machine.
+  // if that is from another build or machine, or if an input has changed.
   RunFolder(Path folder, Manifest manifest);
 
   [[nodiscard]] const Path& path() const { return folder_; }
   [[nodiscard]] bool resumed() const { return resumed_; }
   MachineRecord& machine() { return manifest_.machine; }
 
-  // Both throw `bad_input` if the run has that input or table, and it is another.
-  void add_input(const std::string& path, const std::string& fingerprint);
+  // Returns the rows that it has already. Throws `bad_input` if they are not of this kind.
   ResultTable add_table(const TableRecord& record, const std::vector<std::string>& columns);
 
   void save_manifest() const { write_manifest(folder_, manifest_); }
   void save_table(const std::string& name, const ResultTable& table) const;
+  void save_study(const Plan& plan) const;
 
  private:
   [[nodiscard]] Error refusal(const std::string& reason) const;

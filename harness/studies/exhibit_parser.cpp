@@ -64,7 +64,7 @@ AxisNames parse_names(TomlSection& section, const std::string& key, const Study&
 
 // A cell or a marker shows one time, so the axes that place it must leave no choice of point.
 void require_one_point_each(const TomlSection& section, const Study& study, const Filter& where,
-                            const std::vector<AxisNames>& placing) {
+                            const std::vector<AxisNames>& placing, const std::string& keys) {
   AxisNames names;
   for (const AxisNames& some : placing) names.insert(names.end(), some.begin(), some.end());
   const std::vector<Settings> points = study.points(where);
@@ -74,7 +74,8 @@ void require_one_point_each(const TomlSection& section, const Study& study, cons
     more.push_back(axis.name);
     if (distinct(points, more).size() == places) continue;
     throw section.error(
-        "", fmt::format("the axis '{}' is neither laid out nor fixed by `where`", axis.name));
+        "", fmt::format("the axis '{}' is neither laid out by {}, nor fixed by where", axis.name,
+                        keys));
   }
 }
 
@@ -92,7 +93,8 @@ TableSpec parse_table(TomlSection& section, const Study& study) {
   table.columns = parse_names(section, "columns", study);
   if (!section.has("columns") && !contains(table.rows, kSeriesAxis)) table.columns = {kSeriesAxis};
   section.refuse_unread_keys();
-  require_one_point_each(section, study, table.where, {table.rows, table.columns, table.split});
+  require_one_point_each(section, study, table.where, {table.rows, table.columns, table.split},
+                         "rows, columns or split");
   return table;
 }
 
@@ -112,7 +114,8 @@ PlotSpec parse_plot(TomlSection& section, const Study& study) {
   plot.panels = parse_names(section, "panels", study);
   plot.relative = section.flag("relative");
   section.refuse_unread_keys();
-  require_one_point_each(section, study, plot.where, {{plot.x}, plot.curves, plot.panels});
+  require_one_point_each(section, study, plot.where, {{plot.x}, plot.curves, plot.panels},
+                         "x, curves or panels");
   return plot;
 }
 
@@ -126,8 +129,9 @@ Claim parse_claim(TomlSection& section, const Study& study) {
               .at_least = section.number("at_least"),
               .at_most = section.number("at_most")};
   section.refuse_unread_keys();
-  if (!claim.at_least && !claim.at_most)
+  if (!claim.at_least && !claim.at_most) {
     throw section.error("", "a claim needs at_least or at_most");
+  }
   if (claim.time_of == claim.over) throw section.error("", "`time_of` and `over` must differ");
   if (claim.per_work && claim.stage != "compute" && claim.stage != "total") {
     throw section.error("per_work", "per_work is for the stages compute and total");
@@ -138,11 +142,13 @@ Claim parse_claim(TomlSection& section, const Study& study) {
 }  // namespace
 
 void parse_exhibits(TomlSection& root, Study& study) {
-  for (TomlSection& table : root.sections("tables"))
+  for (TomlSection& table : root.sections("tables")) {
     study.tables.push_back(parse_table(table, study));
+  }
   for (TomlSection& plot : root.sections("plots")) study.plots.push_back(parse_plot(plot, study));
-  for (TomlSection& claim : root.sections("claims"))
+  for (TomlSection& claim : root.sections("claims")) {
     study.claims.push_back(parse_claim(claim, study));
+  }
   if (study.tables.empty() && study.plots.empty()) add_default_exhibits(study);
 }
 

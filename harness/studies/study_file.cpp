@@ -84,8 +84,9 @@ void parse_linear_axis(TomlSection& root, Study& study) {
   study.linear_axis = root.text("linear_axis", "");
   if (study.linear_axis.empty()) return;
   const Parameter* parameter = find_parameter(study.algorithm->parameters, study.linear_axis);
-  if (parameter == nullptr || parameter->type != Parameter::Type::integer) {
-    throw root.error("linear_axis", "the linear_axis must be one of the algorithm's counts");
+  if (parameter == nullptr || !parameter->cost_is_linear) {
+    throw root.error("linear_axis", fmt::format("the cost of {} is not linear in '{}'",
+                                                study.algorithm->name, study.linear_axis));
   }
 }
 

@@ -17,7 +17,7 @@ set format y '%g'
 base = relative ? 1 : 0
 headroom = (highest - base) / 15 + relative * 0.005
 set yrange [base - relative * headroom:highest + headroom]
-if (highest > 12 * lowest) {
+if (highest > linear_range * lowest) {
   set logscale y
-  set yrange [10**floor(log10(lowest)):highest * 1.5]
+  set yrange [lowest / 1.6:highest * 1.6]
 }

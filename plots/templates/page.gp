@@ -3,6 +3,8 @@
 # `gnuplot -e "format = 'png'" FILE > figure.png`. Margins are in pixels.
 if (!exists('format')) { format = 'svg' }
 set encoding utf8
+widen(width, text, letter) = width > 32 + letter * strlen(text) ? width : 32 + letter * strlen(text)
+width = widen(widen(widen(width, heading, 11), subheading, 7), hardware, 7)
 if (format eq 'png') {
   set terminal pngcairo size 2 * width, 2 * height noenhanced font 'DejaVu Sans,10' \
       fontscale 1.8 linewidth 2 pointscale 2
@@ -10,8 +12,8 @@ if (format eq 'png') {
   set terminal svg size width, height dynamic noenhanced font 'DejaVu Sans,12' background 'white'
 }
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-colours = '#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #000000 #882255 #999933 #332288'
+# Mostly Okabe and Ito's colours, which colour-blind readers can tell apart.
+colours = '#882255 #999933 #56b4e9 #0072b2 #000000 #332288 #d55e00 #e69f00 #009e73 #cc79a7'
 set for [i = 1:10] linetype i linecolor rgb word(colours, i) linewidth 1.6 pointsize 0.8
 set linetype cycle 10
 set border 3 linecolor rgb '#555555'

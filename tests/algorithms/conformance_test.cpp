@@ -11,8 +11,9 @@ namespace {
 std::vector<Case> one_case_per_variant() {
   std::vector<Case> cases;
   for (const Algorithm& algorithm : catalogue()) {
-    for (const Variant& variant : algorithm.variants)
+    for (const Variant& variant : algorithm.variants) {
       cases.push_back(make_case(algorithm, variant, {}));
+    }
   }
   return cases;
 }

@@ -62,8 +62,9 @@ std::unique_ptr<Projector> make(cpu::Device& device, const Options& options,
 
 std::unique_ptr<Projector> make_tuned(cpu::Device& device, const Options& options,
                                       const Settings& knobs) {
-  if (PairedVolume::fits(device, options.grid.size))
+  if (PairedVolume::fits(device, options.grid.size)) {
     return make<PairedVolume>(device, options, knobs);
+  }
   return make<PlainVolume>(device, options, knobs);
 }
 

@@ -13,8 +13,8 @@ Geometry resolve(const Settings& typed, const Inputs& files = {}, const Layout* 
   return resolve_geometry(parse_settings(geometry_parameters(), typed), files, volume);
 }
 
-Inputs table(const std::string& name, const Layout& layout, const std::vector<float>& values) {
-  return {{name, std::make_shared<Array>(layout, values)}};
+Inputs table(const std::string& name, const Layout& layout, const std::vector<double>& values) {
+  return {.tables = {{name, std::make_shared<NumberTable>(NumberTable{layout.shape, values})}}};
 }
 
 TEST(Orbit, FollowsAstrasAxesExactlyAtRightAngles) {

@@ -87,8 +87,9 @@ TEST_P(EveryCaster, ReachesPastVoxel2To31OrNamesItsLimit) {
   const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
   const std::shared_ptr<void> pages(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0),
                                     unmap);
-  if (pages.get() == MAP_FAILED)
+  if (pages.get() == MAP_FAILED) {
     GTEST_SKIP() << "this system has no 8 GiB of address space to lend";
+  }
   const std::span volume(static_cast<float*>(pages.get()), options.grid.size.count());
   std::ranges::fill(volume.last(std::size_t{2048} * 1024), 1);
 

@@ -51,6 +51,8 @@ TEST_F(Campaign, ADryRunListsCasesAndAKnobThatIsLackingMakesNone) {
 TEST_F(Campaign, ASweepResumesAndKeepsWhatItHad) {
   ASSERT_EQ(triptych(sweep("--variant plain --step 1")).status, 0);
   const std::string before = read_file("r/raycast.csv");
+  EXPECT_THAT(triptych(sweep("--variant plain --step 1,2 --dry-run")).output,
+              Not(HasSubstr("step=1")));
   EXPECT_THAT(triptych(sweep("--variant plain --step 1,2")).complaints,
               HasSubstr("1 case to measure"));
   EXPECT_THAT(read_file("r/raycast.csv"), testing::StartsWith(before));
@@ -121,10 +123,36 @@ TEST_F(Campaign, AStudyIsScaledUnlessExact) {
   EXPECT_THAT(triptych("reproduce mine.toml --out r").complaints, HasSubstr("at full scale"));
 }
 
+TEST_F(Campaign, AStudyNeverMixesConditions) {
+  write_study();
+  const Finished first = triptych("reproduce mine.toml --budget 0 --seed 5 --out r");
+  EXPECT_THAT(first.output, HasSubstr("seed=5"));
+  EXPECT_THAT(triptych("reproduce mine.toml --budget 0 --out r").complaints,
+              HasSubstr("with seed=5"));
+}
+
+TEST_F(Campaign, ASweepOverFilesIsReportedByTheirNames) {
+  ASSERT_EQ(triptych("run raycast --backend cpu --size 4 --detector 4 -o a.npy").status, 0);
+  ASSERT_EQ(triptych("run raycast --backend cpu --size 4 --detector 5 -o b.npy").status, 0);
+  const Finished run = triptych(
+      "sweep raycast --backend cpu --volume a.npy,b.npy --detector 4 --budget 0 --block 8x8 --out "
+      "r");
+  EXPECT_THAT(run.output, AllOf(HasSubstr("| b.npy "), Not(HasSubstr("sod 750"))));
+  EXPECT_THAT(run.complaints, HasSubstr("no variant that will run has a --block"));
+}
+
+TEST_F(Campaign, AReportLeavesAnotherRunsReportAlone) {
+  ASSERT_EQ(triptych(sweep("--variant plain")).status, 0);
+  std::filesystem::copy("r", "other", std::filesystem::copy_options::recursive);
+  EXPECT_THAT(triptych("report other --out r").complaints, HasSubstr("a report of its own"));
+  EXPECT_THAT(triptych("report r other --out both").output, HasSubstr("# Run other"));
+}
+
 TEST_F(Campaign, AQuickTimeIsNeverDividedByAPublishedOne) {
   write_study();
   const Finished run = triptych("reproduce mine.toml --budget 0.002 --out r");
-  EXPECT_THAT(run.output, AllOf(HasSubstr(" 12.5 |"), Not(HasSubstr("×)"))));
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(read_file("r/report.md"), AllOf(HasSubstr(" 12.5 |"), Not(HasSubstr("×)"))));
 }
 
 TEST_F(Campaign, WithoutGnuplotTheReportIsDrawnLaterAndElsewhere) {
@@ -149,7 +177,7 @@ TEST_F(Campaign, TheBuiltInStudiesRunAndShareTheirCases) {
   const Finished run =
       triptych("reproduce raycast-cpu raycast-variants --backend cpu --budget 0.01 --out r");
   ASSERT_EQ(run.status, 0) << run.complaints;
-  EXPECT_THAT(run.output, HasSubstr("CUDA 2.0 was not measured"));
+  EXPECT_THAT(run.output, HasSubstr("Not measured: CUDA 2.0; "));
   const std::vector<std::string> variants = column("r/raycast-variants.csv", "median_ms");
   EXPECT_EQ(variants.size(), 4);
   EXPECT_THAT(variants, testing::Contains(column("r/raycast-cpu.csv", "median_ms").back()));

@@ -58,6 +58,16 @@ TEST_F(CommandLine, VectorsGiveWhatTheirOrbitGives) {
   EXPECT_EQ(read_file("a.npy"), read_file("b.npy"));
 }
 
+TEST_F(CommandLine, GeometryFromAFileKeepsDoublePrecision) {
+  // The ray passes a hair outside the volume, and float32 would round it onto the face.
+  write_file("vectors.txt", "2.00000001 -750 0 2.00000001 450 0 1 0 0 0 0 1\n");
+  ASSERT_EQ(
+      triptych("run raycast --backend cpu --size 8 --detector 1 --vectors vectors.txt -o p.npy")
+          .status,
+      0);
+  EXPECT_THAT(values_of(read_array("p.npy").array), ElementsAre(0));
+}
+
 TEST_F(CommandLine, RunAndInfoSpeakJson) {
   const Finished run =
       triptych(small_run("--projections 3 --pixel 2x3 -o p.mha --compress --json"));
@@ -107,7 +117,13 @@ TEST_F(CommandLine, AnInputIsNeitherOverwrittenNorTakenWithNaN) {
   writer->finish();
   expect_refusal("run raycast --volume v.npy", "the value at (0, 1, 0) is nan");
   ASSERT_EQ(triptych(small_run("-o v.npy")).status, 0);
-  expect_refusal("run raycast --volume v.npy -o ./v.npy", "also the --volume");
+  expect_refusal("run raycast --volume v.npy -o ./v.npy", "would overwrite an input");
+
+  write_file("scan.raw", "precious");
+  write_file("header.mhd",
+             "NDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\nElementDataFile = scan.raw\n");
+  expect_refusal("run raycast --volume header.mhd -o scan.mhd", "scan.raw: this would overwrite");
+  EXPECT_EQ(read_file("scan.raw"), "precious");
 }
 
 TEST_F(CommandLine, AWrongResultIsNotSaved) {

@@ -35,6 +35,7 @@ TEST(Study, FaultsNameTheFileAndTheLine) {
   EXPECT_THAT(fault("[[plots]]\nx = 'step'"), HasSubstr("line 3: 'step' is not an axis"));
   EXPECT_THAT(fault("[axes]\nstep = [1, 2]\n[[tables]]"), HasSubstr("'step' is neither laid out"));
   EXPECT_THAT(fault("[[tables]]\nstage = 'comptue'"), HasSubstr("no stage 'comptue'"));
+  EXPECT_THAT(fault("linear_axis = 'seed'"), HasSubstr("not linear in 'seed'"));
   EXPECT_THAT(fault("[[claims]]\ntext = 'x'"), HasSubstr("at_least or at_most"));
 }
 
@@ -55,8 +56,9 @@ std::map<std::string, double> published_times(const std::string& name, const std
   std::map<std::string, double> times;
   for (const Settings& point : study.points()) {
     for (const std::string& card : published.cards()) {
-      if (const auto ms = published.ms(study, point, card))
+      if (const auto ms = published.ms(study, point, card)) {
         times[card + " " + to_string(point)] = *ms;
+      }
     }
   }
   return times;

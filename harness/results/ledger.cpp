@@ -1,0 +1,71 @@
+#include "harness/results/ledger.hpp"
+
+#include "harness/results/rows.hpp"
+
+namespace triptych {
+
+Ledger::Ledger(const std::vector<Plan>& plans, std::vector<ResultTable> tables, bool restarted)
+    : plans_(plans), tables_(std::move(tables)), restarted_(restarted) {
+  for (const Plan& plan : plans) {
+    for (const Step& step : plan.steps) entries_.push_back({plan, step});
+  }
+}
+
+std::vector<Ledger::Entry> Ledger::pending() const {
+  std::vector<Entry> unanswered;
+  std::set<std::pair<Row, std::string>> seen;
+  for (const Entry& entry : entries_) {
+    const bool first = seen.emplace(entry.step.identity, entry.plan.effort.linear_axis).second;
+    if (first && answer_to(entry) == nullptr) unanswered.push_back(entry);
+  }
+  return unanswered;
+}
+
+std::size_t Ledger::count_answered() const {
+  std::set<Row> answered;
+  for (const Entry& entry : entries_) {
+    if (answer_to(entry) != nullptr) answered.insert(entry.step.identity);
+  }
+  return answered.size();
+}
+
+void Ledger::enter(const Entry& entry, const Measurement& measurement) {
+  tables_[place(entry.plan)].put(
+      result_rows(entry.step.identity, *entry.plan.algorithm, measurement));
+  entered_.insert(entry.step.identity);
+}
+
+void Ledger::share() {
+  for (const Entry& entry : entries_) {
+    if (const std::vector<Row>* rows = answer_to(entry)) tables_[place(entry.plan)].put(*rows);
+  }
+}
+
+std::vector<Row> Ledger::rows(const Plan& plan) const {
+  std::vector<Row> all;
+  for (const Step& step : plan.steps) {
+    const std::vector<Row>* found = table(plan).find(step.identity);
+    if (found != nullptr) all.insert(all.end(), found->begin(), found->end());
+  }
+  return all;
+}
+
+bool Ledger::answers(const std::vector<Row>* rows, const Entry& entry) const {
+  if (rows == nullptr) return false;
+  const bool may_scale = !entry.plan.effort.linear_axis.empty();
+  if (!may_scale && cell(rows->front(), "extrapolated") == "true") return false;
+  const bool ours = restarted_ || entered_.contains(entry.step.identity);
+  return ours || cell(rows->front(), "status") != "failed";
+}
+
+const std::vector<Row>* Ledger::answer_to(const Entry& entry) const {
+  const std::vector<Row>* own = table(entry.plan).find(entry.step.identity);
+  if (answers(own, entry)) return own;
+  for (const ResultTable& other : tables_) {
+    const std::vector<Row>* shared = other.find(entry.step.identity);
+    if (answers(shared, entry)) return shared;
+  }
+  return nullptr;
+}
+
+}  // namespace triptych

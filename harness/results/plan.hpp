@@ -1,0 +1,30 @@
+// What a sweep or a study sets out to measure: the cases of one table.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/io/csv.hpp"
+#include "harness/measure/measurer.hpp"
+#include "harness/results/manifest.hpp"
+
+namespace triptych {
+
+struct Step {
+  Case subject;
+  std::string point;  // in a study
+  Row identity;       // filled in once its problem is posed
+};
+
+struct Plan {
+  TableRecord record;
+  const Algorithm* algorithm = nullptr;
+  Effort effort;
+  std::vector<Step> steps;
+
+  // Only a study has these.
+  std::string study_text;
+  std::string published_text;
+};
+
+}  // namespace triptych
