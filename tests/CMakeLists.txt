@@ -11,6 +11,7 @@ foreach(folder algorithms backends harness support)
 endforeach()
 target_link_libraries(triptych_tests PRIVATE triptych_harness GTest::gmock GTest::gtest_main)
 target_compile_options(triptych_tests PRIVATE -O0)  # They build in half the time.
+target_compile_definitions(triptych_tests PRIVATE TRIPTYCH_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(triptych_tests triptych triptych_faulty)
 gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace triptych::raycast {
 namespace {
@@ -96,7 +97,7 @@ bool has_steep_rays(const Options& options) {
     // and at least 1/√2 of any advance is along x or y.
     const double least_advance =
         length(cross(fan.direction, fan.per_column)) / length(fan.per_column);
-    return half_height * std::abs(fan.per_row.z) > least_advance / std::sqrt(2);
+    return half_height * std::abs(fan.per_row.z) > least_advance / std::numbers::sqrt2;
   });
 }
 

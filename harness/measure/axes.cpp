@@ -16,7 +16,7 @@ constexpr std::size_t kMostCombinations = 100000;
 
 std::vector<std::string> expand_range(const std::string& text) {
   const std::vector<std::string> pieces = split(text, ':');
-  if (pieces.size() == 1) return pieces;
+  if (pieces.size() == 1) return {text};
   if (pieces.size() > 3) throw bad_input(fmt::format("'{}' is not FIRST:LAST:STEP", text));
 
   const double first = parse_number(trim(pieces[0]));

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/measure/statistics.hpp"
@@ -23,6 +24,9 @@ inline std::string to_string(Status status) {
 inline std::vector<std::string> common_stages() {
   return {"startup", "setup", "upload", "compute", "download", "total"};
 }
+
+// The note of an extrapolated case ends in these words, the length that ran, and its axis.
+inline constexpr std::string_view kScaledFrom = "scaled from ";
 
 struct Measurement {
   Status status = Status::ok;

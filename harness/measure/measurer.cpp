@@ -148,7 +148,7 @@ std::optional<Measurement> Measurer::extrapolate(const Case& subject, const Effo
       Measurement scaled = Sampler(trial, effort.budget_seconds, stretch).sample(run);
       scaled.extrapolated = scaled.status == Status::ok;
       scaled.quality.clear();
-      const std::string origin = fmt::format("scaled from {} {}", length, effort.linear_axis);
+      const std::string origin = fmt::format("{}{} {}", kScaledFrom, length, effort.linear_axis);
       scaled.note = join({scaled.note, origin}, "; ");
       return scaled;
     }

@@ -136,7 +136,7 @@ Figure make_figure(const Findings& findings, const PlotSpec& spec) {
                 .style = spec.style,
                 .title = spec.title + (study.scale == "quick" ? " (quick scale)" : ""),
                 .subtitle = fixed_label(study, points, shown),
-                .hardware = join(findings.devices(points), "; "),
+                .hardware = "Measured on " + join(findings.devices(points), "; "),
                 .x_label = axis_label(study, spec.x),
                 .relative = spec.relative,
                 .curves = trace_curves(findings, spec, points, tracer)};

@@ -3,11 +3,18 @@
 #include <algorithm>
 
 #include "algorithms/text.hpp"
+#include "harness/measure/measurement.hpp"
 #include "harness/results/run_folder.hpp"
 #include "harness/studies/study_file.hpp"
 
 namespace triptych {
 namespace {
+
+double length_run(const std::string& note) {
+  const std::size_t words = note.rfind(kScaledFrom);
+  if (words == std::string::npos) return 0;
+  return to_number(split(note.substr(words + kScaledFrom.size()), ' ').front()).value_or(0);
+}
 
 Reading read_stage(const std::vector<Row>& rows, const std::string& stage) {
   const std::string status = cell(rows.front(), "status");
@@ -20,7 +27,8 @@ Reading read_stage(const std::vector<Row>& rows, const std::string& stage) {
           .ms = number("median_ms"),
           .spread_ms = number("spread_ms"),
           .throughput = number("throughput"),
-          .extrapolated = scaled_stage && to_lower(cell(*row, "extrapolated")) == "true"};
+          .extrapolated = scaled_stage && to_lower(cell(*row, "extrapolated")) == "true",
+          .length_run = length_run(cell(*row, "note"))};
 }
 
 Reading read_whole(const std::vector<Row>& rows) {

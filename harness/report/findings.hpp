@@ -19,6 +19,7 @@ struct Reading {
   double spread_ms = 0;
   double throughput = 0;
   bool extrapolated = false;
+  double length_run = 0;  // of an extrapolated case, where its note tells
 
   [[nodiscard]] bool ok() const { return status == "ok"; }
 };

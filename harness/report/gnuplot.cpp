@@ -74,28 +74,37 @@ std::string line_data(const Figure& figure, std::vector<Marker> markers) {
   return text;
 }
 
-// One less is the same shape, hollow.
-int filled_shape(const Curve& curve) {
-  return 2 * (curve.colour % 5) + 5;
+struct Look {
+  std::string line;
+  int shape;  // gnuplot's point type; one less is the same shape, hollow
+  double size;
+};
+
+// Curves often coincide, so earlier ones have larger markers, which show from behind later ones.
+Look look_of(const Figure& figure, int position) {
+  constexpr int kCross = 2;
+  const Curve& curve = figure.curves[position];
+  const std::string line = fmt::format("linetype {} dashtype {}", curve.colour + 1, curve.card + 1);
+  if (curve.card != 0) return {line, kCross, 0.6};
+  return {line, 2 * (position % 5) + 5, std::max(0.8, 1.4 - 0.15 * position)};
 }
 
 std::string line_panel(const Figure& figure, std::size_t panel) {
   std::string data;
   std::vector<std::string> parts;
-  for (const Curve& curve : figure.curves) {
-    const std::string look =
-        fmt::format("linetype {} dashtype {}", curve.colour + 1, curve.card + 1);
-    const std::string shape = fmt::format("pointtype {}", filled_shape(curve));
-    const std::string style = curve.card == 0 ? "linespoints" : "lines";
-    parts.push_back(fmt::format("keyentry with {} {} {} title {}", style, look,
-                                curve.card == 0 ? shape : "", quote(curve.label)));
+  for (int position = 0; position < std::ssize(figure.curves); ++position) {
+    const Curve& curve = figure.curves[position];
+    const auto [line, shape, size] = look_of(figure, position);
+    parts.push_back(
+        fmt::format("keyentry with linespoints {} pointtype {} pointsize {:.2f} title {}", line,
+                    shape, size, quote(curve.label)));
     if (curve.panels[panel].empty()) continue;
-    const std::string block = fmt::format("$panel{}_{}", panel, parts.size());
+    const std::string block = fmt::format("$panel{}_{}", panel, position);
     data += fmt::format("{} << END\n{}END\n", block, line_data(figure, curve.panels[panel]));
-    parts.push_back(fmt::format("{} using 1:2 with lines {} notitle", block, look));
-    if (curve.card != 0) continue;
-    parts.push_back(fmt::format("{} using 1:2:({} - $3) with points {} pointtype variable notitle",
-                                block, filled_shape(curve), look));
+    parts.push_back(fmt::format("{} using 1:2 with lines {} notitle", block, line));
+    parts.push_back(fmt::format(
+        "{} using 1:2:({} - $3) with points {} pointtype variable pointsize {:.2f} notitle", block,
+        shape, line, size));
   }
   return fmt::format("{}set title {}\nplot {}\nunset key\nunset ylabel\n", data,
                      quote(figure.panels[panel]), join(parts, ", \\\n     "));
@@ -170,6 +179,21 @@ std::string bar_script(const Figure& figure) {
   return text;
 }
 
+// Unless it is there already. Returns false if there is no gnuplot.
+bool draw_image(const Path& script, const std::string& format) {
+  const Path image = Path(script).replace_extension(format);
+  if (exists(image)) return true;
+  const std::optional<Finished> gnuplot =
+      run_process({"gnuplot", "-d", "-e", "format = " + quote(format), absolute(script)});
+  if (!gnuplot) return false;
+  if (gnuplot->status != 0) {
+    throw failure(script.string() + ": gnuplot 5.4 or later must draw this, and it said: " +
+                  trim(gnuplot->complaints));
+  }
+  write_file(image, gnuplot->output);
+  return true;
+}
+
 }  // namespace
 
 std::string gnuplot_script(const Figure& figure) {
@@ -180,22 +204,11 @@ std::string gnuplot_script(const Figure& figure) {
 bool draw(const Figure& figure, const Path& folder) {
   const Path script = folder / (figure.name + ".gp");
   const std::string text = gnuplot_script(figure);
-  const bool unchanged = exists(script) && read_file(script) == text;
-  write_file(script, text);
-  for (const std::string format : {"svg", "png"}) {
-    const Path image = Path(script).replace_extension(format);
-    if (unchanged && exists(image)) continue;
-    std::filesystem::remove(image);
-    const std::optional<Finished> gnuplot =
-        run_process({"gnuplot", "-d", "-e", "format = " + quote(format), absolute(script)});
-    if (!gnuplot) return false;
-    if (gnuplot->status != 0) {
-      throw failure(script.string() + ": gnuplot 5.4 or later must draw this, and it said: " +
-                    trim(gnuplot->complaints));
-    }
-    write_file(image, gnuplot->output);
+  if (!exists(script) || read_file(script) != text) {
+    for (const char* format : {"svg", "png"}) remove(Path(script).replace_extension(format));
+    write_file(script, text);
   }
-  return true;
+  return draw_image(script, "svg") && draw_image(script, "png");
 }
 
 }  // namespace triptych

@@ -32,8 +32,11 @@ std::vector<Pair> pairs_of(const Claim& claim, const Study& study) {
   return pairs;
 }
 
+// Views differ in cost, so a time scaled from n of them is trusted to one part in n.
 double uncertainty_of(const Reading& reading) {
-  return std::max(kLeastUncertainty, reading.spread_ms / reading.ms);
+  const double of_scaling =
+      reading.extrapolated && reading.length_run > 0 ? 1 / reading.length_run : 0;
+  return std::max({kLeastUncertainty, reading.spread_ms / reading.ms, of_scaling});
 }
 
 class Court {
@@ -138,8 +141,8 @@ class Court {
     if (inside == pairs.size()) return {claim_.text, Outcome::holds, evidence};
     if (outside == 0) {
       return {claim_.text, Outcome::cannot_tell,
-              evidence +
-                  fmt::format(", and the noise of up to {:.0f} % leaves that open", 100 * noise)};
+              evidence + fmt::format(", and an uncertainty of up to {:.0f} % leaves that open",
+                                     100 * noise)};
     }
     const std::string misses = fmt::format(", which {} of {} miss", outside, pairs.size());
     return {claim_.text, Outcome::does_not_hold, evidence + (pairs.size() > 1 ? misses : "")};

@@ -9,14 +9,15 @@ height = 180 + 26 * bars
 footnote = '† Scaled from a shorter run.'
 
 unset key
-set grid xtics linecolor rgb '#dddddd' dashtype solid
+set grid xtics linetype 1 linewidth 0.6 linecolor rgb '#dddddd'
 set style fill solid noborder
 set xlabel value_label
 set format x '%g'
 set yrange [bars - 0.4:-0.6]
 if (highest > 30 * lowest) {
-  base = 10**floor(log10(lowest / 1.2))
+  base = 10**floor(log10(lowest / 1.5))
   set logscale x
+  set xlabel value_label . ', logarithmic'
   set xrange [base:highest * (highest / base)**0.2]
 } else {
   base = 0

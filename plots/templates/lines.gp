@@ -10,7 +10,7 @@ footnote = 'Hollow markers are scaled from shorter runs.'
 
 set key at screen 1 - (right - 12) / width, 1 - 84.0 / height left top Left reverse \
     samplen 3 spacing 1.3
-set grid ytics linecolor rgb '#dddddd' dashtype solid
+set grid ytics linetype 1 linewidth 0.6 linecolor rgb '#dddddd'
 set xlabel x_label
 set ylabel value_label
 set format y '%g'
@@ -19,5 +19,6 @@ headroom = (highest - base) / 15 + relative * 0.005
 set yrange [base - relative * headroom:highest + headroom]
 if (highest > linear_range * lowest) {
   set logscale y
+  set ylabel value_label . ', logarithmic'
   set yrange [lowest / 1.6:highest * 1.6]
 }

@@ -173,6 +173,15 @@ TEST_F(Campaign, WithoutGnuplotTheReportIsDrawnLaterAndElsewhere) {
   EXPECT_TRUE(exists("later/figures/mine-projections.png"));
 }
 
+TEST_F(Campaign, ThePublishedRunStillOpensWhole) {
+  const Path run = Path(TRIPTYCH_ROOT) / "results/h100";
+  if (!exists(run)) GTEST_SKIP() << "the tests run away from their sources";
+  const Finished report =
+      run_process({program_path("triptych"), "report", run, "--out", "r"}).value_or(Finished{});
+  EXPECT_EQ(report.status, 0) << report.complaints;
+  EXPECT_THAT(report.output, AllOf(HasSubstr("99.8 ("), Not(HasSubstr("Not measured"))));
+}
+
 TEST_F(Campaign, TheBuiltInStudiesRunAndShareTheirCases) {
   const Finished run =
       triptych("reproduce raycast-cpu raycast-variants --backend cpu --budget 0.01 --out r");

@@ -68,7 +68,7 @@ TEST_F(Reporting, AClaimHoldsOnlyIfEveryPairClearlyDoes) {
   set_times("F", "100", "2000");
   EXPECT_THAT(verdicts(), ElementsAre(AllOf(StartsWith("does not hold"), HasSubstr("1 of 2"))));
   set_times("F", "100", "1510");
-  EXPECT_THAT(verdicts(), ElementsAre(AllOf(StartsWith("cannot tell"), HasSubstr("noise"))));
+  EXPECT_THAT(verdicts(), ElementsAre(AllOf(StartsWith("cannot tell"), HasSubstr("uncertainty"))));
   set_times("F", "100", "2000");
   row("F", "10")["spread_ms"] = "1500";
   EXPECT_THAT(verdicts(), ElementsAre(StartsWith("cannot tell")));
@@ -88,6 +88,15 @@ TEST_F(Reporting, AScaledTimeSupportsNoClaimAboutItsOwnAxis) {
   row("C", "10")["extrapolated"] = "true";
   EXPECT_THAT(verdicts(1), ElementsAre(AllOf(StartsWith("cannot tell"), HasSubstr("--exact"))));
   EXPECT_THAT(verdicts(0), ElementsAre(AllOf(StartsWith("holds"), HasSubstr("†"))));
+}
+
+TEST_F(Reporting, ATimeScaledFromFewViewsIsTrustedLess) {
+  set_times("F", "100", "1700");
+  row("F", "10")["extrapolated"] = "true";
+  row("F", "10")["note"] = "3D texture; scaled from 41 projections";
+  EXPECT_THAT(verdicts(), ElementsAre(StartsWith("does not hold")));
+  row("F", "10")["note"] = "3D texture; scaled from 3 projections";
+  EXPECT_THAT(verdicts(), ElementsAre(StartsWith("cannot tell")));
 }
 
 TEST_F(Reporting, ACardWithSlowFragmentShadersGetsASecondVerdict) {
