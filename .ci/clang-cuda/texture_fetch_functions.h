@@ -3,4 +3,4 @@
 #pragma once
 
 template <class Texel>
-__device__ void surf2DLayeredwrite(Texel texel, unsigned long long surface, int x, int y, int layer);
+__device__ void surf2DLayeredwrite(Texel, unsigned long long surface, int x, int y, int layer);
