@@ -4,4 +4,5 @@ target_link_libraries(triptych_algorithms PUBLIC triptych_backends)
 
 triptych_list_algorithms(triptych_algorithms
   raycast
+  increment
 )

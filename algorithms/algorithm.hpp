@@ -10,6 +10,7 @@
 
 #include "algorithms/inputs.hpp"
 #include "algorithms/knob.hpp"
+#include "algorithms/outputs.hpp"
 #include "algorithms/parameter.hpp"
 #include "algorithms/stage_clock.hpp"
 #include "backends/array.hpp"
@@ -18,17 +19,8 @@
 
 namespace triptych {
 
-// Where an output goes: in order, a batch of items at a time.
-class Sink : public Interface {
- public:
-  // The most items that one batch may have.
-  [[nodiscard]] virtual std::int64_t capacity() const = 0;
-  // Memory for the next `items`, to be filled before commit().
-  virtual std::span<float> reserve(std::int64_t items) = 0;
-  virtual void commit() = 0;
-};
-
-using Outputs = std::map<std::string, std::unique_ptr<Sink>>;
+// What each stage needs of the device, at the least, by the stage's name.
+using Demands = std::map<std::string, Amounts>;
 
 // One problem, set up on one device.
 class Job : public Interface {
@@ -37,6 +29,7 @@ class Job : public Interface {
   virtual void run(const Inputs& inputs, Outputs& outputs, StageClock& clock) = 0;
   // What a reader of the result should know about how it was computed.
   [[nodiscard]] virtual std::string note() const = 0;
+  [[nodiscard]] virtual Demands demands() const = 0;
 };
 
 struct Assessment {
@@ -60,7 +53,7 @@ class Problem : public Interface {
   // Every parameter that applies, with defaults and derived values filled in.
   [[nodiscard]] virtual const Settings& settings() const = 0;
   // Signs that the settings are not what the user meant.
-  [[nodiscard]] virtual std::vector<std::string> warnings() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
   [[nodiscard]] virtual Layout output_layout(const std::string& output) const = 0;
   // In the algorithm's `work_unit`.
   [[nodiscard]] virtual double work() const = 0;

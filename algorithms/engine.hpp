@@ -1,7 +1,4 @@
 // From an algorithm's typed engine, which each backend implements, to the common interface.
-//
-// An Engine has an `Options` type, a `note()`, and the static functions `cpu_variants()`,
-// `cuda_variants()` and `gl_variants()`, each defined in its backend's own file.
 #pragma once
 
 #include <algorithm>
@@ -15,6 +12,15 @@
 
 namespace triptych {
 
+// An algorithm's engine adds an `Options` type, the calls that do its work, and the static
+// functions `cpu_variants()`, `cuda_variants()` and `gl_variants()`, each defined in its backend's
+// own file.
+class BasicEngine : public Interface {
+ public:
+  // What a reader of the result should know about how it was computed.
+  [[nodiscard]] virtual std::string note() const { return ""; }
+};
+
 template <class Engine>
 struct EngineVariant {
   using Options = typename Engine::Options;
@@ -22,6 +28,9 @@ struct EngineVariant {
   VariantInfo info;
   std::function<std::unique_ptr<Engine>(Device&, const Options&, const Settings& knobs)> make;
 };
+
+template <class Engine>
+using Variants = std::vector<EngineVariant<Engine>>;
 
 // The variant's backend is that of the device which `factory` takes.
 template <class Engine, class DeviceType>
@@ -36,10 +45,48 @@ EngineVariant<Engine> make_variant(
   return {std::move(info), make};
 }
 
+// The base of a backend's implementation, which keeps what a factory is given.
+template <class Engine, class DeviceType>
+class EngineOn : public Engine {
+ public:
+  using Options = typename Engine::Options;
+
+  EngineOn(DeviceType& device, Options options, Settings knobs)
+      : device_(device), options_(std::move(options)), knobs_(std::move(knobs)) {}
+
+  // The variant that is made by constructing a `Derived`.
+  template <class Derived>
+  static EngineVariant<Engine> variant(VariantInfo info) {
+    return make_variant(std::move(info), construct<Derived>);
+  }
+
+ protected:
+  [[nodiscard]] DeviceType& device() const { return device_; }
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] const Settings& knobs() const { return knobs_; }
+
+ private:
+  template <class Derived>
+  static std::unique_ptr<Engine> construct(DeviceType& device, const Options& options,
+                                           const Settings& knobs) {
+    return std::make_unique<Derived>(device, options, knobs);
+  }
+
+  DeviceType& device_;
+  Options options_;
+  Settings knobs_;
+};
+
+// For a class that derives from EngineOn, and needs no factory of its own.
+template <class Class>
+auto make_variant(VariantInfo info) {
+  return Class::template variant<Class>(std::move(info));
+}
+
 // All the variants in this build.
 template <class Engine>
-std::vector<EngineVariant<Engine>> engine_variants() {
-  std::vector<EngineVariant<Engine>> all = Engine::cpu_variants();
+Variants<Engine> engine_variants() {
+  Variants<Engine> all = Engine::cpu_variants();
   if constexpr (kBuiltWithCuda) std::ranges::move(Engine::cuda_variants(), std::back_inserter(all));
   std::ranges::move(Engine::gl_variants(), std::back_inserter(all));
   return all;
@@ -64,10 +111,23 @@ std::unique_ptr<Engine> make_engine(Device& device, const std::string& variant_n
 template <class Engine>
 class EngineProblem : public Problem {
  public:
-  [[nodiscard]] virtual const typename Engine::Options& options() const = 0;
+  explicit EngineProblem(Settings settings) : settings_(std::move(settings)) {}
+
+  [[nodiscard]] const Settings& settings() const final { return settings_; }
+  [[nodiscard]] virtual typename Engine::Options options(const Device& device) const = 0;
+  [[nodiscard]] virtual Demands demands(const Engine& engine) const = 0;
   virtual void solve(Engine& engine, const Inputs& inputs, Outputs& outputs,
                      StageClock& clock) const = 0;
+
+ private:
+  Settings settings_;
 };
+
+// Algorithm::pose, for a problem whose constructor takes just those arguments.
+template <class Class>
+std::unique_ptr<Problem> pose_as(const Settings& given, const Inputs& files) {
+  return std::make_unique<Class>(given, files);
+}
 
 template <class Engine>
 class EngineJob final : public Job {
@@ -79,6 +139,7 @@ class EngineJob final : public Job {
     problem_.solve(*engine_, inputs, outputs, clock);
   }
   [[nodiscard]] std::string note() const override { return engine_->note(); }
+  [[nodiscard]] Demands demands() const override { return problem_.demands(*engine_); }
 
  private:
   const EngineProblem<Engine>& problem_;
@@ -91,7 +152,7 @@ Variant as_job(const EngineVariant<Engine>& variant) {
   const auto make_job = [make = variant.make](const Problem& problem, Device& device,
                                               const Settings& knobs) {
     const auto& typed = dynamic_cast<const EngineProblem<Engine>&>(problem);
-    return std::make_unique<EngineJob<Engine>>(typed, make(device, typed.options(), knobs));
+    return std::make_unique<EngineJob<Engine>>(typed, make(device, typed.options(device), knobs));
   };
   return {variant.info, make_job};
 }

@@ -1,19 +1,86 @@
 #include "algorithms/knob.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "algorithms/text.hpp"
 #include "backends/cpu/device.hpp"
 
 namespace triptych {
+namespace {
 
-Knob block_knob(const std::string& fallback) {
-  return {.parameter = {.name = "block",
+using Values = std::vector<std::string>;
+
+std::vector<std::int64_t> powers_of_two(std::int64_t most) {
+  std::vector<std::int64_t> powers;
+  for (std::int64_t power = 1; power <= most; power *= 2) powers.push_back(power);
+  return powers;
+}
+
+// Every shape of whole warps, with sides that are powers of two.
+Values block_shapes(const BlockLimits& limits, int dimensions) {
+  constexpr int kWarp = 32;
+  Values shapes;
+  for (const std::int64_t z : powers_of_two(dimensions == 3 ? limits.sides.z : 1)) {
+    for (const std::int64_t y : powers_of_two(limits.sides.y)) {
+      for (const std::int64_t x : powers_of_two(limits.sides.x)) {
+        if (x * y * z < kWarp || x * y * z > limits.threads) continue;
+        shapes.push_back(dimensions == 3 ? to_string({x, y, z}) : fmt::format("{}x{}", x, y));
+      }
+    }
+  }
+  return shapes;
+}
+
+Values tile_shapes(const DeviceInfo& /*device*/) {
+  Values shapes;
+  for (const int y : {1, 4, 16, 64}) {
+    for (const int x : {16, 64, 256, 4096}) shapes.push_back(fmt::format("{}x{}", x, y));
+  }
+  return shapes;
+}
+
+// Half of all is one for each core, where cores run two threads.
+Values thread_counts(const DeviceInfo& /*device*/) {
+  const int all = cpu::default_threads();
+  Values counts;
+  for (const std::int64_t count : powers_of_two(all)) counts.push_back(std::to_string(count));
+  add_once(counts, std::to_string(ceil_div(all, 2)));
+  add_once(counts, std::to_string(all));
+  return counts;
+}
+
+}  // namespace
+
+Knob block_knob(const std::string& fallback, const std::string& stage) {
+  const int dimensions = static_cast<int>(split(fallback, 'x').size());
+  const bool main = stage == "compute";
+  const Values flat{"8x8", "4x32", "8x16", "16x8", "16x16", "32x8", "32x16", "64x4", "256x1"};
+  const Values deep{"8x8x4", "64x1x1", "2x4x32"};
+  return {.parameter = {.name = main ? "block" : "block-" + stage,
                         .type = Parameter::Type::extent,
-                        .help = "Threads per CUDA block or OpenGL work group",
+                        .help = "Threads per CUDA block or OpenGL work group" +
+                                (main ? "" : ", in the stage " + stage),
+                        .fallback = fallback,
+                        .range = {1, 65536},
+                        .dimensions = dimensions},
+          .stage = stage,
+          .examples = dimensions == 3 ? deep : flat,
+          .candidates = [dimensions](const DeviceInfo& device) {
+            return block_shapes(device.blocks, dimensions);
+          }};
+}
+
+Knob tile_knob(const std::string& fallback) {
+  return {.parameter = {.name = "tile",
+                        .type = Parameter::Type::extent,
+                        .help = "Pixels that a CPU thread takes at a time",
                         .fallback = fallback,
                         .range = {1, 65536},
                         .dimensions = 2},
-          .candidates = {"8x8", "4x32", "8x16", "16x8", "16x16", "32x8", "32x16", "64x4", "256x1"}};
+          .examples = {"16x16", "7x5", "1x64"},
+          .candidates = tile_shapes};
 }
 
 Knob threads_knob() {
@@ -23,7 +90,8 @@ Knob threads_knob() {
                         .help = "OpenMP threads",
                         .fallback = all,
                         .range = {1, 1024}},
-          .candidates = {"1", all}};
+          .examples = {"1", all},
+          .candidates = thread_counts};
 }
 
 std::vector<Parameter> parameters_of(const std::vector<Knob>& knobs) {

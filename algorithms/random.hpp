@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "backends/array.hpp"
+
 namespace triptych {
 
 // The SplitMix64 generator's output at `position`.
@@ -24,5 +26,8 @@ constexpr std::int64_t random_index(std::uint64_t seed, std::uint64_t position,
                                     std::int64_t count) {
   return static_cast<std::int64_t>(random_bits(seed, position) % count);
 }
+
+// Of values from 0 to 1.
+Array random_array(const Layout& layout, std::uint64_t seed);
 
 }  // namespace triptych

@@ -83,6 +83,11 @@ void Device::limit_memory(std::int64_t bytes) {
   peak_bytes_ = reserved_bytes_;
 }
 
+std::optional<Clocks> Device::read_clocks() {
+  if (!sensor_) sensor_.emplace(info_.uuid);
+  return sensor_->read();
+}
+
 std::unique_ptr<Timeline> Device::make_timeline() {
   return std::make_unique<WallTimeline>(*this);
 }

@@ -6,10 +6,13 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "backends/array.hpp"
+#include "backends/clock_sensor.hpp"
 #include "backends/owner.hpp"
+#include "backends/resource.hpp"
 
 namespace triptych {
 
@@ -20,6 +23,12 @@ inline constexpr bool kBuiltWithCuda = TRIPTYCH_CUDA;
 std::string to_string(Backend backend);
 Backend parse_backend(const std::string& name);
 
+// Of a CUDA block or an OpenGL work group.
+struct BlockLimits {
+  Extent sides;
+  std::int64_t threads = 0;
+};
+
 struct DeviceInfo {
   Backend backend = Backend::cpu;
   int index = 0;
@@ -28,6 +37,13 @@ struct DeviceInfo {
   std::string uuid;  // the same under CUDA and OpenGL; empty where the driver does not tell
   std::int64_t memory_bytes = 0;
   bool software = false;  // a GPU's API, running on the CPU
+  BlockLimits blocks;
+};
+
+// What a CUDA kernel takes of a multiprocessor.
+struct Footprint {
+  int registers = 0;     // per thread
+  double occupancy = 0;  // the share of its threads that can be resident, in these blocks
 };
 
 // Time stamps that a device takes as it gets to them in its queue of work.
@@ -51,7 +67,15 @@ class Device : public Interface {
   [[nodiscard]] std::int64_t memory_left() const;
   // Sets the limit (0 for none) and starts a new count of the peak.
   void limit_memory(std::int64_t bytes);
+  [[nodiscard]] std::int64_t memory_limit() const { return limit_bytes_; }
   [[nodiscard]] std::int64_t peak_memory() const { return peak_bytes_; }
+
+  // The first kernel to be noted for a stage stands for it, until the notes are taken.
+  void note_kernel(const std::string& stage, Footprint use) { footprints_.emplace(stage, use); }
+  std::map<std::string, Footprint> take_footprints() { return std::exchange(footprints_, {}); }
+
+  // Nothing where the driver does not tell.
+  std::optional<Clocks> read_clocks();
 
   // Waits for all queued work, and throws if any of it failed.
   virtual void synchronize() = 0;
@@ -61,7 +85,9 @@ class Device : public Interface {
   virtual void evict_caches() = 0;
   // Makes transfers from and to `array` as fast as they can be.
   virtual void pin(const Array& /*array*/) {}
-  // Figures about the device itself that help to read a comparison, by name.
+  // The most that it does of each resource that it has, in billions per second.
+  virtual Amounts measure_ceilings() = 0;
+  // Further figures about the device itself that help to read a comparison, by name.
   virtual std::map<std::string, double> measure_traits() { return {}; }
 
  protected:
@@ -76,6 +102,8 @@ class Device : public Interface {
   std::int64_t limit_bytes_ = kNoLimit;
   std::int64_t reserved_bytes_ = 0;
   std::int64_t peak_bytes_ = 0;
+  std::map<std::string, Footprint> footprints_;
+  std::optional<ClockSensor> sensor_;
 };
 
 // Both throw `unsupported`, with the reason, if the backend cannot run here.

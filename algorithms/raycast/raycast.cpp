@@ -42,17 +42,22 @@ const Layout* volume_layout(const Settings& given, const Inputs& files) {
   return &layout;
 }
 
+Settings own_settings(const Settings& given) {
+  Settings settings = defaults_of(own_parameters()).with(given);
+  if (settings.text("sampling") == "slices") settings.erase("step");
+  return settings;
+}
+
 class RaycastProblem final : public EngineProblem<Projector> {
  public:
   RaycastProblem(const Settings& given, ct::Geometry geometry)
-      : settings_(defaults_of(own_parameters()).with(given).with(geometry.settings)),
+      : EngineProblem(own_settings(given).with(geometry.settings)),
         warnings_(std::move(geometry.warnings)),
-        options_{.grid = geometry.grid,
-                 .scan = std::move(geometry.scan),
-                 .step_voxels = settings_.number("step")} {
-    if (settings_.text("sampling") == "slices") {
+        options_{.grid = geometry.grid, .scan = std::move(geometry.scan)} {
+    if (settings().has("step")) {
+      options_.step_voxels = settings().number("step");
+    } else {
       options_.sampling = Sampling::slices;
-      settings_.erase("step");
       if (given.has("step")) warnings_.emplace_back("--step has no effect on --sampling slices");
     }
     require_countable(options_);
@@ -62,8 +67,7 @@ class RaycastProblem final : public EngineProblem<Projector> {
     }
   }
 
-  [[nodiscard]] const Options& options() const override { return options_; }
-  [[nodiscard]] const Settings& settings() const override { return settings_; }
+  [[nodiscard]] Options options(const Device& /*device*/) const override { return options_; }
   [[nodiscard]] std::vector<std::string> warnings() const override { return warnings_; }
   [[nodiscard]] double work() const override { return samples_ / 1e9; }
 
@@ -74,29 +78,37 @@ class RaycastProblem final : public EngineProblem<Projector> {
   }
 
   [[nodiscard]] Array synthesize(const std::string& /*input*/) const override {
-    return ct::make_phantom(options_.grid, settings_.integer("seed"));
+    return ct::make_phantom(options_.grid, settings().integer("seed"));
   }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    const Subject subject = settings_.has("volume") ? Subject::unknown : Subject::phantom;
-    return raycast::make_check(options_, inputs.arrays.at("volume")->values(), subject,
-                               settings_.integer("seed"));
+    const Subject subject = settings().has("volume") ? Subject::unknown : Subject::phantom;
+    return raycast::make_check(options_, inputs.values("volume"), subject,
+                               settings().integer("seed"));
+  }
+
+  [[nodiscard]] Demands demands(const Projector& projector) const override {
+    const Cost cost = projector.cost();
+    const auto voxels = static_cast<double>(options_.grid.size.count());
+    const auto rays = static_cast<double>(options_.scan.ray_count());
+    return {{"compute",
+             {{Resource::memory, kFloatBytes * (voxels + rays)},
+              {Resource::fma, cost.flops * samples_},
+              {Resource::bilinear, cost.bilinear_fetches * samples_},
+              {Resource::trilinear, cost.trilinear_fetches * samples_}}},
+            {"repack", {{Resource::memory, cost.repack_bytes * voxels}}}};
   }
 
   void solve(Projector& projector, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    projector.load(inputs.arrays.at("volume")->values(), clock);
+    projector.load(inputs.values("volume"), clock);
     clock.begin_linear_share();
-    Sink& sink = *outputs.at("projections");
-    const std::int64_t views = std::ssize(options_.scan.views);
-    for (std::int64_t first = 0; first < views; first += sink.capacity()) {
-      projector.project(first, sink.reserve(std::min(sink.capacity(), views - first)), clock);
-      sink.commit();
-    }
+    outputs.at("projections")->fill([&](std::int64_t first_view, std::span<float> views) {
+      projector.project(first_view, views, clock);
+    });
   }
 
  private:
-  Settings settings_;
   std::vector<std::string> warnings_;
   Options options_;
   double samples_ = 0;

@@ -32,22 +32,29 @@ struct Options {
 // Throws `bad_input`, naming the limit, if the kernels cannot count the pixels or the samples.
 void require_countable(const Options& options);
 
-class Projector : public Interface {
+// What a way of storing the volume costs.
+struct Cost {
+  // For each sample. Arithmetic is that of placing, blending and adding it.
+  double flops = 0;
+  double bilinear_fetches = 0;
+  double trilinear_fetches = 0;
+  double repack_bytes = 0;  // read and written, for each voxel
+};
+
+class Projector : public BasicEngine {
  public:
   using Options = raycast::Options;
-  using Variants = std::vector<EngineVariant<Projector>>;
 
-  static Variants cpu_variants();
-  static Variants cuda_variants();
-  static Variants gl_variants();
+  static Variants<Projector> cpu_variants();
+  static Variants<Projector> cuda_variants();
+  static Variants<Projector> gl_variants();
 
   // Takes a volume [z][y][x], which must outlive the projecting of it.
   void load(std::span<const float> volume, StageClock& clock);
   // Fills `out` with as many whole views [row][column] as it holds, from `first_view` on.
   void project(std::int64_t first_view, std::span<float> out, StageClock& clock);
 
-  // How the volume is stored, where the variant has a choice.
-  [[nodiscard]] virtual std::string note() const { return ""; }
+  [[nodiscard]] virtual Cost cost() const = 0;
 
  protected:
   explicit Projector(Options options);

@@ -38,11 +38,14 @@ std::string processor_name() {
   return "CPU";
 }
 
+std::int64_t cache_bytes() {
+  return std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 * kMebibyte);
+}
+
 Device::Device() : triptych::Device(describe()) {}
 
 void Device::evict_caches() {
-  const std::int64_t cache_bytes = std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 * kMebibyte);
-  Array filler({.shape = {2 * cache_bytes / kFloatBytes}});
+  Array filler({.shape = {2 * cache_bytes() / kFloatBytes}});
   volatile float* values = filler.values().data();
   const std::int64_t count = filler.layout().count();
   constexpr int kFloatsPerLine = 16;

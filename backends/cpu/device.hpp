@@ -8,6 +8,8 @@ namespace triptych::cpu {
 // As many as OpenMP would use: the processors open to this process, or OMP_NUM_THREADS.
 int default_threads();
 std::string processor_name();
+// Of the last level.
+std::int64_t cache_bytes();
 
 class Device final : public triptych::Device {
  public:
@@ -17,6 +19,7 @@ class Device final : public triptych::Device {
 
   void synchronize() override {}
   void evict_caches() override;
+  Amounts measure_ceilings() override;
 
  private:
   [[nodiscard]] std::int64_t free_memory() const override;

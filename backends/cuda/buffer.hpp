@@ -21,6 +21,11 @@ class Buffer {
   }
 
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
+  // For a kernel that moves several elements at once.
+  template <class Vector>
+  [[nodiscard]] Vector* as() const {
+    return static_cast<Vector*>(memory_.get());
+  }
 
   void zero() { check(cudaMemsetAsync(data(), 0, bytes_), "clear a buffer"); }
 

@@ -43,6 +43,10 @@ int driver_version() {
   return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
 }
 
+Extent extent(const int* sides) {
+  return {sides[0], sides[1], sides[2]};
+}
+
 DeviceInfo describe(const cudaDeviceProp& properties, int index) {
   DeviceInfo info;
   info.backend = Backend::cuda;
@@ -55,17 +59,18 @@ DeviceInfo describe(const cudaDeviceProp& properties, int index) {
   }
   info.uuid = format_uuid(&properties.uuid);
   info.memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem);
+  info.blocks = {extent(properties.maxThreadsDim), properties.maxThreadsPerBlock};
   return info;
 }
 
 Device::Limits limits_of(const cudaDeviceProp& properties) {
-  const auto extent = [](const int* sides) { return Extent{sides[0], sides[1], sides[2]}; };
-  return {.block = extent(properties.maxThreadsDim),
-          .grid = extent(properties.maxGridSize),
+  return {.grid = extent(properties.maxGridSize),
           .texture_2d = {properties.maxTexture2D[0], properties.maxTexture2D[1]},
           .texture_3d = extent(properties.maxTexture3D),
           .texture_layers = extent(properties.maxSurface2DLayered),
-          .cache_bytes = properties.l2CacheSize};
+          .cache_bytes = properties.l2CacheSize,
+          .multiprocessors = properties.multiProcessorCount,
+          .threads_per_multiprocessor = properties.maxThreadsPerMultiProcessor};
 }
 
 }  // namespace

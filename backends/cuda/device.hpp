@@ -11,12 +11,13 @@ class Device final : public triptych::Device {
   static constexpr Backend kBackend = Backend::cuda;
 
   struct Limits {
-    Extent block;
     Extent grid;
     Extent texture_2d;
     Extent texture_3d;
     Extent texture_layers;  // those that kernels can write, too
     std::int64_t cache_bytes = 0;
+    int multiprocessors = 0;
+    int threads_per_multiprocessor = 0;
   };
 
   Device(DeviceInfo info, const Limits& limits);
@@ -27,6 +28,7 @@ class Device final : public triptych::Device {
   std::unique_ptr<Timeline> make_timeline() override;
   void evict_caches() override;
   void pin(const Array& array) override;
+  Amounts measure_ceilings() override;
 
  private:
   [[nodiscard]] std::int64_t free_memory() const override;

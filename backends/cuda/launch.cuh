@@ -19,10 +19,11 @@ inline dim3 grid_over(const Extent& work, const Extent& block) {
   return to_dim3({ceil_div(work.x, block.x), ceil_div(work.y, block.y), ceil_div(work.z, block.z)});
 }
 
-// Loads `kernel`, which the runtime would put off until its first launch, and throws `unsupported`
-// if it cannot run in such blocks.
-template <class Kernel>
-void load_kernel(const Device& device, Kernel* kernel, const Extent& block) {
+// Loads `kernel`, which the runtime would put off until its first launch, and notes its footprint
+// for `stage`. Throws `unsupported` if it cannot run in such blocks.
+template <class Function>
+void load_kernel(Device& device, Function* kernel, const Extent& block,
+                 const std::string& stage = "compute") {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
   if (block.count() > attributes.maxThreadsPerBlock) {
@@ -30,7 +31,36 @@ void load_kernel(const Device& device, Kernel* kernel, const Extent& block) {
                       " threads exceeds this kernel's limit of " +
                       std::to_string(attributes.maxThreadsPerBlock));
   }
-  require_within(block, device.limits().block, "a --block");
+  require_within(block, device.info().blocks.sides, "a --block");
+
+  const int threads = static_cast<int>(block.count());
+  int resident_blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident_blocks, kernel, threads, 0),
+        "work out a kernel's occupancy");
+  const double capacity = device.limits().threads_per_multiprocessor;
+  device.note_kernel(stage, {attributes.numRegs, resident_blocks * threads / capacity});
 }
+
+// A loaded kernel, and the blocks that it runs in.
+template <class Pointer>
+class Kernel {
+ public:
+  Kernel(Device& device, Pointer function, const Extent& block,
+         const std::string& stage = "compute")
+      : function_(function), block_(block) {
+    load_kernel(device, function, block, stage);
+  }
+
+  // With a thread for each element of `work`, and more where blocks overhang it.
+  template <class... Arguments>
+  void launch(const Extent& work, Arguments... arguments) const {
+    function_<<<grid_over(work, block_), to_dim3(block_)>>>(arguments...);
+    check_launch();
+  }
+
+ private:
+  Pointer function_;
+  Extent block_;
+};
 
 }  // namespace triptych::cuda

@@ -70,6 +70,8 @@ DeviceInfo describe(const Context& context, int index) {
   info.index = index;
   info.name = text(GL_RENDERER);
   info.driver = fmt::format("OpenGL {}, through {}", text(GL_VERSION), context.platform());
+  info.blocks = {three_integers(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
+                 integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)};
   info.software = is_software(info.name);
   if (info.software) {
     info.name += " on the CPU";
@@ -93,9 +95,7 @@ Device::Limits query_limits() {
   // A multiprocessor makes 2^28 fetches in about a tenth of a second. Only NVIDIA counts them for
   // us; any other GPU is taken to be a small one.
   const std::int64_t multiprocessors = GLEW_NV_shader_thread_group ? integer(GL_SM_COUNT_NV) : 4;
-  return {.work_group = three_integers(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
-          .work_group_invocations = integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
-          .work_group_count = three_integers(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
+  return {.work_group_count = three_integers(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
           .texture_3d = {side_3d, side_3d, side_3d},
           .texture_layers = {side_2d, side_2d, integer(GL_MAX_ARRAY_TEXTURE_LAYERS)},
           .fetches_per_command = multiprocessors << 28};

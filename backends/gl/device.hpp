@@ -17,8 +17,6 @@ class Device final : public triptych::Device {
   static constexpr int kIterationsPerInvocation = 32768;
 
   struct Limits {
-    Extent work_group;
-    std::int64_t work_group_invocations = 0;
     Extent work_group_count;
     Extent texture_3d;
     Extent texture_layers;
@@ -36,6 +34,7 @@ class Device final : public triptych::Device {
   std::unique_ptr<Timeline> make_timeline() override;
   void evict_caches() override;
   void pin(const Array& /*array*/) override { staging(); }
+  Amounts measure_ceilings() override;
   std::map<std::string, double> measure_traits() override;
 
  private:

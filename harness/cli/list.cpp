@@ -38,7 +38,7 @@ Json to_json(const Parameter& parameter) {
 Json to_json(const Variant& variant) {
   Json knobs = Json::array();
   for (const Knob& knob : variant.knobs) {
-    knobs.emplace_back(to_json(knob.parameter))["candidates"] = knob.candidates;
+    knobs.emplace_back(to_json(knob.parameter))["stage"] = knob.stage;
   }
   return {{"backend", to_string(variant.backend)},
           {"name", variant.name},

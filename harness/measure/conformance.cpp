@@ -13,8 +13,8 @@ std::vector<Case> conformance_cases(const Algorithm& algorithm, const Variant& v
   };
   for (const Settings& example : algorithm.examples) add(example);
   for (const Knob& knob : variant.knobs) {
-    for (const std::string& candidate : knob.candidates) {
-      add(algorithm.examples.at(0).with({{knob.parameter.name, candidate}}));
+    for (const std::string& value : knob.examples) {
+      add(algorithm.examples.at(0).with({{knob.parameter.name, value}}));
     }
   }
   return cases;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "backends/device.hpp"
 #include "harness/measure/statistics.hpp"
 
 namespace triptych {
@@ -36,6 +37,9 @@ struct Measurement {
   std::map<std::string, double> quality;
   double work = 0;
   std::int64_t peak_bytes = 0;
+  std::map<std::string, Amounts> rates;         // by stage, in billions per second
+  std::map<std::string, Footprint> footprints;  // by stage
+  std::optional<Clocks> clocks;                 // the worst after any sample
   std::string note;
   bool device_lost = false;
 

@@ -6,7 +6,7 @@
 #include "harness/measure/case.hpp"
 #include "harness/measure/device_pool.hpp"
 #include "harness/measure/measurement.hpp"
-#include "harness/measure/trial.hpp"
+#include "harness/measure/sampler.hpp"
 #include "harness/measure/workloads.hpp"
 
 namespace triptych {
@@ -29,9 +29,13 @@ class Measurer {
   // `observer` sees the outputs of the first run.
   Measurement measure(const Case& subject, const Effort& effort, const Observer& observer = {});
 
+  // The same, for a caller that decides which runs follow the first.
+  using Method = std::function<void(Sampler&)>;
+  Measurement measure_by(const Case& subject, const Method& method);
+
  private:
+  Measurement attempt(const Case& subject, const std::function<Measurement()>& work);
   Trial set_up(const Case& subject);
-  Measurement measure_or_throw(const Case& subject, const Effort& effort, const Observer& observer);
   std::optional<Measurement> extrapolate(const Case& subject, const Effort& effort);
 
   DevicePool devices_;  // First, since pinned arrays must go before their device.

@@ -11,12 +11,6 @@
 namespace triptych {
 namespace {
 
-constexpr std::int64_t kWindowFloats = 256 * kMebibyte / kFloatBytes;
-
-std::int64_t items_per_window(const Layout& layout) {
-  return std::clamp<std::int64_t>(kWindowFloats / layout.item_size(), 1, layout.item_count());
-}
-
 void poison(std::span<float> values) {
   const std::int64_t count = std::ssize(values);
 #pragma omp parallel for if (count > kMebibyte)
@@ -43,43 +37,34 @@ class CheckedSink final : public Sink {
     inspection_.values_due += layout_.count();
   }
 
-  [[nodiscard]] std::int64_t capacity() const override { return items_per_window(layout_); }
-
-  std::span<float> reserve(std::int64_t items) override {
-    const std::int64_t count = items * layout_.item_size();
-    if (items > capacity() || offset_ + count > layout_.count()) {
-      throw failure("a job asked for more of its " + output_ + " than there is room for");
+  void fill(const Writer& write) override {
+    const std::int64_t count = layout_.count();
+    for (std::int64_t offset = 0; offset < count; offset += std::ssize(window_)) {
+      const std::span<float> batch = window_.first(std::min(std::ssize(window_), count - offset));
+      inspection_.clock.off_the_clock([&] { poison(batch); });
+      write(offset / layout_.item_size(), batch);
+      inspection_.clock.off_the_clock([&] { inspect(offset, batch); });
     }
-    batch_ = window_.first(count);
-    inspection_.clock.off_the_clock([&] { poison(batch_); });
-    return batch_;
-  }
-
-  void commit() override {
-    inspection_.clock.off_the_clock([&] {
-      if (first_not_finite(batch_) < std::ssize(batch_)) inspection_.all_finite = false;
-      inspection_.check.inspect(output_, offset_, batch_);
-      if (inspection_.observer) inspection_.observer(output_, batch_);
-    });
-    offset_ += std::ssize(batch_);
-    inspection_.values_due -= std::ssize(batch_);
-    batch_ = {};
+    inspection_.values_due -= count;
   }
 
  private:
+  void inspect(std::int64_t offset, std::span<const float> batch) const {
+    if (first_not_finite(batch) < std::ssize(batch)) inspection_.all_finite = false;
+    inspection_.check.inspect(output_, offset, batch);
+    if (inspection_.observer) inspection_.observer(output_, batch);
+  }
+
   std::string output_;
   Layout layout_;
   std::span<float> window_;
   Inspection& inspection_;
-  std::span<float> batch_;
-  std::int64_t offset_ = 0;
 };
 
-std::shared_ptr<Array> window_for(const Layout& layout, std::shared_ptr<Array>& shared) {
-  const std::int64_t floats = items_per_window(layout) * layout.item_size();
-  if (shared == nullptr || shared->layout().count() < floats) {
+std::shared_ptr<Array> window_for(const Layout& batch, std::shared_ptr<Array>& shared) {
+  if (shared == nullptr || shared->layout().count() < batch.count()) {
     shared.reset();
-    shared = std::make_shared<Array>(Layout{.shape = {floats}});
+    shared = std::make_shared<Array>(Layout{.shape = {batch.count()}});
   }
   return shared;
 }
@@ -102,19 +87,22 @@ void judge(const Inspection& inspection, double tolerance, Run& run) {
 
 Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
     : case_(std::move(subject)), workload_(std::move(workload)), device_(device) {
-  for (const auto& [name, input] : workload_.inputs.arrays) device_.pin(*input);
-  for (const std::string& output : case_.algorithm->outputs) {
-    windows_[output] = window_for(workload_.problem->output_layout(output), windows[output]);
-    device_.pin(*windows_[output]);
-  }
   const Settings& conditions = case_.conditions;
   device_.limit_memory(conditions.has("memory-limit") ? conditions.integer("memory-limit") : 0);
+  for (const auto& [name, input] : workload_.inputs.arrays) device_.pin(*input);
+  for (const std::string& output : case_.algorithm->outputs) {
+    const Layout batch = batch_of(workload_.problem->output_layout(output), device_);
+    windows_[output] = window_for(batch, windows[output]);
+    device_.pin(*windows_[output]);
+  }
+  device_.take_footprints();  // Those of a case that failed to set up.
 
   device_.synchronize();
   const Stopwatch stopwatch;
   job_ = case_.variant->make_job(*workload_.problem, device_, case_.knobs);
   device_.synchronize();
   setup_ms_ = stopwatch.ms();
+  footprints_ = device_.take_footprints();
 }
 
 Run Trial::run_once(bool time_parts, const Observer& observer) {
@@ -126,15 +114,18 @@ Run Trial::run_once(bool time_parts, const Observer& observer) {
   Outputs outputs;
   clock.off_the_clock([&] {
     for (const auto& [name, window] : windows_) {
-      outputs[name] = std::make_unique<CheckedSink>(name, workload_.problem->output_layout(name),
-                                                    window->values(), inspection);
+      const Layout layout = workload_.problem->output_layout(name);
+      const std::span<float> batch = window->values().first(batch_of(layout, device_).count());
+      outputs[name] = std::make_unique<CheckedSink>(name, layout, batch, inspection);
     }
   });
 
   job_->run(workload_.inputs, outputs, clock);
 
   Run run{.times = clock.finish(),
+          .clocks = device_.read_clocks(),
           .assessment = workload_.check->conclude(),
+          .in_parts = time_parts,
           .has_parts = clock.saw_parts()};
   judge(inspection, case_.variant->tolerance, run);
   run.seconds = stopwatch.seconds();

@@ -19,8 +19,10 @@ using Windows = std::map<std::string, std::shared_ptr<Array>>;
 
 struct Run {
   StageTimes times;
+  std::optional<Clocks> clocks;  // as it ended
   Assessment assessment;
-  std::string fault;  // why the result is wrong; empty if it is right
+  std::string fault;      // why the result is wrong; empty if it is right
+  bool in_parts = false;  // whether the algorithm's own stages were timed
   bool has_parts = false;
   double seconds = 0;  // with the checking
 };
@@ -31,6 +33,8 @@ class Trial {
 
   [[nodiscard]] double setup_ms() const { return setup_ms_; }
   [[nodiscard]] std::string note() const { return job_->note(); }
+  [[nodiscard]] Demands demands() const { return job_->demands(); }
+  [[nodiscard]] const std::map<std::string, Footprint>& footprints() const { return footprints_; }
 
   Run run(const Observer& observer = {}) { return run_once(false, observer); }
   // With the algorithm's own stages timed as well.
@@ -45,6 +49,7 @@ class Trial {
   Windows windows_;
   std::unique_ptr<Job> job_;
   double setup_ms_ = 0;
+  std::map<std::string, Footprint> footprints_;
 };
 
 }  // namespace triptych

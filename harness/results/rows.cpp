@@ -14,6 +14,23 @@ std::string six_digits(double number) {
   return std::isfinite(number) ? fmt::format("{:.6g}", number) : "";
 }
 
+void add_use_of_device(const Measurement& measurement, const std::string& stage, Row& row) {
+  if (measurement.rates.contains(stage)) {
+    for (const auto& [resource, rate] : measurement.rates.at(stage)) {
+      row[names_of(resource).key] = six_digits(rate);
+    }
+  }
+  if (measurement.footprints.contains(stage)) {
+    row["registers"] = std::to_string(measurement.footprints.at(stage).registers);
+    row["occupancy"] = six_digits(measurement.footprints.at(stage).occupancy);
+  }
+  if (const std::optional<Clocks>& clocks = measurement.clocks; clocks && stage == "compute") {
+    row["core_mhz"] = std::to_string(clocks->core_mhz);
+    row["memory_mhz"] = std::to_string(clocks->memory_mhz);
+    row["throttled"] = join({clocks->throttles.begin(), clocks->throttles.end()}, "; ");
+  }
+}
+
 }  // namespace
 
 std::string column_of(const std::string& setting) {
@@ -28,6 +45,8 @@ std::vector<std::string> result_columns(const Algorithm& algorithm) {
   columns.insert(columns.end(), {"stage", "status", "median_ms", "spread_ms", "samples",
                                  "extrapolated", "error", "throughput", "throughput_unit", "note"});
   columns.insert(columns.end(), algorithm.quality_figures.begin(), algorithm.quality_figures.end());
+  for (const Resource resource : kKernelResources) columns.emplace_back(names_of(resource).key);
+  columns.insert(columns.end(), {"registers", "occupancy", "core_mhz", "memory_mhz", "throttled"});
   return columns;
 }
 
@@ -74,6 +93,7 @@ std::vector<Row> result_rows(const Row& identity, const Algorithm& algorithm,
       row["throughput"] = six_digits(measurement.throughput(stage));
       row["throughput_unit"] = algorithm.work_unit + "/s";
     }
+    add_use_of_device(measurement, stage, row);
   }
   return rows;
 }

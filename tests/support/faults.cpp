@@ -37,6 +37,8 @@ class FaultyProjector final : public Projector {
     if (device_is_lost()) throw failure("the device was lost earlier");
   }
 
+  [[nodiscard]] raycast::Cost cost() const override { return sound_->cost(); }
+
  private:
   void store(std::span<const float> volume, StageClock& clock) override {
     sound_->load(volume, clock);

@@ -6,14 +6,14 @@
 #include <span>
 
 #include "algorithms/raycast/march.hpp"
-#include "algorithms/stage_clock.hpp"
-#include "backends/device.hpp"
+#include "algorithms/raycast/raycast.hpp"
 
 namespace triptych::raycast {
 
 class PairedVolume {
  public:
   static constexpr const char* kNote = "slice pairs";
+  static constexpr Cost kCost{.flops = 31, .repack_bytes = 12};
 
   // Whether there is memory for it, and 32-bit indices reach all of it.
   static bool fits(const Device& device, const Extent& size);

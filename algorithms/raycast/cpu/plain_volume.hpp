@@ -6,14 +6,14 @@
 #include <span>
 
 #include "algorithms/raycast/march.hpp"
-#include "algorithms/stage_clock.hpp"
-#include "backends/extent.hpp"
+#include "algorithms/raycast/raycast.hpp"
 
 namespace triptych::raycast {
 
 class PlainVolume {
  public:
   static constexpr const char* kNote = "scalar";
+  static constexpr Cost kCost{.flops = 31};
 
   PlainVolume(Device& /*device*/, const Extent& size, int /*threads*/) : size_(size) {}
 

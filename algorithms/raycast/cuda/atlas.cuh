@@ -34,8 +34,9 @@ struct AtlasSampler : BasicSampler {
 class Atlas {
  public:
   static constexpr const char* kNote = "";
+  static constexpr Cost kCost{.flops = 16, .bilinear_fetches = 2};
 
-  Atlas(cuda::Device& device, const Options& options)
+  Atlas(cuda::Device& device, const Options& options, const Settings& /*knobs*/)
       : grid_(options.grid),
         tiles_per_row_(tiles_per_row(grid_.size)),
         texture_(

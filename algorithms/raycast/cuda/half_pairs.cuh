@@ -35,6 +35,7 @@ struct MirroredHalfSampler : HalfSampler {
 
 struct HalfPairs {
   static constexpr const char* kNote = "float16 slice pairs";
+  static constexpr Cost kCost{.flops = 12, .bilinear_fetches = 1, .repack_bytes = 8};
   static constexpr cuda::TexelFormat kFormat{.channels = 2, .bits = 16};
   static constexpr bool kNeedsPeak = true;
 
@@ -51,6 +52,7 @@ struct HalfPairs {
 
 struct MirroredHalfPairs {
   static constexpr const char* kNote = "mirrored float16 slice pairs";
+  static constexpr Cost kCost{.flops = 8, .bilinear_fetches = 0.5, .repack_bytes = 8};
   static constexpr cuda::TexelFormat kFormat{.channels = 4, .bits = 16};
   static constexpr bool kNeedsPeak = true;
 

@@ -35,6 +35,7 @@ struct PlaneSampler {
 
 struct MirroredPlanes {
   static constexpr const char* kNote = "mirrored planes";
+  static constexpr Cost kCost{.flops = 4, .bilinear_fetches = 0.5, .repack_bytes = 12};
   static constexpr cuda::TexelFormat kFormat{.channels = 2, .bits = 32};
   static constexpr bool kNeedsPeak = false;
 

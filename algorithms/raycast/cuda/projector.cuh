@@ -1,8 +1,8 @@
 // The ray casting kernel, one thread per ray, and the engine around it. The variants differ in
 // their Storage: how the volume lies in texture memory, and so what a sample costs.
 //
-// A Storage has a constructor from a device and the options, load(volume, clock), a kNote, and a
-// sampler(), which is a function object from texture coordinates to a value.
+// A Storage has a constructor from a device, the options and the knobs, load(volume, clock), a
+// kNote, a kCost, and a sampler(), which is a function object from texture coordinates to a value.
 #pragma once
 
 #include <type_traits>
@@ -113,7 +113,7 @@ class CudaProjector final : public Projector {
       : Projector(options),
         scene_(make_scene<float>(options)),
         block_(knobs.extent("block")),
-        storage_(device, options),
+        storage_(device, options, knobs),
         batch_views_(views_per_batch(device, options)),
         fans_(device, batch_views_, "the views' geometry"),
         images_(device, batch_views_ * options.scan.detector.count(), "a batch of projections") {
@@ -122,6 +122,7 @@ class CudaProjector final : public Projector {
   }
 
   [[nodiscard]] std::string note() const override { return Storage::kNote; }
+  [[nodiscard]] Cost cost() const override { return Storage::kCost; }
 
  private:
   using Sampler = decltype(std::declval<Storage>().sampler());

@@ -1,6 +1,6 @@
 // A Storage whose layered texture a kernel fills from the uploaded volume.
 //
-// A Packing has a kNote, a kFormat and a kNeedsPeak, the texture's extent(size), each
+// A Packing has a kNote, a kCost, a kFormat and a kNeedsPeak, the texture's extent(size), each
 // texel(volume, x, y, layer), and a sampler(texture, volume).
 #pragma once
 
@@ -53,6 +53,7 @@ template <class Packing>
 class Repacked {
  public:
   static constexpr const char* kNote = Packing::kNote;
+  static constexpr Cost kCost = Packing::kCost;
 
   // Whether the device has such a texture, and room for it beside the upload and one view.
   static bool fits(const cuda::Device& device, const Options& options) {
@@ -63,14 +64,14 @@ class Repacked {
            bytes + kMebibyte <= device.memory_left();
   }
 
-  Repacked(cuda::Device& device, const Options& options)
+  Repacked(cuda::Device& device, const Options& options, const Settings& knobs)
       : size_(options.grid.size),
+        repack_(device, repack<Packing>, knobs.extent("block-repack"), "repack"),
         texture_(device, cuda::Texture::Shape::layers, Packing::extent(size_), Packing::kFormat,
                  "the repacked volume"),
         voxels_(device, size_.count(), "the volume"),
         peak_(device, 1, "the volume's peak") {
-    cuda::load_kernel(device, repack<Packing>, kBlock);
-    cuda::load_kernel(device, find_peak, {kBlock.count()});
+    cuda::load_kernel(device, find_peak, {kPeakBlock}, "repack");
   }
 
   void load(std::span<const float> volume, StageClock& clock) {
@@ -81,8 +82,7 @@ class Repacked {
   [[nodiscard]] auto sampler() const { return Packing::sampler(texture_.texture(), volume()); }
 
  private:
-  // Deep enough that a Packing whose layers run along x still reads whole memory sectors.
-  static constexpr Extent kBlock{16, 2, 8};
+  static constexpr int kPeakBlock = 256;
 
   [[nodiscard]] LinearVolume volume() const {
     return {voxels_.data(), make_int3(size_.x, size_.y, size_.z), peak_.data()};
@@ -92,16 +92,15 @@ class Repacked {
     if constexpr (Packing::kNeedsPeak) {
       constexpr int kBlocks = 2048;
       peak_.zero();
-      find_peak<<<kBlocks, kBlock.count()>>>(volume(), size_.count());
+      find_peak<<<kBlocks, kPeakBlock>>>(volume(), size_.count());
       cuda::check_launch();
     }
     const Extent extent = Packing::extent(size_);
-    repack<Packing><<<cuda::grid_over(extent, kBlock), cuda::to_dim3(kBlock)>>>(
-        volume(), texture_.surface(), cuda::to_dim3(extent));
-    cuda::check_launch();
+    repack_.launch(extent, volume(), texture_.surface(), cuda::to_dim3(extent));
   }
 
   Extent size_;
+  cuda::Kernel<decltype(&repack<Packing>)> repack_;
   cuda::Texture texture_;
   cuda::Buffer<float> voxels_;
   cuda::Buffer<float> peak_;

@@ -34,6 +34,7 @@ struct PairSampler : BasicSampler {
 
 struct SlicePairs {
   static constexpr const char* kNote = "slice pairs";
+  static constexpr Cost kCost{.flops = 12, .bilinear_fetches = 1, .repack_bytes = 12};
   static constexpr cuda::TexelFormat kFormat{.channels = 2, .bits = 32};
   static constexpr bool kNeedsPeak = false;
 

@@ -38,8 +38,10 @@ std::unique_ptr<Projector> make_half(cuda::Device& device, const Options& option
 
 }  // namespace
 
-Projector::Variants Projector::cuda_variants() {
+Variants<Projector> Projector::cuda_variants() {
   const std::vector<Knob> knobs{block_knob("16x16")};
+  // Deep enough that a Packing whose layers run along x still reads whole memory sectors.
+  const std::vector<Knob> repacking{block_knob("16x16"), block_knob("16x2x8", "repack")};
   return {
       make_variant({"atlas", "The CUDA 1.1 design: slices tiled into a 2D texture", knobs,
                     kTextureTolerance},
@@ -48,10 +50,10 @@ Projector::Variants Projector::cuda_variants() {
                     kTextureTolerance},
                    make<VolumeTexture>),
       make_variant({"tuned", "One bilinear fetch of two floats per sample, or per two in slices",
-                    knobs, kTextureTolerance},
+                    repacking, kTextureTolerance},
                    make_tuned),
       make_variant({"half", "float16 texels, which on a symmetric scan serve two rays at once",
-                    knobs, kHalfTolerance},
+                    repacking, kHalfTolerance},
                    make_half),
   };
 }

@@ -18,8 +18,9 @@ struct VolumeSampler : BasicSampler {
 class VolumeTexture {
  public:
   static constexpr const char* kNote = "3D texture";
+  static constexpr Cost kCost{.flops = 7, .trilinear_fetches = 1};
 
-  VolumeTexture(cuda::Device& device, const Options& options)
+  VolumeTexture(cuda::Device& device, const Options& options, const Settings& /*knobs*/)
       : size_(options.grid.size),
         texture_(device, cuda::Texture::Shape::volume, size_, {}, "the volume") {}
 

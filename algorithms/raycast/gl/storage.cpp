@@ -12,11 +12,12 @@ gl::Defines GlStorage::defines(Form form) {
   return form == Form::slice_pairs ? gl::Defines{"SLICE_PAIRS"} : gl::Defines{};
 }
 
-GlStorage::GlStorage(gl::Device& device, const Extent& size, Form form)
+GlStorage::GlStorage(gl::Device& device, const Extent& size, const Settings& knobs, Form form)
     : volume_(device, gl::Texture::Shape::volume, size, 1, "the volume") {
   if (form != Form::slice_pairs) return;
   pairs_ = {gl::Texture(device, gl::Texture::Shape::layers, size, 2, "the repacked volume"),
-            gl::ComputeProgram(device, "algorithms/raycast/gl/pack_pairs.comp", {32, 8})};
+            gl::ComputeProgram(device, "algorithms/raycast/gl/pack_pairs.comp",
+                               knobs.extent("block-repack"))};
 }
 
 void GlStorage::load(std::span<const float> volume, StageClock& clock) {
@@ -29,6 +30,11 @@ void GlStorage::load(std::span<const float> volume, StageClock& clock) {
     gl::barrier();
   };
   clock.compute([&] { clock.part("repack", repack); });
+}
+
+Cost GlStorage::cost() const {
+  if (pairs_) return {.flops = 12, .bilinear_fetches = 1, .repack_bytes = 12};
+  return {.flops = 7, .trilinear_fetches = 1};
 }
 
 void GlStorage::bind() const {

@@ -19,11 +19,12 @@ class GlStorage {
   // What a shader needs defined to sample this form.
   static gl::Defines defines(Form form);
 
-  GlStorage(gl::Device& device, const Extent& size, Form form);
+  GlStorage(gl::Device& device, const Extent& size, const Settings& knobs, Form form);
 
   void load(std::span<const float> volume, StageClock& clock);
   void bind() const;
   [[nodiscard]] std::string note() const { return pairs_ ? "slice pairs" : "3D texture"; }
+  [[nodiscard]] Cost cost() const;
 
  private:
   struct Pairs {

@@ -94,7 +94,7 @@ class GlProjector final : public Projector {
   GlProjector(gl::Device& device, const Options& options, const Settings& knobs, Form form)
       : Projector(options),
         caster_(device, options, knobs, form),
-        storage_(device, options.grid.size, form),
+        storage_(device, options.grid.size, knobs, form),
         batch_views_(std::min(views_per_batch(device, options), caster_.most_views())),
         fans_(device, batch_views_, "the views' geometry"),
         images_(device, gl::Texture::Shape::layers,
@@ -104,6 +104,7 @@ class GlProjector final : public Projector {
   }
 
   [[nodiscard]] std::string note() const override { return storage_.note(); }
+  [[nodiscard]] Cost cost() const override { return storage_.cost(); }
 
  private:
   void store(std::span<const float> volume, StageClock& clock) override {
@@ -149,8 +150,9 @@ std::unique_ptr<Projector> make_tuned(gl::Device& device, const Options& options
 
 }  // namespace
 
-Projector::Variants Projector::gl_variants() {
+Variants<Projector> Projector::gl_variants() {
   const std::vector<Knob> knobs{block_knob("16x16")};
+  const std::vector<Knob> repacking{block_knob("16x16"), block_knob("32x8x1", "repack")};
   return {
       make_variant(
           {"fragment", "The publication's OpenGL design: a fragment shader", {}, kTextureTolerance},
@@ -159,7 +161,7 @@ Projector::Variants Projector::gl_variants() {
                     kTextureTolerance},
                    make<ComputeCaster>),
       make_variant({"tuned", "A compute shader with one bilinear fetch of two floats per sample",
-                    knobs, kTextureTolerance},
+                    repacking, kTextureTolerance},
                    make_tuned),
   };
 }

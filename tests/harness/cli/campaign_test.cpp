@@ -30,9 +30,11 @@ TEST_F(Campaign, ASweepWritesTidyRows) {
   const CsvTable csv = read_csv("r/raycast.csv");
   EXPECT_EQ(join(csv.columns, " "),
             "algorithm backend variant device size voxel sod sdd detector view pixel offset_u "
-            "offset_v projections arc angles vectors volume sampling step seed threads block cache "
-            "memory_limit stage status median_ms spread_ms samples extrapolated error throughput "
-            "throughput_unit note phantom_error");
+            "offset_v projections arc angles vectors volume sampling step seed tile threads block "
+            "block_repack cache memory_limit stage status median_ms spread_ms samples extrapolated "
+            "error throughput "
+            "throughput_unit note phantom_error memory_gb_s fma_gflop_s bilinear_gfetch_s "
+            "trilinear_gfetch_s registers occupancy core_mhz memory_mhz throttled");
   ASSERT_EQ(csv.rows.size(), 12);
   EXPECT_EQ(cell(csv.rows[0], "stage"), "startup");
   EXPECT_THAT(column("r/raycast.csv", "step"), ElementsAre("0.5", "1"));

@@ -1,0 +1,30 @@
+// Where a problem's results go, by name.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "backends/device.hpp"
+
+namespace triptych {
+
+// An output takes its items in order, a batch at a time.
+class Sink : public Interface {
+ public:
+  using Writer = std::function<void(std::int64_t first_item, std::span<float> batch)>;
+
+  // Calls `write` for every batch. None is larger than batch_of() says.
+  virtual void fill(const Writer& write) = 0;
+};
+
+using Outputs = std::map<std::string, std::unique_ptr<Sink>>;
+
+// The first items of an output: enough to keep a GPU busy, and few enough that several such batches
+// keep within the device's memory limit. There is at least one.
+Layout batch_of(Layout output, const Device& device);
+
+}  // namespace triptych

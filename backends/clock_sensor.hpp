@@ -1,0 +1,33 @@
+// An NVIDIA GPU's clocks, from the management library that comes with its driver. That is loaded
+// at run time, and serves a GPU under CUDA and under OpenGL alike.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+namespace triptych {
+
+struct Clocks {
+  int core_mhz = 0;
+  int memory_mhz = 0;
+  std::set<std::string> throttles;  // why the driver holds them down
+
+  // Keeps the lower clocks, and the throttles of both.
+  void keep_worst(const Clocks& other);
+};
+
+class ClockSensor {
+ public:
+  // `uuid` is the GPU's, as format_uuid() spells it.
+  explicit ClockSensor(const std::string& uuid, const char* library = "libnvidia-ml.so.1");
+
+  // Nothing if there is no such library, it knows no such GPU, or it will not tell.
+  [[nodiscard]] std::optional<Clocks> read() const;
+
+ private:
+  void* library_ = nullptr;
+  void* gpu_ = nullptr;
+};
+
+}  // namespace triptych

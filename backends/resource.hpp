@@ -1,0 +1,47 @@
+// The things that a device can do only so much of in a second.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+
+namespace triptych {
+
+enum class Resource : std::uint8_t {
+  memory,     // bytes read from the device's memory, and written to it
+  upload,     // bytes from the host
+  download,   // bytes to the host
+  fma,        // float32 operations, of which a fused multiply-add is two
+  bilinear,   // filtered fetches of a 2D texture
+  trilinear,  // and of a 3D one
+};
+
+// Those that a kernel uses.
+inline constexpr std::array kKernelResources{Resource::memory, Resource::fma, Resource::bilinear,
+                                             Resource::trilinear};
+
+// So much of each, or so many billions of each in a second.
+using Amounts = std::map<Resource, double>;
+
+struct ResourceNames {
+  Resource resource;
+  const char* key;  // of its rate, in files
+  const char* label;
+  const char* unit;  // of its rate
+  const char* item;  // one of what it counts
+};
+
+inline constexpr std::array<ResourceNames, 6> kResources{{
+    {Resource::memory, "memory_gb_s", "memory", "GB/s", "byte"},
+    {Resource::upload, "upload_gb_s", "upload", "GB/s", "byte"},
+    {Resource::download, "download_gb_s", "download", "GB/s", "byte"},
+    {Resource::fma, "fma_gflop_s", "FMA", "GFLOP/s", "FLOP"},
+    {Resource::bilinear, "bilinear_gfetch_s", "bilinear", "Gfetch/s", "fetch"},
+    {Resource::trilinear, "trilinear_gfetch_s", "trilinear", "Gfetch/s", "fetch"},
+}};
+
+inline const ResourceNames& names_of(Resource resource) {
+  return kResources.at(static_cast<std::size_t>(resource));
+}
+
+}  // namespace triptych
