@@ -35,7 +35,8 @@ struct Parameter {
   Range range;
   int dimensions = 1;
   std::vector<std::string> choices;
-  bool cost_is_linear = false;  // of a count that a study may extrapolate along
+  std::vector<std::string> words;  // that it takes besides values of its type
+  bool cost_is_linear = false;     // of a count that a study may extrapolate along
 
   // The one spelling of the value that `text` means. Throws `bad_input`, naming the flag.
   [[nodiscard]] std::string parse(const std::string& text) const;

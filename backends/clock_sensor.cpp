@@ -1,7 +1,7 @@
 #include "backends/clock_sensor.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -29,6 +29,10 @@ bool call(void* library, const char* name, Arguments... arguments) {
 }
 
 }  // namespace
+
+std::string Clocks::reasons() const {
+  return fmt::format("{}", fmt::join(throttles, " and "));
+}
 
 void Clocks::keep_worst(const Clocks& other) {
   core_mhz = std::min(core_mhz, other.core_mhz);

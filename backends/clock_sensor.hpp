@@ -13,6 +13,8 @@ struct Clocks {
   int memory_mhz = 0;
   std::set<std::string> throttles;  // why the driver holds them down
 
+  // The throttles, as in "heat and power".
+  [[nodiscard]] std::string reasons() const;
   // Keeps the lower clocks, and the throttles of both.
   void keep_worst(const Clocks& other);
 };

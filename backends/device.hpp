@@ -110,6 +110,9 @@ class Device : public Interface {
 int count_devices(Backend backend);
 std::unique_ptr<Device> open_device(Backend backend, int index = 0);
 
+// How many of the first indices are GPUs, under CUDA if that can run and else under OpenGL.
+int count_gpus();
+
 // Sixteen bytes in hexadecimal.
 std::string format_uuid(const void* bytes);
 

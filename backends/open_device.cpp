@@ -16,6 +16,14 @@ int count_devices(Backend backend) {
   throw unsupported("this build has no CUDA; install CUDA 12 or later and use ./run to rebuild");
 }
 
+int count_gpus() {
+  try {
+    return count_devices(Backend::cuda);
+  } catch (const Error&) {
+    return gl::count_egl_gpus();
+  }
+}
+
 std::unique_ptr<Device> open_device(Backend backend, int index) {
   const int count = count_devices(backend);
   if (index < 0 || index >= count) {

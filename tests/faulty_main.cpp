@@ -2,5 +2,6 @@
 #include "tests/support/faults.hpp"
 
 int main(int argc, char** argv) {
-  return triptych::run_program({triptych::faulty_raycast()}, {argv, argv + argc});
+  return triptych::run_program({triptych::faulty_raycast(), triptych::sleepy_increment()},
+                               {argv, argv + argc});
 }

@@ -57,7 +57,10 @@ HWY_EXPORT(stream);
 
 double copy_rate(Device& device) {
   constexpr std::int64_t kChunk = 64 * 1024;
-  const std::int64_t count = copy_bytes(device, 2 * cache_bytes()) / kFloatBytes;
+  // A few threads of a large processor reach only a part of its cache.
+  const std::int64_t within_reach = std::max(4, default_threads()) * 16 * kMebibyte;
+  const std::int64_t count =
+      copy_bytes(device, 2 * std::min(cache_bytes(), within_reach)) / kFloatBytes;
   Array from({.shape = {count}});
   Array to({.shape = {count}});
 #pragma omp parallel for

@@ -15,7 +15,7 @@ class Context : public Interface {
 
 // Hardware comes first, in CUDA's order, so that an index means one GPU to both APIs.
 int count_egl_devices();
-bool egl_has_hardware();
+int count_egl_gpus();
 std::unique_ptr<Context> open_egl_context(int index);
 
 std::unique_ptr<Context> open_glfw_context();

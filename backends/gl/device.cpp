@@ -127,7 +127,7 @@ bool choose_glfw() {
   if (!choice.empty()) {
     throw bad_input(fmt::format("TRIPTYCH_GL_CONTEXT is '{}'; choose egl or glfw", choice));
   }
-  return !egl_has_hardware() && glfw_works();
+  return count_egl_gpus() == 0 && glfw_works();
 }
 
 bool uses_glfw() {

@@ -112,8 +112,9 @@ int count_egl_devices() {
   return static_cast<int>(displays().size());
 }
 
-bool egl_has_hardware() {
-  return !displays().empty() && displays().front().rank != kSoftwareRank;
+int count_egl_gpus() {
+  const auto in_software = std::ranges::count(displays(), kSoftwareRank, &Display::rank);
+  return count_egl_devices() - static_cast<int>(in_software);
 }
 
 std::unique_ptr<Context> open_egl_context(int index) {

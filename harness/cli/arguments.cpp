@@ -158,7 +158,8 @@ const Command* parse_arguments(const std::vector<Command>& commands, Request& re
 
 std::string help_of(const Parameter& parameter) {
   const std::string detail = join({parameter.fallback, parameter.unit}, " ");
-  return detail.empty() ? parameter.help : fmt::format("{} [{}]", parameter.help, detail);
+  const std::string help = join({parameter.help, join(parameter.words, " or ")}, ", or ");
+  return detail.empty() ? help : fmt::format("{} [{}]", help, detail);
 }
 
 }  // namespace triptych

@@ -50,7 +50,8 @@ void initialize_library(const Request& request) {
 }
 
 // The algorithm's benchmark problem, unless the request describes a problem of its own.
-std::vector<Case> bench_cases(const Request& request, const Selection& selection) {
+std::vector<Case> bench_cases(const Request& request, const Selection& selection,
+                              Measurer& measurer) {
   std::vector<Case> cases;
   for (const Algorithm* algorithm : request.chosen_algorithms()) {
     Settings own = request.settings.only(names_of(algorithm->parameters));
@@ -58,7 +59,8 @@ std::vector<Case> bench_cases(const Request& request, const Selection& selection
     const Settings base = own.values().empty()
                               ? parse_settings(algorithm->parameters, algorithm->benchmark)
                               : Settings{};
-    std::ranges::move(sweep_cases(request, *algorithm, selection, base), std::back_inserter(cases));
+    std::ranges::move(sweep_cases(request, *algorithm, selection, measurer, base),
+                      std::back_inserter(cases));
   }
   return cases;
 }
@@ -71,7 +73,7 @@ int bench(const Request& request) {
   selection.explain_absences();
 
   bool any_fault = false;
-  for (const Case& subject : bench_cases(request, selection)) {
+  for (const Case& subject : bench_cases(request, selection, measurer)) {
     measurer.workloads().pose(*subject.algorithm, subject.problem);
     const auto body = [&, subject](benchmark::State& state) {
       while (state.KeepRunning()) {

@@ -10,15 +10,15 @@
 #include "algorithms/text.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
+#include "harness/cli/storing.hpp"
 #include "harness/io/process.hpp"
 #include "harness/measure/forecast.hpp"
 #include "harness/measure/startup.hpp"
 #include "harness/report/labels.hpp"
-#include "harness/report/report.hpp"
 #include "harness/results/ledger.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/rows.hpp"
-#include "harness/results/run_folder.hpp"
+#include "harness/results/shards.hpp"
 
 namespace triptych {
 namespace {
@@ -45,14 +45,15 @@ class Campaign {
     }
     manifest_ = describe_this_run(measurer.devices(), request.command_line());
     for (Plan& plan : plans_) {
-      for (Step& step : plan.steps) step.identity = identify(step.subject);
+      for (Step& step : plan.steps) step.identity = identify(step.subject, measurer, manifest_);
     }
+    keep_own_share();
     warn(measurer.workloads().take_warnings());
   }
 
   int dry_run() {
     std::optional<RunFolder> folder;
-    if (exists(manifest_path(folder_path()))) folder.emplace(folder_path(), manifest_);
+    if (exists(manifest_path(own_folder()))) folder.emplace(own_folder(), manifest_);
     const Ledger ledger = open_ledger(folder ? &*folder : nullptr);
     Json json = Json::array();
     for (const Ledger::Entry& entry : ledger.pending()) {
@@ -66,46 +67,57 @@ class Campaign {
   }
 
   int run() {
-    RunFolder folder(folder_path(), manifest_);
+    RunFolder folder(own_folder(), manifest_);
     Ledger ledger = open_ledger(&folder);
-    if (!folder.resumed()) measure_traits(measurer_.devices(), folder.machine());
-    save_all(ledger, folder);
+    std::vector<Backend> used;
+    for (const Ledger::Entry& entry : ledger.pending()) {
+      add_once(used, entry.step.subject.variant->backend);
+    }
+    for (const Backend backend : used) record_traits(measurer_.devices().get(backend), folder);
+    store_in(folder, [&] { save_all(ledger, folder); });
 
     Progress progress(announce(ledger));
     for (const Ledger::Entry& entry : ledger.pending()) {
       progress.start(describe(entry.step.subject));
       const Measurement measurement = measure(entry.step.subject, entry.plan.effort);
       ledger.enter(entry, measurement);
-      folder.save_table(entry.plan.record.name, ledger.table(entry.plan));
+      store_in(folder,
+               [&] { folder.save_table(entry.plan.record.name, ledger.table(entry.plan)); });
       progress.finish(outcome_of(entry.step.subject, measurement),
                       measurement.status != Status::ok);
       if (measurement.device_lost) restart();
     }
-    save_all(ledger, folder);
-    return conclude(ledger, folder.path());
+    store_in(folder, [&] { save_all(ledger, folder); });
+    return conclude(ledger, finish_run(request_, folder, out()));
   }
 
  private:
-  Row identify(const Case& subject) {
-    Workloads& workloads = measurer_.workloads();
-    const Inputs files = workloads.read_files(*subject.algorithm, subject.problem);
-    for (const InputSpec& input : subject.algorithm->inputs) {
-      if (!subject.problem.has(input.name)) continue;
-      std::string& print = manifest_.inputs[subject.problem.text(input.name)];
-      if (print.empty()) print = fingerprint(files, input.name);
+  void keep_own_share() {
+    std::vector<Case> cases;
+    for (const Plan& plan : plans_) {
+      for (const Step& step : plan.steps) cases.push_back(step.subject);
     }
-    return identity_of(subject, workloads.pose(*subject.algorithm, subject.problem)->settings(),
-                       measurer_.devices().get(subject.variant->backend).info().name);
+    const Deal deal(cases, request_.shard());
+    manifest_.shard = deal.shard();
+    for (Plan& plan : plans_) {
+      std::erase_if(plan.steps, [&](const Step& step) { return !deal.is_ours(step.subject); });
+    }
   }
 
   // Without --out, the same request on the same build and machine comes back to the same folder.
-  [[nodiscard]] Path folder_path() const {
+  // Shards come to one folder from different machines.
+  [[nodiscard]] Path out() const {
     if (request_.has("out")) return request_.flags.text("out");
+    const Shard& shard = manifest_.shard;
+    const std::string where =
+        shard.count > 1 ? std::to_string(shard.count) : manifest_.machine.fingerprint;
+    const std::string origin =
+        fingerprint(manifest_.build.fingerprint + where + to_string(request_.settings));
     const TableRecord& first = plans_.front().record;
-    const std::string origin = fingerprint(
-        manifest_.build.fingerprint + manifest_.machine.fingerprint + to_string(request_.settings));
     return Path("runs") / ((first.is_study() ? first.scale : first.name) + "-" + origin);
   }
+
+  [[nodiscard]] Path own_folder() const { return folder_of(manifest_.shard, out()); }
 
   Ledger open_ledger(RunFolder* folder) const {
     std::vector<ResultTable> tables;
@@ -130,7 +142,7 @@ class Campaign {
   std::vector<double> announce(const Ledger& ledger) {
     if (const std::size_t kept = ledger.count_answered(); kept > 0) {
       say(fmt::format("Keeping {} from {}; a new --out would measure them again.",
-                      counted(kept, "case"), folder_path().string()));
+                      counted(kept, "case"), own_folder().string()));
     }
     const std::vector<Ledger::Entry> pending = ledger.pending();
     std::vector<double> seconds(pending.size(), 1);
@@ -173,8 +185,7 @@ class Campaign {
     restart_process(request_.words);
   }
 
-  [[nodiscard]] int conclude(const Ledger& ledger, const Path& folder) const {
-    const Report report = write_report({folder}, folder, request_.algorithms);
+  [[nodiscard]] int conclude(const Ledger& ledger, const std::optional<Report>& report) const {
     Json json = Json::array();
     std::size_t faults = 0;
     for (const Plan& plan : plans_) {
@@ -183,12 +194,10 @@ class Campaign {
         return cell(row, "status") == "wrong" || cell(row, "status") == "failed";
       });
       append_rows({ledger.table(plan).columns(), rows}, json);
-      if (!request_.has("json")) fmt::print("{}", report.summaries.at(plan.record.name));
+      if (report && !request_.has("json")) fmt::print("{}", report->summaries.at(plan.record.name));
     }
     if (request_.has("json")) print_json(json);
-    warn(report.warnings);
-    say(fmt::format("The whole report is {}, with the CSV files and figures/ beside it.",
-                    report.path.string()));
+    if (report) announce_report(*report);
     if (faults > 0) say(fmt::format("error: {} wrong or failed", counted(faults, "case")));
     return faults > 0 ? kExitWrong : kExitDone;
   }
@@ -207,6 +216,7 @@ std::vector<Flag> campaign_flags() {
           backends_flag(),
           variants_flag(),
           device_flag(),
+          shard_flag(),
           {"dry-run", "", "List the cases that are still to measure, and store nothing"},
           json_flag()};
 }

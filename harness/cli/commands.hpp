@@ -12,7 +12,9 @@ Command run_command();
 Command verify_command();
 Command sweep_command();
 Command reproduce_command();
+Command tune_command();
 Command report_command();
+Command compare_command();
 Command bench_command();
 Command startup_command();
 

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include "algorithms/text.hpp"
 #include "backends/error.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/json.hpp"
+#include "harness/report/ceilings_section.hpp"
 #include "harness/report/markdown.hpp"
 
 namespace triptych {
@@ -11,6 +13,8 @@ namespace {
 struct Listing {
   DeviceInfo info;
   std::string why_not;  // empty where it can run
+  Amounts ceilings;
+  std::optional<Clocks> clocks;  // just after the probes
 };
 
 // Calls `look`, and turns an obstacle into the listing's reason.
@@ -23,7 +27,15 @@ void survey(Listing& listing, const std::function<void()>& look) {
   }
 }
 
-std::vector<Listing> list_devices() {
+void examine(Listing& listing, bool measure) {
+  const auto device = open_device(listing.info.backend, listing.info.index);
+  listing.info = device->info();
+  if (!measure) return;
+  listing.ceilings = device->measure_ceilings();
+  listing.clocks = device->read_clocks();
+}
+
+std::vector<Listing> list_devices(bool measure) {
   std::vector<Listing> listings;
   for (const Backend backend : kBackends) {
     int count = 0;
@@ -33,7 +45,7 @@ std::vector<Listing> list_devices() {
     for (int index = 0; index < count; ++index) {
       Listing& listing =
           listings.emplace_back(Listing{.info = {.backend = backend, .index = index}});
-      survey(listing, [&] { listing.info = open_device(backend, index)->info(); });
+      survey(listing, [&] { examine(listing, measure); });
     }
   }
   return listings;
@@ -51,14 +63,39 @@ Json to_json(const Listing& listing) {
                {"driver", info.driver},
                {"memory_bytes", info.memory_bytes},
                {"software", info.software}});
+  for (const auto& [resource, rate] : listing.ceilings) json[names_of(resource).key] = rate;
+  if (listing.clocks) {
+    json.update({{"core_mhz", listing.clocks->core_mhz},
+                 {"memory_mhz", listing.clocks->memory_mhz},
+                 {"throttled", listing.clocks->reasons()}});
+  }
   return json;
 }
 
+std::string describe_ceilings(const std::vector<Listing>& listings) {
+  std::vector<NamedCeilings> devices;
+  std::string clocks;
+  for (const Listing& listing : listings) {
+    if (listing.ceilings.empty()) continue;
+    const std::string name =
+        fmt::format("{} {}", to_string(listing.info.backend), listing.info.index);
+    devices.push_back({name, listing.ceilings});
+    if (!listing.clocks) continue;
+    const std::string reasons = listing.clocks->reasons();
+    clocks += fmt::format("{} ran at {} MHz, its memory at {} MHz, {}.\n", name,
+                          listing.clocks->core_mhz, listing.clocks->memory_mhz,
+                          reasons.empty() ? "unthrottled" : "throttled by " + reasons);
+  }
+  if (devices.empty()) return "";
+  return "\n" + join({plain_table(ceilings_table(devices).rows), clocks}, "\n");
+}
+
 int devices(const Request& request) {
+  const std::vector<Listing> listings = list_devices(request.has("measure"));
   Json json = Json::array();
   std::vector<Cells> rows{{"backend", "device", "name", "memory", "driver"}};
   std::string absences;
-  for (const Listing& listing : list_devices()) {
+  for (const Listing& listing : listings) {
     const DeviceInfo& info = listing.info;
     json.push_back(to_json(listing));
     if (listing.why_not.empty()) {
@@ -71,7 +108,7 @@ int devices(const Request& request) {
   if (request.has("json")) {
     print_json(json);
   } else {
-    fmt::print("{}{}", plain_table(rows), absences);
+    fmt::print("{}{}{}", plain_table(rows), describe_ceilings(listings), absences);
   }
   return kExitDone;
 }
@@ -81,7 +118,9 @@ int devices(const Request& request) {
 Command devices_command() {
   return {.name = "devices",
           .summary = "Show what can run here, and why the rest cannot",
-          .flags = {json_flag()},
+          .flags = {{"measure", "",
+                     "Also measure their bandwidths, and rates of FMA and texture fetches"},
+                    json_flag()},
           .run = devices};
 }
 

@@ -5,29 +5,36 @@
 #include <algorithm>
 
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
-#include "harness/results/manifest.hpp"
+#include "harness/cli/storing.hpp"
+#include "harness/results/shards.hpp"
 
 namespace triptych {
 namespace {
 
-int report(const Request& request) {
-  const std::vector<Path> runs(request.operands.begin(), request.operands.end());
-  if (runs.size() > 1 && !request.has("out")) {
-    throw bad_input("a report on several runs needs a folder of its own; name one with --out");
+Path choose_out(const Request& request, const std::vector<Path>& folders) {
+  if (folders.size() > 1 && !request.has("out")) {
+    throw bad_input("a report on several folders needs one of its own; name it with --out");
   }
-  const Path out = request.has("out") ? Path(request.flags.text("out")) : runs.front();
-  const auto is_out = [&](const Path& run) {
+  Path out = request.has("out") ? Path(request.flags.text("out")) : folders.front();
+  std::vector<Path> own = shard_folders(out);
+  const bool holds_a_run = exists(manifest_path(out)) || !own.empty();
+  own.push_back(out);
+  const auto is_own = [&](const Path& folder) {
     std::error_code unknown;
-    return equivalent(run, out, unknown);
+    return std::ranges::any_of(own, [&](const Path& p) { return equivalent(folder, p, unknown); });
   };
-  if (exists(manifest_path(out)) && !std::ranges::all_of(runs, is_out)) {
+  if (holds_a_run && !std::ranges::all_of(folders, is_own)) {
     throw bad_input(out.string() + ": this run has a report of its own; choose another --out");
   }
-  const Report written = write_report(runs, out, request.algorithms);
+  return out;
+}
+
+int report(const Request& request) {
+  const std::vector<Path> folders(request.operands.begin(), request.operands.end());
+  const Path out = choose_out(request, folders);
+  const Report written = write_report(open_runs(folders), out, request.algorithms);
   fmt::print("{}", written.text);
-  warn(written.warnings);
-  say("The report is " + written.path.string() + ".");
+  announce_report(written);
   return kExitDone;
 }
 
@@ -35,9 +42,9 @@ int report(const Request& request) {
 
 Command report_command() {
   return {.name = "report",
-          .summary = "Write the tables and plots of stored runs",
-          .operands = {"DIR", "Folders that sweep or reproduce made", 1, kAnyNumber},
-          .flags = {{"out", "DIR", "Where report.md and figures/ go [the run's own folder]"}},
+          .summary = "Write the tables and plots of stored runs, side by side if there are several",
+          .operands = {"DIR", "Folders that sweep, reproduce or tune made", 1, kAnyNumber},
+          .flags = {{"out", "DIR", "Where the report, tables/ and figures/ go [the run's folder]"}},
           .run = report};
 }
 

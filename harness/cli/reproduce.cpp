@@ -3,6 +3,7 @@
 #include "algorithms/text.hpp"
 #include "harness/cli/campaign.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/recall.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/studies/published.hpp"
 #include "harness/studies/study_file.hpp"
@@ -32,7 +33,8 @@ std::vector<StudyFile> chosen_files(const Request& request) {
   return files;
 }
 
-Plan plan_study(const Request& request, const StudyFile& file, const Selection& selection) {
+Plan plan_study(const Request& request, const StudyFile& file, const Selection& selection,
+                Recall& recall) {
   const Study study = parse_study(file, scale_of(request), request.algorithms);
   const Algorithm& algorithm = *study.algorithm;
   const double budget =
@@ -56,7 +58,8 @@ Plan plan_study(const Request& request, const StudyFile& file, const Selection& 
     const Series& series = study.series_of(point);
     const Variant* variant = find_variant(algorithm, series.backend, series.variant);
     if (variant == nullptr || !selection.includes(*variant)) continue;
-    const Case subject = make_case(algorithm, *variant, common.with(study.settings_at(point)));
+    const Case subject =
+        recall.as_asked(algorithm, *variant, common.with(study.settings_at(point)));
     plan.steps.push_back({.subject = subject, .point = to_string(point)});
   }
   return plan;
@@ -66,9 +69,10 @@ int reproduce(const Request& request) {
   const std::vector<StudyFile> files = chosen_files(request);
   Measurer measurer(request.device());
   const Selection selection(request, request.chosen_algorithms(), measurer.devices());
+  Recall recall(measurer);
   std::vector<Plan> plans;
   plans.reserve(files.size());
-  for (const StudyFile& file : files) plans.push_back(plan_study(request, file, selection));
+  for (const StudyFile& file : files) plans.push_back(plan_study(request, file, selection, recall));
   selection.explain_absences();
   return run_campaign(request, measurer, std::move(plans));
 }

@@ -1,13 +1,24 @@
 #include "harness/cli/request.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "algorithms/text.hpp"
+#include "harness/cli/launcher.hpp"
 
 namespace triptych {
 namespace {
 
-double number_flag(const Settings& flags, const Parameter& parameter, double fallback) {
-  if (!flags.has(parameter.name)) return fallback;
-  return parse_number(parameter.parse(flags.text(parameter.name)));
+Shard parse_shard(const std::string& text) {
+  const std::vector<std::string> pieces = split(text, '/');
+  if (pieces.size() != 2) throw bad_input(fmt::format("--shard: '{}' is not K/N, as in 0/4", text));
+  const Parameter part{.name = "shard", .type = Parameter::Type::integer, .range = {0, 1e6}};
+  Shard shard{std::stoi(part.parse(pieces[0])), std::stoi(part.parse(pieces[1]))};
+  if (shard.index >= shard.count) {
+    throw bad_input(fmt::format("--shard {}: K counts from 0, and so must be below N", text));
+  }
+  return shard;
 }
 
 std::string shell_word(const std::string& word) {
@@ -18,13 +29,25 @@ std::string shell_word(const std::string& word) {
 
 }  // namespace
 
+double Request::number(const Parameter& flag, double fallback) const {
+  return has(flag.name) ? parse_number(flag.parse(flags.text(flag.name))) : fallback;
+}
+
 int Request::device() const {
-  const Parameter parameter{.name = "device", .type = Parameter::Type::integer, .range = {0, 1023}};
-  return static_cast<int>(number_flag(flags, parameter, 0));
+  const Parameter flag{.name = "device", .type = Parameter::Type::integer, .range = {0, 1023}};
+  if (has(flag.name)) return static_cast<int>(number(flag, 0));
+  const std::optional<Rank> rank = find_rank();
+  return rank ? rank->local_index % std::max(count_gpus(), 1) : 0;
+}
+
+Shard Request::shard() const {
+  if (has("shard")) return parse_shard(flags.text("shard"));
+  const Rank rank = find_rank().value_or(Rank{});
+  return {rank.index, rank.count};
 }
 
 double Request::budget_seconds(double fallback) const {
-  return number_flag(flags, {.name = "budget", .range = {0, 1e6}}, fallback);
+  return number({.name = "budget", .range = {0, 1e6}}, fallback);
 }
 
 std::vector<const Algorithm*> Request::chosen_algorithms() const {
@@ -48,7 +71,10 @@ Flag variants_flag() {
   return {"variant", "LIST", "Of those that `triptych list` shows [all]"};
 }
 Flag device_flag() {
-  return {"device", "N", "The GPU, as `triptych devices` numbers them [0]"};
+  return {"device", "N", "The GPU, as `triptych devices` numbers them [0, or by rank]"};
+}
+Flag shard_flag() {
+  return {"shard", "K/N", "Take share K of N, from 0 [by rank, under mpirun or srun]"};
 }
 Flag json_flag() {
   return {"json", "", "Print the result as JSON"};

@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
+#include "harness/results/manifest.hpp"
 
 namespace triptych {
 
 inline constexpr int kExitDone = 0;
-inline constexpr int kExitWrong = 1;     // a wrong result or a failed case
+inline constexpr int kExitWrong = 1;     // a wrong result, a failed case or a regression
 inline constexpr int kExitBadUsage = 2;  // bad usage, bad input or a missing backend
 
 struct Request {
@@ -23,7 +24,11 @@ struct Request {
   Settings settings;                     // its flags, as typed
 
   [[nodiscard]] bool has(const std::string& flag) const { return flags.has(flag); }
+  // The value of a flag that has been given, or `fallback`.
+  [[nodiscard]] double number(const Parameter& flag, double fallback) const;
+  // Both from their flags, or else from this process's rank under a launcher.
   [[nodiscard]] int device() const;
+  [[nodiscard]] Shard shard() const;
   [[nodiscard]] double budget_seconds(double fallback) const;
   // The one that was named, or else all.
   [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const;
@@ -68,6 +73,7 @@ inline constexpr int kAnyNumber = 1 << 20;
 Flag backends_flag();
 Flag variants_flag();
 Flag device_flag();
+Flag shard_flag();
 Flag json_flag();
 Flag budget_flag(const std::string& fallback);
 

@@ -6,6 +6,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
+#include "harness/cli/recall.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/io/array_file.hpp"
 #include "harness/measure/measurer.hpp"
@@ -63,6 +64,16 @@ const Variant& choose_variant(const Request& request, const Settings& settings,
   return *in_software;
 }
 
+Case choose_case(const Request& request, Measurer& measurer) {
+  const Algorithm& algorithm = *request.algorithm;
+  const Settings settings = parsed_settings(request, algorithm);
+  const Variant& variant =
+      choose_variant(request, without_tuned(algorithm, settings), measurer.devices());
+  Recall recall(measurer);
+  return request.has("untuned") ? recall.as_asked(algorithm, variant, settings)
+                                : recall.always(algorithm, variant, settings);
+}
+
 void refuse_to_overwrite(const std::vector<Path>& inputs, const Path& output) {
   for (const Path& input : inputs) {
     if (std::error_code unknown; !equivalent(output, input, unknown)) continue;
@@ -104,6 +115,11 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
     rows.push_back({stage, format_time(timing.median_ms), join(details, ", ")});
   }
   rows.push_back({"memory", format_bytes(measurement.peak_bytes), "taken on the device"});
+  if (const std::optional<Clocks>& clocks = measurement.clocks) {
+    const std::string reasons = clocks->reasons();
+    rows.push_back({"clock", fmt::format("{} MHz", clocks->core_mhz),
+                    reasons.empty() ? "" : "throttled by " + reasons});
+  }
   rows.push_back({"error", fmt::format("{:.2g}", measurement.error.value_or(0)),
                   fmt::format("within the tolerance of {:.2g}", subject.variant->tolerance)});
   for (const auto& [name, figure] : measurement.quality) {
@@ -115,11 +131,9 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
 
 int run(const Request& request) {
   const Algorithm& algorithm = *request.algorithm;
-  const Settings settings = parsed_settings(request, algorithm);
   const Effort effort{.budget_seconds = request.budget_seconds(0)};
   Measurer measurer(request.device());
-  const Case subject =
-      make_case(algorithm, choose_variant(request, settings, measurer.devices()), settings);
+  const Case subject = choose_case(request, measurer);
   const Backend backend = subject.variant->backend;
   const std::string device = measurer.devices().get(backend).info().name;
 
@@ -164,6 +178,7 @@ Command run_command() {
                     {"preview", "FILE", "Also draw the result into this .png"},
                     {"backend", "cpu|cuda|gl", "Where to run [the fastest here]"},
                     {"variant", "NAME", "One of those that `triptych list` shows [tuned]"},
+                    {"untuned", "", "Use the default knobs, whatever `tune` has found"},
                     device_flag(),
                     budget_flag("0, which is one run"),
                     json_flag()},

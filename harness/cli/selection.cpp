@@ -8,7 +8,7 @@
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
 #include "harness/cli/console.hpp"
-#include "harness/measure/axes.hpp"
+#include "harness/cli/recall.hpp"
 
 namespace triptych {
 namespace {
@@ -31,7 +31,8 @@ Selection::Selection(const Request& request, const std::vector<const Algorithm*>
   for (const Backend backend : backends_) devices.get(backend);
 
   const auto is_usable = [&](Backend backend) { return wants(backend) && devices.has(backend); };
-  if (devices.index() != 0 && !is_usable(Backend::cuda) && !is_usable(Backend::gl)) {
+  const bool named = request.has("device") && devices.index() != 0;
+  if (named && !is_usable(Backend::cuda) && !is_usable(Backend::gl)) {
     throw bad_input(fmt::format("no backend in use has a --device {}; see `triptych devices`",
                                 devices.index()));
   }
@@ -66,7 +67,7 @@ void Selection::find_idle_knobs(const Settings& settings,
     for (const Variant& variant : algorithm->variants) {
       const Settings given = settings.only(names_of(parameters_of(variant.knobs)));
       for (const auto& [knob, value] : given.values()) {
-        add_once(includes(variant) ? used : idle_knobs_, knob);
+        if (value != kTuned) add_once(includes(variant) ? used : idle_knobs_, knob);
       }
     }
   }
@@ -96,19 +97,25 @@ void Selection::require_named_variants(const std::vector<const Algorithm*>& algo
   }
 }
 
-std::vector<Case> sweep_cases(const Request& request, const Algorithm& algorithm,
-                              const Selection& selection, const Settings& base) {
+std::vector<Axis> listed_axes(const Request& request, const std::vector<Parameter>& parameters) {
   std::vector<Axis> axes;
-  for (const Parameter& parameter : case_parameters(algorithm)) {
+  for (const Parameter& parameter : parameters) {
     if (!request.settings.has(parameter.name)) continue;
     axes.push_back({parameter.name, parse_list(parameter, request.settings.text(parameter.name))});
   }
+  return axes;
+}
+
+std::vector<Case> sweep_cases(const Request& request, const Algorithm& algorithm,
+                              const Selection& selection, Measurer& measurer,
+                              const Settings& base) {
+  Recall recall(measurer);
   std::vector<Case> cases;
   std::set<std::string> seen;  // A knob that a variant lacks makes no further case.
-  for (const Settings& settings : combinations(axes)) {
+  for (const Settings& settings : combinations(listed_axes(request, case_parameters(algorithm)))) {
     for (const Variant& variant : algorithm.variants) {
       if (!selection.includes(variant)) continue;
-      const Case subject = make_case(algorithm, variant, base.with(settings));
+      const Case subject = recall.as_asked(algorithm, variant, base.with(settings));
       if (seen.insert(describe(subject)).second) cases.push_back(subject);
     }
   }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "harness/cli/request.hpp"
-#include "harness/measure/case.hpp"
-#include "harness/measure/device_pool.hpp"
+#include "harness/measure/axes.hpp"
+#include "harness/measure/measurer.hpp"
 
 namespace triptych {
 
@@ -33,9 +33,13 @@ class Selection {
   std::vector<std::string> idle_knobs_;
 };
 
+// The request's lists for those of `parameters` that it has.
+std::vector<Axis> listed_axes(const Request& request, const std::vector<Parameter>& parameters);
+
 // Every combination of the request's lists, over `base`, on every selected variant.
 std::vector<Case> sweep_cases(const Request& request, const Algorithm& algorithm,
-                              const Selection& selection, const Settings& base = {});
+                              const Selection& selection, Measurer& measurer,
+                              const Settings& base = {});
 
 // Those of the request's settings that `algorithm` has, parsed.
 Settings parsed_settings(const Request& request, const Algorithm& algorithm);

@@ -15,7 +15,7 @@ int sweep(const Request& request) {
                        .commands = {request.command_line()}},
             .algorithm = &algorithm,
             .effort = {.budget_seconds = budget}};
-  for (const Case& subject : sweep_cases(request, algorithm, selection)) {
+  for (const Case& subject : sweep_cases(request, algorithm, selection, measurer)) {
     plan.steps.push_back({subject});
   }
   selection.explain_absences();

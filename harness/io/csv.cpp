@@ -40,6 +40,10 @@ std::string cell(const Row& row, const std::string& column) {
   return found == row.end() ? "" : found->second;
 }
 
+double number_in(const Row& row, const std::string& column) {
+  return to_number(cell(row, column)).value_or(0);
+}
+
 std::string format_csv(const CsvTable& table) {
   std::string text = format_record(table.columns);
   for (const Row& row : table.rows) {

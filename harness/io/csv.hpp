@@ -12,6 +12,8 @@ using Row = std::map<std::string, std::string>;
 
 // Empty where the row has no such column.
 std::string cell(const Row& row, const std::string& column);
+// 0 where there is no number.
+double number_in(const Row& row, const std::string& column);
 
 struct CsvTable {
   std::vector<std::string> columns;

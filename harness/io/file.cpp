@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <iconv.h>
+#include <sys/file.h>
 
 #include <array>
 #include <cerrno>
 #include <system_error>
+#include <thread>
 
 #include "algorithms/text.hpp"
 #include "backends/extent.hpp"
@@ -133,6 +135,7 @@ void OutputFile::commit() {
   const int descriptor = fileno(stream_.get());
   if (std::fflush(stream_.get()) != 0 || fsync(descriptor) != 0) throw file_error(path_, "write");
   if (nameless_) {
+    unlink(draft_.c_str());  // A killed process may have had the same number.
     const std::string handle = fmt::format("/proc/self/fd/{}", descriptor);
     if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       throw file_error(path_, "create");
@@ -167,6 +170,17 @@ void make_folder(const Path& path) {
   fs::create_directories(path, error);
   if (!error) return;
   throw bad_input(fmt::format("{}: cannot make this folder: {}", path.string(), error.message()));
+}
+
+std::optional<Descriptor> lock_folder(const Path& path, std::chrono::seconds patience) {
+  Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder.get() < 0) throw file_error(path, "open");
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (std::chrono::steady_clock::now() > deadline) return std::nullopt;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return folder;
 }
 
 }  // namespace triptych

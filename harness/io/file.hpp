@@ -3,10 +3,12 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +26,7 @@ inline void close_stream(std::FILE* stream) {
   static_cast<void>(std::fclose(stream));
 }
 using Stream = Owner<std::FILE*, close_stream>;
+using Descriptor = Owner<int, close>;
 
 // "PATH: cannot ACTION: what errno says"
 Error file_error(const Path& path, const std::string& action);
@@ -78,5 +81,9 @@ std::string read_file(const Path& path);
 std::string read_text(const Path& path);
 void write_file(const Path& path, std::string_view contents);
 void make_folder(const Path& path);
+
+// Keeps out other processes that ask, for as long as the descriptor lives. Nothing if another still
+// holds the folder after `patience`. Where the file system has no locks, all get in.
+std::optional<Descriptor> lock_folder(const Path& path, std::chrono::seconds patience);
 
 }  // namespace triptych

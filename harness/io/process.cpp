@@ -27,7 +27,7 @@ class Capture {
   }
 
  private:
-  Owner<int, close> file_;
+  Descriptor file_;
 };
 
 std::vector<char*> to_argv(std::vector<std::string>& words) {

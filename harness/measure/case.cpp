@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 
 #include "algorithms/text.hpp"
@@ -33,7 +34,7 @@ std::vector<Parameter> knob_parameters(const Algorithm& algorithm) {
   for (const Variant& variant : algorithm.variants) {
     for (const Knob& knob : variant.knobs) {
       if (find_parameter(parameters, knob.parameter.name) != nullptr) continue;
-      parameters.push_back(knob.parameter);
+      parameters.emplace_back(knob.parameter).words = {kTuned};
     }
   }
   return parameters;
@@ -46,7 +47,26 @@ std::vector<Parameter> case_parameters(const Algorithm& algorithm) {
   return parameters;
 }
 
+std::vector<Parameter> size_parameters(const Algorithm& algorithm) {
+  using Type = Parameter::Type;
+  std::vector<Parameter> parameters = algorithm.parameters;
+  std::erase_if(parameters, [](const Parameter& parameter) {
+    const bool discrete =
+        contains(std::array{Type::extent, Type::integer, Type::choice}, parameter.type);
+    return !discrete || parameter.cost_is_linear || parameter.name == seed_parameter().name;
+  });
+  return parameters;
+}
+
+void require_value(const std::string& knob, const std::string& text) {
+  if (text != kTuned) return;
+  throw bad_input(fmt::format("--{} tuned is for run, sweep, reproduce and bench", knob));
+}
+
 Case make_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings) {
+  for (const std::string& knob : names_of(parameters_of(variant.knobs))) {
+    if (settings.has(knob)) require_value(knob, settings.text(knob));
+  }
   return {.algorithm = &algorithm,
           .variant = &variant,
           .problem = settings.only(names_of(algorithm.parameters)),

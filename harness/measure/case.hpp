@@ -8,6 +8,9 @@
 
 namespace triptych {
 
+// In place of a knob's value, this asks for what `tune` has found.
+inline constexpr const char* kTuned = "tuned";
+
 struct Case {
   const Algorithm* algorithm = nullptr;
   const Variant* variant = nullptr;
@@ -24,6 +27,13 @@ std::vector<Parameter> condition_parameters();
 std::vector<Parameter> knob_parameters(const Algorithm& algorithm);
 // The algorithm's own, its knobs and the conditions.
 std::vector<Parameter> case_parameters(const Algorithm& algorithm);
+
+// Those that make a problem another one to tune for: its sizes and choices, but not a count that
+// the cost is merely linear in.
+std::vector<Parameter> size_parameters(const Algorithm& algorithm);
+
+// Throws `bad_input` for kTuned, where it cannot be looked up.
+void require_value(const std::string& knob, const std::string& text);
 
 // Takes what applies from the parsed `settings`, and defaults for the other knobs and conditions.
 Case make_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings);

@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <set>
 
 #include "algorithms/text.hpp"
-#include "harness/measure/case.hpp"
 #include "harness/report/labels.hpp"
 
 namespace triptych {
@@ -32,6 +31,13 @@ void place_ticks(const Study& study, const std::vector<Settings>& along, const s
   }
 }
 
+void divide(std::vector<Marker>& markers, double divisor) {
+  for (Marker& marker : markers) {
+    marker.value /= divisor;
+    marker.spread /= divisor;
+  }
+}
+
 class Tracer {
  public:
   Tracer(const Findings& findings, const PlotSpec& spec, const std::vector<Settings>& points)
@@ -39,20 +45,19 @@ class Tracer {
 
   [[nodiscard]] const std::vector<Settings>& along() const { return along_; }
 
-  // In milliseconds, or as shares of the best. `card` is empty for our own times.
+  // In milliseconds, or as shares of the best.
   [[nodiscard]] std::vector<Marker> trace(const std::vector<Settings>& points,
-                                          const std::string& card) const {
+                                          const Source& source) const {
     std::vector<Marker> markers;
     for (const Settings& point : points) {
-      const Reading ours = findings_.read(point, spec_.stage);
-      const double ms =
-          card.empty() ? ours.ms : findings_.published.ms(findings_.study, point, card).value_or(0);
+      const Reading reading = findings_.read(point, spec_.stage, source);
       const std::size_t tick = std::ranges::find(along_, point.only({spec_.x})) - along_.begin();
-      if (ms > 0) markers.push_back({tick, ms, card.empty() && ours.extrapolated});
+      if (reading.ms <= 0) continue;
+      markers.push_back({tick, reading.ms, reading.spread_ms, reading.extrapolated,
+                         findings_.study.series_of(point).backend});
     }
     if (spec_.relative && !markers.empty()) {
-      const double best = std::ranges::min(markers, {}, &Marker::value).value;
-      for (Marker& marker : markers) marker.value /= best;
+      divide(markers, std::ranges::min(markers, {}, &Marker::value).value);
     }
     return markers;
   }
@@ -63,37 +68,19 @@ class Tracer {
   std::vector<Settings> along_;
 };
 
-// A variant keeps its colour from plot to plot, wherever each curve is a different one.
-std::vector<int> choose_colours(const Study& study, const std::vector<Settings>& positions) {
-  constexpr int kBlue = 3;
-  std::vector<int> by_variant;
-  std::vector<int> in_turn;
-  for (const Settings& position : positions) {
-    in_turn.push_back(kBlue + 3 * static_cast<int>(in_turn.size()));
-    if (!position.has(kSeriesAxis)) continue;
-    const Series& series = study.series_of(position);
-    const std::vector<Variant>& variants = study.algorithm->variants;
-    const Variant* variant = find_variant(*study.algorithm, series.backend, series.variant);
-    if (variant != nullptr) add_once(by_variant, static_cast<int>(variant - variants.data()));
-  }
-  return by_variant.size() == positions.size() ? by_variant : in_turn;
-}
-
 std::vector<Curve> trace_curves(const Findings& findings, const PlotSpec& spec,
                                 const std::vector<Settings>& points, const Tracer& tracer) {
-  std::vector<std::string> cards{""};
-  if (spec.published) std::ranges::copy(findings.published.cards(), std::back_inserter(cards));
+  const std::vector<Source> sources = findings.sources(spec.published);
   const std::vector<Settings> positions = distinct(points, spec.curves);
-  const std::vector<int> colours = choose_colours(findings.study, positions);
-
   std::vector<Curve> curves;
-  for (int card = 0; card < std::ssize(cards); ++card) {
-    for (std::size_t i = 0; i < positions.size(); ++i) {
-      const std::string label = position_label(findings.study, positions[i]);
-      Curve curve{.label = join({label, cards[card]}, ", "), .colour = colours[i], .card = card};
+  for (int machine = 0; machine < std::ssize(sources); ++machine) {
+    const Source& source = sources[machine];
+    for (int position = 0; position < std::ssize(positions); ++position) {
+      const std::string label = position_label(findings.study, positions[position]);
+      Curve curve{join({label, source.label}, ", "), position, machine, !source.card.empty()};
       for (const Settings& panel : distinct(points, spec.panels)) {
         curve.panels.push_back(
-            tracer.trace(points_at(points, positions[i].with(panel)), cards[card]));
+            tracer.trace(points_at(points, positions[position].with(panel)), source));
       }
       if (!std::ranges::all_of(curve.panels, &std::vector<Marker>::empty)) curves.push_back(curve);
     }
@@ -105,14 +92,20 @@ std::vector<Curve> trace_curves(const Findings& findings, const PlotSpec& spec,
 std::string to_best_unit(Figure& figure) {
   const TimeUnit unit = unit_for(std::ranges::max(figure.markers(), {}, &Marker::value).value);
   for (Curve& curve : figure.curves) {
-    for (std::vector<Marker>& panel : curve.panels) {
-      for (Marker& marker : panel) marker.value /= unit.ms;
-    }
+    for (std::vector<Marker>& panel : curve.panels) divide(panel, unit.ms);
   }
   return unit.name;
 }
 
 }  // namespace
+
+std::optional<Backend> Curve::backend() const {
+  std::set<Backend> backends;
+  for (const std::vector<Marker>& panel : panels) {
+    for (const Marker& marker : panel) backends.insert(marker.backend);
+  }
+  return backends.size() == 1 ? std::optional(*backends.begin()) : std::nullopt;
+}
 
 std::vector<Marker> Figure::markers() const {
   std::vector<Marker> all;
@@ -140,7 +133,7 @@ Figure make_figure(const Findings& findings, const PlotSpec& spec) {
                 .x_label = axis_label(study, spec.x),
                 .relative = spec.relative,
                 .curves = trace_curves(findings, spec, points, tracer)};
-  if (figure.curves.empty() || figure.curves.front().card != 0) return {};
+  if (figure.curves.empty() || figure.curves.front().published) return {};
 
   place_ticks(study, tracer.along(), spec.x, figure);
   for (const Settings& panel : distinct(points, spec.panels)) {

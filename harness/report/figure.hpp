@@ -1,6 +1,7 @@
 // A plot's contents, apart from how they are drawn.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,14 +12,20 @@ namespace triptych {
 struct Marker {
   std::size_t tick;  // its place along x
   double value;
+  double spread = 0;
   bool extrapolated = false;
+  Backend backend = Backend::cpu;
 };
 
 struct Curve {
   std::string label;
-  int colour = 0;
-  int card = 0;  // 0 for our own times, and then the publication's cards
+  int position = 0;  // the same for the curves that show one thing on several machines
+  int machine = 0;   // ours first, and then the publication's cards
+  bool published = false;
   std::vector<std::vector<Marker>> panels;
+
+  // Nothing if it has markers of several.
+  [[nodiscard]] std::optional<Backend> backend() const;
 };
 
 struct Tick {

@@ -1,35 +1,11 @@
 #include "harness/report/findings.hpp"
 
-#include <algorithm>
-
 #include "algorithms/text.hpp"
-#include "harness/measure/measurement.hpp"
 #include "harness/results/run_folder.hpp"
 #include "harness/studies/study_file.hpp"
 
 namespace triptych {
 namespace {
-
-double length_run(const std::string& note) {
-  const std::size_t words = note.rfind(kScaledFrom);
-  if (words == std::string::npos) return 0;
-  return to_number(split(note.substr(words + kScaledFrom.size()), ' ').front()).value_or(0);
-}
-
-Reading read_stage(const std::vector<Row>& rows, const std::string& stage) {
-  const std::string status = cell(rows.front(), "status");
-  if (status != "ok") return {.status = status};
-  const auto row = std::ranges::find(rows, stage, [](const Row& r) { return cell(r, "stage"); });
-  if (row == rows.end()) return {};
-  const auto number = [&](const char* column) { return to_number(cell(*row, column)).value_or(0); };
-  const bool scaled_stage = stage != "startup" && stage != "setup";
-  return {.status = status,
-          .ms = number("median_ms"),
-          .spread_ms = number("spread_ms"),
-          .throughput = number("throughput"),
-          .extrapolated = scaled_stage && to_lower(cell(*row, "extrapolated")) == "true",
-          .length_run = length_run(cell(*row, "note"))};
-}
 
 Reading read_whole(const std::vector<Row>& rows) {
   Reading whole = read_stage(rows, "total");
@@ -42,8 +18,10 @@ Reading read_whole(const std::vector<Row>& rows) {
   return whole;
 }
 
-Findings read_definition(const Path& folder, const std::string& name, const std::string& scale,
+Findings read_definition(const SharedTable& table, const std::string& scale,
                          const std::vector<Algorithm>& algorithms) {
+  const std::string& name = table.record.name;
+  const Path folder = table.runs.front()->folders_with(name).front();
   Findings findings{.study = parse_study(find_study(study_path(folder, name)), scale, algorithms)};
   const Path published = published_path(folder, name);
   if (scale == "full" && !findings.study.published_file.empty()) {
@@ -56,36 +34,66 @@ Findings read_definition(const Path& folder, const std::string& name, const std:
 
 }  // namespace
 
-Reading Findings::read(const Settings& point, const std::string& stage) const {
+const std::vector<Row>* Measured::find(const Settings& point) const {
   const auto found = rows.find(to_string(point));
-  if (found == rows.end()) return {};
-  return stage == kWholeStage ? read_whole(found->second) : read_stage(found->second, stage);
+  return found == rows.end() ? nullptr : &found->second;
+}
+
+Reading Measured::read(const Settings& point, const std::string& stage) const {
+  const std::vector<Row>* found = find(point);
+  if (found == nullptr) return {};
+  return stage == kWholeStage ? read_whole(*found) : read_stage(*found, stage);
+}
+
+std::vector<Source> Findings::sources(bool with_published) const {
+  std::vector<Source> all;
+  for (const Measured& run : runs) all.push_back({.label = run.name, .run = &run});
+  if (!with_published) return all;
+  for (const std::string& card : published.cards()) all.push_back({.label = card, .card = card});
+  return all;
+}
+
+Reading Findings::read(const Settings& point, const std::string& stage,
+                       const Source& source) const {
+  if (source.run != nullptr) return source.run->read(point, stage);
+  const std::optional<double> ms = published.ms(study, point, source.card);
+  return ms ? Reading{.status = "ok", .ms = *ms} : Reading{};
 }
 
 std::vector<std::string> Findings::devices(const std::vector<Settings>& points) const {
   std::vector<std::string> names;
-  for (const Settings& point : points) {
-    const auto found = rows.find(to_string(point));
-    if (found != rows.end()) add_once(names, cell(found->second.front(), "device"));
+  for (const Measured& run : runs) {
+    const std::string owner = run.name.empty() ? "" : " (" + run.name + ")";
+    for (const Settings& point : points) {
+      const std::vector<Row>* rows = run.find(point);
+      if (rows != nullptr) add_once(names, cell(rows->front(), "device") + owner);
+    }
   }
   return names;
 }
 
-Findings read_study(const Path& folder, const TableRecord& record,
-                    const std::vector<Algorithm>& algorithms) {
-  Findings findings = read_definition(folder, record.name, record.scale, algorithms);
-  const ResultTable table = ResultTable::read(table_path(folder, record.name));
-  for (const Row& point : read_csv(points_path(folder, record.name)).rows) {
-    if (const std::vector<Row>* rows = table.find(point)) {
-      findings.rows[cell(point, "point")] = *rows;
+Measured start_reading(const SharedTable& table, const StoredRun& run) {
+  return {.name = table.runs.size() > 1 ? run.name() : "", .machine = run.manifest().machine};
+}
+
+Findings read_study(const SharedTable& table, const std::vector<Algorithm>& algorithms) {
+  const std::string& name = table.record.name;
+  Findings findings = read_definition(table, table.record.scale, algorithms);
+  for (const StoredRun* run : table.runs) {
+    Measured& measured = findings.runs.emplace_back(start_reading(table, *run));
+    const ResultTable results = run->table(name);
+    for (const Path& folder : run->folders_with(name)) {
+      for (const Row& point : read_csv(points_path(folder, name)).rows) {
+        const std::vector<Row>* rows = results.find(point);
+        if (rows != nullptr) measured.rows[cell(point, "point")] = *rows;
+      }
     }
   }
   return findings;
 }
 
-Findings read_publication(const Path& folder, const TableRecord& record,
-                          const std::vector<Algorithm>& algorithms) {
-  return read_definition(folder, record.name, "full", algorithms);
+Findings read_publication(const SharedTable& table, const std::vector<Algorithm>& algorithms) {
+  return read_definition(table, "full", algorithms);
 }
 
 }  // namespace triptych

@@ -2,45 +2,62 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "harness/results/manifest.hpp"
-#include "harness/results/result_table.hpp"
+#include "harness/results/reading.hpp"
+#include "harness/results/stored_run.hpp"
 #include "harness/studies/published.hpp"
 #include "harness/studies/study.hpp"
 
 namespace triptych {
 
-struct Reading {
-  std::string status;  // empty where nothing was measured
-  double ms = 0;
-  double spread_ms = 0;
-  double throughput = 0;
-  bool extrapolated = false;
-  double length_run = 0;  // of an extrapolated case, where its note tells
+// What one run measured.
+struct Measured {
+  std::string name;  // empty where it stands alone
+  MachineRecord machine;
+  std::map<std::string, std::vector<Row>> rows;  // by to_string(point)
 
-  [[nodiscard]] bool ok() const { return status == "ok"; }
+  // Null if the point was not measured.
+  [[nodiscard]] const std::vector<Row>* find(const Settings& point) const;
+  [[nodiscard]] Reading read(const Settings& point, const std::string& stage) const;
+};
+
+// Whose times: one of our runs, or else one of the publication's cards.
+struct Source {
+  std::string label;
+  const Measured* run = nullptr;
+  std::string card;
 };
 
 struct Findings {
   Study study;
   Published published;
-  std::map<std::string, std::vector<Row>> rows;  // by to_string(point)
+  std::vector<Measured> runs;
 
-  [[nodiscard]] Reading read(const Settings& point, const std::string& stage) const;
+  // Ours first.
+  [[nodiscard]] std::vector<Source> sources(bool with_published) const;
+  // A published time is of the stage that the publication gives, whatever `stage` is.
+  [[nodiscard]] Reading read(const Settings& point, const std::string& stage,
+                             const Source& source) const;
   // The names of the devices on which any of `points` was measured.
   [[nodiscard]] std::vector<std::string> devices(const std::vector<Settings>& points) const;
 };
 
-// A stored study, with its publication's figures if it ran at full scale.
-Findings read_study(const Path& folder, const TableRecord& record,
-                    const std::vector<Algorithm>& algorithms);
+// Runs that have a table of the same name, kind and definition.
+struct SharedTable {
+  TableRecord record;
+  std::vector<const StoredRun*> runs;
+};
+
+// With its publication's figures, if it ran at full scale.
+Findings read_study(const SharedTable& table, const std::vector<Algorithm>& algorithms);
 // The same study at full scale, with nothing but the publication's figures.
-Findings read_publication(const Path& folder, const TableRecord& record,
-                          const std::vector<Algorithm>& algorithms);
+Findings read_publication(const SharedTable& table, const std::vector<Algorithm>& algorithms);
 // A sweep, as a study over the settings that vary in it.
-Findings read_sweep(const ResultTable& table, const Algorithm& algorithm);
+Findings read_sweep(const SharedTable& table, const Algorithm& algorithm);
+
+// With no rows yet.
+Measured start_reading(const SharedTable& table, const StoredRun& run);
 
 }  // namespace triptych

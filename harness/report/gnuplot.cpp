@@ -4,43 +4,43 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <tuple>
 
 #include "algorithms/text.hpp"
-#include "backends/embedded.hpp"
-#include "harness/io/process.hpp"
 #include "harness/report/labels.hpp"
+#include "harness/results/rows.hpp"
 
 namespace triptych {
 namespace {
 
+using gnuplot::quote;
+using gnuplot::tick_at;
+
 constexpr std::size_t kMostLabelledTicks = 12;
 constexpr double kLinearRange = 12;  // Curves that span more get a logarithmic axis.
 
-std::string quote(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return "'" + replace_all(text, "'", "''") + "'";
-}
-
-// A tick's label is a format string.
-std::string tick_at(const std::string& label, double position) {
-  return fmt::format("{} {}", quote(replace_all(label, "%", "%%")), position);
-}
-
-std::size_t longest(const std::vector<std::string>& labels) {
-  return labels.empty() ? 0 : std::ranges::max(labels, {}, &std::string::size).size();
-}
-
-// The variables that plots/templates/page.gp reads.
-std::string preamble(const Figure& figure) {
+PageText page_text(const Figure& figure, const char* on_scaling) {
   const std::vector<Marker> markers = figure.markers();
-  const auto [low, high] = std::ranges::minmax(markers, {}, &Marker::value);
+  const bool spread = std::ranges::any_of(markers, [](const Marker& m) { return m.spread > 0; });
   const bool scaled = std::ranges::any_of(markers, &Marker::extrapolated);
+  const std::string footnote =
+      join({spread ? "Medians, with error bars as long as the interquartile range." : "",
+            scaled ? on_scaling : ""},
+           " ");
+  return {figure.title, figure.subtitle, footnote, figure.hardware};
+}
+
+// Those that both templates read.
+std::string common_variables(const Figure& figure) {
+  const std::vector<Marker> markers = figure.markers();
+  double highest = 0;
+  for (const Marker& marker : markers)
+    highest = std::max(highest, marker.value + marker.spread / 2);
   return fmt::format(
-      "heading = {}\nsubheading = {}\nhardware = {}\nx_label = {}\nvalue_label = {}\n"
-      "panels = {}\nlowest = {:e}\nhighest = {:e}\nany_extrapolated = {:d}\nrelative = {:d}\n",
-      quote(figure.title), quote(figure.subtitle), quote(figure.hardware), quote(figure.x_label),
-      quote(figure.value_label), figure.panels.size(), low.value, high.value, scaled,
-      figure.relative);
+      "x_label = {}\nvalue_label = {}\nlowest = {:e}\nhighest = {:e}\nrelative = {:d}\n",
+      quote(figure.x_label), quote(figure.value_label),
+      std::ranges::min(markers, {}, &Marker::value).value, highest, figure.relative);
 }
 
 std::string x_axis(const Figure& figure) {
@@ -63,82 +63,99 @@ std::string x_axis(const Figure& figure) {
          fmt::format("set xrange [{}:{}]\n", first.position - margin, last.position + margin);
 }
 
-// The columns are x, the value, and whether that is extrapolated.
+// The columns are x, the value, half its spread, and whether it is extrapolated.
 std::string line_data(const Figure& figure, std::vector<Marker> markers) {
   const auto x_of = [&](const Marker& marker) { return figure.ticks[marker.tick].position; };
   std::ranges::sort(markers, {}, x_of);
   std::string text;
   for (const Marker& marker : markers) {
-    text += fmt::format("{} {:.6g} {:d}\n", x_of(marker), marker.value, marker.extrapolated);
+    text += fmt::format("{} {:.6g} {:.6g} {:d}\n", x_of(marker), marker.value, marker.spread / 2,
+                        marker.extrapolated);
   }
   return text;
 }
 
 struct Look {
-  std::string line;
-  int shape;  // gnuplot's point type; one less is the same shape, hollow
+  int line_type;
+  int dashes;
+  int shape;
   double size;
 };
 
+// Colour tells the backend, shape the curve and dashes the machine, or whatever is still alike.
 // Curves often coincide, so earlier ones have larger markers, which show from behind later ones.
-Look look_of(const Figure& figure, int position) {
-  constexpr int kCross = 2;
-  const Curve& curve = figure.curves[position];
-  const std::string line = fmt::format("linetype {} dashtype {}", curve.colour + 1, curve.card + 1);
-  if (curve.card != 0) return {line, kCross, 0.6};
-  return {line, 2 * (position % 5) + 5, std::max(0.8, 1.4 - 0.15 * position)};
+std::vector<Look> looks_of(const Figure& figure) {
+  constexpr int kCrosses = 3;  // the first point types
+  std::vector<Look> looks;
+  std::set<std::tuple<int, int, int>> taken;
+  for (const Curve& curve : figure.curves) {
+    Look look{gnuplot::line_type(curve.backend()), curve.machine + 1,
+              gnuplot::point_type(curve.position), std::max(1.0, 1.6 - 0.14 * curve.position)};
+    if (curve.published) look = {look.line_type, look.dashes, 1 + curve.position % kCrosses, 1};
+    while (!taken.emplace(look.line_type, look.dashes, look.shape).second) ++look.dashes;
+    looks.push_back(look);
+  }
+  return looks;
 }
 
 std::string line_panel(const Figure& figure, std::size_t panel) {
+  const std::vector<Look> looks = looks_of(figure);
   std::string data;
   std::vector<std::string> parts;
-  for (int position = 0; position < std::ssize(figure.curves); ++position) {
-    const Curve& curve = figure.curves[position];
-    const auto [line, shape, size] = look_of(figure, position);
+  for (std::size_t i = 0; i < figure.curves.size(); ++i) {
+    const Curve& curve = figure.curves[i];
+    const auto [type, dashes, shape, size] = looks[i];
+    const std::string line = fmt::format("linetype {} dashtype {}", type, dashes);
     parts.push_back(
         fmt::format("keyentry with linespoints {} pointtype {} pointsize {:.2f} title {}", line,
                     shape, size, quote(curve.label)));
     if (curve.panels[panel].empty()) continue;
-    const std::string block = fmt::format("$panel{}_{}", panel, position);
+    const std::string block = fmt::format("$panel{}_{}", panel, i);
     data += fmt::format("{} << END\n{}END\n", block, line_data(figure, curve.panels[panel]));
     parts.push_back(fmt::format("{} using 1:2 with lines {} notitle", block, line));
+    parts.push_back(
+        fmt::format("{} using 1:($3 > 0 ? $2 : NaN):3 with yerrorbars linetype {} linewidth 1 "
+                    "pointtype 0 notitle",
+                    block, type));
     parts.push_back(fmt::format(
-        "{} using 1:2:({} - $3) with points {} pointtype variable pointsize {:.2f} notitle", block,
+        "{} using 1:2:({} - $4) with points {} pointtype variable pointsize {:.2f} notitle", block,
         shape, line, size));
   }
   return fmt::format("{}set title {}\nplot {}\nunset key\nunset ylabel\n", data,
                      quote(figure.panels[panel]), join(parts, ", \\\n     "));
 }
 
-// Decades alone say too little of a short logarithmic axis.
 std::string value_ticks(const Figure& figure) {
   const auto [low, high] = std::ranges::minmax(figure.markers(), {}, &Marker::value);
-  if (high.value <= kLinearRange * low.value || high.value > 1000 * low.value) return "";
-  std::vector<std::string> ticks;
-  for (int power = static_cast<int>(std::floor(std::log10(low.value)));
-       std::pow(10, power) < 2 * high.value; ++power) {
-    for (const int digit : {1, 2, 5}) ticks.push_back(format_number(digit * std::pow(10, power)));
-  }
-  return fmt::format("set ytics ({})\n", join(ticks, ", "));
+  if (high.value <= kLinearRange * low.value) return "";
+  return fmt::format("set ytics {}\n", gnuplot::logarithmic_ticks(low.value, high.value));
 }
 
 std::string line_script(const Figure& figure) {
   std::vector<std::string> labels;
   for (const Curve& curve : figure.curves) labels.push_back(curve.label);
-  std::string text =
-      fmt::format("key_letters = {}\nlinear_range = {}\n{}{}{}{}", longest(labels), kLinearRange,
-                  embedded_file("plots/templates/lines.gp"),
-                  embedded_file("plots/templates/page.gp"), x_axis(figure), value_ticks(figure));
+  const std::string variables =
+      fmt::format("{}key_letters = {}\nlinear_range = {}\n", common_variables(figure),
+                  longest(labels), kLinearRange);
+  std::string plots = x_axis(figure) + value_ticks(figure);
   for (std::size_t panel = 0; panel < figure.panels.size(); ++panel) {
-    text += line_panel(figure, panel);
+    plots += line_panel(figure, panel);
   }
-  return text;
+  return gnuplot::script(page_text(figure, "Hollow markers are scaled from shorter runs."), "lines",
+                         figure.panels.size(), variables, plots);
+}
+
+std::string bar_data(std::size_t row, const Marker& marker, bool published) {
+  constexpr int kGrey = 5;
+  return fmt::format("{} {:.6g} {:.6g} {} \"{}{}\"\n", row, marker.value, marker.spread / 2,
+                     published ? kGrey : gnuplot::line_type(marker.backend),
+                     three_digits(marker.value), marker.extrapolated ? kExtrapolatedMark : "");
 }
 
 // One row of bars, across the panels, for each curve that has a marker at a tick.
 struct BarRows {
   std::vector<std::string> labels;
-  std::vector<std::string> data;  // by panel: the row, the value, its colour and its text
+  std::vector<std::string> data;  // by panel
 };
 
 BarRows lay_out_bars(const Figure& figure) {
@@ -150,10 +167,7 @@ BarRows lay_out_bars(const Figure& figure) {
         const auto marker = std::ranges::find(curve.panels[panel], tick, &Marker::tick);
         if (marker == curve.panels[panel].end()) continue;
         used = true;
-        rows.data[panel] +=
-            fmt::format("{} {:.6g} {} \"{}{}\"\n", rows.labels.size(), marker->value,
-                        curve.card == 0 ? curve.colour + 1 : 0, three_digits(marker->value),
-                        marker->extrapolated ? kExtrapolatedMark : "");
+        rows.data[panel] += bar_data(rows.labels.size(), *marker, curve.published);
       }
       if (used) rows.labels.push_back(join({figure.ticks[tick].label, curve.label}, ", "));
     }
@@ -167,48 +181,49 @@ std::string bar_script(const Figure& figure) {
   for (const std::string& label : rows.labels) {
     ticks.push_back(tick_at(label, static_cast<double>(ticks.size())));
   }
-  std::string text =
-      fmt::format("bars = {}\nlabel_letters = {}\n{}{}set ytics ({}) scale 0\n", ticks.size(),
-                  longest(rows.labels), embedded_file("plots/templates/bars.gp"),
-                  embedded_file("plots/templates/page.gp"), join(ticks, ", "));
+  const std::string variables =
+      fmt::format("{}bars = {}\nlabel_letters = {}\n", common_variables(figure), ticks.size(),
+                  longest(rows.labels));
+  std::string plots = fmt::format("set ytics ({}) scale 0\n", join(ticks, ", "));
   for (std::size_t panel = 0; panel < figure.panels.size(); ++panel) {
     if (rows.data[panel].empty()) continue;
-    text += fmt::format("$bars << END\n{}END\nset title {}\nevaluate plot_bars\nunset ytics\n",
-                        rows.data[panel], quote(figure.panels[panel]));
+    plots += fmt::format("$bars << END\n{}END\nset title {}\nevaluate plot_bars\nunset ytics\n",
+                         rows.data[panel], quote(figure.panels[panel]));
   }
-  return text;
+  return gnuplot::script(page_text(figure, "† Scaled from a shorter run."), "bars",
+                         figure.panels.size(), variables, plots);
 }
 
-// Unless it is there already. Returns false if there is no gnuplot.
-bool draw_image(const Path& script, const std::string& format) {
-  const Path image = Path(script).replace_extension(format);
-  if (exists(image)) return true;
-  const std::optional<Finished> gnuplot =
-      run_process({"gnuplot", "-d", "-e", "format = " + quote(format), absolute(script)});
-  if (!gnuplot) return false;
-  if (gnuplot->status != 0) {
-    throw failure(script.string() + ": gnuplot 5.4 or later must draw this, and it said: " +
-                  trim(gnuplot->complaints));
+CsvTable data_of(const Figure& figure) {
+  CsvTable table{.columns = {"panel", "curve", "backend", "x_axis", "x", "quantity", "value",
+                             "spread", "extrapolated", "published"}};
+  for (const Curve& curve : figure.curves) {
+    for (std::size_t panel = 0; panel < figure.panels.size(); ++panel) {
+      for (const Marker& marker : curve.panels[panel]) {
+        const Tick& tick = figure.ticks[marker.tick];
+        table.rows.push_back({{"panel", figure.panels[panel]},
+                              {"curve", curve.label},
+                              {"backend", to_string(marker.backend)},
+                              {"x_axis", figure.x_label},
+                              {"x", figure.numeric_x ? format_number(tick.position) : tick.label},
+                              {"quantity", figure.value_label},
+                              {"value", six_digits(marker.value)},
+                              {"spread", marker.spread > 0 ? six_digits(marker.spread) : ""},
+                              {"extrapolated", marker.extrapolated ? "true" : "false"},
+                              {"published", curve.published ? "true" : "false"}});
+      }
+    }
   }
-  write_file(image, gnuplot->output);
-  return true;
+  return table;
 }
 
 }  // namespace
 
-std::string gnuplot_script(const Figure& figure) {
+Drawing to_drawing(const Figure& figure) {
+  if (figure.curves.empty()) return {};
   const bool bars = figure.style == PlotSpec::Style::bars;
-  return preamble(figure) + (bars ? bar_script(figure) : line_script(figure)) + "unset multiplot\n";
-}
-
-bool draw(const Figure& figure, const Path& folder) {
-  const Path script = folder / (figure.name + ".gp");
-  const std::string text = gnuplot_script(figure);
-  if (!exists(script) || read_file(script) != text) {
-    for (const char* format : {"svg", "png"}) remove(Path(script).replace_extension(format));
-    write_file(script, text);
-  }
-  return draw_image(script, "svg") && draw_image(script, "png");
+  return {figure.name, figure.title, bars ? bar_script(figure) : line_script(figure),
+          data_of(figure)};
 }
 
 }  // namespace triptych

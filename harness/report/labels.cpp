@@ -43,6 +43,19 @@ std::string format_time(double ms) {
   return three_digits(ms / unit.ms) + " " + unit.name;
 }
 
+std::string settings_label(const Settings& settings) {
+  std::vector<std::string> pieces;
+  for (const auto& [name, value] : settings.values()) {
+    const bool has_sides = to_number(split(value, 'x').front()).has_value();
+    pieces.push_back(join({name, has_sides ? replace_all(value, "x", "×") : value}, " "));
+  }
+  return join(pieces, ", ");
+}
+
+std::size_t longest(const std::vector<std::string>& labels) {
+  return labels.empty() ? 0 : std::ranges::max(labels, {}, &std::string::size).size();
+}
+
 std::string value_label(const Study& study, const std::string& axis, const std::string& value) {
   if (value.empty()) return "none";
   const Parameter parameter = parameter_of(study, axis);

@@ -8,6 +8,7 @@
 namespace triptych {
 
 inline constexpr const char* kExtrapolatedMark = "†";
+inline constexpr const char* kNothing = "–";
 
 struct TimeUnit {
   const char* name;
@@ -20,6 +21,11 @@ TimeUnit unit_for(double longest_ms);
 std::string three_digits(double number);
 // "12.3 ms", "4.56 s"
 std::string format_time(double ms);
+
+// "size 64×64×64, view near"
+std::string settings_label(const Settings& settings);
+// The length of the longest.
+std::size_t longest(const std::vector<std::string>& labels);
 
 // "1024²", "32×8"
 std::string value_label(const Study& study, const std::string& axis, const std::string& value);

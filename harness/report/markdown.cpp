@@ -1,5 +1,7 @@
 #include "harness/report/markdown.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "algorithms/text.hpp"
@@ -26,22 +28,17 @@ std::string pad(const std::string& text, std::size_t width, bool flush_left) {
   return flush_left ? text + padding : padding + text;
 }
 
-}  // namespace
-
-std::string escape_markdown(const std::string& text) {
+std::string escape_markdown(std::string text) {
   std::string escaped;
-  for (const char letter : text) {
-    if (contains(std::string_view("\\`*_[]<>|&"), letter)) escaped += '\\';
-    escaped += letter == '\n' ? ' ' : letter;
+  for (const char letter : printable(std::move(text))) {
+    if (contains(std::string_view("\\`*_[]<>|&~$#"), letter)) escaped += '\\';
+    escaped += letter;
   }
   return escaped;
 }
 
-std::string markdown_table(const std::vector<Cells>& rows, std::size_t text_columns) {
-  std::vector<Cells> lines = rows;
-  for (Cells& line : lines) std::ranges::transform(line, line.begin(), escape_markdown);
+std::string grid(std::vector<Cells> lines, std::size_t text_columns) {
   const std::vector<std::size_t> widths = column_widths(lines);
-
   Cells rule;
   for (std::size_t i = 0; i < widths.size(); ++i) {
     rule.push_back(std::string(widths[i] - 1, '-') + (i < text_columns ? '-' : ':'));
@@ -56,6 +53,62 @@ std::string markdown_table(const std::vector<Cells>& rows, std::size_t text_colu
     text += "|\n";
   }
   return text;
+}
+
+// Each block ends in a line feed, or is empty.
+struct Markdown {
+  std::string (*escape)(std::string);
+  bool with_images;
+
+  std::string operator()(const Heading& heading) const {
+    return fmt::format("{} {}\n", std::string(heading.level, '#'), escape(heading.text));
+  }
+
+  std::string operator()(const Paragraph& paragraph) const { return escape(paragraph.text) + "\n"; }
+
+  std::string operator()(const List& list) const {
+    std::string text = escape(list.lead) + "\n\n";
+    for (const std::string& item : list.items) text += fmt::format("- {}\n", escape(item));
+    return text;
+  }
+
+  std::string operator()(const Table& table) const {
+    std::vector<Cells> lines = table.rows;
+    for (Cells& line : lines) std::ranges::transform(line, line.begin(), escape);
+    const std::string detail = table.detail.empty() ? "" : " (" + escape(table.detail) + ")";
+    return fmt::format("**{}**{}\n\n{}", escape(table.title), detail,
+                       grid(lines, table.text_columns));
+  }
+
+  std::string operator()(const Verdicts& block) const {
+    std::string text = escape(block.lead) + "\n\n";
+    for (const Verdict& verdict : block.verdicts) {
+      text += fmt::format("- {}\n  **{}**: {}.\n", escape(verdict.claim), block.ruling(verdict),
+                          escape(verdict.evidence));
+    }
+    return text;
+  }
+
+  std::string operator()(const Drawing& drawing) const {
+    if (!with_images) return "";
+    return fmt::format("![{}](figures/{}.svg)\n", escape(drawing.title), drawing.name);
+  }
+};
+
+std::string render(const Document& document, const Markdown& markdown) {
+  std::vector<std::string> blocks;
+  for (const Block& block : document) blocks.push_back(std::visit(markdown, block));
+  return join(blocks, "\n");
+}
+
+}  // namespace
+
+std::string to_markdown(const Document& document) {
+  return render(document, {escape_markdown, true});
+}
+
+std::string to_terminal(const Document& document) {
+  return render(document, {printable, false});
 }
 
 std::string plain_table(const std::vector<Cells>& rows, const std::string& indent) {

@@ -1,21 +1,18 @@
-// Markdown that also reads well in a terminal.
+// Markdown, and the same layout for a terminal.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "harness/report/document.hpp"
+
 namespace triptych {
 
-using Cells = std::vector<std::string>;
+std::string to_markdown(const Document& document);
+// With no escapes and no images.
+std::string to_terminal(const Document& document);
 
-// Keeps text from users and drivers from turning into markup.
-std::string escape_markdown(const std::string& text);
-
-// The first row is the header, and the first `text_columns` are set flush left. It escapes the
-// cells.
-std::string markdown_table(const std::vector<Cells>& rows, std::size_t text_columns);
-
-// The same with no markup, and every column flush left.
+// With no markup, and every column flush left.
 std::string plain_table(const std::vector<Cells>& rows, const std::string& indent = "");
 
 }  // namespace triptych

@@ -1,4 +1,9 @@
-// report.md and its figures, from stored runs alone.
+// A report on disk, from stored runs alone:
+//
+//   report.html, report.md, report.tex   the same contents
+//   tables/NAME.tex                      each table
+//   figures/NAME.svg, .png, .pdf         each figure, with its .csv and .gp
+//   NAME.csv                             the joined results of a run in shards
 #pragma once
 
 #include <map>
@@ -6,18 +11,19 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
-#include "harness/io/file.hpp"
+#include "harness/results/stored_run.hpp"
 
 namespace triptych {
 
 struct Report {
-  Path path;
+  Path page;
+  // Both for a terminal.
   std::string text;
-  std::map<std::string, std::string> summaries;  // for a terminal, by the table's name
-  std::vector<std::string> warnings;             // about figures that could not be drawn
+  std::map<std::string, std::string> summaries;  // by the table's name
+  std::vector<std::string> warnings;             // about missing shards and figures
 };
 
-Report write_report(const std::vector<Path>& runs, const Path& out,
+Report write_report(const std::vector<StoredRun>& runs, const Path& out,
                     const std::vector<Algorithm>& algorithms);
 
 }  // namespace triptych

@@ -10,22 +10,18 @@
 namespace triptych {
 namespace {
 
-// Each case's settings and series. A knob that its variant lacks is absent, and any other setting
-// that does not apply is empty.
-std::vector<Settings> settings_of_cases(const ResultTable& table, const Algorithm& algorithm) {
+// Beside its settings and series, a case is told by the number of its run.
+constexpr const char* kRun = "run number";
+
+// A knob that its variant lacks is absent, and any other setting that does not apply is empty.
+Settings settings_of(const Row& row, const Algorithm& algorithm, std::size_t run) {
   const AxisNames knobs = names_of(knob_parameters(algorithm));
-  const AxisNames names = names_of(case_parameters(algorithm));
-  std::vector<Settings> cases;
-  for (const std::vector<Row>& rows : table.cases()) {
-    const Row& row = rows.front();
-    Settings& settings = cases.emplace_back();
-    settings.set(kSeriesAxis, cell(row, "backend") + " " + cell(row, "variant"));
-    for (const std::string& name : names) {
-      const std::string value = cell(row, column_of(name));
-      if (!value.empty() || !contains(knobs, name)) settings.set(name, value);
-    }
+  Settings settings{{kSeriesAxis, label_of(row)}, {kRun, std::to_string(run)}};
+  for (const std::string& name : names_of(case_parameters(algorithm))) {
+    const std::string value = cell(row, column_of(name));
+    if (!value.empty() || !contains(knobs, name)) settings.set(name, value);
   }
-  return cases;
+  return settings;
 }
 
 // The settings that tell cases apart which those before them do not. That leaves out what merely
@@ -38,7 +34,7 @@ AxisNames telling_settings(const std::vector<Settings>& cases, const Algorithm& 
   AxisNames telling;
   for (const std::string& name : names_of(parameters)) {
     AxisNames known = telling;
-    if (contains(knobs, name)) known.emplace_back(kSeriesAxis);
+    if (contains(knobs, name)) known.insert(known.end(), {kSeriesAxis, kRun});
     const std::size_t groups = distinct(cases, known).size();
     known.push_back(name);
     if (distinct(cases, known).size() > groups) telling.push_back(name);
@@ -46,11 +42,32 @@ AxisNames telling_settings(const std::vector<Settings>& cases, const Algorithm& 
   return telling;
 }
 
+// Numbers, and none for a word.
+std::vector<double> sides_of(const std::string& value) {
+  std::vector<double> sides;
+  for (const std::string& side : split(value, 'x')) {
+    if (const std::optional<double> number = to_number(side)) sides.push_back(*number);
+  }
+  return sides;
+}
+
+// Cases are stored in the order that commands and shards got to them, so numbers need sorting.
 Axis axis_of(const std::vector<Settings>& cases, const std::string& name) {
   Axis axis{.name = name};
   for (const Settings& part : distinct(cases, {name})) {
     if (part.has(name)) axis.values.push_back(part.text(name));
   }
+  std::ranges::stable_sort(axis.values, {}, sides_of);
+  return axis;
+}
+
+// In the order of the algorithm's variants, with any that this build lacks at the end.
+Axis series_axis(const std::vector<Settings>& cases, const Algorithm& algorithm) {
+  Axis axis = axis_of(cases, kSeriesAxis);
+  std::ranges::stable_sort(axis.values, {}, [&](const std::string& label) {
+    return std::ranges::find_if(algorithm.variants,
+                                [&](const Variant& v) { return label_of(v) == label; });
+  });
   return axis;
 }
 
@@ -62,18 +79,15 @@ std::vector<Settings> points_of(const Settings& settings, std::vector<Axis> axes
   return combinations(axes);
 }
 
-}  // namespace
+Study study_of(const std::vector<Settings>& cases, const Algorithm& algorithm) {
+  Study study{.name = algorithm.name,
+              .title = "A sweep of " + algorithm.name,
+              .description =
+                  "Settings that a table does not name are at their defaults, or follow "
+                  "from the others.",
+              .algorithm = &algorithm};
+  if (cases.empty()) return study;
 
-Findings read_sweep(const ResultTable& table, const Algorithm& algorithm) {
-  const std::vector<Settings> cases = settings_of_cases(table, algorithm);
-  Findings findings{.study = {.name = algorithm.name,
-                              .title = "A sweep of " + algorithm.name,
-                              .description = "Settings that a table does not name are at their "
-                                             "defaults, or follow from the others.",
-                              .algorithm = &algorithm}};
-  if (cases.empty()) return findings;
-
-  Study& study = findings.study;
   const Settings defaults =
       defaults_of(algorithm.parameters).with(defaults_of(condition_parameters()));
   const AxisNames telling = telling_settings(cases, algorithm);
@@ -84,17 +98,35 @@ Findings read_sweep(const ResultTable& table, const Algorithm& algorithm) {
         axis.values.size() == 1 && !axis.values[0].empty() && axis.values[0] != usual;
     if (notable || contains(telling, name)) study.axes.push_back(axis);
   }
-  study.axes.push_back(axis_of(cases, kSeriesAxis));
+  study.axes.push_back(series_axis(cases, algorithm));
   for (const std::string& label : study.axes.back().values) {
     const std::vector<std::string> words = split(label, ' ');
     study.series.push_back({label, parse_backend(words.front()), words.back()});
   }
+  add_default_exhibits(study);
+  return study;
+}
+
+}  // namespace
+
+Findings read_sweep(const SharedTable& table, const Algorithm& algorithm) {
+  Findings findings;
+  std::vector<Settings> cases;
+  std::vector<std::vector<Row>> rows;
+  for (const StoredRun* run : table.runs) {
+    const ResultTable results = run->table(table.record.name);
+    for (const std::vector<Row>& own : results.cases()) {
+      cases.push_back(settings_of(own.front(), algorithm, findings.runs.size()));
+      rows.push_back(own);
+    }
+    findings.runs.push_back(start_reading(table, *run));
+  }
+  findings.study = study_of(cases, algorithm);
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    for (const Settings& point : points_of(cases[i], study.axes)) {
-      findings.rows[to_string(point)] = table.cases()[i];
+    for (const Settings& point : points_of(cases[i], findings.study.axes)) {
+      findings.runs.at(cases[i].integer(kRun)).rows[to_string(point)] = rows[i];
     }
   }
-  add_default_exhibits(study);
   return findings;
 }
 

@@ -7,16 +7,15 @@
 
 #include "algorithms/text.hpp"
 #include "harness/report/labels.hpp"
-#include "harness/report/markdown.hpp"
 
 namespace triptych {
 namespace {
 
-constexpr const char* kNothing = "–";
-
 struct Column {
   Settings position;
-  std::string card;  // empty for our own times
+  Source source;
+
+  [[nodiscard]] bool is_ours() const { return source.run != nullptr; }
 };
 
 // The combinations of the named axes among `points`, with the last of those varying fastest.
@@ -36,9 +35,9 @@ std::vector<Settings> headings(const Study& study, const std::vector<Settings>& 
 }
 
 // The points that share one value on each of the `split` axes.
-class Table {
+class Tabulator {
  public:
-  Table(const Findings& findings, const TableSpec& spec, std::vector<Settings> points)
+  Tabulator(const Findings& findings, const TableSpec& spec, std::vector<Settings> points)
       : findings_(findings), study_(findings.study), spec_(spec), points_(std::move(points)) {
     for (const Settings& point : points_) {
       placed_[to_string(point.only(spec.rows).with(point.only(spec.columns)))] = point;
@@ -46,8 +45,8 @@ class Table {
     choose_columns();
   }
 
-  [[nodiscard]] std::string render() const {
-    if (columns_.empty()) return "";
+  [[nodiscard]] Table table() const {
+    if (columns_.empty()) return {};
     const TimeUnit unit = choose_unit();
     std::vector<Cells> lines{header()};
     for (const Settings& row : headings(study_, points_, spec_.rows)) {
@@ -58,48 +57,48 @@ class Table {
       for (const Column& column : columns_) line.push_back(cell_text(row, column, unit));
       if (std::ranges::count(line, kNothing) < std::ssize(columns_)) lines.push_back(line);
     }
-    return caption(unit) + "\n\n" + markdown_table(lines, spec_.rows.size()) + "\n";
+    return {.title = spec_.title,
+            .detail = detail(unit),
+            .rows = lines,
+            .text_columns = spec_.rows.size()};
   }
 
  private:
-  [[nodiscard]] bool has_time(const Settings& point, const std::string& card) const {
-    if (card.empty()) return !findings_.read(point, spec_.stage).status.empty();
-    return findings_.published.ms(study_, point, card).has_value();
+  [[nodiscard]] Reading read(const Settings& point, const Source& source) const {
+    return findings_.read(point, spec_.stage, source);
   }
 
   void choose_columns() {
-    std::vector<std::string> cards{""};
-    if (spec_.published) std::ranges::copy(findings_.published.cards(), std::back_inserter(cards));
-    for (const std::string& card : cards) {
+    for (const Source& source : findings_.sources(spec_.published)) {
       std::vector<Settings> filled = points_;
-      std::erase_if(filled, [&](const Settings& point) { return !has_time(point, card); });
+      std::erase_if(filled, [&](const Settings& p) { return read(p, source).status.empty(); });
       for (const Settings& position : headings(study_, filled, spec_.columns)) {
-        columns_.push_back({position, card});
+        columns_.push_back({position, source});
       }
     }
   }
 
   // Publications give seconds.
   [[nodiscard]] TimeUnit choose_unit() const {
-    if (!columns_.back().card.empty()) return {"s", 1000};
+    if (!columns_.back().is_ours()) return {"s", 1000};
     double longest_ms = 0;
-    for (const Settings& point : points_) {
-      longest_ms = std::max(longest_ms, findings_.read(point, spec_.stage).ms);
+    for (const Source& source : findings_.sources(false)) {
+      for (const Settings& point : points_)
+        longest_ms = std::max(longest_ms, read(point, source).ms);
     }
     return unit_for(longest_ms);
   }
 
-  [[nodiscard]] std::string caption(const TimeUnit& unit) const {
+  [[nodiscard]] std::string detail(const TimeUnit& unit) const {
     AxisNames shown = spec_.rows;
     shown.insert(shown.end(), spec_.columns.begin(), spec_.columns.end());
-    const bool ours = columns_.front().card.empty();
+    const bool ours = columns_.front().is_ours();
     std::string what =
         stage_label(ours ? spec_.stage : study_.published_stage) + " in " + unit.name;
-    if (ours && !columns_.back().card.empty() && study_.published_stage != spec_.stage) {
+    if (ours && !columns_.back().is_ours() && study_.published_stage != spec_.stage) {
       what += "; published: " + stage_label(study_.published_stage);
     }
-    return fmt::format("**{}** ({})", escape_markdown(spec_.title),
-                       escape_markdown(join({what, fixed_label(study_, points_, shown)}, "; ")));
+    return join({what, fixed_label(study_, points_, shown)}, "; ");
   }
 
   [[nodiscard]] Cells header() const {
@@ -109,7 +108,7 @@ class Table {
       for (const std::string& axis : spec_.columns) {
         values.push_back(value_label(study_, axis, column.position.text(axis)));
       }
-      const std::string label = join({join(values, " "), column.card}, ", ");
+      const std::string label = join({join(values, " "), column.source.label}, ", ");
       cells.push_back(label.empty() ? "measured" : label);
     }
     return cells;
@@ -118,17 +117,23 @@ class Table {
   [[nodiscard]] std::string cell_text(const Settings& row, const Column& column,
                                       const TimeUnit& unit) const {
     const auto placed = placed_.find(to_string(row.with(column.position)));
-    if (placed == placed_.end() || !has_time(placed->second, column.card)) return kNothing;
-    const Reading ours = findings_.read(placed->second, spec_.stage);
-    const std::string mark = ours.extrapolated ? kExtrapolatedMark : "";
-    if (column.card.empty()) {
-      return ours.ok() ? three_digits(ours.ms / unit.ms) + mark : ours.status;
-    }
+    if (placed == placed_.end()) return kNothing;
+    const Reading reading = read(placed->second, column.source);
+    if (!reading.ok()) return reading.status.empty() ? kNothing : reading.status;
+    if (column.is_ours()) return three_digits(reading.ms / unit.ms) + mark_of(reading);
+    return join({format_number(reading.ms / unit.ms), factor(placed->second, reading.ms)}, " ");
+  }
 
-    const double their_ms = findings_.published.ms(study_, placed->second, column.card).value_or(0);
-    std::string theirs = format_number(their_ms / unit.ms);
-    if (!ours.ok() || spec_.stage != study_.published_stage) return theirs;
-    return fmt::format("{} ({}×{})", theirs, three_digits(their_ms / ours.ms), mark);
+  // A published time over ours, where there is just one of ours to set against it.
+  [[nodiscard]] std::string factor(const Settings& point, double published_ms) const {
+    if (findings_.runs.size() != 1 || spec_.stage != study_.published_stage) return "";
+    const Reading ours = findings_.runs.front().read(point, spec_.stage);
+    if (!ours.ok()) return "";
+    return fmt::format("({}×{})", three_digits(published_ms / ours.ms), mark_of(ours));
+  }
+
+  static std::string mark_of(const Reading& reading) {
+    return reading.extrapolated ? kExtrapolatedMark : "";
   }
 
   const Findings& findings_;
@@ -141,13 +146,13 @@ class Table {
 
 }  // namespace
 
-std::string render_tables(const Findings& findings, const TableSpec& spec) {
+Document make_tables(const Findings& findings, const TableSpec& spec) {
   const std::vector<Settings> points = findings.study.points(spec.where);
-  std::string text;
+  Document tables;
   for (const Settings& part : distinct(points, spec.split)) {
-    text += Table(findings, spec, points_at(points, part)).render();
+    append({Tabulator(findings, spec, points_at(points, part)).table()}, tables);
   }
-  return text;
+  return tables;
 }
 
 }  // namespace triptych

@@ -1,13 +1,12 @@
-// A study's tables, with measured beside published.
+// A study's tables, with machines side by side and measured beside published.
 #pragma once
 
-#include <string>
-
+#include "harness/report/document.hpp"
 #include "harness/report/findings.hpp"
 
 namespace triptych {
 
-// In Markdown. Rows, columns and tables with nothing in them are left out.
-std::string render_tables(const Findings& findings, const TableSpec& spec);
+// Rows, columns and tables with nothing in them are left out.
+Document make_tables(const Findings& findings, const TableSpec& spec);
 
 }  // namespace triptych

@@ -7,7 +7,8 @@ struct BuildInfo {
   const char* version;
   const char* commit;  // empty outside a git checkout
   const char* cxx_compiler;
-  const char* cuda_compiler;  // empty in a build without CUDA
+  const char* cuda_compiler;   // empty in a build without CUDA
+  const char* kernel_version;  // changes with the algorithms, the backends and their compilers
 };
 
 BuildInfo build_info();

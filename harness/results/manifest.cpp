@@ -9,9 +9,11 @@ namespace triptych {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRecord, version, commit, compilers, fingerprint)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, driver, software, card, traits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineRecord, devices, fingerprint)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableRecord, name, algorithm, scale, settings, commands)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format_version, command, started, build, machine,
-                                   inputs, tables)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count, dealt_from)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableRecord, name, algorithm, scale, settings,
+                                                commands, is_tuning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, format_version, command, started,
+                                                unfinished, shard, build, machine, inputs, tables)
 
 namespace {
 
@@ -22,6 +24,9 @@ Manifest parse_manifest(const std::string& text) {
       throw bad_input(fmt::format("its format is {}, and this Triptych reads up to {}; update it",
                                   format, kRunFormat));
     }
+    for (const char* part : {"build", "machine", "tables"}) {
+      if (!json.contains(part)) throw bad_input(fmt::format("it has no '{}'", part));
+    }
     return json.get<Manifest>();
   } catch (const nlohmann::json::exception& error) {
     throw bad_input(std::string("not the record of a run: ") + error.what());
@@ -29,6 +34,15 @@ Manifest parse_manifest(const std::string& text) {
 }
 
 }  // namespace
+
+Amounts DeviceRecord::ceilings() const {
+  Amounts rates;
+  for (const ResourceNames& names : kResources) {
+    const auto found = traits.find(names.key);
+    if (found != traits.end() && found->second > 0) rates[names.resource] = found->second;
+  }
+  return rates;
+}
 
 Path manifest_path(const Path& folder) {
   return folder / "run.json";
@@ -41,6 +55,9 @@ Manifest read_manifest(const Path& folder) {
   }
   const std::string text = read_text(path);
   const Manifest manifest = within(path.string(), [&] { return parse_manifest(text); });
+  if (manifest.shard.index < 0 || manifest.shard.index >= manifest.shard.count) {
+    throw bad_input(path.string() + ": the index of its shard is not within their count");
+  }
   for (const TableRecord& table : manifest.tables) {
     if (Path(table.name).filename() == table.name) continue;
     throw bad_input(fmt::format("{}: '{}' is not the name of a table", path.string(), table.name));

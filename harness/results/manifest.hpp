@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/resource.hpp"
 #include "harness/io/file.hpp"
 
 namespace triptych {
@@ -22,8 +23,11 @@ struct DeviceRecord {
   std::string name;
   std::string driver;
   bool software = false;
-  std::string card;  // equal for two backends on one GPU
-  std::map<std::string, double> traits;
+  std::string card;                      // equal for two backends on one GPU
+  std::map<std::string, double> traits;  // none unless the run has used the device
+
+  // Those of its traits.
+  [[nodiscard]] Amounts ceilings() const;
 };
 
 struct MachineRecord {
@@ -31,21 +35,31 @@ struct MachineRecord {
   std::string fingerprint;
 };
 
-// One CSV file, from a sweep or a study.
+// One CSV file, from a sweep, a study or a tuning.
 struct TableRecord {
   std::string name;
   std::string algorithm;
-  std::string scale;     // empty for a sweep
+  std::string scale;     // of a study
   std::string settings;  // those that a study took from the command line
   std::vector<std::string> commands;
+  bool is_tuning = false;
 
   [[nodiscard]] bool is_study() const { return !scale.empty(); }
+};
+
+// One process's part of a run. A run that is not shared out is shard 0 of 1.
+struct Shard {
+  int index = 0;
+  int count = 1;
+  std::string dealt_from;  // a fingerprint of the latest command's cases, in all shards
 };
 
 struct Manifest {
   int format_version = kRunFormat;
   std::string command;  // the first
   std::string started;
+  bool unfinished = false;  // while a command is measuring, or after one was cut off
+  Shard shard;
   BuildRecord build;
   MachineRecord machine;
   std::map<std::string, std::string> inputs;  // fingerprints, by path

@@ -10,6 +10,7 @@
 #include "algorithms/text.hpp"
 #include "harness/io/process.hpp"
 #include "harness/results/build_info.hpp"
+#include "harness/results/rows.hpp"
 
 namespace triptych {
 namespace {
@@ -48,6 +49,15 @@ std::string fingerprint_of_values(std::span<const Value> values, const Layout& l
                                  fmt::join(layout.spacing, ",")));
 }
 
+std::string fingerprint_of_input(const Inputs& inputs, const std::string& name) {
+  if (inputs.tables.contains(name)) {
+    const NumberTable& table = *inputs.tables.at(name);
+    return fingerprint_of_values<double>(table.values, {.shape = table.shape});
+  }
+  const Array& array = *inputs.arrays.at(name);
+  return fingerprint_of_values(array.values(), array.layout());
+}
+
 }  // namespace
 
 Manifest describe_this_run(DevicePool& devices, const std::string& command) {
@@ -57,26 +67,30 @@ Manifest describe_this_run(DevicePool& devices, const std::string& command) {
           .machine = describe_machine(devices)};
 }
 
-void measure_traits(DevicePool& devices, MachineRecord& machine) {
-  for (auto& [backend, record] : machine.devices) {
-    Device& device = devices.get(parse_backend(backend));
-    device.limit_memory(0);
-    record.traits = device.measure_traits();
+Row identify(const Case& subject, Measurer& measurer, Manifest& manifest) {
+  Workloads& workloads = measurer.workloads();
+  const Inputs files = workloads.read_files(*subject.algorithm, subject.problem);
+  for (const InputSpec& input : subject.algorithm->inputs) {
+    if (!subject.problem.has(input.name)) continue;
+    std::string& print = manifest.inputs[subject.problem.text(input.name)];
+    if (print.empty()) print = fingerprint_of_input(files, input.name);
   }
+  return identity_of(subject, workloads.pose(*subject.algorithm, subject.problem)->settings(),
+                     measurer.devices().get(subject.variant->backend).info().name);
+}
+
+std::map<std::string, double> measure_traits(Device& device) {
+  device.limit_memory(0);
+  std::map<std::string, double> traits = device.measure_traits();
+  for (const auto& [resource, rate] : device.measure_ceilings()) {
+    traits[names_of(resource).key] = rate;
+  }
+  return traits;
 }
 
 std::string fingerprint(std::string_view bytes) {
   const auto* data = reinterpret_cast<const Bytef*>(bytes.data());
   return fmt::format("{:08x}", crc32_z(0, data, bytes.size()));
-}
-
-std::string fingerprint(const Inputs& inputs, const std::string& name) {
-  if (inputs.tables.contains(name)) {
-    const NumberTable& table = *inputs.tables.at(name);
-    return fingerprint_of_values<double>(table.values, {.shape = table.shape});
-  }
-  const Array& array = *inputs.arrays.at(name);
-  return fingerprint_of_values(array.values(), array.layout());
 }
 
 }  // namespace triptych

@@ -3,18 +3,20 @@
 
 #include <string>
 
-#include "algorithms/inputs.hpp"
-#include "harness/measure/device_pool.hpp"
+#include "harness/io/csv.hpp"
+#include "harness/measure/measurer.hpp"
 #include "harness/results/manifest.hpp"
 
 namespace triptych {
 
 // For a run that starts now, with no tables. It opens every backend.
 Manifest describe_this_run(DevicePool& devices, const std::string& command);
-void measure_traits(DevicePool& devices, MachineRecord& machine);
+// The case's identity. The files that it reads are entered in the manifest.
+Row identify(const Case& subject, Measurer& measurer, Manifest& manifest);
+// With its ceilings among them.
+std::map<std::string, double> measure_traits(Device& device);
 
 // Eight hexadecimal digits that change with the contents.
 std::string fingerprint(std::string_view bytes);
-std::string fingerprint(const Inputs& inputs, const std::string& name);
 
 }  // namespace triptych

@@ -10,24 +10,17 @@
 namespace triptych {
 namespace {
 
-std::string six_digits(double number) {
-  return std::isfinite(number) ? fmt::format("{:.6g}", number) : "";
-}
-
 void add_use_of_device(const Measurement& measurement, const std::string& stage, Row& row) {
   if (measurement.rates.contains(stage)) {
     for (const auto& [resource, rate] : measurement.rates.at(stage)) {
       row[names_of(resource).key] = six_digits(rate);
     }
   }
-  if (measurement.footprints.contains(stage)) {
-    row["registers"] = std::to_string(measurement.footprints.at(stage).registers);
-    row["occupancy"] = six_digits(measurement.footprints.at(stage).occupancy);
-  }
+  if (measurement.footprints.contains(stage)) add_footprint(measurement.footprints.at(stage), row);
   if (const std::optional<Clocks>& clocks = measurement.clocks; clocks && stage == "compute") {
     row["core_mhz"] = std::to_string(clocks->core_mhz);
     row["memory_mhz"] = std::to_string(clocks->memory_mhz);
-    row["throttled"] = join({clocks->throttles.begin(), clocks->throttles.end()}, "; ");
+    row["throttled"] = clocks->reasons();
   }
 }
 
@@ -68,6 +61,28 @@ std::string case_key(const Row& row, const std::vector<std::string>& columns) {
   std::string key;
   for (const std::string& column : identity_columns(columns)) key += cell(row, column) + '\n';
   return key;
+}
+
+Settings settings_in(const Row& row, const std::vector<Parameter>& parameters) {
+  Settings settings;
+  for (const Parameter& parameter : parameters) {
+    const std::string value = cell(row, column_of(parameter.name));
+    if (!value.empty()) settings.set(parameter.name, value);
+  }
+  return settings;
+}
+
+std::string label_of(const Row& row) {
+  return cell(row, "backend") + " " + cell(row, "variant");
+}
+
+std::string six_digits(double number) {
+  return std::isfinite(number) ? fmt::format("{:.6g}", number) : "";
+}
+
+void add_footprint(const Footprint& footprint, Row& row) {
+  row["registers"] = std::to_string(footprint.registers);
+  row["occupancy"] = six_digits(footprint.occupancy);
 }
 
 std::vector<Row> result_rows(const Row& identity, const Algorithm& algorithm,

@@ -21,6 +21,14 @@ std::vector<std::string> identity_columns(const std::vector<std::string>& column
 // Equal for two rows of the same case.
 std::string case_key(const Row& row, const std::vector<std::string>& columns);
 
+// Those of `parameters` that have a value in the row.
+Settings settings_in(const Row& row, const std::vector<Parameter>& parameters);
+// "cuda tuned"
+std::string label_of(const Row& row);
+// Empty unless it is finite.
+std::string six_digits(double number);
+void add_footprint(const Footprint& footprint, Row& row);
+
 // A case without times has one row, for `compute`.
 std::vector<Row> result_rows(const Row& identity, const Algorithm& algorithm,
                              const Measurement& measurement);

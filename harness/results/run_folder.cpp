@@ -1,11 +1,8 @@
 #include "harness/results/run_folder.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "algorithms/text.hpp"
 #include "harness/results/rows.hpp"
@@ -18,6 +15,7 @@ namespace fs = std::filesystem;
 
 // All that two commands must agree on to share a table.
 std::string kind_of(const TableRecord& record) {
+  if (record.is_tuning) return "a tuning of " + record.algorithm;
   if (!record.is_study()) return "a sweep of " + record.algorithm;
   return fmt::format("a study of {} at {} scale with {}", record.algorithm, record.scale,
                      record.settings.empty() ? "no further settings" : record.settings);
@@ -41,19 +39,27 @@ Path points_path(const Path& folder, const std::string& name) {
   return folder / "studies" / (name + ".points.csv");
 }
 
+Path winners_path(const Path& folder, const std::string& name) {
+  return folder / "tuning" / (name + ".csv");
+}
+
+void require_no_report(const Path& folder) {
+  for (const char* name :
+       {"report.md", "report.html", "report.tex", "figures", "tables", "studies", "tuning"}) {
+    if (!fs::exists(folder / name)) continue;
+    throw bad_input(fmt::format("{}: its {} is not part of a run; choose another --out",
+                                folder.string(), name));
+  }
+}
+
 RunFolder::RunFolder(Path folder, Manifest manifest)
     : folder_(std::move(folder)), manifest_(std::move(manifest)) {
   make_folder(folder_);
-  lock_ = Owner<int, close>(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (lock_.get() < 0) throw file_error(folder_, "open");
-  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw refusal("another process is measuring into it");
-  }
-  resumed_ = fs::exists(manifest_path(folder_));
-  if (!resumed_) {
-    for (const std::string name : {"report.md", "figures", "studies"}) {
-      if (fs::exists(folder_ / name)) throw refusal("its " + name + " is not part of a run");
-    }
+  lock_ = lock_folder(folder_, std::chrono::seconds(3));  // A killed process takes a while to go.
+  if (!lock_) throw refusal("another process is measuring into it");
+  manifest_.unfinished = true;
+  if (!fs::exists(manifest_path(folder_))) {
+    require_no_report(folder_);
     return;
   }
   Manifest stored = read_manifest(folder_);
@@ -67,6 +73,8 @@ RunFolder::RunFolder(Path folder, Manifest manifest)
     if (stored.inputs.emplace(path, print).first->second == print) continue;
     throw refusal(path + " has changed since its run began");
   }
+  stored.unfinished = true;
+  stored.shard = manifest_.shard;
   manifest_ = std::move(stored);
 }
 
@@ -112,6 +120,11 @@ void RunFolder::save_study(const Plan& plan) const {
   write_file(definition, plan.study_text);
   if (plan.published_text.empty()) return;
   write_file(published_path(folder_, plan.record.name), plan.published_text);
+}
+
+void RunFolder::finish() {
+  manifest_.unfinished = false;
+  save_manifest();
 }
 
 Error RunFolder::refusal(const std::string& reason) const {

@@ -1,10 +1,11 @@
 // A run on disk:
 //
 //   run.json                   the manifest
-//   NAME.csv                   the results of a sweep or study
+//   NAME.csv                   the results of a sweep, study or tuning
 //   studies/NAME.toml          the study as it ran
 //   studies/NAME.published.csv the figures that it is set beside
 //   studies/NAME.points.csv    which case each of its points came to, with that day's defaults
+//   tuning/NAME.csv            the winners of a tuning
 #pragma once
 
 #include <string>
@@ -19,6 +20,10 @@ Path table_path(const Path& folder, const std::string& name);
 Path study_path(const Path& folder, const std::string& name);
 Path published_path(const Path& folder, const std::string& name);
 Path points_path(const Path& folder, const std::string& name);
+Path winners_path(const Path& folder, const std::string& name);
+
+// Throws `bad_input` if a folder that holds no run has files that a run would replace.
+void require_no_report(const Path& folder);
 
 // A run that this process is adding to, and no other.
 class RunFolder {
@@ -28,7 +33,7 @@ class RunFolder {
   RunFolder(Path folder, Manifest manifest);
 
   [[nodiscard]] const Path& path() const { return folder_; }
-  [[nodiscard]] bool resumed() const { return resumed_; }
+  [[nodiscard]] const Shard& shard() const { return manifest_.shard; }
   MachineRecord& machine() { return manifest_.machine; }
 
   // Returns the rows that it has already. Throws `bad_input` if they are not of this kind.
@@ -37,14 +42,15 @@ class RunFolder {
   void save_manifest() const { write_manifest(folder_, manifest_); }
   void save_table(const std::string& name, const ResultTable& table) const;
   void save_study(const Plan& plan) const;
+  // Records that the command has measured all that it set out to.
+  void finish();
 
  private:
   [[nodiscard]] Error refusal(const std::string& reason) const;
 
   Path folder_;
-  Owner<int, close> lock_;
+  std::optional<Descriptor> lock_;
   Manifest manifest_;
-  bool resumed_ = false;
 };
 
 }  // namespace triptych

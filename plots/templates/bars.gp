@@ -6,7 +6,6 @@ bottom = 96.0
 gap = 36.0
 width = int(left + right + (panels == 1 ? 600 : 360 * panels))
 height = 180 + 26 * bars
-footnote = '† Scaled from a shorter run.'
 
 unset key
 set grid xtics linetype 1 linewidth 0.6 linecolor rgb '#dddddd'
@@ -24,6 +23,8 @@ if (highest > 30 * lowest) {
   set xrange [0:highest * 1.2]
 }
 
-shade(colour) = colour == 0 ? 0xaaaaaa : int('0x' . word(colours, (int(colour) - 1) % 10 + 1)[2:])
-plot_bars = "plot $bars using 2:1:(base):2:($1 - 0.35):($1 + 0.35):(shade($3)) " . \
-            "with boxxyerror linecolor rgb variable, $bars using 2:1:4 with labels left offset 0.4, 0"
+# The columns are the row, the value, half its spread, its line type and its text.
+plot_bars = "plot $bars using 2:1:(base):2:($1 - 0.35):($1 + 0.35):4 " . \
+            "with boxxyerror linecolor variable, " . \
+            "$bars using ($3 > 0 ? $2 : NaN):1:3 with xerrorbars pointtype 0 linecolor 'black', " . \
+            "$bars using ($2 + $3):1:5 with labels left offset 0.4, 0"

@@ -6,7 +6,6 @@ bottom = 112.0
 gap = 56.0
 width = int(left + right + (panels == 1 ? 520 : 330 * panels))
 height = 500
-footnote = 'Hollow markers are scaled from shorter runs.'
 
 set key at screen 1 - (right - 12) / width, 1 - 84.0 / height left top Left reverse \
     samplen 3 spacing 1.3

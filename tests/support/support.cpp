@@ -4,6 +4,7 @@
 
 #include "algorithms/catalogue.hpp"
 #include "algorithms/text.hpp"
+#include "harness/results/result_table.hpp"
 
 namespace triptych {
 
@@ -27,6 +28,14 @@ std::vector<float> values_of(const Array& array) {
   return {array.values().begin(), array.values().end()};
 }
 
+std::vector<std::string> column(const Path& csv, const std::string& name) {
+  std::vector<std::string> cells;
+  for (const Row& row : read_csv(csv).rows) {
+    if (cell(row, "stage") == "compute") cells.push_back(cell(row, name));
+  }
+  return cells;
+}
+
 std::optional<Path> real_data(const std::string& name) {
   const char* folder = std::getenv("TRIPTYCH_DATA");
   if (folder == nullptr || !fs::exists(Path(folder) / name)) return std::nullopt;
@@ -39,6 +48,7 @@ void InScratchFolder::SetUp() {
   folder_ = pattern;
   previous_ = fs::current_path();
   fs::current_path(folder_);
+  setenv("XDG_CACHE_HOME", (folder_ / "cache").c_str(), 1);
 }
 
 void InScratchFolder::TearDown() {
@@ -48,6 +58,15 @@ void InScratchFolder::TearDown() {
 
 Path program_path(const std::string& name) {
   return fs::read_symlink(kThisProgram).parent_path() / name;
+}
+
+Finished shell(const std::string& script) {
+  return run_process({"bash", "-c", "PATH=$0:$PATH; " + script, program_path("")})
+      .value_or(Finished{});
+}
+
+bool is_installed(const std::string& program) {
+  return shell("command -v " + program).status == 0;
 }
 
 Finished run_beside(const std::string& program, const std::string& arguments) {

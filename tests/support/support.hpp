@@ -27,10 +27,13 @@ const std::vector<Algorithm>& catalogue();
 
 std::vector<float> values_of(const Array& array);
 
+// Of the compute stage's rows.
+std::vector<std::string> column(const Path& csv, const std::string& name);
+
 // A file under the folder that TRIPTYCH_DATA names, if it is there.
 std::optional<Path> real_data(const std::string& name);
 
-// Runs each test in an empty folder of its own.
+// Runs each test in an empty folder of its own, with the user's cache in it as cache/.
 class InScratchFolder : public testing::Test {
  protected:
   void SetUp() override;
@@ -43,6 +46,9 @@ class InScratchFolder : public testing::Test {
 
 // Of a program that was built beside the tests.
 Path program_path(const std::string& name);
+// With the programs beside the tests on its PATH.
+Finished shell(const std::string& script);
+bool is_installed(const std::string& program);
 // `arguments` are split at spaces.
 Finished run_beside(const std::string& program, const std::string& arguments);
 inline Finished triptych(const std::string& arguments) {

@@ -1,4 +1,6 @@
 // sweep, reproduce and report, end to end.
+#include <fmt/core.h>
+
 #include "algorithms/text.hpp"
 #include "harness/results/manifest.hpp"
 #include "harness/results/result_table.hpp"
@@ -13,15 +15,6 @@ using std::filesystem::exists;
 std::string sweep(const std::string& flags) {
   return "sweep raycast --backend cpu --size 8 --detector 48 --projections 2 --budget 0 --out r " +
          flags;
-}
-
-// Of the compute stage's rows.
-std::vector<std::string> column(const Path& csv, const std::string& name) {
-  std::vector<std::string> cells;
-  for (const Row& row : read_csv(csv).rows) {
-    if (cell(row, "stage") == "compute") cells.push_back(cell(row, name));
-  }
-  return cells;
 }
 
 TEST_F(Campaign, ASweepWritesTidyRows) {
@@ -97,6 +90,61 @@ TEST_F(Campaign, OneFailingCaseIsARowAndTheRestGoOnInAFreshProcess) {
   EXPECT_THAT(run.output, HasSubstr("cpu loses-device: failed: an illegal memory access"));
 }
 
+TEST_F(Campaign, ABlockBeyondTheDeviceIsAnUnsupportedRow) {
+  const Finished run = triptych("sweep increment --size 40 --block 64x64,8x8 --budget 0 --out r");
+  EXPECT_EQ(run.status, 0) << run.complaints;
+  int beyond = 0;
+  for (const Row& row : read_csv("r/increment.csv").rows) {
+    const bool too_large = cell(row, "block") == "64x64";
+    EXPECT_EQ(cell(row, "status"), too_large ? "unsupported" : "ok");
+    if (!too_large) continue;
+    EXPECT_THAT(cell(row, "note"), HasSubstr("limit of"));
+    ++beyond;
+  }
+  if (beyond == 0) GTEST_SKIP() << "no backend here has blocks";
+}
+
+constexpr const char* kManyCases =
+    "triptych sweep increment --backend cpu --size 100:129 --budget 0.01 --out r";
+
+void expect_many_cases_once_each() {
+  std::vector<std::string> sizes;
+  for (int side = 100; side <= 129; ++side) sizes.push_back(fmt::format("{0}x{0}", side));
+  EXPECT_EQ(column("r/increment.csv", "size"), sizes);
+  EXPECT_EQ(read_csv("r/increment.csv").rows.size(), 6 * sizes.size());
+}
+
+TEST_F(Campaign, ASweepKilledAtAnyMomentResumesWithEveryRowOnce) {
+  std::string kept;
+  int status = -1;
+  for (double seconds = 0.01; status != 0; seconds *= 1.15) {
+    const Finished run = shell(fmt::format("timeout -s KILL {} {}; exit $?", seconds, kManyCases));
+    status = run.status;
+    ASSERT_THAT(status, testing::AnyOf(0, 137)) << run.complaints;
+    if (!exists("r/increment.csv")) continue;
+    EXPECT_EQ(read_csv("r/increment.csv").rows.size() % 6, 0);
+    ASSERT_THAT(read_file("r/increment.csv"), testing::StartsWith(kept));
+    kept = read_file("r/increment.csv");
+  }
+  expect_many_cases_once_each();
+}
+
+TEST_F(Campaign, AFullDiskIsAClearErrorAndKeepsEarlierRows) {
+  const Finished full = shell(std::string("ulimit -f 8; ") + kManyCases);
+  EXPECT_EQ(full.status, 1);
+  EXPECT_THAT(full.complaints,
+              AllOf(HasSubstr("r/increment.csv: cannot write"), HasSubstr("make room")));
+  EXPECT_THAT(column("r/increment.csv", "status"),
+              AllOf(testing::Each("ok"), Not(testing::IsEmpty())));
+  const std::string kept = read_file("r/increment.csv");
+  EXPECT_THAT(triptych("report r").output, HasSubstr("The run is unfinished"));
+
+  ASSERT_EQ(shell(kManyCases).status, 0);
+  EXPECT_THAT(read_file("r/increment.csv"), testing::StartsWith(kept));
+  expect_many_cases_once_each();
+  EXPECT_THAT(read_file("r/report.md"), Not(HasSubstr("unfinished")));
+}
+
 constexpr const char* kStudy = R"(
 algorithm = "raycast"
 published = "theirs.csv"
@@ -147,7 +195,6 @@ TEST_F(Campaign, AReportLeavesAnotherRunsReportAlone) {
   ASSERT_EQ(triptych(sweep("--variant plain")).status, 0);
   std::filesystem::copy("r", "other", std::filesystem::copy_options::recursive);
   EXPECT_THAT(triptych("report other --out r").complaints, HasSubstr("a report of its own"));
-  EXPECT_THAT(triptych("report r other --out both").output, HasSubstr("# Run other"));
 }
 
 TEST_F(Campaign, AQuickTimeIsNeverDividedByAPublishedOne) {
@@ -166,7 +213,7 @@ TEST_F(Campaign, WithoutGnuplotTheReportIsDrawnLaterAndElsewhere) {
   EXPECT_THAT(blind.complaints, HasSubstr("gnuplot is missing"));
   EXPECT_FALSE(exists("r/figures/mine-projections.svg"));
 
-  if (!run_process({"gnuplot", "--version"})) GTEST_SKIP() << "gnuplot is not installed";
+  if (!is_installed("gnuplot")) GTEST_SKIP() << "gnuplot is not installed";
   std::filesystem::remove("mine.toml");
   std::filesystem::remove("theirs.csv");
   std::filesystem::rename("r", "moved");

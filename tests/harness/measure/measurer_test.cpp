@@ -53,6 +53,16 @@ TEST(Measurer, ReportsTheStagesAndTheWork) {
   EXPECT_NEAR(measurement.work * 1e9 / (3 * 32 * 32), 60, 10);
 }
 
+TEST(Measurer, GivesTheRatesOfWhatEachStageNeeds) {
+  const Measurement measurement = measure(catalogue().front(), "tuned", small(), {60});
+  const auto amount = [&](const char* stage, Resource resource) {
+    return measurement.rates.at(stage).at(resource) * measurement.stages.at(stage).median_ms * 1e6;
+  };
+  EXPECT_NEAR(amount("compute", Resource::memory), 4 * (16 * 16 * 16 + 3 * 32 * 32), 0.01);
+  EXPECT_NEAR(amount("repack", Resource::memory), 12 * 16 * 16 * 16, 0.01);
+  EXPECT_FALSE(measurement.rates.at("compute").contains(Resource::trilinear));
+}
+
 TEST(Measurer, TheProjectionsApproachThePhantomsExactOnes) {
   const auto phantom_error = [](const char* size) {
     return measure(catalogue().front(), "tuned", small().with({{"size", size}}))

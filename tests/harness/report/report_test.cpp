@@ -1,7 +1,8 @@
 // Tables, verdicts and plots, from times that the tests make up.
+#include "harness/report/claims.hpp"
 #include "harness/report/gnuplot.hpp"
+#include "harness/report/markdown.hpp"
 #include "harness/report/tables.hpp"
-#include "harness/report/verdicts.hpp"
 #include "harness/studies/study_file.hpp"
 #include "tests/support/support.hpp"
 
@@ -34,12 +35,13 @@ class Reporting : public InScratchFolder {
  protected:
   Reporting() {
     findings.study = parse_study({.name = "s", .text = kStudy}, "full", catalogue());
-    machine.devices = {{"cuda", {.card = "one"}}, {"gl", {.card = "one"}}};
+    machine.devices = {{"cuda", {}}, {"gl", {}}};
     for (const char* series : {"C", "F", "G"}) set_times(series, "100", "1000");
   }
 
   Row& row(const std::string& series, const std::string& projections) {
-    std::vector<Row>& rows = findings.rows["projections=" + projections + " series=" + series];
+    std::vector<Row>& rows =
+        findings.runs[0].rows["projections=" + projections + " series=" + series];
     rows.resize(1);
     return rows.front();
   }
@@ -51,14 +53,15 @@ class Reporting : public InScratchFolder {
 
   std::vector<std::string> verdicts(int claim = 0) {
     std::vector<std::string> texts;
-    for (const Verdict& verdict : judge(findings.study.claims.at(claim), findings, machine)) {
+    for (const Verdict& verdict :
+         judge(findings.study.claims.at(claim), findings.study, findings.runs[0])) {
       texts.push_back(to_string(verdict.outcome) + ": " + verdict.evidence);
     }
     return texts;
   }
 
-  Findings findings;
-  MachineRecord machine;
+  Findings findings{.runs = std::vector<Measured>(1)};
+  MachineRecord& machine = findings.runs[0].machine;
 };
 
 using testing::StartsWith;
@@ -75,7 +78,9 @@ TEST_F(Reporting, AClaimHoldsOnlyIfEveryPairClearlyDoes) {
 }
 
 TEST_F(Reporting, SoftwareOrAnotherGpuOrAWrongResultTellsNothing) {
-  machine.devices["gl"].card = "another";
+  row("C", "10")["device"] = "a larger one";
+  EXPECT_THAT(verdicts(1), ElementsAre("cannot tell: its cases ran on unlike devices"));
+  row("F", "1")[kCardCell] = "another";
   EXPECT_THAT(verdicts(), ElementsAre("cannot tell: CUDA and OpenGL ran on different GPUs"));
   machine.devices["gl"].software = true;
   EXPECT_THAT(verdicts(), ElementsAre(StartsWith("cannot tell: OpenGL ran in software")));
@@ -113,12 +118,37 @@ TEST_F(Reporting, ATableSetsMeasuredBesidePublished) {
       Published("card,series,projections,seconds\nOld,C,10,45.5\n", catalogue().front());
   row("C", "10")["extrapolated"] = "true";
   row("F", "1")["status"] = "wrong";
-  EXPECT_EQ(render_tables(findings, findings.study.tables.front()),
+  EXPECT_EQ(to_markdown(make_tables(findings, findings.study.tables.front())),
             "**T** (compute time in s)\n\n"
             "| projections |     C |     F |     G |        C, Old |\n"
             "| ----------- | ----: | ----: | ----: | ------------: |\n"
             "| 1           | 0.100 | wrong | 0.100 |             – |\n"
-            "| 10          | 1.00† |  1.00 |  1.00 | 45.5 (45.5×†) |\n\n");
+            "| 10          | 1.00† |  1.00 |  1.00 | 45.5 (45.5×†) |\n");
+}
+
+TEST_F(Reporting, MachinesStandSideBySide) {
+  Measured server = findings.runs.front();
+  findings.runs.front().name = "laptop";
+  server.name = "server";
+  server.rows.at("projections=10 series=C").front()["median_ms"] = "250";
+  std::erase_if(server.rows, [](const auto& point) { return !point.first.ends_with("C"); });
+  findings.runs.push_back(server);
+  const Table table = std::get<Table>(make_tables(findings, findings.study.tables.front()).at(0));
+  EXPECT_THAT(table.rows[0],
+              ElementsAre("projections", "C, laptop", "F, laptop", "G, laptop", "C, server"));
+  EXPECT_THAT(table.rows[2], ElementsAre("10", "1000", "1000", "1000", "250"));
+}
+
+TEST_F(Reporting, AFigureHasItsDataErrorBarsAndOneColourForEachBackend) {
+  row("G", "10")["spread_ms"] = "80";
+  const Drawing drawing = to_drawing(make_figure(findings, findings.study.plots.front()));
+  EXPECT_THAT(format_csv(drawing.data),
+              HasSubstr(",G,gl,projections,10,compute time (ms),1000,80,false,false\n"));
+  EXPECT_THAT(drawing.script, AllOf(HasSubstr("10 1000 40 0\n"), HasSubstr("yerrorbars")));
+  for (const char* curve :
+       {"linetype 2 [^\n]*title 'C'", "linetype 3 [^\n]*title 'F'", "linetype 3 [^\n]*title 'G'"}) {
+    EXPECT_THAT(drawing.script, testing::ContainsRegex(curve));
+  }
 }
 
 TEST_F(Reporting, TextStaysTextInGnuplot) {
@@ -127,7 +157,7 @@ TEST_F(Reporting, TextStaysTextInGnuplot) {
     Figure figure = make_figure(findings, plot);
     figure.title = figure.hardware = figure.panels.front() = awkward;
     figure.curves.front().label = figure.ticks.front().label = awkward;
-    if (!draw(figure, ".")) GTEST_SKIP() << "gnuplot is not installed";
+    if (!draw(to_drawing(figure), ".")) GTEST_SKIP() << "gnuplot is not installed";
     EXPECT_FALSE(std::filesystem::exists("ran"));
     EXPECT_THAT(read_file(figure.name + ".svg"), HasSubstr("it's `touch ran` \"100%s\" @x_1"));
     EXPECT_THAT(read_file(figure.name + ".png"), StartsWith("\x89PNG"));

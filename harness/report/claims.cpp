@@ -1,4 +1,4 @@
-#include "harness/report/verdicts.hpp"
+#include "harness/report/claims.hpp"
 
 #include <fmt/core.h>
 
@@ -12,8 +12,6 @@
 namespace triptych {
 namespace {
 
-// No time is trusted more closely than this, however small its spread, or if it has none.
-constexpr double kLeastUncertainty = 0.02;
 constexpr double kSlowFragments = 4;
 
 struct Pair {
@@ -32,17 +30,10 @@ std::vector<Pair> pairs_of(const Claim& claim, const Study& study) {
   return pairs;
 }
 
-// Views differ in cost, so a time scaled from n of them is trusted to one part in n.
-double uncertainty_of(const Reading& reading) {
-  const double of_scaling =
-      reading.extrapolated && reading.length_run > 0 ? 1 / reading.length_run : 0;
-  return std::max({kLeastUncertainty, reading.spread_ms / reading.ms, of_scaling});
-}
-
 class Court {
  public:
-  Court(const Claim& claim, const Findings& findings, const MachineRecord& machine)
-      : claim_(claim), findings_(findings), study_(findings.study), machine_(machine) {}
+  Court(const Claim& claim, const Study& study, const Measured& run)
+      : claim_(claim), study_(study), run_(run) {}
 
   [[nodiscard]] Verdict judge(const std::vector<Pair>& pairs) const {
     if (pairs.empty()) return {claim_.text, Outcome::cannot_tell, "it compares no cases"};
@@ -55,8 +46,8 @@ class Court {
 
   // How much slower this card's fragment shaders are, if that is much and the pairs use one.
   [[nodiscard]] std::optional<double> fragment_handicap(const std::vector<Pair>& pairs) const {
-    const auto gl = machine_.devices.find("gl");
-    if (gl == machine_.devices.end() || claim_.stage == "startup") return std::nullopt;
+    const auto gl = run_.machine.devices.find("gl");
+    if (gl == run_.machine.devices.end() || claim_.stage == "startup") return std::nullopt;
     const auto slowdown = gl->second.traits.find("fragment_slowdown");
     if (slowdown == gl->second.traits.end() || slowdown->second < kSlowFragments) {
       return std::nullopt;
@@ -80,11 +71,11 @@ class Court {
 
  private:
   [[nodiscard]] const DeviceRecord& device_of(const Settings& point) const {
-    return machine_.devices.at(to_string(study_.series_of(point).backend));
+    return run_.machine.devices.at(to_string(study_.series_of(point).backend));
   }
 
   [[nodiscard]] std::string obstacle_to(const Settings& point) const {
-    const Reading reading = findings_.read(point, claim_.stage);
+    const Reading reading = run_.read(point, claim_.stage);
     const std::string& series = point.text(kSeriesAxis);
     if (series.empty()) return "the study has no compute shader";
     if (reading.status.empty()) return series + " was not measured";
@@ -98,11 +89,7 @@ class Court {
     for (const Settings& point : {pair.above, pair.below}) {
       if (std::string obstacle = obstacle_to(point); !obstacle.empty()) return obstacle;
     }
-    const bool both_gpus = study_.series_of(pair.above).backend != Backend::cpu &&
-                           study_.series_of(pair.below).backend != Backend::cpu;
-    if (both_gpus && device_of(pair.above).card != device_of(pair.below).card) {
-      return "CUDA and OpenGL ran on different GPUs";
-    }
+    if (std::string obstacle = mismatch_of_devices(pair); !obstacle.empty()) return obstacle;
     const AxisNames linear{study_.linear_axis};
     const bool lengths_differ =
         study_.settings_at(pair.above).only(linear) != study_.settings_at(pair.below).only(linear);
@@ -112,9 +99,24 @@ class Court {
     return "";
   }
 
+  // The shards of a run may each have had a device of their own.
+  [[nodiscard]] std::string mismatch_of_devices(const Pair& pair) const {
+    const Row& above = run_.find(pair.above)->front();
+    const Row& below = run_.find(pair.below)->front();
+    const Backend one = study_.series_of(pair.above).backend;
+    const Backend other = study_.series_of(pair.below).backend;
+    if (one == other) {
+      return cell(above, "device") == cell(below, "device") ? ""
+                                                            : "its cases ran on unlike devices";
+    }
+    const bool both_gpus = one != Backend::cpu && other != Backend::cpu;
+    const bool apart = both_gpus && cell(above, kCardCell) != cell(below, kCardCell);
+    return apart ? "CUDA and OpenGL ran on different GPUs" : "";
+  }
+
   [[nodiscard]] bool is_extrapolated(const Pair& pair) const {
-    return findings_.read(pair.above, claim_.stage).extrapolated ||
-           findings_.read(pair.below, claim_.stage).extrapolated;
+    return run_.read(pair.above, claim_.stage).extrapolated ||
+           run_.read(pair.below, claim_.stage).extrapolated;
   }
 
   [[nodiscard]] Verdict weigh(const std::vector<Pair>& pairs) const {
@@ -125,11 +127,11 @@ class Court {
     std::size_t outside = 0;
     double noise = 0;
     for (const Pair& pair : pairs) {
-      const Reading above = findings_.read(pair.above, claim_.stage);
-      const Reading below = findings_.read(pair.below, claim_.stage);
+      const Reading above = run_.read(pair.above, claim_.stage);
+      const Reading below = run_.read(pair.below, claim_.stage);
       const double ratio =
           claim_.per_work ? below.throughput / above.throughput : above.ms / below.ms;
-      const double slack = 1 + std::hypot(uncertainty_of(above), uncertainty_of(below));
+      const double slack = 1 + std::hypot(above.uncertainty(), below.uncertainty());
       if (ratio / slack >= least && ratio * slack <= most) ++inside;
       if (ratio * slack < least || ratio / slack > most) ++outside;
       ratios.push_back(ratio);
@@ -160,22 +162,15 @@ class Court {
   }
 
   const Claim& claim_;
-  const Findings& findings_;
   const Study& study_;
-  const MachineRecord& machine_;
+  const Measured& run_;
 };
 
 }  // namespace
 
-std::string to_string(Outcome outcome) {
-  if (outcome == Outcome::holds) return "holds";
-  return outcome == Outcome::does_not_hold ? "does not hold" : "cannot tell";
-}
-
-std::vector<Verdict> judge(const Claim& claim, const Findings& findings,
-                           const MachineRecord& machine) {
-  const Court court(claim, findings, machine);
-  const std::vector<Pair> pairs = pairs_of(claim, findings.study);
+std::vector<Verdict> judge(const Claim& claim, const Study& study, const Measured& run) {
+  const Court court(claim, study, run);
+  const std::vector<Pair> pairs = pairs_of(claim, study);
   std::vector<Verdict> verdicts{court.judge(pairs)};
   if (const std::optional<double> handicap = court.fragment_handicap(pairs)) {
     verdicts.front().evidence += fmt::format(

@@ -1,0 +1,26 @@
+// What the commands that store a run have in common.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "harness/cli/request.hpp"
+#include "harness/report/report.hpp"
+#include "harness/results/run_folder.hpp"
+
+namespace triptych {
+
+// Measures a device's ceilings and other traits, unless the run has them already.
+void record_traits(Device& device, RunFolder& folder);
+
+// Calls `save`, and if the disk fails it, says what has become of the run.
+void store_in(const RunFolder& folder, const std::function<void()>& save);
+
+// Marks this process's part as finished, and writes the report of the run in `out`. Of several
+// shards, only the last to finish does that.
+std::optional<Report> finish_run(const Request& request, RunFolder& folder, const Path& out);
+
+// Its warnings, and where it is.
+void announce_report(const Report& report);
+
+}  // namespace triptych

@@ -1,0 +1,23 @@
+// The part of a report that sets kernels against their devices' ceilings.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+#include "harness/report/document.hpp"
+#include "harness/results/stored_run.hpp"
+
+namespace triptych {
+
+struct NamedCeilings {
+  std::string device;
+  Amounts ceilings;
+};
+
+Table ceilings_table(const std::vector<NamedCeilings>& devices);
+
+// It has no body for a run that measured no ceilings.
+Section describe_ceilings(const StoredRun& run, const std::vector<Algorithm>& algorithms);
+
+}  // namespace triptych

@@ -1,0 +1,178 @@
+#include "harness/report/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "algorithms/text.hpp"
+#include "harness/measure/case.hpp"
+#include "harness/results/rows.hpp"
+
+namespace triptych {
+namespace {
+
+// Two processes differ by more than the spread within either shows.
+constexpr double kCpuUncertainty = 0.05;
+constexpr double kLaunchJitterMs = 0.01;
+// Fewer samples tell nothing of their spread, and the first may be warming up.
+constexpr double kLeastSamples = 3;
+constexpr double kLongRunMs = 1000;
+// "Same" is said only where a tenth more or less would have shown.
+constexpr double kMostNoiseForSame = 0.1;
+
+bool is_telling(const Reading& reading) {
+  return reading.ms > 0 && (reading.samples >= kLeastSamples || reading.ms >= kLongRunMs);
+}
+
+double uncertainty_of(const Reading& reading, bool on_cpu) {
+  const bool rough = on_cpu || reading.samples < kLeastSamples;
+  return std::max(
+      {reading.uncertainty(), kLaunchJitterMs / reading.ms, rough ? kCpuUncertainty : 0});
+}
+
+struct StoredCase {
+  const Algorithm* algorithm;
+  std::string variant;
+  Settings problem;  // with the conditions
+  Settings knobs;
+  std::vector<Row> rows;
+  bool on_cpu;
+
+  [[nodiscard]] std::string without_knobs() const {
+    return join({algorithm->name, variant, to_string(problem)}, " ");
+  }
+  [[nodiscard]] std::string with_knobs() const {
+    return join({without_knobs(), to_string(knobs)}, " ");
+  }
+};
+
+StoredCase to_case(const std::vector<Row>& rows, const Algorithm& algorithm,
+                   const MachineRecord& machine) {
+  const Row& row = rows.front();
+  const auto device = machine.devices.find(cell(row, "backend"));
+  const bool software = device != machine.devices.end() && device->second.software;
+  return {.algorithm = &algorithm,
+          .variant = label_of(row),
+          .problem =
+              settings_in(row, algorithm.parameters).with(settings_in(row, condition_parameters())),
+          .knobs = settings_in(row, knob_parameters(algorithm)),
+          .rows = rows,
+          .on_cpu = software || cell(row, "backend") == "cpu"};
+}
+
+// Studies share cases, and each counts once.
+std::vector<StoredCase> cases_of(const StoredRun& run, const std::vector<Algorithm>& algorithms) {
+  std::vector<StoredCase> cases;
+  std::set<std::string> seen;
+  for (const TableRecord& record : run.manifest().tables) {
+    const Algorithm& algorithm = find_algorithm(algorithms, record.algorithm);
+    const ResultTable table = run.table(record.name);
+    for (const std::vector<Row>& rows : table.cases()) {
+      StoredCase subject = to_case(rows, algorithm, run.manifest().machine);
+      if (seen.insert(subject.with_knobs()).second) cases.push_back(std::move(subject));
+    }
+  }
+  return cases;
+}
+
+using Partners = std::map<const StoredCase*, const StoredCase*>;
+using Key = std::string (StoredCase::*)() const;
+
+// Pairs the cases that have no partner yet, wherever a key has just one on either side.
+void pair_by(Key key, const std::vector<StoredCase>& before, const std::vector<StoredCase>& after,
+             Partners& partners) {
+  std::map<std::string, std::array<std::vector<const StoredCase*>, 2>> sides;
+  for (const StoredCase& subject : before) {
+    if (!partners.contains(&subject)) sides[(subject.*key)()][0].push_back(&subject);
+  }
+  for (const StoredCase& subject : after) {
+    if (!partners.contains(&subject)) sides[(subject.*key)()][1].push_back(&subject);
+  }
+  for (const auto& [text, found] : sides) {
+    if (found[0].size() != 1 || found[1].size() != 1) continue;
+    partners[found[0].front()] = found[1].front();
+    partners[found[1].front()] = found[0].front();
+  }
+}
+
+std::vector<std::string> unpaired(const std::vector<StoredCase>& cases, const Partners& partners) {
+  std::vector<std::string> descriptions;
+  for (const StoredCase& subject : cases) {
+    if (!partners.contains(&subject)) descriptions.push_back(subject.with_knobs());
+  }
+  return descriptions;
+}
+
+Settings shared_settings(const StoredCase& before, const StoredCase& after) {
+  Settings settings = before.problem.with(before.knobs).with(after.knobs);
+  for (const auto& [knob, value] : before.knobs.values()) {
+    if (settings.text(knob) != value) settings.set(knob, join({value, settings.text(knob)}, " → "));
+  }
+  return settings;
+}
+
+// A case without times has only `compute`, whichever stages are asked about.
+void compare_cases(const StoredCase& before, const StoredCase& after,
+                   std::vector<std::string> stages, std::vector<ComparedStage>& compared) {
+  const bool both_ran =
+      read_stage(before.rows, "compute").ok() && read_stage(after.rows, "compute").ok();
+  if (stages.empty() && both_ran) {
+    for (const Row& row : before.rows) stages.push_back(cell(row, "stage"));
+  }
+  if (!both_ran) stages = {"compute"};
+  for (const std::string& stage : stages) {
+    const Reading old_time = read_stage(before.rows, stage);
+    const Reading new_time = read_stage(after.rows, stage);
+    if (both_ran && (old_time.ms <= 0 || new_time.ms <= 0)) continue;
+    const bool on_host = stage == "startup" || stage == "setup" || stage == "total";
+    const bool on_cpu = before.on_cpu || after.on_cpu || on_host;
+    compared.push_back({before.algorithm->name, before.variant, shared_settings(before, after),
+                        stage, old_time, new_time, weigh_change(old_time, new_time, on_cpu)});
+  }
+}
+
+}  // namespace
+
+std::string to_string(Change change) {
+  constexpr std::array kNames{"faster", "slower", "same", "unclear", "broken", "mended"};
+  return kNames.at(static_cast<std::size_t>(change));
+}
+
+Ratio weigh_change(const Reading& before, const Reading& after, bool on_cpu) {
+  if (before.ok() != after.ok()) return {after.ok() ? Change::mended : Change::broken};
+  if (!before.ok()) return {before.status == after.status ? Change::same : Change::unclear};
+
+  Ratio ratio{.value = after.ms / before.ms,
+              .noise = std::hypot(uncertainty_of(before, on_cpu), uncertainty_of(after, on_cpu))};
+  if (!is_telling(before) || !is_telling(after)) return ratio;
+  if (ratio.value > 1 + ratio.noise) {
+    ratio.change = Change::slower;
+  } else if (ratio.value < 1 / (1 + ratio.noise)) {
+    ratio.change = Change::faster;
+  } else if (ratio.noise < kMostNoiseForSame) {
+    ratio.change = Change::same;
+  }
+  return ratio;
+}
+
+Comparison compare_runs(const StoredRun& before, const StoredRun& after,
+                        const std::vector<std::string>& stages,
+                        const std::vector<Algorithm>& algorithms) {
+  const std::vector<StoredCase> old_cases = cases_of(before, algorithms);
+  const std::vector<StoredCase> new_cases = cases_of(after, algorithms);
+  Partners partners;
+  pair_by(&StoredCase::with_knobs, old_cases, new_cases, partners);
+  pair_by(&StoredCase::without_knobs, old_cases, new_cases, partners);
+
+  Comparison comparison{.only_before = unpaired(old_cases, partners),
+                        .only_after = unpaired(new_cases, partners)};
+  for (const StoredCase& subject : old_cases) {
+    if (!partners.contains(&subject)) continue;
+    compare_cases(subject, *partners.at(&subject), stages, comparison.stages);
+  }
+  return comparison;
+}
+
+}  // namespace triptych

@@ -1,0 +1,92 @@
+#include "harness/report/comparison_section.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "algorithms/text.hpp"
+#include "harness/report/labels.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr std::size_t kMostListed = 5;
+
+std::string time_or_status(const Reading& reading) {
+  if (!reading.ok()) return reading.status;
+  return format_time(reading.ms) + (reading.extrapolated ? kExtrapolatedMark : "");
+}
+
+// The settings that have more than one value get a column, and the others go into the caption.
+Table table_of(const std::vector<ComparedStage>& stages) {
+  std::map<std::string, std::vector<std::string>> values;
+  for (const ComparedStage& compared : stages) {
+    for (const auto& [name, text] : compared.settings.values()) add_once(values[name], text);
+  }
+  Settings common;
+  Cells varying;
+  for (const auto& [name, texts] : values) {
+    texts.size() == 1 ? common.set(name, texts.front()) : varying.push_back(name);
+  }
+  Cells header = varying;
+  header.insert(header.begin(), "variant");
+  header.insert(header.end(), {"stage", "old", "new", "new/old", "noise", "verdict"});
+  Table table{.title = stages.front().algorithm,
+              .detail = to_string(common),
+              .rows = {header},
+              .text_columns = varying.size() + 2};
+  for (const ComparedStage& compared : stages) {
+    Cells& row = table.rows.emplace_back(Cells{compared.variant});
+    for (const std::string& name : varying) {
+      row.push_back(compared.settings.has(name) ? compared.settings.text(name) : "");
+    }
+    const auto [change, value, noise] = compared.ratio;
+    row.insert(row.end(),
+               {compared.stage, time_or_status(compared.before), time_or_status(compared.after),
+                value > 0 ? fmt::format("{:.3f}", value) : kNothing,
+                value > 0 ? fmt::format("{:.1f} %", 100 * noise) : kNothing, to_string(change)});
+  }
+  return table;
+}
+
+List list_unpaired(const std::string& run, std::vector<std::string> cases) {
+  const std::string lead =
+      fmt::format("Only the {} run has {}:", run, counted(cases.size(), "case"));
+  if (cases.size() > kMostListed) {
+    cases.resize(kMostListed);
+    cases.emplace_back("and more, which --json lists");
+  }
+  return {lead, cases};
+}
+
+std::string tally(const std::vector<ComparedStage>& stages) {
+  std::map<Change, int> counts{{Change::faster, 0}, {Change::slower, 0}};
+  for (const ComparedStage& compared : stages) ++counts[compared.ratio.change];
+  std::vector<std::string> pieces;
+  for (const auto& [change, count] : counts)
+    pieces.push_back(fmt::format("{} {}", count, to_string(change)));
+  return join(pieces, ", ") + ".";
+}
+
+}  // namespace
+
+Document describe_comparison(const Comparison& comparison, const std::vector<Cells>& differences) {
+  Document document;
+  if (differences.empty()) {
+    document.emplace_back(Paragraph{"The two runs are of the same build, on the same machine."});
+  } else {
+    Table table{.title = "What differs", .rows = differences, .text_columns = 3};
+    table.rows.insert(table.rows.begin(), {"", "old", "new"});
+    document.emplace_back(table);
+  }
+  std::map<std::string, std::vector<ComparedStage>> by_algorithm;
+  for (const ComparedStage& each : comparison.stages) by_algorithm[each.algorithm].push_back(each);
+  for (const auto& [algorithm, stages] : by_algorithm) document.emplace_back(table_of(stages));
+  append({list_unpaired("old", comparison.only_before), list_unpaired("new", comparison.only_after),
+          Paragraph{tally(comparison.stages)}},
+         document);
+  return document;
+}
+
+}  // namespace triptych

@@ -1,0 +1,23 @@
+// The whole report on some runs, as one document.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+#include "harness/report/document.hpp"
+#include "harness/results/stored_run.hpp"
+
+namespace triptych {
+
+struct Composition {
+  Document document;  // Its tables and drawings have names that are safe, and all different.
+  std::map<std::string, Document> briefs;  // by the name of the table of results
+  std::vector<std::string> gaps;
+};
+
+// Runs stand side by side wherever they have the same study or sweep.
+Composition compose(const std::vector<StoredRun>& runs, const std::vector<Algorithm>& algorithms);
+
+}  // namespace triptych

@@ -1,0 +1,39 @@
+#include "harness/report/document.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "algorithms/text.hpp"
+
+namespace triptych {
+namespace {
+
+struct IsEmpty {
+  bool operator()(const Heading& /*heading*/) const { return false; }
+  bool operator()(const Paragraph& paragraph) const { return paragraph.text.empty(); }
+  bool operator()(const List& list) const { return list.items.empty(); }
+  bool operator()(const Table& table) const { return table.rows.size() < 2; }
+  bool operator()(const Verdicts& verdicts) const { return verdicts.verdicts.empty(); }
+  bool operator()(const Drawing& drawing) const { return drawing.script.empty(); }
+};
+
+}  // namespace
+
+std::string Verdicts::ruling(const Verdict& verdict) const {
+  std::string words = join({to_string(verdict.outcome), qualifier}, " ");
+  words.front() = static_cast<char>(std::toupper(words.front()));
+  return words;
+}
+
+void append(const Document& blocks, Document& document) {
+  for (const Block& block : blocks) {
+    if (!std::visit(IsEmpty{}, block)) document.push_back(block);
+  }
+}
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
+  return text;
+}
+
+}  // namespace triptych

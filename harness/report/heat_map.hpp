@@ -1,0 +1,32 @@
+// A tuning's candidates, by the first two sides of their knobs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/settings.hpp"
+#include "harness/report/drawing.hpp"
+
+namespace triptych {
+
+struct HeatMap {
+  struct Candidate {
+    Settings knobs;
+    double ms = 0;  // 0 where there is no time
+    std::string status;
+  };
+
+  std::string name;
+  PageText text;
+  Backend backend = Backend::cpu;
+  std::vector<std::string> knobs;
+  std::vector<Candidate> candidates;
+  Settings winner;
+  Settings usual;
+};
+
+// Where the knobs have more sides, a cell shows the best over those. There is no script unless two
+// candidates have a time.
+Drawing to_drawing(const HeatMap& map);
+
+}  // namespace triptych

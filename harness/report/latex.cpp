@@ -1,0 +1,124 @@
+#include "harness/report/latex.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "algorithms/text.hpp"
+#include "backends/embedded.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr std::size_t kRowsPerPage = 40;
+
+// Braces also keep a [ or * from being read as part of the \\ before it.
+std::string escape_letter(char letter) {
+  static const std::map<char, const char*> commands{
+      {'\\', "textbackslash"}, {'~', "textasciitilde"},  {'^', "textasciicircum"},
+      {'<', "textless"},       {'>', "textgreater"},     {'|', "textbar"},
+      {'`', "textasciigrave"}, {'\'', "textquotesingle"}};
+  if (commands.contains(letter)) return fmt::format("\\{}{{}}", commands.at(letter));
+  if (letter == '"') return R"(\UseTextSymbol{T1}{\textquotedbl})";
+  if (contains(std::string_view("{}$&#_%"), letter)) return {'\\', letter};
+  if (contains(std::string_view("[]*"), letter)) return {'{', letter, '}'};
+  return {letter};
+}
+
+std::string escape(const std::string& plain) {
+  std::string text;
+  for (const char letter : printable(plain)) {
+    const bool ligature = (letter == '-' || letter == ',') && text.ends_with(letter);
+    text += (ligature ? R"(\kern0pt )" : "") + escape_letter(letter);
+  }
+  return text;
+}
+
+// What follows a comma goes on a line of its own, which keeps columns narrow.
+std::string header_cell(const std::string& plain) {
+  const std::string lines = replace_all(escape(plain), ", ", R"(\\)");
+  if (lines == escape(plain)) return lines;
+  return fmt::format(R"(\begin{{tabular}}[b]{{@{{}}r@{{}}}}{}\end{{tabular}})", lines);
+}
+
+std::string table_row(const Cells& cells, std::string (*format)(const std::string&)) {
+  std::string text = "   ";
+  for (std::size_t i = 0; i < cells.size(); ++i) text += (i == 0 ? " " : " & ") + format(cells[i]);
+  return text + " \\\\\n";
+}
+
+std::string table_float(const Table& table, std::span<const Cells> rows, bool continued) {
+  std::string columns(table.rows.front().size(), 'r');
+  std::fill_n(columns.begin(), std::min(table.text_columns, columns.size()), 'l');
+  std::string body;
+  for (const Cells& row : rows) body += table_row(row, escape);
+  const std::string detail = continued ? "continued" : table.detail;
+  const std::string caption = table.title + (detail.empty() ? "" : " (" + detail + ")");
+  std::string text(embedded_file("plots/templates/table.tex"));
+  // No escaped text has a < in it, and so none can be taken for one of these.
+  text = replace_all(text, "<caption>", escape(caption));
+  text = replace_all(text, "<label>", continued ? "" : "\\label{tab:" + table.name + "}");
+  text = replace_all(text, "<columns>", columns);
+  text = replace_all(text, "<header>\n", table_row(table.rows.front(), header_cell));
+  return replace_all(text, "<body>\n", body);
+}
+
+std::string itemize(const std::string& lead, const std::vector<std::string>& items) {
+  std::string text = escape(lead) + "\n\\begin{itemize}\n";
+  for (const std::string& item : items) text += "  \\item " + item + "\n";
+  return text + "\\end{itemize}\n";
+}
+
+struct Latex {
+  std::string operator()(const Heading& heading) const {
+    if (heading.level > 1) return "\\section*{" + escape(heading.text) + "}\n";
+    return "{\\LARGE\\bfseries " + escape(heading.text) + "\\par}\n";
+  }
+
+  std::string operator()(const Paragraph& paragraph) const { return escape(paragraph.text) + "\n"; }
+
+  std::string operator()(List list) const {
+    std::ranges::transform(list.items, list.items.begin(), escape);
+    return itemize(list.lead, list.items);
+  }
+
+  std::string operator()(const Table& table) const {
+    return "\\input{tables/" + table.name + "}\n";
+  }
+
+  std::string operator()(const Verdicts& block) const {
+    std::vector<std::string> items;
+    for (const Verdict& verdict : block.verdicts) {
+      items.push_back(fmt::format("{} \\textbf{{{}}}: {}.", escape(verdict.claim),
+                                  block.ruling(verdict), escape(verdict.evidence)));
+    }
+    return itemize(block.lead, items);
+  }
+
+  std::string operator()(const Drawing& drawing) const {
+    return "\\drawing{figures/" + drawing.name + ".pdf}\n";
+  }
+};
+
+}  // namespace
+
+std::string to_latex(const Table& table) {
+  const std::span<const Cells> rows = std::span(table.rows).subspan(1);
+  std::string text;
+  for (std::size_t first = 0; first < rows.size(); first += kRowsPerPage) {
+    text += table_float(table, rows.subspan(first, std::min(kRowsPerPage, rows.size() - first)),
+                        first > 0);
+  }
+  return text;
+}
+
+std::string to_latex(const Document& document) {
+  std::string text(embedded_file("plots/templates/preamble.tex"));
+  text += "\\begin{document}\n\n";
+  for (const Block& block : document) text += std::visit(Latex{}, block) + "\n";
+  return text + "\\end{document}\n";
+}
+
+}  // namespace triptych

@@ -1,0 +1,14 @@
+// Kernels under the roofs of their devices.
+#pragma once
+
+#include <vector>
+
+#include "harness/report/drawing.hpp"
+#include "harness/report/shares.hpp"
+
+namespace triptych {
+
+// It has a panel for arithmetic and one for each kind of fetch, wherever a kernel does any.
+Drawing draw_roofline(const std::vector<KernelShare>& kernels, const std::string& algorithm);
+
+}  // namespace triptych

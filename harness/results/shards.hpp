@@ -1,0 +1,34 @@
+// A run that several processes share. Each shard is a run folder of its own, shard-K-of-N, within
+// the run's.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/measure/case.hpp"
+#include "harness/results/manifest.hpp"
+
+namespace triptych {
+
+// Deals out cases in the same way in every process. Where there are enough problems, a problem's
+// cases stay together: its inputs are then made once, and its variants meet on one GPU.
+class Deal {
+ public:
+  Deal(const std::vector<Case>& cases, Shard shard);
+
+  [[nodiscard]] const Shard& shard() const { return shard_; }
+  [[nodiscard]] bool is_ours(const Case& subject) const;
+
+ private:
+  Shard shard_;
+  std::map<std::string, int> owners_;  // by the case's description
+};
+
+// In order.
+std::vector<Path> shard_folders(const Path& run);
+
+// The run's own folder, if it is not shared out. Throws `bad_input` if it is shared out otherwise.
+Path folder_of(const Shard& shard, const Path& run);
+
+}  // namespace triptych

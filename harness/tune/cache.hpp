@@ -1,0 +1,53 @@
+// The winners of tunings, one small file each. A file appears whole or not at all, so any number of
+// processes can share the folder.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/io/file.hpp"
+#include "harness/measure/case.hpp"
+
+namespace triptych {
+
+inline constexpr int kCacheFormat = 1;
+
+struct TuningKey {
+  std::string algorithm;
+  std::string variant;  // with its backend
+  std::string device;
+  std::string size;   // the problem's size_parameters()
+  std::string fixed;  // the knobs that were not searched
+  // An entry that differs in these alone is stale.
+  std::string driver;
+  std::string kernel_version;
+};
+
+// For this build. `resolved` are the problem's settings.
+TuningKey tuning_key(const Case& subject, const Settings& resolved, const Settings& fixed,
+                     const DeviceInfo& device);
+
+class TuningCache {
+ public:
+  struct Found {
+    std::optional<Settings> knobs;
+    std::string note;  // why an entry that is there was ignored
+  };
+
+  // Under $XDG_CACHE_HOME or ~/.cache. Empty if there is neither.
+  static Path usual_folder();
+  explicit TuningCache(Path folder = usual_folder()) : folder_(std::move(folder)) {}
+
+  [[nodiscard]] const Path& folder() const { return folder_; }
+  // Throws, with the cure, unless entries can be stored.
+  void require_writable() const;
+  [[nodiscard]] Found find(const TuningKey& key) const;
+  void store(const TuningKey& key, const Settings& knobs) const;
+
+ private:
+  [[nodiscard]] bool has_other_versions(const TuningKey& key) const;
+
+  Path folder_;
+};
+
+}  // namespace triptych

@@ -1,0 +1,86 @@
+#include "harness/tune/finals.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "harness/measure/statistics.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr double kLeastGain = 0.005;
+constexpr double kSmallGain = 0.05;
+
+// Student's t for a two-sided 99 % interval, from kLeastRounds on. That is strict enough for the
+// best of several finalists.
+constexpr std::array kStudent{9.92, 5.84, 4.60, 4.03, 3.71, 3.50, 3.36, 3.25, 3.17, 3.11};
+constexpr int kMostRounds = kLeastRounds + static_cast<int>(kStudent.size()) - 1;
+
+struct Contestant {
+  Settings knobs;
+  std::vector<double> ms;  // by round
+
+  [[nodiscard]] bool is_out() const { return !ms.empty() && !std::isfinite(ms.back()); }
+};
+
+// Times are paired by round, which cancels any slow drift of the machine.
+Lead lead_of(const Contestant& finalist, const Contestant& usual) {
+  const int rounds = static_cast<int>(usual.ms.size());
+  std::vector<double> logs(rounds);
+  for (int i = 0; i < rounds; ++i) logs[i] = std::log(usual.ms[i] / finalist.ms[i]);
+  const double mean = std::accumulate(logs.begin(), logs.end(), 0.0) / rounds;
+  double squares = 0;
+  for (const double log : logs) squares += std::pow(log - mean, 2);
+  const double standard_error = std::sqrt(squares / (rounds - 1) / rounds);
+  return {.knobs = finalist.knobs,
+          .ms = summarize(finalist.ms).median_ms,
+          .default_ms = summarize(usual.ms).median_ms,
+          .gain = std::expm1(mean),
+          .uncertainty = std::exp(mean) * kStudent.at(rounds - kLeastRounds) * standard_error,
+          .rounds = rounds};
+}
+
+// Each round starts with another contestant. Returns the seconds that it took.
+double play_round(int round, std::vector<Contestant>& field, const Turn& turn) {
+  double seconds = 0;
+  for (std::size_t i = 0; i < field.size(); ++i) {
+    Contestant& contestant = field[(round + i) % field.size()];
+    if (contestant.is_out()) continue;
+    const Attempt attempt = turn(contestant.knobs);
+    contestant.ms.push_back(attempt.ms);
+    seconds += attempt.seconds;
+  }
+  return seconds;
+}
+
+}  // namespace
+
+bool Lead::is_clear() const {
+  return gain > std::max(uncertainty, kLeastGain);
+}
+
+bool Lead::is_settled() const {
+  return is_clear() || gain + uncertainty <= kSmallGain;
+}
+
+std::optional<Lead> hold_finals(const Settings& usual, const std::vector<Settings>& finalists,
+                                const Turn& turn, double seconds) {
+  std::vector<Contestant> field{{usual}};
+  for (const Settings& knobs : finalists) field.push_back({knobs});
+  for (int round = 0; round < kMostRounds; ++round) {
+    const double spent = play_round(round, field, turn);
+    seconds -= spent;
+    if (field.front().is_out()) return std::nullopt;
+    if (round + 1 >= kLeastRounds && spent > seconds) break;
+  }
+  std::vector<Lead> leads;
+  for (std::size_t i = 1; i < field.size(); ++i) {
+    if (!field[i].is_out()) leads.push_back(lead_of(field[i], field.front()));
+  }
+  if (leads.empty()) return std::nullopt;
+  return std::ranges::max(leads, {}, [](const Lead& l) { return std::pair(l.is_clear(), l.gain); });
+}
+
+}  // namespace triptych

@@ -1,0 +1,46 @@
+// Finds the best knobs of one variant for one problem.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/measure/measurer.hpp"
+#include "harness/tune/finals.hpp"
+
+namespace triptych {
+
+struct TuningTask {
+  Case usual;                        // with the default knobs, and those that the user has fixed
+  Settings fixed;                    // the latter
+  std::vector<Axis> axes;            // the other knobs, with their candidates
+  std::optional<Settings> champion;  // an earlier winner, which goes straight into the finals
+  double seconds = 0;
+};
+
+struct Screened {
+  Case subject;
+  Measurement measurement;
+};
+
+struct Tuning {
+  Case usual;                      // as it ran, which may be shorter than asked for
+  std::vector<Screened> screened;  // no case twice, and the default first
+  std::size_t candidates = 1;
+  std::size_t tried = 1;
+  std::optional<Lead> lead;  // of the best finalist; nothing if there were no finals
+  std::string note;
+  double seconds = 0;
+
+  [[nodiscard]] const Settings& winner() const {
+    return lead && lead->is_clear() ? lead->knobs : usual.knobs;
+  }
+  // Null for knobs that never ran.
+  [[nodiscard]] const Measurement* measurement_of(const Settings& knobs) const;
+  [[nodiscard]] bool lost_device() const;
+};
+
+// Every run is checked, and knobs that go wrong once cannot win.
+Tuning tune(const TuningTask& task, Measurer& measurer);
+
+}  // namespace triptych

@@ -1,0 +1,127 @@
+// tune, and the commands that use what it finds, end to end.
+#include <nlohmann/json.hpp>
+
+#include "algorithms/text.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+using Tune = InScratchFolder;
+using nlohmann::json;
+using std::filesystem::exists;
+
+Finished sleepy(const std::string& command, const std::string& flags = "") {
+  return run_beside("triptych_faulty", command + " increment --size 8 " + flags);
+}
+
+TEST_F(Tune, FindsTheFastestRightKnobsOfEachStageAndStoresThemAll) {
+  const Finished run = sleepy("tune", "--out r --json");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.complaints, HasSubstr("nap=0: wrong"));
+  const json winner = json::parse(run.output).at(0);
+  EXPECT_EQ(winner["winner"], "doze=2 nap=4");
+  EXPECT_EQ(winner["verdict"], "faster");
+  EXPECT_EQ(winner["tried"], 6);
+  EXPECT_EQ(winner["candidates"], 6);
+  EXPECT_THAT(column("r/increment-tuning.csv", "status"),
+              testing::IsSupersetOf({"ok", "wrong", "unsupported"}));
+  EXPECT_THAT(read_file("r/figures/increment-cpu-plain-nap.csv"), HasSubstr("\n99,unsupported,\n"));
+  EXPECT_TRUE(exists("r/figures/increment-cpu-plain-doze.gp"));
+  EXPECT_THAT(read_file("r/report.md"),
+              testing::ContainsRegex("doze 2, nap 4 +\\| [0-9.]+ ± [0-9.]+ % faster"));
+}
+
+TEST_F(Tune, SaysSoWhereTheDefaultIsBest) {
+  const Finished run = sleepy("tune", "--nap 40,80 --doze 2 --time-limit 5");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.output, HasSubstr("the default is as good (rival -"));
+}
+
+TEST_F(Tune, RunUsesTheWinnerAndSweepsOnlyIfAsked) {
+  ASSERT_EQ(sleepy("tune", "--nap 4,40").status, 0);
+  const Finished tuned = sleepy("run");
+  EXPECT_THAT(tuned.complaints,
+              HasSubstr("Using the tuning of cpu plain at size=8x8: doze=2 nap=4."));
+  EXPECT_THAT(tuned.output, HasSubstr("nap=4 "));
+  EXPECT_THAT(sleepy("run", "--nap 7").output, HasSubstr("doze=2 nap=7 "));
+  EXPECT_THAT(sleepy("run", "--untuned").output, HasSubstr("doze=20 nap=40 "));
+  EXPECT_THAT(run_beside("triptych_faulty", "run increment --size 9").output, HasSubstr("nap=40 "));
+
+  EXPECT_THAT(sleepy("sweep", "--dry-run").output, testing::EndsWith("doze=20 nap=40\n"));
+  EXPECT_THAT(split(trim(sleepy("sweep", "--nap 7,tuned --dry-run").output), '\n'),
+              ElementsAre(testing::EndsWith("doze=20 nap=7"), testing::EndsWith("doze=2 nap=4")));
+
+  write_file("mine.toml", "algorithm = 'increment'\naxes = { size = 8 }");
+  const std::string study = "reproduce mine.toml --dry-run";
+  EXPECT_THAT(run_beside("triptych_faulty", study).output, testing::EndsWith("nap=40\n"));
+  EXPECT_THAT(run_beside("triptych_faulty", study + " --nap tuned").output,
+              testing::EndsWith("nap=4\n"));
+}
+
+TEST_F(Tune, AWinnerForFixedKnobsServesOnlyThose) {
+  ASSERT_EQ(sleepy("tune", "--nap 3 --time-limit 5").status, 0);
+  EXPECT_THAT(sleepy("run", "--nap 3").output, HasSubstr("doze=2 nap=3 "));
+  EXPECT_THAT(sleepy("run").output, HasSubstr("doze=20 nap=40 "));
+}
+
+TEST_F(Tune, AnEarlierWinnerDefendsItsTitle) {
+  ASSERT_EQ(sleepy("tune", "--nap 4,40").status, 0);
+  EXPECT_THAT(sleepy("tune", "--nap 40,80").output, HasSubstr("doze 2, nap 4 "));
+}
+
+TEST_F(Tune, ADamagedCacheIsIgnoredWithANote) {
+  ASSERT_EQ(sleepy("tune", "--nap 4,40").status, 0);
+  write_file(*std::filesystem::directory_iterator("cache/triptych/tuning"), "{");
+  const Finished run = sleepy("run");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.complaints, AllOf(HasSubstr("Ignoring the tuning"), HasSubstr("damaged")));
+  EXPECT_THAT(run.output, HasSubstr("nap=40 "));
+}
+
+TEST_F(Tune, SeveralProcessesTuneAtOnce) {
+  const Finished all = shell(
+      "for size in 8 8 9; do triptych_faulty tune increment --size $size --nap 4,40 & done; "
+      "wait -n && wait -n && wait -n");
+  EXPECT_EQ(all.status, 0) << all.complaints;
+  EXPECT_THAT(sleepy("run").output, HasSubstr("nap=4 "));
+  EXPECT_THAT(run_beside("triptych_faulty", "run increment --size 9").output, HasSubstr("nap=4 "));
+}
+
+TEST_F(Tune, TooLittleTimeRemembersNothing) {
+  const Finished run = sleepy("tune", "--time-limit 0.01");
+  EXPECT_THAT(run.output, HasSubstr("--time-limit is too short"));
+  EXPECT_THAT(run.complaints, HasSubstr("Remembered 0 of 1"));
+}
+
+TEST_F(Tune, ShortensAProblemThatWouldUseUpTheTime) {
+  const Finished run = triptych(
+      "tune raycast --backend cpu --variant plain --size 16 --detector 32 --projections 100000 "
+      "--time-limit 1");
+  EXPECT_THAT(run.output, testing::ContainsRegex("tuned on [0-9]+ of 100000 projections"));
+}
+
+TEST_F(Tune, TakesEveryAlgorithmAndBackendWithoutAName) {
+  const Finished run = triptych("tune --variant plain --time-limit 0.01 --json");
+  ASSERT_EQ(run.status, 0) << run.complaints;
+  std::vector<std::string> tuned;
+  for (const json& row : json::parse(run.output)) add_once<std::string>(tuned, row["algorithm"]);
+  EXPECT_EQ(tuned.size(), catalogue().size());
+}
+
+TEST_F(Tune, RefusesWhatCannotWorkBeforeItStarts) {
+  write_file("file", "");
+  EXPECT_THAT(shell("XDG_CACHE_HOME=$PWD/file triptych tune").complaints,
+              HasSubstr("set XDG_CACHE_HOME"));
+  EXPECT_THAT(triptych("tune --out file/r").complaints, HasSubstr("file/r: cannot make"));
+  EXPECT_THAT(triptych("tune increment --backend cpu --threads 1").complaints,
+              HasSubstr("no knob"));
+  EXPECT_THAT(triptych("tune increment --threads tuned,1").complaints,
+              HasSubstr("is for run, sweep"));
+  EXPECT_THAT(triptych("verify --threads tuned").complaints, HasSubstr("is for run, sweep"));
+  EXPECT_THAT(triptych("sweep increment --threads tuned --dry-run").complaints,
+              HasSubstr("not tuned yet"));
+}
+
+}  // namespace
+}  // namespace triptych

@@ -1,0 +1,133 @@
+#include "harness/report/comparison.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "algorithms/text.hpp"
+#include "harness/results/run_folder.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+using nlohmann::json;
+
+Reading took(double ms, double spread_ms = 0, double samples = 10) {
+  return {.status = "ok", .ms = ms, .spread_ms = spread_ms, .samples = samples};
+}
+
+std::string verdict(const Reading& before, const Reading& after, bool on_cpu = false) {
+  return to_string(weigh_change(before, after, on_cpu).change);
+}
+
+TEST(Change, MustExceedTheNoise) {
+  EXPECT_EQ(verdict(took(100), took(110)), "slower");
+  EXPECT_EQ(verdict(took(110), took(100)), "faster");
+  EXPECT_EQ(verdict(took(100), took(102)), "same");
+  EXPECT_EQ(verdict(took(100), took(105)), "slower");
+  EXPECT_EQ(verdict(took(100), took(105), true), "same");
+  EXPECT_EQ(verdict(took(100, 15), took(110)), "unclear");
+  EXPECT_EQ(verdict(took(100, 15), took(100)), "unclear");
+  EXPECT_EQ(verdict(took(100, 15), took(150)), "slower");
+}
+
+TEST(Change, IsUnclearFromOneShortSampleOrAFewMicroseconds) {
+  EXPECT_EQ(verdict(took(10, 0, 1), took(30, 0, 1)), "unclear");
+  EXPECT_EQ(verdict(took(2000, 0, 1), took(2200, 0, 1)), "slower");
+  EXPECT_EQ(verdict(took(0.010), took(0.015)), "unclear");
+}
+
+TEST(Change, OfStatusIsNamed) {
+  EXPECT_EQ(verdict(took(1), {.status = "wrong"}), "broken");
+  EXPECT_EQ(verdict({.status = "failed"}, took(1)), "mended");
+  EXPECT_EQ(verdict({.status = "unsupported"}, {.status = "unsupported"}), "same");
+}
+
+// Two runs of three sizes, whose every time the test makes up.
+class Compare : public InScratchFolder {
+ protected:
+  void SetUp() override {
+    InScratchFolder::SetUp();
+    ASSERT_EQ(triptych("sweep increment --backend cpu --size 1:3 --threads 2 --budget 0 --out old")
+                  .status,
+              0);
+    edit("old", "", {{"median_ms", "100"}, {"spread_ms", "1"}, {"samples", "10"}});
+    std::filesystem::copy("old", "new", std::filesystem::copy_options::recursive);
+  }
+
+  // The rows of that size, or all.
+  static void edit(const Path& run, const std::string& size, const Row& cells) {
+    CsvTable table = read_csv(table_path(run, "increment"));
+    for (Row& row : table.rows) {
+      if (!size.empty() && cell(row, "size") != size) continue;
+      for (const auto& [name, text] : cells) row[name] = text;
+    }
+    write_file(table_path(run, "increment"), format_csv(table));
+  }
+};
+
+TEST_F(Compare, FailsOnlyPastTheGivenPercentage) {
+  edit("new", "1x1", {{"median_ms", "110"}});
+  edit("new", "2x2", {{"median_ms", "50"}});
+  const Finished run = triptych("compare old new");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.output, AllOf(HasSubstr("the same build, on the same machine"),
+                                testing::ContainsRegex("1x1 [^\n]*1.100 [^\n]*slower"),
+                                HasSubstr("1 faster, 1 slower, 1 same.")));
+  EXPECT_EQ(triptych("compare old new --fail-above 5").status, 1);
+  EXPECT_EQ(triptych("compare old new --fail-above 15").status, 0);
+  edit("new", "3x3", {{"status", "wrong"}});
+  EXPECT_EQ(triptych("compare old new --fail-above 15").status, 1);
+}
+
+TEST_F(Compare, MatchesAcrossMachinesAndListsWhatDiffers) {
+  edit("new", "", {{"device", "Another"}, {"threads", "64"}});
+  edit("new", "3x3", {{"size", "4x4"}});
+  Manifest manifest = read_manifest("new");
+  manifest.build.commit = "f00";
+  manifest.machine.devices.at("cpu").name = "Another";
+  manifest.machine.devices.at("cpu").traits.at("memory_gb_s") *= 2;
+  write_manifest("new", manifest);
+
+  const json found = json::parse(triptych("compare old new --stage compute,total --json").output);
+  EXPECT_EQ(found["cases"].size(), 4);
+  EXPECT_EQ(found["cases"][0]["threads"], "2 → 64");
+  EXPECT_THAT(found["only_old"].dump(), HasSubstr("size=3x3"));
+  EXPECT_THAT(found["only_new"].dump(), HasSubstr("size=4x4"));
+  std::vector<std::string> differences;
+  for (const json& difference : found["differences"]) differences.push_back(difference["what"]);
+  EXPECT_THAT(differences, ElementsAre("cpu", "commit", "cpu memory ceiling (GB/s)"));
+}
+
+TEST_F(Compare, RefusesRunsWithNothingInCommon) {
+  edit("new", "", {{"seed", "2"}});
+  const Finished run = triptych("compare old new");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.complaints, HasSubstr("no case"));
+  EXPECT_THAT(triptych("compare old nowhere").complaints,
+              HasSubstr("nowhere: not the folder of a run"));
+}
+
+TEST_F(Compare, AReportOnBothSetsThemSideBySide) {
+  edit("new", "", {{"median_ms", "25"}, {"threads", "64"}});
+  const Finished run = triptych("report old new --out both");
+  EXPECT_THAT(run.output, AllOf(HasSubstr("| size | cpu plain, old | cpu plain, new |"),
+                                testing::ContainsRegex("2² +\\| +100 \\| +25.0 ")));
+}
+
+TEST_F(Compare, AReportGivesTheShareOfTheCeilingThatBinds) {
+  Manifest manifest = read_manifest("new");
+  manifest.machine.devices.at("cpu").traits = {{"memory_gb_s", 200}, {"fma_gflop_s", 1000}};
+  write_manifest("new", manifest);
+  edit("new", "", {{"memory_gb_s", "1"}, {"fma_gflop_s", "1"}});
+  edit("new", "3x3", {{"memory_gb_s", "50"}, {"fma_gflop_s", "100"}});
+  EXPECT_THAT(triptych("report new").output,
+              testing::ContainsRegex("cpu plain +\\| memory [^\n]* 50.0 GB/s \\| +25.0 %"));
+  EXPECT_THAT(read_file("new/figures/increment-roofline.csv"),
+              HasSubstr("cpu plain,FMA,2,100,1000,GFLOP/s,200"));
+  edit("new", "3x3", {{"fma_gflop_s", "600"}});
+  EXPECT_THAT(triptych("report new").output,
+              testing::ContainsRegex("cpu plain +\\| FMA [^\n]* 60.0 %"));
+}
+
+}  // namespace
+}  // namespace triptych
