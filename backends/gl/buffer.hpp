@@ -20,6 +20,8 @@ class Buffer {
     check("allocate " + what);
   }
 
+  [[nodiscard]] GLuint name() const { return name_.get(); }
+
   void upload(std::span<const T> host) {
     glNamedBufferSubData(name_.get(), 0, host.size_bytes(), host.data());
     check("upload a buffer");

@@ -36,8 +36,9 @@ Texture small_texture(Device& device, Texture::Shape shape) {
   return texture;
 }
 
+// By a shader or by the driver, whichever is faster.
 double copy_rate(Device& device) {
-  constexpr std::int64_t kBytesPerInvocation = 16;
+  constexpr std::int64_t kBytesPerInvocation = 64;
   GLint64 largest_block = 0;
   glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest_block);
   const std::int64_t wanted = (device.info().software ? 64 : 1024) * kMebibyte;
@@ -47,12 +48,20 @@ double copy_rate(Device& device) {
   const ComputeProgram program(device, "backends/gl/copy_probe.comp", {kWorkGroup});
   from.bind(0);
   to.bind(1);
-  return peak_rate(device, 2.0 * bytes, [&](int rounds) {
+  const Probe by_shader = [&](int rounds) {
     for (int round = 0; round < rounds; ++round) {
       program.dispatch({kMebibyte / kBytesPerInvocation, bytes / kMebibyte});
       barrier();
     }
-  });
+  };
+  const Probe by_driver = [&](int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      glCopyNamedBufferSubData(from.name(), to.name(), 0, 0, bytes);
+    }
+    check("copy a buffer");
+  };
+  return std::max(peak_rate(device, 2.0 * bytes, by_shader),
+                  peak_rate(device, 2.0 * bytes, by_driver));
 }
 
 // From the caller's memory to a texture and back, by the way that the algorithms' data takes.

@@ -1,10 +1,12 @@
-// Copies one buffer to another, sixteen bytes per invocation.
+// Copies one buffer to another. Each invocation has four loads in flight, a work group apart.
 
-layout(binding = 0, std430) readonly buffer Source { vec4 source[]; };
-layout(binding = 1, std430) writeonly buffer Target { vec4 target[]; };
+layout(binding = 0, std430) restrict readonly buffer Source { vec4 source[]; };
+layout(binding = 1, std430) restrict writeonly buffer Target { vec4 target[]; };
 
 void main() {
-  uint row_length = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
-  uint at = gl_GlobalInvocationID.y * row_length + gl_GlobalInvocationID.x;
-  target[at] = source[at];
+  uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+  uint first = 4 * group * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
+  vec4 values[4];
+  for (uint i = 0; i < 4; ++i) values[i] = source[first + i * gl_WorkGroupSize.x];
+  for (uint i = 0; i < 4; ++i) target[first + i * gl_WorkGroupSize.x] = values[i];
 }

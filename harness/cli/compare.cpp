@@ -40,8 +40,9 @@ Json to_json(const ComparedStage& compared) {
   };
   const bool has_ratio = compared.ratio.value > 0;
   const std::vector<std::string> variant = split(compared.variant, ' ');
-  Json json{
-      {"algorithm", compared.algorithm}, {"backend", variant.front()}, {"variant", variant.back()}};
+  Json json{{"algorithm", compared.algorithm->name},
+            {"backend", variant.front()},
+            {"variant", variant.back()}};
   for (const auto& [name, text] : compared.settings.values())
     json[column_of(name)] = typed_json(text);
   json.update({{"stage", compared.stage},
@@ -81,8 +82,8 @@ int judge_regressions(const Comparison& comparison, double percent) {
     warn(counted(doubts, "time") + " past --fail-above, but unclear; a larger --budget may tell");
   }
   if (regressions == 0) return kExitDone;
-  say(fmt::format("error: {} broken, or more than {} % slower", counted(regressions, "time"),
-                  format_number(percent)));
+  say(fmt::format("error: {}: broken, or slower by more than {} %",
+                  counted(regressions, "regression"), format_number(percent)));
   return kExitWrong;
 }
 

@@ -108,7 +108,8 @@ std::vector<std::string> unpaired(const std::vector<StoredCase>& cases, const Pa
 Settings shared_settings(const StoredCase& before, const StoredCase& after) {
   Settings settings = before.problem.with(before.knobs).with(after.knobs);
   for (const auto& [knob, value] : before.knobs.values()) {
-    if (settings.text(knob) != value) settings.set(knob, join({value, settings.text(knob)}, " → "));
+    if (settings.text(knob) != value)
+      settings.set(knob, join({value, settings.text(knob)}, kBecomes));
   }
   return settings;
 }
@@ -128,8 +129,8 @@ void compare_cases(const StoredCase& before, const StoredCase& after,
     if (both_ran && (old_time.ms <= 0 || new_time.ms <= 0)) continue;
     const bool on_host = stage == "startup" || stage == "setup" || stage == "total";
     const bool on_cpu = before.on_cpu || after.on_cpu || on_host;
-    compared.push_back({before.algorithm->name, before.variant, shared_settings(before, after),
-                        stage, old_time, new_time, weigh_change(old_time, new_time, on_cpu)});
+    compared.push_back({before.algorithm, before.variant, shared_settings(before, after), stage,
+                        old_time, new_time, weigh_change(old_time, new_time, on_cpu)});
   }
 }
 

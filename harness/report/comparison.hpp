@@ -30,8 +30,10 @@ struct Ratio {
 // `on_cpu` times depend on all else that the machine does, and so are trusted less.
 Ratio weigh_change(const Reading& before, const Reading& after, bool on_cpu);
 
+inline constexpr const char* kBecomes = " → ";
+
 struct ComparedStage {
-  std::string algorithm;
+  const Algorithm* algorithm = nullptr;
   std::string variant;  // with its backend
   Settings settings;    // "2 → 16" for a knob that differs
   std::string stage;

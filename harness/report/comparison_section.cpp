@@ -6,6 +6,7 @@
 #include <map>
 
 #include "algorithms/text.hpp"
+#include "harness/measure/case.hpp"
 #include "harness/report/labels.hpp"
 
 namespace triptych {
@@ -18,21 +19,34 @@ std::string time_or_status(const Reading& reading) {
   return format_time(reading.ms) + (reading.extrapolated ? kExtrapolatedMark : "");
 }
 
-// The settings that have more than one value get a column, and the others go into the caption.
-Table table_of(const std::vector<ComparedStage>& stages) {
-  std::map<std::string, std::vector<std::string>> values;
-  for (const ComparedStage& compared : stages) {
-    for (const auto& [name, text] : compared.settings.values()) add_once(values[name], text);
-  }
+struct Division {
+  AxisNames columns;  // the settings that tell cases apart, and the knobs that have changed
   Settings common;
-  Cells varying;
-  for (const auto& [name, texts] : values) {
-    texts.size() == 1 ? common.set(name, texts.front()) : varying.push_back(name);
+};
+
+Division divide_settings(const std::vector<ComparedStage>& stages) {
+  const Algorithm& algorithm = *stages.front().algorithm;
+  std::vector<Settings> cases;
+  for (const ComparedStage& each : stages)
+    cases.push_back(each.settings.with({{kSeriesAxis, each.variant}}));
+  Division division{.columns = telling_settings(cases, algorithm, {kSeriesAxis})};
+  for (const std::string& name : names_of(case_parameters(algorithm))) {
+    const std::vector<Settings> values = distinct(cases, {name});
+    const bool changed = std::ranges::any_of(values, [](const Settings& value) {
+      return to_string(value).find(kBecomes) != std::string::npos;
+    });
+    if (values.size() == 1) division.common = division.common.with(values.front());
+    if (values.size() > 1 && changed) add_once(division.columns, name);
   }
+  return division;
+}
+
+Table table_of(const std::vector<ComparedStage>& stages) {
+  const auto [varying, common] = divide_settings(stages);
   Cells header = varying;
   header.insert(header.begin(), "variant");
   header.insert(header.end(), {"stage", "old", "new", "new/old", "noise", "verdict"});
-  Table table{.title = stages.front().algorithm,
+  Table table{.title = stages.front().algorithm->name,
               .detail = to_string(common),
               .rows = {header},
               .text_columns = varying.size() + 2};
@@ -81,7 +95,8 @@ Document describe_comparison(const Comparison& comparison, const std::vector<Cel
     document.emplace_back(table);
   }
   std::map<std::string, std::vector<ComparedStage>> by_algorithm;
-  for (const ComparedStage& each : comparison.stages) by_algorithm[each.algorithm].push_back(each);
+  for (const ComparedStage& each : comparison.stages)
+    by_algorithm[each.algorithm->name].push_back(each);
   for (const auto& [algorithm, stages] : by_algorithm) document.emplace_back(table_of(stages));
   append({list_unpaired("old", comparison.only_before), list_unpaired("new", comparison.only_after),
           Paragraph{tally(comparison.stages)}},

@@ -24,24 +24,6 @@ Settings settings_of(const Row& row, const Algorithm& algorithm, std::size_t run
   return settings;
 }
 
-// The settings that tell cases apart which those before them do not. That leaves out what merely
-// follows from another, as the pixel does from the detector, or the size from a file.
-AxisNames telling_settings(const std::vector<Settings>& cases, const Algorithm& algorithm) {
-  const AxisNames knobs = names_of(knob_parameters(algorithm));
-  std::vector<Parameter> parameters = case_parameters(algorithm);
-  std::ranges::stable_partition(parameters,
-                                [](const Parameter& p) { return p.type == Parameter::Type::file; });
-  AxisNames telling;
-  for (const std::string& name : names_of(parameters)) {
-    AxisNames known = telling;
-    if (contains(knobs, name)) known.insert(known.end(), {kSeriesAxis, kRun});
-    const std::size_t groups = distinct(cases, known).size();
-    known.push_back(name);
-    if (distinct(cases, known).size() > groups) telling.push_back(name);
-  }
-  return telling;
-}
-
 // Numbers, and none for a word.
 std::vector<double> sides_of(const std::string& value) {
   std::vector<double> sides;
@@ -90,7 +72,7 @@ Study study_of(const std::vector<Settings>& cases, const Algorithm& algorithm) {
 
   const Settings defaults =
       defaults_of(algorithm.parameters).with(defaults_of(condition_parameters()));
-  const AxisNames telling = telling_settings(cases, algorithm);
+  const AxisNames telling = telling_settings(cases, algorithm, {kSeriesAxis, kRun});
   for (const std::string& name : names_of(case_parameters(algorithm))) {
     const Axis axis = axis_of(cases, name);
     const std::string usual = defaults.has(name) ? defaults.text(name) : "";

@@ -5,6 +5,7 @@
 
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
+#include "harness/measure/case.hpp"
 
 namespace triptych {
 namespace {
@@ -81,6 +82,23 @@ std::vector<Settings> distinct(const std::vector<Settings>& points, const AxisNa
 std::vector<Settings> points_at(std::vector<Settings> points, const Settings& position) {
   std::erase_if(points, [&](const Settings& point) { return point.with(position) != point; });
   return points;
+}
+
+AxisNames telling_settings(const std::vector<Settings>& cases, const Algorithm& algorithm,
+                           const AxisNames& owners) {
+  const AxisNames knobs = names_of(knob_parameters(algorithm));
+  std::vector<Parameter> parameters = case_parameters(algorithm);
+  std::ranges::stable_partition(parameters,
+                                [](const Parameter& p) { return p.type == Parameter::Type::file; });
+  AxisNames telling;
+  for (const std::string& name : names_of(parameters)) {
+    AxisNames known = telling;
+    if (contains(knobs, name)) known.insert(known.end(), owners.begin(), owners.end());
+    const std::size_t groups = distinct(cases, known).size();
+    known.push_back(name);
+    if (distinct(cases, known).size() > groups) telling.push_back(name);
+  }
+  return telling;
 }
 
 void add_default_exhibits(Study& study) {

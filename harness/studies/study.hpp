@@ -98,6 +98,12 @@ std::vector<Settings> distinct(const std::vector<Settings>& points, const AxisNa
 // Those of `points` that have these values.
 std::vector<Settings> points_at(std::vector<Settings> points, const Settings& position);
 
+// The settings that tell cases apart which those before them do not. That leaves out what merely
+// follows from another, as the pixel does from the detector, or the size from a file. A knob may
+// also follow from its `owners`, such as the series.
+AxisNames telling_settings(const std::vector<Settings>& cases, const Algorithm& algorithm,
+                           const AxisNames& owners);
+
 // A table of everything, and a plot along each axis.
 void add_default_exhibits(Study& study);
 

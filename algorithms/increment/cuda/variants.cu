@@ -24,7 +24,7 @@ class CudaAdder final : public EngineOn<Adder, cuda::Device> {
   void add_one(std::span<const float> in, std::span<float> out, StageClock& clock) override {
     const std::int64_t count = ceil_div(in.size_bytes(), sizeof(Pixels));
     const Extent work{options().x, ceil_div(count, options().x)};
-    clock.upload([&] { in_.upload(in); });
+    clock.upload([&] { in_.queue_upload(in); });
     clock.compute([&] { add_.launch(work, in_.as<Pixels>(), out_.as<Pixels>(), work.x, count); });
     clock.download([&] { out_.download(out); });
   }
