@@ -4,6 +4,7 @@ execute_process(COMMAND git -C ${ROOT} describe --always --dirty --abbrev=10
                 OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 
 file(GLOB_RECURSE sources ${ROOT}/algorithms/* ${ROOT}/backends/*)
+list(FILTER sources INCLUDE REGEX "\\.(cpp|hpp|cu|cuh|glsl|comp|frag|vert)$")
 set(kernels "${CXX} ${CUDA}")
 foreach(source IN LISTS sources)
   file(SHA1 ${source} digest)

@@ -97,7 +97,7 @@ class Campaign {
     for (const Plan& plan : plans_) {
       for (const Step& step : plan.steps) cases.push_back(step.subject);
     }
-    const Deal deal(cases, request_.shard());
+    const Deal deal(cases, request_.settings, request_.shard());
     manifest_.shard = deal.shard();
     for (Plan& plan : plans_) {
       std::erase_if(plan.steps, [&](const Step& step) { return !deal.is_ours(step.subject); });
@@ -109,8 +109,8 @@ class Campaign {
   [[nodiscard]] Path out() const {
     if (request_.has("out")) return request_.flags.text("out");
     const Shard& shard = manifest_.shard;
-    const std::string where =
-        shard.count > 1 ? std::to_string(shard.count) : manifest_.machine.fingerprint;
+    const std::string where = shard.count > 1 ? shard.dealt_from + std::to_string(shard.count)
+                                              : manifest_.machine.fingerprint;
     const std::string origin =
         fingerprint(manifest_.build.fingerprint + where + to_string(request_.settings));
     const TableRecord& first = plans_.front().record;

@@ -43,8 +43,9 @@ Json to_json(const ComparedStage& compared) {
   Json json{{"algorithm", compared.algorithm->name},
             {"backend", variant.front()},
             {"variant", variant.back()}};
-  for (const auto& [name, text] : compared.settings.values())
+  for (const auto& [name, text] : compared.settings.values()) {
     json[column_of(name)] = typed_json(text);
+  }
   json.update({{"stage", compared.stage},
                {"old_status", compared.before.status},
                {"new_status", compared.after.status},
@@ -61,8 +62,9 @@ void print_as_json(const Comparison& comparison, const std::vector<Cells>& diffe
             {"only_old", comparison.only_before},
             {"only_new", comparison.only_after},
             {"differences", Json::array()}};
-  for (const ComparedStage& compared : comparison.stages)
+  for (const ComparedStage& compared : comparison.stages) {
     json["cases"].push_back(to_json(compared));
+  }
   for (const Cells& row : differences) {
     json["differences"].push_back({{"what", row[0]}, {"old", row[1]}, {"new", row[2]}});
   }
@@ -95,7 +97,7 @@ int compare(const Request& request) {
   const Comparison comparison = compare_runs(before, after, stages, request.algorithms);
   if (comparison.stages.empty()) {
     throw bad_input(fmt::format(
-        "{} and {} have no case with that stage in common; measure both with the same settings",
+        "{} and {} have no case with that stage in common; sweep both with the same settings",
         request.operands.at(0), request.operands.at(1)));
   }
   const std::vector<Cells> differences = list_differences(before, after);
@@ -104,7 +106,12 @@ int compare(const Request& request) {
   } else {
     fmt::print("{}", to_terminal(describe_comparison(comparison, differences)));
   }
-  return request.has("fail-above") ? judge_regressions(comparison, percent) : kExitDone;
+  if (!request.has("fail-above")) return kExitDone;
+  const int status = judge_regressions(comparison, percent);
+  if (!after.gaps().empty()) {
+    throw failure("the new run is not whole, and so cannot pass --fail-above");
+  }
+  return status;
 }
 
 }  // namespace
@@ -112,7 +119,7 @@ int compare(const Request& request) {
 Command compare_command() {
   return {.name = "compare",
           .summary = "Tell, case by case, whether one run is faster or slower than another",
-          .operands = {"RUNS", "OLD and NEW, two folders that sweep, reproduce or tune made", 2, 2},
+          .operands = {"RUNS", "OLD and NEW, two folders that sweep or reproduce made", 2, 2},
           .flags = {{"stage", "LIST", "The stages to compare, or all [compute]"},
                     {"fail-above", "PERCENT",
                      "Exit with 1 if a case is slower by more than this, or broken"},

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "algorithms/text.hpp"
 #include "harness/cli/commands.hpp"
@@ -54,11 +55,24 @@ void plan_tasks(const Request& request, const Algorithm& algorithm, const Select
   }
 }
 
+// Two tasks with one key would overwrite each other's winner.
+void require_different_keys(const std::vector<TuningTask>& tasks, Measurer& measurer) {
+  std::map<std::string, Case> by_key;
+  for (const TuningTask& task : tasks) {
+    const TuningKey key = tuning_key(task.usual, task.fixed, measurer);
+    const auto [other, is_new] = by_key.emplace(key.algorithm + key.variant + key.size, task.usual);
+    if (is_new) continue;
+    throw bad_input(
+        fmt::format("one winner serves both {} and {}, as their sizes agree; tune one of them",
+                    describe(other->second), describe(task.usual)));
+  }
+}
+
 // Leaves only this process's own.
 Shard take_share(const Request& request, std::vector<TuningTask>& tasks) {
   std::vector<Case> cases(tasks.size());
   std::ranges::transform(tasks, cases.begin(), &TuningTask::usual);
-  const Deal deal(cases, request.shard());
+  const Deal deal(cases, request.settings, request.shard());
   std::erase_if(tasks, [&](const TuningTask& task) { return !deal.is_ours(task.usual); });
   return deal.shard();
 }
@@ -76,6 +90,7 @@ std::size_t count_faults(const Tuning& tuning) {
 
 struct Tally {
   std::size_t remembered = 0;
+  std::size_t unsettled = 0;  // for want of time or quiet
   std::size_t faults = 0;
 };
 
@@ -92,10 +107,12 @@ Tally tune_each(const std::vector<TuningTask>& tasks, Measurer& measurer, const 
     if (tuning.lead && tuning.lead->is_settled()) {
       cache.store(key, tuning.winner());
       ++tally.remembered;
+    } else if (tuning.lead || tuning.tried < tuning.candidates) {
+      ++tally.unsettled;
     }
     tally.faults += count_faults(tuning);
     progress.finish(name + ": " + describe_outcome(log.enter(task, tuning)), false);
-    if (!tuning.lost_device()) continue;
+    if (!tuning.lost_device) continue;
     say("The device is lost to this process, so the rest is left untuned.");
     break;
   }
@@ -110,22 +127,21 @@ int run_tuning(const Request& request) {
     plan_tasks(request, *algorithm, selection, measurer.devices(), tasks);
   }
   if (tasks.empty()) throw bad_input("these variants have no knob left to search");
+  require_different_keys(tasks, measurer);
   const double seconds = tasks.front().seconds;
   const TuningCache cache;
   cache.require_writable();
   const Shard shard = take_share(request, tasks);
   TuningLog log(request, measurer, tasks, shard);
   selection.explain_absences();
-  say(fmt::format("{} to tune, in about {} at most.", counted(tasks.size(), "variant"),
+  say(fmt::format("{} to do, in about {} at most.", counted(tasks.size(), "tuning"),
                   format_duration(seconds * static_cast<double>(tasks.size()))));
 
   const Tally tally = tune_each(tasks, measurer, cache, log);
   log.conclude();
   say(fmt::format("Remembered {} of {} in {}.", tally.remembered, counted(tasks.size(), "tuning"),
                   cache.folder().string()));
-  if (tally.remembered < tasks.size() && tally.faults == 0) {
-    say("A longer --time-limit, or a quieter machine, may settle the others.");
-  }
+  if (tally.unsettled > 0) say("A longer --time-limit, or a quieter machine, may settle more.");
   if (tally.faults > 0) say("error: " + counted(tally.faults, "candidate") + " wrong or failed");
   return tally.faults > 0 ? kExitWrong : kExitDone;
 }

@@ -42,6 +42,9 @@ Row TuningLog::enter(const TuningTask& task, const Tuning& tuning) {
   if (!folder_) return winner;
 
   Tables& tables = tables_.at(&algorithm);
+  const std::vector<std::string>& columns = tables.winners.columns();
+  const std::string key = case_key(winner, columns);
+  tables.candidates.erase_if([&](const Row& row) { return case_key(row, columns) == key; });
   for (const auto& [subject, measurement] : tuning.screened) {
     tables.candidates.put(
         result_rows(identify(subject, measurer_, manifest_), algorithm, measurement));

@@ -89,6 +89,12 @@ std::vector<Settings> combinations(const std::vector<Axis>& axes, const Lockstep
   return all;
 }
 
+std::vector<std::string> names_of(const std::vector<Axis>& axes) {
+  std::vector<std::string> names(axes.size());
+  std::ranges::transform(axes, names.begin(), &Axis::name);
+  return names;
+}
+
 const Axis* find_axis(const std::vector<Axis>& axes, const std::string& name) {
   const auto found = std::ranges::find(axes, name, &Axis::name);
   return found == axes.end() ? nullptr : &*found;

@@ -22,6 +22,8 @@ std::vector<std::string> parse_list(const Parameter& parameter, const std::strin
 // The last axis varies fastest.
 std::vector<Settings> combinations(const std::vector<Axis>& axes, const Lockstep& lockstep = {});
 
+std::vector<std::string> names_of(const std::vector<Axis>& axes);
+
 // Null if there is none of that name.
 const Axis* find_axis(const std::vector<Axis>& axes, const std::string& name);
 

@@ -62,11 +62,12 @@ StoredCase to_case(const std::vector<Row>& rows, const Algorithm& algorithm,
           .on_cpu = software || cell(row, "backend") == "cpu"};
 }
 
-// Studies share cases, and each counts once.
+// Studies share cases, and each counts once. A tuning's looks are too brief to judge by.
 std::vector<StoredCase> cases_of(const StoredRun& run, const std::vector<Algorithm>& algorithms) {
   std::vector<StoredCase> cases;
   std::set<std::string> seen;
   for (const TableRecord& record : run.manifest().tables) {
+    if (record.is_tuning) continue;
     const Algorithm& algorithm = find_algorithm(algorithms, record.algorithm);
     const ResultTable table = run.table(record.name);
     for (const std::vector<Row>& rows : table.cases()) {
@@ -108,8 +109,9 @@ std::vector<std::string> unpaired(const std::vector<StoredCase>& cases, const Pa
 Settings shared_settings(const StoredCase& before, const StoredCase& after) {
   Settings settings = before.problem.with(before.knobs).with(after.knobs);
   for (const auto& [knob, value] : before.knobs.values()) {
-    if (settings.text(knob) != value)
+    if (settings.text(knob) != value) {
       settings.set(knob, join({value, settings.text(knob)}, kBecomes));
+    }
   }
   return settings;
 }

@@ -27,8 +27,9 @@ struct Division {
 Division divide_settings(const std::vector<ComparedStage>& stages) {
   const Algorithm& algorithm = *stages.front().algorithm;
   std::vector<Settings> cases;
-  for (const ComparedStage& each : stages)
+  for (const ComparedStage& each : stages) {
     cases.push_back(each.settings.with({{kSeriesAxis, each.variant}}));
+  }
   Division division{.columns = telling_settings(cases, algorithm, {kSeriesAxis})};
   for (const std::string& name : names_of(case_parameters(algorithm))) {
     const std::vector<Settings> values = distinct(cases, {name});
@@ -58,7 +59,7 @@ Table table_of(const std::vector<ComparedStage>& stages) {
     const auto [change, value, noise] = compared.ratio;
     row.insert(row.end(),
                {compared.stage, time_or_status(compared.before), time_or_status(compared.after),
-                value > 0 ? fmt::format("{:.3f}", value) : kNothing,
+                value > 0 ? fmt::format("{:#.4g}", value) : kNothing,
                 value > 0 ? fmt::format("{:.1f} %", 100 * noise) : kNothing, to_string(change)});
   }
   return table;
@@ -78,8 +79,9 @@ std::string tally(const std::vector<ComparedStage>& stages) {
   std::map<Change, int> counts{{Change::faster, 0}, {Change::slower, 0}};
   for (const ComparedStage& compared : stages) ++counts[compared.ratio.change];
   std::vector<std::string> pieces;
-  for (const auto& [change, count] : counts)
+  for (const auto& [change, count] : counts) {
     pieces.push_back(fmt::format("{} {}", count, to_string(change)));
+  }
   return join(pieces, ", ") + ".";
 }
 
@@ -95,8 +97,9 @@ Document describe_comparison(const Comparison& comparison, const std::vector<Cel
     document.emplace_back(table);
   }
   std::map<std::string, std::vector<ComparedStage>> by_algorithm;
-  for (const ComparedStage& each : comparison.stages)
+  for (const ComparedStage& each : comparison.stages) {
     by_algorithm[each.algorithm->name].push_back(each);
+  }
   for (const auto& [algorithm, stages] : by_algorithm) document.emplace_back(table_of(stages));
   append({list_unpaired("old", comparison.only_before), list_unpaired("new", comparison.only_after),
           Paragraph{tally(comparison.stages)}},

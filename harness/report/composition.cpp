@@ -19,7 +19,7 @@ namespace triptych {
 namespace {
 
 // Equal for tables that can stand side by side. A tuning stands alone.
-std::string kind_of(const TableRecord& record, const StoredRun& run) {
+std::string likeness_of(const TableRecord& record, const StoredRun& run) {
   if (record.is_tuning) return join({record.name, run.name()}, "\n");
   if (!record.is_study()) return record.name;
   const Path definition = study_path(run.folders_with(record.name).front(), record.name);
@@ -31,7 +31,7 @@ std::vector<SharedTable> share_tables(const std::vector<StoredRun>& runs) {
   std::map<std::string, std::size_t> places;
   for (const StoredRun& run : runs) {
     for (const TableRecord& record : run.manifest().tables) {
-      const auto [place, is_new] = places.emplace(kind_of(record, run), tables.size());
+      const auto [place, is_new] = places.emplace(likeness_of(record, run), tables.size());
       if (is_new) tables.push_back({record});
       SharedTable& table = tables[place->second];
       table.runs.push_back(&run);
@@ -46,8 +46,9 @@ Cells summarize(const SharedTable& table, const Section& section) {
   std::map<bool, int> cases;
   for (const StoredRun* run : table.runs) {
     const ResultTable results = run->table(table.record.name);
-    for (const std::vector<Row>& rows : results.cases())
+    for (const std::vector<Row>& rows : results.cases()) {
       ++cases[cell(rows.front(), "status") == "ok"];
+    }
   }
   std::map<Outcome, int> outcomes;
   for (const Block& block : section.body) {
@@ -78,7 +79,7 @@ class Composer {
         composition_.gaps.push_back(join({runs_.size() > 1 ? run.name() : "", gap}, ": "));
       }
     }
-    Document sections = std::exchange(composition_.document, {Heading{1, "Triptych report"}});
+    Document sections = std::exchange(composition_.document, {Heading{1, kReportTitle}});
     add_section(describe_summary(), "summary");
     append(sections, composition_.document);
     return composition_;
@@ -128,8 +129,9 @@ class Composer {
     if (section.body.empty()) return;
     for (Block& block : section.body) {
       if (auto* table = std::get_if<Table>(&block)) table->name = take_name(stem, table_names_);
-      if (auto* drawing = std::get_if<Drawing>(&block))
+      if (auto* drawing = std::get_if<Drawing>(&block)) {
         drawing->name = take_name(drawing->name, drawing_names_);
+      }
     }
     append({Heading{2, section.title}}, composition_.document);
     append(section.body, composition_.document);
@@ -140,8 +142,9 @@ class Composer {
     std::ranges::replace_if(
         stem, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
     std::string name = stem;
-    for (int number = 2; !taken.insert(name).second; ++number)
+    for (int number = 2; !taken.insert(name).second; ++number) {
       name = fmt::format("{}-{}", stem, number);
+    }
     return name;
   }
 

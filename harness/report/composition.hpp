@@ -11,6 +11,8 @@
 
 namespace triptych {
 
+inline constexpr const char* kReportTitle = "Triptych report";
+
 struct Composition {
   Document document;  // Its tables and drawings have names that are safe, and all different.
   std::map<std::string, Document> briefs;  // by the name of the table of results

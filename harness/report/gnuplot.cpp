@@ -35,8 +35,9 @@ PageText page_text(const Figure& figure, const char* on_scaling) {
 std::string common_variables(const Figure& figure) {
   const std::vector<Marker> markers = figure.markers();
   double highest = 0;
-  for (const Marker& marker : markers)
+  for (const Marker& marker : markers) {
     highest = std::max(highest, marker.value + marker.spread / 2);
+  }
   return fmt::format(
       "x_label = {}\nvalue_label = {}\nlowest = {:e}\nhighest = {:e}\nrelative = {:d}\n",
       quote(figure.x_label), quote(figure.value_label),
@@ -55,6 +56,9 @@ std::string x_axis(const Figure& figure) {
   }
   if (figure.numeric_x && first.position > 0 && last.position >= 8 * first.position) {
     const double margin = std::pow(last.position / first.position, 0.05);
+    if (text.empty()) {
+      text = "set xtics " + gnuplot::logarithmic_ticks(first.position, last.position) + "\n";
+    }
     return text + fmt::format("set logscale x\nset xrange [{}:{}]\n", first.position / margin,
                               last.position * margin);
   }
@@ -134,9 +138,9 @@ std::string value_ticks(const Figure& figure) {
 std::string line_script(const Figure& figure) {
   std::vector<std::string> labels;
   for (const Curve& curve : figure.curves) labels.push_back(curve.label);
-  const std::string variables =
-      fmt::format("{}key_letters = {}\nlinear_range = {}\n", common_variables(figure),
-                  longest(labels), kLinearRange);
+  const std::string variables = fmt::format(
+      "{}key_letters = {}\nlinear_range = {}\nnamed_ticks = {}\n", common_variables(figure),
+      longest(labels), kLinearRange, figure.numeric_x ? 0 : figure.ticks.size());
   std::string plots = x_axis(figure) + value_ticks(figure);
   for (std::size_t panel = 0; panel < figure.panels.size(); ++panel) {
     plots += line_panel(figure, panel);

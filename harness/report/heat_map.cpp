@@ -78,7 +78,7 @@ CsvTable data_of(const HeatMap& map) {
 Drawing to_drawing(const HeatMap& map) {
   const auto has_time = [](const HeatMap::Candidate& candidate) { return candidate.ms > 0; };
   if (std::ranges::count_if(map.candidates, has_time) < 2) return {};
-  std::vector<Settings> points{map.winner, map.usual};
+  std::vector<Settings> points{map.winner.value_or(map.usual), map.usual};
   for (const HeatMap::Candidate& candidate : map.candidates) points.push_back(candidate.knobs);
   const Lattice lattice(map.knobs, points);
   const Dimensions& dimensions = lattice.dimensions();
@@ -93,7 +93,7 @@ Drawing to_drawing(const HeatMap& map) {
       fmt::format("{}unset border\nset xtics {}\nset ytics {}\n{}{}evaluate plot_cells\n",
                   cell_data(map, lattice), ticks_of(x), ticks_of(y),
                   outline(cell_of(lattice, map.usual), "dashtype 2"),
-                  outline(cell_of(lattice, map.winner), "linewidth 2"));
+                  map.winner ? outline(cell_of(lattice, *map.winner), "linewidth 2") : "");
   PageText text = map.text;
   text.footnote = footnote_for(dimensions);
   return {map.name, text.title, gnuplot::script(text, "heat", 1, variables, plots), data_of(map)};

@@ -1,6 +1,7 @@
 // A tuning's candidates, by the first two sides of their knobs.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,7 @@ struct HeatMap {
   Backend backend = Backend::cpu;
   std::vector<std::string> knobs;
   std::vector<Candidate> candidates;
-  Settings winner;
+  std::optional<Settings> winner;
   Settings usual;
 };
 

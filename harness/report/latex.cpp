@@ -13,6 +13,7 @@ namespace triptych {
 namespace {
 
 constexpr std::size_t kRowsPerPage = 40;
+constexpr std::int64_t kMostNumberColumns = 9;  // More would shrink the type too far.
 
 // Braces also keep a [ or * from being read as part of the \\ before it.
 std::string escape_letter(char letter) {
@@ -38,7 +39,7 @@ std::string escape(const std::string& plain) {
 
 // What follows a comma goes on a line of its own, which keeps columns narrow.
 std::string header_cell(const std::string& plain) {
-  const std::string lines = replace_all(escape(plain), ", ", R"(\\)");
+  const std::string lines = replace_all(escape(plain), ", ", R"(,\\)");
   if (lines == escape(plain)) return lines;
   return fmt::format(R"(\begin{{tabular}}[b]{{@{{}}r@{{}}}}{}\end{{tabular}})", lines);
 }
@@ -63,6 +64,22 @@ std::string table_float(const Table& table, std::span<const Cells> rows, bool co
   text = replace_all(text, "<columns>", columns);
   text = replace_all(text, "<header>\n", table_row(table.rows.front(), header_cell));
   return replace_all(text, "<body>\n", body);
+}
+
+// Into equal shares of its columns of numbers, each with all the columns of text.
+std::vector<Table> split_if_wide(const Table& table) {
+  const std::int64_t text = table.text_columns;
+  const std::int64_t numbers = std::ssize(table.rows.front()) - text;
+  if (numbers <= kMostNumberColumns) return {table};
+  const std::int64_t share = ceil_div(numbers, ceil_div(numbers, kMostNumberColumns));
+  std::vector<Table> parts;
+  for (std::int64_t first = 0; first < numbers; first += share) {
+    for (Cells& row : parts.emplace_back(table).rows) {
+      row.resize(text + std::min(first + share, numbers));
+      row.erase(row.begin() + text, row.begin() + text + first);
+    }
+  }
+  return parts;
 }
 
 std::string itemize(const std::string& lead, const std::vector<std::string>& items) {
@@ -105,11 +122,13 @@ struct Latex {
 }  // namespace
 
 std::string to_latex(const Table& table) {
-  const std::span<const Cells> rows = std::span(table.rows).subspan(1);
   std::string text;
-  for (std::size_t first = 0; first < rows.size(); first += kRowsPerPage) {
-    text += table_float(table, rows.subspan(first, std::min(kRowsPerPage, rows.size() - first)),
-                        first > 0);
+  for (const Table& part : split_if_wide(table)) {
+    for (auto rest = std::span(part.rows).subspan(1); !rest.empty();) {
+      const std::span<const Cells> page = rest.first(std::min(kRowsPerPage, rest.size()));
+      text += table_float(part, page, !text.empty());
+      rest = rest.subspan(page.size());
+    }
   }
   return text;
 }

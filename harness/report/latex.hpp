@@ -7,7 +7,7 @@
 
 namespace triptych {
 
-// A float, or several for a long table. It needs the packages booktabs and graphicx.
+// A float, or several for a long or wide table. It needs the packages booktabs and graphicx.
 std::string to_latex(const Table& table);
 
 // It reads tables/NAME.tex and figures/NAME.pdf.

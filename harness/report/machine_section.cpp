@@ -77,8 +77,9 @@ Facts facts_of(const StoredRun& run) {
       facts.add(language + " compiler", compiler);
     }
   }
-  if (run.manifest().shard.count > 1)
+  if (run.manifest().shard.count > 1) {
     facts.add("shards", std::to_string(run.manifest().shard.count));
+  }
   return facts;
 }
 

@@ -6,6 +6,7 @@
 #include "harness/report/latex.hpp"
 #include "harness/report/markdown.hpp"
 #include "harness/results/run_folder.hpp"
+#include "harness/results/shards.hpp"
 
 namespace triptych {
 namespace {
@@ -35,17 +36,30 @@ Document write_exhibits(const Document& document, const Path& out,
       write_file(out / "tables" / (table->name + ".tex"), to_latex(*table));
     }
     const auto* drawing = std::get_if<Drawing>(&block);
-    if (drawing == nullptr || try_to_draw(*drawing, out / "figures", warnings))
+    if (drawing == nullptr || try_to_draw(*drawing, out / "figures", warnings)) {
       written.push_back(block);
+    }
   }
   return written;
+}
+
+// A folder with a run or a report in it is ours. Any other may have a paper's figures and tables.
+void claim_folder(const Path& out, const Document& document) {
+  const Path markdown = out / "report.md";
+  const bool has_report =
+      exists(markdown) && read_file(markdown).starts_with(std::string("# ") + kReportTitle);
+  if (has_report) return;
+  if (!exists(manifest_path(out)) && shard_folders(out).empty()) require_no_report(out);
+  make_folder(out);
+  write_file(markdown, to_markdown(document));  // First, in case the rest is cut off.
 }
 
 void write_joined_tables(const StoredRun& run, const Path& out) {
   for (const TableRecord& record : run.manifest().tables) {
     const Path path = table_path(out, record.name);
-    if (exists(path))
+    if (exists(path)) {
       within("the joined shards would replace another file", [&] { ResultTable::read(path); });
+    }
     write_file(path, format_csv(run.table(record.name).to_csv()));
   }
 }
@@ -58,10 +72,11 @@ Report write_report(const std::vector<StoredRun>& runs, const Path& out,
   Report report{.page = out / "report.html",
                 .text = to_terminal(composition.document),
                 .warnings = composition.gaps};
-  for (const auto& [name, brief] : composition.briefs)
+  for (const auto& [name, brief] : composition.briefs) {
     report.summaries[name] = to_terminal(brief) + "\n";
+  }
 
-  make_folder(out);
+  claim_folder(out, composition.document);
   const bool in_shards = runs.size() == 1 && runs.front().manifest().shard.count > 1;
   if (in_shards && !exists(manifest_path(out))) write_joined_tables(runs.front(), out);
   const Document document = write_exhibits(composition.document, out, report.warnings);

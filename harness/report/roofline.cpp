@@ -47,10 +47,19 @@ std::string axes_of(const std::vector<KernelShare>& kernels, Resource panel) {
       high, gnuplot::logarithmic_ticks(low, high));
 }
 
-std::string point_style(const KernelShare& kernel, int position) {
-  return fmt::format("linetype {} pointtype {} pointsize {:.2f}",
-                     gnuplot::line_type(backend_of(kernel)), gnuplot::point_type(position),
-                     std::max(1.0, 1.7 - 0.08 * position));
+// Equal for one design on several backends.
+std::string design_of(const KernelShare& kernel) {
+  return cell(kernel.row, "variant") + " " + cell(kernel.row, "stage");
+}
+
+// OpenGL's kernels often coincide with CUDA's, and so get smaller markers.
+std::string point_style(const KernelShare& kernel, const std::vector<KernelShare>& kernels) {
+  std::vector<std::string> designs;
+  for (const KernelShare& each : kernels) add_once(designs, design_of(each));
+  const int position = std::ranges::find(designs, design_of(kernel)) - designs.begin();
+  const Backend backend = backend_of(kernel);
+  return fmt::format("linetype {} pointtype {} pointsize {}", gnuplot::line_type(backend),
+                     gnuplot::point_type(position), backend == Backend::gl ? 1.0 : 1.9);
 }
 
 std::string panel_of(const std::vector<KernelShare>& kernels, Resource panel) {
@@ -59,7 +68,7 @@ std::string panel_of(const std::vector<KernelShare>& kernels, Resource panel) {
   std::vector<std::string> points;
   for (int i = 0; i < std::ssize(kernels); ++i) {
     const KernelShare& kernel = kernels[i];
-    const std::string style = point_style(kernel, i);
+    const std::string style = point_style(kernel, kernels);
     points.push_back(fmt::format("keyentry with points {} title {}", style, quote(kernel.label())));
     if (!stands_in(kernel, panel)) continue;
     const double rate = kernel.rates.at(panel);

@@ -10,6 +10,7 @@
 #include "harness/report/gnuplot.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/tables.hpp"
+#include "harness/results/rows.hpp"
 
 namespace triptych {
 namespace {
@@ -23,8 +24,9 @@ Paragraph describe_absences(const Study& study, const Measured& run) {
   const auto is_measured = [&](const Settings& point) { return run.find(point) != nullptr; };
   std::vector<std::string> absent;
   for (const Series& series : study.series) {
-    if (std::ranges::any_of(points_at(points, {{kSeriesAxis, series.label}}), is_measured))
+    if (std::ranges::any_of(points_at(points, {{kSeriesAxis, series.label}}), is_measured)) {
       continue;
+    }
     absent.push_back(series.label);
   }
   return {absent.empty() ? "" : fmt::format("Not measured{}: {}.", on(run), join(absent, "; "))};
@@ -51,6 +53,33 @@ Paragraph describe_series(const Study& study) {
     meanings.push_back(fmt::format("{} is {}", series.label, meaning));
   }
   return {meanings.empty() ? "" : join(meanings, "; ") + "."};
+}
+
+// Of one series in one run: each combination of those knobs that it has.
+std::string knobs_used(const Study& study, const Series& series, const Measured& run,
+                       const std::vector<Parameter>& knobs) {
+  std::vector<std::string> combinations;
+  for (const Settings& point : points_at(study.points(), {{kSeriesAxis, series.label}})) {
+    const std::vector<Row>* rows = run.find(point);
+    if (rows != nullptr) add_once(combinations, settings_label(settings_in(rows->front(), knobs)));
+  }
+  return join(combinations, "; or ");
+}
+
+// Those that no table shows. Defaults differ between machines, and so do tuned values.
+List list_knobs(const Findings& findings) {
+  const Study& study = findings.study;
+  std::vector<Parameter> knobs = knob_parameters(*study.algorithm);
+  std::erase_if(knobs,
+                [&](const Parameter& knob) { return find_axis(study.axes, knob.name) != nullptr; });
+  List list{"Knobs:"};
+  for (const Measured& run : findings.runs) {
+    for (const Series& series : study.series) {
+      const std::string used = knobs_used(study, series, run, knobs);
+      if (!used.empty()) list.items.push_back(join({series.label, run.name}, ", ") + ": " + used);
+    }
+  }
+  return list;
 }
 
 Verdicts judge_all(const Study& study, const Measured& run) {
@@ -108,10 +137,13 @@ Section describe_study(const SharedTable& table, const std::vector<Algorithm>& a
   const Document tables = all_tables(findings);
   append(tables, section.brief);
   append(tables, section.body);
-  for (const PlotSpec& plot : study.plots)
+  append({list_knobs(findings)}, section.body);
+  for (const PlotSpec& plot : study.plots) {
     append({to_drawing(make_figure(findings, plot))}, section.body);
-  if (record.scale == "quick")
+  }
+  if (record.scale == "quick") {
     append(describe_publication(read_publication(table, algorithms)), section.body);
+  }
   append({List{"Assumed:", study.assumptions},
           Paragraph{study.source.empty() ? "" : "Source: " + study.source}},
          section.body);

@@ -24,8 +24,8 @@ Settings settings_of(const Row& row, const Algorithm& algorithm, std::size_t run
   return settings;
 }
 
-// Numbers, and none for a word.
-std::vector<double> sides_of(const std::string& value) {
+// Its sides, and none for a word.
+std::vector<double> numbers_in(const std::string& value) {
   std::vector<double> sides;
   for (const std::string& side : split(value, 'x')) {
     if (const std::optional<double> number = to_number(side)) sides.push_back(*number);
@@ -39,7 +39,7 @@ Axis axis_of(const std::vector<Settings>& cases, const std::string& name) {
   for (const Settings& part : distinct(cases, {name})) {
     if (part.has(name)) axis.values.push_back(part.text(name));
   }
-  std::ranges::stable_sort(axis.values, {}, sides_of);
+  std::ranges::stable_sort(axis.values, {}, numbers_in);
   return axis;
 }
 

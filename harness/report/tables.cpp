@@ -83,8 +83,9 @@ class Tabulator {
     if (!columns_.back().is_ours()) return {"s", 1000};
     double longest_ms = 0;
     for (const Source& source : findings_.sources(false)) {
-      for (const Settings& point : points_)
+      for (const Settings& point : points_) {
         longest_ms = std::max(longest_ms, read(point, source).ms);
+      }
     }
     return unit_for(longest_ms);
   }

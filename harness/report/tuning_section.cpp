@@ -23,6 +23,9 @@ std::string gain_of(const Row& winner) {
   if (verdict.empty()) return "not compared";
   const double gain = number_in(winner, "gain_percent");
   const double uncertainty = number_in(winner, "uncertainty_percent");
+  if (verdict == kFaster && gain >= 100) {
+    return fmt::format("{:.1f} ± {:.1f} times as fast", 1 + gain / 100, uncertainty / 100);
+  }
   if (verdict == kFaster) return fmt::format("{:.1f} ± {:.1f} % faster", gain, uncertainty);
   return fmt::format(
       "{} (rival {:+.1f} ± {:.1f} %)",
@@ -58,8 +61,9 @@ Document describe_problem(const std::vector<Row>& winners, const Algorithm& algo
   List notes{"Notes:"};
   for (const Row& winner : winners) {
     table.rows.push_back(winner_line(winner));
-    if (!cell(winner, "note").empty())
+    if (!cell(winner, "note").empty()) {
       notes.items.push_back(label_of(winner) + ": " + cell(winner, "note"));
+    }
   }
   if (std::ranges::all_of(winners, [](const Row& row) { return cell(row, "registers").empty(); })) {
     for (Cells& line : table.rows) line.resize(line.size() - 2);
@@ -87,28 +91,26 @@ std::vector<HeatMap::Candidate> candidates_of(const Cases& cases, const Row& win
                                               const std::string& stage, const AxisNames& knobs,
                                               const Algorithm& algorithm) {
   const std::vector<std::string> columns = winner_columns(algorithm);
-  const Settings fixed = knobs_in(winner, "fixed");
   std::map<std::string, std::vector<HeatMap::Candidate>> by_other_knobs;
   for (const std::vector<Row>& rows : cases) {
-    Row row = rows.front();
-    row["fixed"] = cell(winner, "fixed");
-    const Settings own = settings_in(row, knob_parameters(algorithm));
     const Reading reading = read_stage(rows, stage);
-    if (case_key(row, columns) != case_key(winner, columns) || reading.status.empty()) continue;
-    if (own.with(fixed) != own) continue;
+    if (case_key(rows.front(), columns) != case_key(winner, columns) || reading.status.empty()) {
+      continue;
+    }
+    const Settings own = settings_in(rows.front(), knob_parameters(algorithm));
     Settings others = own;
     for (const std::string& knob : knobs) others.erase(knob);
     by_other_knobs[to_string(others)].push_back({own, reading.ms, reading.status});
   }
   if (by_other_knobs.empty()) return {};
-  return std::ranges::max_element(by_other_knobs, {},
-                                  [](const auto& set) { return set.second.size(); })
-      ->second;
+  const auto count = [](const auto& set) { return set.second.size(); };
+  return std::ranges::max_element(by_other_knobs, {}, count)->second;
 }
 
 Document heat_maps(const Cases& cases, const Row& winner, const Algorithm& algorithm) {
   Document maps;
   if (cell(winner, "status") != "ok") return maps;
+  const bool settled = cell(winner, "verdict") == kFaster || cell(winner, "verdict") == kAsGood;
   for (const auto& [stage, knobs] : searched_knobs(winner, algorithm)) {
     const std::string variant = algorithm.name + " " + label_of(winner);
     const HeatMap map{
@@ -120,7 +122,7 @@ Document heat_maps(const Cases& cases, const Row& winner, const Algorithm& algor
         .backend = parse_backend(cell(winner, "backend")),
         .knobs = knobs,
         .candidates = candidates_of(cases, winner, stage, knobs, algorithm),
-        .winner = knobs_in(winner, "winner"),
+        .winner = settled ? std::optional(knobs_in(winner, "winner")) : std::nullopt,
         .usual = knobs_in(winner, "default")};
     maps.emplace_back(to_drawing(map));
   }
@@ -157,8 +159,9 @@ Section describe_tuning(const StoredRun& run, const TableRecord& record,
              "search before them, which took only a few samples of each candidate."}},
          section.body);
   append(section.brief, section.body);
-  for (const Row& winner : winners)
+  for (const Row& winner : winners) {
     append(heat_maps(candidates.cases(), winner, algorithm), section.body);
+  }
   return section;
 }
 

@@ -51,7 +51,7 @@ struct TableRecord {
 struct Shard {
   int index = 0;
   int count = 1;
-  std::string dealt_from;  // a fingerprint of the latest command's cases, in all shards
+  std::string dealt_from;  // a fingerprint of the cases in all shards
 };
 
 struct Manifest {

@@ -40,6 +40,13 @@ void ResultTable::put(std::vector<Row> rows) {
   place = std::move(rows);
 }
 
+void ResultTable::erase_if(const std::function<bool(const Row&)>& is_such) {
+  positions_.clear();
+  for (std::vector<Row>& rows : std::exchange(cases_, {})) {
+    if (!is_such(rows.front())) put(std::move(rows));
+  }
+}
+
 CsvTable ResultTable::to_csv() const {
   CsvTable csv{.columns = columns_};
   for (const std::vector<Row>& rows : cases_) {

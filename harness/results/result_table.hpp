@@ -1,6 +1,7 @@
 // The rows of one sweep or study, by case.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ class ResultTable {
 
   // The rows of one case, in place of any that it had.
   void put(std::vector<Row> rows);
+  // Removes the cases whose first rows are such.
+  void erase_if(const std::function<bool(const Row&)>& is_such);
   [[nodiscard]] CsvTable to_csv() const;
 
  private:

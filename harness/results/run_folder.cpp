@@ -47,8 +47,9 @@ void require_no_report(const Path& folder) {
   for (const char* name :
        {"report.md", "report.html", "report.tex", "figures", "tables", "studies", "tuning"}) {
     if (!fs::exists(folder / name)) continue;
-    throw bad_input(fmt::format("{}: its {} is not part of a run; choose another --out",
-                                folder.string(), name));
+    throw bad_input(
+        fmt::format("{}: its {} is not part of a run or its report; choose another --out",
+                    folder.string(), name));
   }
 }
 
@@ -74,7 +75,6 @@ RunFolder::RunFolder(Path folder, Manifest manifest)
     throw refusal(path + " has changed since its run began");
   }
   stored.unfinished = true;
-  stored.shard = manifest_.shard;
   manifest_ = std::move(stored);
 }
 

@@ -25,11 +25,12 @@ std::map<std::string, int> number(const std::vector<Case>& cases, std::string (*
 
 }  // namespace
 
-Deal::Deal(const std::vector<Case>& cases, Shard shard) : shard_(std::move(shard)) {
+Deal::Deal(const std::vector<Case>& cases, const Settings& typed, Shard shard)
+    : shard_(std::move(shard)) {
   const bool by_problem = std::ssize(number(cases, problem_of)) >= shard_.count;
   const auto key = by_problem ? problem_of : describe;
   const std::map<std::string, int> numbers = number(cases, key);
-  std::string listing;  // without knobs, whose defaults differ between machines
+  std::string listing = to_string(typed);  // Default and tuned knobs differ between machines.
   for (const Case& subject : cases) {
     owners_[describe(subject)] = numbers.at(key(subject)) % shard_.count;
     listing += problem_of(subject) + label_of(*subject.variant);
@@ -60,6 +61,15 @@ Path folder_of(const Shard& shard, const Path& run) {
     if (other.string().ends_with(of_count)) continue;
     throw bad_input(fmt::format("{}: it has {}; use as many shards again, or choose another --out",
                                 run.string(), other.filename().string()));
+  }
+  for (const Path& other : others) {
+    if (!exists(manifest_path(other)) ||
+        read_manifest(other).shard.dealt_from == shard.dealt_from) {
+      continue;
+    }
+    throw bad_input(other.string() +
+                    ": it was dealt from other cases, by another command or on other backends; "
+                    "choose another --out");
   }
   if (shard.count == 1) return run;
   if (exists(manifest_path(run))) {

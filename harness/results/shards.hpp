@@ -15,7 +15,8 @@ namespace triptych {
 // cases stay together: its inputs are then made once, and its variants meet on one GPU.
 class Deal {
  public:
-  Deal(const std::vector<Case>& cases, Shard shard);
+  // `typed` are the settings that the cases came from.
+  Deal(const std::vector<Case>& cases, const Settings& typed, Shard shard);
 
   [[nodiscard]] const Shard& shard() const { return shard_; }
   [[nodiscard]] bool is_ours(const Case& subject) const;
@@ -28,7 +29,8 @@ class Deal {
 // In order.
 std::vector<Path> shard_folders(const Path& run);
 
-// The run's own folder, if it is not shared out. Throws `bad_input` if it is shared out otherwise.
+// The run's own folder, if it is not shared out. Throws `bad_input` if it is shared out otherwise,
+// or has other cases: dealt anew, those that are there would change shards.
 Path folder_of(const Shard& shard, const Path& run);
 
 }  // namespace triptych

@@ -169,8 +169,9 @@ std::vector<StoredRun> open_runs(const std::vector<Path>& folders) {
   std::vector<StoredRun> runs;
   for (const Parts& parts : groups) {
     std::string name = short_name(parts);
-    if (std::ranges::count(groups, name, short_name) > 1)
+    if (std::ranges::count(groups, name, short_name) > 1) {
       name += fmt::format(" {}", runs.size() + 1);
+    }
     runs.emplace_back(name, parts);
   }
   return runs;

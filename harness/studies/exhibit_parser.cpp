@@ -13,9 +13,8 @@ namespace {
 
 const Axis& require_axis(const Study& study, const std::string& name) {
   if (const Axis* axis = find_axis(study.axes, replace_all(name, "_", "-"))) return *axis;
-  AxisNames names;
-  for (const Axis& axis : study.axes) names.push_back(axis.name);
-  throw bad_input(fmt::format("'{}' is not an axis; choose from {}", name, join(names, ", ")));
+  throw bad_input(
+      fmt::format("'{}' is not an axis; choose from {}", name, join(names_of(study.axes), ", ")));
 }
 
 // "first", "middle" and "last" name a value at either scale.

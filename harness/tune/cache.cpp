@@ -87,7 +87,7 @@ TuningCache::Found TuningCache::find(const TuningKey& key) const {
   const Path path = folder_ / name_of(key);
   if (std::error_code unknown; folder_.empty() || !fs::exists(path, unknown)) {
     if (!has_other_versions(key)) return {};
-    return {.note = "it is stale, from another driver or other kernels"};
+    return {.note = "it is stale, from other kernels, another driver or other threads"};
   }
   try {
     return {.knobs = within(path.string(), [&] { return parse_entry(read_file(path), key); })};

@@ -41,9 +41,7 @@ std::vector<Settings> candidates_from(const std::vector<Axis>& axes, const Setti
 
 std::vector<Point> lay_out(const std::vector<Axis>& axes, const Settings& start) {
   const std::vector<Settings> candidates = candidates_from(axes, start);
-  std::vector<std::string> knobs(axes.size());
-  std::ranges::transform(axes, knobs.begin(), &Axis::name);
-  const Lattice lattice(knobs, candidates);
+  const Lattice lattice(names_of(axes), candidates);
   std::vector<Point> points;
   for (const Settings& candidate : candidates) {
     const Attempt untried{candidate};

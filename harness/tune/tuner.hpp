@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/measure/measurer.hpp"
 #include "harness/tune/finals.hpp"
+#include "harness/tune/screener.hpp"
 
 namespace triptych {
 
@@ -18,18 +18,14 @@ struct TuningTask {
   double seconds = 0;
 };
 
-struct Screened {
-  Case subject;
-  Measurement measurement;
-};
-
 struct Tuning {
   Case usual;                      // as it ran, which may be shorter than asked for
   std::vector<Screened> screened;  // no case twice, and the default first
   std::size_t candidates = 1;
   std::size_t tried = 1;
   std::optional<Lead> lead;  // of the best finalist; nothing if there were no finals
-  std::string note;
+  std::vector<std::string> notes;
+  bool lost_device = false;
   double seconds = 0;
 
   [[nodiscard]] const Settings& winner() const {
@@ -37,7 +33,6 @@ struct Tuning {
   }
   // Null for knobs that never ran.
   [[nodiscard]] const Measurement* measurement_of(const Settings& knobs) const;
-  [[nodiscard]] bool lost_device() const;
 };
 
 // Every run is checked, and knobs that go wrong once cannot win.

@@ -21,12 +21,19 @@ void add_lead(const Lead& lead, Row& row) {
 
 std::vector<std::string> winner_columns(const Algorithm& algorithm) {
   std::vector<std::string> columns = identity_columns(result_columns(algorithm));
-  for (const Parameter& knob : knob_parameters(algorithm))
-    std::erase(columns, column_of(knob.name));
+  for (const std::string& knob : names_of(knob_parameters(algorithm))) {
+    std::erase(columns, column_of(knob));
+  }
+  columns.emplace_back("stage");
+  for (const Parameter& parameter : algorithm.parameters) {
+    if (!parameter.cost_is_linear) continue;
+    std::erase(columns, column_of(parameter.name));
+    columns.push_back(column_of(parameter.name));
+  }
   columns.insert(columns.end(),
-                 {"fixed", "stage", "status", "verdict", "winner", "median_ms", "default",
-                  "default_ms", "finalist", "gain_percent", "uncertainty_percent", "rounds",
-                  "registers", "occupancy", "tried", "candidates", "seconds", "note"});
+                 {"fixed", "status", "verdict", "winner", "median_ms", "default", "default_ms",
+                  "finalist", "gain_percent", "uncertainty_percent", "rounds", "registers",
+                  "occupancy", "tried", "candidates", "seconds", "note"});
   return columns;
 }
 
@@ -44,12 +51,13 @@ Row winner_row(const Row& identity, const TuningTask& task, const Tuning& tuning
     row["note"] = measurement.note;
     return row;
   }
-  row["note"] = tuning.note;
+  row["note"] = join(tuning.notes, "; ");
   row["winner"] = to_string(tuning.winner());
   row["median_ms"] = row["default_ms"] = six_digits(measurement.stages.at("compute").median_ms);
   if (tuning.lead) add_lead(*tuning.lead, row);
-  if (measurement.footprints.contains("compute"))
+  if (measurement.footprints.contains("compute")) {
     add_footprint(measurement.footprints.at("compute"), row);
+  }
   return row;
 }
 

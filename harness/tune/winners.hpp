@@ -13,6 +13,8 @@ namespace triptych {
 inline constexpr const char* kFaster = "faster";
 inline constexpr const char* kAsGood = "no faster";
 
+// A tuning is told from another by its variant and problem, whatever length of that it was timed
+// on. So the case_key() of a candidate's row under these columns is that of its winner.
 std::vector<std::string> winner_columns(const Algorithm& algorithm);
 
 // `identity` is that of the tuning's usual case.

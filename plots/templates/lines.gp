@@ -4,7 +4,9 @@ left = 84.0
 right = 76.0 + 7.2 * key_letters
 bottom = 112.0
 gap = 56.0
-width = int(left + right + (panels == 1 ? 520 : 330 * panels))
+panel_width = panels == 1 ? 520 : 330
+if (panel_width < 22 * named_ticks) { panel_width = 22 * named_ticks }
+width = int(left + right + panel_width * panels)
 height = 500
 
 set key at screen 1 - (right - 12) / width, 1 - 84.0 / height left top Left reverse \

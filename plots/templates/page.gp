@@ -5,7 +5,7 @@ if (!exists('format')) { format = 'svg' }
 set encoding utf8
 widen(width, text, letter) = width > 32 + letter * strlen(text) ? width : 32 + letter * strlen(text)
 width = widen(widen(width, heading, 11), subheading, 7)
-width = widen(widen(width, footnote, 6), hardware, 6)
+width = widen(widen(width, footnote, 7), hardware, 7)
 if (format eq 'png') {
   set terminal pngcairo size 2 * width, 2 * height noenhanced font 'DejaVu Sans,10' \
       fontscale 1.8 linewidth 2 pointscale 2

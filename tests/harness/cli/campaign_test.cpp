@@ -197,6 +197,16 @@ TEST_F(Campaign, AReportLeavesAnotherRunsReportAlone) {
   EXPECT_THAT(triptych("report other --out r").complaints, HasSubstr("a report of its own"));
 }
 
+TEST_F(Campaign, AReportReplacesOnlyItsOwnFiles) {
+  ASSERT_EQ(triptych(sweep("--variant plain")).status, 0);
+  make_folder("paper");
+  write_file("paper/report.tex", "mine");
+  EXPECT_THAT(triptych("report r --out paper").complaints, HasSubstr("its report.tex is not part"));
+  EXPECT_EQ(read_file("paper/report.tex"), "mine");
+  EXPECT_EQ(
+      shell("triptych report r --out paper/ours && triptych report r --out paper/ours").status, 0);
+}
+
 TEST_F(Campaign, AQuickTimeIsNeverDividedByAPublishedOne) {
   write_study();
   const Finished run = triptych("reproduce mine.toml --budget 0.002 --out r");

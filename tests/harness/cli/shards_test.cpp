@@ -73,10 +73,12 @@ TEST_F(Shards, AStudyJoinsEvenWithMoreShardsThanCases) {
   EXPECT_THAT(run.output, testing::ContainsRegex("8².*9²"));
 }
 
-TEST_F(Shards, ThoseOfDifferentCommandsAreCalledOut) {
-  ASSERT_EQ(
-      shell(sweep("--shard 0/2 --out r") + " && " + sweep("--shard 1/2 --seed 2 --out r")).status,
-      0);
+TEST_F(Shards, ThoseOfDifferentCommandsNeverMix) {
+  ASSERT_EQ(shell(sweep("--shard 0/2 --out r")).status, 0);
+  for (const char* other : {"--shard 0/2 --seed 2", "--shard 1/2 --cache cold"}) {
+    EXPECT_THAT(shell(sweep(other) + " --out r").complaints, HasSubstr("dealt from other cases"));
+  }
+  ASSERT_EQ(shell(sweep("--shard 1/2 --seed 2 --out s") + " && mv s/shard-1-of-2 r").status, 0);
   EXPECT_THAT(triptych("report r").complaints, HasSubstr("Dealt from other cases"));
 }
 

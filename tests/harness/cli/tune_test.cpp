@@ -29,7 +29,7 @@ TEST_F(Tune, FindsTheFastestRightKnobsOfEachStageAndStoresThemAll) {
   EXPECT_THAT(read_file("r/figures/increment-cpu-plain-nap.csv"), HasSubstr("\n99,unsupported,\n"));
   EXPECT_TRUE(exists("r/figures/increment-cpu-plain-doze.gp"));
   EXPECT_THAT(read_file("r/report.md"),
-              testing::ContainsRegex("doze 2, nap 4 +\\| [0-9.]+ ± [0-9.]+ % faster"));
+              testing::ContainsRegex("doze 2, nap 4 +\\| [0-9.]+ ± [0-9.]+ times as fast"));
 }
 
 TEST_F(Tune, SaysSoWhereTheDefaultIsBest) {
@@ -70,6 +70,14 @@ TEST_F(Tune, AnEarlierWinnerDefendsItsTitle) {
   EXPECT_THAT(sleepy("tune", "--nap 40,80").output, HasSubstr("doze 2, nap 4 "));
 }
 
+TEST_F(Tune, TuningAgainReplacesWhatARunHad) {
+  ASSERT_EQ(sleepy("tune", "--nap 80,40 --doze 2 --out r").status, 0);
+  ASSERT_EQ(sleepy("tune", "--nap 4,40 --doze 2 --out r").status, 0);
+  EXPECT_THAT(column("r/tuning/increment-tuning.csv", "winner"), ElementsAre("doze=2 nap=4"));
+  EXPECT_THAT(column("r/increment-tuning.csv", "nap"), ElementsAre("40", "4"));
+  EXPECT_THAT(run_beside("triptych_faulty", "compare r r").complaints, HasSubstr("no case"));
+}
+
 TEST_F(Tune, ADamagedCacheIsIgnoredWithANote) {
   ASSERT_EQ(sleepy("tune", "--nap 4,40").status, 0);
   write_file(*std::filesystem::directory_iterator("cache/triptych/tuning"), "{");
@@ -98,7 +106,7 @@ TEST_F(Tune, ShortensAProblemThatWouldUseUpTheTime) {
   const Finished run = triptych(
       "tune raycast --backend cpu --variant plain --size 16 --detector 32 --projections 100000 "
       "--time-limit 1");
-  EXPECT_THAT(run.output, testing::ContainsRegex("tuned on [0-9]+ of 100000 projections"));
+  EXPECT_THAT(run.output, testing::ContainsRegex("timed on [0-9]+ of 100000 projections"));
 }
 
 TEST_F(Tune, TakesEveryAlgorithmAndBackendWithoutAName) {
@@ -118,6 +126,7 @@ TEST_F(Tune, RefusesWhatCannotWorkBeforeItStarts) {
               HasSubstr("no knob"));
   EXPECT_THAT(triptych("tune increment --threads tuned,1").complaints,
               HasSubstr("is for run, sweep"));
+  EXPECT_THAT(triptych("tune raycast --step 1,2").complaints, HasSubstr("one winner serves both"));
   EXPECT_THAT(triptych("verify --threads tuned").complaints, HasSubstr("is for run, sweep"));
   EXPECT_THAT(triptych("sweep increment --threads tuned --dry-run").complaints,
               HasSubstr("not tuned yet"));

@@ -79,6 +79,14 @@ TEST_F(Compare, FailsOnlyPastTheGivenPercentage) {
   EXPECT_EQ(triptych("compare old new --fail-above 15").status, 1);
 }
 
+TEST_F(Compare, ARunThatWasCutOffDoesNotPass) {
+  Manifest manifest = read_manifest("new");
+  manifest.unfinished = true;
+  write_manifest("new", manifest);
+  EXPECT_EQ(triptych("compare old new").status, 0);
+  EXPECT_EQ(triptych("compare old new --fail-above 5").status, 1);
+}
+
 TEST_F(Compare, MatchesAcrossMachinesAndListsWhatDiffers) {
   edit("new", "", {{"device", "Another"}, {"threads", "64"}});
   edit("new", "3x3", {{"size", "4x4"}});
@@ -110,6 +118,7 @@ TEST_F(Compare, RefusesRunsWithNothingInCommon) {
 TEST_F(Compare, AReportOnBothSetsThemSideBySide) {
   edit("new", "", {{"median_ms", "25"}, {"threads", "64"}});
   const Finished run = triptych("report old new --out both");
+  EXPECT_THAT(run.output, HasSubstr("- cpu plain, old: threads 2\n- cpu plain, new: threads 64\n"));
   EXPECT_THAT(run.output, AllOf(HasSubstr("| size | cpu plain, old | cpu plain, new |"),
                                 testing::ContainsRegex("2² +\\| +100 \\| +25.0 ")));
 }

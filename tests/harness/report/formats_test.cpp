@@ -9,8 +9,6 @@
 namespace triptych {
 namespace {
 
-using std::filesystem::exists;
-
 constexpr const char* kTitle =
     R"x(=1+1 "a" it's `touch ran` <b>50%</b> x_1 & $(touch ran) \input{x} #~^--|)x";
 
@@ -82,6 +80,13 @@ TEST_F(Formats, LatexCompilesAndShowsTextAsTyped) {
   EXPECT_THAT(without_spaces(shell("pdftotext r/report.pdf -").output), HasSubstr(title + title));
   EXPECT_THAT(without_spaces(shell("pdftotext r/figures/mine-size.pdf -").output),
               HasSubstr(title));
+}
+
+TEST(Latex, AWideTableGoesOnBelow) {
+  const Cells line{"row", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10"};
+  EXPECT_THAT(to_latex(Table{.rows = {line, line}, .text_columns = 1}),
+              AllOf(HasSubstr("row & 0 & 1 & 2 & 3 & 4 & 5 \\\\"),
+                    HasSubstr("row & 6 & 7 & 8 & 9 & 10 \\\\")));
 }
 
 TEST(Latex, ALongTableGoesOnOverSeveralPages) {

@@ -57,8 +57,9 @@ TEST(Finals, SeldomFindAWinnerAmongEquals) {
   int winners = 0;
   for (int game = 0; game < 1000; ++game) {
     std::vector<std::vector<double>> times(4, std::vector<double>(6));
-    for (std::vector<double>& own : times)
+    for (std::vector<double>& own : times) {
       std::ranges::generate(own, [&] { return noise(engine); });
+    }
     winners += play(times).is_clear() ? 1 : 0;
   }
   EXPECT_LT(winners, 30);  // 15 are expected.

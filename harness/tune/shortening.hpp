@@ -1,4 +1,4 @@
-// How a tuning keeps each look at a candidate short.
+// A long problem is tuned on a part of it.
 #pragma once
 
 #include <string>
@@ -7,16 +7,13 @@
 
 namespace triptych {
 
-// A few samples of `stage`, and fewer once it is plain that it takes more than `hopeless_ms`.
-void sample_briefly(Sampler& sampler, const std::string& stage, double hopeless_ms);
-
 struct Shortened {
   Case subject;
   std::string note;  // empty if the case is whole
 };
 
 // The case with as few views, or whatever its cost is linear in, as make a run last about
-// `seconds`. One that is quick enough, or cannot be shortened, stays whole.
+// `seconds`. It stays whole if that would not halve it, or if a file sets its length.
 Shortened shorten(const Case& subject, double seconds, Measurer& measurer);
 
 }  // namespace triptych

@@ -1,0 +1,88 @@
+#include "harness/tune/screener.hpp"
+
+#include <algorithm>
+
+#include "backends/stopwatch.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr double kLongRunSeconds = 1;  // Warming up hardly shows in a run this long,
+constexpr double kWarmUpMs = 100;      // and adds no more than this to a shorter one.
+constexpr std::size_t kEnoughSamples = 3;
+constexpr std::size_t kMostSamples = 30;
+constexpr double kLeastSeconds = 0.02;
+constexpr double kMostSeconds = 0.4;
+
+bool first_run_tells(const Run& first, double hopeless_ms) {
+  return first.seconds >= kLongRunSeconds ||
+         first.times.at("compute").ms() > 2 * hopeless_ms + kWarmUpMs;
+}
+
+bool has_enough(const Sampler& sampler, const std::string& stage, double hopeless_ms) {
+  const std::vector<double> samples = sampler.samples_ms(stage);
+  const double seconds = sampler.seconds() - sampler.first().seconds;
+  if (samples.empty() || samples.size() >= kMostSamples || seconds >= kMostSeconds) return true;
+  if (seconds < kLeastSeconds) return false;
+  return samples.size() >= kEnoughSamples || std::ranges::min(samples) > hopeless_ms;
+}
+
+void sample_briefly(Sampler& sampler, const std::string& stage, double hopeless_ms) {
+  const bool whole = stage == "compute";
+  if (whole && first_run_tells(sampler.first(), hopeless_ms)) return;
+  while (sampler.is_right()) {
+    whole ? sampler.sample() : sampler.sample_parts();
+    if (has_enough(sampler, stage, hopeless_ms)) return;
+  }
+}
+
+}  // namespace
+
+Attempt Screener::look(const Settings& knobs, const std::string& stage, double hopeless_ms) {
+  if (lost_device_) return {knobs, kNever, kNever};
+  const Stopwatch stopwatch;
+  Case subject = usual_;
+  subject.knobs = knobs;
+  double run_seconds = 0;
+  const Measurement measurement = measurer_.measure_by(subject, [&](Sampler& sampler) {
+    sample_briefly(sampler, stage, hopeless_ms);
+    run_seconds = sampler.last().seconds;
+  });
+  lost_device_ = measurement.device_lost;
+
+  Looks& looks = looks_at(subject);
+  if (measurement.status != Status::ok) looks.fault = measurement;
+  if (looks.fault) return {knobs, kNever, stopwatch.seconds()};
+  (stage == "compute" ? looks.whole : looks.in_parts).push_back(measurement);
+  const double sampling = run_seconds >= kLongRunSeconds ? 0 : std::max(run_seconds, kLeastSeconds);
+  least_seconds_ = measurement.stages.at("setup").median_ms / 1000 + run_seconds + sampling;
+  const auto timing = measurement.stages.find(stage);
+  return {knobs, timing == measurement.stages.end() ? kNever : timing->second.median_ms,
+          stopwatch.seconds()};
+}
+
+std::vector<Screened> Screener::cases() const {
+  std::vector<Screened> all;
+  for (const Looks& looks : looks_) all.push_back({looks.subject, looks.summary()});
+  return all;
+}
+
+Measurement Screener::Looks::summary() const {
+  if (fault) return *fault;
+  std::vector<Measurement> ranked = whole.empty() ? in_parts : whole;
+  std::ranges::sort(ranked, {},
+                    [](const Measurement& m) { return m.stages.at("compute").median_ms; });
+  Measurement median = ranked.at(ranked.size() / 2);
+  for (const Measurement& parts : in_parts) {
+    median.stages.insert(parts.stages.begin(), parts.stages.end());
+    median.rates.insert(parts.rates.begin(), parts.rates.end());
+  }
+  return median;
+}
+
+Screener::Looks& Screener::looks_at(const Case& subject) {
+  const auto known = std::ranges::find(looks_, subject, &Looks::subject);
+  return known != looks_.end() ? *known : looks_.emplace_back(Looks{subject});
+}
+
+}  // namespace triptych
