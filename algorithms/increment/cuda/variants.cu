@@ -4,12 +4,12 @@
 
 namespace triptych::increment {
 
-__device__ float4 operator+(float4 four, float term) {
+static __device__ float4 operator+(float4 four, float term) {
   return {four.x + term, four.y + term, four.z + term, four.w + term};
 }
 
 template <class Pixels>
-__global__ void add(const Pixels* in, Pixels* out, unsigned columns, unsigned count) {
+static __global__ void add(const Pixels* in, Pixels* out, unsigned columns, unsigned count) {
   const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned at = (blockIdx.y * blockDim.y + threadIdx.y) * columns + x;
   if (x < columns && at < count) out[at] = in[at] + 1.0F;
