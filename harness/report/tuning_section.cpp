@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "algorithms/text.hpp"
@@ -22,7 +23,8 @@ std::string gain_of(const Row& winner) {
   const std::string verdict = cell(winner, "verdict");
   if (verdict.empty()) return "not compared";
   const double gain = number_in(winner, "gain_percent");
-  const double uncertainty = number_in(winner, "uncertainty_percent");
+  // Rounded up, so that none reads as 0.
+  const double uncertainty = std::ceil(10 * number_in(winner, "uncertainty_percent")) / 10;
   if (verdict == kFaster && gain >= 100) {
     return fmt::format("{:.1f} ± {:.1f} times as fast", 1 + gain / 100, uncertainty / 100);
   }

@@ -241,6 +241,16 @@ TEST_F(Campaign, ThePublishedRunStillOpensWhole) {
   EXPECT_THAT(report.output, AllOf(HasSubstr("99.8 ("), Not(HasSubstr("Not measured"))));
 }
 
+TEST_F(Campaign, ThePublishedTuningStillOpensWhole) {
+  const Path run = Path(TRIPTYCH_ROOT) / "results/h100-tuning";
+  if (!exists(run)) GTEST_SKIP() << "the tests run away from their sources";
+  const Finished report =
+      run_process({program_path("triptych"), "report", run, "--out", "r"}).value_or(Finished{});
+  EXPECT_THAT(report.output,
+              AllOf(HasSubstr("block 128×2"), HasSubstr("97.5 %"), HasSubstr("1980 MHz")));
+  EXPECT_EQ(read_csv("r/figures/raycast-cuda-atlas-block.csv").rows.size(), 51);
+}
+
 TEST_F(Campaign, TheBuiltInStudiesRunAndShareTheirCases) {
   const Finished run =
       triptych("reproduce raycast-cpu raycast-variants --backend cpu --budget 0.01 --out r");
