@@ -2,10 +2,33 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "algorithms/text.hpp"
 #include "harness/results/rows.hpp"
 
 namespace triptych {
+namespace {
+
+// A table that was edited by hand must not pass for one with other results.
+void require_whole(const std::vector<Row>& rows) {
+  const std::string subject = "a case of " + label_of(rows.front());
+  for (const Row& row : rows) {
+    const std::string status = cell(row, "status");
+    if (!contains(std::array{"ok", "wrong", "unsupported", "failed"}, status)) {
+      throw bad_input(fmt::format("{} has the unknown status '{}'", subject, status));
+    }
+    if (status == "ok" && !to_number(cell(row, "median_ms"))) {
+      throw bad_input(fmt::format("the median_ms '{}' is not a number", cell(row, "median_ms")));
+    }
+  }
+  if (std::ranges::none_of(rows, [](const Row& row) { return cell(row, "stage") == "compute"; })) {
+    throw bad_input(subject + " has no row for compute, or its rows differ in their settings");
+  }
+}
+
+}  // namespace
 
 CsvTable read_csv(const Path& path) {
   const std::string text = read_text(path);
@@ -20,13 +43,8 @@ ResultTable ResultTable::read(const Path& path) {
                                 path.string(), column));
   }
   ResultTable table(csv.columns);
-  for (const Row& row : csv.rows) {
-    if (cell(row, "status") == "ok" && !to_number(cell(row, "median_ms"))) {
-      throw bad_input(fmt::format("{}: the median_ms '{}' is not a number", path.string(),
-                                  cell(row, "median_ms")));
-    }
-    table.rows_of(row).push_back(row);
-  }
+  for (const Row& row : csv.rows) table.rows_of(row).push_back(row);
+  within(path.string(), [&] { std::ranges::for_each(table.cases(), require_whole); });
   return table;
 }
 

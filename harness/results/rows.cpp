@@ -67,7 +67,8 @@ Settings settings_in(const Row& row, const std::vector<Parameter>& parameters) {
   Settings settings;
   for (const Parameter& parameter : parameters) {
     const std::string value = cell(row, column_of(parameter.name));
-    if (!value.empty()) settings.set(parameter.name, value);
+    const std::optional<double> number = to_number(value);  // pandas saves a 2 as 2.0.
+    if (!value.empty()) settings.set(parameter.name, number ? format_number(*number) : value);
   }
   return settings;
 }

@@ -87,6 +87,16 @@ TEST_F(Compare, ARunThatWasCutOffDoesNotPass) {
   EXPECT_EQ(triptych("compare old new --fail-above 5").status, 1);
 }
 
+TEST_F(Compare, ReadsNumbersAsOtherProgramsSaveThemAndRefusesDamage) {
+  edit("new", "", {{"seed", "1.0"}, {"threads", "2.0"}});
+  EXPECT_THAT(triptych("compare old new").output, AllOf(HasSubstr("3 same"), Not(HasSubstr("→"))));
+  edit("new", "2x2", {{"stage", "total"}});
+  EXPECT_THAT(triptych("compare old new").complaints, HasSubstr("no row for compute"));
+  edit("new", "1x1", {{"status", "OK"}});
+  EXPECT_THAT(triptych("compare old new").complaints,
+              HasSubstr("new/increment.csv: a case of cpu plain has the unknown status 'OK'"));
+}
+
 TEST_F(Compare, MatchesAcrossMachinesAndListsWhatDiffers) {
   edit("new", "", {{"device", "Another"}, {"threads", "64"}});
   edit("new", "3x3", {{"size", "4x4"}});
