@@ -79,7 +79,7 @@ class Composer {
         composition_.gaps.push_back(join({runs_.size() > 1 ? run.name() : "", gap}, ": "));
       }
     }
-    Document sections = std::exchange(composition_.document, {Heading{1, kReportTitle}});
+    const Document sections = std::exchange(composition_.document, {Heading{1, kReportTitle}});
     add_section(describe_summary(), "summary");
     append(sections, composition_.document);
     return composition_;

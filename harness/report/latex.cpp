@@ -39,7 +39,7 @@ std::string escape(const std::string& plain) {
 
 // What follows a comma goes on a line of its own, which keeps columns narrow.
 std::string header_cell(const std::string& plain) {
-  const std::string lines = replace_all(escape(plain), ", ", R"(,\\)");
+  std::string lines = replace_all(escape(plain), ", ", R"(,\\)");
   if (lines == escape(plain)) return lines;
   return fmt::format(R"(\begin{{tabular}}[b]{{@{{}}r@{{}}}}{}\end{{tabular}})", lines);
 }

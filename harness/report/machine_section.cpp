@@ -98,14 +98,14 @@ std::vector<Cells> tabulate(const std::vector<Facts>& columns) {
 }
 
 // Fingerprints tell two programs or machines apart where nothing else does.
-Facts with_fingerprints(const StoredRun& run, const StoredRun& other) {
+Facts with_fingerprints(const StoredRun& run, const StoredRun& partner) {
   Facts facts = facts_of(run);
   for (const auto& [folder, manifest] : run.parts()) {
     facts.add("the program's fingerprint", manifest.build.fingerprint);
     facts.add("the machine's fingerprint", manifest.machine.fingerprint);
   }
   for (const auto& [path, print] : run.manifest().inputs) {
-    if (other.manifest().inputs.contains(path)) facts.add("the contents of " + path, print);
+    if (partner.manifest().inputs.contains(path)) facts.add("the contents of " + path, print);
   }
   return facts;
 }
