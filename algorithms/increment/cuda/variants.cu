@@ -3,13 +3,14 @@
 #include "backends/cuda/launch.cuh"
 
 namespace triptych::increment {
+namespace {
 
-static __device__ float4 operator+(float4 four, float term) {
+__device__ float4 operator+(float4 four, float term) {
   return {four.x + term, four.y + term, four.z + term, four.w + term};
 }
 
 template <class Pixels>
-static __global__ void add(const Pixels* in, Pixels* out, unsigned columns, unsigned count) {
+__global__ void add(const Pixels* in, Pixels* out, unsigned columns, unsigned count) {
   const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned at = (blockIdx.y * blockDim.y + threadIdx.y) * columns + x;
   if (x < columns && at < count) out[at] = in[at] + 1.0F;
@@ -34,6 +35,8 @@ class CudaAdder final : public EngineOn<Adder, cuda::Device> {
   cuda::Buffer<float> out_{device(), options().count() + 3, "the result"};
   cuda::Kernel<decltype(&add<Pixels>)> add_{device(), add<Pixels>, knobs().extent("block")};
 };
+
+}  // namespace
 
 Variants<Adder> Adder::cuda_variants() {
   const std::vector<Knob> knobs{block_knob("32x4")};
