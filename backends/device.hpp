@@ -51,6 +51,8 @@ class Timeline : public Interface {
  public:
   // Returns the stamp's number.
   virtual int mark() = 0;
+  // In the queue of uploads that run beside the computing, on a device that has one.
+  virtual int mark_early_upload() { return mark(); }
   // Waits for the later stamp.
   virtual double elapsed_ms(int from, int to) = 0;
 };

@@ -35,13 +35,14 @@ class Buffer {
 
   // Returns at once if `host` is pinned, and that must then stay as it is until the device is next
   // waited for. Kernels queue up behind the copy, and start with no gap.
-  void queue_upload(std::span<const T> host) {
-    check(cudaMemcpyAsync(data(), host.data(), host.size_bytes(), cudaMemcpyHostToDevice),
+  void queue_upload(std::span<const T> host, std::int64_t offset = 0) {
+    check(cudaMemcpyAsync(data() + offset, host.data(), host.size_bytes(), cudaMemcpyHostToDevice),
           "upload");
   }
 
-  void download(std::span<T> host) const {
-    check(cudaMemcpy(host.data(), data(), host.size_bytes(), cudaMemcpyDeviceToHost), "download");
+  void download(std::span<T> host, std::int64_t offset = 0) const {
+    check(cudaMemcpy(host.data(), data() + offset, host.size_bytes(), cudaMemcpyDeviceToHost),
+          "download");
   }
 
  private:

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <vector>
 
-#include "backends/cuda/check.hpp"
+#include "backends/cuda/event.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::cuda {
@@ -13,23 +13,20 @@ namespace {
 
 class EventTimeline final : public Timeline {
  public:
-  int mark() override {
-    Event event;
-    check(cudaEventCreate(event.receive()), "create an event");
-    check(cudaEventRecord(event.get()), "record an event");
-    events_.push_back(std::move(event));
+  explicit EventTimeline(Device& device) : device_(device) {}
+
+  int mark() override { return mark_in(nullptr); }
+  int mark_early_upload() override { return mark_in(device_.upload_stream()); }
+
+  double elapsed_ms(int from, int to) override { return events_.at(to).ms_since(events_.at(from)); }
+
+ private:
+  int mark_in(cudaStream_t stream) {
+    events_.emplace_back().record(stream);
     return static_cast<int>(events_.size()) - 1;
   }
 
-  double elapsed_ms(int from, int to) override {
-    float ms = 0;
-    check(cudaEventSynchronize(events_.at(to).get()), "wait for an event");
-    check(cudaEventElapsedTime(&ms, events_.at(from).get(), events_.at(to).get()), "read a time");
-    return ms;
-  }
-
- private:
-  using Event = Owner<cudaEvent_t, cudaEventDestroy>;
+  Device& device_;
   std::vector<Event> events_;
 };
 
@@ -98,12 +95,21 @@ std::unique_ptr<Device> open_device(int index) {
 Device::Device(DeviceInfo info, const Limits& limits)
     : triptych::Device(std::move(info)), limits_(limits) {}
 
+cudaStream_t Device::upload_stream() {
+  if (upload_stream_ == nullptr) {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    upload_stream_.reset(stream, cudaStreamDestroy);
+  }
+  return upload_stream_.get();
+}
+
 void Device::synchronize() {
   check(cudaDeviceSynchronize(), "finish its work");
 }
 
 std::unique_ptr<Timeline> Device::make_timeline() {
-  return std::make_unique<EventTimeline>();
+  return std::make_unique<EventTimeline>(*this);
 }
 
 void Device::evict_caches() {

@@ -1,8 +1,10 @@
-// One NVIDIA GPU under the CUDA runtime. All work goes to its default stream.
+// One NVIDIA GPU under the CUDA runtime. All work but early uploads goes to its default stream.
 // This header needs no toolkit.
 #pragma once
 
 #include "backends/device.hpp"
+
+struct CUstream_st;
 
 namespace triptych::cuda {
 
@@ -23,6 +25,8 @@ class Device final : public triptych::Device {
   Device(DeviceInfo info, const Limits& limits);
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
+  // It runs beside the default stream, and waits for that only where it is told to.
+  CUstream_st* upload_stream();
 
   void synchronize() override;
   std::unique_ptr<Timeline> make_timeline() override;
@@ -34,6 +38,7 @@ class Device final : public triptych::Device {
   [[nodiscard]] std::int64_t free_memory() const override;
 
   Limits limits_;
+  std::shared_ptr<CUstream_st> upload_stream_;
 };
 
 int count_devices();

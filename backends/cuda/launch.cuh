@@ -14,6 +14,10 @@ inline dim3 to_dim3(const Extent& extent) {
           static_cast<unsigned>(extent.z)};
 }
 
+inline int3 to_int3(const Extent& extent) {
+  return {static_cast<int>(extent.x), static_cast<int>(extent.y), static_cast<int>(extent.z)};
+}
+
 // Enough blocks to cover `work`.
 inline dim3 grid_over(const Extent& work, const Extent& block) {
   return to_dim3({ceil_div(work.x, block.x), ceil_div(work.y, block.y), ceil_div(work.z, block.z)});

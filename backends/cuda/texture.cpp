@@ -5,8 +5,8 @@ namespace {
 
 Extent limit_of(const Device& device, Texture::Shape shape) {
   if (shape == Texture::Shape::image) return device.limits().texture_2d;
-  if (shape == Texture::Shape::volume) return device.limits().texture_3d;
-  return device.limits().texture_layers;
+  if (shape == Texture::Shape::layers) return device.limits().texture_layers;
+  return device.limits().texture_3d;
 }
 
 cudaExtent to_cuda(const Extent& extent) {
@@ -19,17 +19,38 @@ cudaChannelFormatDesc to_cuda(TexelFormat format) {
   return {bits(0), bits(1), bits(2), bits(3), cudaChannelFormatKindFloat};
 }
 
+unsigned flags_of(Texture::Shape shape) {
+  if (shape == Texture::Shape::layers) return cudaArrayLayered | cudaArraySurfaceLoadStore;
+  return shape == Texture::Shape::writable_volume ? cudaArraySurfaceLoadStore : 0;
+}
+
+cudaPitchedPtr packed(const float* values, const Extent& box) {
+  const cudaExtent sides = to_cuda(box);
+  return {const_cast<float*>(values), sides.width * sizeof(float), sides.width, sides.height};
+}
+
+cudaMemcpy3DParms copy_into(cudaArray_t array, const float* values, const Extent& box,
+                            std::size_t x, std::size_t y) {
+  cudaMemcpy3DParms copy{};
+  copy.extent = to_cuda(box);
+  copy.srcPtr = packed(values, box);
+  copy.dstArray = array;
+  copy.dstPos = {x, y, 0};
+  return copy;
+}
+
 }  // namespace
 
 Texture::Texture(Device& device, Shape shape, const Extent& extent, TexelFormat format,
-                 const std::string& what) {
+                 const std::string& what)
+    : extent_(extent) {
   require_within(extent, limit_of(device, shape), "a texture for " + what);
   reservation_ = device.reserve(extent.count() * format.bytes(), what);
 
   const cudaChannelFormatDesc channels = to_cuda(format);
   cudaExtent sides = to_cuda(extent);
   if (shape == Shape::image) sides.depth = 0;
-  const unsigned flags = shape == Shape::layers ? cudaArrayLayered | cudaArraySurfaceLoadStore : 0;
+  const unsigned flags = flags_of(shape);
   check(cudaMalloc3DArray(array_.receive(), &channels, sides, flags), "allocate " + what);
 
   cudaResourceDesc resource{};
@@ -40,21 +61,34 @@ Texture::Texture(Device& device, Shape shape, const Extent& extent, TexelFormat 
   for (auto& mode : sampling.addressMode) mode = cudaAddressModeClamp;
   check(cudaCreateTextureObject(texture_.receive(), &resource, &sampling, nullptr),
         "create a texture");
-  if (shape == Shape::layers) {
+  if ((flags & cudaArraySurfaceLoadStore) != 0) {
     check(cudaCreateSurfaceObject(surface_.receive(), &resource), "create a surface");
   }
 }
 
 void Texture::upload(std::span<const float> host, const Extent& box, std::int64_t x,
                      std::int64_t y) {
-  cudaMemcpy3DParms copy{};
-  copy.extent = to_cuda(box);
-  copy.srcPtr = {const_cast<float*>(host.data()), copy.extent.width * sizeof(float),
-                 copy.extent.width, copy.extent.height};
-  copy.dstArray = array_.get();
-  copy.dstPos = {static_cast<std::size_t>(x), static_cast<std::size_t>(y), 0};
+  cudaMemcpy3DParms copy = copy_into(array_.get(), host.data(), box, x, y);
   copy.kind = cudaMemcpyHostToDevice;
   check(cudaMemcpy3D(&copy), "upload a texture");
+}
+
+void Texture::queue_copy(const float* on_device, const Extent& box, std::int64_t x,
+                         std::int64_t y) {
+  cudaMemcpy3DParms copy = copy_into(array_.get(), on_device, box, x, y);
+  copy.kind = cudaMemcpyDeviceToDevice;
+  check(cudaMemcpy3DAsync(&copy), "copy into a texture");
+}
+
+void Texture::download(std::span<float> host, std::int64_t first_slice) const {
+  const Extent box{extent_.x, extent_.y, std::ssize(host) / (extent_.x * extent_.y)};
+  cudaMemcpy3DParms copy{};
+  copy.extent = to_cuda(box);
+  copy.srcArray = array_.get();
+  copy.srcPos = {0, 0, static_cast<std::size_t>(first_slice)};
+  copy.dstPtr = packed(host.data(), box);
+  copy.kind = cudaMemcpyDeviceToHost;
+  check(cudaMemcpy3D(&copy), "download a texture");
 }
 
 }  // namespace triptych::cuda

@@ -18,20 +18,27 @@ struct TexelFormat {
 
 class Texture {
  public:
-  enum class Shape : std::uint8_t { image, volume, layers };
+  enum class Shape : std::uint8_t { image, volume, writable_volume, layers };
 
   Texture(Device& device, Shape shape, const Extent& extent, TexelFormat format,
           const std::string& what);
 
+  [[nodiscard]] const Extent& extent() const { return extent_; }
   [[nodiscard]] cudaTextureObject_t texture() const { return texture_.get(); }
-  // For kernels to write through. Only layers have one.
+  // For kernels to write through. Layers and a writable volume have one.
   [[nodiscard]] cudaSurfaceObject_t surface() const { return surface_.get(); }
 
   // Copies a box of float texels from the host, with its corner at (x, y, 0).
   void upload(std::span<const float> host, const Extent& box, std::int64_t x = 0,
               std::int64_t y = 0);
+  // The same from the device's own memory, without waiting.
+  void queue_copy(const float* on_device, const Extent& box, std::int64_t x = 0,
+                  std::int64_t y = 0);
+  // As many whole slices of float texels as `host` holds.
+  void download(std::span<float> host, std::int64_t first_slice) const;
 
  private:
+  Extent extent_;
   Device::Reservation reservation_;
   Owner<cudaArray_t, cudaFreeArray> array_;
   Owner<cudaTextureObject_t, cudaDestroyTextureObject> texture_;

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "backends/error.hpp"
 #include "backends/gl/device.hpp"
 #include "backends/gl/objects.hpp"
 
@@ -27,6 +28,16 @@ class Buffer {
     check("upload a buffer");
   }
 
+  void download(std::span<T> host) const {
+    glGetNamedBufferSubData(name_.get(), 0, host.size_bytes(), host.data());
+    check("download a buffer");
+  }
+
+  void zero() {
+    glClearNamedBufferData(name_.get(), GL_R32F, GL_RED, GL_FLOAT, nullptr);
+    check("clear a buffer");
+  }
+
   void bind(GLuint binding) const {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, name_.get());
   }
@@ -35,5 +46,13 @@ class Buffer {
   Device::Reservation reservation_;
   BufferName name_;
 };
+
+// Throws `unsupported` if a shader cannot see a buffer of that size whole.
+inline void require_bindable(const Device& device, std::int64_t bytes, const std::string& what) {
+  if (bytes <= device.limits().buffer_bytes) return;
+  throw unsupported("a buffer of " + format_bytes(bytes) + " for " + what +
+                    " exceeds this OpenGL driver's limit of " +
+                    format_bytes(device.limits().buffer_bytes));
+}
 
 }  // namespace triptych::gl

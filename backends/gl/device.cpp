@@ -43,8 +43,8 @@ class QueryTimeline final : public Timeline {
 };
 
 std::int64_t integer(GLenum name) {
-  GLint value = 0;
-  glGetIntegerv(name, &value);
+  GLint64 value = 0;
+  glGetInteger64v(name, &value);
   return value;
 }
 
@@ -89,7 +89,7 @@ DeviceInfo describe(const Context& context, int index) {
   return info;
 }
 
-Device::Limits query_limits() {
+Device::Limits query_limits(const DeviceInfo& info) {
   const std::int64_t side_2d = integer(GL_MAX_TEXTURE_SIZE);
   const std::int64_t side_3d = integer(GL_MAX_3D_TEXTURE_SIZE);
   // A multiprocessor makes 2^28 fetches in about a tenth of a second. Only NVIDIA counts them for
@@ -98,6 +98,8 @@ Device::Limits query_limits() {
   return {.work_group_count = three_integers(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
           .texture_3d = {side_3d, side_3d, side_3d},
           .texture_layers = {side_2d, side_2d, integer(GL_MAX_ARRAY_TEXTURE_LAYERS)},
+          .texture_bytes = (info.software ? 512 : 2048) * kMebibyte,
+          .buffer_bytes = integer(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
           .fetches_per_command = multiprocessors << 28};
 }
 
@@ -151,7 +153,7 @@ std::unique_ptr<Device> open_device(int index) {
   auto context = uses_glfw() ? open_glfw_context() : open_egl_context(index);
   load_entry_points();
   DeviceInfo info = describe(*context, index);
-  const Device::Limits limits = query_limits();
+  const Device::Limits limits = query_limits(info);
   check("describe its device");
   return std::make_unique<Device>(std::move(context), std::move(info), limits);
 }

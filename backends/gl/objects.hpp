@@ -9,6 +9,9 @@ namespace triptych::gl {
 inline void delete_buffer(GLuint name) {
   glDeleteBuffers(1, &name);
 }
+inline void delete_fence(GLsync fence) {
+  glDeleteSync(fence);
+}
 inline void delete_framebuffer(GLuint name) {
   glDeleteFramebuffers(1, &name);
 }
@@ -29,6 +32,7 @@ inline void delete_vertex_array(GLuint name) {
 }
 
 using BufferName = Owner<GLuint, delete_buffer>;
+using Fence = Owner<GLsync, delete_fence>;
 using FramebufferName = Owner<GLuint, delete_framebuffer>;
 using ProgramName = Owner<GLuint, delete_program>;
 using QueryName = Owner<GLuint, delete_query>;

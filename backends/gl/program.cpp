@@ -96,6 +96,12 @@ void Program::set(const char* uniform, Vec3f value) const {
   glProgramUniform3f(name_.get(), location, value.x, value.y, value.z);
 }
 
+void Program::set(const char* uniform, std::span<const Vec3f> values) const {
+  const GLint location = glGetUniformLocation(name_.get(), uniform);
+  glProgramUniform3fv(name_.get(), location, static_cast<GLsizei>(values.size()),
+                      &values.front().x);
+}
+
 ComputeProgram::ComputeProgram(const Device& device, const std::string& path,
                                const Extent& work_group, const Defines& defines)
     : Program(link({{GL_COMPUTE_SHADER, path,

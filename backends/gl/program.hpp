@@ -4,6 +4,7 @@
 // project's root, and a compute shader gets its work group size from here.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ class Program {
   void set(const char* uniform, int value) const;
   void set(const char* uniform, float value) const;
   void set(const char* uniform, Vec3f value) const;
+  void set(const char* uniform, std::span<const Vec3f> values) const;
 
  protected:
   explicit Program(ProgramName name) : name_(std::move(name)) {}

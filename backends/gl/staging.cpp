@@ -5,41 +5,71 @@
 namespace triptych::gl {
 namespace {
 
-// One thread cannot keep up with the bus.
-void copy_in_parallel(std::span<const float> from, std::span<float> to) {
+// Fills `to` with the strips' values from number `skipped` on. One thread cannot keep up with the
+// bus.
+void copy_in_parallel(const Strips& from, std::int64_t skipped, std::span<float> to) {
   constexpr std::int64_t kChunk = kMebibyte / kFloatBytes;
-  const std::int64_t count = std::ssize(from);
+  const std::int64_t count = std::ssize(to);
 #pragma omp parallel for if (count > 4 * kChunk)
   for (std::int64_t first = 0; first < count; first += kChunk) {
-    std::ranges::copy(from.subspan(first, std::min(kChunk, count - first)), to.begin() + first);
+    const std::int64_t end = std::min(first + kChunk, count);
+    for (std::int64_t at = first; at < end;) {
+      const auto rest = from[(skipped + at) / from.length].subspan((skipped + at) % from.length);
+      const std::int64_t length = std::min(std::ssize(rest), end - at);
+      std::ranges::copy(rest.first(length), to.begin() + at);
+      at += length;
+    }
   }
 }
 
 }  // namespace
 
-Staging::Staging() {
+Staging::Bay::Bay() {
   constexpr GLbitfield kAccess =
       GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
   constexpr std::int64_t kBytes = kFloats * kFloatBytes;
-  glCreateBuffers(1, buffer_.receive());
-  glNamedBufferStorage(buffer_.get(), kBytes, nullptr, kAccess | GL_CLIENT_STORAGE_BIT);
-  void* memory = glMapNamedBufferRange(buffer_.get(), 0, kBytes, kAccess);
+  glCreateBuffers(1, buffer.receive());
+  glNamedBufferStorage(buffer.get(), kBytes, nullptr, kAccess | GL_CLIENT_STORAGE_BIT);
+  void* memory = glMapNamedBufferRange(buffer.get(), 0, kBytes, kAccess);
   check("map a buffer for transfers");
-  mapped_ = {static_cast<float*>(memory), kFloats};
+  mapped = {static_cast<float*>(memory), kFloats};
+}
+
+std::span<float> Staging::Bay::claim() {
+  constexpr GLuint64 kSecond = 1'000'000'000;
+  const Fence fence = std::move(emptied);
+  if (fence.get() == nullptr) return mapped;
+  while (glClientWaitSync(fence.get(), GL_SYNC_FLUSH_COMMANDS_BIT, kSecond) == GL_TIMEOUT_EXPIRED) {
+  }
+  check("wait for a transfer");
+  return mapped;
 }
 
 void Staging::upload(std::span<const float> host, const std::function<void()>& transfer) {
-  copy_in_parallel(host, mapped_);
+  copy_in_parallel(Strips::of(host), 0, bays_.front().claim().first(host.size()));
   run(GL_PIXEL_UNPACK_BUFFER, transfer);
 }
 
 void Staging::download(std::span<float> host, const std::function<void()>& transfer) {
   run(GL_PIXEL_PACK_BUFFER, transfer);
-  copy_in_parallel(mapped_.first(host.size()), host);
+  copy_in_parallel(Strips::of(bays_.front().mapped), 0, host);
+}
+
+void Staging::queue_upload(const Strips& host, GLuint buffer) {
+  for (std::int64_t done = 0; done < host.total(); done += kFloats) {
+    const std::int64_t count = std::min(kFloats, host.total() - done);
+    turn_ = (turn_ + 1) % bays_.size();
+    Bay& bay = bays_.at(turn_);
+    copy_in_parallel(host, done, bay.claim().first(count));
+    glCopyNamedBufferSubData(bay.buffer.get(), buffer, 0, done * kFloatBytes, count * kFloatBytes);
+    bay.emptied = Fence(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+    glFlush();
+    check("upload a buffer");
+  }
 }
 
 void Staging::run(GLenum binding, const std::function<void()>& transfer) {
-  glBindBuffer(binding, buffer_.get());
+  glBindBuffer(binding, bays_.front().buffer.get());
   transfer();
   glBindBuffer(binding, 0);
   glFinish();

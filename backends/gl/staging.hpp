@@ -1,12 +1,14 @@
-// A pixel buffer in page-locked host memory, through which textures come and go. Handed ordinary
-// memory, a driver rearranges the texels on one CPU thread, which takes many times longer.
+// Buffers in page-locked host memory, through which textures and buffers come and go. Handed
+// ordinary memory, a driver rearranges the texels on one CPU thread, which takes many times longer.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 
 #include "backends/extent.hpp"
 #include "backends/gl/objects.hpp"
+#include "backends/strips.hpp"
 
 namespace triptych::gl {
 
@@ -14,18 +16,30 @@ class Staging {
  public:
   static constexpr std::int64_t kFloats = 64 * kMebibyte / kFloatBytes;
 
-  Staging();
-
   // Both take up to kFloats values, and wait. `transfer` is the OpenGL call that moves them, from
   // or to offset 0 of the pixel buffer that is bound.
   void upload(std::span<const float> host, const std::function<void()>& transfer);
   void download(std::span<float> host, const std::function<void()>& transfer);
 
+  // Puts the strips end to end into `buffer`, and does not wait for the device. The host's share of
+  // the work, which is the larger, thus runs beside whatever the device is computing.
+  void queue_upload(const Strips& host, GLuint buffer);
+
  private:
+  struct Bay {
+    Bay();
+    // Waits until the device has taken what was last queued here.
+    std::span<float> claim();
+
+    BufferName buffer;
+    std::span<float> mapped;
+    Fence emptied;
+  };
+
   void run(GLenum binding, const std::function<void()>& transfer);
 
-  BufferName buffer_;
-  std::span<float> mapped_;
+  std::array<Bay, 2> bays_;
+  std::size_t turn_ = 0;
 };
 
 }  // namespace triptych::gl

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backends/error.hpp"
+#include "backends/vec3.hpp"
 
 namespace triptych::gl {
 namespace {
@@ -41,13 +42,13 @@ std::vector<Piece> cut_into_pieces(std::int64_t values, std::int64_t row_size,
 
 Texture::Texture(Device& device, Shape shape, const Extent& extent, int channels,
                  const std::string& what)
-    : staging_(&device.staging()), extent_(extent), channels_(channels) {
+    : staging_(&device.staging()), shape_(shape), extent_(extent), channels_(channels) {
   const bool volume = shape == Shape::volume;
   require_within(extent, volume ? device.limits().texture_3d : device.limits().texture_layers,
                  "a texture for " + what);
   reservation_ = device.reserve(extent.count() * channels * kFloatBytes, what);
 
-  glCreateTextures(volume ? GL_TEXTURE_3D : GL_TEXTURE_2D_ARRAY, 1, name_.receive());
+  glCreateTextures(target(), 1, name_.receive());
   glTextureStorage3D(name(), 1, storage_format(), static_cast<GLsizei>(extent.x),
                      static_cast<GLsizei>(extent.y), static_cast<GLsizei>(extent.z));
   // The sides are valid, so any error is the driver's way of refusing the total.
@@ -84,14 +85,27 @@ void Texture::upload(std::span<const float> host) {
   }
 }
 
-void Texture::download(std::span<float> host) const {
+void Texture::download(std::span<float> host, std::int64_t first_slice) const {
   for (const Piece& piece : cut_into_pieces(std::ssize(host), extent_.x * channels_, extent_.y)) {
     staging_->download(host.subspan(piece.offset, piece.count), [&] {
-      glGetTextureSubImage(name(), 0, 0, piece.first_row, piece.first_slice,
+      glGetTextureSubImage(name(), 0, 0, piece.first_row,
+                           static_cast<GLint>(first_slice + piece.first_slice),
                            static_cast<GLsizei>(extent_.x), piece.rows, piece.slices,
                            pixel_format(), GL_FLOAT, Staging::kFloats * kFloatBytes, nullptr);
     });
   }
+}
+
+void Texture::zero() {
+  glClearTexImage(name(), 0, pixel_format(), GL_FLOAT, nullptr);
+  check("clear a texture");
+}
+
+void Texture::copy(const Texture& source) {
+  const auto sides = Vec3<std::int64_t>{extent_.x, extent_.y, extent_.z}.as<GLsizei>();
+  glCopyImageSubData(source.name(), target(), 0, 0, 0, 0, name(), target(), 0, 0, 0, 0, sides.x,
+                     sides.y, sides.z);
+  check("copy a texture");
 }
 
 }  // namespace triptych::gl

@@ -18,19 +18,29 @@ class Texture {
 
   [[nodiscard]] GLuint name() const { return name_.get(); }
   [[nodiscard]] const Extent& extent() const { return extent_; }
+  [[nodiscard]] Shape shape() const { return shape_; }
+  [[nodiscard]] int channels() const { return channels_; }
 
   void bind_sampler(GLuint unit) const;
   void bind_image(GLuint unit) const;
 
-  // Both move as many whole slices or layers as `host` holds, from the first on.
+  // Both move as many whole slices or layers as `host` holds.
   void upload(std::span<const float> host);
-  void download(std::span<float> host) const;
+  void download(std::span<float> host, std::int64_t first_slice = 0) const;
+
+  void zero();
+  // From one of the same shape, extent and channels.
+  void copy(const Texture& source);
 
  private:
+  [[nodiscard]] GLenum target() const {
+    return shape_ == Shape::volume ? GL_TEXTURE_3D : GL_TEXTURE_2D_ARRAY;
+  }
   [[nodiscard]] GLenum storage_format() const { return channels_ == 1 ? GL_R32F : GL_RG32F; }
   [[nodiscard]] GLenum pixel_format() const { return channels_ == 1 ? GL_RED : GL_RG; }
 
   Staging* staging_;
+  Shape shape_;
   Extent extent_;
   int channels_;
   Device::Reservation reservation_;

@@ -30,8 +30,7 @@ PairedVolume::PairedVolume(Device& device, const Extent& size, int threads)
     : size_(size),
       texels_(texels_for(size)),
       threads_(threads),
-      reservation_(device.reserve(bytes_for(size), "the repacked volume")),
-      pairs_({.shape = {texels_.z, texels_.y, texels_.x, 2}}) {}
+      pairs_(device, 2 * texels_.count(), "the repacked volume") {}
 
 void PairedVolume::load(std::span<const float> voxels, StageClock& clock) {
   clock.compute([&] { clock.part("repack", [&] { repack(voxels); }); });

@@ -7,6 +7,7 @@
 
 #include "algorithms/raycast/march.hpp"
 #include "algorithms/raycast/raycast.hpp"
+#include "backends/cpu/buffer.hpp"
 
 namespace triptych::raycast {
 
@@ -29,8 +30,7 @@ class PairedVolume {
   Extent size_;
   Extent texels_;
   int threads_;
-  Device::Reservation reservation_;
-  Array pairs_;
+  cpu::Buffer pairs_;
 };
 
 }  // namespace triptych::raycast

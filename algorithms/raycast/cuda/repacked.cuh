@@ -5,6 +5,7 @@
 #pragma once
 
 #include "algorithms/raycast/cuda/projector.cuh"
+#include "backends/cuda/peak.hpp"
 #include "backends/cuda/texture.hpp"
 
 namespace triptych::raycast {
@@ -13,7 +14,7 @@ namespace triptych::raycast {
 struct LinearVolume {
   const float* voxels;
   int3 size;
-  float* peak;  // its largest magnitude, for a Packing that says kNeedsPeak
+  const float* peak;  // its largest magnitude, for a Packing that says kNeedsPeak
 
   // Indices past the far faces are clamped.
   __device__ float at(int x, int y, int z) const {
@@ -32,21 +33,6 @@ __global__ void repack(LinearVolume volume, cudaSurfaceObject_t surface, dim3 ex
   if (x >= extent.x || y >= extent.y || layer >= extent.z) return;
   const auto texel = Packing::texel(volume, x, y, layer);
   surf2DLayeredwrite(texel, surface, x * sizeof(texel), y, layer);
-}
-
-// Magnitudes rank as their bits do, so integer atomics find the largest.
-static __global__ void find_peak(LinearVolume volume, std::size_t count) {
-  float peak = 0;
-  const std::size_t threads = gridDim.x * blockDim.x;
-  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += threads) {
-    peak = fmaxf(peak, fabsf(volume.voxels[i]));
-  }
-  for (int lanes = warpSize / 2; lanes > 0; lanes /= 2) {
-    peak = fmaxf(peak, __shfl_xor_sync(~0U, peak, lanes));
-  }
-  if (threadIdx.x % warpSize == 0) {
-    atomicMax(reinterpret_cast<int*>(volume.peak), __float_as_int(peak));
-  }
 }
 
 template <class Packing>
@@ -70,9 +56,7 @@ class Repacked {
         texture_(device, cuda::Texture::Shape::layers, Packing::extent(size_), Packing::kFormat,
                  "the repacked volume"),
         voxels_(device, size_.count(), "the volume"),
-        peak_(device, 1, "the volume's peak") {
-    cuda::load_kernel(device, find_peak, {kPeakBlock}, "repack");
-  }
+        peak_(device, "repack") {}
 
   void load(std::span<const float> volume, StageClock& clock) {
     clock.upload([&] { voxels_.upload(volume); });
@@ -82,19 +66,12 @@ class Repacked {
   [[nodiscard]] auto sampler() const { return Packing::sampler(texture_.texture(), volume()); }
 
  private:
-  static constexpr int kPeakBlock = 256;
-
   [[nodiscard]] LinearVolume volume() const {
-    return {voxels_.data(), make_int3(size_.x, size_.y, size_.z), peak_.data()};
+    return {voxels_.data(), cuda::to_int3(size_), peak_.data()};
   }
 
   void fill_texture() {
-    if constexpr (Packing::kNeedsPeak) {
-      constexpr int kBlocks = 2048;
-      peak_.zero();
-      find_peak<<<kBlocks, kPeakBlock>>>(volume(), size_.count());
-      cuda::check_launch();
-    }
+    if constexpr (Packing::kNeedsPeak) peak_.find(voxels_.data(), size_.count());
     const Extent extent = Packing::extent(size_);
     repack_.launch(extent, volume(), texture_.surface(), cuda::to_dim3(extent));
   }
@@ -103,7 +80,7 @@ class Repacked {
   cuda::Kernel<decltype(&repack<Packing>)> repack_;
   cuda::Texture texture_;
   cuda::Buffer<float> voxels_;
-  cuda::Buffer<float> peak_;
+  cuda::Peak peak_;
 };
 
 }  // namespace triptych::raycast

@@ -1,0 +1,31 @@
+// Batched FFTs by FFTW.
+#pragma once
+
+#include <span>
+
+#include "backends/fft.hpp"
+#include "backends/owner.hpp"
+
+struct fftwf_plan_s;
+
+namespace triptych::cpu {
+
+void destroy_fft_plan(fftwf_plan_s* plan);
+
+class Fft {
+ public:
+  explicit Fft(const FftBatch& batch);
+
+  // On the calling thread, and any number of threads may call at once. `values` is the whole batch,
+  // aligned as a std::vector is.
+  void transform(std::span<Complex> values, FftDirection direction) const;
+
+ private:
+  using Plan = Owner<fftwf_plan_s*, destroy_fft_plan>;
+
+  FftBatch batch_;
+  Plan forward_;
+  Plan inverse_;
+};
+
+}  // namespace triptych::cpu

@@ -1,0 +1,19 @@
+// The largest magnitude among values on the device, which stays there for kernels to read.
+#pragma once
+
+#include "backends/cuda/buffer.hpp"
+
+namespace triptych::cuda {
+
+class Peak {
+ public:
+  Peak(Device& device, const std::string& stage);
+
+  void find(const float* values, std::int64_t count);
+  [[nodiscard]] const float* data() const { return peak_.data(); }
+
+ private:
+  Buffer<float> peak_;
+};
+
+}  // namespace triptych::cuda
