@@ -4,5 +4,7 @@ target_link_libraries(triptych_algorithms PUBLIC triptych_backends)
 
 triptych_list_algorithms(triptych_algorithms
   raycast
+  fdk
+  sart
   increment
 )

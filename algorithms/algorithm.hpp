@@ -55,11 +55,18 @@ class Problem : public Interface {
   // Signs that the settings are not what the user meant.
   [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
   [[nodiscard]] virtual Layout output_layout(const std::string& output) const = 0;
+  // How much of that comes at a time.
+  [[nodiscard]] virtual Layout output_batch(const std::string& output, const Device& device) const {
+    return batch_of(output_layout(output), device);
+  }
   // In the algorithm's `work_unit`.
   [[nodiscard]] virtual double work() const = 0;
 
   [[nodiscard]] virtual Array synthesize(const std::string& input) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Check> make_check(const Inputs& inputs) const = 0;
+  // Where the reference would take too long: a small synthetic problem of the same kind, which the
+  // variant must get right with the same knobs. Otherwise null.
+  [[nodiscard]] virtual std::unique_ptr<Problem> make_stand_in() const { return nullptr; }
 };
 
 struct VariantInfo {
@@ -82,6 +89,12 @@ struct InputSpec {
   Kind kind = Kind::array;
   // The settings that its synthetic stand-in depends on. With none, the input is optional.
   std::vector<std::string> synthesized_from;
+
+  // Turns a file's values into those that the algorithm takes, in place and once, as it is read.
+  // It may use the earlier inputs that `calibrated_by` names, and returns warnings.
+  std::function<std::vector<std::string>(Array&, const Settings& given, const Inputs& files)>
+      calibrate;
+  std::vector<std::string> calibrated_by;
 };
 
 struct Algorithm {
@@ -90,6 +103,7 @@ struct Algorithm {
   std::vector<Parameter> parameters;
   std::vector<InputSpec> inputs;
   std::vector<std::string> outputs;     // the main one first
+  std::string history;                  // the output, if any, that has a figure for each iteration
   std::vector<std::string> own_stages;  // the names that it gives to StageClock::part
   std::vector<std::string> quality_figures;
   std::string work_unit;

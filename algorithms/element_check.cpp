@@ -39,17 +39,37 @@ std::vector<std::int64_t> choose_elements(const Extent& images, std::uint64_t se
   return chosen;
 }
 
+ElementCheck::BatchReference one_by_one(const ElementCheck::Reference& reference) {
+  return [&reference](std::span<const std::int64_t> elements) {
+    std::vector<ElementCheck::Bounds> bounds(elements.size());
+#pragma omp parallel for schedule(dynamic, 64)
+    for (std::size_t i = 0; i < elements.size(); ++i) {
+      const double right = reference(elements[i]);
+      bounds[i] = {right, right};
+    }
+    return bounds;
+  };
+}
+
 }  // namespace
 
 ElementCheck::ElementCheck(const Extent& images, std::uint64_t seed, const Reference& reference,
                            double least_scale)
+    : ElementCheck(images, seed, one_by_one(reference), least_scale) {}
+
+ElementCheck::ElementCheck(const Extent& images, std::uint64_t seed,
+                           const BatchReference& reference, double least_scale)
     : elements_(choose_elements(images, seed)),
-      expected_(elements_.size()),
+      expected_(reference(elements_)),
       seen_(elements_.size(), NAN),
       scale_(least_scale) {
-#pragma omp parallel for schedule(dynamic, 64)
-  for (std::size_t i = 0; i < elements_.size(); ++i) expected_[i] = reference(elements_[i]);
-  for (const double value : expected_) scale_ = std::max(scale_, std::abs(value));
+  for (const Bounds& right : expected_) scale_ = std::max({scale_, right.low, -right.high});
+}
+
+void ElementCheck::score_against(const Truth& truth, const std::string& figure) {
+  truths_.resize(elements_.size());
+  std::ranges::transform(elements_, truths_.begin(), truth);
+  figure_ = figure;
 }
 
 void ElementCheck::inspect(const std::string& /*output*/, std::int64_t offset,
@@ -61,22 +81,40 @@ void ElementCheck::inspect(const std::string& /*output*/, std::int64_t offset,
 }
 
 Assessment ElementCheck::conclude() {
-  Assessment assessment{.error = error(), .quality = quality(seen_)};
+  Assessment assessment{.error = error(), .quality = quality()};
   std::ranges::fill(seen_, NAN);
   return assessment;
 }
 
-std::map<std::string, double> ElementCheck::quality(std::span<const float> /*seen*/) const {
-  return {};
+std::map<std::string, double> ElementCheck::quality() const {
+  double residual = 0;
+  double signal = 0;
+  for (std::size_t i = 0; i < truths_.size(); ++i) {
+    const std::optional<double>& truth = truths_[i];
+    if (!truth) continue;
+    residual += std::pow(seen_[i] - *truth, 2);
+    signal += std::pow(*truth, 2);
+  }
+  if (signal == 0) return {};
+  return {{figure_, std::sqrt(residual / signal)}};
 }
 
 double ElementCheck::error() const {
   double worst = 0;
   for (std::size_t i = 0; i < seen_.size(); ++i) {
     if (!std::isfinite(seen_[i])) return std::numeric_limits<double>::infinity();
-    worst = std::max(worst, std::abs(seen_[i] - expected_[i]));
+    worst = std::max({worst, expected_[i].low - seen_[i], seen_[i] - expected_[i].high});
   }
   return worst == 0 ? 0 : worst / scale_;
+}
+
+float largest_magnitude(std::span<const float> values) {
+  float largest = 0;
+#pragma omp parallel for simd reduction(max : largest)
+  for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+    largest = std::max(largest, std::abs(values[i]));
+  }
+  return largest;
 }
 
 }  // namespace triptych

@@ -1,9 +1,9 @@
-// A Check for an output whose right values can be worked out one at a time.
+// A Check for an output whose right values can be worked out for some elements alone.
 #pragma once
 
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,31 +15,48 @@ namespace triptych {
 // sample, with more along the edges of its images, where kernels tend to go wrong.
 //
 // The error is the largest difference, over the largest right value or `least_scale`.
-class ElementCheck : public Check {
+class ElementCheck final : public Check {
  public:
-  using Reference = std::function<double(std::int64_t element)>;
+  // Any value from low to high is right. They differ where the definition has a jump, and rounding
+  // may land on either side of it.
+  struct Bounds {
+    double low = 0;
+    double high = 0;
+  };
 
-  // `images` is the output's columns, rows and images. `reference` is called from many threads,
-  // and only here.
+  // References are called only in the constructor, and this one from many threads.
+  using Reference = std::function<double(std::int64_t element)>;
+  // Takes elements in rising order.
+  using BatchReference = std::function<std::vector<Bounds>(std::span<const std::int64_t> elements)>;
+  using Truth = std::function<std::optional<double>(std::int64_t element)>;
+
+  // `images` is the output's columns, rows and images.
   ElementCheck(const Extent& images, std::uint64_t seed, const Reference& reference,
                double least_scale = 0);
+  ElementCheck(const Extent& images, std::uint64_t seed, const BatchReference& reference,
+               double least_scale = 0);
 
-  void inspect(const std::string& output, std::int64_t offset, std::span<const float> values) final;
-  Assessment conclude() final;
+  // Adds a quality figure: the root mean square difference from the ground truth, as a share of its
+  // own, over the sampled elements that have one.
+  void score_against(const Truth& truth, const std::string& figure);
 
- protected:
-  // In rising order.
-  [[nodiscard]] const std::vector<std::int64_t>& elements() const { return elements_; }
+  void inspect(const std::string& output, std::int64_t offset,
+               std::span<const float> values) override;
+  Assessment conclude() override;
 
  private:
-  // `seen` has a value for each of elements().
-  [[nodiscard]] virtual std::map<std::string, double> quality(std::span<const float> seen) const;
   [[nodiscard]] double error() const;
+  [[nodiscard]] std::map<std::string, double> quality() const;
 
   std::vector<std::int64_t> elements_;
-  std::vector<double> expected_;
+  std::vector<Bounds> expected_;
   std::vector<float> seen_;
   double scale_;
+  std::vector<std::optional<double>> truths_;
+  std::string figure_;
 };
+
+// Of none, 0.
+float largest_magnitude(std::span<const float> values);
 
 }  // namespace triptych

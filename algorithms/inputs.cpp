@@ -19,7 +19,7 @@ Parameter image_size_parameter(const std::string& fallback) {
 Parameter image_parameter(const std::string& input) {
   return {.name = input,
           .type = Parameter::Type::file,
-          .help = "An image (.npy, .mha, .mhd), in place of a synthetic one"};
+          .help = "An image (.npy, .mha, .mhd, .tif), in place of a synthetic one"};
 }
 
 Settings sized_by(const std::string& input, Settings given, const Inputs& files) {

@@ -17,7 +17,7 @@ class Sink : public Interface {
  public:
   using Writer = std::function<void(std::int64_t first_item, std::span<float> batch)>;
 
-  // Calls `write` for every batch. None is larger than batch_of() says.
+  // Calls `write` for every batch. None is larger than Problem::output_batch() says.
   virtual void fill(const Writer& write) = 0;
 };
 
@@ -25,6 +25,6 @@ using Outputs = std::map<std::string, std::unique_ptr<Sink>>;
 
 // The first items of an output: enough to keep a GPU busy, and few enough that several such batches
 // keep within the device's memory limit. There is at least one.
-Layout batch_of(Layout output, const Device& device);
+Layout batch_of(Layout output, const Device& device, std::int64_t most_bytes = 256 * kMebibyte);
 
 }  // namespace triptych

@@ -79,6 +79,9 @@ std::string parse_value(const Parameter& parameter, const std::string& text) {
     case Type::choice:
       if (contains(parameter.choices, to_lower(text))) return to_lower(text);
       throw bad_input(fmt::format("'{}' is not one of {}", text, join(parameter.choices, ", ")));
+    case Type::toggle:
+      if (to_lower(text) == "true" || to_lower(text) == "false") return to_lower(text);
+      throw bad_input(fmt::format("'{}' is not true or false", text));
     default:
       return format_number(parse_within(parameter, text));
   }
@@ -94,7 +97,8 @@ std::string Parameter::parse(const std::string& text) const {
 }
 
 std::string to_string(Parameter::Type type) {
-  constexpr std::array kNames{"integer", "number", "extent", "sides", "choice", "bytes", "file"};
+  constexpr std::array kNames{"integer", "number", "extent", "sides",
+                              "choice",  "toggle", "bytes",  "file"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 

@@ -17,7 +17,8 @@ struct Parameter {
     extent,  // whole numbers, x first: "1024x768", or "512" for all sides
     sides,   // the same, of any numbers
     choice,
-    bytes,  // "2G", "512M"
+    toggle,  // "true" or "false"; its flag alone means true
+    bytes,   // "2G", "512M"
     file,
   };
 
@@ -37,6 +38,7 @@ struct Parameter {
   std::vector<std::string> choices;
   std::vector<std::string> words;  // that it takes besides values of its type
   bool cost_is_linear = false;     // of a count that a study may extrapolate along
+  int shortest_sample = 3;         // of such a count, that stands for any
 
   // The one spelling of the value that `text` means. Throws `bad_input`, naming the flag.
   [[nodiscard]] std::string parse(const std::string& text) const;

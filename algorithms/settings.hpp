@@ -26,6 +26,7 @@ class Settings {
   [[nodiscard]] const std::string& text(const std::string& name) const;
   [[nodiscard]] std::int64_t integer(const std::string& name) const;
   [[nodiscard]] double number(const std::string& name) const;
+  [[nodiscard]] bool is_on(const std::string& name) const { return text(name) == "true"; }
   [[nodiscard]] Extent extent(const std::string& name) const;
   // A single side stands for all `count`.
   [[nodiscard]] std::vector<double> sides(const std::string& name, int count) const;

@@ -5,6 +5,13 @@ namespace triptych {
 StageClock::StageClock(Device& device, Options options)
     : device_(device), options_(options), timeline_(device.make_timeline()) {}
 
+void StageClock::upload_early(const Work& work) {
+  saw_overlap_ = true;
+  const int from = timeline_->mark_early_upload();
+  work();
+  spans_.push_back({"upload", linear_, from, timeline_->mark_early_upload()});
+}
+
 void StageClock::compute(const Work& work) {
   if (options_.cold_cache) off_the_clock([&] { device_.evict_caches(); });
   time("compute", work);
@@ -26,19 +33,20 @@ void StageClock::off_the_clock(const Work& work) {
   off_the_clock_ms_ += pause.ms();
 }
 
-void StageClock::begin_linear_share() {
+void StageClock::linear_share(const Work& work) {
   device_.synchronize();
-  fixed_total_ms_ = total_ms();
+  const double before_ms = total_ms();
   linear_ = true;
+  work();
+  linear_ = false;
+  device_.synchronize();
+  linear_total_ms_ += total_ms() - before_ms;
 }
 
 StageTimes StageClock::finish() {
   device_.synchronize();
-  const double total = total_ms();
-  const double fixed_total = linear_ ? fixed_total_ms_ : total;
-
   StageTimes times{{"upload", {}}, {"compute", {}}, {"download", {}}};
-  times["total"] = {.fixed_ms = fixed_total, .linear_ms = total - fixed_total};
+  times["total"] = {.fixed_ms = total_ms() - linear_total_ms_, .linear_ms = linear_total_ms_};
   for (const Span& span : spans_) {
     StageTime& time = times[span.stage];
     (span.linear ? time.linear_ms : time.fixed_ms) += timeline_->elapsed_ms(span.from, span.to);

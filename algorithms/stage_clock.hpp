@@ -37,6 +37,8 @@ class StageClock {
   explicit StageClock(Device& device) : StageClock(device, {}) {}
 
   void upload(const Work& work) { time("upload", work); }
+  // One that runs beside the computing of what came before it, so that the stages overlap.
+  void upload_early(const Work& work);
   void compute(const Work& work);
   void download(const Work& work) { time("download", work); }
 
@@ -44,12 +46,13 @@ class StageClock {
   // when asked for, in runs whose `compute` is not reported.
   void part(const std::string& name, const Work& work);
   [[nodiscard]] bool saw_parts() const { return saw_parts_; }
+  [[nodiscard]] bool saw_overlap() const { return saw_overlap_; }
 
   // The harness's own work, such as checking a batch. Not within a stage.
   void off_the_clock(const Work& work);
 
-  // Everything after this grows in proportion to the problem's length.
-  void begin_linear_share();
+  // Stages that grow in proportion to the problem's length.
+  void linear_share(const Work& work);
 
   // Waits for the device.
   StageTimes finish();
@@ -70,8 +73,9 @@ class StageClock {
   std::unique_ptr<Timeline> timeline_;
   std::vector<Span> spans_;
   bool saw_parts_ = false;
+  bool saw_overlap_ = false;
   bool linear_ = false;
-  double fixed_total_ms_ = 0;
+  double linear_total_ms_ = 0;
   double off_the_clock_ms_ = 0;
   Stopwatch wall_;
 };

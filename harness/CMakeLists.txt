@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -11,7 +12,7 @@ foreach(folder cli io measure report results studies tune)
 endforeach()
 target_compile_definitions(triptych_harness PUBLIC ZLIB_CONST)
 target_link_libraries(triptych_harness
-  PUBLIC triptych_algorithms nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB
+  PUBLIC triptych_algorithms nlohmann_json::nlohmann_json PNG::PNG TIFF::TIFF ZLIB::ZLIB
   PRIVATE benchmark::benchmark CLI11::CLI11 tomlplusplus::tomlplusplus)
 # Little of the harness is hot, and at -O3 it takes half as long again to build.
 target_compile_options(triptych_harness PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <string>
+
+#include "backends/error.hpp"
 
 namespace triptych::ct {
 namespace {
@@ -15,6 +18,21 @@ double sin_degrees(double degrees) {
 }
 
 }  // namespace
+
+Vec3d Grid::centre_mm(std::int64_t index) const {
+  const Vec3<std::int64_t> voxel{index % size.x, index / size.x % size.y, index / size.x / size.y};
+  return (voxel.as<double>() + Vec3d{0.5, 0.5, 0.5}) * voxel_mm - half_mm();
+}
+
+// Cramer's rule, for point − source = t · (corner − source + column · u + row · v).
+Vec3d View::project(Vec3d point_mm, const Extent& detector) const {
+  const Vec3d diagonal = static_cast<double>(detector.x) * u + static_cast<double>(detector.y) * v;
+  const Vec3d to_corner = centre - 0.5 * diagonal - source;
+  const Vec3d to_point = point_mm - source;
+  const Vec3d volumes{dot(to_point, cross(v, to_corner)), dot(to_point, cross(to_corner, u)),
+                      dot(to_point, cross(u, v))};
+  return (1 / dot(to_corner, cross(u, v))) * volumes;
+}
 
 Segment Scan::ray(std::int64_t index) const {
   const View& view = views[index / (detector.x * detector.y)];
@@ -35,6 +53,42 @@ View Orbit::view_at(double degrees) const {
           .centre = (sod - sdd) * to_source + offset_u * along_u + offset_v * along_v,
           .u = pixel_u * along_u,
           .v = pixel_v * along_v};
+}
+
+Layout layout_of(const Grid& grid) {
+  return {.shape = {grid.size.z, grid.size.y, grid.size.x},
+          .spacing = {grid.voxel_mm.z, grid.voxel_mm.y, grid.voxel_mm.x}};
+}
+
+Layout layout_of(const Scan& scan) {
+  return {.shape = {std::ssize(scan.views), scan.detector.y, scan.detector.x},
+          .spacing = {1, length(scan.views.front().v), length(scan.views.front().u)}};
+}
+
+double degrees_of(const View& view) {
+  return std::atan2(view.source.x, -view.source.y) * 180 / std::numbers::pi;
+}
+
+Orbit fit_orbit(const Scan& scan) {
+  const View& first = scan.views.front();
+  const View axes = Orbit{.sod = 1, .pixel_u = 1}.view_at(degrees_of(first));
+  const Orbit orbit{.sod = dot(first.source, axes.source),
+                    .sdd = dot(first.source - first.centre, axes.source),
+                    .pixel_u = dot(first.u, axes.u),
+                    .pixel_v = first.v.z,
+                    .offset_u = dot(first.centre, axes.u),
+                    .offset_v = first.centre.z};
+  const double slack_mm = std::min(length(first.u), length(first.v)) / 50;
+  for (const View& view : scan.views) {
+    const View ideal = orbit.view_at(degrees_of(view));
+    const double shift_mm = length(view.source - ideal.source) + length(view.centre - ideal.centre);
+    const double turn_mm = length(view.u - ideal.u) * static_cast<double>(scan.detector.x) / 2 +
+                           length(view.v - ideal.v) * static_cast<double>(scan.detector.y) / 2;
+    if (orbit.sod > 0 && orbit.sdd > 0 && shift_mm + turn_mm <= slack_mm) continue;
+    throw bad_input("view " + std::to_string(&view - &first + 1) +
+                    " is not on a circular orbit about z with an upright detector");
+  }
+  return orbit;
 }
 
 Interval clip(const Segment& ray, const Grid& grid) {

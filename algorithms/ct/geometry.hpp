@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "backends/extent.hpp"
+#include "backends/array.hpp"
 #include "backends/vec3.hpp"
 
 namespace triptych::ct {
@@ -16,6 +16,8 @@ struct Grid {
   [[nodiscard]] Vec3d sides() const {
     return Vec3<std::int64_t>{size.x, size.y, size.z}.as<double>();
   }
+  // Of the voxel with this index in the volume.
+  [[nodiscard]] Vec3d centre_mm(std::int64_t index) const;
   // From the origin to the outer faces.
   [[nodiscard]] Vec3d half_mm() const { return 0.5 * sides() * voxel_mm; }
 };
@@ -25,6 +27,10 @@ struct View {
   Vec3d centre;  // of the detector
   Vec3d u;       // from one column to the next
   Vec3d v;       // from one row to the next
+
+  // (column · t, row · t, t), where the ray through the point meets the detector at that column and
+  // row from its outer corner, and the point lies a share t of the way there. This is affine.
+  [[nodiscard]] Vec3d project(Vec3d point_mm, const Extent& detector) const;
 };
 
 // The points start + t · (end − start), for 0 ≤ t ≤ 1.
@@ -67,6 +73,16 @@ struct Orbit {
 
   [[nodiscard]] View view_at(double degrees) const;
 };
+
+Layout layout_of(const Grid& grid);
+Layout layout_of(const Scan& scan);
+
+// The angle at which an orbit's source is where this view's is, from −180 to 180.
+double degrees_of(const View& view);
+
+// The orbit that all the scan's views lie on, to a fiftieth of a pixel. Throws `bad_input`, naming
+// the first view that is off it.
+Orbit fit_orbit(const Scan& scan);
 
 // The part of `ray` inside the grid's outer faces.
 Interval clip(const Segment& ray, const Grid& grid);

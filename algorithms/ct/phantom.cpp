@@ -34,22 +34,61 @@ constexpr std::array<Ellipsoid, 10> kEllipsoids{{
     {0.1, {0.023, 0.046, 0.02}, {0.06, -0.605, 0}, 0},
 }};
 
-// The part of `ray` inside the ellipsoid, found where that is the unit ball.
-Interval intersect(const Ellipsoid& ellipsoid, const Grid& grid, const Segment& ray) {
-  const double sine = std::sin(ellipsoid.turn_degrees * std::numbers::pi / 180);
-  const double cosine = std::cos(ellipsoid.turn_degrees * std::numbers::pi / 180);
-  const auto to_ball = [&](Vec3d point_mm) {
-    const Vec3d p = point_mm / grid.half_mm() - ellipsoid.centre;
-    return Vec3d{cosine * p.x + sine * p.y, cosine * p.y - sine * p.x, p.z} / ellipsoid.radii;
-  };
-  const Vec3d start = to_ball(ray.start);
-  const Vec3d direction = to_ball(ray.end) - start;
+// An ellipsoid, as the map from millimetres to where it is the unit ball.
+class Body {
+ public:
+  Body(const Ellipsoid& ellipsoid, const Grid& grid) : density_(ellipsoid.density) {
+    const double sine = std::sin(ellipsoid.turn_degrees * std::numbers::pi / 180);
+    const double cosine = std::cos(ellipsoid.turn_degrees * std::numbers::pi / 180);
+    to_x_ = (1 / ellipsoid.radii.x) * Vec3d{cosine, sine, 0} / grid.half_mm();
+    to_y_ = (1 / ellipsoid.radii.y) * Vec3d{-sine, cosine, 0} / grid.half_mm();
+    to_z_ = (1 / ellipsoid.radii.z) * Vec3d{0, 0, 1} / grid.half_mm();
+    centre_mm_ = ellipsoid.centre * grid.half_mm();
+  }
 
-  const double nearest_t = -dot(start, direction) / dot(direction, direction);
-  const Vec3d nearest = start + nearest_t * direction;
-  if (dot(nearest, nearest) >= 1) return {};
-  const double half_span = std::sqrt(1 - dot(nearest, nearest)) / length(direction);
-  return {std::max(0.0, nearest_t - half_span), std::min(1.0, nearest_t + half_span)};
+  [[nodiscard]] double density() const { return density_; }
+  [[nodiscard]] bool contains(Vec3d point_mm) const { return length(to_ball(point_mm)) < 1; }
+
+  [[nodiscard]] Interval intersect(const Segment& ray) const {
+    const Vec3d start = to_ball(ray.start);
+    const Vec3d direction = to_ball(ray.end) - start;
+    const Vec3d moment = cross(start, direction);
+    const double pace = dot(direction, direction);
+    if (dot(moment, moment) >= pace) return {};
+
+    const double nearest_t = -dot(start, direction) / pace;
+    const double half_span = std::sqrt(pace - dot(moment, moment)) / pace;
+    return {std::max(0.0, nearest_t - half_span), std::min(1.0, nearest_t + half_span)};
+  }
+
+ private:
+  [[nodiscard]] Vec3d to_ball(Vec3d point_mm) const {
+    const Vec3d offset = point_mm - centre_mm_;
+    return {dot(to_x_, offset), dot(to_y_, offset), dot(to_z_, offset)};
+  }
+
+  double density_;
+  Vec3d centre_mm_;
+  Vec3d to_x_;
+  Vec3d to_y_;
+  Vec3d to_z_;
+};
+
+using Bodies = std::vector<Body>;
+
+Bodies bodies_in(const Grid& grid) {
+  Bodies bodies;
+  for (const Ellipsoid& ellipsoid : kEllipsoids) bodies.emplace_back(ellipsoid, grid);
+  return bodies;
+}
+
+// The skull encloses all the rest.
+double integrate(const Bodies& bodies, const Grid& grid, const Segment& ray) {
+  double sum = kTextureHeight / 2 * clip(ray, grid).span();
+  if (bodies.front().intersect(ray).span() > 0) {
+    for (const Body& body : bodies) sum += body.density() * body.intersect(ray).span();
+  }
+  return sum * ray.length_mm();
 }
 
 // From one x face to the other, through the centres of a row of voxels.
@@ -59,13 +98,13 @@ Segment row_segment(const Grid& grid, std::int64_t row) {
   return {start - grid.half_mm(), start - grid.half_mm() + Vec3d{2 * grid.half_mm().x, 0, 0}};
 }
 
-void add_ellipsoids(const Grid& grid, const Segment& segment, std::span<float> voxels) {
-  const auto first_voxel_past = [&](double t) { return std::llround(t * grid.sides().x); };
-  for (const Ellipsoid& ellipsoid : kEllipsoids) {
-    const Interval inside = intersect(ellipsoid, grid, segment);
-    const std::int64_t end = first_voxel_past(inside.to);
-    for (std::int64_t x = first_voxel_past(inside.from); x < end; ++x) {
-      voxels[x] += static_cast<float>(ellipsoid.density);
+void add_bodies(const Bodies& bodies, const Segment& segment, std::span<float> voxels) {
+  const auto side = static_cast<double>(voxels.size());
+  for (const Body& body : bodies) {
+    const Interval inside = body.intersect(segment);
+    const std::int64_t end = std::llround(inside.to * side);
+    for (std::int64_t x = std::llround(inside.from * side); x < end; ++x) {
+      voxels[x] += static_cast<float>(body.density());
     }
   }
 }
@@ -74,25 +113,47 @@ void add_ellipsoids(const Grid& grid, const Segment& segment, std::span<float> v
 
 Array make_phantom(const Grid& grid, std::uint64_t seed) {
   const Extent size = grid.size;
-  Array volume({.shape = {size.z, size.y, size.x},
-                .spacing = {grid.voxel_mm.z, grid.voxel_mm.y, grid.voxel_mm.x}});
+  const Bodies bodies = bodies_in(grid);
+  Array volume(layout_of(grid));
 #pragma omp parallel for
   for (std::int64_t row = 0; row < size.y * size.z; ++row) {
     const std::span<float> voxels = volume.values().subspan(row * size.x, size.x);
     for (std::int64_t x = 0; x < size.x; ++x) {
       voxels[x] = static_cast<float>(kTextureHeight * random_fraction(seed, row * size.x + x));
     }
-    add_ellipsoids(grid, row_segment(grid, row), voxels);
+    add_bodies(bodies, row_segment(grid, row), voxels);
   }
   return volume;
 }
 
-double phantom_integral(const Grid& grid, const Segment& ray) {
-  double sum = kTextureHeight / 2 * clip(ray, grid).span();
-  for (const Ellipsoid& ellipsoid : kEllipsoids) {
-    sum += ellipsoid.density * intersect(ellipsoid, grid, ray).span();
+Array make_phantom_scan(const Grid& grid, const Scan& scan, std::uint64_t seed) {
+  const Bodies bodies = bodies_in(grid);
+  const double noise = kTextureHeight * smallest(grid.voxel_mm);
+  Array projections(layout_of(scan));
+#pragma omp parallel for schedule(dynamic)
+  for (std::int64_t first = 0; first < scan.ray_count(); first += scan.detector.x) {
+    const Vec3d along_row = scan.views[first / scan.detector.count()].u;
+    Segment ray = scan.ray(first);
+    for (std::int64_t pixel = first; pixel < first + scan.detector.x; ++pixel) {
+      const double exact = integrate(bodies, grid, ray);
+      projections.values()[pixel] =
+          static_cast<float>(exact + noise * (random_fraction(seed, pixel) - 0.5));
+      ray.end = ray.end + along_row;
+    }
   }
-  return sum * ray.length_mm();
+  return projections;
+}
+
+double phantom_integral(const Grid& grid, const Segment& ray) {
+  return integrate(bodies_in(grid), grid, ray);
+}
+
+std::optional<double> phantom_density(const Grid& grid, Vec3d point_mm) {
+  const Bodies bodies = bodies_in(grid);
+  if (!bodies.front().contains(point_mm)) return std::nullopt;
+  double density = kTextureHeight / 2;
+  for (const Body& body : bodies) density += body.contains(point_mm) ? body.density() : 0;
+  return density;
 }
 
 }  // namespace triptych::ct

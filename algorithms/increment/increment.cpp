@@ -18,7 +18,9 @@ class Increment final : public EngineProblem<Adder> {
   }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    const auto reference = [in = inputs.values("image")](auto pixel) { return in[pixel] + 1.0; };
+    const auto reference = [in = inputs.values("image")](std::int64_t pixel) {
+      return in[pixel] + 1.0;
+    };
     return std::make_unique<ElementCheck>(size_, settings().integer("seed"), reference);
   }
 

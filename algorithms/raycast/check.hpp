@@ -18,9 +18,6 @@ inline constexpr double kTextureTolerance = 3 * 0x1p-9;
 // float16 keeps 11 bits, of the stored value and again of the filtered one.
 inline constexpr double kHalfTolerance = kTextureTolerance + 2 * 0x1p-11;
 
-// The root mean square difference from the phantom's exact projections, as a share of theirs.
-inline constexpr const char* kPhantomError = "phantom_error";
-
 enum class Subject : std::uint8_t { phantom, unknown };
 
 std::unique_ptr<Check> make_check(const Options& options, std::span<const float> volume,

@@ -58,6 +58,10 @@ struct March {
   int axis = 0;  // across the voxel planes, when sampling those
 
   [[nodiscard]] TRIPTYCH_HOST_DEVICE bool misses() const { return last_index < 0; }
+  // Of the ray within the volume, if it is sampled in steps.
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE Real length_mm() const {
+    return misses() ? 0 : stride_mm * (static_cast<Real>(last_index) + last_weight);
+  }
 };
 
 // The part of a ray inside the volume: entry + t · direction for 0 ≤ t ≤ span.
@@ -142,6 +146,21 @@ TRIPTYCH_HOST_DEVICE March<Real> march_in_slices(const Scene<Real>& scene,
   march.last = march.first + (last_plane - first_plane) * march.stride;
   march.last_weight = last_plane > first_plane ? high - last_plane : 0;
   march.last_index = static_cast<int>(last_plane - first_plane);
+  return march;
+}
+
+// Every so many of a march's samples, for one of the `lanes` threads that share its ray. Their
+// integrals add up to the whole.
+template <class Real>
+TRIPTYCH_HOST_DEVICE March<Real> share_of(March<Real> march, int lane, int lanes) {
+  if (lane > 0) {
+    if (lane >= march.last_index) return {};
+    march.first = march.first + static_cast<Real>(lane) * march.stride;
+    march.first_weight = 1;
+    march.last_weight = 0;
+  }
+  if (!march.misses()) march.last_index = (march.last_index - lane + lanes - 1) / lanes;
+  march.stride = static_cast<Real>(lanes) * march.stride;
   return march;
 }
 

@@ -15,20 +15,21 @@ namespace {
 
 // Those beyond the geometry.
 std::vector<Parameter> own_parameters() {
-  return {{.name = "volume",
-           .type = Parameter::Type::file,
-           .help = "The volume to project (.npy, .mha, .mhd), in place of a Shepp-Logan phantom"},
-          {.name = "sampling",
-           .type = Parameter::Type::choice,
-           .help = "Trilinear samples at equal steps, or one bilinear sample per voxel plane",
-           .fallback = "steps",
-           .choices = {"steps", "slices"}},
-          {.name = "step",
-           .help = "The distance between samples, if sampling in steps",
-           .unit = "voxels",
-           .fallback = "0.25",
-           .range = {0.01, 1000}},
-          seed_parameter()};
+  return {
+      {.name = "volume",
+       .type = Parameter::Type::file,
+       .help = "The volume to project (.npy, .mha, .mhd, .tif), in place of a Shepp-Logan phantom"},
+      {.name = "sampling",
+       .type = Parameter::Type::choice,
+       .help = "Trilinear samples at equal steps, or one bilinear sample per voxel plane",
+       .fallback = "steps",
+       .choices = {"steps", "slices"}},
+      {.name = "step",
+       .help = "The distance between samples, if sampling in steps",
+       .unit = "voxels",
+       .fallback = "0.25",
+       .range = {0.01, 1000}},
+      seed_parameter()};
 }
 
 // Null if the volume is synthetic.
@@ -72,9 +73,7 @@ class RaycastProblem final : public EngineProblem<Projector> {
   [[nodiscard]] double work() const override { return samples_ / 1e9; }
 
   [[nodiscard]] Layout output_layout(const std::string& /*output*/) const override {
-    const ct::Scan& scan = options_.scan;
-    return {.shape = {std::ssize(scan.views), scan.detector.y, scan.detector.x},
-            .spacing = {1, length(scan.views.front().v), length(scan.views.front().u)}};
+    return ct::layout_of(options_.scan);
   }
 
   [[nodiscard]] Array synthesize(const std::string& /*input*/) const override {
@@ -102,9 +101,10 @@ class RaycastProblem final : public EngineProblem<Projector> {
   void solve(Projector& projector, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     projector.load(inputs.values("volume"), clock);
-    clock.begin_linear_share();
-    outputs.at("projections")->fill([&](std::int64_t first_view, std::span<float> views) {
-      projector.project(first_view, views, clock);
+    clock.linear_share([&] {
+      outputs.at("projections")->fill([&](std::int64_t first_view, std::span<float> views) {
+        projector.project(first_view, views, clock);
+      });
     });
   }
 
@@ -153,7 +153,7 @@ Algorithm algorithm() {
           .inputs = inputs,
           .outputs = {"projections"},
           .own_stages = {"repack"},
-          .quality_figures = {kPhantomError},
+          .quality_figures = {ct::kPhantomError},
           .work_unit = "Gsamples",
           .variants = job_variants<Projector>(),
           .examples = examples(),

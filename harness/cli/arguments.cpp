@@ -18,6 +18,7 @@ using Takes = Command::Takes;
 std::string placeholder_of(const Parameter& parameter) {
   using Type = Parameter::Type;
   if (parameter.type == Type::choice) return join(parameter.choices, "|");
+  if (parameter.type == Type::toggle) return "[true|false]";
   if (parameter.type == Type::file) return "FILE";
   if (parameter.type == Type::bytes) return "BYTES";
   if (parameter.dimensions > 1) return parameter.dimensions == 3 ? "XxYxZ" : "XxY";
@@ -71,7 +72,8 @@ void declare(CLI::App& app, const Command& command, Request& request) {
                           : "Settings";
   for (const Parameter& parameter : parameters_for(command, request)) {
     const Flag flag{parameter.name, placeholder_of(parameter), help_of(parameter)};
-    add_flag(app, flag, request.settings)->group(group);
+    CLI::Option* option = add_flag(app, flag, request.settings)->group(group);
+    if (parameter.type == Parameter::Type::toggle) option->expected(0, 1)->default_str("true");
   }
   const bool has_more = command.takes == Takes::values || command.takes == Takes::lists;
   if (has_more && request.algorithm == nullptr) {

@@ -81,11 +81,13 @@ int info(const Request& request) {
 }  // namespace
 
 Command info_command() {
-  return {.name = "info",
-          .summary = "Show how a file is read: shape, dtype, spacing, min, max and mean",
-          .operands = {"FILE", ".npy, .mha, .mhd, or a text table of numbers", 1, 1},
-          .flags = {{"preview", "FILE", "Draw it into this .png"}, json_flag()},
-          .run = info};
+  return {
+      .name = "info",
+      .summary = "Show how a file is read: shape, dtype, spacing, min, max and mean",
+      .operands = {"FILE", ".npy, .mha, .mhd, .tif, a folder of TIFFs, or a text table of numbers",
+                   1, 1},
+      .flags = {{"preview", "FILE", "Draw it into this .png"}, json_flag()},
+      .run = info};
 }
 
 }  // namespace triptych

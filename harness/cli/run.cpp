@@ -99,6 +99,24 @@ Writers open_writers(const Request& request, const std::vector<Path>& inputs,
   return writers;
 }
 
+// As they come, since iterations may take minutes.
+void tell(const std::string& figure, std::span<const float> values, std::vector<float>& history) {
+  for (const float value : values) {
+    history.push_back(value);
+    say(fmt::format("iteration {}: {} {:.5g}", history.size(), figure, value));
+  }
+}
+
+void print_as_json(const Algorithm& algorithm, std::vector<Row> rows,
+                   const std::vector<float>& history) {
+  Json json = Json::array();
+  append_rows({result_columns(algorithm), std::move(rows)}, json);
+  for (Json& row : json) {
+    if (!history.empty()) row[algorithm.history + "_by_iteration"] = history;
+  }
+  print_json(json);
+}
+
 void print_as_text(const Case& subject, const Settings& resolved, const Measurement& measurement) {
   const std::string unit = subject.algorithm->work_unit + "/s";
   std::vector<Cells> rows;
@@ -144,8 +162,10 @@ int run(const Request& request) {
       open_writers(request, measurer.workloads().paths_read(), problem->output_layout(main_output));
   say(fmt::format("Running {} on {}.", label_of(*subject.variant), device));
 
+  std::vector<float> history;
   Measurement measurement = measurer.measure(
       subject, effort, [&](const std::string& output, std::span<const float> values) {
+        if (output == algorithm.history) tell(output, values, history);
         if (output != main_output) return;
         for (const auto& writer : writers) writer->append(values);
       });
@@ -155,7 +175,7 @@ int run(const Request& request) {
   }
   if (request.has("json")) {
     const Row identity = identity_of(subject, problem->settings(), device);
-    print_rows({result_columns(algorithm), result_rows(identity, algorithm, measurement)});
+    print_as_json(algorithm, result_rows(identity, algorithm, measurement), history);
   }
   if (measurement.status == Status::unsupported) throw unsupported(measurement.note);
   if (measurement.status == Status::wrong) {
@@ -173,7 +193,8 @@ Command run_command() {
           .summary = "Solve one problem, from your files or a synthetic one",
           .operands = {kAlgorithmOperand, "One of those that `triptych list` shows", 1, 1},
           .takes = Command::Takes::values,
-          .flags = {{"output", "FILE", "Save the result as .npy, .mha or .mhd, or draw it as .png"},
+          .flags = {{"output", "FILE",
+                     "Save the result as .npy, .mha, .mhd or .tif, or draw it as .png"},
                     {"compress", "", "Compress a .mha or .mhd output"},
                     {"preview", "FILE", "Also draw the result into this .png"},
                     {"backend", "cpu|cuda|gl", "Where to run [the fastest here]"},

@@ -6,6 +6,7 @@
 #include "harness/io/npy.hpp"
 #include "harness/io/number_table.hpp"
 #include "harness/io/png.hpp"
+#include "harness/io/tiff.hpp"
 
 namespace triptych {
 namespace {
@@ -18,13 +19,20 @@ bool is_npy(const Path& path) {
   return extension_of(path) == ".npy";
 }
 
+bool is_folder(const Path& path) {
+  std::error_code unknown;
+  return is_directory(path, unknown);
+}
+
 }  // namespace
 
 ArrayFile read_array(const Path& path) {
+  if (is_folder(path)) return read_tiff_folder(path);
+  if (is_tiff(path)) return read_tiff(path);
   if (is_npy(path)) return read_npy(path);
   if (is_metaimage(path)) return read_metaimage(path);
   const InputFile must_exist(path);
-  throw bad_input(path.string() + ": arrays are read from .npy, .mha and .mhd files");
+  throw bad_input(path.string() + ": arrays are read from .npy, .mha, .mhd and .tif files");
 }
 
 TableFile read_table(const Path& path) {
@@ -34,11 +42,13 @@ TableFile read_table(const Path& path) {
 }
 
 ArrayFile read_array_or_table(const Path& path) {
-  if (is_npy(path) || is_metaimage(path)) return read_array(path);
+  if (is_npy(path) || is_metaimage(path) || is_tiff(path) || is_folder(path)) {
+    return read_array(path);
+  }
   const TableFile file = read_table(path);
   Array array({.shape = file.table.shape});
   std::ranges::copy(file.table.values, array.values().begin());
-  return {std::move(array), "text", "text", path, file.warnings};
+  return {std::move(array), "text", "text", {path}, file.warnings};
 }
 
 Path data_path_for(const Path& path, Compression compression) {
@@ -53,8 +63,9 @@ std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
     throw bad_input(path.string() + ": --compress is for .mha and .mhd files");
   }
   if (is_npy(path)) return open_npy_writer(path, layout);
+  if (is_tiff(path)) return open_tiff_writer(path, layout);
   if (extension_of(path) == ".png") return open_preview(path, layout);
-  throw bad_input(path.string() + ": arrays are written to .npy, .mha, .mhd and .png files");
+  throw bad_input(path.string() + ": arrays are written to .npy, .mha, .mhd, .tif and .png files");
 }
 
 std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout) {

@@ -15,8 +15,8 @@ namespace triptych {
 struct ArrayFile {
   Array array;
   std::string format;
-  std::string dtype;  // as stored
-  Path data_path;     // where the values are, which for .mhd is another file
+  std::string dtype;             // as stored
+  std::vector<Path> data_paths;  // where the values are, which for .mhd is another file
   std::vector<std::string> warnings;
 };
 
@@ -25,7 +25,7 @@ struct TableFile {
   std::vector<std::string> warnings;
 };
 
-// .npy, .mha or .mhd.
+// .npy, .mha, .mhd, .tif, or a folder of TIFFs.
 ArrayFile read_array(const Path& path);
 // .npy, or any other file as text.
 TableFile read_table(const Path& path);
@@ -42,7 +42,7 @@ class ArrayWriter : public Interface {
 
 enum class Compression : std::uint8_t { none, zlib };
 
-// .npy, .mha, .mhd, or .png for a preview. Throws at once if the file cannot be written.
+// .npy, .mha, .mhd, .tif, or .png for a preview. Throws at once if the file cannot be written.
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
                                          Compression compression = Compression::none);
 // The file that such a writer puts the values in.

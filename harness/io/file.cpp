@@ -101,9 +101,9 @@ OutputFile::OutputFile(Path path)
     if (access(target_.c_str(), W_OK) != 0) throw file_error(path_, "replace");
   }
   // Where the file system has nameless files, not even a killed process leaves a draft behind.
-  const int nameless = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  const int nameless = open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
   nameless_ = nameless >= 0;
-  stream_ = Stream(nameless_ ? fdopen(nameless, "wb") : std::fopen(draft_.c_str(), "wbe"));
+  stream_ = Stream(nameless_ ? fdopen(nameless, "wb") : std::fopen(draft_.c_str(), "w+be"));
   if (stream_.get() == nullptr) throw file_error(path_, "create");
 }
 
@@ -132,11 +132,10 @@ void OutputFile::require_room(std::int64_t bytes) const {
 }
 
 void OutputFile::commit() {
-  const int descriptor = fileno(stream_.get());
-  if (std::fflush(stream_.get()) != 0 || fsync(descriptor) != 0) throw file_error(path_, "write");
+  if (std::fflush(stream_.get()) != 0 || fsync(descriptor()) != 0) throw file_error(path_, "write");
   if (nameless_) {
     unlink(draft_.c_str());  // A killed process may have had the same number.
-    const std::string handle = fmt::format("/proc/self/fd/{}", descriptor);
+    const std::string handle = fmt::format("/proc/self/fd/{}", descriptor());
     if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       throw file_error(path_, "create");
     }
@@ -154,7 +153,7 @@ std::string read_text(const Path& path) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = from_utf16(text, path);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\0') != std::string::npos) {
-    throw bad_input(path.string() + ": not text, nor named as an array (.npy, .mha, .mhd)");
+    throw bad_input(path.string() + ": not text, nor named as an array (.npy, .mha, .mhd, .tif)");
   }
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }

@@ -64,6 +64,8 @@ class OutputFile : public Interface {
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
   // Replaces the file's first bytes, as the last write before commit().
   void rewrite_start(std::string_view text);
+  // For a library that does all the writing itself.
+  [[nodiscard]] int descriptor() const { return fileno(stream_.get()); }
   // Throws unless the disk has this much room.
   void require_room(std::int64_t bytes) const;
   void commit();

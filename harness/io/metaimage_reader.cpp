@@ -168,8 +168,11 @@ ArrayFile read_metaimage(const Path& path) {
   if (!header.data_file.empty()) {
     file = within(path.string(), [&] { return InputFile(path.parent_path() / header.data_file); });
   }
-  return {read_values(file, header), header.compressed ? "MetaImage, compressed" : "MetaImage",
-          header.type.name(), file.path(), std::move(header.warnings)};
+  return {read_values(file, header),
+          header.compressed ? "MetaImage, compressed" : "MetaImage",
+          header.type.name(),
+          {file.path()},
+          std::move(header.warnings)};
 }
 
 }  // namespace triptych

@@ -122,7 +122,7 @@ ArrayFile read_npy(const Path& path) {
   const ByteSource source = rest_of(file, description.type, description.layout);
   Array array(description.layout);
   read_values(source, description, array.values());
-  return {std::move(array), "npy", description.type.name(), path, {}};
+  return {std::move(array), "npy", description.type.name(), {path}, {}};
 }
 
 NumberTable read_npy_table(const Path& path) {

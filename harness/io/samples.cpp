@@ -96,6 +96,13 @@ ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout) {
   return [&file](std::span<std::byte> bytes) { file.read(bytes); };
 }
 
+ByteSource from_memory(std::span<const std::byte> bytes) {
+  return [bytes](std::span<std::byte> next) mutable {
+    std::ranges::copy(bytes.first(next.size()), next.begin());
+    bytes = bytes.subspan(next.size());
+  };
+}
+
 Array read_samples(const ByteSource& source, SampleType type, const Layout& layout) {
   Array array(layout);
   read_samples(source, type, array.values());

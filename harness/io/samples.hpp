@@ -27,6 +27,9 @@ using ByteSource = std::function<void(std::span<std::byte>)>;
 // Throws at once if what is left of the file is not as long as such an array.
 ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout);
 
+// From the start of `bytes`, which must hold all that is asked for.
+ByteSource from_memory(std::span<const std::byte> bytes);
+
 // For float and double.
 template <class Value>
 void read_samples(const ByteSource& source, SampleType type, std::span<Value> values);

@@ -16,7 +16,7 @@ struct Case {
   const Variant* variant = nullptr;
   Settings problem;     // only what was given
   Settings knobs;       // all of the variant's
-  Settings conditions;  // cache and memory-limit
+  Settings conditions;  // cache, memory-limit and host-memory
 
   bool operator==(const Case&) const = default;
 };

@@ -83,7 +83,8 @@ std::optional<Measurement> Measurer::extrapolate(const Case& subject, const Effo
   const std::int64_t full_length = subject.problem.integer(effort.linear_axis);
   const double budget_ms = 1000 * effort.budget_seconds;
   const double wanted_ms = budget_ms / 8;
-  for (std::int64_t length = 3; 2 * length <= full_length;) {
+  const Parameter* axis = find_parameter(subject.algorithm->parameters, effort.linear_axis);
+  for (std::int64_t length = axis->shortest_sample; 2 * length <= full_length;) {
     Case shorter = subject;
     shorter.problem.set(effort.linear_axis, std::to_string(length));
     Trial trial = set_up(shorter);

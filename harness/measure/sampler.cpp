@@ -35,11 +35,14 @@ std::map<std::string, Amounts> rates_of(const std::vector<Run>& runs, const Dema
   return rates;
 }
 
-// The device's clock and the wall clock cover the same work, and should nearly agree.
-std::string clock_disagreement(const std::map<std::string, Timing>& stages) {
+// The device's clock and the wall clock cover the same work, and should nearly agree. Uploads that
+// overlap with the computing take from none of their time to all of it.
+std::string clock_disagreement(const std::map<std::string, Timing>& stages, bool overlapped) {
   const double wall_ms = stages.at("total").median_ms;
-  const double device_ms = stages.at("upload").median_ms + stages.at("compute").median_ms +
-                           stages.at("download").median_ms;
+  const double upload_ms = stages.at("upload").median_ms;
+  const double rest_ms = stages.at("compute").median_ms + stages.at("download").median_ms;
+  const double device_ms =
+      std::clamp(wall_ms, overlapped ? rest_ms : rest_ms + upload_ms, rest_ms + upload_ms);
   if (std::abs(wall_ms - device_ms) <= 0.2 * wall_ms + 2) return "";
   return fmt::format("the device's clock shows {:.0f} % of the wall time",
                      100 * device_ms / wall_ms);
@@ -78,7 +81,8 @@ Measurement Sampler::conclude() const {
       measurement.stages[stage] = summarize(times_ms(runs, stage, stretch_));
     }
   }
-  measurement.note = join({trial_.note(), clock_disagreement(measurement.stages)}, "; ");
+  measurement.note =
+      join({trial_.note(), clock_disagreement(measurement.stages, first_.overlapped)}, "; ");
   return measurement;
 }
 

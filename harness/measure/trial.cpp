@@ -83,17 +83,30 @@ void judge(const Inspection& inspection, double tolerance, Run& run) {
   }
 }
 
+Run run_stand_in(Case subject, const Workload& stand_in, Device& device) {
+  subject.conditions.erase("memory-limit");
+  Windows windows;
+  return Trial(std::move(subject), stand_in, device, windows).run();
+}
+
+void take_verdict(const Run& stand_in, Run& run) {
+  run.assessment.error = std::max(run.assessment.error, stand_in.assessment.error);
+  if (!stand_in.fault.empty()) run.fault = "on a small problem of the same kind, " + stand_in.fault;
+}
+
 }  // namespace
 
 Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
     : case_(std::move(subject)), workload_(std::move(workload)), device_(device) {
+  if (workload_.stand_in != nullptr)
+    stand_in_run_ = run_stand_in(case_, *workload_.stand_in, device_);
   const Settings& conditions = case_.conditions;
   device_.limit_memory(conditions.has("memory-limit") ? conditions.integer("memory-limit") : 0);
-  for (const auto& [name, input] : workload_.inputs.arrays) device_.pin(*input);
+  for (const auto& [name, input] : workload_.inputs.arrays) prepare(*input);
   for (const std::string& output : case_.algorithm->outputs) {
-    const Layout batch = batch_of(workload_.problem->output_layout(output), device_);
-    windows_[output] = window_for(batch, windows[output]);
-    device_.pin(*windows_[output]);
+    windows_[output] =
+        window_for(workload_.problem->output_batch(output, device_), windows[output]);
+    prepare(*windows_[output]);
   }
   device_.take_footprints();  // Those of a case that failed to set up.
 
@@ -105,6 +118,15 @@ Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
   footprints_ = device_.take_footprints();
 }
 
+void Trial::prepare(const Array& array) {
+  const Settings& conditions = case_.conditions;
+  if (conditions.has("host-memory") && conditions.text("host-memory") == "ordinary") {
+    array.keep_pinned(nullptr);
+  } else {
+    device_.pin(array);
+  }
+}
+
 Run Trial::run_once(bool time_parts, const Observer& observer) {
   const Stopwatch stopwatch;
   workload_.check->conclude();  // Forgets whatever a failed run left.
@@ -114,9 +136,10 @@ Run Trial::run_once(bool time_parts, const Observer& observer) {
   Outputs outputs;
   clock.off_the_clock([&] {
     for (const auto& [name, window] : windows_) {
-      const Layout layout = workload_.problem->output_layout(name);
-      const std::span<float> batch = window->values().first(batch_of(layout, device_).count());
-      outputs[name] = std::make_unique<CheckedSink>(name, layout, batch, inspection);
+      const Problem& problem = *workload_.problem;
+      const auto batch = window->values().first(problem.output_batch(name, device_).count());
+      outputs[name] =
+          std::make_unique<CheckedSink>(name, problem.output_layout(name), batch, inspection);
     }
   });
 
@@ -126,8 +149,10 @@ Run Trial::run_once(bool time_parts, const Observer& observer) {
           .clocks = device_.read_clocks(),
           .assessment = workload_.check->conclude(),
           .in_parts = time_parts,
-          .has_parts = clock.saw_parts()};
+          .has_parts = clock.saw_parts(),
+          .overlapped = clock.saw_overlap()};
   judge(inspection, case_.variant->tolerance, run);
+  if (stand_in_run_) take_verdict(*stand_in_run_, run);
   run.seconds = stopwatch.seconds();
   return run;
 }

@@ -24,7 +24,8 @@ struct Run {
   std::string fault;      // why the result is wrong; empty if it is right
   bool in_parts = false;  // whether the algorithm's own stages were timed
   bool has_parts = false;
-  double seconds = 0;  // with the checking
+  bool overlapped = false;  // whether uploads ran beside the computing
+  double seconds = 0;       // with the checking
 };
 
 class Trial {
@@ -42,10 +43,12 @@ class Trial {
 
  private:
   Run run_once(bool time_parts, const Observer& observer);
+  void prepare(const Array& array);
 
   Case case_;
   Workload workload_;
   Device& device_;
+  std::optional<Run> stand_in_run_;
   Windows windows_;
   std::unique_ptr<Job> job_;
   double setup_ms_ = 0;

@@ -28,6 +28,18 @@ Error not_finite(const std::string& path, std::int64_t offset,
                                path, format_position(offset, shape), value));
 }
 
+std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const Problem& problem) {
+  Workload workload{.problem = problem.make_stand_in()};
+  if (workload.problem == nullptr) return nullptr;
+  for (const InputSpec& input : algorithm.inputs) {
+    if (input.synthesized_from.empty()) continue;
+    workload.inputs.arrays[input.name] =
+        std::make_shared<Array>(workload.problem->synthesize(input.name));
+  }
+  workload.check = workload.problem->make_check(workload.inputs);
+  return std::make_shared<Workload>(std::move(workload));
+}
+
 }  // namespace
 
 std::shared_ptr<const Problem> Workloads::pose(const Algorithm& algorithm, const Settings& given) {
@@ -49,9 +61,10 @@ Workload Workloads::load(const Algorithm& algorithm, const Settings& given) {
   const std::string key = algorithm.name + " " + to_string(problem.settings());
   if (!checks_.contains(key)) {
     if (checks_.size() == kMostChecks) checks_.clear();
-    checks_.emplace(key, problem.make_check(workload.inputs));
+    checks_[key] = {problem.make_check(workload.inputs), stand_in_for(algorithm, problem)};
   }
-  workload.check = checks_.at(key);
+  workload.check = checks_.at(key).own;
+  workload.stand_in = checks_.at(key).stand_in;
   return workload;
 }
 
@@ -69,7 +82,9 @@ Inputs Workloads::read_files(const Algorithm& algorithm, const Settings& given) 
       if (!tables_.contains(path)) tables_[path] = std::make_shared<NumberTable>(table_from(path));
       files.tables[input.name] = tables_.at(path);
     } else {
-      files.arrays[input.name] = hold(input.name, path, [&] { return array_from(path); });
+      const std::string origin = path + '\n' + to_string(given.only(input.calibrated_by));
+      files.arrays[input.name] =
+          hold(input.name, origin, [&] { return calibrated(input, given, files); });
     }
   }
   return files;
@@ -89,11 +104,18 @@ std::shared_ptr<const Array> Workloads::hold(const std::string& input, const std
 Array Workloads::array_from(const std::string& path) {
   ArrayFile file = read_array(path);
   note_file(path, file.warnings);
-  paths_read_.push_back(file.data_path);
+  paths_read_.insert(paths_read_.end(), file.data_paths.begin(), file.data_paths.end());
   const std::span<const float> values = file.array.values();
   const std::int64_t at = first_not_finite(values);
   if (at < std::ssize(values)) throw not_finite(path, at, file.array.layout().shape, values[at]);
   return std::move(file.array);
+}
+
+Array Workloads::calibrated(const InputSpec& input, const Settings& given, const Inputs& files) {
+  const std::string& path = given.text(input.name);
+  Array array = array_from(path);
+  if (input.calibrate) note_file(path, input.calibrate(array, given, files));
+  return array;
 }
 
 NumberTable Workloads::table_from(const std::string& path) {

@@ -15,6 +15,7 @@ struct Workload {
   std::shared_ptr<const Problem> problem;
   Inputs inputs;
   std::shared_ptr<Check> check;
+  std::shared_ptr<const Workload> stand_in;  // see Problem::make_stand_in
 };
 
 class Workloads {
@@ -35,16 +36,22 @@ class Workloads {
     std::shared_ptr<const Array> array;
   };
 
+  struct Checks {
+    std::shared_ptr<Check> own;
+    std::shared_ptr<const Workload> stand_in;
+  };
+
   std::shared_ptr<const Array> hold(const std::string& input, const std::string& origin,
                                     const std::function<Array()>& make);
   Array array_from(const std::string& path);
+  Array calibrated(const InputSpec& input, const Settings& given, const Inputs& files);
   NumberTable table_from(const std::string& path);
   void note_file(const std::string& path, const std::vector<std::string>& warnings);
 
   std::map<std::string, Held> held_;
   std::map<std::string, std::shared_ptr<const NumberTable>> tables_;  // by path
   std::vector<Path> paths_read_;
-  std::map<std::string, std::shared_ptr<Check>> checks_;
+  std::map<std::string, Checks> checks_;
   std::vector<std::string> warnings_;
   std::size_t warnings_taken_ = 0;
 };

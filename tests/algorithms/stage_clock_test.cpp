@@ -10,12 +10,14 @@ StageTimes run_two_batches(ManualDevice& device, StageClock::Options options) {
   StageClock clock(device, options);
   clock.upload([&] { device.spend(5); });
   clock.compute([&] { clock.part("repack", [&] { device.spend(2); }); });
-  clock.begin_linear_share();
-  for (int batch = 0; batch < 2; ++batch) {
-    clock.compute([&] { device.spend(10); });
-    clock.download([&] { device.spend(1); });
-    clock.off_the_clock([&] { device.spend(100); });
-  }
+  clock.linear_share([&] {
+    for (int batch = 0; batch < 2; ++batch) {
+      clock.compute([&] { device.spend(10); });
+      clock.download([&] { device.spend(1); });
+      clock.off_the_clock([&] { device.spend(100); });
+    }
+  });
+  clock.download([&] { device.spend(3); });
   return clock.finish();
 }
 
@@ -24,7 +26,7 @@ TEST(StageClock, AddsUpBatchesAndCountsRepackingAsComputing) {
   const StageTimes times = run_two_batches(device, {});
   EXPECT_EQ(times.at("upload").ms(), 5);
   EXPECT_EQ(times.at("compute").ms(), 22);
-  EXPECT_EQ(times.at("download").ms(), 2);
+  EXPECT_EQ(times.at("download").ms(), 5);
   EXPECT_FALSE(times.contains("repack"));
 }
 
@@ -33,6 +35,7 @@ TEST(StageClock, StretchesOnlyTheLinearShare) {
   const StageTimes times = run_two_batches(device, {.time_parts = true});
   EXPECT_EQ(times.at("compute").ms(10), 202);
   EXPECT_EQ(times.at("repack").ms(10), 2);
+  EXPECT_EQ(times.at("download").ms(10), 23);
 }
 
 TEST(StageClock, EmptiesCachesOffTheClock) {

@@ -40,7 +40,7 @@ struct Taps {
   std::array<float, 4 * kRun> xz_weights;  // of the four floats from that texel on
 };
 
-// One axis of a run, in texels of the bordered volume.
+// One axis of a run, in texels as they are stored.
 struct Track {
   float first;
   float stride;
@@ -48,12 +48,55 @@ struct Track {
   std::int32_t pitch;
 };
 
-Track track_along(int axis, const Extent& texels, const Samples& samples) {
-  const Vec3<std::int64_t> last_texels{texels.x - 2, texels.y - 2, texels.z - 1};
-  const Vec3<std::int64_t> pitches{1, texels.x, texels.x * texels.y};
-  return {static_cast<float>(samples.first[axis] + 0.5), static_cast<float>(samples.stride[axis]),
-          static_cast<float>(last_texels[axis]), static_cast<std::int32_t>(pitches[axis])};
-}
+// A way of storing the volume has the tracks of a run, and loads the four voxels of an xz square.
+struct Paired {
+  static constexpr bool kZFirst = true;  // in a square
+
+  const float* values;
+  Extent texels;
+
+  [[nodiscard]] Track track(int axis, const Samples& samples) const {
+    const Vec3<std::int64_t> last_texels{texels.x - 2, texels.y - 2, texels.z - 1};
+    const Vec3<std::int64_t> pitches{1, texels.x, texels.x * texels.y};
+    return {static_cast<float>(samples.first[axis] + 0.5), static_cast<float>(samples.stride[axis]),
+            static_cast<float>(last_texels[axis]), static_cast<std::int32_t>(pitches[axis])};
+  }
+
+  [[nodiscard]] const float* at(std::int64_t texel) const { return values + 2 * texel; }
+  [[nodiscard]] std::int64_t next_row() const { return 2 * texels.x; }
+  [[nodiscard]] static HWY_INLINE Quad load(const float* square, std::size_t lane) {
+    return hn::LoadU(kQuad, square + lane);
+  }
+};
+
+// With no border, a sample stops just short of the last voxel, and so has one after it.
+struct InPlace {
+  static constexpr bool kZFirst = false;
+
+  const float* values;
+  Extent size;
+
+  [[nodiscard]] Track track(int axis, const Samples& samples) const {
+    const Vec3<std::int64_t> sides{size.x, size.y, size.z};
+    const Vec3<std::int64_t> pitches{1, size.x, size.x * size.y};
+    return {static_cast<float>(samples.first[axis] - 0.5), static_cast<float>(samples.stride[axis]),
+            static_cast<float>(sides[axis] - 1) * (1 - 0x1p-23F),
+            static_cast<std::int32_t>(pitches[axis])};
+  }
+
+  [[nodiscard]] const float* at(std::int64_t voxel) const { return values + voxel; }
+  [[nodiscard]] std::int64_t next_row() const { return size.y > 1 ? size.x : 0; }
+  [[nodiscard]] HWY_INLINE Quad load(const float* square, std::size_t lane) const {
+    const std::int64_t next_slice = size.z > 1 ? size.x * size.y : 0;
+#if HWY_TARGET == HWY_SCALAR
+    return hn::LoadU(kQuad, square + lane / 2 * next_slice + lane % 2);
+#else
+    constexpr hn::Half<decltype(kQuad)> kPair;
+    return hn::Combine(kQuad, hn::LoadU(kPair, square + lane + next_slice),
+                       hn::LoadU(kPair, square + lane));
+#endif
+  }
+};
 
 // Adds the offsets of the texels before samples `k` to `texel`. Returns the weights of those after.
 HWY_INLINE Floats locate(const Track& track, Floats k, Indices& texel) {
@@ -64,10 +107,11 @@ HWY_INLINE Floats locate(const Track& track, Floats k, Indices& texel) {
   return hn::Sub(clamped, hn::ConvertTo(kFloats, before));
 }
 
-HWY_INLINE void find_taps(const Extent& texels, const Samples& samples, Taps& taps) {
-  const Track x_track = track_along(0, texels, samples);
-  const Track y_track = track_along(1, texels, samples);
-  const Track z_track = track_along(2, texels, samples);
+template <class Volume>
+HWY_INLINE void find_taps(const Volume& volume, const Samples& samples, Taps& taps) {
+  const Track x_track = volume.track(0, samples);
+  const Track y_track = volume.track(1, samples);
+  const Track z_track = volume.track(2, samples);
   const Floats one = hn::Set(kFloats, 1);
   const std::size_t lanes = hn::Lanes(kFloats);
   Floats k = hn::Iota(kFloats, 0);
@@ -80,33 +124,36 @@ HWY_INLINE void find_taps(const Extent& texels, const Samples& samples, Taps& ta
     const Floats not_z = hn::Sub(one, z);
     hn::StoreU(texel, kIndices, &taps.texel[i]);
     hn::StoreU(y, kFloats, &taps.y_weight[i]);
-    hn::StoreInterleaved4(hn::Mul(not_x, not_z), hn::Mul(not_x, z), hn::Mul(x, not_z),
-                          hn::Mul(x, z), kFloats, &taps.xz_weights[4 * i]);
+    const Floats second = Volume::kZFirst ? hn::Mul(not_x, z) : hn::Mul(x, not_z);
+    const Floats third = Volume::kZFirst ? hn::Mul(x, not_z) : hn::Mul(not_x, z);
+    hn::StoreInterleaved4(hn::Mul(not_x, not_z), second, third, hn::Mul(x, z), kFloats,
+                          &taps.xz_weights[4 * i]);
     k = hn::Add(k, hn::Set(kFloats, static_cast<float>(lanes)));
   }
 }
 
 // A large volume is in main memory. Asking for a whole run's voxels at once overlaps the waits.
-HWY_INLINE void prefetch(const float* pairs, const Extent& texels, const Samples& samples,
-                         const Taps& taps) {
+template <class Volume>
+HWY_INLINE void prefetch(const Volume& volume, const Samples& samples, const Taps& taps) {
   const auto per_voxel = static_cast<std::size_t>(1 / std::max(length(samples.stride), 0.01));
   for (std::size_t i = 0; i < samples.count; i += std::max<std::size_t>(per_voxel, 1)) {
-    const float* near_row = pairs + 2 * std::int64_t{taps.texel[i]};
+    const float* near_row = volume.at(taps.texel[i]);
     hwy::Prefetch(near_row);
-    hwy::Prefetch(near_row + 2 * texels.x);
+    hwy::Prefetch(near_row + volume.next_row());
   }
 }
 
-float sum_run(const float* pairs, const Extent& texels, const Samples& samples) {
+template <class Volume>
+float sum_run(const Volume volume, const Samples& samples) {
   Taps taps;  // NOLINT(*-member-init): find_taps fills what is read.
-  find_taps(texels, samples, taps);
-  prefetch(pairs, texels, samples, taps);
+  find_taps(volume, samples, taps);
+  prefetch(volume, samples, taps);
   const auto add_sample = [&](std::size_t i, Quad sum) HWY_ATTR {
-    const float* near_row = pairs + 2 * std::int64_t{taps.texel[i]};
-    const float* far_row = near_row + 2 * texels.x;
+    const float* near_row = volume.at(taps.texel[i]);
+    const float* far_row = near_row + volume.next_row();
     for (std::size_t lane = 0; lane < 4; lane += hn::Lanes(kQuad)) {  // Once, given any SIMD.
-      const Quad near = hn::LoadU(kQuad, near_row + lane);
-      const Quad rise = hn::Sub(hn::LoadU(kQuad, far_row + lane), near);
+      const Quad near = volume.load(near_row, lane);
+      const Quad rise = hn::Sub(volume.load(far_row, lane), near);
       const Quad blended = hn::MulAdd(hn::Set(kQuad, taps.y_weight[i]), rise, near);
       sum = hn::MulAdd(blended, hn::LoadU(kQuad, &taps.xz_weights[4 * i + lane]), sum);
     }
@@ -123,15 +170,24 @@ float sum_run(const float* pairs, const Extent& texels, const Samples& samples) 
   return hn::GetLane(hn::SumOfLanes(kQuad, hn::Add(even, odd)));
 }
 
-double integrate(const float* pairs, const Extent& texels, const March<double>& march) {
-  double sum = march.first_weight * sum_run(pairs, texels, {march.first, {}, 1}) +
-               march.last_weight * sum_run(pairs, texels, {march.last, {}, 1});
+template <class Volume>
+double integrate(const Volume& volume, const March<double>& march) {
+  double sum = march.first_weight * sum_run(volume, {march.first, {}, 1}) +
+               march.last_weight * sum_run(volume, {march.last, {}, 1});
   const auto end = static_cast<std::size_t>(march.last_index);
   for (std::size_t k = 1; k < end; k += kRun) {
     const Vec3d first = march.first + static_cast<double>(k) * march.stride;
-    sum += sum_run(pairs, texels, {first, march.stride, std::min(kRun, end - k)});
+    sum += sum_run(volume, {first, march.stride, std::min(kRun, end - k)});
   }
   return march.stride_mm * sum;
+}
+
+double integrate_pairs(const float* pairs, const Extent& texels, const March<double>& march) {
+  return integrate(Paired{pairs, texels}, march);
+}
+
+double integrate_in_place(const float* voxels, const Extent& size, const March<double>& march) {
+  return integrate(InPlace{voxels, size}, march);
 }
 
 }  // namespace
@@ -141,10 +197,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace triptych::raycast {
 
-HWY_EXPORT(integrate);
+HWY_EXPORT(integrate_pairs);
+HWY_EXPORT(integrate_in_place);
 
 double simd_integrate(const float* pairs, const Extent& texels, const March<double>& march) {
-  return HWY_DYNAMIC_DISPATCH(integrate)(pairs, texels, march);
+  return HWY_DYNAMIC_DISPATCH(integrate_pairs)(pairs, texels, march);
+}
+
+double simd_integrate_in_place(const float* voxels, const Extent& size,
+                               const March<double>& march) {
+  return HWY_DYNAMIC_DISPATCH(integrate_in_place)(voxels, size, march);
 }
 
 }  // namespace triptych::raycast

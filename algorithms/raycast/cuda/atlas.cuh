@@ -58,6 +58,14 @@ class Atlas {
     });
   }
 
+  // From a volume on the device, a slice at a time.
+  void refresh(const float* voxels) {
+    for (std::int64_t slice = 0; slice < grid_.size.z; ++slice) {
+      const Extent corner = corner_of(slice);
+      texture_.queue_copy(voxels + slice * tile().count(), tile(), corner.x, corner.y);
+    }
+  }
+
   [[nodiscard]] AtlasSampler sampler() const {
     const int row_shift = std::countr_zero(static_cast<std::uint64_t>(tiles_per_row_));
     return {{}, texture_.texture(), grid_.sides().as<float>(), row_shift};
@@ -73,9 +81,13 @@ class Atlas {
 
   [[nodiscard]] Extent tile() const { return {grid_.size.x, grid_.size.y}; }
 
+  [[nodiscard]] Extent corner_of(std::int64_t slice) const {
+    return {slice % tiles_per_row_ * tile().x, slice / tiles_per_row_ * tile().y};
+  }
+
   void upload_tile(std::int64_t slice, std::span<const float> values) {
-    texture_.upload(values, tile(), slice % tiles_per_row_ * tile().x,
-                    slice / tiles_per_row_ * tile().y);
+    const Extent corner = corner_of(slice);
+    texture_.upload(values, tile(), corner.x, corner.y);
   }
 
   ct::Grid grid_;

@@ -7,24 +7,14 @@
 
 #include <type_traits>
 
+#include "algorithms/ct/cuda/mirrored.cuh"
 #include "algorithms/raycast/rays.hpp"
 #include "backends/cuda/buffer.hpp"
 #include "backends/cuda/launch.cuh"
 
 namespace triptych::raycast {
 
-// The values at a point and at its mirror image in z = 0.
-struct Mirrored {
-  float own = 0;
-  float image = 0;
-
-  friend __device__ Mirrored operator+(Mirrored a, Mirrored b) {
-    return {a.own + b.own, a.image + b.image};
-  }
-  friend __device__ Mirrored operator*(float factor, Mirrored a) {
-    return {factor * a.own, factor * a.image};
-  }
-};
+using ct::Mirrored;
 
 // What a sampler is like unless it says otherwise.
 struct BasicSampler {

@@ -28,6 +28,9 @@ class VolumeTexture {
     clock.upload([&] { texture_.upload(volume, size_); });
   }
 
+  // From a volume on the device, in one copy.
+  void refresh(const float* voxels) { texture_.queue_copy(voxels, size_); }
+
   [[nodiscard]] VolumeSampler sampler() const { return {{}, texture_.texture()}; }
 
  private:

@@ -52,11 +52,7 @@ float sum_samples(vec3 first, vec3 stride, int begin, int end) {
   return sum;
 }
 
-float integrate(int view, ivec2 pixel) {
-  Chord chord = clip(fans[view], pixel);
-  if (chord.span <= 0) return 0;
-  March march = step_mm > 0 ? march_in_steps(chord) : march_in_slices(chord);
-
+float integrate(March march) {
   vec3 scale = texture_scale();
   float sum = sum_samples(scale * march.first, scale * march.stride, max(pass_begin, 1),
                           min(pass_end, march.last_index));
@@ -65,4 +61,10 @@ float integrate(int view, ivec2 pixel) {
     sum += march.last_weight * sample_at(scale * march.last);
   }
   return march.stride_mm * sum;
+}
+
+float integrate(int view, ivec2 pixel) {
+  Chord chord = clip(fans[view], pixel);
+  if (chord.span <= 0) return 0;
+  return integrate(step_mm > 0 ? march_in_steps(chord) : march_in_slices(chord));
 }

@@ -70,6 +70,18 @@ March march_in_steps(Chord chord) {
   return march;
 }
 
+// For a lane below last_index, or the first.
+March share_of(March march, int lane, int lanes) {
+  if (lane > 0) {
+    march.first += lane * march.stride;
+    march.first_weight = 1;
+    march.last_weight = 0;
+  }
+  march.last_index = (march.last_index - lane + lanes - 1) / lanes;
+  march.stride *= lanes;
+  return march;
+}
+
 int dominant_axis(vec3 direction) {
   vec3 pace = abs(direction);
   int axis = pace.y > dominance_margin * pace.x ? 1 : 0;

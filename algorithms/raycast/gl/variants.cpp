@@ -1,36 +1,16 @@
 // The ray casters under OpenGL. Drivers bound how long one invocation and one command may run, so
 // long rays are cut into passes, and images into bands of rows.
 #include <algorithm>
-#include <cmath>
 
 #include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/gl/scene.hpp"
 #include "algorithms/raycast/gl/storage.hpp"
-#include "algorithms/raycast/rays.hpp"
 #include "backends/gl/buffer.hpp"
 
 namespace triptych::raycast {
 namespace {
 
 using Form = GlStorage::Form;
-
-constexpr int kSamplesPerPass = gl::Device::kIterationsPerInvocation;
-
-// How many rows of pixels, over all views, one command may cast. At least one.
-std::int64_t rows_per_command(const gl::Device& device, const Options& options) {
-  const auto samples =
-      std::min<std::int64_t>(std::llround(most_samples_per_ray(options)), kSamplesPerPass);
-  const std::int64_t fetches_per_row = samples * options.scan.detector.x;
-  return std::max<std::int64_t>(1, device.limits().fetches_per_command / fetches_per_row);
-}
-
-void set_scene(const gl::Program& program, const Scene<float>& scene) {
-  program.set("half_size", scene.half_size);
-  program.set("voxel_mm", scene.voxel_mm);
-  program.set("step_mm", scene.step_mm);
-  program.set("dominance_margin", static_cast<float>(kDominanceMargin));
-  program.set("columns", scene.columns);
-  program.set("rows", scene.rows);
-}
 
 // Casts one pass over a batch of views with a compute shader.
 class ComputeCaster {

@@ -1,0 +1,75 @@
+// Voxel-driven back-projection, which FDK and SART share: each voxel gains its samples of a set of
+// detector images. This is what the backends' back-projectors have in common.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "algorithms/backproject/lookup.hpp"
+#include "algorithms/ct/geometry.hpp"
+#include "backends/resource.hpp"
+
+namespace triptych::backproject {
+
+inline constexpr const char* kStage = "back-project";
+
+// The most that one pass over the volume adds.
+inline constexpr int kViewsPerPass = 32;
+// The voxels of a GPU thread in the `runs` kernel.
+inline constexpr int kRunLength = 16;
+
+// The slices and rows that are on the device, as parts of the whole volume and detector.
+struct Window {
+  std::int64_t first_slice = 0;
+  std::int64_t first_row = 0;
+};
+
+std::vector<ViewMatrix> make_matrices(const ct::Grid& grid, const ct::Scan& scan,
+                                      const Window& window = {});
+
+// Whether every detector's columns run along z.
+bool is_upright(const ct::Scan& scan);
+
+// Of a detector whose opposite rows share a texel: those that the voxels below z = 0 sample.
+constexpr std::int64_t mirrored_rows(std::int64_t rows) {
+  return rows / 2 + 1;
+}
+
+enum class Design : std::uint8_t {
+  brute_force,  // a pass for each view, and the whole matrix product for each voxel
+  incremental,  // a pass for each view, and the product's x and y terms once for each line along z
+  batched,      // many views in each pass, so that the volume is read and written seldom
+};
+
+struct Setup {
+  Design design = Design::incremental;
+  Extent volume;
+  Extent detector;
+  bool nearest = false;
+  bool by_distance = false;
+  bool upright = false;
+
+  [[nodiscard]] Lookup lookup() const;
+  [[nodiscard]] int views_per_pass() const { return design == Design::batched ? kViewsPerPass : 1; }
+  // Whether the kernel takes runs of voxels along z, and finds their Column once.
+  [[nodiscard]] bool in_runs() const {
+    return design == Design::batched && upright && volume.z >= kRunLength / 2;
+  }
+};
+
+// The views that one pass over the volume adds.
+struct Pass {
+  std::span<const ViewMatrix> views;
+  int first_image = 0;
+  float lowest = 0;  // Voxels that end up below this are raised to it.
+};
+
+enum class Clamp : std::uint8_t { none, at_zero };
+
+// Only the last pass clamps.
+std::vector<Pass> make_passes(const Setup& setup, std::span<const ViewMatrix> views, Clamp clamp);
+
+// What adding `views` to `voxels` needs at the least, if they come so many at a time.
+Amounts demands_of(const Setup& setup, double voxels, std::int64_t views, std::int64_t at_a_time);
+
+}  // namespace triptych::backproject

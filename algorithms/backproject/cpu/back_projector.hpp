@@ -1,0 +1,41 @@
+// Back-projection under OpenMP. Threads share out tiles of lines, and add a pass's views to one
+// tile while that is in cache.
+#pragma once
+
+#include <span>
+
+#include "algorithms/backproject/backproject.hpp"
+#include "algorithms/backproject/cpu/line_volume.hpp"
+#include "algorithms/knob.hpp"
+
+namespace triptych::backproject {
+
+// It owns the volume, and room for the images that it adds to that.
+class CpuBackProjector {
+ public:
+  static std::vector<Knob> knobs() { return {tile_knob("16x4"), threads_knob()}; }
+
+  CpuBackProjector(Device& device, const Setup& setup, std::int64_t images, const Settings& knobs);
+
+  [[nodiscard]] LineVolume& volume() { return volume_; }
+  // [column][row], so that a line along z reads pixels that lie together.
+  [[nodiscard]] std::span<float> image(std::int64_t index);
+
+  // The first so many images.
+  void add(std::span<const ViewMatrix> views, Clamp clamp);
+
+ private:
+  struct Tile;
+
+  void add_view(const ViewMatrix& view, const float* pixels, const Tile& tile,
+                std::span<float> scratch);
+  void raise(float lowest, const Tile& tile);
+
+  Setup setup_;
+  Extent tile_;
+  int threads_;
+  LineVolume volume_;
+  cpu::Buffer images_;
+};
+
+}  // namespace triptych::backproject

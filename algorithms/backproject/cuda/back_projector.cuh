@@ -1,0 +1,58 @@
+// Back-projection under CUDA: which kernel a design takes, and its launches.
+#pragma once
+
+#include <algorithm>
+
+#include "algorithms/backproject/cuda/kernels.cuh"
+#include "backends/cuda/launch.cuh"
+
+namespace triptych::backproject {
+
+// Mirrored images need a setup that is in_runs().
+template <class Images, class Voxels>
+class CudaBackProjector {
+ public:
+  CudaBackProjector(cuda::Device& device, const Setup& setup, const Extent& block)
+      : setup_(setup),
+        threads_{setup.volume.x, setup.volume.y, threads_per_line(setup)},
+        kernel_(device, choose_kernel(setup), block, kStage) {
+    require_within({1, ceil_div(threads_.y, block.y), threads_.z}, device.limits().grid, "a grid");
+  }
+
+  // The first so many images.
+  void add(const Images& images, const Voxels& volume, std::span<const ViewMatrix> views,
+           Clamp clamp) const {
+    for (const Pass& pass : make_passes(setup_, views, clamp)) {
+      KernelPass argument{.count = static_cast<int>(pass.views.size()),
+                          .first_image = pass.first_image,
+                          .lowest = pass.lowest,
+                          .lookup = setup_.lookup()};
+      std::copy(pass.views.begin(), pass.views.end(), std::begin(argument.views));
+      kernel_.launch(threads_, images, volume, argument);
+    }
+  }
+
+ private:
+  using Function = void (*)(Images, Voxels, KernelPass);
+  using Line = LineOf<Voxels, typename Images::Value>;
+
+  static Function choose_kernel(const Setup& setup) {
+    if constexpr (!Images::kMirrored) {
+      if (setup.design == Design::incremental) return add_to_lines<Images, Voxels>;
+      if (!setup.in_runs()) return add_to_voxels<Images, Voxels>;
+    }
+    return add_to_runs<Images, Voxels>;
+  }
+
+  static std::int64_t threads_per_line(const Setup& setup) {
+    if (setup.design == Design::incremental) return 1;
+    if (!setup.in_runs()) return setup.volume.z;
+    return ceil_div(Line::slices(static_cast<int>(setup.volume.z)), Line::kRun);
+  }
+
+  Setup setup_;
+  Extent threads_;
+  cuda::Kernel<Function> kernel_;
+};
+
+}  // namespace triptych::backproject

@@ -1,0 +1,45 @@
+// Back-projection under OpenGL, by compute shaders or by drawing.
+#pragma once
+
+#include "algorithms/backproject/backproject.hpp"
+#include "algorithms/settings.hpp"
+#include "backends/gl/program.hpp"
+
+namespace triptych::backproject {
+
+// Both classes refer to the images and the volume that they are made with, and add the first so
+// many images. Images of two channels are mirrored, as cuda/images.cuh describes, and need a setup
+// that is in_runs().
+class ComputeBackProjector {
+ public:
+  ComputeBackProjector(const gl::Device& device, const Setup& setup, const Settings& knobs,
+                       const gl::Texture& images, const gl::Texture& volume);
+
+  void add(std::span<const ViewMatrix> views, Clamp clamp) const;
+
+ private:
+  Setup setup_;
+  const gl::Texture& images_;
+  const gl::Texture& volume_;
+  std::int64_t slices_;  // of which each stands for two, with mirrored images
+  std::int64_t run_;     // the slices of one invocation
+  std::int64_t slices_per_command_;
+  gl::ComputeProgram program_;
+};
+
+// One draw for each view and slice. It cannot clamp.
+class FragmentBackProjector {
+ public:
+  FragmentBackProjector(const gl::Device& device, const Setup& setup, const Settings& knobs,
+                        const gl::Texture& images, const gl::Texture& volume);
+
+  void add(std::span<const ViewMatrix> views, Clamp clamp) const;
+
+ private:
+  Setup setup_;
+  const gl::Texture& images_;
+  const gl::Texture& volume_;
+  gl::FragmentProgram program_;
+};
+
+}  // namespace triptych::backproject

@@ -1,0 +1,71 @@
+// What the problems of reconstructing a volume from a scan have in common.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/ct/phantom.hpp"
+#include "algorithms/ct/scan_settings.hpp"
+#include "algorithms/element_check.hpp"
+#include "algorithms/engine.hpp"
+
+namespace triptych::ct {
+
+// `own`, then the scan's files, the geometry and the seed.
+std::vector<Parameter> reconstruction_parameters(std::vector<Parameter> own, int default_views);
+std::vector<InputSpec> reconstruction_inputs();
+
+// With all that a scan's file says, and with the other `parameters` among its settings too.
+Geometry resolve_reconstruction(const std::vector<Parameter>& parameters, const Settings& given,
+                                const Inputs& files);
+
+// Small and awkward geometries.
+std::vector<Settings> reconstruction_examples();
+
+// Throws `bad_input` unless `values` is the whole of such a scan.
+void require_scan(std::span<const float> values, const Extent& detector, std::int64_t views);
+// Throws `bad_input` unless `values` is whole slices of the volume, from `first_slice` on.
+void require_slices(std::span<const float> values, const Extent& volume, std::int64_t first_slice);
+
+// Of the volume. Its error is a share of the largest right value, or of the density that would give
+// the scan's largest line integral across the volume or the detector, if that is more.
+std::unique_ptr<Check> make_volume_check(const Geometry& geometry, std::span<const float> scan,
+                                         const ElementCheck::BatchReference& reference);
+
+template <class Engine>
+class ReconstructionProblem : public EngineProblem<Engine> {
+ public:
+  explicit ReconstructionProblem(Geometry geometry)
+      : EngineProblem<Engine>(geometry.settings), geometry_(std::move(geometry)) {}
+
+  [[nodiscard]] std::vector<std::string> warnings() const override { return geometry_.warnings; }
+
+  [[nodiscard]] Layout output_layout(const std::string& /*output*/) const override {
+    return layout_of(geometry_.grid);
+  }
+
+  // The slices are only copied out, so a small batch will do, and spares the host's memory.
+  [[nodiscard]] Layout output_batch(const std::string& output,
+                                    const Device& device) const override {
+    return batch_of(output_layout(output), device, 32 * kMebibyte);
+  }
+
+  [[nodiscard]] Array synthesize(const std::string& /*input*/) const override {
+    return make_phantom_scan(geometry_.grid, geometry_.scan, geometry_.settings.integer("seed"));
+  }
+
+ protected:
+  [[nodiscard]] const Geometry& geometry() const { return geometry_; }
+  void warn(std::string warning) { geometry_.warnings.push_back(std::move(warning)); }
+
+  // Of every voxel by every view, once.
+  [[nodiscard]] double updates() const {
+    return static_cast<double>(geometry_.grid.size.count()) *
+           static_cast<double>(geometry_.scan.views.size());
+  }
+
+ private:
+  Geometry geometry_;
+};
+
+}  // namespace triptych::ct

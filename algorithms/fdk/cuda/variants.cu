@@ -1,0 +1,124 @@
+// FDK under CUDA. One batch of views is uploaded while the last is filtered and back-projected.
+#include "algorithms/backproject/cuda/back_projector.cuh"
+#include "algorithms/fdk/cuda/row_filter.cuh"
+#include "backends/cuda/conveyor.hpp"
+#include "backends/cuda/peak.hpp"
+
+namespace triptych::fdk {
+namespace {
+
+using backproject::Design;
+using backproject::Float16;
+using backproject::Float32;
+using backproject::LinearVoxels;
+
+Plan plan_for(const cuda::Device& device, const Options& options) {
+  const cuda::Device::Limits& limits = device.limits();
+  return make_plan(options, {.bytes = device.memory_left(),
+                             .slab = limits.grid,
+                             .band = limits.texture_layers,
+                             .batch_copies = 3});
+}
+
+template <class Format, bool kMirrored>
+class CudaReconstructor final : public Reconstructor {
+ public:
+  CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs,
+                    const Plan& plan, Design design)
+      : Reconstructor(options, plan, design),
+        back_projector_(device, setup(), knobs.extent("block")),
+        row_filter_(device, plan, tables(), knobs.extent("block-filter")),
+        peak_(device, kFilterStage),
+        slab_(device, plan.slab.count(), "the volume"),
+        cosines_(device, plan.band.count(), "the cosine weights"),
+        conveyor_(device, plan.batch_views * plan.band.x * (plan.band.y + 1), "a batch of views"),
+        layers_(Images::allocate(device, plan.band, plan.batch_views)) {
+    device.pin(tables().cosines);
+    device.pin(tables().view_weights);
+  }
+
+ private:
+  using Images = backproject::Images<Format, kMirrored>;
+  static constexpr bool kHalf = std::is_same_v<Format, Float16>;
+
+  [[nodiscard]] Images images() const {
+    if constexpr (kHalf) {
+      return {layers_, {peak_.data(), tables().gain}};
+    } else {
+      return {layers_, {}};
+    }
+  }
+
+  [[nodiscard]] bool is_mirrored() const override { return kMirrored; }
+
+  void start_slab(std::span<const float> cosines, StageClock& clock) override {
+    clock.upload([&] { cosines_.queue_upload(cosines); });
+    clock.compute([&] { slab_.zero(); });
+  }
+
+  void upload(const Batch& batch, StageClock& clock) override {
+    const auto copy = [&] {
+      raw_ = {.pixels = conveyor_.append(batch.views),
+              .weights = conveyor_.append(Strips::of(batch.weights)),
+              .cosines = cosines_.data(),
+              .count = static_cast<int>(batch.views.count)};
+    };
+    conveyor_.advance([&] { clock.upload_early(copy); });
+  }
+
+  void filter(const Batch& batch) override {
+    if constexpr (kHalf) peak_.find(raw_.pixels, batch.views.total());
+    row_filter_.filter(raw_, images());
+  }
+
+  void back_project(const Batch& batch) override {
+    const LinearVoxels voxels{slab_.data(), cuda::to_int3(plan().slab)};
+    back_projector_.add(images(), voxels, batch.matrices, backproject::Clamp::none);
+  }
+
+  void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
+    clock.download([&] { slab_.download(out, first_slice * plan().slab.x * plan().slab.y); });
+  }
+
+  backproject::CudaBackProjector<Images, LinearVoxels> back_projector_;
+  RowFilter<Images> row_filter_;
+  cuda::Peak peak_;
+  cuda::Buffer<float> slab_;
+  cuda::Buffer<float> cosines_;
+  cuda::Conveyor conveyor_;
+  cuda::Texture layers_;
+  RawViews raw_{};
+};
+
+template <Design kDesign, class Format = Float32>
+std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options,
+                                    const Settings& knobs) {
+  const Plan plan = plan_for(device, options);
+  if (kDesign == Design::batched && can_mirror(options, plan)) {
+    return std::make_unique<CudaReconstructor<Format, true>>(device, options, knobs, plan, kDesign);
+  }
+  return std::make_unique<CudaReconstructor<Format, false>>(device, options, knobs, plan, kDesign);
+}
+
+}  // namespace
+
+Variants<Reconstructor> Reconstructor::cuda_variants() {
+  const std::vector<Knob> knobs{block_knob("16x16"), block_knob("256x1", kFilterStage)};
+  return {
+      make_variant(
+          {"brute-force", "One view per launch, with the whole matrix product for each voxel",
+           knobs, kTextureTolerance},
+          make<Design::brute_force>),
+      make_variant(
+          {"plain", "One view per launch, incrementally along z", knobs, kTextureTolerance},
+          make<Design::incremental>),
+      make_variant(
+          {"tuned", "Many views per launch, and on a centred detector two voxels per fetch", knobs,
+           kTextureTolerance},
+          make<Design::batched>),
+      make_variant({"half", "The same from float16 texels", knobs, kHalfTolerance},
+                   make<Design::batched, Float16>),
+  };
+}
+
+}  // namespace triptych::fdk

@@ -1,0 +1,113 @@
+// FDK behind the common interface.
+#include "algorithms/fdk/fdk.hpp"
+
+#include <fmt/core.h>
+
+#include "algorithms/ct/reconstruction.hpp"
+#include "algorithms/fdk/reference.hpp"
+#include "algorithms/fdk/weights.hpp"
+
+namespace triptych::fdk {
+namespace {
+
+std::vector<Parameter> parameters() {
+  constexpr int kDefaultViews = 180;
+  return ct::reconstruction_parameters({{.name = "filter",
+                                         .type = Parameter::Type::choice,
+                                         .help = "The ramp filter's window, from sharp to smooth",
+                                         .fallback = "ram-lak",
+                                         .choices = {"ram-lak", "shepp-logan", "hann"}},
+                                        {.name = "interpolation",
+                                         .type = Parameter::Type::choice,
+                                         .help = "Between the detector's pixels",
+                                         .fallback = "linear",
+                                         .choices = {"linear", "nearest"}}},
+                                       kDefaultViews);
+}
+
+Options options_of(const ct::Geometry& geometry) {
+  const Settings& settings = geometry.settings;
+  Options options{.grid = geometry.grid, .detector = geometry.scan.detector};
+  options.orbit = within("FDK takes one orbit, and sart any --vectors",
+                         [&] { return ct::fit_orbit(geometry.scan); });
+  for (const ct::View& view : geometry.scan.views) options.degrees.push_back(ct::degrees_of(view));
+  if (settings.text("filter") == "shepp-logan") options.filter = Filter::shepp_logan;
+  if (settings.text("filter") == "hann") options.filter = Filter::hann;
+  if (settings.text("interpolation") == "nearest") options.interpolation = Interpolation::nearest;
+  return options;
+}
+
+class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
+ public:
+  FdkProblem(const Settings& given, const Inputs& files)
+      : ReconstructionProblem(ct::resolve_reconstruction(parameters(), given, files)),
+        options_(options_of(geometry())) {
+    if (const double missing = missing_degrees(options_); missing > 0.005) {
+      warn(
+          fmt::format("the views lack {:.2f}° of the 180° plus the fan that FDK needs, so parts of "
+                      "the volume will be smeared",
+                      missing));
+    }
+    const double width_mm =
+        std::abs(options_.orbit.pixel_u) * static_cast<double>(options_.detector.x);
+    if (std::abs(options_.orbit.offset_u) > width_mm / 4) {
+      warn(
+          "the detector is far to one side; FDK is right only if every view holds the whole "
+          "object");
+    }
+  }
+
+  [[nodiscard]] Options options(const Device& /*device*/) const override { return options_; }
+  [[nodiscard]] double work() const override { return updates() / 1e9; }
+  [[nodiscard]] Demands demands(const Reconstructor& fdk) const override { return fdk.demands(); }
+
+  [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
+    const std::span<const float> scan = inputs.values("scan");
+    return ct::make_volume_check(geometry(), scan, [&](std::span<const std::int64_t> voxels) {
+      return reference_voxels(options_, scan, voxels);
+    });
+  }
+
+  void solve(Reconstructor& fdk, const Inputs& inputs, Outputs& outputs,
+             StageClock& clock) const override {
+    fdk.load(inputs.values("scan"));
+    outputs.at("volume")->fill([&](std::int64_t first_slice, std::span<float> slices) {
+      fdk.reconstruct(first_slice, slices, clock);
+    });
+  }
+
+ private:
+  Options options_;
+};
+
+// Each geometry with the defaults, and with another filter and interpolation.
+std::vector<Settings> examples() {
+  std::vector<Settings> examples;
+  for (const Settings& geometry : ct::reconstruction_examples()) {
+    const std::string filter = examples.size() % 4 == 0 ? "hann" : "shepp-logan";
+    examples.push_back(geometry);
+    examples.push_back(geometry.with({{"filter", filter}, {"interpolation", "nearest"}}));
+  }
+  examples.push_back(examples.front().with(
+      {{"size", "21x17x40"}, {"detector", "29x67"}, {"memory-limit", "70K"}}));
+  return examples;
+}
+
+}  // namespace
+
+Algorithm algorithm() {
+  return {.name = "fdk",
+          .summary = "Cone-beam CT by filtered back-projection",
+          .parameters = parameters(),
+          .inputs = ct::reconstruction_inputs(),
+          .outputs = {"volume"},
+          .own_stages = {kFilterStage, backproject::kStage},
+          .quality_figures = {ct::kPhantomError},
+          .work_unit = "Gupdates",
+          .variants = job_variants<Reconstructor>(),
+          .examples = examples(),
+          .benchmark = {{"size", "64"}, {"detector", "128"}, {"projections", "33"}},
+          .pose = pose_as<FdkProblem>};
+}
+
+}  // namespace triptych::fdk

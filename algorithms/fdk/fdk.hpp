@@ -1,0 +1,88 @@
+// Filtered back-projection of a circular cone-beam scan, after Feldkamp, Davis and Kress.
+//
+//   auto fdk = make_engine<fdk::Reconstructor>(*device, "tuned", options);
+//   StageClock clock(*device);
+//   fdk->load(scan);
+//   fdk->reconstruct(0, volume, clock);
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "algorithms/engine.hpp"
+#include "algorithms/fdk/plan.hpp"
+#include "algorithms/fdk/tables.hpp"
+#include "backends/strips.hpp"
+
+namespace triptych::fdk {
+
+inline constexpr const char* kFilterStage = "filter";
+
+// A tolerance is what a sample's place may be off by in pixels, on two axes, and twice that since
+// neighbours in a filtered row can be of opposite sign. float32 places it to 2^-12 in a row of
+// 4096.
+inline constexpr double kFloatTolerance = 4 * 0x1p-12;
+// Texture units round their weights to 8 fractional bits.
+inline constexpr double kTextureTolerance = 4 * 0x1p-9;
+// float16 keeps 11 bits, of the stored value and again of the filtered one.
+inline constexpr double kHalfTolerance = kTextureTolerance + 2 * 0x1p-11;
+
+// The loop over slabs and batches, around the steps that each backend supplies.
+class Reconstructor : public BasicEngine {
+ public:
+  using Options = fdk::Options;
+
+  static Variants<Reconstructor> cpu_variants();
+  static Variants<Reconstructor> cuda_variants();
+  static Variants<Reconstructor> gl_variants();
+
+  // Takes line integrals [view][v][u], which must outlive the reconstructing of them.
+  void load(std::span<const float> scan);
+  // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm. Taken in
+  // rising order, no slice is worked out twice.
+  void reconstruct(std::int64_t first_slice, std::span<float> out, StageClock& clock);
+
+  [[nodiscard]] std::string note() const final;
+  [[nodiscard]] Demands demands() const;
+
+ protected:
+  // Of a batch of views, as far as they are in the slab's band.
+  struct Batch {
+    Strips views;
+    std::span<const float> weights;  // [view][column]
+    std::span<const backproject::ViewMatrix> matrices;
+  };
+
+  // `plan` comes from make_plan().
+  Reconstructor(Options options, const Plan& plan, backproject::Design design);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Tables& tables() const { return tables_; }
+  [[nodiscard]] const backproject::Setup& setup() const { return setup_; }
+
+ private:
+  // Zeroes the slab, and takes the cosine weights of its band.
+  virtual void start_slab(std::span<const float> cosines, StageClock& clock) = 0;
+  virtual void upload(const Batch& batch, StageClock& clock) = 0;
+  virtual void filter(const Batch& batch) = 0;
+  virtual void back_project(const Batch& batch) = 0;
+  // From the slab's own first slice on.
+  virtual void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) = 0;
+  [[nodiscard]] virtual bool is_mirrored() const { return false; }
+
+  void compute_slab(const backproject::Window& window, StageClock& clock);
+
+  Options options_;
+  Plan plan_;
+  backproject::Setup setup_;
+  Tables tables_;
+  std::span<const float> scan_;
+  std::optional<std::int64_t> slab_held_;  // by its first slice
+};
+
+// Whether a batched back-projector can take a voxel and its mirror image in z = 0 from one fetch.
+bool can_mirror(const Options& options, const Plan& plan);
+
+Algorithm algorithm();
+
+}  // namespace triptych::fdk

@@ -1,0 +1,110 @@
+#include "algorithms/fdk/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "backends/error.hpp"
+
+namespace triptych::fdk {
+namespace {
+
+struct Rows {
+  std::int64_t first;
+  std::int64_t end;
+};
+
+// Those that any view samples for a slab, with one to spare at each end.
+Rows rows_for(const Options& options, std::int64_t first_slice, std::int64_t depth) {
+  const ct::Grid& grid = options.grid;
+  const ct::Orbit& orbit = options.orbit;
+  const auto rows = static_cast<double>(options.detector.y);
+  const double radius_mm = std::hypot(grid.half_mm().x, grid.half_mm().y);
+  if (radius_mm >= orbit.sod) return {0, options.detector.y};
+
+  std::vector<double> reached;
+  for (const std::int64_t slice : {first_slice, first_slice + depth - 1}) {
+    const double z_mm = grid.centre_mm(slice * grid.size.x * grid.size.y).z;
+    for (const double distance_mm : {orbit.sod - radius_mm, orbit.sod + radius_mm}) {
+      const double v_mm = z_mm * orbit.sdd / distance_mm - orbit.offset_v;
+      reached.push_back(v_mm / orbit.pixel_v + rows / 2);
+    }
+  }
+  const auto [low, high] = std::ranges::minmax(reached);
+  return {std::llround(std::clamp(low - 2, 0.0, rows - 1)),
+          std::llround(std::clamp(high + 2, 1.0, rows))};
+}
+
+// Equal shares of the batch's pairs, each large enough to keep a GPU busy.
+FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
+  constexpr std::int64_t kMostRows = 32768;  // Every GPU has grids that high.
+  const std::int64_t length = fast_fft_length(2 * plan.band.x);
+  const std::int64_t bytes = std::min(64 * kMebibyte, capacity.bytes / 16);
+  const std::int64_t most =
+      std::clamp<std::int64_t>(bytes / (2 * kFloatBytes * length), 1, kMostRows);
+  const std::int64_t pairs = plan.batch_views * plan.row_pairs();
+  return {.length = length, .rows = ceil_div(pairs, ceil_div(pairs, most))};
+}
+
+std::int64_t bytes_for(const Plan& plan, const Capacity& capacity) {
+  constexpr std::int64_t kOddsAndEnds = 256;
+  // A view has its weights beside it, and mirrored images have up to two rows more.
+  const std::int64_t batch = plan.batch_views * plan.band.x * (plan.band.y + 2);
+  const std::int64_t spectra = 4 * plan.fft.count() + 3 * plan.fft.length;  // with a work area
+  return kFloatBytes * (plan.slab.count() + plan.band.count() + capacity.batch_copies * batch +
+                        spectra + kOddsAndEnds);
+}
+
+Plan plan_with(const Options& options, std::int64_t depth) {
+  const Extent& size = options.grid.size;
+  Plan plan{.slab = {size.x, size.y, depth}, .band = {options.detector.x, 1}};
+  for (std::int64_t first = 0; first < size.z; first += depth) {
+    const Rows rows = rows_for(options, first, depth);
+    plan.band.y = std::max(plan.band.y, rows.end - rows.first);
+  }
+  return plan;
+}
+
+// Gives the plan the largest batch that fits, and says whether any does.
+bool fit_batch(const Options& options, const Capacity& capacity, Plan& plan) {
+  // Smaller batches cost more passes over the volume than further slabs do.
+  const std::int64_t least = plan.slab.z > 1 ? 8 : 1;
+  for (std::int64_t views = backproject::kViewsPerPass; views >= least; views /= 2) {
+    plan.batch_views = std::min(views, options.view_count());
+    plan.fft = fft_for(plan, capacity);
+    const std::int64_t batch_bytes = plan.batch_views * plan.band.count() * kFloatBytes;
+    if (batch_bytes <= capacity.batch_bytes && bytes_for(plan, capacity) <= capacity.bytes) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Plan make_plan(const Options& options, const Capacity& capacity) {
+  if (options.degrees.empty()) throw bad_input("the scan has no views");
+  const std::int64_t slices = options.grid.size.z;
+  for (std::int64_t slabs = ceil_div(slices, capacity.slab.z);; slabs += ceil_div(slabs, 8)) {
+    Plan plan = plan_with(options, ceil_div(slices, slabs));
+    const bool within = plan.slab.fits_in(capacity.slab) && plan.band.fits_in(capacity.band);
+    if (within && fit_batch(options, capacity, plan)) return plan;
+    if (plan.slab.z > 1) continue;
+
+    require_within(plan.slab, capacity.slab, "a texture for one slice");
+    require_within(plan.band, capacity.band, "a texture for one slice's rows of the detector");
+    throw unsupported(fmt::format(
+        "one slice and its rows of a view need {}, and the device or --memory-limit leaves {}",
+        format_bytes(bytes_for(plan, capacity)),
+        format_bytes(std::min(capacity.bytes, capacity.batch_bytes))));
+  }
+}
+
+backproject::Window window_at(const Options& options, const Plan& plan, std::int64_t slice) {
+  const std::int64_t first_slice = slice - slice % plan.slab.z;
+  const std::int64_t first_row = rows_for(options, first_slice, plan.slab.z).first;
+  return {first_slice, std::min(first_row, options.detector.y - plan.band.y)};
+}
+
+}  // namespace triptych::fdk

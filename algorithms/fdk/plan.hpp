@@ -1,0 +1,36 @@
+// How a reconstruction is cut up to fit a device: the volume into slabs of slices, each of which
+// needs only a band of the detector's rows, and the scan into batches of views.
+#pragma once
+
+#include "algorithms/backproject/backproject.hpp"
+#include "algorithms/fdk/options.hpp"
+#include "backends/fft.hpp"
+
+namespace triptych::fdk {
+
+struct Capacity {
+  static constexpr std::int64_t kAny = std::int64_t{1} << 40;
+
+  std::int64_t bytes = 0;
+  Extent slab{kAny, kAny, kAny};
+  Extent band{kAny, kAny};
+  std::int64_t batch_bytes = kAny;  // of the views as they are uploaded
+  int batch_copies = 1;             // that the device holds at once, filtered or not
+};
+
+struct Plan {
+  Extent slab;
+  Extent band;  // as high as the slab that needs the most rows
+  std::int64_t batch_views = 1;
+  FftBatch fft;  // for a GPU, whose rows are pairs of the band's opposite rows
+
+  [[nodiscard]] std::int64_t row_pairs() const { return ceil_div(band.y, 2); }
+};
+
+// The fewest slabs that fit. Throws `unsupported` if not even a slice does.
+Plan make_plan(const Options& options, const Capacity& capacity);
+
+// The slab that holds a slice, and its band.
+backproject::Window window_at(const Options& options, const Plan& plan, std::int64_t slice);
+
+}  // namespace triptych::fdk

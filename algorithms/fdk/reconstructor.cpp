@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <cmath>
+
+#include "algorithms/ct/reconstruction.hpp"
+#include "algorithms/fdk/fdk.hpp"
+#include "algorithms/text.hpp"
+
+namespace triptych::fdk {
+namespace {
+
+backproject::Setup setup_for(const Options& options, const Plan& plan, backproject::Design design) {
+  return {.design = design,
+          .volume = plan.slab,
+          .detector = plan.band,
+          .nearest = options.interpolation == Interpolation::nearest,
+          .by_distance = true,
+          .upright = true};
+}
+
+}  // namespace
+
+Reconstructor::Reconstructor(Options options, const Plan& plan, backproject::Design design)
+    : options_(std::move(options)),
+      plan_(plan),
+      setup_(setup_for(options_, plan, design)),
+      tables_(options_, plan.fft.length) {}
+
+void Reconstructor::load(std::span<const float> scan) {
+  ct::require_scan(scan, options_.detector, options_.view_count());
+  scan_ = scan;
+  slab_held_.reset();
+}
+
+void Reconstructor::reconstruct(std::int64_t first_slice, std::span<float> out, StageClock& clock) {
+  if (scan_.empty()) throw bad_input("no scan is loaded");
+  ct::require_slices(out, options_.grid.size, first_slice);
+  const std::int64_t slice = plan_.slab.x * plan_.slab.y;
+  while (!out.empty()) {
+    const backproject::Window window = window_at(options_, plan_, first_slice);
+    if (slab_held_ != window.first_slice) compute_slab(window, clock);
+    const std::int64_t in_slab = first_slice - window.first_slice;
+    const std::int64_t slices = std::min(std::ssize(out) / slice, plan_.slab.z - in_slab);
+    download(in_slab, out.first(slices * slice), clock);
+    out = out.subspan(slices * slice);
+    first_slice += slices;
+  }
+}
+
+void Reconstructor::compute_slab(const backproject::Window& window, StageClock& clock) {
+  const std::int64_t columns = options_.detector.x;
+  const std::int64_t pixels = options_.detector.count();
+  const std::int64_t band_start = window.first_row * columns;
+  const auto matrices = backproject::make_matrices(options_.grid, options_.scan(), window);
+
+  slab_held_.reset();
+  start_slab(tables_.cosines.values().subspan(band_start, plan_.band.count()), clock);
+  clock.linear_share([&] {
+    for (std::int64_t first = 0; first < options_.view_count(); first += plan_.batch_views) {
+      const std::int64_t count = std::min(plan_.batch_views, options_.view_count() - first);
+      const Batch batch{
+          .views = {&scan_[first * pixels + band_start], plan_.band.count(), pixels, count},
+          .weights = tables_.view_weights.values().subspan(first * columns, count * columns),
+          .matrices = std::span(matrices).subspan(first, count)};
+      upload(batch, clock);
+      clock.compute([&] {
+        clock.part(kFilterStage, [&] { filter(batch); });
+        clock.part(backproject::kStage, [&] { back_project(batch); });
+      });
+    }
+  });
+  slab_held_ = window.first_slice;
+}
+
+std::string Reconstructor::note() const {
+  const std::int64_t slabs = ceil_div(options_.grid.size.z, plan_.slab.z);
+  return join({is_mirrored() ? "mirrored" : "", slabs > 1 ? counted(slabs, "slab") : ""}, ", ");
+}
+
+// An FFT of n points counts as 5 n log₂ n operations, and takes two rows there and back.
+Demands Reconstructor::demands() const {
+  const std::int64_t views = options_.view_count();
+  const auto slabs = static_cast<double>(ceil_div(options_.grid.size.z, plan_.slab.z));
+  const auto rows = slabs * static_cast<double>(views * plan_.band.y);
+  const auto length = static_cast<double>(plan_.fft.length);
+  Amounts back = backproject::demands_of(setup_, static_cast<double>(plan_.slab.count()), views,
+                                         plan_.batch_views);
+  for (auto& [resource, amount] : back) amount *= slabs;
+  if (is_mirrored()) back[Resource::bilinear] /= 2;
+  return {{backproject::kStage, back},
+          {kFilterStage,
+           {{Resource::memory, 2 * kFloatBytes * rows * static_cast<double>(plan_.band.x)},
+            {Resource::fma, rows * 5 * length * std::log2(length)}}}};
+}
+
+bool can_mirror(const Options& options, const Plan& plan) {
+  const bool whole = plan.slab == options.grid.size;
+  const std::int64_t first_row = window_at(options, plan, 0).first_row;
+  const bool centred =
+      options.orbit.offset_v == 0 && 2 * first_row + plan.band.y == options.detector.y;
+  return whole && centred && options.orbit.pixel_v > 0 &&
+         setup_for(options, plan, backproject::Design::batched).in_runs();
+}
+
+}  // namespace triptych::fdk

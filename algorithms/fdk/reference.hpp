@@ -1,0 +1,18 @@
+// The definition of FDK, in float64 and with no FFT, against which every variant is checked.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "algorithms/element_check.hpp"
+#include "algorithms/fdk/options.hpp"
+
+namespace triptych::fdk {
+
+// A sample jumps at the detector's edge and, if it is the nearest, between pixels. Where a voxel
+// lands within float32's rounding of a jump, its bounds take in both sides.
+std::vector<ElementCheck::Bounds> reference_voxels(const Options& options,
+                                                   std::span<const float> scan,
+                                                   std::span<const std::int64_t> voxels);
+
+}  // namespace triptych::fdk

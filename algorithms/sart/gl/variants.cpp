@@ -1,0 +1,140 @@
+// SART under OpenGL. `plain` copies the volume after each update, as the publication had to.
+#include <fmt/core.h>
+
+#include <numeric>
+#include <optional>
+
+#include "algorithms/backproject/gl/back_projector.hpp"
+#include "algorithms/raycast/gl/scene.hpp"
+#include "algorithms/sart/sart.hpp"
+#include "backends/gl/buffer.hpp"
+
+namespace triptych::sart {
+namespace {
+
+using backproject::Design;
+using Shape = gl::Texture::Shape;
+
+class GlReconstructor final : public Reconstructor {
+ public:
+  GlReconstructor(gl::Device& device, const Options& given, const Settings& knobs, Design design)
+      : Reconstructor(given, design),
+        detector_(given.scan.detector),
+        ray_block_(knobs.extent("block-project")),
+        lanes_(lanes_per_ray(design, ray_block_.x)),
+        band_(ceil_div(raycast::rows_per_command(device, given.rays()), ray_block_.y) *
+              ray_block_.y),
+        correct_(device, "algorithms/sart/gl/correct_rays.comp", ray_block_,
+                 {fmt::format("LANES {}", lanes_)}),
+        volume_(device, Shape::volume, given.grid.size, 1, "the volume"),
+        corrections_(device, Shape::layers, {detector_.x, detector_.y, options().subset}, 1,
+                     "a subset's corrections"),
+        back_projector_(device, setup(), knobs, corrections_, volume_),
+        fans_(device, std::ssize(given.scan.views), "the views' geometry"),
+        squares_(device, detector_.count(), "the residuals") {
+    require_bindable(device, detector_.count() * kFloatBytes, "one view");
+    if (raycast::most_samples_per_ray(given.rays()) > raycast::kSamplesPerPass * lanes_) {
+      throw unsupported(
+          fmt::format("a ray would exceed the limit of {} samples; use a longer --step",
+                      raycast::kSamplesPerPass * lanes_));
+    }
+    if (design != Design::batched)
+      copy_.emplace(device, Shape::volume, given.grid.size, 1, "the volume's copy");
+    while (measured_.size() < given.scan.views.size()) {
+      measured_.emplace_back(device, detector_.count(), "a further view of the scan");
+    }
+    fans_.upload(raycast::make_fans<float>(given.grid, options().scan.views));
+    raycast::set_scene(correct_, raycast::make_scene<float>(given.rays()));
+    correct_.set("pass_end", raycast::kSamplesPerPass);
+    correct_.set("least_length_mm", static_cast<float>(given.least_length_mm()));
+  }
+
+ private:
+  [[nodiscard]] raycast::Cost cost() const override {
+    return {.flops = 7, .trilinear_fetches = 1, .repack_bytes = copy_ ? 8.0 : 0.0};
+  }
+
+  void store(std::int64_t place, std::span<const float> view) override {
+    measured_[place].upload(view);
+  }
+
+  void zero() override {
+    volume_.zero();
+    squares_.zero();
+  }
+
+  void project(const Subset& subset) override {
+    (copy_ ? *copy_ : volume_).bind_sampler(0);
+    corrections_.bind_image(0);
+    fans_.bind(0);
+    squares_.bind(2);
+    correct_.set("correction_scale", static_cast<float>(subset.scale));
+    for (int layer = 0; layer < subset.count; ++layer) {
+      measured_[subset.first + layer].bind(1);
+      correct_.set("view", static_cast<int>(subset.first + layer));
+      correct_.set("layer", layer);
+      for (std::int64_t row = 0; row < detector_.y; row += band_) {
+        correct_.set("first_row", static_cast<int>(row));
+        correct_.dispatch({detector_.x * lanes_, std::min(band_, detector_.y - row)});
+      }
+      gl::barrier();
+    }
+  }
+
+  void back_project(std::span<const backproject::ViewMatrix> views,
+                    backproject::Clamp clamp) override {
+    back_projector_.add(views, clamp);
+  }
+
+  void update_texture() override {
+    if (copy_) copy_->copy(volume_);
+  }
+
+  double take_sum_of_squares() override {
+    std::vector<float> squares(detector_.count());
+    squares_.download(squares);
+    squares_.zero();
+    return std::accumulate(squares.begin(), squares.end(), 0.0);
+  }
+
+  void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
+    clock.download([&] { volume_.download(out, first_slice); });
+  }
+
+  Extent detector_;
+  Extent ray_block_;
+  int lanes_;
+  std::int64_t band_;  // the rows of one command
+  gl::ComputeProgram correct_;
+  gl::Texture volume_;
+  std::optional<gl::Texture> copy_;
+  gl::Texture corrections_;
+  backproject::ComputeBackProjector back_projector_;
+  gl::Buffer<raycast::RayFan<float>> fans_;
+  gl::Buffer<float> squares_;
+  std::vector<gl::Buffer<float>> measured_;  // A driver may bind no more than 128 MiB at once.
+};
+
+template <Design kDesign>
+std::unique_ptr<Reconstructor> make(gl::Device& device, const Options& options,
+                                    const Settings& knobs) {
+  return std::make_unique<GlReconstructor>(device, options, knobs, kDesign);
+}
+
+}  // namespace
+
+Variants<Reconstructor> Reconstructor::gl_variants() {
+  const std::vector<Knob> knobs{block_knob("16x16"), block_knob("16x16", kProjectStage)};
+  const std::vector<Knob> shared_rays{block_knob("16x16"), block_knob("64x4", kProjectStage)};
+  return {
+      make_variant({"plain", "Compute shaders and a 3D texture, refreshed in one copy", knobs,
+                    kTextureTolerance},
+                   make<Design::incremental>),
+      make_variant(
+          {"tuned", "The texture updated in place, eight invocations per ray, one pass per subset",
+           shared_rays, kTextureTolerance},
+          make<Design::batched>),
+  };
+}
+
+}  // namespace triptych::sart

@@ -1,0 +1,38 @@
+// What a SART reconstruction is of, and how it goes about it.
+#pragma once
+
+#include <vector>
+
+#include "algorithms/raycast/raycast.hpp"
+
+namespace triptych::sart {
+
+struct Options {
+  ct::Grid grid;
+  ct::Scan scan;
+  double step_voxels = 0.5;
+  std::int64_t subset = 1;  // views for each update of the volume
+  double relaxation = 0.5;
+  bool nonnegative = false;
+
+  [[nodiscard]] raycast::Options rays() const {
+    return {.grid = grid, .scan = scan, .step_voxels = step_voxels};
+  }
+
+  // See residual_per_mm().
+  [[nodiscard]] double least_length_mm() const { return smallest(grid.voxel_mm) / 10; }
+};
+
+// The views in the order in which they are taken: each about a golden section of them all from the
+// last, as they stand around the z axis.
+std::vector<std::int64_t> view_order(const ct::Scan& scan);
+
+// A ray's residual over its length in the volume, and 0 for one that misses. A ray that only grazes
+// an edge would turn any noise into a spike, so below the least length the result tapers to 0.
+template <class Real>
+TRIPTYCH_HOST_DEVICE Real residual_per_mm(Real residual, Real length_mm, Real least_length_mm) {
+  const Real divisor = std::fmax(length_mm, least_length_mm);
+  return residual * (length_mm / divisor) / divisor;
+}
+
+}  // namespace triptych::sart

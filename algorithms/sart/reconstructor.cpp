@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "algorithms/ct/reconstruction.hpp"
+#include "algorithms/raycast/rays.hpp"
+#include "algorithms/sart/sart.hpp"
+
+namespace triptych::sart {
+namespace {
+
+Options in_order(const Options& options, const std::vector<std::int64_t>& order) {
+  raycast::require_countable(options.rays());
+  if (options.subset < 1) throw bad_input("a subset needs at least one view");
+  Options ordered = options;
+  ordered.subset = std::min(options.subset, std::ssize(order));
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    ordered.scan.views[place] = options.scan.views[order[place]];
+  }
+  return ordered;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> view_order(const ct::Scan& scan) {
+  const std::int64_t count = std::ssize(scan.views);
+  std::vector<std::int64_t> around(count);
+  std::iota(around.begin(), around.end(), 0);
+  std::ranges::stable_sort(around, {},
+                           [&](std::int64_t view) { return degrees_of(scan.views[view]); });
+
+  std::int64_t stride = std::llround(static_cast<double>(count) * (2 - std::numbers::phi));
+  while (std::gcd(stride, count) > 1) ++stride;
+  std::vector<std::int64_t> order(count);
+  for (std::int64_t place = 0; place < count; ++place)
+    order[place] = around[place * stride % count];
+  return order;
+}
+
+int lanes_per_ray(backproject::Design design, std::int64_t block_width) {
+  return design == backproject::Design::batched ? static_cast<int>(std::gcd(block_width, 8)) : 1;
+}
+
+Reconstructor::Reconstructor(const Options& options, backproject::Design design)
+    : order_(view_order(options.scan)),
+      options_(in_order(options, order_)),
+      setup_{.design = design,
+             .volume = options.grid.size,
+             .detector = options.scan.detector,
+             .upright = backproject::is_upright(options.scan)},
+      matrices_(backproject::make_matrices(options_.grid, options_.scan)) {}
+
+void Reconstructor::load(std::span<const float> scan, StageClock& clock) {
+  const std::int64_t pixels = options_.scan.detector.count();
+  ct::require_scan(scan, options_.scan.detector, std::ssize(order_));
+  clock.upload([&] {
+    for (std::int64_t place = 0; place < std::ssize(order_); ++place) {
+      store(place, scan.subspan(order_[place] * pixels, pixels));
+    }
+  });
+  clock.compute([&] {
+    zero();
+    update_texture();
+  });
+  loaded_ = true;
+}
+
+double Reconstructor::iterate(StageClock& clock) {
+  if (!loaded_) throw bad_input("no scan is loaded");
+  const std::int64_t views = std::ssize(order_);
+  clock.compute([&] {
+    for (std::int64_t first = 0; first < views; first += options_.subset) {
+      const std::int64_t count = std::min(options_.subset, views - first);
+      update({first, count, options_.relaxation / static_cast<double>(count)}, clock);
+    }
+  });
+  double squares = 0;
+  clock.download([&] { squares = take_sum_of_squares(); });
+  return std::sqrt(squares / static_cast<double>(options_.scan.ray_count()));
+}
+
+void Reconstructor::update(const Subset& subset, StageClock& clock) {
+  const auto views = std::span(matrices_).subspan(subset.first, subset.count);
+  const auto clamp = options_.nonnegative ? backproject::Clamp::at_zero : backproject::Clamp::none;
+  clock.part(kProjectStage, [&] { project(subset); });
+  clock.part(backproject::kStage, [&] { back_project(views, clamp); });
+  clock.part(kUpdateStage, [&] { update_texture(); });
+}
+
+void Reconstructor::read(std::int64_t first_slice, std::span<float> out, StageClock& clock) {
+  if (!loaded_) throw bad_input("no scan is loaded");
+  ct::require_slices(out, options_.grid.size, first_slice);
+  download(first_slice, out, clock);
+}
+
+Demands Reconstructor::demands() const {
+  const raycast::Cost per_sample = cost();
+  const double samples = raycast::count_samples(options_.rays());
+  const auto voxels = static_cast<double>(options_.grid.size.count());
+  const auto subsets = static_cast<double>(ceil_div(std::ssize(order_), options_.subset));
+  const auto rays = static_cast<double>(options_.scan.ray_count());
+  // Sparse rays do not meet every voxel.
+  const double voxels_read =
+      std::min(subsets * voxels, samples * std::min(options_.step_voxels, 1.0));
+  return {{kProjectStage,
+           {{Resource::memory, kFloatBytes * (voxels_read + 2 * rays)},
+            {Resource::fma, per_sample.flops * samples},
+            {Resource::bilinear, per_sample.bilinear_fetches * samples},
+            {Resource::trilinear, per_sample.trilinear_fetches * samples}}},
+          {backproject::kStage,
+           backproject::demands_of(setup_, voxels, std::ssize(order_), options_.subset)},
+          {kUpdateStage, {{Resource::memory, per_sample.repack_bytes * voxels * subsets}}}};
+}
+
+}  // namespace triptych::sart

@@ -1,0 +1,174 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "algorithms/text.hpp"
+#include "backends/host_memory.hpp"
+#include "harness/io/file_series.hpp"
+#include "harness/io/samples.hpp"
+#include "harness/io/tiff.hpp"
+#include "harness/io/tiff_handle.hpp"
+
+namespace triptych {
+namespace {
+
+struct Page {
+  Extent size;
+  SampleType type;
+
+  [[nodiscard]] std::string text() const {
+    return fmt::format("{}x{} pixels of {}", size.x, size.y, type.name());
+  }
+};
+
+Page describe_page(const TiffHandle& tiff) {
+  const std::string name = tiff.path().string();
+  if (const auto channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL); channels != 1) {
+    throw bad_input(
+        fmt::format("{}: its pixels have {} channels; save it as grey pages", name, channels));
+  }
+  const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
+  const auto bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+  SampleType type{.kind = 'u', .bytes = bits / 8};
+  if (format == SAMPLEFORMAT_INT) type.kind = 'i';
+  if (format == SAMPLEFORMAT_IEEEFP) type.kind = 'f';
+  if (format > SAMPLEFORMAT_VOID || bits % 8 != 0 || !type.readable()) {
+    throw bad_input(fmt::format(
+        "{}: its samples of {} bits are not integers or floats of 8, 16, 32 or 64", name, bits));
+  }
+  return {{tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+           tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)},
+          type};
+}
+
+// All but thumbnails.
+void for_each_page(const TiffHandle& tiff, const std::function<void(const Page&)>& visit) {
+  do {
+    const bool reduced =
+        (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
+    if (!reduced) visit(describe_page(tiff));
+  } while (TIFFReadDirectory(tiff.get()) == 1);
+  tiff.require(!tiff.has_complained());
+}
+
+// ImageJ lists only the first page of a large stack. The others follow it, and its text counts
+// them.
+std::int64_t unlisted_stack(const TiffHandle& tiff) {
+  const char* text = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION);
+  if (text == nullptr || !std::string_view(text).starts_with("ImageJ=")) return 0;
+  if (TIFFLastDirectory(tiff.get()) == 0 || TIFFIsTiled(tiff.get()) != 0) return 0;
+  if (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE) return 0;
+  for (const std::string& line : split(text, '\n')) {
+    if (!line.starts_with("images=")) continue;
+    return std::llround(std::clamp(to_number(line.substr(7)).value_or(0), 0.0, 0x1p31));
+  }
+  return 0;
+}
+
+std::span<float> read_unlisted_stack(const TiffHandle& tiff, std::span<float> rest) {
+  Page page = describe_page(tiff);
+  page.type.big_endian = TIFFIsBigEndian(tiff.get()) != 0;
+  const std::int64_t count = unlisted_stack(tiff) * page.size.count();
+  InputFile file(tiff.path());
+  file.skip(static_cast<std::int64_t>(TIFFGetStrileOffset(tiff.get(), 0)));
+  read_samples([&](std::span<std::byte> bytes) { file.read(bytes); }, page.type, rest.first(count));
+  return rest.subspan(count);
+}
+
+// A strip is a tile that is as wide as the page.
+void read_page(const TiffHandle& tiff, const Page& page, std::span<float> values) {
+  const bool tiled = TIFFIsTiled(tiff.get()) != 0;
+  const auto strip_rows =
+      std::min<std::int64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), page.size.y);
+  const Extent tile = tiled ? Extent{tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
+                                     tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)}
+                            : Extent{page.size.x, strip_rows};
+  require_host_memory(tile.count() * page.type.bytes, tiff.path().string());
+  std::vector<std::byte> bytes(tile.count() * page.type.bytes);
+  const auto decode = tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+
+  std::uint32_t index = 0;
+  for (std::int64_t top = 0; top < page.size.y; top += tile.y) {
+    for (std::int64_t left = 0; left < page.size.x; left += tile.x) {
+      const std::int64_t rows = std::min(tile.y, page.size.y - top);
+      const std::int64_t row_bytes = tile.x * page.type.bytes;
+      tiff.require(decode(tiff.get(), index++, bytes.data(), std::ssize(bytes)) >=
+                   rows * row_bytes);
+      for (std::int64_t row = 0; row < rows; ++row) {
+        const auto target =
+            values.subspan((top + row) * page.size.x + left, std::min(tile.x, page.size.x - left));
+        read_samples(from_memory(std::span(bytes).subspan(row * row_bytes)), page.type, target);
+      }
+    }
+  }
+}
+
+// The pages of some files, which are all alike.
+struct Stack {
+  Page page;
+  std::int64_t pages = 0;
+  std::vector<std::string> warnings;
+};
+
+Stack survey(const std::vector<Path>& paths) {
+  Stack stack;
+  for (const Path& path : paths) {
+    const TiffHandle tiff(path);
+    const std::int64_t per_entry = std::max<std::int64_t>(unlisted_stack(tiff), 1);
+    if (tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION) != ORIENTATION_TOPLEFT) {
+      add_once<std::string>(stack.warnings,
+                            "its orientation is not applied; rows are read as stored");
+    }
+    for_each_page(tiff, [&](const Page& page) {
+      if (stack.pages == 0) stack.page = page;
+      if (page.text() != stack.page.text()) {
+        throw bad_input(fmt::format("{}: a page has {}, but the first of {} has {}", path.string(),
+                                    page.text(), paths.front().string(), stack.page.text()));
+      }
+      stack.pages += per_entry;
+    });
+  }
+  if (stack.pages == 0) throw bad_input(paths.front().string() + ": it has only thumbnails");
+  return stack;
+}
+
+// Returns what is left of `rest`.
+std::span<float> read_pages(const Path& path, std::span<float> rest) {
+  const TiffHandle tiff(path);
+  if (unlisted_stack(tiff) > 1) return read_unlisted_stack(tiff, rest);
+  for_each_page(tiff, [&](const Page& page) {
+    if (page.size.count() > std::ssize(rest))
+      throw bad_input(path.string() + ": it is still being written");
+    read_page(tiff, page, rest);
+    rest = rest.subspan(page.size.count());
+  });
+  return rest;
+}
+
+ArrayFile read_stack(const std::vector<Path>& paths, const Stack& stack, bool as_one_image) {
+  Layout layout{.shape = {stack.pages, stack.page.size.y, stack.page.size.x}};
+  if (as_one_image) layout.shape.erase(layout.shape.begin());
+  Array array(layout);
+  std::span<float> rest = array.values();
+  for (const Path& path : paths) rest = read_pages(path, rest);
+  return {std::move(array), "tiff", stack.page.type.name(), paths, stack.warnings};
+}
+
+}  // namespace
+
+ArrayFile read_tiff(const Path& path) {
+  const Stack stack = survey({path});
+  return read_stack({path}, stack, stack.pages == 1);
+}
+
+ArrayFile read_tiff_folder(const Path& folder) {
+  const FileSeries series = find_series(folder, is_tiff);
+  if (series.paths.empty()) throw bad_input(folder.string() + ": this folder has no .tif files");
+  Stack stack = survey(series.paths);
+  stack.warnings.insert(stack.warnings.end(), series.warnings.begin(), series.warnings.end());
+  return read_stack(series.paths, stack, false);
+}
+
+}  // namespace triptych

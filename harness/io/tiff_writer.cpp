@@ -1,0 +1,72 @@
+#include <algorithm>
+
+#include "harness/io/tiff.hpp"
+#include "harness/io/tiff_handle.hpp"
+
+namespace triptych {
+namespace {
+
+// A classic TIFF ends at 4 GiB, with a few hundred bytes for each page.
+const char* mode_for(const Layout& layout) {
+  const Extent page{layout.extent().x, layout.extent().y};
+  const std::int64_t overhead = layout.count() / page.count() * (512 + 8 * page.y);
+  return layout.count() * kFloatBytes + overhead < 4096 * kMebibyte ? "w" : "w8";
+}
+
+class TiffWriter final : public ArrayWriter {
+ public:
+  TiffWriter(const Path& path, const Layout& layout)
+      : file_(path),
+        tiff_(path, file_.descriptor(), mode_for(layout)),
+        columns_(layout.extent().x),
+        rows_(layout.extent().y) {
+    file_.require_room(layout.count() * kFloatBytes);
+  }
+
+  void append(std::span<const float> values) override {
+    for (const float value : values) {
+      row_.push_back(value);
+      if (row_.size() == columns_) write_row();
+    }
+  }
+
+  void finish() override { file_.commit(); }
+
+ private:
+  void start_page() {
+    const auto set = [&](ttag_t tag, std::uint32_t value) {
+      tiff_.require(TIFFSetField(tiff_.get(), tag, value) == 1);
+    };
+    set(TIFFTAG_IMAGEWIDTH, columns_);
+    set(TIFFTAG_IMAGELENGTH, rows_);
+    set(TIFFTAG_ROWSPERSTRIP, std::clamp<std::uint32_t>(kMebibyte / columns_, 1, rows_));
+    set(TIFFTAG_SAMPLESPERPIXEL, 1);
+    set(TIFFTAG_BITSPERSAMPLE, 32);
+    set(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+    set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+  }
+
+  void write_row() {
+    if (rows_written_ == 0) start_page();
+    tiff_.require(TIFFWriteScanline(tiff_.get(), row_.data(), rows_written_, 0) == 1);
+    row_.clear();
+    rows_written_ = (rows_written_ + 1) % rows_;
+    if (rows_written_ == 0) tiff_.require(TIFFWriteDirectory(tiff_.get()) == 1);
+  }
+
+  OutputFile file_;
+  TiffHandle tiff_;
+  std::uint32_t columns_;
+  std::uint32_t rows_;
+  std::uint32_t rows_written_ = 0;  // of this page
+  std::vector<float> row_;
+};
+
+}  // namespace
+
+std::unique_ptr<ArrayWriter> open_tiff_writer(const Path& path, const Layout& layout) {
+  return std::make_unique<TiffWriter>(path, layout);
+}
+
+}  // namespace triptych
