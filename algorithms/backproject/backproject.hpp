@@ -7,6 +7,7 @@
 
 #include "algorithms/backproject/lookup.hpp"
 #include "algorithms/ct/geometry.hpp"
+#include "algorithms/knob.hpp"
 #include "backends/resource.hpp"
 
 namespace triptych::backproject {
@@ -17,6 +18,13 @@ inline constexpr const char* kStage = "back-project";
 inline constexpr int kViewsPerPass = 32;
 // The voxels of a GPU thread in the `runs` kernel.
 inline constexpr int kRunLength = 16;
+
+// --block, for a GPU's back-projector.
+inline Knob main_block_knob() {
+  Knob knob = block_knob("16x16");
+  knob.stage = kStage;
+  return knob;
+}
 
 // The slices and rows that are on the device, as parts of the whole volume and detector.
 struct Window {

@@ -21,6 +21,16 @@ Options in_order(const Options& options, const std::vector<std::int64_t>& order)
   return ordered;
 }
 
+// The nearest to the golden section that reaches every view. Of two, the shorter, which keeps
+// further from half a turn: opposite views tell the same.
+std::int64_t golden_stride(std::int64_t count) {
+  const std::int64_t golden = std::llround(static_cast<double>(count) * (2 - std::numbers::phi));
+  for (std::int64_t off = 0;; ++off) {
+    if (std::gcd(golden - off, count) == 1) return golden - off;
+    if (std::gcd(golden + off, count) == 1) return golden + off;
+  }
+}
+
 }  // namespace
 
 std::vector<std::int64_t> view_order(const ct::Scan& scan) {
@@ -30,8 +40,7 @@ std::vector<std::int64_t> view_order(const ct::Scan& scan) {
   std::ranges::stable_sort(around, {},
                            [&](std::int64_t view) { return degrees_of(scan.views[view]); });
 
-  std::int64_t stride = std::llround(static_cast<double>(count) * (2 - std::numbers::phi));
-  while (std::gcd(stride, count) > 1) ++stride;
+  const std::int64_t stride = golden_stride(count);
   std::vector<std::int64_t> order(count);
   for (std::int64_t place = 0; place < count; ++place)
     order[place] = around[place * stride % count];

@@ -23,7 +23,10 @@ Measurement sample_until_steady(Sampler sampler, double budget_seconds) {
     sampler.sample();
     if (is_steady(sampler.samples_ms("compute"))) break;
   }
-  for (int i = 0; i < kRunsInParts && sampler.first().has_parts && can_run_again(); ++i) {
+  // A study may be about one part, so that gets a run even if the budget is spent.
+  const bool parts_wanted = sampler.first().lacks_parts && budget_seconds > 0;
+  for (int i = 0; i < kRunsInParts && parts_wanted && sampler.is_right(); ++i) {
+    if (i > 0 && !can_run_again()) break;
     sampler.sample_parts();
   }
   return sampler.conclude();

@@ -13,10 +13,10 @@ namespace {
 // Time stamps cost time, so a run in parts tells nothing about the common stages.
 std::vector<double> times_ms(const std::vector<Run>& runs, const std::string& stage,
                              double stretch) {
-  const bool in_parts = !contains(common_stages(), stage);
+  const bool common = contains(common_stages(), stage);
   std::vector<double> times;
   for (const Run& run : runs) {
-    if (run.in_parts != in_parts || !run.times.contains(stage)) continue;
+    if ((common && run.in_parts) || !run.times.contains(stage)) continue;
     times.push_back(run.times.at(stage).ms(stretch));
   }
   return times;

@@ -131,7 +131,9 @@ Run Trial::run_once(bool time_parts, const Observer& observer) {
   const Stopwatch stopwatch;
   workload_.check->conclude();  // Forgets whatever a failed run left.
   const bool cold = case_.conditions.text("cache") == "cold";
-  StageClock clock(device_, {.cold_cache = cold, .time_parts = time_parts});
+  // The CPU reads its clock for nothing, so every run there times the parts too.
+  const bool with_parts = time_parts || device_.info().backend == Backend::cpu;
+  StageClock clock(device_, {.cold_cache = cold, .time_parts = with_parts});
   Inspection inspection{clock, *workload_.check, observer};
   Outputs outputs;
   clock.off_the_clock([&] {
@@ -149,7 +151,7 @@ Run Trial::run_once(bool time_parts, const Observer& observer) {
           .clocks = device_.read_clocks(),
           .assessment = workload_.check->conclude(),
           .in_parts = time_parts,
-          .has_parts = clock.saw_parts(),
+          .lacks_parts = clock.saw_parts() && !with_parts,
           .overlapped = clock.saw_overlap()};
   judge(inspection, case_.variant->tolerance, run);
   if (stand_in_run_) take_verdict(*stand_in_run_, run);

@@ -21,11 +21,11 @@ struct Run {
   StageTimes times;
   std::optional<Clocks> clocks;  // as it ended
   Assessment assessment;
-  std::string fault;      // why the result is wrong; empty if it is right
-  bool in_parts = false;  // whether the algorithm's own stages were timed
-  bool has_parts = false;
-  bool overlapped = false;  // whether uploads ran beside the computing
-  double seconds = 0;       // with the checking
+  std::string fault;         // why the result is wrong; empty if it is right
+  bool in_parts = false;     // whether it was for timing the algorithm's own stages
+  bool lacks_parts = false;  // whether there are such stages, and it did not time them
+  bool overlapped = false;   // whether uploads ran beside the computing
+  double seconds = 0;        // with the checking
 };
 
 class Trial {

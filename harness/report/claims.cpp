@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kSlowFragments = 4;
 
+// Twice the same point, for a claim about a share of a ceiling.
 struct Pair {
   Settings above;
   Settings below;
@@ -25,7 +26,7 @@ std::vector<Pair> pairs_of(const Claim& claim, const Study& study) {
   std::vector<Pair> pairs;
   for (const Settings& point : study.points(claim.where)) {
     const Pair pair{point.with(claim.time_of), point.with(claim.over)};
-    if (pair.above != pair.below) add_once(pairs, pair);
+    if (pair.above != pair.below || claim.share_of) add_once(pairs, pair);
   }
   return pairs;
 }
@@ -82,6 +83,9 @@ class Court {
     if (!reading.ok()) return fmt::format("a case of {} has the status {}", series, reading.status);
     if (reading.ms <= 0) return fmt::format("{} has no {}", series, stage_label(claim_.stage));
     if (device_of(point).software) return "OpenGL ran in software, which tells nothing about a GPU";
+    if (claim_.share_of && !(share_at(point, *claim_.share_of) > 0)) {
+      return fmt::format("{} has no rate or no ceiling for that", series);
+    }
     return "";
   }
 
@@ -119,6 +123,30 @@ class Court {
            run_.read(pair.below, claim_.stage).extrapolated;
   }
 
+  [[nodiscard]] double share_at(const Settings& point, Resource resource) const {
+    const Amounts ceilings = device_of(point).ceilings();
+    for (const Row& row : *run_.find(point)) {
+      if (cell(row, "stage") != claim_.stage || !ceilings.contains(resource)) continue;
+      return number_in(row, names_of(resource).key) / ceilings.at(resource);
+    }
+    return 0;
+  }
+
+  [[nodiscard]] double ratio_of(const Pair& pair) const {
+    if (claim_.share_of) return share_at(pair.above, *claim_.share_of);
+    const Reading above = run_.read(pair.above, claim_.stage);
+    const Reading below = run_.read(pair.below, claim_.stage);
+    return claim_.per_work ? below.throughput / above.throughput : above.ms / below.ms;
+  }
+
+  [[nodiscard]] std::string quantity() const {
+    if (claim_.share_of) {
+      return fmt::format("the share of the {} ceiling in use", names_of(*claim_.share_of).label);
+    }
+    return "the ratio of " + stage_label(claim_.stage) +
+           (claim_.per_work ? " per unit of work" : "");
+  }
+
   [[nodiscard]] Verdict weigh(const std::vector<Pair>& pairs) const {
     const double least = claim_.at_least.value_or(0);
     const double most = claim_.at_most.value_or(std::numeric_limits<double>::infinity());
@@ -129,8 +157,7 @@ class Court {
     for (const Pair& pair : pairs) {
       const Reading above = run_.read(pair.above, claim_.stage);
       const Reading below = run_.read(pair.below, claim_.stage);
-      const double ratio =
-          claim_.per_work ? below.throughput / above.throughput : above.ms / below.ms;
+      const double ratio = ratio_of(pair);
       const double slack = 1 + std::hypot(above.uncertainty(), below.uncertainty());
       if (ratio / slack >= least && ratio * slack <= most) ++inside;
       if (ratio * slack < least || ratio / slack > most) ++outside;
@@ -156,8 +183,7 @@ class Court {
     std::vector<std::string> bounds;
     if (claim_.at_least) bounds.push_back("at least " + format_number(*claim_.at_least));
     if (claim_.at_most) bounds.push_back("at most " + format_number(*claim_.at_most));
-    return fmt::format("the ratio of {}{} is {}{}; the claim needs {}", stage_label(claim_.stage),
-                       claim_.per_work ? " per unit of work" : "", join(range, " to "),
+    return fmt::format("{} is {}{}; the claim needs {}", quantity(), join(range, " to "),
                        scaled ? kExtrapolatedMark : "", join(bounds, " and "));
   }
 

@@ -56,7 +56,7 @@ std::vector<Source> Findings::sources(bool with_published) const {
 Reading Findings::read(const Settings& point, const std::string& stage,
                        const Source& source) const {
   if (source.run != nullptr) return source.run->read(point, stage);
-  const std::optional<double> ms = published.ms(study, point, source.card);
+  const std::optional<double> ms = published.ms(study, point, stage, source.card);
   return ms ? Reading{.status = "ok", .ms = *ms} : Reading{};
 }
 

@@ -37,7 +37,7 @@ struct Findings {
 
   // Ours first.
   [[nodiscard]] std::vector<Source> sources(bool with_published) const;
-  // A published time is of the stage that the publication gives, whatever `stage` is.
+  // A published time is of the stage that Published::stage_beside() names.
   [[nodiscard]] Reading read(const Settings& point, const std::string& stage,
                              const Source& source) const;
   // The names of the devices on which any of `points` was measured.

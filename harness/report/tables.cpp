@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "algorithms/text.hpp"
@@ -90,14 +91,25 @@ class Tabulator {
     return unit_for(longest_ms);
   }
 
+  [[nodiscard]] std::string published_stage() const {
+    return findings_.published.stage_beside(study_, spec_.stage);
+  }
+
+  [[nodiscard]] std::string quantity_label(const std::string& stage, const TimeUnit& unit) const {
+    if (spec_.per_second.empty()) return stage_label(stage) + " in " + unit.name;
+    const std::string& amount =
+        spec_.per_second == kWork ? study_.algorithm->work_unit : spec_.per_second;
+    return amount + " per second of " + stage_label(stage);
+  }
+
   [[nodiscard]] std::string detail(const TimeUnit& unit) const {
     AxisNames shown = spec_.rows;
     shown.insert(shown.end(), spec_.columns.begin(), spec_.columns.end());
     const bool ours = columns_.front().is_ours();
-    std::string what =
-        stage_label(ours ? spec_.stage : study_.published_stage) + " in " + unit.name;
-    if (ours && !columns_.back().is_ours() && study_.published_stage != spec_.stage) {
-      what += "; published: " + stage_label(study_.published_stage);
+    std::string what = quantity_label(ours ? spec_.stage : published_stage(), unit);
+    if (ours && !spec_.beside.empty()) what += ", and " + spec_.beside + " in brackets";
+    if (ours && !columns_.back().is_ours() && published_stage() != spec_.stage) {
+      what += "; published: " + stage_label(published_stage());
     }
     return join({what, fixed_label(study_, points_, shown)}, "; ");
   }
@@ -121,15 +133,42 @@ class Tabulator {
     if (placed == placed_.end()) return kNothing;
     const Reading reading = read(placed->second, column.source);
     if (!reading.ok()) return reading.status.empty() ? kNothing : reading.status;
-    if (column.is_ours()) return three_digits(reading.ms / unit.ms) + mark_of(reading);
-    return join({format_number(reading.ms / unit.ms), factor(placed->second, reading.ms)}, " ");
+    const Settings& point = placed->second;
+    std::string figure =
+        column.is_ours() ? three_digits(reading.ms / unit.ms) : format_number(reading.ms / unit.ms);
+    if (!spec_.per_second.empty()) {
+      const double rate = 1000 * amount_at(point, column.source) / reading.ms;
+      figure = std::isnormal(rate) ? three_digits(rate) : kNothing;
+    }
+    const std::string aside =
+        column.is_ours() ? quality_at(point, *column.source.run) : factor(point, reading.ms);
+    return join({figure + mark_of(reading), aside}, " ");
+  }
+
+  // Of what `per_second` names. 0 for a publication's work on files that are not at hand.
+  [[nodiscard]] double amount_at(const Settings& point, const Source& source) const {
+    const Settings settings = study_.settings_at(point);
+    if (spec_.per_second != kWork) return settings.number(spec_.per_second);
+    if (source.run != nullptr) {
+      const Reading compute = source.run->read(point, "compute");
+      return compute.throughput * compute.ms / 1000;
+    }
+    const Algorithm& algorithm = *study_.algorithm;
+    const auto is_given = [&](const InputSpec& input) { return settings.has(input.name); };
+    if (std::ranges::any_of(algorithm.inputs, is_given)) return 0;
+    return algorithm.pose(settings.only(names_of(algorithm.parameters)), {})->work();
+  }
+
+  [[nodiscard]] std::string quality_at(const Settings& point, const Measured& run) const {
+    const std::optional<double> figure = to_number(cell(run.find(point)->front(), spec_.beside));
+    return figure ? "[" + three_digits(*figure) + "]" : "";
   }
 
   // A published time over ours, where there is just one of ours to set against it.
   [[nodiscard]] std::string factor(const Settings& point, double published_ms) const {
-    if (findings_.runs.size() != 1 || spec_.stage != study_.published_stage) return "";
+    if (findings_.runs.size() != 1 || spec_.stage != published_stage()) return "";
     const Reading ours = findings_.runs.front().read(point, spec_.stage);
-    if (!ours.ok()) return "";
+    if (!ours.ok() || ours.ms <= 0) return "";
     return fmt::format("({}×{})", three_digits(published_ms / ours.ms), mark_of(ours));
   }
 

@@ -31,19 +31,6 @@ std::string value_on(const Study& study, const Axis& axis, const std::string& te
                               study.scale, axis.name, text, join(axis.values, ", ")));
 }
 
-Filter parse_filter(TomlSection section, const Study& study) {
-  Filter filter;
-  for (const std::string& name : section.keys()) {
-    const std::vector<std::string> texts = section.texts(name);
-    within(section.place(name), [&] {
-      const Axis& axis = require_axis(study, name);
-      Axis& allowed = filter.emplace_back(Axis{.name = axis.name});
-      for (const std::string& text : texts) allowed.values.push_back(value_on(study, axis, text));
-    });
-  }
-  return filter;
-}
-
 Settings parse_position(TomlSection& parent, const std::string& key, const Study& study) {
   Settings position;
   for (const Axis& axis : parse_filter(parent.section(key), study)) {
@@ -85,12 +72,40 @@ Exhibit parse_exhibit(TomlSection& section, const Study& study) {
           .published = section.flag("published")};
 }
 
+// Empty if the key is absent.
+std::string parse_choice(TomlSection& section, const std::string& key,
+                         const std::vector<std::string>& choices) {
+  std::string choice = section.text(key, "");
+  if (choice.empty() || contains(choices, choice)) return choice;
+  throw section.error(key, fmt::format("'{}' is not one of {}", choice, join(choices, ", ")));
+}
+
+std::vector<std::string> countable_names(const Study& study) {
+  std::vector<std::string> names{kWork};
+  for (const Parameter& parameter : study.algorithm->parameters) {
+    const bool is_axis = find_axis(study.axes, parameter.name) != nullptr;
+    if (parameter.cost_is_linear && is_axis) names.push_back(parameter.name);
+  }
+  return names;
+}
+
+std::optional<Resource> parse_resource(TomlSection& section) {
+  std::vector<std::string> labels;
+  for (const Resource resource : kKernelResources)
+    labels.push_back(to_lower(names_of(resource).label));
+  const auto chosen = std::ranges::find(labels, parse_choice(section, "share_of", labels));
+  if (chosen == labels.end()) return std::nullopt;
+  return kKernelResources.at(chosen - labels.begin());
+}
+
 TableSpec parse_table(TomlSection& section, const Study& study) {
   TableSpec table{parse_exhibit(section, study)};
   table.rows = parse_names(section, "rows", study);
   table.split = parse_names(section, "split", study);
   table.columns = parse_names(section, "columns", study);
   if (!section.has("columns") && !contains(table.rows, kSeriesAxis)) table.columns = {kSeriesAxis};
+  table.per_second = parse_choice(section, "per_second", countable_names(study));
+  table.beside = parse_choice(section, "beside", study.algorithm->quality_figures);
   section.refuse_unread_keys();
   require_one_point_each(section, study, table.where, {table.rows, table.columns, table.split},
                          "rows, columns or split");
@@ -125,13 +140,19 @@ Claim parse_claim(TomlSection& section, const Study& study) {
               .where = parse_filter(section.section("where"), study),
               .time_of = parse_position(section, "time_of", study),
               .over = parse_position(section, "over", study),
+              .share_of = parse_resource(section),
               .at_least = section.number("at_least"),
               .at_most = section.number("at_most")};
   section.refuse_unread_keys();
   if (!claim.at_least && !claim.at_most) {
     throw section.error("", "a claim needs at_least or at_most");
   }
-  if (claim.time_of == claim.over) throw section.error("", "`time_of` and `over` must differ");
+  if (claim.share_of && (section.has("time_of") || section.has("over") || claim.per_work)) {
+    throw section.error("share_of", "share_of is of single cases, which `where` picks");
+  }
+  if (!claim.share_of && claim.time_of == claim.over) {
+    throw section.error("", "`time_of` and `over` must differ");
+  }
   if (claim.per_work && claim.stage != "compute" && claim.stage != "total") {
     throw section.error("per_work", "per_work is for the stages compute and total");
   }
@@ -139,6 +160,19 @@ Claim parse_claim(TomlSection& section, const Study& study) {
 }
 
 }  // namespace
+
+Filter parse_filter(TomlSection section, const Study& study) {
+  Filter filter;
+  for (const std::string& name : section.keys()) {
+    const std::vector<std::string> texts = section.texts(name);
+    within(section.place(name), [&] {
+      const Axis& axis = require_axis(study, name);
+      Axis& allowed = filter.emplace_back(Axis{.name = axis.name});
+      for (const std::string& text : texts) allowed.values.push_back(value_on(study, axis, text));
+    });
+  }
+  return filter;
+}
 
 void parse_exhibits(TomlSection& root, Study& study) {
   for (TomlSection& table : root.sections("tables")) {

@@ -14,4 +14,7 @@ void parse_exhibits(TomlSection& root, Study& study);
 // "compute" if the key is absent.
 std::string parse_stage(TomlSection& section, const std::string& key, const Algorithm& algorithm);
 
+// Of the axes that the study has so far.
+Filter parse_filter(TomlSection section, const Study& study);
+
 }  // namespace triptych

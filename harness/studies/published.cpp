@@ -19,20 +19,26 @@ Published::Published(const std::string& csv, const Algorithm& algorithm) {
   for (const Row& row : table.rows) {
     Settings typed;
     for (const auto& [column, text] : row) {
-      if (contains(required, column) || trim(text).empty()) continue;
+      if (contains(required, column) || column == "stage" || trim(text).empty()) continue;
       typed.set(replace_all(column, "_", "-"), text);
     }
-    figures_.push_back({trim(row.at("card")), trim(row.at("series")),
+    figures_.push_back({trim(row.at("card")), trim(row.at("series")), trim(cell(row, "stage")),
                         parse_settings(parameters, typed), parse_number(trim(row.at("seconds")))});
     add_once(cards_, figures_.back().card);
   }
 }
 
+std::string Published::stage_beside(const Study& study, const std::string& stage) const {
+  return std::ranges::count(figures_, stage, &Figure::stage) > 0 ? stage : study.published_stage;
+}
+
 std::optional<double> Published::ms(const Study& study, const Settings& point,
-                                    const std::string& card) const {
+                                    const std::string& stage, const std::string& card) const {
+  const std::string shown = stage_beside(study, stage);
   const Settings settings = defaults_.with(study.settings_at(point));
   for (const Figure& figure : figures_) {
     if (figure.card != card || figure.series != point.text(kSeriesAxis)) continue;
+    if ((figure.stage.empty() ? study.published_stage : figure.stage) != shown) continue;
     if (settings.with(figure.settings) == settings) return 1000 * figure.seconds;
   }
   return std::nullopt;

@@ -1,5 +1,5 @@
 // A publication's times. The CSV has the columns card, series and seconds, and one for each
-// setting that the publication states.
+// setting that the publication states. A row that names a `stage` is not of the study's usual one.
 #pragma once
 
 #include <optional>
@@ -17,14 +17,17 @@ class Published {
   Published(const std::string& csv, const Algorithm& algorithm);
 
   [[nodiscard]] const std::vector<std::string>& cards() const { return cards_; }
+  // That of the times to show beside ours of `stage`: the same if there are any, or else the usual.
+  [[nodiscard]] std::string stage_beside(const Study& study, const std::string& stage) const;
   // The time on that card, if the point has every setting as the publication does.
   [[nodiscard]] std::optional<double> ms(const Study& study, const Settings& point,
-                                         const std::string& card) const;
+                                         const std::string& stage, const std::string& card) const;
 
  private:
   struct Figure {
     std::string card;
     std::string series;
+    std::string stage;
     Settings settings;
     double seconds;
   };

@@ -18,6 +18,12 @@ bool in_lockstep(const Study& study, const std::string& a, const std::string& b)
   });
 }
 
+bool keeps(const Filter& filter, const Settings& point) {
+  return std::ranges::all_of(filter, [&](const Axis& allowed) {
+    return contains(allowed.values, point.text(allowed.name));
+  });
+}
+
 // One other axis of a few values makes panels, and the rest stay at their first value.
 PlotSpec default_plot(const Study& study, const std::string& x) {
   PlotSpec plot{{.title = study.algorithm->name + " by " + x}};
@@ -41,11 +47,9 @@ PlotSpec default_plot(const Study& study, const std::string& x) {
 
 std::vector<Settings> Study::points(const Filter& where) const {
   std::vector<Settings> kept = combinations(axes, lockstep);
-  for (const Axis& allowed : where) {
-    std::erase_if(kept, [&](const Settings& point) {
-      return !contains(allowed.values, point.text(allowed.name));
-    });
-  }
+  std::erase_if(kept, [&](const Settings& point) {
+    return !keeps(where, point) || !keeps(series_of(point).where, point);
+  });
   return kept;
 }
 

@@ -16,6 +16,9 @@ inline constexpr const char* kSeriesAxis = "series";
 // startup + setup + total, which a study may use as a stage.
 inline constexpr const char* kWholeStage = "whole";
 
+// The algorithm's own count, as a table's `per_second`.
+inline constexpr const char* kWork = "work";
+
 // Keeps the points that have one of the listed values on each of these axes.
 using Filter = std::vector<Axis>;
 using AxisNames = std::vector<std::string>;
@@ -25,6 +28,7 @@ struct Series {
   Backend backend = Backend::cpu;
   std::string variant;
   Settings settings;
+  Filter where;  // It has no other points.
 };
 
 // What tables and plots have in common.
@@ -38,7 +42,9 @@ struct Exhibit {
 struct TableSpec : Exhibit {
   AxisNames rows;
   AxisNames columns{kSeriesAxis};
-  AxisNames split;  // one table for each combination
+  AxisNames split;         // one table for each combination
+  std::string per_second;  // in place of the time: so much of kWork, or of a setting that counts
+  std::string beside;      // a quality figure to show with each time
 };
 
 struct PlotSpec : Exhibit {
@@ -52,7 +58,8 @@ struct PlotSpec : Exhibit {
   bool relative = false;  // each curve as a share of its own best time
 };
 
-// At every point that `where` keeps, the time with `time_of` set, over that with `over` set.
+// At every point that `where` keeps, the time with `time_of` set, over that with `over` set. Or
+// else the share of the device's ceiling for a resource that the stage uses there.
 struct Claim {
   std::string text;
   std::string stage = "compute";
@@ -60,6 +67,7 @@ struct Claim {
   Filter where;
   Settings time_of;
   Settings over;
+  std::optional<Resource> share_of;
   std::optional<double> at_least;
   std::optional<double> at_most;
 };

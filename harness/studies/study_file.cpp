@@ -50,8 +50,9 @@ Series parse_series(TomlSection& section, const Study& study) {
     throw section.error("variant", fmt::format("{} has no variant '{}'; see `triptych list {}`",
                                                backend, series.variant, study.algorithm->name));
   }
+  series.where = parse_filter(section.section("where"), study);
   for (const std::string& name : section.keys()) {
-    if (name == "label" || name == "backend" || name == "variant") continue;
+    if (name == "label" || name == "backend" || name == "variant" || name == "where") continue;
     const Axis axis = parse_axis(section, name, study);
     if (axis.values.size() > 1 || find_axis(study.axes, axis.name) != nullptr) {
       throw section.error(name, "a series' setting has one value, and is not also an axis");

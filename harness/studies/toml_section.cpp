@@ -28,6 +28,7 @@ Error misplaced(const toml::node& node, const std::string& key, const std::strin
 std::string scalar_text(const toml::node& node, const std::string& key) {
   if (node.is_string()) return node.value_or(std::string());
   if (node.is_number()) return format_number(node.value_or(0.0));
+  if (node.is_boolean()) return node.value_or(false) ? "true" : "false";
   throw misplaced(node, key, "a string or a number");
 }
 

@@ -13,7 +13,7 @@ namespace triptych::backproject {
 // It owns the volume, and room for the images that it adds to that.
 class CpuBackProjector {
  public:
-  static std::vector<Knob> knobs() { return {tile_knob("16x4"), threads_knob()}; }
+  static std::vector<Knob> knobs() { return {tile_knob("16x16"), threads_knob()}; }
 
   CpuBackProjector(Device& device, const Setup& setup, std::int64_t images, const Settings& knobs);
 

@@ -103,7 +103,7 @@ std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
-  const std::vector<Knob> knobs{block_knob("16x16"), block_knob("256x1", kFilterStage)};
+  const std::vector<Knob> knobs{backproject::main_block_knob(), block_knob("256x1", kFilterStage)};
   return {
       make_variant(
           {"brute-force", "One view per launch, with the whole matrix product for each voxel",

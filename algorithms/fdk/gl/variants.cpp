@@ -77,7 +77,7 @@ std::unique_ptr<Reconstructor> make(gl::Device& device, const Options& options,
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
   const Knob filter_block = block_knob("256x1", kFilterStage);
-  const std::vector<Knob> knobs{block_knob("16x16"), filter_block};
+  const std::vector<Knob> knobs{backproject::main_block_knob(), filter_block};
   return {
       make_variant({"fragment",
                     "One draw per view and slice, blended into the volume",

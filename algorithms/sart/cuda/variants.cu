@@ -135,8 +135,9 @@ std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
-  const std::vector<Knob> knobs{block_knob("16x16"), block_knob("16x16", kProjectStage)};
-  const std::vector<Knob> shared_rays{block_knob("16x16"), block_knob("64x4", kProjectStage)};
+  const std::vector<Knob> knobs{backproject::main_block_knob(), block_knob("16x16", kProjectStage)};
+  const std::vector<Knob> shared_rays{backproject::main_block_knob(),
+                                      block_knob("64x4", kProjectStage)};
   return {
       make_variant({"atlas", "The CUDA 1.1 design: a 2D texture, refreshed slice by slice", knobs,
                     kTextureTolerance},

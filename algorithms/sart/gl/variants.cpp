@@ -124,8 +124,9 @@ std::unique_ptr<Reconstructor> make(gl::Device& device, const Options& options,
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
-  const std::vector<Knob> knobs{block_knob("16x16"), block_knob("16x16", kProjectStage)};
-  const std::vector<Knob> shared_rays{block_knob("16x16"), block_knob("64x4", kProjectStage)};
+  const std::vector<Knob> knobs{backproject::main_block_knob(), block_knob("16x16", kProjectStage)};
+  const std::vector<Knob> shared_rays{backproject::main_block_knob(),
+                                      block_knob("64x4", kProjectStage)};
   return {
       make_variant({"plain", "Compute shaders and a 3D texture, refreshed in one copy", knobs,
                     kTextureTolerance},

@@ -6,28 +6,8 @@
 #include "algorithms/raycast/reference.hpp"
 
 namespace triptych::raycast {
-namespace {
 
-std::vector<VariantInfo> all_variants() {
-  std::vector<VariantInfo> infos;
-  for (const auto& variant : engine_variants<Projector>()) infos.push_back(variant.info);
-  return infos;
-}
-
-}  // namespace
-
-INSTANTIATE_TEST_SUITE_P(, EveryCaster, testing::ValuesIn(all_variants()),
-                         [](const testing::TestParamInfo<VariantInfo>& test) {
-                           return to_string(test.param.backend) + "_" + test.param.name;
-                         });
-
-void EveryCaster::SetUp() {
-  if (!devices_.has(GetParam().backend)) GTEST_SKIP() << devices_.why_not(GetParam().backend);
-}
-
-std::unique_ptr<Projector> EveryCaster::make(const Options& options) {
-  return make_engine<Projector>(device(), GetParam().name, options);
-}
+INSTANTIATE_TEST_SUITE_P(, EveryCaster, EveryCaster::all(), EveryCaster::name_of);
 
 std::vector<float> EveryCaster::project(const Options& options, std::span<const float> volume) {
   const auto projector = make(options);

@@ -108,7 +108,7 @@ TEST_F(CommandLine, ABadDestinationIsFoundBeforeTheWork) {
   const Finished run = triptych(small_run("-o no/such/folder/p.npy"));
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.complaints, AllOf(HasSubstr("cannot create"), Not(HasSubstr("Running"))));
-  expect_refusal(small_run("-o p.tiff"), "written to .npy");
+  expect_refusal(small_run("-o p.jpeg"), "written to .npy");
 }
 
 TEST_F(CommandLine, AnInputIsNeitherOverwrittenNorTakenWithNaN) {

@@ -56,12 +56,18 @@ std::map<std::string, double> published_times(const std::string& name, const std
   std::map<std::string, double> times;
   for (const Settings& point : study.points()) {
     for (const std::string& card : published.cards()) {
-      if (const auto ms = published.ms(study, point, card)) {
+      if (const auto ms = published.ms(study, point, study.published_stage, card)) {
         times[card + " " + to_string(point)] = *ms;
       }
     }
   }
   return times;
+}
+
+TEST(Published, EveryTimeOfTheReconstructionsHasItsPoint) {
+  EXPECT_EQ(published_times("fdk-filter", "full").size(), 2);
+  EXPECT_EQ(published_times("fdk-backprojection", "full").size(), 6);
+  EXPECT_EQ(published_times("sart-subsets", "full").size(), 12);
 }
 
 TEST(Published, EveryTimeInThePaperHasItsPoint) {

@@ -1,0 +1,78 @@
+#include "algorithms/ct/counts.hpp"
+
+#include <cmath>
+
+#include "tests/support/support.hpp"
+
+namespace triptych::ct {
+namespace {
+
+using testing::FloatNear;
+using testing::Pointwise;
+using Values = std::vector<float>;
+
+class Counts : public testing::Test {
+ protected:
+  void give(const std::string& name, const std::vector<std::int64_t>& shape, const Values& values) {
+    given_.set(name, name + ".tif");
+    files_.arrays[name] = std::make_shared<Array>(Layout{.shape = shape}, values);
+  }
+
+  // Views of one row of three pixels.
+  Values calibrate(const Values& counts) {
+    Array scan({.shape = {std::ssize(counts) / 3, 3}}, counts);
+    warnings = calibrate_scan(scan, given_, files_);
+    return values_of(scan);
+  }
+
+  std::vector<std::string> warnings;
+
+ private:
+  Settings given_{{"scan", "scan.tif"}};
+  Inputs files_;
+};
+
+TEST_F(Counts, FollowBeersLawWithFieldsThatAreAveraged) {
+  give("flat", {2, 3}, {1000, 2100, 300, 1200, 2100, 300});
+  give("dark", {3}, {100, 100, 200});
+  const Values expected{0, std::log(4.0F), -std::log(2.0F)};
+  EXPECT_THAT(calibrate({1100, 600, 400}), Pointwise(FloatNear(1e-6), expected));
+  EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Counts, AtOrBelowTheDarkLevelAreClampedAndCounted) {
+  give("flat", {3}, {110, 110, 110});
+  give("dark", {3}, {10, 10, 10});
+  const float most = std::log(100.0F);
+  const Values expected{most, most, most, 0, 0, most};
+  EXPECT_THAT(calibrate({10, 3, 11, 110, 110, 0}), Pointwise(FloatNear(1e-6), expected));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("3 counts at or below the dark level")));
+}
+
+TEST_F(Counts, OfADeadPixelAreEmpty) {
+  give("flat", {3}, {100, 0, 100});
+  EXPECT_THAT(calibrate({100, 0, 100}), ElementsAre(0, 0, 0));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 dead pixel")));
+}
+
+TEST_F(Counts, AreRecognizedWithoutAFlatField) {
+  calibrate({900, 300, 900});
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("--flat")));
+  EXPECT_THAT(calibrate({0, 300, 0}), ElementsAre(0, 300, 0));
+  EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Counts, NeedFieldsThatFit) {
+  const auto error = [&] { return error_of([&] { calibrate({1, 2, 3}); }); };
+  give("dark", {3}, {5, 5, 5});
+  EXPECT_THAT(error(), HasSubstr("--dark needs --flat"));
+  give("flat", {2}, {9, 9});
+  EXPECT_THAT(error(), AllOf(HasSubstr("flat.tif"), HasSubstr("(2,)")));
+  give("flat", {3}, {1, 1, 1});
+  EXPECT_THAT(error(), HasSubstr("no brighter than the dark"));
+  give("flat", {3}, {9, 9, 9});
+  EXPECT_THAT(error(), HasSubstr("none of its counts"));
+}
+
+}  // namespace
+}  // namespace triptych::ct

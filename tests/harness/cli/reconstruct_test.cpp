@@ -1,0 +1,164 @@
+// fdk and sart from the command line, on files.
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "harness/io/array_file.hpp"
+#include "harness/measure/device_pool.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+using Reconstruct = InScratchFolder;
+
+constexpr const char* kBench = " --sod 100 --sdd 200 --pixel 1.5";
+
+void save(const Path& path, const Layout& layout, const std::vector<float>& values) {
+  const auto writer = open_writer(path, layout);
+  writer->append(values);
+  writer->finish();
+}
+
+// 36 views of 32x24 pixels.
+void make_scan(const std::string& path) {
+  const std::string flags = "run raycast --size 16 --voxel 1 --detector 32x24 --projections 36 -o ";
+  ASSERT_EQ(triptych(flags + path + kBench).status, 0);
+}
+
+std::vector<float> volume_from(const std::string& arguments) {
+  const Finished run = triptych("run " + arguments + " -o v.npy");
+  EXPECT_EQ(run.status, 0) << run.complaints;
+  return values_of(read_array("v.npy").array);
+}
+
+TEST_F(Reconstruct, RawCountsInAFolderGiveWhatLineIntegralsDo) {
+  make_scan("p.npy");
+  const std::vector<float> scan = values_of(read_array("p.npy").array);
+  const Layout image{.shape = {24, 32}};
+  make_folder("counts");
+  for (int view = 0; view < 36; ++view) {
+    std::vector<float> counts(image.count());
+    for (int i = 0; i < image.count(); ++i)
+      counts[i] = 1 + 5000 * std::exp(-scan[view * image.count() + i]);
+    save("counts/proj_" + std::to_string(view) + ".tif", image, counts);
+  }
+  save("flat.tif", image, std::vector<float>(image.count(), 5001));
+  save("dark.npy", image, std::vector<float>(image.count(), 1));
+
+  for (const std::string algorithm : {"fdk", "sart --iterations 1"}) {
+    const auto expected = volume_from(algorithm + " --scan p.npy" + kBench);
+    const auto found =
+        volume_from(algorithm + " --scan counts --flat flat.tif --dark dark.npy" + kBench);
+    EXPECT_THAT(found, testing::Pointwise(testing::FloatNear(1e-4), expected));
+  }
+  const Finished overwriting = triptych("run fdk --scan counts -o counts/proj_3.tif");
+  EXPECT_THAT(overwriting.complaints, HasSubstr("would overwrite an input"));
+}
+
+TEST_F(Reconstruct, TheVolumeFillsTheFieldOfView) {
+  make_scan("p.mha");
+  const std::string run = "run fdk --scan p.mha --sod 100 --sdd 200 ";
+  EXPECT_THAT(triptych(run).output, AllOf(HasSubstr("size=32x32x24"), HasSubstr("voxel=0.75")));
+  EXPECT_THAT(triptych(run + "--size 16").output, HasSubstr("voxel=1.5"));
+  EXPECT_THAT(triptych(run + "--voxel 3").output, HasSubstr("size=8x8x6"));
+}
+
+TEST_F(Reconstruct, WarnsOfAMissingAngleAndOfGuesses) {
+  // The outer pixels are 2 · atan(31.5 / 200) = 17.90° apart.
+  const std::string run = "run fdk --size 8 --detector 64 --pixel 1 --sod 100 --sdd 200 --arc ";
+  EXPECT_THAT(triptych(run + "190").complaints, HasSubstr("lack 7.90°"));
+  EXPECT_THAT(triptych(run + "198").complaints, Not(HasSubstr("warning")));
+  make_scan("p.npy");
+  EXPECT_THAT(triptych("run fdk --scan p.npy --size 8 --sod 100").complaints,
+              HasSubstr("taken to have --sdd 1200 --pixel"));
+}
+
+TEST_F(Reconstruct, RefusesWhatContradictsTheScan) {
+  make_scan("p.npy");
+  write_file("angles.txt", "0\n90\n");
+  write_file("helix.txt", "0 -9 0 0 9 0 1 0 0 0 0 1\n9 0 1 -9 0 1 0 1 0 0 0 1\n");
+  const std::map<std::string, std::string> complaints{
+      {"fdk --scan p.npy --angles angles.txt", "angles.txt gives 2 views, but p.npy has 36"},
+      {"sart --scan p.npy --detector 8", "p.npy has 32x24"},
+      {"fdk --scan p.npy --projections 5", "p.npy has 36"},
+      {"fdk --vectors helix.txt --size 4", "view 2 is not on a circular orbit"},
+      {"sart --flat p.npy", "raw counts of a --scan"},
+      {"sart --nonnegative=perhaps", "not true or false"}};
+  for (const auto& [arguments, complaint] : complaints) {
+    const Finished run = triptych("run " + arguments);
+    EXPECT_EQ(run.status, 2) << arguments;
+    EXPECT_THAT(run.complaints, HasSubstr(complaint));
+  }
+}
+
+TEST_F(Reconstruct, SartReportsTheResidualOfEachIteration) {
+  const Finished run =
+      triptych("run sart --size 12 --detector 16 --nonnegative --iterations 4 --json");
+  EXPECT_THAT(run.complaints, HasSubstr("iteration 4: residual"));
+  const nlohmann::json row = nlohmann::json::parse(run.output).front();
+  const std::vector<double> residuals = row.at("residual_by_iteration");
+  ASSERT_EQ(residuals.size(), 4);
+  EXPECT_NEAR(row.at("residual"), residuals.back(), 1e-5);
+  EXPECT_EQ(row.at("nonnegative"), true);
+}
+
+// The Helsinki Tomography Challenge 2022: an acrylic disc, and its authors' own reconstruction.
+class RealScan : public InScratchFolder, public testing::WithParamInterface<Backend> {
+ protected:
+  struct Likeness {
+    double correlation;
+    double scale;
+  };
+
+  void SetUp() override {
+    InScratchFolder::SetUp();
+    const std::optional<Path> folder = real_data("ct");
+    if (!folder) GTEST_SKIP() << "TRIPTYCH_DATA names no folder with ct/ in it";
+    if (DevicePool devices; !devices.has(GetParam())) GTEST_SKIP() << devices.why_not(GetParam());
+    create_directory_symlink(*folder, "ct");
+  }
+
+  // Within a radius of 37 mm.
+  static Likeness likeness_of(const std::string& algorithm) {
+    const std::vector<float> ours = volume_from(
+        algorithm + " --backend " + to_string(GetParam()) +
+        " --scan ct/htc_ta_scan.npy --angles ct/htc_angles.txt --sod 410.66 --sdd 553.74"
+        " --pixel 0.2 --size 512x512x1 --voxel 0.1483223");
+    const std::vector<float> theirs = values_of(read_array("ct/htc_ta_reference.npy").array);
+    const std::vector<float> ones(ours.size(), 1);
+    const auto sum = [](const std::vector<float>& a, const std::vector<float>& b) {
+      double total = 0;
+      for (int y = 0; y < 512; ++y) {
+        for (int x = 0; x < 512; ++x) {
+          if (std::hypot(x - 255.5, y - 255.5) * 0.1483223 < 37)
+            total += a[512 * y + x] * b[512 * y + x];
+        }
+      }
+      return total;
+    };
+    const auto covariance = [&](const auto& a, const auto& b) {
+      return sum(a, b) - sum(a, ones) * sum(b, ones) / sum(ones, ones);
+    };
+    return {
+        covariance(ours, theirs) / std::sqrt(covariance(ours, ours) * covariance(theirs, theirs)),
+        sum(ours, theirs) / sum(theirs, theirs)};
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(, RealScan, testing::ValuesIn(kBackends),
+                         [](const auto& test) { return to_string(test.param); });
+
+TEST_P(RealScan, FdkGivesItsAuthorsImage) {
+  const Likeness likeness = likeness_of("fdk");
+  EXPECT_GT(likeness.correlation, 0.999);
+  EXPECT_NEAR(likeness.scale, 1, 0.01);
+}
+
+TEST_P(RealScan, SartComesCloseToIt) {
+  const Likeness likeness = likeness_of("sart --iterations 2");
+  EXPECT_GT(likeness.correlation, 0.99);
+  EXPECT_NEAR(likeness.scale, 1, 0.01);
+}
+
+}  // namespace
+}  // namespace triptych
