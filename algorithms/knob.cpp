@@ -75,7 +75,7 @@ Knob block_knob(const std::string& fallback, const std::string& stage) {
 Knob tile_knob(const std::string& fallback) {
   return {.parameter = {.name = "tile",
                         .type = Parameter::Type::extent,
-                        .help = "Pixels that a CPU thread takes at a time",
+                        .help = "Pixels, or lines of voxels, that a CPU thread takes at a time",
                         .fallback = fallback,
                         .range = {1, 65536},
                         .dimensions = 2},

@@ -37,6 +37,14 @@ std::int64_t next_length(std::int64_t length, double growth) {
   return std::llround(static_cast<double>(length) * std::clamp(growth, 2.0, 16.0)) | 1;
 }
 
+// A driver may finish compiling in the first run, and that must not be scaled up.
+Run run_warm(Trial& trial) {
+  constexpr double kLongSeconds = 1;
+  Run first = trial.run();
+  if (first.fault.empty() && first.seconds < kLongSeconds) return trial.run();
+  return first;
+}
+
 }  // namespace
 
 Measurement Measurer::measure(const Case& subject, const Effort& effort, const Observer& observer) {
@@ -91,7 +99,7 @@ std::optional<Measurement> Measurer::extrapolate(const Case& subject, const Effo
     Case shorter = subject;
     shorter.problem.set(effort.linear_axis, std::to_string(length));
     Trial trial = set_up(shorter);
-    const Run run = trial.run();
+    const Run run = run_warm(trial);
     if (!run.fault.empty()) return Sampler(trial, run).conclude();
 
     const double stretch = static_cast<double>(full_length) / static_cast<double>(length);

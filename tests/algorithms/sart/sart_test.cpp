@@ -49,7 +49,7 @@ class EverySart : public EveryVariant<Reconstructor> {
   }
 
   void expect_ball(const Options& options) {
-    const auto [volume, residuals] = reconstruct(options, kBall.project(options.scan), 4);
+    const auto [volume, residuals] = reconstruct(options, kBall.project(options.scan), 8);
     EXPECT_NEAR((Ball{kBall.centre_mm, 3.5}.mean_of(options.grid, volume)), 1, 0.01);
     EXPECT_NEAR((Ball{{-7, 7, 0}, 2}.mean_of(options.grid, volume)), 0, 0.02);
     EXPECT_TRUE(std::ranges::is_sorted(residuals, std::greater{}));
