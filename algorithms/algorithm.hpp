@@ -102,8 +102,8 @@ struct Algorithm {
   std::string summary;
   std::vector<Parameter> parameters;
   std::vector<InputSpec> inputs;
-  std::vector<std::string> outputs;     // the main one first
-  std::string history;                  // the output, if any, that has a figure for each iteration
+  std::vector<std::string> outputs;  // the main one first
+  std::string history;  // the output, if any, with a figure for each iteration that should fall
   std::vector<std::string> own_stages;  // the names that it gives to StageClock::part
   std::vector<std::string> quality_figures;
   std::string work_unit;

@@ -4,3 +4,7 @@
 
 template <class Texel>
 __device__ void surf2DLayeredwrite(Texel, unsigned long long surface, int x, int y, int layer);
+template <class Texel>
+__device__ void surf3Dwrite(Texel, unsigned long long surface, int x, int y, int z);
+template <class Texel>
+__device__ Texel surf3Dread(unsigned long long surface, int x, int y, int z);

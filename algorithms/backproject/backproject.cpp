@@ -53,7 +53,7 @@ Amounts demands_of(const Setup& setup, double voxels, std::int64_t views, std::i
   const std::int64_t per_pass = setup.views_per_pass();
   const std::int64_t passes =
       views / at_a_time * ceil_div(at_a_time, per_pass) + ceil_div(views % at_a_time, per_pass);
-  const double pixels = static_cast<double>(setup.detector.count() * views);
+  const auto pixels = static_cast<double>(setup.detector.count() * views);
   const double updates = voxels * static_cast<double>(views);
 
   // Placing a sample and adding it.

@@ -45,7 +45,7 @@ struct Lookup {
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Column column(Vec3f first, Vec3f per_z) const {
     const float zoom = 1 / first.z;
     const float u = first.x * zoom;
-    if (!(first.z > 0 && u >= 0 && u <= columns)) return {};
+    if (first.z <= 0 || u < 0 || u > columns) return {};
     return {{snap(u), first.y * zoom, by_distance ? zoom * zoom : 1}, per_z.y * zoom};
   }
 

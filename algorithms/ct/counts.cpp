@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
@@ -31,17 +32,38 @@ std::vector<double> mean_field(const std::string& name, const Extent& detector,
   return mean;
 }
 
-// A pixel that is no brighter in the flat field than in the dark is dead, and lets all through.
-void to_transmissions(std::span<float> scan, std::span<const double> flat,
-                      std::span<const double> dark) {
-  constexpr double kMost = std::numeric_limits<float>::max();
-#pragma omp parallel for
-  for (std::size_t first = 0; first < scan.size(); first += flat.size()) {
-    for (std::size_t pixel = 0; pixel < flat.size(); ++pixel) {
-      const double beam = flat[pixel] - dark[pixel];
-      const double share = beam > 0 ? (scan[first + pixel] - dark[pixel]) / beam : 1;
-      scan[first + pixel] = static_cast<float>(std::clamp(share, 0.0, kMost));
+// A pixel that is no brighter in the flat field than in the dark. It takes the mean of the nearest
+// live ones on either side, of which a row's end has only one.
+struct DeadPixel {
+  std::int64_t pixel;
+  std::vector<std::int64_t> neighbours;
+};
+
+std::vector<DeadPixel> find_dead(std::span<const double> beam, std::int64_t columns) {
+  std::vector<DeadPixel> dead;
+  for (std::int64_t pixel = 0; pixel < std::ssize(beam); ++pixel) {
+    if (beam[pixel] > 0) continue;
+    dead.push_back({pixel});
+    const std::int64_t row = pixel - pixel % columns;
+    for (const int step : {-1, 1}) {
+      std::int64_t other = pixel;
+      while (other >= row && other < row + columns && beam[other] <= 0) other += step;
+      if (other >= row && other < row + columns) dead.back().neighbours.push_back(other);
     }
+  }
+  return dead;
+}
+
+// A row that is all dead lets everything through.
+void to_transmissions(std::span<float> view, std::span<const double> beam,
+                      std::span<const double> dark, const std::vector<DeadPixel>& dead) {
+  constexpr double kMost = std::numeric_limits<float>::max() / 2;
+  for (std::size_t pixel = 0; pixel < view.size(); ++pixel) {
+    const double share = beam[pixel] > 0 ? (view[pixel] - dark[pixel]) / beam[pixel] : 1;
+    view[pixel] = static_cast<float>(std::clamp(share, 0.0, kMost));
+  }
+  for (const auto& [pixel, neighbours] : dead) {
+    if (!neighbours.empty()) view[pixel] = (view[neighbours.front()] + view[neighbours.back()]) / 2;
   }
 }
 
@@ -86,26 +108,34 @@ std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, cons
     if (!looks_like_counts(scan.values(), detector)) return {};
     return {"it is brighter at its sides than in its middle, as raw counts are; those need --flat"};
   }
-  const std::vector<double> flat = mean_field("flat", detector, given, files);
   const std::vector<double> dark = mean_field("dark", detector, given, files);
-  std::size_t dead = 0;
-  for (std::size_t pixel = 0; pixel < flat.size(); ++pixel)
-    dead += flat[pixel] > dark[pixel] ? 0 : 1;
-  if (2 * dead > flat.size()) {
+  std::vector<double> beam = mean_field("flat", detector, given, files);
+  std::ranges::transform(beam, dark, beam.begin(), std::minus{});
+  if (2 * std::ranges::count_if(beam, [](double counts) { return counts <= 0; }) >
+      std::ssize(beam)) {
     throw bad_input(given.text("flat") + ": most of --flat is no brighter than the dark level");
   }
-  to_transmissions(scan.values(), flat, dark);
+  const std::vector<DeadPixel> dead = find_dead(beam, detector.x);
+#pragma omp parallel for
+  for (std::int64_t view = 0; view < scan.layout().item_count(); ++view) {
+    to_transmissions(scan.values().subspan(view * beam.size(), beam.size()), beam, dark, dead);
+  }
   const std::int64_t clamped = to_line_integrals(scan.values());
   if (clamped == scan.layout().count()) {
     throw bad_input(given.text("scan") + ": none of its counts is above the dark level");
   }
 
   std::vector<std::string> warnings;
-  if (clamped > 0) {
+  if (clamped > 0)
     warnings.push_back(counted(clamped, "count") + " at or below the dark level, clamped");
+  if (!dead.empty()) {
+    warnings.push_back(counted(dead.size(), "dead pixel") +
+                       " in the flat field, filled in from either side");
   }
-  if (dead > 0) {
-    warnings.push_back(counted(dead, "dead pixel") + " in the flat field, taken as empty");
+  const std::span<const float> first_view = scan.values().first(beam.size());
+  if (std::accumulate(first_view.begin(), first_view.end(), 0.0) <
+      -0.5 * static_cast<double>(beam.size())) {
+    warnings.emplace_back("it is much brighter than --flat; is that the right file?");
   }
   return warnings;
 }

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <numbers>
+
 #include "algorithms/ct/reconstruction.hpp"
 #include "algorithms/fdk/reference.hpp"
 #include "algorithms/fdk/weights.hpp"
@@ -47,6 +49,10 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
           fmt::format("the views lack {:.2f}° of the 180° plus the fan that FDK needs, so parts of "
                       "the volume will be smeared",
                       missing));
+    }
+    if (const double hole = Coverage(options_.degrees).hole(); hole > 0) {
+      warn(fmt::format("the views leave a second gap, of {:.3g}°, and FDK allows for only one",
+                       hole * 180 / std::numbers::pi));
     }
     const double width_mm =
         std::abs(options_.orbit.pixel_u) * static_cast<double>(options_.detector.x);

@@ -48,12 +48,13 @@ FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
 }
 
 std::int64_t bytes_for(const Plan& plan, const Capacity& capacity) {
-  constexpr std::int64_t kOddsAndEnds = 256;
   // A view has its weights beside it, and mirrored images have up to two rows more.
   const std::int64_t batch = plan.batch_views * plan.band.x * (plan.band.y + 2);
   const std::int64_t spectra = 4 * plan.fft.count() + 3 * plan.fft.length;  // with a work area
-  return kFloatBytes * (plan.slab.count() + plan.band.count() + capacity.batch_copies * batch +
-                        spectra + kOddsAndEnds);
+  const std::int64_t floats =
+      plan.slab.count() + plan.band.count() + capacity.batch_copies * batch + spectra;
+  // A driver pads what it allocates, and takes some for itself.
+  return kFloatBytes * (floats + floats / 16 + 256);
 }
 
 Plan plan_with(const Options& options, std::int64_t depth) {

@@ -10,15 +10,17 @@ namespace {
 
 using Bounds = ElementCheck::Bounds;
 
-// One view, weighted, whose pixels are filtered as they are asked for.
+// One view, weighted. Its pixels are filtered as they are asked for, or all at once if that is less
+// work.
 class FilteredView {
  public:
-  explicit FilteredView(const Options& options)
+  FilteredView(const Options& options, std::int64_t pixels_wanted)
       : options_(options), coverage_(options.degrees), weighted_(options.detector.count()) {
     for (std::int64_t distance = 1 - options.detector.x; distance < options.detector.x;
          ++distance) {
       taps_.push_back(filter_tap(options, distance));
     }
+    if (std::ssize(weighted_) < pixels_wanted) filtered_.resize(weighted_.size());
   }
 
   void load(std::span<const float> scan, std::int64_t view) {
@@ -35,9 +37,19 @@ class FilteredView {
         weighted_[row * columns + column] = weight * pixels[row * columns + column];
       }
     }
+#pragma omp parallel for
+    for (std::int64_t pixel = 0; pixel < std::ssize(filtered_); ++pixel) {
+      filtered_[pixel] = convolve(pixel % columns, pixel / columns);
+    }
   }
 
   double operator()(std::int64_t column, std::int64_t row) const {
+    return filtered_.empty() ? convolve(column, row)
+                             : filtered_[row * options_.detector.x + column];
+  }
+
+ private:
+  [[nodiscard]] double convolve(std::int64_t column, std::int64_t row) const {
     const std::int64_t columns = options_.detector.x;
     const double* pixels = &weighted_[row * columns];
     const double* taps = &taps_[columns - 1 - column];
@@ -47,11 +59,11 @@ class FilteredView {
     return sum;
   }
 
- private:
   const Options& options_;
   Coverage coverage_;
   std::vector<double> taps_;
   std::vector<double> weighted_;
+  std::vector<double> filtered_;
 };
 
 Bounds sample(const Options& options, const FilteredView& image, const backproject::Spot& spot) {
@@ -76,7 +88,7 @@ Bounds sample(const Options& options, const FilteredView& image, const backproje
 std::vector<Bounds> reference_voxels(const Options& options, std::span<const float> scan,
                                      std::span<const std::int64_t> voxels) {
   std::vector<Bounds> sums(voxels.size());
-  FilteredView image(options);
+  FilteredView image(options, 4 * std::ssize(voxels));
   for (std::int64_t view = 0; view < options.view_count(); ++view) {
     image.load(scan, view);
     const ct::View vectors = options.orbit.view_at(options.degrees[view]);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <span>
 
 namespace triptych::fdk {
 namespace {
@@ -81,7 +82,11 @@ double windowed_tap(Filter filter, std::int64_t distance) {
 Coverage::Coverage(const std::vector<double>& degrees)
     : gaps_(degrees.size()), places_(degrees.size()) {
   std::vector<Station> stations = stations_of(degrees);
-  short_ = stations.back().gap_after > 2.5 * median_gap(stations);
+  const double widest_even_gap = 2.5 * median_gap(stations);
+  short_ = stations.back().gap_after > widest_even_gap;
+  for (const Station& station : std::span(stations).first(stations.size() - 1)) {
+    if (station.gap_after > widest_even_gap) hole_ = std::max(hole_, station.gap_after);
+  }
 
   // The views at the ends of a short scan reach as far outwards as they do inwards.
   double gap_before = short_ ? stations.front().gap_after : stations.back().gap_after;

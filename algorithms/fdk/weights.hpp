@@ -14,6 +14,8 @@ class Coverage {
 
   // Whether the largest gap between views exceeds 2.5 median gaps.
   [[nodiscard]] bool is_short() const { return short_; }
+  // The widest further gap, if that too is so much wider than most. Otherwise 0.
+  [[nodiscard]] double hole() const { return hole_; }
   // The sum of the views' gaps.
   [[nodiscard]] double arc() const { return arc_; }
 
@@ -23,6 +25,7 @@ class Coverage {
 
  private:
   bool short_ = false;
+  double hole_ = 0;
   double arc_ = 0;
   std::vector<double> gaps_;
   std::vector<double> places_;  // from the start of the arc

@@ -47,10 +47,6 @@ std::vector<std::int64_t> view_order(const ct::Scan& scan) {
   return order;
 }
 
-int lanes_per_ray(backproject::Design design, std::int64_t block_width) {
-  return design == backproject::Design::batched ? static_cast<int>(std::gcd(block_width, 8)) : 1;
-}
-
 Reconstructor::Reconstructor(const Options& options, backproject::Design design)
     : order_(view_order(options.scan)),
       options_(in_order(options, order_)),

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "algorithms/ct/reconstruction.hpp"
-#include "algorithms/raycast/rays.hpp"
 #include "algorithms/sart/check.hpp"
+#include "algorithms/sart/doubts.hpp"
 
 namespace triptych::sart {
 namespace {
@@ -20,7 +20,7 @@ std::vector<Parameter> parameters() {
       {.name = "subset", .type = Type::integer, .help = "Views for each update of the volume",
        .fallback = "1", .range = {1, 1 << 20}},
       {.name = "relaxation", .help = "The share of each correction that is applied",
-       .fallback = "0.5", .range = {1e-6, 2}},
+       .fallback = "0.5", .range = {1e-6, 1.95}},
       {.name = "step", .help = "The distance between a ray's samples",
        .unit = "voxels", .fallback = "0.5", .range = {0.01, 1000}},
       {.name = "nonnegative", .type = Type::toggle, .help = "Raises negative voxels to 0 after each update",
@@ -29,27 +29,10 @@ std::vector<Parameter> parameters() {
   // clang-format on
 }
 
-// Rays end at the detector, and would never see what the back-projector adds behind it.
-bool detector_cuts_volume(const ct::Geometry& geometry) {
-  const Vec3d half = geometry.grid.half_mm();
-  return std::ranges::any_of(geometry.scan.views, [&](const ct::View& view) {
-    const Vec3d normal = cross(view.u, view.v);
-    const Vec3d lean{std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
-    return std::abs(dot(view.centre, normal)) < dot(half, lean);
-  });
-}
-
 class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
  public:
   SartProblem(ct::Geometry posed, Rigour rigour)
-      : ReconstructionProblem(std::move(posed)), rigour_(rigour) {
-    if (detector_cuts_volume(geometry())) {
-      warn("the detector cuts the volume, and rays end there; scale up --sdd and --pixel alike");
-    }
-    if (raycast::count_samples(options_of(geometry()).rays()) == 0) {
-      warn("hardly any ray meets the volume; are all lengths in millimetres?");
-    }
-  }
+      : ReconstructionProblem(std::move(posed)), rigour_(rigour) {}
 
   [[nodiscard]] Options options(const Device& /*device*/) const override {
     return options_of(geometry());
@@ -107,6 +90,10 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
 std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   ct::Geometry geometry = ct::resolve_reconstruction(parameters(), given, files);
   raycast::require_countable(options_of(geometry).rays());
+  const std::span<const float> scan =
+      given.has("scan") ? files.values("scan") : std::span<const float>();
+  std::ranges::move(doubts_about(options_of(geometry), scan),
+                    std::back_inserter(geometry.warnings));
   const Rigour rigour = is_comparable(geometry) ? Rigour::reference : Rigour::finite;
   return std::make_unique<SartProblem>(std::move(geometry), rigour);
 }

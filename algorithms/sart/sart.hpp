@@ -83,10 +83,6 @@ class Reconstructor : public BasicEngine {
   bool loaded_ = false;
 };
 
-// How many GPU threads share a ray, in blocks so wide. A view has too few rays to fill a GPU, and
-// samples lie closer together along a ray than from one ray to the next.
-int lanes_per_ray(backproject::Design design, std::int64_t block_width);
-
 Algorithm algorithm();
 
 }  // namespace triptych::sart

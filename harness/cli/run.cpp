@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "algorithms/text.hpp"
 #include "harness/cli/commands.hpp"
@@ -107,6 +108,11 @@ void tell(const std::string& figure, std::span<const float> values, std::vector<
   }
 }
 
+bool diverges(const std::vector<float>& history) {
+  if (history.empty()) return false;
+  return !std::isfinite(history.back()) || history.back() > 1.5 * std::ranges::min(history);
+}
+
 void print_as_json(const Algorithm& algorithm, std::vector<Row> rows,
                    const std::vector<float>& history) {
   Json json = Json::array();
@@ -169,6 +175,9 @@ int run(const Request& request) {
         if (output != main_output) return;
         for (const auto& writer : writers) writer->append(values);
       });
+  if (diverges(history)) {
+    warn(fmt::format("the {} grows, so these settings diverge", algorithm.history));
+  }
   if (measurement.status == Status::ok) {
     for (const auto& writer : writers) writer->finish();
     measurement.stages["startup"] = summarize({measurer.devices().open_ms(backend)});

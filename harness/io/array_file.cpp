@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/io/file_series.hpp"
 #include "harness/io/metaimage.hpp"
 #include "harness/io/npy.hpp"
 #include "harness/io/number_table.hpp"
@@ -19,15 +20,10 @@ bool is_npy(const Path& path) {
   return extension_of(path) == ".npy";
 }
 
-bool is_folder(const Path& path) {
-  std::error_code unknown;
-  return is_directory(path, unknown);
-}
-
 }  // namespace
 
 ArrayFile read_array(const Path& path) {
-  if (is_folder(path)) return read_tiff_folder(path);
+  if (names_a_series(path)) return read_tiff_series(path);
   if (is_tiff(path)) return read_tiff(path);
   if (is_npy(path)) return read_npy(path);
   if (is_metaimage(path)) return read_metaimage(path);
@@ -42,7 +38,7 @@ TableFile read_table(const Path& path) {
 }
 
 ArrayFile read_array_or_table(const Path& path) {
-  if (is_npy(path) || is_metaimage(path) || is_tiff(path) || is_folder(path)) {
+  if (is_npy(path) || is_metaimage(path) || is_tiff(path) || names_a_series(path)) {
     return read_array(path);
   }
   const TableFile file = read_table(path);

@@ -25,7 +25,7 @@ struct TableFile {
   std::vector<std::string> warnings;
 };
 
-// .npy, .mha, .mhd, .tif, or a folder of TIFFs.
+// .npy, .mha, .mhd, .tif, or a folder or pattern of TIFFs.
 ArrayFile read_array(const Path& path);
 // .npy, or any other file as text.
 TableFile read_table(const Path& path);

@@ -12,7 +12,7 @@ inline bool is_tiff(const Path& path) {
 // [page][row][column], or [row][column] for a single page.
 ArrayFile read_tiff(const Path& path);
 // The pages of its main series of TIFFs, in the order of their numbers.
-ArrayFile read_tiff_folder(const Path& folder);
+ArrayFile read_tiff_series(const Path& folder_or_pattern);
 
 std::unique_ptr<ArrayWriter> open_tiff_writer(const Path& path, const Layout& layout);
 

@@ -53,18 +53,41 @@ void for_each_page(const TiffHandle& tiff, const std::function<void(const Page&)
   tiff.require(!tiff.has_complained());
 }
 
+std::string description_of(const TiffHandle& tiff) {
+  const char* text = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION);
+  return text == nullptr ? "" : text;
+}
+
+// What ImageJ's description gives after "key=", or 0.
+std::int64_t imagej_count(const TiffHandle& tiff, const std::string& key) {
+  const std::string text = description_of(tiff);
+  for (const std::string& line : split(text, '\n')) {
+    if (!text.starts_with("ImageJ=") || !line.starts_with(key + "=")) continue;
+    return std::llround(
+        std::clamp(to_number(line.substr(key.size() + 1)).value_or(0), 0.0, 0x1p31));
+  }
+  return 0;
+}
+
 // ImageJ lists only the first page of a large stack. The others follow it, and its text counts
 // them.
 std::int64_t unlisted_stack(const TiffHandle& tiff) {
-  const char* text = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION);
-  if (text == nullptr || !std::string_view(text).starts_with("ImageJ=")) return 0;
   if (TIFFLastDirectory(tiff.get()) == 0 || TIFFIsTiled(tiff.get()) != 0) return 0;
   if (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE) return 0;
-  for (const std::string& line : split(text, '\n')) {
-    if (!line.starts_with("images=")) continue;
-    return std::llround(std::clamp(to_number(line.substr(7)).value_or(0), 0.0, 0x1p31));
+  return imagej_count(tiff, "images");
+}
+
+// One that keeps its images otherwise than one to a page would be misread without a sign. Saved
+// from tifffile, a plain stack is labelled as channels alone.
+void require_plain_stack(const TiffHandle& tiff) {
+  const bool hidden_pages = tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1 ||
+                            description_of(tiff).find("\"truncated\": true") != std::string::npos;
+  const std::int64_t channels = imagej_count(tiff, "channels");
+  if (hidden_pages || (channels > 1 && channels < imagej_count(tiff, "images"))) {
+    throw bad_input(
+        tiff.path().string() +
+        ": it has several channels, or several images to a page; save it as a plain stack");
   }
-  return 0;
 }
 
 std::span<float> read_unlisted_stack(const TiffHandle& tiff, std::span<float> rest) {
@@ -116,6 +139,7 @@ Stack survey(const std::vector<Path>& paths) {
   Stack stack;
   for (const Path& path : paths) {
     const TiffHandle tiff(path);
+    require_plain_stack(tiff);
     const std::int64_t per_entry = std::max<std::int64_t>(unlisted_stack(tiff), 1);
     if (tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION) != ORIENTATION_TOPLEFT) {
       add_once<std::string>(stack.warnings,
@@ -163,12 +187,14 @@ ArrayFile read_tiff(const Path& path) {
   return read_stack({path}, stack, stack.pages == 1);
 }
 
-ArrayFile read_tiff_folder(const Path& folder) {
-  const FileSeries series = find_series(folder, is_tiff);
-  if (series.paths.empty()) throw bad_input(folder.string() + ": this folder has no .tif files");
-  Stack stack = survey(series.paths);
-  stack.warnings.insert(stack.warnings.end(), series.warnings.begin(), series.warnings.end());
-  return read_stack(series.paths, stack, false);
+ArrayFile read_tiff_series(const Path& folder_or_pattern) {
+  const FileSeries series = find_series(folder_or_pattern, is_tiff);
+  if (series.paths.empty())
+    throw bad_input(folder_or_pattern.string() + ": there are no .tif files");
+  ArrayFile file = read_stack(series.paths, survey(series.paths), false);
+  file.format += ", " + series.summary();
+  file.warnings.insert(file.warnings.end(), series.warnings.begin(), series.warnings.end());
+  return file;
 }
 
 }  // namespace triptych

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "algorithms/text.hpp"
 #include "backends/error.hpp"
 
 namespace triptych {
@@ -116,6 +117,10 @@ Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
   device_.synchronize();
   setup_ms_ = stopwatch.ms();
   footprints_ = device_.take_footprints();
+}
+
+std::string Trial::note() const {
+  return join({job_->note(), stand_in_run_ ? "the error is that of a small stand-in" : ""}, "; ");
 }
 
 void Trial::prepare(const Array& array) {

@@ -33,7 +33,7 @@ class Trial {
   Trial(Case subject, Workload workload, Device& device, Windows& windows);
 
   [[nodiscard]] double setup_ms() const { return setup_ms_; }
-  [[nodiscard]] std::string note() const { return job_->note(); }
+  [[nodiscard]] std::string note() const;
   [[nodiscard]] Demands demands() const { return job_->demands(); }
   [[nodiscard]] const std::map<std::string, Footprint>& footprints() const { return footprints_; }
 

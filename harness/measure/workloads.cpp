@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "algorithms/text.hpp"
 #include "harness/io/array_file.hpp"
@@ -105,6 +106,7 @@ Array Workloads::array_from(const std::string& path) {
   ArrayFile file = read_array(path);
   note_file(path, file.warnings);
   paths_read_.insert(paths_read_.end(), file.data_paths.begin(), file.data_paths.end());
+  data_paths_[path] = file.data_paths;
   const std::span<const float> values = file.array.values();
   const std::int64_t at = first_not_finite(values);
   if (at < std::ssize(values)) throw not_finite(path, at, file.array.layout().shape, values[at]);
@@ -114,8 +116,24 @@ Array Workloads::array_from(const std::string& path) {
 Array Workloads::calibrated(const InputSpec& input, const Settings& given, const Inputs& files) {
   const std::string& path = given.text(input.name);
   Array array = array_from(path);
+  for (const std::string& other : input.calibrated_by) {
+    if (given.has(other)) require_apart(input.name, other, given);
+  }
   if (input.calibrate) note_file(path, input.calibrate(array, given, files));
   return array;
+}
+
+void Workloads::require_apart(const std::string& input, const std::string& other,
+                              const Settings& given) const {
+  std::set<Path> taken;
+  for (const Path& path : data_paths_.at(given.text(other))) taken.insert(weakly_canonical(path));
+  for (const Path& path : data_paths_.at(given.text(input))) {
+    if (!taken.contains(weakly_canonical(path))) continue;
+    throw bad_input(
+        fmt::format("{} is in both --{} and --{}; pick each one's files with a pattern such as "
+                    "'folder/{}*.tif'",
+                    path.string(), input, other, other));
+  }
 }
 
 NumberTable Workloads::table_from(const std::string& path) {

@@ -45,12 +45,15 @@ class Workloads {
                                     const std::function<Array()>& make);
   Array array_from(const std::string& path);
   Array calibrated(const InputSpec& input, const Settings& given, const Inputs& files);
+  void require_apart(const std::string& input, const std::string& other,
+                     const Settings& given) const;
   NumberTable table_from(const std::string& path);
   void note_file(const std::string& path, const std::vector<std::string>& warnings);
 
   std::map<std::string, Held> held_;
   std::map<std::string, std::shared_ptr<const NumberTable>> tables_;  // by path
   std::vector<Path> paths_read_;
+  std::map<std::string, std::vector<Path>> data_paths_;  // of each array, by the path that named it
   std::map<std::string, Checks> checks_;
   std::vector<std::string> warnings_;
   std::size_t warnings_taken_ = 0;

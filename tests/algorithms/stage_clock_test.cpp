@@ -38,6 +38,15 @@ TEST(StageClock, StretchesOnlyTheLinearShare) {
   EXPECT_EQ(times.at("download").ms(10), 23);
 }
 
+TEST(StageClock, CountsAnEarlyUploadAndSaysThatStagesOverlap) {
+  ManualDevice device;
+  StageClock clock(device);
+  EXPECT_FALSE(clock.saw_overlap());
+  clock.upload_early([&] { device.spend(4); });
+  EXPECT_TRUE(clock.saw_overlap());
+  EXPECT_EQ(clock.finish().at("upload").ms(), 4);
+}
+
 TEST(StageClock, EmptiesCachesOffTheClock) {
   ManualDevice device;
   EXPECT_EQ(run_two_batches(device, {.cold_cache = true}).at("compute").ms(), 22);

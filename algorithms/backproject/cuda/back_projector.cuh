@@ -27,7 +27,7 @@ class CudaBackProjector {
                           .first_image = pass.first_image,
                           .lowest = pass.lowest,
                           .lookup = setup_.lookup()};
-      std::copy(pass.views.begin(), pass.views.end(), std::begin(argument.views));
+      std::ranges::copy(pass.views, std::begin(argument.views));
       kernel_.launch(threads_, images, volume, argument);
     }
   }

@@ -19,7 +19,7 @@ struct Float32 {
 
   static __device__ float unit() { return 1; }
   static __device__ float encode(float value) { return value; }
-  static __device__ float2 encode(float own, float image) { return {own, image}; }
+  static __device__ float2 encode(float own, float mirror) { return {own, mirror}; }
 };
 
 // Values are stored in a unit that puts the largest possible one near the top of float16's range.
@@ -33,8 +33,8 @@ struct Float16 {
   [[nodiscard]] __device__ unsigned short encode(float value) const {
     return __half_as_ushort(__float2half_rn(value == 0 ? 0 : value / unit()));
   }
-  [[nodiscard]] __device__ ushort2 encode(float own, float image) const {
-    return {encode(own), encode(image)};
+  [[nodiscard]] __device__ ushort2 encode(float own, float mirror) const {
+    return {encode(own), encode(mirror)};
   }
 };
 
@@ -57,10 +57,10 @@ struct Images {
         stored_rows(static_cast<int>(layers.extent().y)),
         format(stored_as) {}
 
-  // `image` is the value in the opposite row.
-  __device__ void store(int column, int row, int layer, float own, float image = 0) const {
+  // `mirror` is the value in the opposite row.
+  __device__ void store(int column, int row, int layer, float own, float mirror = 0) const {
     if (row >= stored_rows) return;
-    const auto texel = encode(own, image);
+    const auto texel = encode(own, mirror);
     surf2DLayeredwrite(texel, surface, column * sizeof(texel), row, layer);
   }
 
@@ -74,9 +74,9 @@ struct Images {
     }
   }
 
-  [[nodiscard]] __device__ auto encode(float own, [[maybe_unused]] float image) const {
+  [[nodiscard]] __device__ auto encode(float own, [[maybe_unused]] float mirror) const {
     if constexpr (kMirrored) {
-      return format.encode(own, image);
+      return format.encode(own, mirror);
     } else {
       return format.encode(own);
     }

@@ -98,7 +98,7 @@ struct LineOf {
 
   __device__ void store(int z, Value value, float lowest) const {
     if constexpr (kMirrored) {
-      volume.store(x, y, volume.size.z - 1 - z, at_least(lowest, value.image));
+      volume.store(x, y, volume.size.z - 1 - z, at_least(lowest, value.mirror));
       volume.store(x, y, z, at_least(lowest, value.own));
     } else {
       volume.store(x, y, z, at_least(lowest, value));

@@ -23,11 +23,11 @@ vec3 project(int view, ivec3 voxel) {
          voxel.z * per_z(view);
 }
 
-Column column_of(vec3 first, vec3 per_z) {
+Column column_of(vec3 first, vec3 rise) {
   float zoom = 1 / first.z;
   float u = first.x * zoom;
-  if (!(first.z > 0 && u >= 0 && u <= columns)) return Column(vec2(0), 0, 0);
-  return Column(first.xy * zoom, BY_DISTANCE ? zoom * zoom : 1, per_z.y * zoom);
+  if (first.z <= 0 || u < 0 || u > columns) return Column(vec2(0), 0, 0);
+  return Column(first.xy * zoom, BY_DISTANCE ? zoom * zoom : 1, rise.y * zoom);
 }
 
 // The second value is that of the opposite row, in images that are mirrored.

@@ -6,7 +6,7 @@ uniform int first_slice;  // of this dispatch
 uniform float lowest;
 
 bool is_beside_volume() {
-  return any(greaterThanEqual(gl_GlobalInvocationID.xy, imageSize(volume).xy));
+  return any(greaterThanEqual(ivec2(gl_GlobalInvocationID.xy), imageSize(volume).xy));
 }
 
 float load(int z) {

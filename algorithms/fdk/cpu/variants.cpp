@@ -11,11 +11,20 @@ namespace {
 
 using backproject::Design;
 
+// A filtered batch is a copy of its views, which should stay small beside a scan that has few.
+Plan plan_for(const cpu::Device& device, const Options& options) {
+  const std::int64_t pixels = options.detector.count();
+  const std::int64_t share = (pixels * options.view_count() + options.grid.size.count()) / 4;
+  return make_plan(options,
+                   {.bytes = device.memory_left(),
+                    .batch_bytes = kFloatBytes * std::max({share, pixels, 8 * kMebibyte})});
+}
+
 class CpuReconstructor final : public Reconstructor {
  public:
   CpuReconstructor(cpu::Device& device, const Options& options, const Settings& knobs,
                    Design design)
-      : Reconstructor(options, make_plan(options, {.bytes = device.memory_left()}), design),
+      : Reconstructor(options, plan_for(device, options), design),
         threads_(static_cast<int>(knobs.integer("threads"))),
         group_{.length = plan().fft.length, .rows = std::min(kMostPairs, plan().row_pairs())},
         fft_(group_),

@@ -89,7 +89,7 @@ __global__ void cast_rays(Sampler sampler, Scene<float> scene,
 
   float* image = out + std::size_t{blockIdx.y} * scene.rows * scene.columns;
   if constexpr (kIsMirrored<Sampler>) {
-    image[(scene.rows - 1 - row) * scene.columns + column] = integral.image;
+    image[(scene.rows - 1 - row) * scene.columns + column] = integral.mirror;
     image[row * scene.columns + column] = integral.own;
   } else {
     image[row * scene.columns + column] = integral;

@@ -1,10 +1,9 @@
 // SART under CUDA. The variants differ in where the volume lives, and in the back-projector's
 // design.
-#include <numeric>
 
 #include "algorithms/backproject/cuda/back_projector.cuh"
 #include "algorithms/sart/cuda/volumes.cuh"
-#include "algorithms/sart/sart.hpp"
+#include "algorithms/sart/gpu.hpp"
 
 namespace triptych::sart {
 namespace {
@@ -103,12 +102,7 @@ class CudaReconstructor final : public Reconstructor {
 
   void update_texture() override { volume_.update_texture(); }
 
-  double take_sum_of_squares() override {
-    std::vector<float> squares(pixels_);
-    squares_.download(squares);
-    squares_.zero();
-    return std::accumulate(squares.begin(), squares.end(), 0.0);
-  }
+  double take_sum_of_squares() override { return take_sum(squares_, pixels_); }
 
   void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
     clock.download([&] { volume_.download(first_slice, out); });
@@ -135,9 +129,7 @@ std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
-  const std::vector<Knob> knobs{backproject::main_block_knob(), block_knob("16x16", kProjectStage)};
-  const std::vector<Knob> shared_rays{backproject::main_block_knob(),
-                                      block_knob("64x4", kProjectStage)};
+  const std::vector<Knob> knobs = gpu_knobs(Design::incremental);
   return {
       make_variant({"atlas", "The CUDA 1.1 design: a 2D texture, refreshed slice by slice", knobs,
                     kTextureTolerance},
@@ -147,7 +139,7 @@ Variants<Reconstructor> Reconstructor::cuda_variants() {
                    make<CopiedVolume<raycast::VolumeTexture>, Design::incremental>),
       make_variant(
           {"tuned", "The texture updated in place, eight threads per ray, one pass per subset",
-           shared_rays, kTextureTolerance},
+           gpu_knobs(Design::batched), kTextureTolerance},
           make<SurfaceVolume, Design::batched>),
   };
 }

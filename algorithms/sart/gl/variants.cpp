@@ -1,12 +1,11 @@
 // SART under OpenGL. `plain` copies the volume after each update, as the publication had to.
 #include <fmt/core.h>
 
-#include <numeric>
 #include <optional>
 
 #include "algorithms/backproject/gl/back_projector.hpp"
 #include "algorithms/raycast/gl/scene.hpp"
-#include "algorithms/sart/sart.hpp"
+#include "algorithms/sart/gpu.hpp"
 #include "backends/gl/buffer.hpp"
 
 namespace triptych::sart {
@@ -40,8 +39,9 @@ class GlReconstructor final : public Reconstructor {
     }
     if (design != Design::batched)
       copy_.emplace(device, Shape::volume, given.grid.size, 1, "the volume's copy");
+    device.reserve(given.scan.ray_count() * kFloatBytes, "the scan").reset();  // Refuses it whole.
     while (measured_.size() < given.scan.views.size()) {
-      measured_.emplace_back(device, detector_.count(), "a further view of the scan");
+      measured_.emplace_back(device, detector_.count(), "a view");
     }
     fans_.upload(raycast::make_fans<float>(given.grid, options().scan.views));
     raycast::set_scene(correct_, raycast::make_scene<float>(given.rays()));
@@ -90,12 +90,7 @@ class GlReconstructor final : public Reconstructor {
     if (copy_) copy_->copy(volume_);
   }
 
-  double take_sum_of_squares() override {
-    std::vector<float> squares(detector_.count());
-    squares_.download(squares);
-    squares_.zero();
-    return std::accumulate(squares.begin(), squares.end(), 0.0);
-  }
+  double take_sum_of_squares() override { return take_sum(squares_, detector_.count()); }
 
   void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
     clock.download([&] { volume_.download(out, first_slice); });
@@ -124,16 +119,14 @@ std::unique_ptr<Reconstructor> make(gl::Device& device, const Options& options,
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
-  const std::vector<Knob> knobs{backproject::main_block_knob(), block_knob("16x16", kProjectStage)};
-  const std::vector<Knob> shared_rays{backproject::main_block_knob(),
-                                      block_knob("64x4", kProjectStage)};
+  const std::vector<Knob> knobs = gpu_knobs(Design::incremental);
   return {
       make_variant({"plain", "Compute shaders and a 3D texture, refreshed in one copy", knobs,
                     kTextureTolerance},
                    make<Design::incremental>),
       make_variant(
           {"tuned", "The texture updated in place, eight invocations per ray, one pass per subset",
-           shared_rays, kTextureTolerance},
+           gpu_knobs(Design::batched), kTextureTolerance},
           make<Design::batched>),
   };
 }

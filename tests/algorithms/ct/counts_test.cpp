@@ -35,8 +35,8 @@ class Counts : public testing::Test {
 TEST_F(Counts, FollowBeersLawWithFieldsThatAreAveraged) {
   give("flat", {2, 3}, {1000, 2100, 300, 1200, 2100, 300});
   give("dark", {3}, {100, 100, 200});
-  const Values expected{0, std::log(4.0F), -std::log(2.0F)};
-  EXPECT_THAT(calibrate({1100, 600, 400}), Pointwise(FloatNear(1e-6), expected));
+  const Values expected{0, std::log(4.0F), -std::log(3.0F)};
+  EXPECT_THAT(calibrate({1100, 600, 500}), Pointwise(FloatNear(1e-6), expected));
   EXPECT_THAT(warnings, ElementsAre());
 }
 
@@ -49,10 +49,17 @@ TEST_F(Counts, AtOrBelowTheDarkLevelAreClampedAndCounted) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("3 counts at or below the dark level")));
 }
 
-TEST_F(Counts, OfADeadPixelAreEmpty) {
+TEST_F(Counts, OfADeadPixelComeFromItsNeighbours) {
   give("flat", {3}, {100, 0, 100});
-  EXPECT_THAT(calibrate({100, 0, 100}), ElementsAre(0, 0, 0));
+  const Values expected{-std::log(0.25F), -std::log(0.5F), -std::log(0.75F)};
+  EXPECT_THAT(calibrate({25, 0, 75}), Pointwise(FloatNear(1e-6), expected));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 dead pixel")));
+}
+
+TEST_F(Counts, FarAboveTheFlatFieldAreDoubted) {
+  give("flat", {3}, {10, 10, 10});
+  calibrate({400, 300, 400});
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("brighter than --flat")));
 }
 
 TEST_F(Counts, AreRecognizedWithoutAFlatField) {

@@ -44,7 +44,7 @@ class EveryFdk : public EveryVariant<Reconstructor> {
     return reconstruct(options)[options.grid.size.count() / 2];
   }
 
-  void expect_same(const std::vector<float>& found, const std::vector<float>& expected) {
+  static void expect_same(const std::vector<float>& found, const std::vector<float>& expected) {
     EXPECT_THAT(found, testing::Pointwise(testing::FloatNear(GetParam().tolerance), expected));
   }
 

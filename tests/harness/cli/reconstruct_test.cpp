@@ -51,6 +51,8 @@ TEST_F(Reconstruct, RawCountsInAFolderGiveWhatLineIntegralsDo) {
         volume_from(algorithm + " --scan counts --flat flat.tif --dark dark.npy" + kBench);
     EXPECT_THAT(found, testing::Pointwise(testing::FloatNear(1e-4), expected));
   }
+  EXPECT_THAT(triptych("run fdk --scan counts --flat counts").complaints,
+              HasSubstr("in both --scan and --flat"));
   const Finished overwriting = triptych("run fdk --scan counts -o counts/proj_3.tif");
   EXPECT_THAT(overwriting.complaints, HasSubstr("would overwrite an input"));
 }
@@ -71,6 +73,20 @@ TEST_F(Reconstruct, WarnsOfAMissingAngleAndOfGuesses) {
   make_scan("p.npy");
   EXPECT_THAT(triptych("run fdk --scan p.npy --size 8 --sod 100").complaints,
               HasSubstr("taken to have --sdd 1200 --pixel"));
+}
+
+TEST_F(Reconstruct, WarnsOfASecondGap) {
+  write_file("angles.txt", "0\n10\n20\n30\n170\n180\n190\n200\n");
+  EXPECT_THAT(triptych("run fdk --size 4 --angles angles.txt").complaints,
+              HasSubstr("second gap, of 140°"));
+}
+
+TEST_F(Reconstruct, SartWarnsOfAThinVolumeAndOfDiverging) {
+  make_scan("p.npy");
+  const std::string run = std::string("run sart --scan p.npy") + kBench;
+  EXPECT_THAT(triptych(run + " --iterations 4").complaints, Not(HasSubstr("warning")));
+  EXPECT_THAT(triptych(run + " --size 32x32x1").complaints, HasSubstr("top or bottom"));
+  EXPECT_THAT(triptych(run + " --step 16 --relaxation 1.9").complaints, HasSubstr("diverge"));
 }
 
 TEST_F(Reconstruct, RefusesWhatContradictsTheScan) {

@@ -122,9 +122,13 @@ TEST_F(Tiff, ThatIsDamagedOrInColourIsRefused) {
 }
 
 TEST_F(Tiff, FolderIsInNumericOrder) {
-  const std::vector<std::vector<std::string>> series{{"proj_2", "proj_10", "proj_0011"},
-                                                     {"p-1", "p-2", "p-10"},
-                                                     {"tilt_-10", "tilt_-2.25", "tilt_-2.1"}};
+  const std::vector<std::vector<std::string>> series{
+      {"proj_2", "proj_10", "proj_0011"},
+      {"p-1", "p-2", "p-10"},
+      {"tilt-10", "tilt-2.25", "tilt+2.1"},
+      {"scan1.1", "scan1.2", "scan1.10"},
+      {"img_-0", "img_-1", "img_-2"},
+      {"2026-12-25_9_b", "2026-12-25_10_b", "2026-12-26_1_b"}};
   for (const auto& names : series) {
     for (int i = 0; i < 3; ++i) save(Path(names[0]) / (names[i] + ".tif"), {.first = i * kPixels});
     const ArrayFile file = read_array(names[0]);
@@ -141,7 +145,22 @@ TEST_F(Tiff, FolderSaysWhatItLeavesOutAndWhatIsMissing) {
   const ArrayFile file = read_array("scan");
   EXPECT_EQ(file.array.layout().item_count(), 6);
   EXPECT_THAT(file.warnings,
-              ElementsAre(HasSubstr("not dark.tif"), HasSubstr("proj4.tif to proj6.tif")));
+              ElementsAre(HasSubstr("proj4.tif to proj6.tif"), HasSubstr("leaves out dark.tif")));
+}
+
+TEST_F(Tiff, APatternPicksAnotherSeries) {
+  for (const char* name : {"p1", "p2", "p3", "flat1", "flat2"})
+    save(std::string("scan/") + name + ".tif");
+  EXPECT_EQ(read_array("scan/flat*").format, "tiff, flat1.tif to flat2.tif");
+  save("scan/p03.tif");
+  EXPECT_THAT(error_reading("scan"), HasSubstr("p03.tif and p3.tif have the same number"));
+}
+
+TEST_F(Tiff, ThatIsNoPlainStackIsRefused) {
+  for (const char* text : {"ImageJ=1.54\nimages=4\nchannels=2\n", R"({"truncated": true})"}) {
+    save("a.tif", {.pages = 4, .description = text});
+    EXPECT_THAT(error_reading("a.tif"), HasSubstr("plain stack"));
+  }
 }
 
 TEST_F(Tiff, FolderMustBeOneSeriesOfLikePages) {
