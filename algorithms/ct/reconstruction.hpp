@@ -56,7 +56,6 @@ class ReconstructionProblem : public EngineProblem<Engine> {
 
  protected:
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
-  void warn(std::string warning) { geometry_.warnings.push_back(std::move(warning)); }
 
   // Of every voxel by every view, once.
   [[nodiscard]] double updates() const {

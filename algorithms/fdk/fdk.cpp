@@ -1,13 +1,9 @@
 // FDK behind the common interface.
 #include "algorithms/fdk/fdk.hpp"
 
-#include <fmt/core.h>
-
-#include <numbers>
-
 #include "algorithms/ct/reconstruction.hpp"
+#include "algorithms/fdk/doubts.hpp"
 #include "algorithms/fdk/reference.hpp"
-#include "algorithms/fdk/weights.hpp"
 
 namespace triptych::fdk {
 namespace {
@@ -41,27 +37,7 @@ Options options_of(const ct::Geometry& geometry) {
 
 class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
  public:
-  FdkProblem(const Settings& given, const Inputs& files)
-      : ReconstructionProblem(ct::resolve_reconstruction(parameters(), given, files)),
-        options_(options_of(geometry())) {
-    if (const double missing = missing_degrees(options_); missing > 0.005) {
-      warn(
-          fmt::format("the views lack {:.2f}° of the 180° plus the fan that FDK needs, so parts of "
-                      "the volume will be smeared",
-                      missing));
-    }
-    if (const double hole = Coverage(options_.degrees).hole(); hole > 0) {
-      warn(fmt::format("the views leave a second gap, of {:.3g}°, and FDK allows for only one",
-                       hole * 180 / std::numbers::pi));
-    }
-    const double width_mm =
-        std::abs(options_.orbit.pixel_u) * static_cast<double>(options_.detector.x);
-    if (std::abs(options_.orbit.offset_u) > width_mm / 4) {
-      warn(
-          "the detector is far to one side; FDK is right only if every view holds the whole "
-          "object");
-    }
-  }
+  explicit FdkProblem(ct::Geometry posed) : ReconstructionProblem(std::move(posed)) {}
 
   [[nodiscard]] Options options(const Device& /*device*/) const override { return options_; }
   [[nodiscard]] double work() const override { return updates() / 1e9; }
@@ -83,8 +59,14 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
   }
 
  private:
-  Options options_;
+  Options options_ = options_of(geometry());
 };
+
+std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
+  ct::Geometry geometry = ct::resolve_reconstruction(parameters(), given, files);
+  std::ranges::move(doubts_about(options_of(geometry)), std::back_inserter(geometry.warnings));
+  return std::make_unique<FdkProblem>(std::move(geometry));
+}
 
 // Each geometry with the defaults, and with another filter and interpolation.
 std::vector<Settings> examples() {
@@ -113,7 +95,7 @@ Algorithm algorithm() {
           .variants = job_variants<Reconstructor>(),
           .examples = examples(),
           .benchmark = {{"size", "64"}, {"detector", "128"}, {"projections", "33"}},
-          .pose = pose_as<FdkProblem>};
+          .pose = pose};
 }
 
 }  // namespace triptych::fdk

@@ -125,11 +125,4 @@ double filter_tap(const Options& options, std::int64_t distance) {
   return windowed_tap(options.filter, distance) / pixel_at_axis_mm;
 }
 
-double missing_degrees(const Options& options) {
-  const Coverage coverage(options.degrees);
-  const double half_fan = std::max(std::abs(fan_angle(options, 0)),
-                                   std::abs(fan_angle(options, options.detector.x - 1)));
-  return coverage.is_short() ? (pi + 2 * half_fan - coverage.arc()) * 180 / pi : 0;
-}
-
 }  // namespace triptych::fdk

@@ -39,7 +39,4 @@ double cosine_weight(const Options& options, std::int64_t column, std::int64_t r
 // The filter's kernel, per millimetre, between two pixels so many columns apart.
 double filter_tap(const Options& options, std::int64_t distance);
 
-// By how many degrees a short scan misses 180 plus the fan. Not positive if it does not.
-double missing_degrees(const Options& options);
-
 }  // namespace triptych::fdk

@@ -23,7 +23,7 @@ std::vector<Parameter> parameters() {
        .fallback = "0.5", .range = {1e-6, 1.95}},
       {.name = "step", .help = "The distance between a ray's samples",
        .unit = "voxels", .fallback = "0.5", .range = {0.01, 1000}},
-      {.name = "nonnegative", .type = Type::toggle, .help = "Raises negative voxels to 0 after each update",
+      {.name = "nonnegative", .type = Type::toggle, .help = "Clamps at 0 after each update",
        .fallback = "false"},
   }, kDefaultViews);
   // clang-format on

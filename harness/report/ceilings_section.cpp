@@ -77,8 +77,11 @@ Section describe_ceilings(const StoredRun& run, const std::vector<Algorithm>& al
   for (const Algorithm& algorithm : algorithms) {
     const std::vector<KernelShare> kernels = find_shares(run, algorithm);
     if (kernels.empty()) continue;
-    append({shares_table(kernels, algorithm), draw_roofline(kernels, algorithm.name)},
+    append({shares_table(kernels, algorithm), draw_roofline(kernels, algorithm.name, "compute")},
            section.body);
+    for (const std::string& stage : algorithm.own_stages) {
+      append({draw_roofline(kernels, algorithm.name, stage)}, section.body);
+    }
   }
   return section;
 }

@@ -47,16 +47,11 @@ std::string axes_of(const std::vector<KernelShare>& kernels, Resource panel) {
       high, gnuplot::logarithmic_ticks(low, high));
 }
 
-// Equal for one design on several backends.
-std::string design_of(const KernelShare& kernel) {
-  return cell(kernel.row, "variant") + " " + cell(kernel.row, "stage");
-}
-
 // OpenGL's kernels often coincide with CUDA's, and so get smaller markers.
 std::string point_style(const KernelShare& kernel, const std::vector<KernelShare>& kernels) {
   std::vector<std::string> designs;
-  for (const KernelShare& each : kernels) add_once(designs, design_of(each));
-  const int position = std::ranges::find(designs, design_of(kernel)) - designs.begin();
+  for (const KernelShare& each : kernels) add_once(designs, cell(each.row, "variant"));
+  const int position = std::ranges::find(designs, cell(kernel.row, "variant")) - designs.begin();
   const Backend backend = backend_of(kernel);
   return fmt::format("linetype {} pointtype {} pointsize {}", gnuplot::line_type(backend),
                      gnuplot::point_type(position), backend == Backend::gl ? 1.0 : 1.9);
@@ -97,9 +92,11 @@ Row data_row(const KernelShare& kernel, Resource panel) {
 
 }  // namespace
 
-Drawing draw_roofline(const std::vector<KernelShare>& kernels, const std::string& algorithm) {
-  Drawing drawing{.name = algorithm + "-roofline",
-                  .title = "The roofline of " + algorithm,
+Drawing draw_roofline(const std::vector<KernelShare>& kernels, const std::string& algorithm,
+                      const std::string& stage) {
+  const std::string part = stage == "compute" ? "" : stage;
+  Drawing drawing{.name = join({algorithm, part, "roofline"}, "-"),
+                  .title = join({"The roofline of " + algorithm, part}, ": "),
                   .data = {{"kernel", "operation", "per_byte", "rate", "ceiling", "unit",
                             "memory_ceiling_gb_s"}}};
   std::vector<KernelShare> shown;
@@ -108,7 +105,7 @@ Drawing draw_roofline(const std::vector<KernelShare>& kernels, const std::string
   std::vector<std::string> devices;
   for (const KernelShare& kernel : kernels) {
     for (const Resource panel : kKernelResources) {
-      if (!stands_in(kernel, panel)) continue;
+      if (cell(kernel.row, "stage") != stage || !stands_in(kernel, panel)) continue;
       if (!contains(labels, kernel.label())) shown.push_back(kernel);
       add_once(labels, kernel.label());
       add_once(panels, panel);

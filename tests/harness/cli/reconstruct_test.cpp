@@ -75,7 +75,9 @@ TEST_F(Reconstruct, WarnsOfAMissingAngleAndOfGuesses) {
               HasSubstr("taken to have --sdd 1200 --pixel"));
 }
 
-TEST_F(Reconstruct, WarnsOfASecondGap) {
+TEST_F(Reconstruct, WarnsOfASecondGapAndOfSlicesOffTheDetector) {
+  EXPECT_THAT(triptych("run fdk --size 8 --detector 64x1").complaints,
+              HasSubstr("0 of the 8 slices"));
   write_file("angles.txt", "0\n10\n20\n30\n170\n180\n190\n200\n");
   EXPECT_THAT(triptych("run fdk --size 4 --angles angles.txt").complaints,
               HasSubstr("second gap, of 140°"));
