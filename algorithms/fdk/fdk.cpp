@@ -78,6 +78,8 @@ std::vector<Settings> examples() {
   }
   examples.push_back(examples.front().with(
       {{"size", "21x17x40"}, {"detector", "29x67"}, {"memory-limit", "70K"}}));
+  // Rows that are too long for an FFT in shared memory.
+  examples.push_back(examples.front().with({{"size", "40x31x3"}, {"detector", "1031x81"}}));
   return examples;
 }
 

@@ -4,19 +4,14 @@
 #include <optional>
 #include <vector>
 
-#include "backends/fft.hpp"
-#include "backends/gl/buffer.hpp"
-#include "backends/gl/program.hpp"
+#include "backends/gl/group_fft.hpp"
 
 namespace triptych::gl {
 
 class Fft {
  public:
-  // A work group holds two copies of so many points in the 32 KiB that every driver shares.
-  static constexpr std::int64_t kMostPoints = 2048;
-
-  // A longer row takes several passes, and memory for a second batch. Throws `unsupported` if its
-  // length has a prime factor above kMostPoints.
+  // A row that is too long for one work group takes several passes, and memory for a second batch.
+  // Throws `unsupported` if its length has a prime factor above GroupFft::kMostPoints.
   Fft(Device& device, const FftBatch& batch);
 
   // `values` is the whole batch.
@@ -32,7 +27,7 @@ class Fft {
 
   FftBatch batch_;
   std::int64_t most_rows_;  // in one dispatch
-  Buffer<Complex> roots_;
+  GroupFft group_fft_;
   std::vector<Pass> passes_;
   std::optional<Buffer<Complex>> spare_;
 };

@@ -2,34 +2,101 @@
 
 #include <fmt/core.h>
 
+#include "backends/gl/fft.hpp"
+
 namespace triptych::fdk {
 namespace {
 
-gl::ComputeProgram compile(const gl::Device& device, const Plan& plan, const Extent& block,
-                           const std::string& step) {
-  return {device,
-          "algorithms/fdk/gl/filter_rows.comp",
-          block,
-          {"STEP " + step, fmt::format("LENGTH {}", plan.fft.length),
-           fmt::format("PAIRS {}", plan.fft.rows), fmt::format("COLUMNS {}", plan.band.x),
-           fmt::format("ROWS {}", plan.band.y)}};
+gl::Defines with_band(gl::Defines defines, const Plan& plan) {
+  defines.push_back(fmt::format("COLUMNS {}", plan.band.x));
+  defines.push_back(fmt::format("ROWS {}", plan.band.y));
+  return defines;
+}
+
+class AtOnce final : public GlRowFilter::Method {
+ public:
+  AtOnce(gl::Device& device, const Plan& plan, const Extent& block)
+      : row_pairs_(plan.row_pairs()),
+        block_(block),
+        fft_(device, plan.fft.length),
+        program_(device, "algorithms/fdk/gl/filter_at_once.comp", block,
+                 with_band(fft_.defines(plan.fft.length), plan)) {}
+
+  void filter(std::int64_t views) const override {
+    fft_.bind();
+    program_.dispatch({row_pairs_ * block_.x, views * block_.y});
+    gl::barrier();
+  }
+
+ private:
+  std::int64_t row_pairs_;
+  Extent block_;
+  gl::GroupFft fft_;
+  gl::ComputeProgram program_;
+};
+
+// For rows that are too long for a work group.
+class InSteps final : public GlRowFilter::Method {
+ public:
+  InSteps(gl::Device& device, const Plan& plan, const Extent& block)
+      : plan_(plan),
+        pack_(compile(device, block, "pack_rows")),
+        apply_(compile(device, block, "apply_response")),
+        unpack_(compile(device, block, "unpack_rows")),
+        points_(device, plan.fft.count(), "a batch of spectra"),
+        fft_(device, plan.fft) {}
+
+  void filter(std::int64_t views) const override {
+    for (std::int64_t first = 0; first < views * plan_.row_pairs(); first += plan_.fft.rows) {
+      const auto run = [&](const gl::ComputeProgram& step, std::int64_t columns) {
+        points_.bind(0);
+        step.set("first_pair", static_cast<int>(first));
+        step.set("views", static_cast<int>(views));
+        step.dispatch({columns, plan_.fft.rows});
+        gl::barrier();
+      };
+      run(pack_, plan_.fft.length);
+      fft_.transform(points_, FftDirection::forward);
+      run(apply_, plan_.fft.length);
+      fft_.transform(points_, FftDirection::inverse);
+      run(unpack_, plan_.band.x);
+    }
+  }
+
+ private:
+  [[nodiscard]] gl::ComputeProgram compile(const gl::Device& device, const Extent& block,
+                                           const std::string& step) const {
+    const gl::Defines defines{"STEP " + step, fmt::format("LENGTH {}", plan_.fft.length),
+                              fmt::format("PAIRS {}", plan_.fft.rows)};
+    return {device, "algorithms/fdk/gl/filter_in_steps.comp", block, with_band(defines, plan_)};
+  }
+
+  Plan plan_;
+  gl::ComputeProgram pack_;
+  gl::ComputeProgram apply_;
+  gl::ComputeProgram unpack_;
+  gl::Buffer<Complex> points_;
+  gl::Fft fft_;
+};
+
+std::unique_ptr<GlRowFilter::Method> choose_method(gl::Device& device, const Plan& plan,
+                                                   const Extent& block) {
+  if (plan.fft.length > gl::GroupFft::kMostPoints) {
+    return std::make_unique<InSteps>(device, plan, block);
+  }
+  return std::make_unique<AtOnce>(device, plan, block);
 }
 
 }  // namespace
 
 GlRowFilter::GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tables,
                          const Extent& block)
-    : plan_(plan),
-      staging_(&device.staging()),
-      pack_(compile(device, plan, block, "pack_rows")),
-      apply_(compile(device, plan, block, "apply_response")),
-      unpack_(compile(device, plan, block, "unpack_rows")),
+    : staging_(&device.staging()),
+      method_(choose_method(device, plan, block)),
       pixels_(device, plan.batch_views * plan.band.count(), "a batch of views"),
       weights_(device, plan.batch_views * plan.band.x, "the views' weights"),
       cosines_(device, plan.band.count(), "the cosine weights"),
-      response_(device, plan.fft.length, "the filter"),
-      points_(device, plan.fft.count(), "a batch of spectra"),
-      fft_(device, plan.fft) {
+      response_(device, plan.fft.length, "the filter") {
   response_.upload(tables.response);
 }
 
@@ -45,22 +112,7 @@ void GlRowFilter::filter(const gl::Texture& images) const {
   cosines_.bind(5);
   response_.bind(6);
   images.bind_image(0);
-  for (std::int64_t first = 0; first < views_ * plan_.row_pairs(); first += plan_.fft.rows) {
-    run(pack_, plan_.fft.length, first);
-    fft_.transform(points_, FftDirection::forward);
-    run(apply_, plan_.fft.length, first);
-    fft_.transform(points_, FftDirection::inverse);
-    run(unpack_, plan_.band.x, first);
-  }
-}
-
-void GlRowFilter::run(const gl::ComputeProgram& step, std::int64_t columns,
-                      std::int64_t first_pair) const {
-  points_.bind(0);
-  step.set("first_pair", static_cast<int>(first_pair));
-  step.set("views", static_cast<int>(views_));
-  step.dispatch({columns, plan_.fft.rows});
-  gl::barrier();
+  method_->filter(views_);
 }
 
 }  // namespace triptych::fdk

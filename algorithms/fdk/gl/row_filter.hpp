@@ -1,13 +1,23 @@
 // Weighs and filters a batch of views under OpenGL.
 #pragma once
 
+#include <memory>
+
 #include "algorithms/fdk/fdk.hpp"
-#include "backends/gl/fft.hpp"
+#include "backends/gl/buffer.hpp"
+#include "backends/gl/texture.hpp"
 
 namespace triptych::fdk {
 
 class GlRowFilter {
  public:
+  // Runs the shaders over so many views, once their buffers and the images are bound.
+  class Method {
+   public:
+    virtual ~Method() = default;
+    virtual void filter(std::int64_t views) const = 0;
+  };
+
   GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tables, const Extent& block);
 
   void set_cosines(std::span<const float> cosines) { cosines_.upload(cosines); }
@@ -17,19 +27,12 @@ class GlRowFilter {
   void filter(const gl::Texture& images) const;
 
  private:
-  void run(const gl::ComputeProgram& step, std::int64_t columns, std::int64_t first_pair) const;
-
-  Plan plan_;
   gl::Staging* staging_;
-  gl::ComputeProgram pack_;
-  gl::ComputeProgram apply_;
-  gl::ComputeProgram unpack_;
+  std::unique_ptr<Method> method_;
   gl::Buffer<float> pixels_;
   gl::Buffer<float> weights_;
   gl::Buffer<float> cosines_;
   gl::Buffer<float> response_;
-  gl::Buffer<Complex> points_;
-  gl::Fft fft_;
   std::int64_t views_ = 0;
 };
 

@@ -1,0 +1,26 @@
+// What a shader needs to include group_fft.glsl, and so transform points within a work group.
+#pragma once
+
+#include "backends/fft.hpp"
+#include "backends/gl/buffer.hpp"
+#include "backends/gl/program.hpp"
+
+namespace triptych::gl {
+
+class GroupFft {
+ public:
+  // A work group holds two copies of so many points in the 32 KiB that every driver shares.
+  static constexpr std::int64_t kMostPoints = 2048;
+
+  GroupFft(Device& device, std::int64_t length);
+
+  // For transforms of so many points, which divide the length.
+  [[nodiscard]] Defines defines(std::int64_t points) const;
+  void bind() const { roots_.bind(2); }
+
+ private:
+  std::int64_t length_;
+  Buffer<Complex> roots_;
+};
+
+}  // namespace triptych::gl
