@@ -75,10 +75,11 @@ void Texture::bind_image(GLuint unit) const {
   glBindImageTexture(unit, name(), 0, GL_TRUE, 0, GL_READ_WRITE, storage_format());
 }
 
-void Texture::upload(std::span<const float> host) {
+void Texture::upload(std::span<const float> host, std::int64_t first_slice) {
   for (const Piece& piece : cut_into_pieces(std::ssize(host), extent_.x * channels_, extent_.y)) {
     staging_->upload(host.subspan(piece.offset, piece.count), [&] {
-      glTextureSubImage3D(name(), 0, 0, piece.first_row, piece.first_slice,
+      glTextureSubImage3D(name(), 0, 0, piece.first_row,
+                          static_cast<GLint>(first_slice + piece.first_slice),
                           static_cast<GLsizei>(extent_.x), piece.rows, piece.slices, pixel_format(),
                           GL_FLOAT, nullptr);
     });

@@ -25,7 +25,7 @@ class Texture {
   void bind_image(GLuint unit) const;
 
   // Both move as many whole slices or layers as `host` holds.
-  void upload(std::span<const float> host);
+  void upload(std::span<const float> host, std::int64_t first_slice = 0);
   void download(std::span<float> host, std::int64_t first_slice = 0) const;
 
   void zero();

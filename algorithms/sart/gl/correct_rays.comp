@@ -1,18 +1,14 @@
-// Casts a band of one view's rays, and makes an image of their corrections. LANES neighbouring
-// invocations share a ray. options.hpp explains residual_per_mm.
+// Casts a band of rows in every view of a subset, and makes images of their corrections. LANES
+// neighbouring invocations share a ray. options.hpp explains residual_per_mm.
 
 #include "algorithms/raycast/gl/integrate.glsl"
 
-layout(std430, binding = 1) readonly buffer Measured {
-  float measured[];
-};
-layout(std430, binding = 2) buffer Squares {
-  float squares[];  // for each pixel, over all views
-};
+// Each has a layer for each view of the subset.
 layout(binding = 0, r32f) uniform writeonly image2DArray corrections;
+layout(binding = 1, r32f) uniform readonly image2DArray measured;
+layout(binding = 2, r32f) uniform image2DArray squares;  // summed over the subsets
 
-uniform int view;
-uniform int layer;
+uniform int first_view;
 uniform int first_row;
 uniform float correction_scale;
 uniform float least_length_mm;
@@ -36,11 +32,12 @@ float add_lanes(float share, int lane) {
 }
 
 void main() {
-  ivec2 pixel = ivec2(gl_GlobalInvocationID.x / LANES, first_row + gl_GlobalInvocationID.y);
+  uint row = first_row + gl_WorkGroupID.z * gl_WorkGroupSize.y + gl_LocalInvocationID.y;
+  ivec3 pixel = ivec3(gl_GlobalInvocationID.x / LANES, row, gl_WorkGroupID.y);
   int lane = int(gl_LocalInvocationID.x % LANES);
   bool on_detector = pixel.x < columns && pixel.y < rows;
 
-  Chord chord = clip(fans[view], pixel);
+  Chord chord = clip(fans[first_view + pixel.z], pixel.xy);
   float share = 0;
   if (on_detector && chord.span > 0) {
     March march = march_in_steps(chord);
@@ -49,10 +46,9 @@ void main() {
   float integral = add_lanes(share, lane);
   if (!on_detector || lane != 0) return;
 
-  int index = pixel.y * columns + pixel.x;
-  float residual = measured[index] - integral;
+  float residual = imageLoad(measured, pixel).r - integral;
   float length_mm = max(chord.span, 0) * length(chord.direction * voxel_mm);
   float correction = correction_scale * residual_per_mm(residual, length_mm);
-  imageStore(corrections, ivec3(pixel, layer), vec4(correction));
-  squares[index] += residual * residual;
+  imageStore(corrections, pixel, vec4(correction));
+  imageStore(squares, pixel, imageLoad(squares, pixel) + residual * residual);
 }

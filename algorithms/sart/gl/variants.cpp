@@ -21,7 +21,8 @@ class GlReconstructor final : public Reconstructor {
         detector_(given.scan.detector),
         ray_block_(knobs.extent("block-project")),
         lanes_(lanes_per_ray(design, ray_block_.x)),
-        band_(ceil_div(raycast::rows_per_command(device, given.rays()), ray_block_.y) *
+        band_(ceil_div(raycast::rows_per_command(device, given.rays()),
+                       options().subset * ray_block_.y) *
               ray_block_.y),
         correct_(device, "algorithms/sart/gl/correct_rays.comp", ray_block_,
                  {fmt::format("LANES {}", lanes_)}),
@@ -30,8 +31,7 @@ class GlReconstructor final : public Reconstructor {
                      "a subset's corrections"),
         back_projector_(device, setup(), knobs, corrections_, volume_),
         fans_(device, std::ssize(given.scan.views), "the views' geometry"),
-        squares_(device, detector_.count(), "the residuals") {
-    require_bindable(device, detector_.count() * kFloatBytes, "one view");
+        squares_(device, Shape::layers, corrections_.extent(), 1, "the residuals") {
     if (raycast::most_samples_per_ray(given.rays()) > raycast::kSamplesPerPass * lanes_) {
       throw unsupported(
           fmt::format("a ray would exceed the limit of {} samples; use a longer --step",
@@ -40,8 +40,9 @@ class GlReconstructor final : public Reconstructor {
     if (design != Design::batched)
       copy_.emplace(device, Shape::volume, given.grid.size, 1, "the volume's copy");
     device.reserve(given.scan.ray_count() * kFloatBytes, "the scan").reset();  // Refuses it whole.
-    while (measured_.size() < given.scan.views.size()) {
-      measured_.emplace_back(device, detector_.count(), "a view");
+    for (std::int64_t left = std::ssize(given.scan.views); left > 0; left -= options().subset) {
+      const Extent views{detector_.x, detector_.y, std::min(left, options().subset)};
+      measured_.emplace_back(device, Shape::layers, views, 1, "a subset's views");
     }
     fans_.upload(raycast::make_fans<float>(given.grid, options().scan.views));
     raycast::set_scene(correct_, raycast::make_scene<float>(given.rays()));
@@ -55,7 +56,7 @@ class GlReconstructor final : public Reconstructor {
   }
 
   void store(std::int64_t place, std::span<const float> view) override {
-    measured_[place].upload(view);
+    measured_[place / options().subset].upload(view, place % options().subset);
   }
 
   void zero() override {
@@ -66,19 +67,17 @@ class GlReconstructor final : public Reconstructor {
   void project(const Subset& subset) override {
     (copy_ ? *copy_ : volume_).bind_sampler(0);
     corrections_.bind_image(0);
+    measured_[subset.first / options().subset].bind_image(1);
+    squares_.bind_image(2);
     fans_.bind(0);
-    squares_.bind(2);
     correct_.set("correction_scale", static_cast<float>(subset.scale));
-    for (int layer = 0; layer < subset.count; ++layer) {
-      measured_[subset.first + layer].bind(1);
-      correct_.set("view", static_cast<int>(subset.first + layer));
-      correct_.set("layer", layer);
-      for (std::int64_t row = 0; row < detector_.y; row += band_) {
-        correct_.set("first_row", static_cast<int>(row));
-        correct_.dispatch({detector_.x * lanes_, std::min(band_, detector_.y - row)});
-      }
-      gl::barrier();
+    correct_.set("first_view", static_cast<int>(subset.first));
+    for (std::int64_t row = 0; row < detector_.y; row += band_) {
+      const std::int64_t blocks = ceil_div(std::min(band_, detector_.y - row), ray_block_.y);
+      correct_.set("first_row", static_cast<int>(row));
+      correct_.dispatch({detector_.x * lanes_, subset.count * ray_block_.y, blocks});
     }
+    gl::barrier();
   }
 
   void back_project(std::span<const backproject::ViewMatrix> views,
@@ -90,7 +89,7 @@ class GlReconstructor final : public Reconstructor {
     if (copy_) copy_->copy(volume_);
   }
 
-  double take_sum_of_squares() override { return take_sum(squares_, detector_.count()); }
+  double take_sum_of_squares() override { return take_sum(squares_, squares_.extent().count()); }
 
   void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
     clock.download([&] { volume_.download(out, first_slice); });
@@ -106,8 +105,8 @@ class GlReconstructor final : public Reconstructor {
   gl::Texture corrections_;
   backproject::ComputeBackProjector back_projector_;
   gl::Buffer<raycast::RayFan<float>> fans_;
-  gl::Buffer<float> squares_;
-  std::vector<gl::Buffer<float>> measured_;  // A driver may bind no more than 128 MiB at once.
+  gl::Texture squares_;
+  std::vector<gl::Texture> measured_;  // for each subset
 };
 
 template <Design kDesign>
