@@ -36,11 +36,12 @@ Rows rows_for(const Options& options, std::int64_t first_slice, std::int64_t dep
           std::llround(std::clamp(high + 2, 1.0, rows))};
 }
 
-// Equal shares of the batch's pairs, each large enough to keep a GPU busy.
+// Equal shares of the batch's pairs, each large enough to keep a GPU busy and small enough for its
+// cache.
 FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
   constexpr std::int64_t kMostRows = 32768;  // Every GPU has grids that high.
   const std::int64_t length = fast_fft_length(2 * plan.band.x);
-  const std::int64_t bytes = std::min(64 * kMebibyte, capacity.bytes / 16);
+  const std::int64_t bytes = std::min(32 * kMebibyte, capacity.bytes / 16);
   const std::int64_t most =
       std::clamp<std::int64_t>(bytes / (2 * kFloatBytes * length), 1, kMostRows);
   const std::int64_t pairs = plan.batch_views * plan.row_pairs();

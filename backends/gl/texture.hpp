@@ -18,7 +18,10 @@ class Texture {
 
   [[nodiscard]] GLuint name() const { return name_.get(); }
   [[nodiscard]] const Extent& extent() const { return extent_; }
-  [[nodiscard]] Shape shape() const { return shape_; }
+  // In GLSL.
+  [[nodiscard]] std::string image_type() const {
+    return shape_ == Shape::volume ? "image3D" : "image2DArray";
+  }
   [[nodiscard]] int channels() const { return channels_; }
 
   void bind_sampler(GLuint unit) const;

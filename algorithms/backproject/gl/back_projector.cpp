@@ -22,9 +22,8 @@ gl::Defines lookup_defines(const Setup& setup, const gl::Texture& images) {
 
 gl::Defines compute_defines(const Setup& setup, const gl::Texture& images,
                             const gl::Texture& volume, std::int64_t run) {
-  const bool layers = volume.shape() == gl::Texture::Shape::layers;
   gl::Defines defines = lookup_defines(setup, images);
-  defines.push_back(fmt::format("VOLUME_IMAGE {}", layers ? "image2DArray" : "image3D"));
+  defines.push_back("VOLUME_IMAGE " + volume.image_type());
   defines.push_back(fmt::format("MIRRORED {}", is_mirrored(images)));
   defines.push_back(fmt::format("RUN {}", run));
   return defines;

@@ -1,6 +1,7 @@
 // FDK under OpenGL. The host stages one batch of views while the device works on the last.
 #include "algorithms/backproject/gl/back_projector.hpp"
 #include "algorithms/fdk/gl/row_filter.hpp"
+#include "backends/gl/eraser.hpp"
 
 namespace triptych::fdk {
 namespace {
@@ -30,6 +31,7 @@ class GlReconstructor final : public Reconstructor {
         mirrored_(design == Design::batched && can_mirror(options, plan())),
         row_filter_(device, plan(), tables(), knobs.extent("block-filter")),
         slab_(device, Shape::layers, plan().slab, 1, "the volume"),
+        eraser_(device, slab_),
         images_(device, Shape::layers, image_extent(), mirrored_ ? 2 : 1, "a batch of images"),
         back_projector_(device, setup(), knobs, images_, slab_) {}
 
@@ -43,7 +45,7 @@ class GlReconstructor final : public Reconstructor {
 
   void start_slab(std::span<const float> cosines, StageClock& clock) override {
     clock.upload([&] { row_filter_.set_cosines(cosines); });
-    clock.compute([&] { slab_.zero(); });
+    clock.compute([&] { eraser_.zero(); });
   }
 
   void upload(const Batch& batch, StageClock& clock) override {
@@ -63,6 +65,7 @@ class GlReconstructor final : public Reconstructor {
   bool mirrored_;
   GlRowFilter row_filter_;
   gl::Texture slab_;
+  gl::Eraser eraser_;
   gl::Texture images_;
   BackProjector back_projector_;
 };
@@ -76,7 +79,7 @@ std::unique_ptr<Reconstructor> make(gl::Device& device, const Options& options,
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
-  const Knob filter_block = block_knob("256x1", kFilterStage);
+  const Knob filter_block = block_knob("512x1", kFilterStage);
   const std::vector<Knob> knobs{backproject::main_block_knob(), filter_block};
   return {
       make_variant({"fragment",

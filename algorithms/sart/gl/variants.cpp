@@ -7,6 +7,7 @@
 #include "algorithms/raycast/gl/scene.hpp"
 #include "algorithms/sart/gpu.hpp"
 #include "backends/gl/buffer.hpp"
+#include "backends/gl/eraser.hpp"
 
 namespace triptych::sart {
 namespace {
@@ -27,6 +28,7 @@ class GlReconstructor final : public Reconstructor {
         correct_(device, "algorithms/sart/gl/correct_rays.comp", ray_block_,
                  {fmt::format("LANES {}", lanes_)}),
         volume_(device, Shape::volume, given.grid.size, 1, "the volume"),
+        eraser_(device, volume_),
         corrections_(device, Shape::layers, {detector_.x, detector_.y, options().subset}, 1,
                      "a subset's corrections"),
         back_projector_(device, setup(), knobs, corrections_, volume_),
@@ -60,7 +62,7 @@ class GlReconstructor final : public Reconstructor {
   }
 
   void zero() override {
-    volume_.zero();
+    eraser_.zero();
     squares_.zero();
   }
 
@@ -101,6 +103,7 @@ class GlReconstructor final : public Reconstructor {
   std::int64_t band_;  // the rows of one command
   gl::ComputeProgram correct_;
   gl::Texture volume_;
+  gl::Eraser eraser_;
   std::optional<gl::Texture> copy_;
   gl::Texture corrections_;
   backproject::ComputeBackProjector back_projector_;
