@@ -46,7 +46,7 @@ Plan plan_study(const Request& request, const StudyFile& file, const Selection& 
                        to_string(common),
                        {request.command_line()}},
             .algorithm = &algorithm,
-            .effort = {budget, request.has("exact") ? "" : study.linear_axis},
+            .effort = {budget, request.has("exact") ? AxisNames() : study.linear_axes},
             .study_text = file.text,
             .published_text = read_published(file, study)};
 

@@ -14,7 +14,7 @@ double Forecast::seconds(const Case& subject, const Effort& effort) {
   const double run =
       measurer_.workloads().pose(*subject.algorithm, subject.problem)->work() / speed;
   const double budget = effort.budget_seconds;
-  if (run > budget) return kSetupSeconds + (subject.problem.has(effort.linear_axis) ? budget : run);
+  if (run > budget) return kSetupSeconds + (effort.may_scale(subject) ? budget : run);
   const double until_steady = std::max(6 * run, std::min(20 * run, 0.25));
   return kSetupSeconds + std::min(budget, until_steady);
 }

@@ -1,12 +1,8 @@
 #include "harness/measure/measurer.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
-
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
+#include "harness/measure/ladder.hpp"
 #include "harness/measure/sampler.hpp"
 
 namespace triptych {
@@ -32,11 +28,6 @@ Measurement sample_until_steady(Sampler sampler, double budget_seconds) {
   return sampler.conclude();
 }
 
-// Odd lengths keep evenly spread views from all falling on the volume's axes.
-std::int64_t next_length(std::int64_t length, double growth) {
-  return std::llround(static_cast<double>(length) * std::clamp(growth, 2.0, 16.0)) | 1;
-}
-
 // A driver may finish compiling in the first run, and that must not be scaled up.
 Run run_warm(Trial& trial) {
   constexpr double kLongSeconds = 1;
@@ -49,7 +40,7 @@ Run run_warm(Trial& trial) {
 
 Measurement Measurer::measure(const Case& subject, const Effort& effort, const Observer& observer) {
   return attempt(subject, [&] {
-    if (subject.problem.has(effort.linear_axis)) {
+    if (effort.may_scale(subject)) {
       if (std::optional<Measurement> scaled = extrapolate(subject, effort)) return *scaled;
     }
     Trial trial = set_up(subject);
@@ -91,29 +82,24 @@ Trial Measurer::set_up(const Case& subject) {
 // Runs ever longer versions of the case, until it is plain that the whole fits its budget, or until
 // one is long enough to scale from.
 std::optional<Measurement> Measurer::extrapolate(const Case& subject, const Effort& effort) {
-  const std::int64_t full_length = subject.problem.integer(effort.linear_axis);
   const double budget_ms = 1000 * effort.budget_seconds;
   const double wanted_ms = budget_ms / 8;
-  const Parameter* axis = find_parameter(subject.algorithm->parameters, effort.linear_axis);
-  for (std::int64_t length = axis->shortest_sample; 2 * length <= full_length;) {
-    Case shorter = subject;
-    shorter.problem.set(effort.linear_axis, std::to_string(length));
-    Trial trial = set_up(shorter);
+  for (Ladder ladder(subject, effort.linear_axes); !ladder.is_at_top();) {
+    Trial trial = set_up(ladder.rung());
     const Run run = run_warm(trial);
     if (!run.fault.empty()) return Sampler(trial, run).conclude();
 
-    const double stretch = static_cast<double>(full_length) / static_cast<double>(length);
+    const double stretch = ladder.stretch();
     const StageTime total = run.times.at("total");
     if (total.ms(stretch) <= budget_ms) break;
     if (total.linear_ms >= wanted_ms / 2) {
       Measurement scaled = sample_until_steady({trial, run, stretch}, effort.budget_seconds);
       scaled.extrapolated = scaled.status == Status::ok;
       scaled.quality.clear();
-      const std::string origin = fmt::format("{}{} {}", kScaledFrom, length, effort.linear_axis);
-      scaled.note = join({scaled.note, origin}, "; ");
+      scaled.note = join({scaled.note, std::string(kScaledFrom) + ladder.describe()}, "; ");
       return scaled;
     }
-    length = next_length(length, wanted_ms / total.linear_ms);
+    ladder.climb(wanted_ms / total.linear_ms);
   }
   return std::nullopt;
 }

@@ -14,8 +14,12 @@ namespace triptych {
 struct Effort {
   // For one case. There is always one run, so 0 asks for exactly that.
   double budget_seconds = 0;
-  // A setting that the cost is linear in. A case over its budget runs shorter and is scaled.
-  std::string linear_axis;
+  // Settings that the cost is linear in. A case over its budget runs shorter and is scaled.
+  std::vector<std::string> linear_axes;
+
+  [[nodiscard]] bool may_scale(const Case& subject) const {
+    return !subject.problem.only(linear_axes).values().empty();
+  }
 };
 
 class Measurer {

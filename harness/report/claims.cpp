@@ -94,11 +94,12 @@ class Court {
       if (std::string obstacle = obstacle_to(point); !obstacle.empty()) return obstacle;
     }
     if (std::string obstacle = mismatch_of_devices(pair); !obstacle.empty()) return obstacle;
-    const AxisNames linear{study_.linear_axis};
+    const AxisNames& linear = study_.linear_axes;
     const bool lengths_differ =
         study_.settings_at(pair.above).only(linear) != study_.settings_at(pair.below).only(linear);
     if (lengths_differ && is_extrapolated(pair)) {
-      return fmt::format("a time was scaled along {}; measure it with --exact", study_.linear_axis);
+      return fmt::format("a time was scaled along {}; measure it with --exact",
+                         join(linear, " or "));
     }
     return "";
   }

@@ -13,9 +13,9 @@ Ledger::Ledger(const std::vector<Plan>& plans, std::vector<ResultTable> tables, 
 
 std::vector<Ledger::Entry> Ledger::pending() const {
   std::vector<Entry> unanswered;
-  std::set<std::pair<Row, std::string>> seen;
+  std::set<std::pair<Row, std::vector<std::string>>> seen;
   for (const Entry& entry : entries_) {
-    const bool first = seen.emplace(entry.step.identity, entry.plan.effort.linear_axis).second;
+    const bool first = seen.emplace(entry.step.identity, entry.plan.effort.linear_axes).second;
     if (first && answer_to(entry) == nullptr) unanswered.push_back(entry);
   }
   return unanswered;
@@ -52,7 +52,7 @@ std::vector<Row> Ledger::rows(const Plan& plan) const {
 
 bool Ledger::answers(const std::vector<Row>* rows, const Entry& entry) const {
   if (rows == nullptr) return false;
-  const bool may_scale = !entry.plan.effort.linear_axis.empty();
+  const bool may_scale = !entry.plan.effort.linear_axes.empty();
   if (!may_scale && cell(rows->front(), "extrapolated") == "true") return false;
   const bool ours = restarted_ || entered_.contains(entry.step.identity);
   return ours || cell(rows->front(), "status") != "failed";

@@ -84,7 +84,7 @@ struct Study {
   std::vector<Axis> axes;  // the series last
   Lockstep lockstep;
   std::vector<Series> series;
-  std::string linear_axis;
+  AxisNames linear_axes;
 
   std::string published_file;
   std::string published_stage;

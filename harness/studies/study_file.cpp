@@ -81,13 +81,14 @@ void parse_all_series(TomlSection& root, Study& study) {
   study.axes.push_back(labels);
 }
 
-void parse_linear_axis(TomlSection& root, Study& study) {
-  study.linear_axis = root.text("linear_axis", "");
-  if (study.linear_axis.empty()) return;
-  const Parameter* parameter = find_parameter(study.algorithm->parameters, study.linear_axis);
-  if (parameter == nullptr || !parameter->cost_is_linear) {
-    throw root.error("linear_axis", fmt::format("the cost of {} is not linear in '{}'",
-                                                study.algorithm->name, study.linear_axis));
+void parse_linear_axes(TomlSection& root, Study& study) {
+  for (const std::string& name : root.texts("linear_axis")) {
+    const Parameter* parameter = find_parameter(study.algorithm->parameters, name);
+    if (parameter == nullptr || !parameter->cost_is_linear) {
+      throw root.error("linear_axis", fmt::format("the cost of {} is not linear in '{}'",
+                                                  study.algorithm->name, name));
+    }
+    add_once(study.linear_axes, name);
   }
 }
 
@@ -108,7 +109,7 @@ Study parse_root(TomlSection root, Study study, const std::vector<Algorithm>& al
     if (scale == study.scale) parse_axes(section, study);
   }
   parse_all_series(root, study);
-  parse_linear_axis(root, study);
+  parse_linear_axes(root, study);
   study.lockstep = root.lists("lockstep");
   within(root.place("lockstep"), [&] { return study.points(); });
 
