@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "backends/error.hpp"
-#include "backends/vec3.hpp"
 
 namespace triptych::gl {
 namespace {
@@ -100,13 +99,6 @@ void Texture::download(std::span<float> host, std::int64_t first_slice) const {
 void Texture::zero() {
   glClearTexImage(name(), 0, pixel_format(), GL_FLOAT, nullptr);
   check("clear a texture");
-}
-
-void Texture::copy(const Texture& source) {
-  const auto sides = Vec3<std::int64_t>{extent_.x, extent_.y, extent_.z}.as<GLsizei>();
-  glCopyImageSubData(source.name(), target(), 0, 0, 0, 0, name(), target(), 0, 0, 0, 0, sides.x,
-                     sides.y, sides.z);
-  check("copy a texture");
 }
 
 }  // namespace triptych::gl

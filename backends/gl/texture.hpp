@@ -32,8 +32,6 @@ class Texture {
   void download(std::span<float> host, std::int64_t first_slice = 0) const;
 
   void zero();
-  // From one of the same shape, extent and channels.
-  void copy(const Texture& source);
 
  private:
   [[nodiscard]] GLenum target() const {

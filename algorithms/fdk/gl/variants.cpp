@@ -1,7 +1,7 @@
 // FDK under OpenGL. The host stages one batch of views while the device works on the last.
 #include "algorithms/backproject/gl/back_projector.hpp"
 #include "algorithms/fdk/gl/row_filter.hpp"
-#include "backends/gl/eraser.hpp"
+#include "backends/gl/filler.hpp"
 
 namespace triptych::fdk {
 namespace {
@@ -31,7 +31,7 @@ class GlReconstructor final : public Reconstructor {
         mirrored_(design == Design::batched && can_mirror(options, plan())),
         row_filter_(device, plan(), tables(), knobs.extent("block-filter")),
         slab_(device, Shape::layers, plan().slab, 1, "the volume"),
-        eraser_(device, slab_),
+        filler_(device, slab_),
         images_(device, Shape::layers, image_extent(), mirrored_ ? 2 : 1, "a batch of images"),
         back_projector_(device, setup(), knobs, images_, slab_) {}
 
@@ -45,7 +45,7 @@ class GlReconstructor final : public Reconstructor {
 
   void start_slab(std::span<const float> cosines, StageClock& clock) override {
     clock.upload([&] { row_filter_.set_cosines(cosines); });
-    clock.compute([&] { eraser_.zero(); });
+    clock.compute([&] { filler_.zero(slab_); });
   }
 
   void upload(const Batch& batch, StageClock& clock) override {
@@ -65,7 +65,7 @@ class GlReconstructor final : public Reconstructor {
   bool mirrored_;
   GlRowFilter row_filter_;
   gl::Texture slab_;
-  gl::Eraser eraser_;
+  gl::Filler filler_;
   gl::Texture images_;
   BackProjector back_projector_;
 };

@@ -7,7 +7,7 @@
 #include "algorithms/raycast/gl/scene.hpp"
 #include "algorithms/sart/gpu.hpp"
 #include "backends/gl/buffer.hpp"
-#include "backends/gl/eraser.hpp"
+#include "backends/gl/filler.hpp"
 
 namespace triptych::sart {
 namespace {
@@ -28,7 +28,7 @@ class GlReconstructor final : public Reconstructor {
         correct_(device, "algorithms/sart/gl/correct_rays.comp", ray_block_,
                  {fmt::format("LANES {}", lanes_)}),
         volume_(device, Shape::volume, given.grid.size, 1, "the volume"),
-        eraser_(device, volume_),
+        filler_(device, volume_),
         corrections_(device, Shape::layers, {detector_.x, detector_.y, options().subset}, 1,
                      "a subset's corrections"),
         back_projector_(device, setup(), knobs, corrections_, volume_),
@@ -62,7 +62,7 @@ class GlReconstructor final : public Reconstructor {
   }
 
   void zero() override {
-    eraser_.zero();
+    filler_.zero(volume_);
     squares_.zero();
   }
 
@@ -88,7 +88,7 @@ class GlReconstructor final : public Reconstructor {
   }
 
   void update_texture() override {
-    if (copy_) copy_->copy(volume_);
+    if (copy_) filler_.copy(volume_, *copy_);
   }
 
   double take_sum_of_squares() override { return take_sum(squares_, squares_.extent().count()); }
@@ -103,7 +103,7 @@ class GlReconstructor final : public Reconstructor {
   std::int64_t band_;  // the rows of one command
   gl::ComputeProgram correct_;
   gl::Texture volume_;
-  gl::Eraser eraser_;
+  gl::Filler filler_;
   std::optional<gl::Texture> copy_;
   gl::Texture corrections_;
   backproject::ComputeBackProjector back_projector_;

@@ -74,14 +74,15 @@ TEST(Measurer, TheProjectionsApproachThePhantomsExactOnes) {
 
 TEST(Measurer, ScalesACaseOverItsBudgetAndSaysSo) {
   const Settings lengthy = small().with({{"projections", "100000"}});
-  const Measurement scaled = measure(catalogue().front(), "plain", lengthy, {0.05, "projections"});
+  const Measurement scaled =
+      measure(catalogue().front(), "plain", lengthy, {0.05, {"projections"}});
   EXPECT_TRUE(scaled.extrapolated);
   EXPECT_THAT(scaled.note, HasSubstr("scaled from"));
   EXPECT_TRUE(scaled.quality.empty());
   EXPECT_GT(scaled.stages.at("total").median_ms, 50);
 
   const Settings brief = small().with({{"projections", "8"}});
-  EXPECT_FALSE(measure(catalogue().front(), "plain", brief, {60, "projections"}).extrapolated);
+  EXPECT_FALSE(measure(catalogue().front(), "plain", brief, {60, {"projections"}}).extrapolated);
 }
 
 TEST(Statistics, TheMedianAndSpreadIgnoreAnOutlier) {
