@@ -6,5 +6,6 @@ triptych_list_algorithms(triptych_algorithms
   raycast
   fdk
   sart
+  hologram
   increment
 )

@@ -54,6 +54,7 @@ class Problem : public Interface {
   [[nodiscard]] virtual const Settings& settings() const = 0;
   // Signs that the settings are not what the user meant.
   [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
+  // Or that of a picture.
   [[nodiscard]] virtual Layout output_layout(const std::string& output) const = 0;
   // How much of that comes at a time.
   [[nodiscard]] virtual Layout output_batch(const std::string& output, const Device& device) const {
@@ -62,7 +63,18 @@ class Problem : public Interface {
   // In the algorithm's `work_unit`.
   [[nodiscard]] virtual double work() const = 0;
 
-  [[nodiscard]] virtual Array synthesize(const std::string& input) const = 0;
+  // Where the main output is an image to be used as it is: each value's 8-bit level. Otherwise
+  // null.
+  [[nodiscard]] virtual GreyScale grey_scale() const { return nullptr; }
+  // One of the algorithm's pictures, of one batch of the main output.
+  [[nodiscard]] virtual Array derive(const std::string& picture,
+                                     std::span<const float> /*batch*/) const {
+    throw failure("there is no picture " + picture);
+  }
+
+  [[nodiscard]] virtual Array synthesize(const std::string& input) const {
+    throw failure("there is no synthetic " + input);
+  }
   [[nodiscard]] virtual std::unique_ptr<Check> make_check(const Inputs& inputs) const = 0;
   // Where the reference would take too long: a small synthetic problem of the same kind, which the
   // variant must get right with the same knobs. Otherwise null.
@@ -89,6 +101,8 @@ struct InputSpec {
   Kind kind = Kind::array;
   // The settings that its synthetic stand-in depends on. With none, the input is optional.
   std::vector<std::string> synthesized_from;
+  std::vector<ColumnSpec> columns;  // that a table's header may name
+  double full_scale = 0;  // If set, what 256 stands for in a file of uint8, and 65,536 in uint16.
 
   // Turns a file's values into those that the algorithm takes, in place and once, as it is read.
   // It may use the earlier inputs that `calibrated_by` names, and returns warnings.
@@ -97,12 +111,19 @@ struct InputSpec {
   std::vector<std::string> calibrated_by;
 };
 
+// Something to look at, which `run` works out from the main output if its flag names a file.
+struct PictureSpec {
+  std::string name;
+  std::string help;
+};
+
 struct Algorithm {
   std::string name;
   std::string summary;
   std::vector<Parameter> parameters;
   std::vector<InputSpec> inputs;
   std::vector<std::string> outputs;  // the main one first
+  std::vector<PictureSpec> pictures;
   std::string history;  // the output, if any, with a figure for each iteration that should fall
   std::vector<std::string> own_stages;  // the names that it gives to StageClock::part
   std::vector<std::string> quality_figures;

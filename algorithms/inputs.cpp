@@ -19,22 +19,31 @@ Parameter image_size_parameter(const std::string& fallback) {
 Parameter image_parameter(const std::string& input) {
   return {.name = input,
           .type = Parameter::Type::file,
-          .help = "An image (.npy, .mha, .mhd, .tif), in place of a synthetic one"};
+          .help = "An image (.npy, .mha, .mhd, .tif, .png), in place of a synthetic one"};
 }
 
-Settings sized_by(const std::string& input, Settings given, const Inputs& files) {
-  if (!files.arrays.contains(input)) return given;
-  const Layout& layout = files.arrays.at(input)->layout();
-  const Extent image{layout.extent().x, layout.extent().y};
-  const std::string size = fmt::format("{}x{}", image.x, image.y);
-  if (image.count() != layout.count()) {
-    throw bad_input(fmt::format("{}: an image has the axes [y][x], and this has shape {}",
-                                given.text(input), format_shape(layout.shape)));
+std::string NumberTable::place_of(std::size_t row) const {
+  return row < lines.size() ? fmt::format("line {}", lines[row]) : fmt::format("row {}", row + 1);
+}
+
+Settings sized_by(const std::vector<std::string>& images, const std::string& size, Settings given,
+                  const Inputs& files) {
+  std::string cure = "; leave out --" + size;
+  for (const std::string& input : images) {
+    if (!files.arrays.contains(input)) continue;
+    const Layout& layout = files.arrays.at(input)->layout();
+    const Extent image{layout.extent().x, layout.extent().y};
+    const std::string sides = fmt::format("{}x{}", image.x, image.y);
+    if (image.count() != layout.count()) {
+      throw bad_input(fmt::format("{}: an image has the axes [y][x], and this has shape {}",
+                                  given.text(input), format_shape(layout.shape)));
+    }
+    if (given.has(size) && given.text(size) != sides) {
+      throw bad_input(fmt::format("{}: its size is {}{}", given.text(input), sides, cure));
+    }
+    given.set(size, sides);
+    cure = fmt::format(", and that of {} is {}", given.text(input), sides);
   }
-  if (given.has("size") && given.text("size") != size) {
-    throw bad_input(fmt::format("{}: its size is {}; leave out --size", given.text(input), size));
-  }
-  given.set("size", size);
   return given;
 }
 

@@ -16,6 +16,20 @@ namespace triptych {
 struct NumberTable {
   std::vector<std::int64_t> shape;  // (rows, columns), or (rows,) for one column
   std::vector<double> values;
+  std::vector<std::string> names;  // of the columns, where a header gave them
+  std::vector<int> lines;          // of the rows, in a text file
+
+  // "line 7", or else "row 5".
+  [[nodiscard]] std::string place_of(std::size_t row) const;
+};
+
+// One that a table's header may name.
+struct ColumnSpec {
+  using Units = std::map<std::string, double>;
+
+  std::vector<std::string> names;  // in lower case, with the proper one first
+  bool required = false;
+  Units units;  // that may follow the name, and their worth. With none, any will do.
 };
 
 struct Inputs {
@@ -31,8 +45,10 @@ struct Inputs {
 Parameter image_size_parameter(const std::string& fallback);
 Parameter image_parameter(const std::string& input);
 
-// `given`, with the `size` of the image that it names for `input`, if it names one. Throws
-// `bad_input` for a file that is not one image, or not of a `size` that was given.
-Settings sized_by(const std::string& input, Settings given, const Inputs& files);
+// `given`, with the setting `size` taken from those of the `images` that it names files for. Throws
+// `bad_input` for a file that is not one image, or not of the others' size or of one that was
+// given.
+Settings sized_by(const std::vector<std::string>& images, const std::string& size, Settings given,
+                  const Inputs& files);
 
 }  // namespace triptych

@@ -12,6 +12,8 @@
 
 namespace triptych {
 
+using GreyScale = std::function<std::uint8_t(float value)>;
+
 // An output takes its items in order, a batch at a time.
 class Sink : public Interface {
  public:

@@ -15,8 +15,8 @@ target_include_directories(triptych_backends PUBLIC ${PROJECT_SOURCE_DIR}
 target_compile_definitions(triptych_backends PUBLIC
   TRIPTYCH_CUDA=$<IF:$<BOOL:${TRIPTYCH_HAS_CUDA}>,true,false> GLEW_NO_GLU)
 target_link_libraries(triptych_backends
-  PUBLIC fmt::fmt GLEW::GLEW hwy::hwy OpenGL::OpenGL OpenMP::OpenMP_CXX
-  PRIVATE glfw OpenGL::EGL ${FFTW_FLOAT_LIBRARY} ${CMAKE_DL_LIBS})
+  PUBLIC fmt::fmt GLEW::GLEW glfw hwy::hwy OpenGL::OpenGL OpenMP::OpenMP_CXX
+  PRIVATE OpenGL::EGL ${FFTW_FLOAT_LIBRARY} ${CMAKE_DL_LIBS})
 if(TRIPTYCH_HAS_CUDA)
   # The static runtime looks for the driver only when called, so the program starts without one.
   target_link_libraries(triptych_backends PUBLIC CUDA::cudart_static PRIVATE CUDA::cufft)
@@ -25,6 +25,7 @@ endif()
 # The text files that are built into the program.
 set(patterns backends/*.glsl backends/*.comp backends/*.vert
              algorithms/*.glsl algorithms/*.comp algorithms/*.frag
+             harness/live/*.glsl harness/live/*.frag
              harness/studies/*.toml results/published/*.csv plots/templates/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})

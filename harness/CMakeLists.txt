@@ -7,7 +7,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(triptych_harness STATIC program.cpp)
-foreach(folder cli io measure report results studies tune)
+foreach(folder cli io live measure report results studies tune)
   triptych_add_sources(triptych_harness ${folder})
 endforeach()
 target_compile_definitions(triptych_harness PUBLIC ZLIB_CONST)

@@ -28,10 +28,10 @@ void shorten_spinning(const std::vector<std::string>& words) {
 int dispatch(Request request) {
   shorten_spinning(request.words);
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A file past its limit is then an error.
-  const std::vector<Command> commands{devices_command(),   list_command(),   info_command(),
-                                      run_command(),       verify_command(), sweep_command(),
-                                      reproduce_command(), tune_command(),   report_command(),
-                                      compare_command(),   bench_command(),  startup_command()};
+  const std::vector<Command> commands{
+      devices_command(), list_command(),      info_command(),   run_command(),    verify_command(),
+      sweep_command(),   reproduce_command(), tune_command(),   report_command(), compare_command(),
+      bench_command(),   live_command(),      startup_command()};
   const Command* command = parse_arguments(commands, request);
   const int status = command == nullptr ? kExitDone : command->run(request);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

@@ -167,7 +167,12 @@ std::vector<Parameter> geometry_parameters() {
 }
 
 std::vector<InputSpec> geometry_inputs() {
-  return {{.name = "angles", .kind = InputSpec::Kind::table},
+  constexpr double kRadian = 180 / std::numbers::pi;
+  const ColumnSpec angle{
+      .names = {"angle", "angles", "theta"},
+      .required = true,
+      .units = {{"deg", 1}, {"degree", 1}, {"rad", kRadian}, {"radian", kRadian}}};
+  return {{.name = "angles", .kind = InputSpec::Kind::table, .columns = {angle}},
           {.name = "vectors", .kind = InputSpec::Kind::table}};
 }
 

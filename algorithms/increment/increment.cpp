@@ -8,7 +8,8 @@ namespace triptych::increment {
 class Increment final : public EngineProblem<Adder> {
  public:
   Increment(const Settings& given, const Inputs& files)
-      : EngineProblem(defaults_of(algorithm().parameters).with(sized_by("image", given, files))) {}
+      : EngineProblem(
+            defaults_of(algorithm().parameters).with(sized_by({"image"}, "size", given, files))) {}
 
   [[nodiscard]] Layout output_layout(const std::string& /*name*/) const override { return image_; }
   [[nodiscard]] double work() const override { return 2 * kFloatBytes * pixels_ / 1e9; }

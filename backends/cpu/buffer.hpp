@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "backends/device.hpp"
 
@@ -20,6 +21,23 @@ class Buffer {
  private:
   triptych::Device::Reservation reservation_;
   Array array_;
+};
+
+// The same of any type, which starts as zeros.
+template <class T>
+class Vector {
+ public:
+  Vector(triptych::Device& device, std::int64_t count, const std::string& what)
+      : reservation_(device.reserve(count * static_cast<std::int64_t>(sizeof(T)), what)),
+        values_(count) {}
+
+  T& operator[](std::int64_t index) { return values_[index]; }
+  const T& operator[](std::int64_t index) const { return values_[index]; }
+  [[nodiscard]] std::span<const T> values() const { return values_; }
+
+ private:
+  triptych::Device::Reservation reservation_;
+  std::vector<T> values_;
 };
 
 }  // namespace triptych::cpu

@@ -150,7 +150,10 @@ int count_devices() {
 }
 
 std::unique_ptr<Device> open_device(int index) {
-  auto context = uses_glfw() ? open_glfw_context() : open_egl_context(index);
+  return open_device(uses_glfw() ? open_glfw_context() : open_egl_context(index), index);
+}
+
+std::unique_ptr<Device> open_device(std::unique_ptr<Context> context, int index) {
   load_entry_points();
   DeviceInfo info = describe(*context, index);
   const Device::Limits limits = query_limits(info);

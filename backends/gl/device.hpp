@@ -49,5 +49,7 @@ class Device final : public triptych::Device {
 
 int count_devices();
 std::unique_ptr<Device> open_device(int index);
+// On a context that is current, such as a window's.
+std::unique_ptr<Device> open_device(std::unique_ptr<Context> context, int index);
 
 }  // namespace triptych::gl

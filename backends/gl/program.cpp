@@ -132,14 +132,17 @@ void FragmentProgram::draw(const Texture& target, int layer, int first_row, int 
                            Blend blend) const {
   glNamedFramebufferTextureLayer(framebuffer_.get(), GL_COLOR_ATTACHMENT0, target.name(), 0, layer);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.get());
-  glViewport(0, first_row, static_cast<GLsizei>(target.extent().x), rows);
   if (blend == Blend::add) glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE);
+  draw({0, first_row, static_cast<int>(target.extent().x), rows});
+  glDisable(GL_BLEND);
+}
 
+void FragmentProgram::draw(const Viewport& viewport) const {
+  glViewport(viewport.x, viewport.y, viewport.width, viewport.height);
   use();
   glBindVertexArray(no_vertices_.get());
   glDrawArrays(GL_TRIANGLES, 0, 3);
-  glDisable(GL_BLEND);
   glFlush();
   check("draw with a fragment shader");
 }

@@ -47,6 +47,14 @@ class ComputeProgram : public Program {
   Extent group_count_limit_;
 };
 
+// From its lower left corner.
+struct Viewport {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+};
+
 // A fragment shader that runs once for every texel of a layer.
 class FragmentProgram : public Program {
  public:
@@ -56,6 +64,8 @@ class FragmentProgram : public Program {
 
   void draw(const Texture& target, int layer, int first_row, int rows,
             Blend blend = Blend::replace) const;
+  // For every pixel of a rectangle of the framebuffer that is bound.
+  void draw(const Viewport& viewport) const;
 
  private:
   FramebufferName framebuffer_;

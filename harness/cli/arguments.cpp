@@ -36,6 +36,7 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag, Settings& into) {
 
 // The flags depend on the algorithm, so it is picked out before they are parsed.
 const Algorithm* spot_algorithm(const Command& command, const Request& request) {
+  if (!command.algorithm.empty()) return &find_algorithm(request.algorithms, command.algorithm);
   if (command.operands.name != kAlgorithmOperand || request.words.size() < 3) return nullptr;
   if (!request.words[2].starts_with('-')) {
     return &find_algorithm(request.algorithms, request.words[2]);
@@ -48,6 +49,7 @@ const Algorithm* spot_algorithm(const Command& command, const Request& request) 
 
 std::vector<Parameter> parameters_for(const Command& command, const Request& request) {
   if (command.takes == Takes::nothing) return {};
+  if (command.takes == Takes::problem) return request.algorithm->parameters;
   if (command.takes != Takes::common && request.algorithm != nullptr) {
     return case_parameters(*request.algorithm);
   }
@@ -66,6 +68,11 @@ void declare(CLI::App& app, const Command& command, Request& request) {
     app.add_option(operands.name, request.operands, operands.help)->type_name("");
   }
   for (const Flag& flag : command.flags) add_flag(app, flag, request.flags);
+  if (command.takes == Takes::values && request.algorithm != nullptr) {
+    for (const PictureSpec& picture : request.algorithm->pictures) {
+      add_flag(app, {picture.name, "FILE", picture.help}, request.flags);
+    }
+  }
 
   const char* group = command.takes == Takes::lists
                           ? "Settings, each a list: a,b,c or FIRST:LAST:STEP"
@@ -128,7 +135,8 @@ bool parse_command(const Command& command, Request& request) {
     fmt::print("{}", app.help());
     return false;
   } catch (const CLI::ParseError& error) {
-    const std::string algorithm = request.algorithm != nullptr ? request.algorithm->name : "";
+    const std::string algorithm =
+        request.algorithm != nullptr && command.algorithm.empty() ? request.algorithm->name : "";
     throw bad_input(fmt::format("{}; see `triptych {} --help`", error.what(),
                                 join({command.name, algorithm}, " ")));
   }

@@ -16,6 +16,7 @@ Command tune_command();
 Command report_command();
 Command compare_command();
 Command bench_command();
+Command live_command();
 Command startup_command();
 
 }  // namespace triptych

@@ -53,14 +53,16 @@ struct Command {
   // Which of the flags that an algorithm declares the command takes.
   enum class Takes : std::uint8_t {
     nothing,
-    common,  // knobs, conditions and the seed
-    values,  // all
-    lists,   // all, each with a list
+    common,   // knobs, conditions and the seed
+    problem,  // the algorithm's own parameters
+    values,   // all, and its pictures
+    lists,    // all, each with a list
   };
 
   std::string name;
   std::string summary;  // empty for a command that only the program itself runs
   Operands operands;
+  std::string algorithm;  // of a command that is for one alone
   Takes takes = Takes::nothing;
   std::vector<Flag> flags;
   int (*run)(const Request&) = nullptr;

@@ -8,8 +8,8 @@
 #include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/cli/recall.hpp"
+#include "harness/cli/saving.hpp"
 #include "harness/cli/selection.hpp"
-#include "harness/io/array_file.hpp"
 #include "harness/measure/measurer.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/markdown.hpp"
@@ -17,8 +17,6 @@
 
 namespace triptych {
 namespace {
-
-using Writers = std::vector<std::unique_ptr<ArrayWriter>>;
 
 // The knobs among `settings` that the variant does not have.
 std::vector<std::string> missing_knobs(const Algorithm& algorithm, const Variant& variant,
@@ -75,31 +73,6 @@ Case choose_case(const Request& request, Measurer& measurer) {
                                 : recall.always(algorithm, variant, settings);
 }
 
-void refuse_to_overwrite(const std::vector<Path>& inputs, const Path& output) {
-  for (const Path& input : inputs) {
-    if (std::error_code unknown; !equivalent(output, input, unknown)) continue;
-    throw bad_input(output.string() + ": this would overwrite an input; name another output");
-  }
-}
-
-Writers open_writers(const Request& request, const std::vector<Path>& inputs,
-                     const Layout& layout) {
-  const Compression compression = request.has("compress") ? Compression::zlib : Compression::none;
-  Writers writers;
-  if (request.has("output")) {
-    const Path path = request.flags.text("output");
-    refuse_to_overwrite(inputs, path);
-    refuse_to_overwrite(inputs, data_path_for(path, compression));
-    writers.push_back(open_writer(path, layout, compression));
-  } else if (request.has("compress")) {
-    throw bad_input("--compress needs an output; name one with -o");
-  }
-  if (request.has("preview")) {
-    writers.push_back(open_preview(request.flags.text("preview"), layout));
-  }
-  return writers;
-}
-
 // As they come, since iterations may take minutes.
 void tell(const std::string& figure, std::span<const float> values, std::vector<float>& history) {
   for (const float value : values) {
@@ -146,6 +119,8 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
   }
   rows.push_back({"error", fmt::format("{:.2g}", measurement.error.value_or(0)),
                   fmt::format("within the tolerance of {:.2g}", subject.variant->tolerance)});
+  if (measurement.fitted > 0)
+    rows.push_back({kFitted, std::to_string(measurement.fitted), "at this --rate"});
   for (const auto& [name, figure] : measurement.quality) {
     rows.push_back({name, three_digits(figure)});
   }
@@ -164,8 +139,7 @@ int run(const Request& request) {
   const auto problem = measurer.workloads().pose(algorithm, subject.problem);
   warn(measurer.workloads().take_warnings());
   const std::string& main_output = algorithm.outputs.front();
-  const Writers writers =
-      open_writers(request, measurer.workloads().paths_read(), problem->output_layout(main_output));
+  const Writers writers = open_writers(request, *problem, measurer.workloads().paths_read());
   say(fmt::format("Running {} on {}.", label_of(*subject.variant), device));
 
   std::vector<float> history;

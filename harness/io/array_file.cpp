@@ -7,6 +7,7 @@
 #include "harness/io/npy.hpp"
 #include "harness/io/number_table.hpp"
 #include "harness/io/png.hpp"
+#include "harness/io/preview.hpp"
 #include "harness/io/tiff.hpp"
 
 namespace triptych {
@@ -14,6 +15,10 @@ namespace {
 
 bool is_metaimage(const Path& path) {
   return extension_of(path) == ".mha" || extension_of(path) == ".mhd";
+}
+
+bool is_png(const Path& path) {
+  return extension_of(path) == ".png";
 }
 
 bool is_npy(const Path& path) {
@@ -27,18 +32,19 @@ ArrayFile read_array(const Path& path) {
   if (is_tiff(path)) return read_tiff(path);
   if (is_npy(path)) return read_npy(path);
   if (is_metaimage(path)) return read_metaimage(path);
+  if (is_png(path)) return read_png(path);
   const InputFile must_exist(path);
-  throw bad_input(path.string() + ": arrays are read from .npy, .mha, .mhd and .tif files");
+  throw bad_input(path.string() + ": arrays are read from .npy, .mha, .mhd, .tif and .png files");
 }
 
-TableFile read_table(const Path& path) {
+TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns) {
   if (is_npy(path)) return {read_npy_table(path), {}};
   const std::string text = read_text(path);
-  return within(path.string(), [&] { return parse_number_table(text); });
+  return within(path.string(), [&] { return parse_number_table(text, columns); });
 }
 
 ArrayFile read_array_or_table(const Path& path) {
-  if (is_npy(path) || is_metaimage(path) || is_tiff(path) || names_a_series(path)) {
+  if (is_npy(path) || is_metaimage(path) || is_tiff(path) || is_png(path) || names_a_series(path)) {
     return read_array(path);
   }
   const TableFile file = read_table(path);
@@ -53,20 +59,20 @@ Path data_path_for(const Path& path, Compression compression) {
 }
 
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
-                                         Compression compression) {
+                                         Compression compression, const GreyScale& grey) {
   if (is_metaimage(path)) return open_metaimage_writer(path, layout, compression);
   if (compression != Compression::none) {
     throw bad_input(path.string() + ": --compress is for .mha and .mhd files");
   }
   if (is_npy(path)) return open_npy_writer(path, layout);
-  if (is_tiff(path)) return open_tiff_writer(path, layout);
-  if (extension_of(path) == ".png") return open_preview(path, layout);
+  if (is_tiff(path)) return open_tiff_writer(path, layout, grey);
+  if (is_png(path)) return grey ? open_png_writer(path, layout, grey) : open_preview(path, layout);
   throw bad_input(path.string() + ": arrays are written to .npy, .mha, .mhd, .tif and .png files");
 }
 
 std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout) {
-  if (extension_of(path) != ".png") throw bad_input(path.string() + ": a preview is a .png file");
-  return open_png_writer(path, layout);
+  if (!is_png(path)) throw bad_input(path.string() + ": a preview is a .png file");
+  return open_preview_writer(path, layout);
 }
 
 }  // namespace triptych

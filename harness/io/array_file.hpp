@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "algorithms/inputs.hpp"
+#include "algorithms/outputs.hpp"
 #include "backends/array.hpp"
 #include "harness/io/file.hpp"
 
@@ -25,10 +26,10 @@ struct TableFile {
   std::vector<std::string> warnings;
 };
 
-// .npy, .mha, .mhd, .tif, or a folder or pattern of TIFFs.
+// .npy, .mha, .mhd, .tif, .png, or a folder or pattern of TIFFs.
 ArrayFile read_array(const Path& path);
 // .npy, or any other file as text.
-TableFile read_table(const Path& path);
+TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns = {});
 // An array, or any other file as a text table in float32.
 ArrayFile read_array_or_table(const Path& path);
 
@@ -42,9 +43,11 @@ class ArrayWriter : public Interface {
 
 enum class Compression : std::uint8_t { none, zlib };
 
-// .npy, .mha, .mhd, .tif, or .png for a preview. Throws at once if the file cannot be written.
+// .npy, .mha, .mhd, .tif, or .png for a preview. With `grey`, .tif and .png hold those levels,
+// pixel for pixel. Throws at once if the file cannot be written.
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
-                                         Compression compression = Compression::none);
+                                         Compression compression = Compression::none,
+                                         const GreyScale& grey = nullptr);
 // The file that such a writer puts the values in.
 Path data_path_for(const Path& path, Compression compression);
 // A writer for a preview alone.

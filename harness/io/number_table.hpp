@@ -11,7 +11,8 @@
 
 namespace triptych {
 
-// An error names the line.
-TableFile parse_number_table(const std::string& text);
+// Under a header that names the `columns`, it takes just those. Otherwise it takes all, by
+// position. An error names the line.
+TableFile parse_number_table(const std::string& text, const std::vector<ColumnSpec>& columns = {});
 
 }  // namespace triptych

@@ -1,112 +1,145 @@
 #include "harness/io/png.hpp"
 
+#include <fmt/core.h>
 #include <png.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <csetjmp>
 
 namespace triptych {
 namespace {
 
-constexpr std::int64_t kMostTiles = 16;
-constexpr std::int64_t kLongestTileSide = 512;
+// libpng's simple interface applies gamma, which would change levels that are measurements.
+class Decoder final : public Interface {
+ public:
+  explicit Decoder(std::string_view bytes)
+      : rest_(bytes),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail,
+                                    [](png_structp, const char*) {})),
+        info_(png_create_info_struct(png_)) {
+    png_set_read_fn(png_, this, take);
+    if (!decode()) {
+      png_destroy_read_struct(&png_, &info_, nullptr);
+      throw bad_input("it is no whole PNG file: " + fault_);
+    }
+  }
+  ~Decoder() override { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-// Columns, rows and images. Axes of length 1 do not count, so that a sinogram is one image.
-Extent as_images(Layout layout) {
-  std::erase(layout.shape, 1);
-  const Extent sides = layout.extent();
-  return {sides.x, sides.y, layout.count() / (sides.x * sides.y)};
+  [[nodiscard]] Extent size() const {
+    return {png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
+  }
+  [[nodiscard]] int bits() const { return png_get_bit_depth(png_, info_); }
+  [[nodiscard]] int colours() const { return png_get_channels(png_, info_); }
+
+  [[nodiscard]] int level(std::int64_t row, std::int64_t column, int colour) const {
+    const png_byte* sample =
+        png_get_rows(png_, info_)[row] + (column * colours() + colour) * bits() / 8;
+    return bits() == 8 ? sample[0] : 256 * sample[0] + sample[1];
+  }
+
+ private:
+  // libpng reports errors by a long jump, so nothing here has a destructor.
+  bool decode() {
+    if (setjmp(png_jmpbuf(png_)) != 0) return false;
+    png_read_png(png_, info_, PNG_TRANSFORM_EXPAND | PNG_TRANSFORM_STRIP_ALPHA, nullptr);
+    return true;
+  }
+
+  static void fail(png_structp png, const char* message) {
+    static_cast<Decoder*>(png_get_error_ptr(png))->fault_ = message;
+    png_longjmp(png, 1);
+  }
+
+  static void take(png_structp png, png_bytep into, std::size_t count) {
+    std::string_view& rest = static_cast<Decoder*>(png_get_io_ptr(png))->rest_;
+    if (rest.size() < count) png_error(png, "it ends early");
+    std::ranges::copy(rest.substr(0, count), into);
+    rest.remove_prefix(count);
+  }
+
+  std::string_view rest_;
+  std::string fault_;
+  png_structp png_;
+  png_infop info_;
+};
+
+Array levels_of(const Decoder& png) {
+  const Extent size = png.size();
+  Array image({.shape = {size.y, size.x}});
+  for (std::int64_t y = 0; y < size.y; ++y) {
+    for (std::int64_t x = 0; x < size.x; ++x) {
+      const int level = png.level(y, x, 0);
+      if (png.colours() > 1 && (png.level(y, x, 1) != level || png.level(y, x, 2) != level)) {
+        throw bad_input(
+            fmt::format("the pixel at ({}, {}) has colour; save the image as grey", y, x));
+      }
+      image.values()[y * size.x + x] = static_cast<float>(level);
+    }
+  }
+  return image;
 }
 
-// What is not finite comes out black.
-std::vector<png_byte> to_grey(const std::vector<float>& values) {
-  double low = std::numeric_limits<double>::infinity();
-  double high = -low;
-  for (const double value : values) {
-    if (!std::isfinite(value)) continue;
-    low = std::min(low, value);
-    high = std::max(high, value);
+// Images wait, encoded, until all are there.
+class PngWriter final : public ArrayWriter {
+ public:
+  PngWriter(Path path, const Layout& layout, GreyScale grey)
+      : path_(std::move(path)), images_(layout.extent()), grey_(std::move(grey)) {
+    const OutputFile can_be_written(path_of(0));
   }
-  std::vector<png_byte> grey(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!std::isfinite(values[i]) || high <= low) continue;
-    grey[i] = static_cast<png_byte>(std::lround(255 * (values[i] - low) / (high - low)));
+
+  void append(std::span<const float> values) override {
+    for (const float value : values) {
+      levels_.push_back(grey_(value));
+      if (std::ssize(levels_) < images_.x * images_.y) continue;
+      encoded_.push_back(encode_png(levels_, images_));
+      levels_.clear();
+    }
   }
-  return grey;
+
+  void finish() override {
+    for (std::size_t image = 0; image < encoded_.size(); ++image)
+      write_file(path_of(image), encoded_[image]);
+  }
+
+ private:
+  [[nodiscard]] Path path_of(std::size_t image) const {
+    if (images_.z == 1) return path_;
+    return Path(path_).replace_filename(fmt::format("{}-{:04}.png", path_.stem().string(), image));
+  }
+
+  Path path_;
+  Extent images_;
+  GreyScale grey_;
+  std::vector<std::uint8_t> levels_;
+  std::vector<std::string> encoded_;
+};
+
+}  // namespace
+
+ArrayFile read_png(const Path& path) {
+  const std::string bytes = read_file(path);
+  return within(path.string(), [&]() -> ArrayFile {
+    const Decoder png(bytes);
+    return {levels_of(png), "PNG", fmt::format("uint{}", png.bits()), {path}};
+  });
 }
 
-std::vector<png_byte> encode(const std::vector<png_byte>& grey, const Extent& size) {
+std::string encode_png(std::span<const std::uint8_t> grey, const Extent& size) {
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(size.x),
                   .height = static_cast<png_uint_32>(size.y),
                   .format = PNG_FORMAT_GRAY};
   png_alloc_size_t length = 2 * (grey.size() + size.y) + 1024;  // more than deflate ever needs
-  std::vector<png_byte> encoded(length);
+  std::string encoded(length, '\0');
   if (png_image_write_to_memory(&image, encoded.data(), &length, 0, grey.data(), 0, nullptr) == 0) {
     throw failure(std::string("libpng failed: ") + static_cast<const char*>(image.message));
   }
-  encoded.resize(length);
-  return encoded;
+  return encoded.substr(0, length);
 }
 
-class PngWriter final : public ArrayWriter {
- public:
-  PngWriter(const Path& path, const Layout& layout)
-      : file_(path),
-        images_(as_images(layout)),
-        shrink_(ceil_div(std::max(images_.x, images_.y), kLongestTileSide)),
-        tile_{ceil_div(images_.x, shrink_), ceil_div(images_.y, shrink_)},
-        tiles_(std::min(images_.z, kMostTiles)),
-        tiles_per_row_(std::llround(std::ceil(std::sqrt(tiles_)))),
-        sheet_{tiles_per_row_ * tile_.x, ceil_div(tiles_, tiles_per_row_) * tile_.y},
-        sums_(sheet_.count()),
-        counts_(sheet_.count()) {}
-
-  void append(std::span<const float> values) override {
-    const std::int64_t image_size = images_.x * images_.y;
-    for (std::int64_t tile = 0; tile < tiles_; ++tile) {
-      const std::int64_t start = tile * images_.z / tiles_ * image_size;
-      const std::int64_t end = std::min(start + image_size, received_ + std::ssize(values));
-      for (std::int64_t at = std::max(start, received_); at < end; ++at) {
-        add(tile, at - start, values[at - received_]);
-      }
-    }
-    received_ += std::ssize(values);
-  }
-
-  void finish() override {
-    std::vector<float> means(sums_.size());
-    std::ranges::transform(sums_, counts_, means.begin(), std::divides{});
-    const std::vector<png_byte> encoded = encode(to_grey(means), sheet_);
-    file_.write(std::as_bytes(std::span(encoded)));
-    file_.commit();
-  }
-
- private:
-  void add(std::int64_t tile, std::int64_t pixel, float value) {
-    const std::int64_t x = tile % tiles_per_row_ * tile_.x + pixel % images_.x / shrink_;
-    const std::int64_t y = tile / tiles_per_row_ * tile_.y + pixel / images_.x / shrink_;
-    sums_[y * sheet_.x + x] += value;
-    ++counts_[y * sheet_.x + x];
-  }
-
-  OutputFile file_;
-  Extent images_;
-  std::int64_t shrink_;
-  Extent tile_;
-  std::int64_t tiles_;
-  std::int64_t tiles_per_row_;
-  Extent sheet_;
-  std::vector<float> sums_;
-  std::vector<float> counts_;
-  std::int64_t received_ = 0;
-};
-
-}  // namespace
-
-std::unique_ptr<ArrayWriter> open_png_writer(const Path& path, const Layout& layout) {
-  return std::make_unique<PngWriter>(path, layout);
+std::unique_ptr<ArrayWriter> open_png_writer(const Path& path, const Layout& layout,
+                                             const GreyScale& grey) {
+  return std::make_unique<PngWriter>(path, layout, grey);
 }
 
 }  // namespace triptych

@@ -1,11 +1,17 @@
-// A preview of an array: up to sixteen evenly spaced images of it side by side, each shrunk to 512
-// pixels at most, with its first row on top. Grey runs from the least value to the greatest.
+// PNG files of grey pixels.
 #pragma once
 
 #include "harness/io/array_file.hpp"
 
 namespace triptych {
 
-std::unique_ptr<ArrayWriter> open_png_writer(const Path& path, const Layout& layout);
+// [row][column], with the levels as they are stored. Colour is refused, unless every pixel is grey.
+ArrayFile read_png(const Path& path);
+
+std::string encode_png(std::span<const std::uint8_t> grey, const Extent& size);
+
+// Several images go into NAME-0000.png and so on.
+std::unique_ptr<ArrayWriter> open_png_writer(const Path& path, const Layout& layout,
+                                             const GreyScale& grey);
 
 }  // namespace triptych

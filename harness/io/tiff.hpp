@@ -14,6 +14,8 @@ ArrayFile read_tiff(const Path& path);
 // The pages of its main series of TIFFs, in the order of their numbers.
 ArrayFile read_tiff_series(const Path& folder_or_pattern);
 
-std::unique_ptr<ArrayWriter> open_tiff_writer(const Path& path, const Layout& layout);
+// Of float32, or with `grey` of 8 bits.
+std::unique_ptr<ArrayWriter> open_tiff_writer(const Path& path, const Layout& layout,
+                                              const GreyScale& grey);
 
 }  // namespace triptych

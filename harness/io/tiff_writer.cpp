@@ -15,12 +15,13 @@ const char* mode_for(const Layout& layout) {
 
 class TiffWriter final : public ArrayWriter {
  public:
-  TiffWriter(const Path& path, const Layout& layout)
+  TiffWriter(const Path& path, const Layout& layout, GreyScale grey)
       : file_(path),
         tiff_(path, file_.descriptor(), mode_for(layout)),
         columns_(layout.extent().x),
-        rows_(layout.extent().y) {
-    file_.require_room(layout.count() * kFloatBytes);
+        rows_(layout.extent().y),
+        grey_(std::move(grey)) {
+    file_.require_room(layout.count() * (grey_ ? 1 : kFloatBytes));
   }
 
   void append(std::span<const float> values) override {
@@ -41,15 +42,18 @@ class TiffWriter final : public ArrayWriter {
     set(TIFFTAG_IMAGELENGTH, rows_);
     set(TIFFTAG_ROWSPERSTRIP, std::clamp<std::uint32_t>(kMebibyte / columns_, 1, rows_));
     set(TIFFTAG_SAMPLESPERPIXEL, 1);
-    set(TIFFTAG_BITSPERSAMPLE, 32);
-    set(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+    set(TIFFTAG_BITSPERSAMPLE, grey_ ? 8 : 32);
+    set(TIFFTAG_SAMPLEFORMAT, grey_ ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_IEEEFP);
     set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   }
 
   void write_row() {
     if (rows_written_ == 0) start_page();
-    tiff_.require(TIFFWriteScanline(tiff_.get(), row_.data(), rows_written_, 0) == 1);
+    std::vector<std::uint8_t> levels;
+    if (grey_) std::ranges::transform(row_, std::back_inserter(levels), std::cref(grey_));
+    void* samples = grey_ ? static_cast<void*>(levels.data()) : row_.data();
+    tiff_.require(TIFFWriteScanline(tiff_.get(), samples, rows_written_, 0) == 1);
     row_.clear();
     rows_written_ = (rows_written_ + 1) % rows_;
     if (rows_written_ == 0) tiff_.require(TIFFWriteDirectory(tiff_.get()) == 1);
@@ -59,14 +63,16 @@ class TiffWriter final : public ArrayWriter {
   TiffHandle tiff_;
   std::uint32_t columns_;
   std::uint32_t rows_;
+  GreyScale grey_;
   std::uint32_t rows_written_ = 0;  // of this page
   std::vector<float> row_;
 };
 
 }  // namespace
 
-std::unique_ptr<ArrayWriter> open_tiff_writer(const Path& path, const Layout& layout) {
-  return std::make_unique<TiffWriter>(path, layout);
+std::unique_ptr<ArrayWriter> open_tiff_writer(const Path& path, const Layout& layout,
+                                              const GreyScale& grey) {
+  return std::make_unique<TiffWriter>(path, layout, grey);
 }
 
 }  // namespace triptych

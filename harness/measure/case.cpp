@@ -8,6 +8,7 @@
 
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
+#include "harness/measure/measurement.hpp"
 
 namespace triptych {
 namespace {
@@ -32,7 +33,10 @@ std::vector<Parameter> condition_parameters() {
        .type = Parameter::Type::choice,
        .help =
            "Whether CUDA's inputs and outputs are page-locked, as they are if this is not given",
-       .choices = {"pinned", "ordinary"}}};
+       .choices = {"pinned", "ordinary"}},
+      {.name = "rate",
+       .help = "Cuts the iterations or projections to the most that run so many times a second",
+       .range = {1e-3, 1e6}}};
 }
 
 std::vector<Parameter> knob_parameters(const Algorithm& algorithm) {
@@ -95,6 +99,12 @@ const Variant* find_variant(const Algorithm& algorithm, Backend backend, const s
     if (variant.backend == backend && variant.name == name) return &variant;
   }
   return nullptr;
+}
+
+std::vector<std::string> figures_of(const Algorithm& algorithm) {
+  std::vector<std::string> figures = algorithm.quality_figures;
+  figures.emplace_back(kFitted);
+  return figures;
 }
 
 std::string label_of(const Variant& variant) {

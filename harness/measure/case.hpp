@@ -44,6 +44,9 @@ const Algorithm& find_algorithm(const std::vector<Algorithm>& algorithms, const 
 const Variant* find_variant(const Algorithm& algorithm, Backend backend, const std::string& name);
 
 // "cuda tuned"
+// The columns that tell how good a result is, or how far it got.
+std::vector<std::string> figures_of(const Algorithm& algorithm);
+
 std::string label_of(const Variant& variant);
 // Different for any two cases: "raycast cuda tuned size=64x64x64 block=16x16"
 std::string describe(const Case& subject);

@@ -8,12 +8,16 @@ namespace triptych {
 
 double Forecast::seconds(const Case& subject, const Effort& effort) {
   constexpr double kSetupSeconds = 0.03;
+  constexpr double kRunsToFit = 15;
   const double speed = work_per_second(subject);
   if (speed == 0) return kSetupSeconds;
 
+  const double budget = effort.budget_seconds;
+  if (subject.conditions.has("rate")) {
+    return kSetupSeconds + kRunsToFit / subject.conditions.number("rate") + std::min(budget, 0.25);
+  }
   const double run =
       measurer_.workloads().pose(*subject.algorithm, subject.problem)->work() / speed;
-  const double budget = effort.budget_seconds;
   if (run > budget) return kSetupSeconds + (effort.may_scale(subject) ? budget : run);
   const double until_steady = std::max(6 * run, std::min(20 * run, 0.25));
   return kSetupSeconds + std::min(budget, until_steady);

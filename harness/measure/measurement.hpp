@@ -29,10 +29,14 @@ inline std::vector<std::string> common_stages() {
 // The note of an extrapolated case ends in these words, the length that ran, and its axis.
 inline constexpr std::string_view kScaledFrom = "scaled from ";
 
+// The column of Measurement::fitted.
+inline constexpr const char* kFitted = "fitted";
+
 struct Measurement {
   Status status = Status::ok;
   std::map<std::string, Timing> stages;  // none unless the status is ok
   bool extrapolated = false;
+  std::int64_t fitted = 0;      // the length that a rate allowed
   std::optional<double> error;  // the largest of any run
   std::map<std::string, double> quality;
   double work = 0;

@@ -2,6 +2,7 @@
 
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
+#include "harness/measure/fitting.hpp"
 #include "harness/measure/ladder.hpp"
 #include "harness/measure/sampler.hpp"
 
@@ -36,10 +37,19 @@ Run run_warm(Trial& trial) {
   return first;
 }
 
+// Of warm runs, unless the first is far over the time in question.
+double typical_total_ms(Trial& trial, double most_ms) {
+  constexpr double kLongMs = 500;
+  const auto total_ms = [&] { return trial.run().times.at("total").ms(); };
+  if (const double first = total_ms(); first > std::max(4 * most_ms, kLongMs)) return first;
+  return summarize({total_ms(), total_ms(), total_ms()}).median_ms;
+}
+
 }  // namespace
 
 Measurement Measurer::measure(const Case& subject, const Effort& effort, const Observer& observer) {
   return attempt(subject, [&] {
+    if (subject.conditions.has("rate")) return at_rate(subject, effort);
     if (effort.may_scale(subject)) {
       if (std::optional<Measurement> scaled = extrapolate(subject, effort)) return *scaled;
     }
@@ -60,7 +70,7 @@ Measurement Measurer::measure_by(const Case& subject, const Method& method) {
 Measurement Measurer::attempt(const Case& subject, const std::function<Measurement()>& work) {
   try {
     Measurement measurement = work();
-    measurement.work = workloads_.pose(*subject.algorithm, subject.problem)->work();
+    if (measurement.fitted == 0) measurement.work = work_of(subject);
     measurement.peak_bytes = devices_.get(subject.variant->backend).peak_memory();
     return measurement;
   } catch (const Error& error) {
@@ -72,6 +82,37 @@ Measurement Measurer::attempt(const Case& subject, const std::function<Measureme
   } catch (const std::exception& error) {
     return {.status = Status::failed, .note = error.what()};
   }
+}
+
+double Measurer::work_of(const Case& subject) {
+  return workloads_.pose(*subject.algorithm, subject.problem)->work();
+}
+
+Measurement Measurer::at_rate(Case subject, const Effort& effort) {
+  const std::vector<Parameter>& parameters = subject.algorithm->parameters;
+  const auto axis = std::ranges::find(parameters, true, &Parameter::cost_is_linear);
+  const Settings settings = workloads_.pose(*subject.algorithm, subject.problem)->settings();
+  if (axis == parameters.end() || !settings.has(axis->name)) {
+    throw bad_input("--rate needs a problem with iterations or projections to cut");
+  }
+  const auto set_length = [&](std::int64_t length) {
+    subject.problem.set(axis->name, std::to_string(length));
+  };
+  const double most_ms = 1000 / subject.conditions.number("rate");
+  const std::int64_t length =
+      fit_length(settings.integer(axis->name), most_ms, [&](std::int64_t tried) {
+        set_length(tried);
+        Trial trial = set_up(subject);
+        return typical_total_ms(trial, most_ms);
+      });
+  if (length == 0) throw unsupported("even the shortest run is too slow for this --rate");
+
+  set_length(length);
+  Trial trial = set_up(subject);
+  Measurement measurement = sample_until_steady({trial, trial.run()}, effort.budget_seconds);
+  measurement.fitted = length;
+  measurement.work = work_of(subject);
+  return measurement;
 }
 
 Trial Measurer::set_up(const Case& subject) {

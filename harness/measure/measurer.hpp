@@ -39,6 +39,8 @@ class Measurer {
 
  private:
   Measurement attempt(const Case& subject, const std::function<Measurement()>& work);
+  double work_of(const Case& subject);
+  Measurement at_rate(Case subject, const Effort& effort);
   Trial set_up(const Case& subject);
   std::optional<Measurement> extrapolate(const Case& subject, const Effort& effort);
 

@@ -29,6 +29,12 @@ Error not_finite(const std::string& path, std::int64_t offset,
                                path, format_position(offset, shape), value));
 }
 
+void scale_levels(ArrayFile& file, double full_scale) {
+  if (file.dtype != "uint8" && file.dtype != "uint16") return;
+  const double per_level = full_scale / (file.dtype == "uint8" ? 256 : 65536);
+  for (float& value : file.array.values()) value = static_cast<float>(value * per_level);
+}
+
 std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const Problem& problem) {
   Workload workload{.problem = problem.make_stand_in()};
   if (workload.problem == nullptr) return nullptr;
@@ -80,8 +86,9 @@ Inputs Workloads::read_files(const Algorithm& algorithm, const Settings& given) 
     if (!given.has(input.name)) continue;
     const std::string& path = given.text(input.name);
     if (input.kind == InputSpec::Kind::table) {
-      if (!tables_.contains(path)) tables_[path] = std::make_shared<NumberTable>(table_from(path));
-      files.tables[input.name] = tables_.at(path);
+      std::shared_ptr<const NumberTable>& table = tables_[{input.name, path}];
+      if (table == nullptr) table = std::make_shared<NumberTable>(table_from(input, path));
+      files.tables[input.name] = table;
     } else {
       const std::string origin = path + '\n' + to_string(given.only(input.calibrated_by));
       files.arrays[input.name] =
@@ -102,7 +109,7 @@ std::shared_ptr<const Array> Workloads::hold(const std::string& input, const std
   return held.array;
 }
 
-Array Workloads::array_from(const std::string& path) {
+Array Workloads::array_from(const InputSpec& input, const std::string& path) {
   ArrayFile file = read_array(path);
   note_file(path, file.warnings);
   paths_read_.insert(paths_read_.end(), file.data_paths.begin(), file.data_paths.end());
@@ -110,12 +117,13 @@ Array Workloads::array_from(const std::string& path) {
   const std::span<const float> values = file.array.values();
   const std::int64_t at = first_not_finite(values);
   if (at < std::ssize(values)) throw not_finite(path, at, file.array.layout().shape, values[at]);
+  if (input.full_scale > 0) scale_levels(file, input.full_scale);
   return std::move(file.array);
 }
 
 Array Workloads::calibrated(const InputSpec& input, const Settings& given, const Inputs& files) {
   const std::string& path = given.text(input.name);
-  Array array = array_from(path);
+  Array array = array_from(input, path);
   for (const std::string& other : input.calibrated_by) {
     if (given.has(other)) require_apart(input.name, other, given);
   }
@@ -136,8 +144,8 @@ void Workloads::require_apart(const std::string& input, const std::string& other
   }
 }
 
-NumberTable Workloads::table_from(const std::string& path) {
-  const auto [table, warnings] = read_table(path);
+NumberTable Workloads::table_from(const InputSpec& input, const std::string& path) {
+  const auto [table, warnings] = read_table(path, input.columns);
   note_file(path, warnings);
   for (std::int64_t at = 0; at < std::ssize(table.values); ++at) {
     if (!std::isfinite(table.values[at])) throw not_finite(path, at, table.shape, table.values[at]);

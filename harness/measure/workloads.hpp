@@ -43,15 +43,16 @@ class Workloads {
 
   std::shared_ptr<const Array> hold(const std::string& input, const std::string& origin,
                                     const std::function<Array()>& make);
-  Array array_from(const std::string& path);
+  Array array_from(const InputSpec& input, const std::string& path);
   Array calibrated(const InputSpec& input, const Settings& given, const Inputs& files);
   void require_apart(const std::string& input, const std::string& other,
                      const Settings& given) const;
-  NumberTable table_from(const std::string& path);
+  NumberTable table_from(const InputSpec& input, const std::string& path);
   void note_file(const std::string& path, const std::vector<std::string>& warnings);
 
   std::map<std::string, Held> held_;
-  std::map<std::string, std::shared_ptr<const NumberTable>> tables_;  // by path
+  // By input and path.
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const NumberTable>> tables_;
   std::vector<Path> paths_read_;
   std::map<std::string, std::vector<Path>> data_paths_;  // of each array, by the path that named it
   std::map<std::string, Checks> checks_;

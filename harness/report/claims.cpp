@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kSlowFragments = 4;
 
-// Twice the same point, for a claim about a share of a ceiling.
+// Twice the same point, for a claim that is about no ratio.
 struct Pair {
   Settings above;
   Settings below;
@@ -26,7 +26,7 @@ std::vector<Pair> pairs_of(const Claim& claim, const Study& study) {
   std::vector<Pair> pairs;
   for (const Settings& point : study.points(claim.where)) {
     const Pair pair{point.with(claim.time_of), point.with(claim.over)};
-    if (pair.above != pair.below || claim.share_of) add_once(pairs, pair);
+    if (pair.above != pair.below || !claim.is_ratio()) add_once(pairs, pair);
   }
   return pairs;
 }
@@ -82,6 +82,9 @@ class Court {
     if (reading.status.empty()) return series + " was not measured";
     if (!reading.ok()) return fmt::format("a case of {} has the status {}", series, reading.status);
     if (reading.ms <= 0) return fmt::format("{} has no {}", series, stage_label(claim_.stage));
+    if (!claim_.figure.empty() && !run_.figure(point, claim_.figure)) {
+      return fmt::format("{} has no {}", series, claim_.figure);
+    }
     if (device_of(point).software) return "OpenGL ran in software, which tells nothing about a GPU";
     if (claim_.share_of && !(share_at(point, *claim_.share_of) > 0)) {
       return fmt::format("{} has no rate or no ceiling for that", series);
@@ -135,6 +138,11 @@ class Court {
 
   [[nodiscard]] double ratio_of(const Pair& pair) const {
     if (claim_.share_of) return share_at(pair.above, *claim_.share_of);
+    if (!claim_.figure.empty()) {
+      const double below =
+          claim_.is_ratio() ? run_.figure(pair.below, claim_.figure).value_or(0) : 1;
+      return run_.figure(pair.above, claim_.figure).value_or(0) / below;
+    }
     const Reading above = run_.read(pair.above, claim_.stage);
     const Reading below = run_.read(pair.below, claim_.stage);
     return claim_.per_work ? below.throughput / above.throughput : above.ms / below.ms;
@@ -144,6 +152,8 @@ class Court {
     if (claim_.share_of) {
       return fmt::format("the share of the {} ceiling in use", names_of(*claim_.share_of).label);
     }
+    if (!claim_.figure.empty())
+      return (claim_.is_ratio() ? "the ratio of " : "the ") + claim_.figure;
     return "the ratio of " + stage_label(claim_.stage) +
            (claim_.per_work ? " per unit of work" : "");
   }
@@ -159,7 +169,8 @@ class Court {
       const Reading above = run_.read(pair.above, claim_.stage);
       const Reading below = run_.read(pair.below, claim_.stage);
       const double ratio = ratio_of(pair);
-      const double slack = 1 + std::hypot(above.uncertainty(), below.uncertainty());
+      const double slack =
+          claim_.figure.empty() ? 1 + std::hypot(above.uncertainty(), below.uncertainty()) : 1;
       if (ratio / slack >= least && ratio * slack <= most) ++inside;
       if (ratio * slack < least || ratio / slack > most) ++outside;
       ratios.push_back(ratio);

@@ -45,15 +45,15 @@ class Tracer {
 
   [[nodiscard]] const std::vector<Settings>& along() const { return along_; }
 
-  // In milliseconds, or as shares of the best.
+  // In milliseconds if they are times, or as shares of the best.
   [[nodiscard]] std::vector<Marker> trace(const std::vector<Settings>& points,
                                           const Source& source) const {
     std::vector<Marker> markers;
     for (const Settings& point : points) {
-      const Reading reading = findings_.read(point, spec_.stage, source);
+      const Shown shown = findings_.show(point, spec_, source);
       const std::size_t tick = std::ranges::find(along_, point.only({spec_.x})) - along_.begin();
-      if (reading.ms <= 0) continue;
-      markers.push_back({tick, reading.ms, reading.spread_ms, reading.extrapolated,
+      if (shown.value <= 0) continue;
+      markers.push_back({tick, shown.value, shown.spread, shown.extrapolated,
                          findings_.study.series_of(point).backend});
     }
     if (spec_.relative && !markers.empty()) {
@@ -139,9 +139,12 @@ Figure make_figure(const Findings& findings, const PlotSpec& spec) {
   for (const Settings& panel : distinct(points, spec.panels)) {
     figure.panels.push_back(position_label(study, panel));
   }
-  figure.value_label = spec.relative
-                           ? stage_label(spec.stage) + " over the curve's best"
-                           : fmt::format("{} ({})", stage_label(spec.stage), to_best_unit(figure));
+  figure.value_label = shown_label(spec, spec.stage);
+  if (spec.relative) {
+    figure.value_label += " over the curve's best";
+  } else if (spec.figure.empty()) {
+    figure.value_label += fmt::format(" ({})", to_best_unit(figure));
+  }
   return figure;
 }
 

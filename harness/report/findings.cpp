@@ -18,6 +18,21 @@ Reading read_whole(const std::vector<Row>& rows) {
   return whole;
 }
 
+Shown show_measured(const Measured& run, const Settings& point, const Exhibit& exhibit) {
+  const Reading time = run.read(point, exhibit.stage);
+  if (exhibit.figure.empty() || !time.ok())
+    return {time.status, time.ms, time.spread_ms, time.extrapolated};
+  const std::optional<double> figure = run.figure(point, exhibit.figure);
+  return figure ? Shown{"ok", *figure} : Shown{};
+}
+
+Shown show_published(const Published::Figure* published, const Exhibit& exhibit) {
+  if (published == nullptr) return {};
+  if (exhibit.figure.empty()) return {"ok", 1000 * published->seconds};
+  const auto figure = published->quality.find(exhibit.figure);
+  return figure != published->quality.end() ? Shown{"ok", figure->second} : Shown{};
+}
+
 Findings read_definition(const SharedTable& table, const std::string& scale,
                          const std::vector<Algorithm>& algorithms) {
   const std::string& name = table.record.name;
@@ -45,6 +60,11 @@ Reading Measured::read(const Settings& point, const std::string& stage) const {
   return stage == kWholeStage ? read_whole(*found) : read_stage(*found, stage);
 }
 
+std::optional<double> Measured::figure(const Settings& point, const std::string& column) const {
+  const std::vector<Row>* found = find(point);
+  return found == nullptr ? std::nullopt : to_number(cell(found->front(), column));
+}
+
 std::vector<Source> Findings::sources(bool with_published) const {
   std::vector<Source> all;
   for (const Measured& run : runs) all.push_back({.label = run.name, .run = &run});
@@ -53,11 +73,16 @@ std::vector<Source> Findings::sources(bool with_published) const {
   return all;
 }
 
-Reading Findings::read(const Settings& point, const std::string& stage,
-                       const Source& source) const {
-  if (source.run != nullptr) return source.run->read(point, stage);
-  const std::optional<double> ms = published.ms(study, point, stage, source.card);
-  return ms ? Reading{.status = "ok", .ms = *ms} : Reading{};
+Shown Findings::show(const Settings& point, const Exhibit& exhibit, const Source& source) const {
+  Shown shown =
+      source.run != nullptr
+          ? show_measured(*source.run, point, exhibit)
+          : show_published(published.find(study, point, exhibit.stage, source.card), exhibit);
+  for (const std::string& count : exhibit.per) {
+    shown.value /= point.number(count);
+    shown.spread /= point.number(count);
+  }
+  return shown;
 }
 
 std::vector<std::string> Findings::devices(const std::vector<Settings>& points) const {

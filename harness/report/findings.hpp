@@ -21,6 +21,8 @@ struct Measured {
   // Null if the point was not measured.
   [[nodiscard]] const std::vector<Row>* find(const Settings& point) const;
   [[nodiscard]] Reading read(const Settings& point, const std::string& stage) const;
+  [[nodiscard]] std::optional<double> figure(const Settings& point,
+                                             const std::string& column) const;
 };
 
 // Whose times: one of our runs, or else one of the publication's cards.
@@ -30,6 +32,15 @@ struct Source {
   std::string card;
 };
 
+struct Shown {
+  std::string status;  // empty where there is nothing to show
+  double value = 0;    // a time in ms, or a figure
+  double spread = 0;
+  bool extrapolated = false;
+
+  [[nodiscard]] bool ok() const { return status == "ok"; }
+};
+
 struct Findings {
   Study study;
   Published published;
@@ -37,9 +48,10 @@ struct Findings {
 
   // Ours first.
   [[nodiscard]] std::vector<Source> sources(bool with_published) const;
-  // A published time is of the stage that Published::stage_beside() names.
-  [[nodiscard]] Reading read(const Settings& point, const std::string& stage,
-                             const Source& source) const;
+  // What the exhibit shows of a point: its time, over any counts, or else a figure. A published
+  // time is of the stage that Published::stage_beside() names.
+  [[nodiscard]] Shown show(const Settings& point, const Exhibit& exhibit,
+                           const Source& source) const;
   // The names of the devices on which any of `points` was measured.
   [[nodiscard]] std::vector<std::string> devices(const std::vector<Settings>& points) const;
 };

@@ -95,6 +95,11 @@ std::string fixed_label(const Study& study, const std::vector<Settings>& points,
   return points.empty() ? "" : position_label(study, points.front().only(fixed));
 }
 
+std::string shown_label(const Exhibit& exhibit, const std::string& stage) {
+  const std::string what = exhibit.figure.empty() ? stage_label(stage) : exhibit.figure;
+  return join({what, join(exhibit.per, " and ")}, " divided by ");
+}
+
 std::string stage_label(const std::string& stage) {
   if (stage == kWholeStage) return "time with start-up and set-up";
   if (stage == "total") return "time from host to host";

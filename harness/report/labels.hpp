@@ -38,5 +38,7 @@ std::string fixed_label(const Study& study, const std::vector<Settings>& points,
                         const AxisNames& shown);
 // "compute time"
 std::string stage_label(const std::string& stage);
+// The exhibit's figure, or else that stage's time per any counts.
+std::string shown_label(const Exhibit& exhibit, const std::string& stage);
 
 }  // namespace triptych

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "algorithms/text.hpp"
+#include "harness/measure/measurement.hpp"
 #include "harness/report/labels.hpp"
 
 namespace triptych {
@@ -65,8 +66,8 @@ class Tabulator {
   }
 
  private:
-  [[nodiscard]] Reading read(const Settings& point, const Source& source) const {
-    return findings_.read(point, spec_.stage, source);
+  [[nodiscard]] Shown read(const Settings& point, const Source& source) const {
+    return findings_.show(point, spec_, source);
   }
 
   void choose_columns() {
@@ -79,13 +80,15 @@ class Tabulator {
     }
   }
 
-  // Publications give seconds.
+  // Publications give seconds, or milliseconds for each of many.
   [[nodiscard]] TimeUnit choose_unit() const {
-    if (!columns_.back().is_ours()) return {"s", 1000};
+    if (!spec_.figure.empty()) return {"", 1};
+    if (!columns_.back().is_ours())
+      return spec_.per.empty() ? TimeUnit{"s", 1000} : TimeUnit{"ms", 1};
     double longest_ms = 0;
     for (const Source& source : findings_.sources(false)) {
       for (const Settings& point : points_) {
-        longest_ms = std::max(longest_ms, read(point, source).ms);
+        longest_ms = std::max(longest_ms, read(point, source).value);
       }
     }
     return unit_for(longest_ms);
@@ -96,7 +99,7 @@ class Tabulator {
   }
 
   [[nodiscard]] std::string quantity_label(const std::string& stage, const TimeUnit& unit) const {
-    if (spec_.per_second.empty()) return stage_label(stage) + " in " + unit.name;
+    if (spec_.per_second.empty()) return join({shown_label(spec_, stage), unit.name}, " in ");
     const std::string& amount =
         spec_.per_second == kWork ? study_.algorithm->work_unit : spec_.per_second;
     return amount + " per second of " + stage_label(stage);
@@ -131,17 +134,18 @@ class Tabulator {
                                       const TimeUnit& unit) const {
     const auto placed = placed_.find(to_string(row.with(column.position)));
     if (placed == placed_.end()) return kNothing;
-    const Reading reading = read(placed->second, column.source);
+    const Shown reading = read(placed->second, column.source);
     if (!reading.ok()) return reading.status.empty() ? kNothing : reading.status;
     const Settings& point = placed->second;
-    std::string figure =
-        column.is_ours() ? three_digits(reading.ms / unit.ms) : format_number(reading.ms / unit.ms);
+    std::string figure = column.is_ours() && spec_.figure != kFitted
+                             ? three_digits(reading.value / unit.ms)
+                             : format_number(reading.value / unit.ms);
     if (!spec_.per_second.empty()) {
-      const double rate = 1000 * amount_at(point, column.source) / reading.ms;
+      const double rate = 1000 * amount_at(point, column.source) / reading.value;
       figure = std::isnormal(rate) ? three_digits(rate) : kNothing;
     }
     const std::string aside =
-        column.is_ours() ? quality_at(point, *column.source.run) : factor(point, reading.ms);
+        column.is_ours() ? quality_at(point, *column.source.run) : factor(point, reading.value);
     return join({figure + mark_of(reading), aside}, " ");
   }
 
@@ -160,19 +164,21 @@ class Tabulator {
   }
 
   [[nodiscard]] std::string quality_at(const Settings& point, const Measured& run) const {
-    const std::optional<double> figure = to_number(cell(run.find(point)->front(), spec_.beside));
-    return figure ? "[" + three_digits(*figure) + "]" : "";
+    const std::optional<double> figure = run.figure(point, spec_.beside);
+    if (!figure) return "";
+    return "[" + (spec_.beside == kFitted ? format_number(*figure) : three_digits(*figure)) + "]";
   }
 
   // A published time over ours, where there is just one of ours to set against it.
   [[nodiscard]] std::string factor(const Settings& point, double published_ms) const {
-    if (findings_.runs.size() != 1 || spec_.stage != published_stage()) return "";
-    const Reading ours = findings_.runs.front().read(point, spec_.stage);
-    if (!ours.ok() || ours.ms <= 0) return "";
-    return fmt::format("({}×{})", three_digits(published_ms / ours.ms), mark_of(ours));
+    if (findings_.runs.size() != 1 || spec_.stage != published_stage() || !spec_.figure.empty())
+      return "";
+    const Shown ours = read(point, {.run = &findings_.runs.front()});
+    if (!ours.ok() || ours.value <= 0) return "";
+    return fmt::format("({}×{})", three_digits(published_ms / ours.value), mark_of(ours));
   }
 
-  static std::string mark_of(const Reading& reading) {
+  static std::string mark_of(const Shown& reading) {
     return reading.extrapolated ? kExtrapolatedMark : "";
   }
 

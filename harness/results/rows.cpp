@@ -35,8 +35,9 @@ std::vector<std::string> result_columns(const Algorithm& algorithm) {
   for (const Parameter& parameter : case_parameters(algorithm)) {
     columns.push_back(column_of(parameter.name));
   }
-  columns.insert(columns.end(), {"stage", "status", "median_ms", "spread_ms", "samples",
-                                 "extrapolated", "error", "throughput", "throughput_unit", "note"});
+  columns.insert(columns.end(),
+                 {"stage", "status", "median_ms", "spread_ms", "samples", "extrapolated", "error",
+                  "throughput", "throughput_unit", "note", kFitted});
   columns.insert(columns.end(), algorithm.quality_figures.begin(), algorithm.quality_figures.end());
   for (const Resource resource : kKernelResources) columns.emplace_back(names_of(resource).key);
   columns.insert(columns.end(), {"registers", "occupancy", "core_mhz", "memory_mhz", "throttled"});
@@ -94,6 +95,7 @@ std::vector<Row> result_rows(const Row& identity, const Algorithm& algorithm,
   shared["extrapolated"] = measurement.extrapolated ? "true" : "false";
   shared["error"] = six_digits(measurement.error.value_or(NAN));
   shared["note"] = measurement.note;
+  if (measurement.fitted > 0) shared[kFitted] = std::to_string(measurement.fitted);
   for (const auto& [name, figure] : measurement.quality) shared[name] = six_digits(figure);
   if (measurement.status != Status::ok) return {shared};
 

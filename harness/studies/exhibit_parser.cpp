@@ -65,19 +65,35 @@ void require_one_point_each(const TomlSection& section, const Study& study, cons
   }
 }
 
-Exhibit parse_exhibit(TomlSection& section, const Study& study) {
-  return {.title = section.text("title", study.title),
-          .stage = parse_stage(section, "stage", *study.algorithm),
-          .where = parse_filter(section.section("where"), study),
-          .published = section.flag("published")};
-}
-
 // Empty if the key is absent.
 std::string parse_choice(TomlSection& section, const std::string& key,
                          const std::vector<std::string>& choices) {
   std::string choice = section.text(key, "");
   if (choice.empty() || contains(choices, choice)) return choice;
   throw section.error(key, fmt::format("'{}' is not one of {}", choice, join(choices, ", ")));
+}
+
+std::string parse_figure(TomlSection& section, const std::string& key, const Study& study) {
+  return parse_choice(section, key, figures_of(*study.algorithm));
+}
+
+AxisNames parse_counts(TomlSection& section, const Study& study) {
+  AxisNames names = parse_names(section, "per", study);
+  for (const std::string& name : names) {
+    const Parameter* parameter = find_parameter(study.algorithm->parameters, name);
+    if (parameter != nullptr && parameter->type == Parameter::Type::integer) continue;
+    throw section.error("per", fmt::format("'{}' is not a count", name));
+  }
+  return names;
+}
+
+Exhibit parse_exhibit(TomlSection& section, const Study& study) {
+  return {.title = section.text("title", study.title),
+          .stage = parse_stage(section, "stage", *study.algorithm),
+          .figure = parse_figure(section, "figure", study),
+          .per = parse_counts(section, study),
+          .where = parse_filter(section.section("where"), study),
+          .published = section.flag("published")};
 }
 
 std::vector<std::string> countable_names(const Study& study) {
@@ -105,7 +121,7 @@ TableSpec parse_table(TomlSection& section, const Study& study) {
   table.columns = parse_names(section, "columns", study);
   if (!section.has("columns") && !contains(table.rows, kSeriesAxis)) table.columns = {kSeriesAxis};
   table.per_second = parse_choice(section, "per_second", countable_names(study));
-  table.beside = parse_choice(section, "beside", study.algorithm->quality_figures);
+  table.beside = parse_figure(section, "beside", study);
   section.refuse_unread_keys();
   require_one_point_each(section, study, table.where, {table.rows, table.columns, table.split},
                          "rows, columns or split");
@@ -136,6 +152,7 @@ PlotSpec parse_plot(TomlSection& section, const Study& study) {
 Claim parse_claim(TomlSection& section, const Study& study) {
   Claim claim{.text = section.text("text"),
               .stage = parse_stage(section, "stage", *study.algorithm),
+              .figure = parse_figure(section, "figure", study),
               .per_work = section.flag("per_work"),
               .where = parse_filter(section.section("where"), study),
               .time_of = parse_position(section, "time_of", study),
@@ -150,8 +167,11 @@ Claim parse_claim(TomlSection& section, const Study& study) {
   if (claim.share_of && (section.has("time_of") || section.has("over") || claim.per_work)) {
     throw section.error("share_of", "share_of is of single cases, which `where` picks");
   }
-  if (!claim.share_of && claim.time_of == claim.over) {
+  if (!claim.share_of && claim.figure.empty() && !claim.is_ratio()) {
     throw section.error("", "`time_of` and `over` must differ");
+  }
+  if (!claim.figure.empty() && (claim.share_of || claim.per_work)) {
+    throw section.error("figure", "a claim about a figure takes neither share_of nor per_work");
   }
   if (claim.per_work && claim.stage != "compute" && claim.stage != "total") {
     throw section.error("per_work", "per_work is for the stages compute and total");

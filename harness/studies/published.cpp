@@ -18,12 +18,18 @@ Published::Published(const std::string& csv, const Algorithm& algorithm) {
   }
   for (const Row& row : table.rows) {
     Settings typed;
+    std::map<std::string, double> quality;
     for (const auto& [column, text] : row) {
       if (contains(required, column) || column == "stage" || trim(text).empty()) continue;
-      typed.set(replace_all(column, "_", "-"), text);
+      if (contains(figures_of(algorithm), column)) {
+        quality[column] = parse_number(trim(text));
+      } else {
+        typed.set(replace_all(column, "_", "-"), text);
+      }
     }
     figures_.push_back({trim(row.at("card")), trim(row.at("series")), trim(cell(row, "stage")),
-                        parse_settings(parameters, typed), parse_number(trim(row.at("seconds")))});
+                        parse_settings(parameters, typed), parse_number(trim(row.at("seconds"))),
+                        quality});
     add_once(cards_, figures_.back().card);
   }
 }
@@ -32,16 +38,16 @@ std::string Published::stage_beside(const Study& study, const std::string& stage
   return std::ranges::count(figures_, stage, &Figure::stage) > 0 ? stage : study.published_stage;
 }
 
-std::optional<double> Published::ms(const Study& study, const Settings& point,
-                                    const std::string& stage, const std::string& card) const {
+const Published::Figure* Published::find(const Study& study, const Settings& point,
+                                         const std::string& stage, const std::string& card) const {
   const std::string shown = stage_beside(study, stage);
   const Settings settings = defaults_.with(study.settings_at(point));
   for (const Figure& figure : figures_) {
     if (figure.card != card || figure.series != point.text(kSeriesAxis)) continue;
     if ((figure.stage.empty() ? study.published_stage : figure.stage) != shown) continue;
-    if (settings.with(figure.settings) == settings) return 1000 * figure.seconds;
+    if (settings.with(figure.settings) == settings) return &figure;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 }  // namespace triptych

@@ -1,8 +1,9 @@
 // A publication's times. The CSV has the columns card, series and seconds, and one for each
-// setting that the publication states. A row that names a `stage` is not of the study's usual one.
+// setting or quality figure that the publication states.
+// A row that names a `stage` is not of the study's usual one.
 #pragma once
 
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,15 @@ namespace triptych {
 
 class Published {
  public:
+  struct Figure {
+    std::string card;
+    std::string series;
+    std::string stage;
+    Settings settings;
+    double seconds;
+    std::map<std::string, double> quality;
+  };
+
   Published() = default;
   // Throws `bad_input`.
   Published(const std::string& csv, const Algorithm& algorithm);
@@ -19,19 +29,11 @@ class Published {
   [[nodiscard]] const std::vector<std::string>& cards() const { return cards_; }
   // That of the times to show beside ours of `stage`: the same if there are any, or else the usual.
   [[nodiscard]] std::string stage_beside(const Study& study, const std::string& stage) const;
-  // The time on that card, if the point has every setting as the publication does.
-  [[nodiscard]] std::optional<double> ms(const Study& study, const Settings& point,
-                                         const std::string& stage, const std::string& card) const;
+  // That card's, if the point has every setting as the publication does. Otherwise null.
+  [[nodiscard]] const Figure* find(const Study& study, const Settings& point,
+                                   const std::string& stage, const std::string& card) const;
 
  private:
-  struct Figure {
-    std::string card;
-    std::string series;
-    std::string stage;
-    Settings settings;
-    double seconds;
-  };
-
   Settings defaults_;
   std::vector<std::string> cards_;
   std::vector<Figure> figures_;

@@ -35,6 +35,8 @@ struct Series {
 struct Exhibit {
   std::string title;
   std::string stage = "compute";
+  std::string figure;  // a quality figure, or kFitted, in place of the time
+  AxisNames per;       // counts that the time is divided by
   Filter where;
   bool published = false;
 };
@@ -59,10 +61,12 @@ struct PlotSpec : Exhibit {
 };
 
 // At every point that `where` keeps, the time with `time_of` set, over that with `over` set. Or
-// else the share of the device's ceiling for a resource that the stage uses there.
+// else the share of the device's ceiling for a resource that the stage uses there. With `figure`,
+// it is about that in place of the time: as a ratio, or with neither `time_of` nor `over` as it is.
 struct Claim {
   std::string text;
   std::string stage = "compute";
+  std::string figure;
   bool per_work = false;
   Filter where;
   Settings time_of;
@@ -70,6 +74,8 @@ struct Claim {
   std::optional<Resource> share_of;
   std::optional<double> at_least;
   std::optional<double> at_most;
+
+  [[nodiscard]] bool is_ratio() const { return time_of != over; }
 };
 
 struct Study {

@@ -24,10 +24,9 @@ TEST_F(Campaign, ASweepWritesTidyRows) {
   EXPECT_EQ(join(csv.columns, " "),
             "algorithm backend variant device size voxel sod sdd detector view pixel offset_u "
             "offset_v projections arc angles vectors volume sampling step seed tile threads block "
-            "block_repack cache memory_limit host_memory stage status median_ms spread_ms samples "
-            "extrapolated "
-            "error throughput "
-            "throughput_unit note phantom_error memory_gb_s fma_gflop_s bilinear_gfetch_s "
+            "block_repack cache memory_limit host_memory rate stage status median_ms spread_ms "
+            "samples extrapolated error throughput throughput_unit note fitted phantom_error "
+            "memory_gb_s fma_gflop_s bilinear_gfetch_s "
             "trilinear_gfetch_s registers occupancy core_mhz memory_mhz throttled");
   ASSERT_EQ(csv.rows.size(), 12);
   EXPECT_EQ(cell(csv.rows[0], "stage"), "startup");

@@ -56,12 +56,18 @@ std::map<std::string, double> published_times(const std::string& name, const std
   std::map<std::string, double> times;
   for (const Settings& point : study.points()) {
     for (const std::string& card : published.cards()) {
-      if (const auto ms = published.ms(study, point, study.published_stage, card)) {
-        times[card + " " + to_string(point)] = *ms;
+      if (const auto* figure = published.find(study, point, study.published_stage, card)) {
+        times[card + " " + to_string(point)] = 1000 * figure->seconds;
       }
     }
   }
   return times;
+}
+
+TEST(Published, EveryTimeOfTheHologramsHasItsPoint) {
+  EXPECT_EQ(published_times("hologram-rules", "full").size(), 5);
+  EXPECT_EQ(published_times("hologram-traps", "full").size(), 6);
+  EXPECT_EQ(published_times("hologram-rate", "full").size(), 3);
 }
 
 TEST(Published, EveryTimeOfTheReconstructionsHasItsPoint) {

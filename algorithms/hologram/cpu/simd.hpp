@@ -1,0 +1,31 @@
+// The vector kernels, in the best instruction set that this processor has.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "algorithms/hologram/phasor.hpp"
+
+namespace triptych::hologram {
+
+inline constexpr int kTileRows = 4;
+inline constexpr int kTileColumns = 16;
+
+// Neighbours in a row of a matrix, with their real and imaginary parts apart.
+struct alignas(64) Strip {
+  std::array<float, kTileColumns> re;
+  std::array<float, kTileColumns> im;
+
+  [[nodiscard]] Phasor at(int column) const { return {re[column], im[column]}; }
+};
+
+using Tile = std::array<Strip, kTileRows>;
+
+// The product of kTileRows rows of `depth` elements each, and `depth` strips.
+void multiply(const Phasor* rows, const Strip* strips, std::int64_t depth, Tile& product);
+// direction() of each element.
+void to_directions(Tile& tile);
+// turns_of() each element, into its real part.
+void to_turns(Tile& tile);
+
+}  // namespace triptych::hologram

@@ -1,0 +1,113 @@
+// exp(iΔ) is a phasor of the column times one of the row. A thread works those out for a patch in
+// its registers, and makes sixteen terms of eight sines or fewer. With few traps, that beats any
+// table.
+#pragma once
+
+#include "algorithms/hologram/cuda/bench.cuh"
+
+namespace triptych::hologram {
+
+inline constexpr int kPatch = 4;
+
+// NOLINTBEGIN(*-c-arrays): kernels cannot index a std::array.
+
+// kPatch rows by kPatch columns, which lie a block's width apart so that a warp's stores coalesce.
+static __global__ void superpose_patches(Bench bench, Phasor* wavefront) {
+  const int left = blockIdx.x * blockDim.x * kPatch + threadIdx.x;
+  const int top = (blockIdx.y * blockDim.y + threadIdx.y) * kPatch;
+
+  Phasor sums[kPatch][kPatch]{};
+  for (int trap = 0; trap < bench.count; ++trap) {
+    Phasor across[kPatch];
+    for (int x = 0; x < kPatch; ++x)
+      across[x] = phasor_of(bench.across(trap, left + x * blockDim.x));
+    for (int y = 0; y < kPatch; ++y) {
+      const Phasor down = bench.drives[trap] * phasor_of(bench.down(trap, top + y));
+      for (int x = 0; x < kPatch; ++x) sums[y][x] = add_product(sums[y][x], down, across[x]);
+    }
+  }
+
+#pragma unroll
+  for (int k = 0; k < kPatch * kPatch; ++k) {
+    const int row = top + k / kPatch;
+    const int column = left + k % kPatch * blockDim.x;
+    if (column >= bench.raster.columns || row >= bench.raster.rows) continue;
+    const int pixel = row * bench.raster.columns + column;
+    const Phasor sum = sums[k / kPatch][k % kPatch];
+    if (bench.is_last) {
+      bench.store_phase(pixel, sum);
+    } else {
+      wavefront[pixel] = bench.beam_at(pixel) * direction(sum);
+    }
+  }
+}
+
+// A block takes a band of kPatch rows to kPatch traps, and leaves its shares as [trap][band].
+static __global__ void gather_bands(Bench bench, const Phasor* __restrict__ wavefront,
+                                    Phasor* shares) {
+  const Raster& raster = bench.raster;
+  const int top = blockIdx.x * kPatch;
+  const int first_trap = blockIdx.y * kPatch;
+
+  Phasor sums[kPatch][kPatch]{};
+  for (int column = threadIdx.x; column < raster.columns; column += blockDim.x) {
+    Phasor pixels[kPatch];
+    for (int y = 0; y < kPatch; ++y) {
+      pixels[y] = top + y < raster.rows ? wavefront[(top + y) * raster.columns + column] : Phasor{};
+    }
+    for (int k = 0; k < kPatch; ++k) {
+      const Phasor across = phasor_of(-bench.across(min(first_trap + k, bench.count - 1), column));
+      for (int y = 0; y < kPatch; ++y) sums[k][y] = add_product(sums[k][y], pixels[y], across);
+    }
+  }
+
+#pragma unroll
+  for (int k = 0; k < kPatch; ++k) {
+    const int trap = min(first_trap + k, bench.count - 1);
+    Phasor share{};
+    for (int y = 0; y < kPatch; ++y) {
+      share = add_product(share, sums[k][y], phasor_of(-bench.down(trap, top + y)));
+    }
+    share = cuda::sum_block(share);
+    if (threadIdx.x == 0) shares[trap * gridDim.x + blockIdx.x] = share;
+  }
+}
+
+// NOLINTEND(*-c-arrays)
+
+class Patches {
+ public:
+  static constexpr bool kOnTensorCores = false;
+
+  Patches(cuda::Device& device, const Options& options, const Extent& block)
+      : block_(block),
+        bands_(static_cast<int>(ceil_div(options.optics.slm.y, kPatch))),
+        superpose_(device, superpose_patches, block),
+        gather_(device, gather_bands, {block.count()}, kIterateStage),
+        add_shares_(device, 64),
+        wavefront_(device, options.optics.slm.count(), "the wavefront"),
+        shares_(device, options.most_traps * bands_, "the partial sums") {}
+
+  void prepare(const Bench& /*bench*/) const {}
+
+  void back_propagate(const Bench& bench) const {
+    superpose_.launch({ceil_div(bench.raster.columns, kPatch), bands_}, bench, wavefront_.data());
+  }
+
+  void propagate(const Bench& bench) const {
+    gather_.launch({bands_ * block_.count(), ceil_div(bench.count, kPatch)}, bench,
+                   wavefront_.data(), shares_.data());
+    add_shares_.add_all({shares_.data(), bands_}, bands_, bench);
+  }
+
+ private:
+  Extent block_;
+  int bands_;
+  cuda::Kernel<decltype(&superpose_patches)> superpose_;
+  cuda::Kernel<decltype(&gather_bands)> gather_;
+  TermAdder<StoredTerms> add_shares_;
+  cuda::Buffer<Phasor> wavefront_;
+  cuda::Buffer<Phasor> shares_;
+};
+
+}  // namespace triptych::hologram

@@ -1,0 +1,159 @@
+// exp(iΔ) is a phasor of the column times one of the row. Going back is then the matrix product
+// [row][trap] · [trap][column], and going forward is [row][column] · [column][trap]. Tensor cores
+// do both, and these kernels make their factors.
+#pragma once
+
+#include "algorithms/hologram/cuda/bench.cuh"
+#include "backends/cuda/complex_product.cuh"
+
+namespace triptych::hologram {
+
+// Each of these gives the element at a depth of k in one line of a factor.
+
+struct ToColumns {
+  static constexpr bool kIsLeft = false;
+  __device__ Phasor operator()(const Bench& bench, int column, int trap) const {
+    return phasor_of(bench.across(trap, column));
+  }
+};
+
+struct FromColumns {
+  static constexpr bool kIsLeft = false;
+  __device__ Phasor operator()(const Bench& bench, int trap, int column) const {
+    return phasor_of(-bench.across(trap, column));
+  }
+};
+
+struct DrivenRows {
+  static constexpr bool kIsLeft = true;
+  __device__ Phasor operator()(const Bench& bench, int row, int trap) const {
+    return bench.drives[trap] * phasor_of(bench.down(trap, row));
+  }
+};
+
+template <class Factors>
+__device__ Phasor product_at(const Factors& factors, int row, int column) {
+  const float2 sum = factors.product_at(row, column);
+  return {sum.x, sum.y};
+}
+
+template <class Factors>
+struct Wavefront {
+  static constexpr bool kIsLeft = true;
+  __device__ Phasor operator()(const Bench& bench, int row, int column) const {
+    return bench.beam_at(row * bench.raster.columns + column) *
+           direction(product_at(back, row, column));
+  }
+
+  Factors back;
+};
+
+template <class Factors, class Element>
+__global__ void fill_factor(Bench bench, Factors factors, Element element, int lines, int depth) {
+  const int k = blockIdx.x * blockDim.x + threadIdx.x;
+  const int line = blockIdx.y * blockDim.y + threadIdx.y;
+  if (k >= factors.shape.depth || line >= lines) return;
+  const Phasor value = k < depth ? element(bench, line, k) : Phasor{};
+  if constexpr (Element::kIsLeft) {
+    factors.store_left(line, k, value.re, value.im);
+  } else {
+    factors.store_right(line, k, value.re, value.im);
+  }
+}
+
+template <class Factors>
+__global__ void store_phases(Bench bench, Factors back) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (column >= bench.raster.columns || row >= bench.raster.rows) return;
+  bench.store_phase(row * bench.raster.columns + column, product_at(back, row, column));
+}
+
+// What each row adds to a trap's field.
+template <class Factors>
+struct RowTerms {
+  __device__ Phasor operator()(int trap, int row) const {
+    return product_at(forward, row, trap) * phasor_of(-bench.down(trap, row));
+  }
+
+  Bench bench;
+  Factors forward;
+};
+
+template <cuda::Precision kPrecision>
+class Products {
+ public:
+  static constexpr bool kOnTensorCores = true;
+
+  Products(cuda::Device& device, const Options& options, const Extent& block)
+      : columns_(static_cast<int>(options.optics.slm.x)),
+        rows_(static_cast<int>(options.optics.slm.y)),
+        wavefront_(device, block),
+        to_columns_(device, block),
+        from_columns_(device, block),
+        driven_rows_(device, block),
+        store_phases_(device, store_phases<Factors>, block),
+        add_rows_(device, 256),
+        blas_(device),
+        back_(device, blas_, {rows_, columns_, static_cast<int>(options.most_traps)}),
+        forward_(device, blas_, {rows_, static_cast<int>(options.most_traps), columns_}) {}
+
+  void prepare(const Bench& bench) const {
+    to_columns_.fill(bench, back(bench), {}, columns_, bench.count);
+    from_columns_.fill(bench, forward(bench), {}, bench.count, columns_);
+  }
+
+  void back_propagate(const Bench& bench) const {
+    driven_rows_.fill(bench, back(bench), {}, rows_, bench.count);
+    back_.multiply(back(bench));
+    if (bench.is_last) {
+      store_phases_.launch({columns_, rows_}, bench, back(bench));
+    } else {
+      wavefront_.fill(bench, forward(bench), {back(bench)}, rows_, columns_);
+    }
+  }
+
+  void propagate(const Bench& bench) const {
+    forward_.multiply(forward(bench));
+    add_rows_.add_all({bench, forward(bench)}, rows_, bench);
+  }
+
+ private:
+  using Factors = cuda::Factors<kPrecision>;
+
+  template <class Element>
+  class Filler {
+   public:
+    Filler(cuda::Device& device, const Extent& block)
+        : kernel_(device, fill_factor<Factors, Element>, block) {}
+
+    void fill(const Bench& bench, const Factors& factors, Element element, int lines,
+              int depth) const {
+      kernel_.launch({factors.shape.depth, lines}, bench, factors, element, lines, depth);
+    }
+
+   private:
+    cuda::Kernel<decltype(&fill_factor<Factors, Element>)> kernel_;
+  };
+
+  [[nodiscard]] Factors back(const Bench& bench) const {
+    return back_.factors({rows_, columns_, bench.count});
+  }
+  [[nodiscard]] Factors forward(const Bench& bench) const {
+    return forward_.factors({rows_, bench.count, columns_});
+  }
+
+  int columns_;
+  int rows_;
+  Filler<Wavefront<Factors>> wavefront_;
+  Filler<ToColumns> to_columns_;
+  Filler<FromColumns> from_columns_;
+  Filler<DrivenRows> driven_rows_;
+  cuda::Kernel<decltype(&store_phases<Factors>)> store_phases_;
+  TermAdder<RowTerms<Factors>> add_rows_;
+  cuda::Blas blas_;
+  cuda::ComplexProduct<kPrecision> back_;
+  cuda::ComplexProduct<kPrecision> forward_;
+};
+
+}  // namespace triptych::hologram

@@ -1,0 +1,140 @@
+// Holograms under CUDA. The variants differ in how they take light between the traps and the
+// pixels.
+#include <optional>
+
+#include "algorithms/hologram/cuda/direct.cuh"
+#include "algorithms/hologram/cuda/patches.cuh"
+#include "algorithms/hologram/cuda/products.cuh"
+#include "backends/cuda/gl_link.hpp"
+
+namespace triptych::hologram {
+namespace {
+
+// Up to here, matrix products cost more in launches and in passes over the pixels than they save.
+constexpr std::int64_t kFewTraps = 32;
+
+// An image on the device, if there is one.
+class OptionalImage {
+ public:
+  OptionalImage(cuda::Device& device, const Array* image, const std::string& what) {
+    if (image == nullptr) return;
+    buffer_.emplace(device, image->layout().count(), what).upload(image->values());
+  }
+
+  [[nodiscard]] const float* data() const { return buffer_ ? buffer_->data() : nullptr; }
+
+ private:
+  std::optional<cuda::Buffer<float>> buffer_;
+};
+
+template <class Design>
+class CudaSolver final : public Solver {
+ public:
+  CudaSolver(cuda::Device& device, const Options& options, const Settings& knobs)
+      : Solver(options),
+        design_(device, options, knobs.extent("block")),
+        reweigh_(device, reweigh_traps, kReweighBlock, kIterateStage),
+        waves_(device, options.most_traps, "the traps"),
+        drives_(device, options.most_traps, "the traps"),
+        fields_(device, options.most_traps, "the traps"),
+        beam_(device, options.optics.beam.get(), "the beam"),
+        correction_(device, options.optics.correction.get(), "the correction"),
+        phases_(device, options.optics.slm.count(), "the hologram") {}
+
+  [[nodiscard]] std::string note() const override {
+    return Design::kOnTensorCores ? "tensor cores" : "";
+  }
+
+  // No ceiling is measured for tensor cores.
+  [[nodiscard]] Amounts demands(std::int64_t traps) const override {
+    return Design::kOnTensorCores ? Amounts() : Solver::demands(traps);
+  }
+
+ private:
+  static constexpr Extent kReweighBlock{256};
+
+  [[nodiscard]] Bench bench(Pass pass = Pass::inner) const {
+    return {.raster = raster(),
+            .count = count(),
+            .is_last = pass == Pass::last,
+            .waves = waves_.data(),
+            .drives = drives_.data(),
+            .fields = fields_.data(),
+            .beam = beam_.data(),
+            .correction = correction_.data(),
+            .phases = phases_.data()};
+  }
+
+  void upload(std::span<const Wave> waves, std::span<const Phasor> drives) override {
+    waves_.upload(waves);
+    drives_.upload(drives);
+  }
+
+  void prepare() override { design_.prepare(bench()); }
+  void back_propagate(Pass pass) override { design_.back_propagate(bench(pass)); }
+  void propagate() override { design_.propagate(bench()); }
+  void reweigh(Reweighing reweighing) override { reweigh_.launch({}, bench(), reweighing); }
+
+  void download_drives(std::span<Phasor> drives) override { drives_.download(drives); }
+  void download_phases(std::span<float> phases) override { phases_.download(phases); }
+
+  bool copy_on_device(gl::Texture& screen) override {
+    if (!link_ || !link_->leads_to(screen)) link_.emplace(screen);
+    if (link_->works()) link_->write(phases_);
+    return link_->works();
+  }
+
+  Design design_;
+  cuda::Kernel<decltype(&reweigh_traps)> reweigh_;
+  cuda::Buffer<Wave> waves_;
+  cuda::Buffer<Phasor> drives_;
+  cuda::Buffer<Phasor> fields_;
+  OptionalImage beam_;
+  OptionalImage correction_;
+  cuda::Buffer<float> phases_;
+  std::optional<cuda::GlLink> link_;
+};
+
+template <class Design>
+std::unique_ptr<Solver> make(cuda::Device& device, const Options& options, const Settings& knobs) {
+  return std::make_unique<CudaSolver<Design>>(device, options, knobs);
+}
+
+std::unique_ptr<Solver> make_tuned(cuda::Device& device, const Options& options,
+                                   const Settings& knobs) {
+  if (options.most_traps <= kFewTraps) return make<Patches>(device, options, knobs);
+  return make<Products<cuda::Precision::split>>(device, options, knobs);
+}
+
+VariantInfo info(const std::string& name, const std::string& summary, const std::string& block,
+                 double tolerance = kTolerance) {
+  return {name, summary, {block_knob(block)}, tolerance};
+}
+
+}  // namespace
+
+Variants<Solver> Solver::cuda_variants() {
+  return {
+      make_variant(
+          info("no-shared", "Breaks rules B and C: traps in global memory, square blocks", "16x16"),
+          make<Direct<Tiling::squares, TrapSource::global>>),
+      make_variant(
+          info("square-blocks", "Breaks rule C: a block takes a square of pixels", "16x16"),
+          make<Direct<Tiling::squares, TrapSource::shared>>),
+      make_variant(info("partial-warps", "Breaks rule A: blocks of 100 threads", "100x1"),
+                   make<Direct<Tiling::lines, TrapSource::shared>>),
+      make_variant(info("plain", "A thread for each pixel, and a tree of partial sums", "256x1"),
+                   make<Direct<Tiling::lines, TrapSource::shared>>),
+      make_variant(info("cached", "The same, with every Δ stored and not computed again", "256x1"),
+                   make<Direct<Tiling::lines, TrapSource::shared, CachedDeltas>>),
+      make_variant(
+          info("tuned", "Products of each axis's phasors; for many traps, in pairs of float16",
+               "32x4"),
+          make_tuned),
+      make_variant(info("half", "Products of each axis's phasors, in single float16", "32x4",
+                        kHalfTolerance),
+                   make<Products<cuda::Precision::half>>),
+  };
+}
+
+}  // namespace triptych::hologram

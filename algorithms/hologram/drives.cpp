@@ -1,0 +1,79 @@
+#include "algorithms/hologram/drives.hpp"
+
+#include <algorithm>
+
+#include "algorithms/random.hpp"
+
+namespace triptych::hologram {
+namespace {
+
+// A trap that ghosts of the others keep lit would lose its weight for good over many frames.
+constexpr float kLeastWeight = 1e-3F;
+
+std::size_t nearest(const Traps& traps, const Trap& to) {
+  const auto distance = [&](const Trap& trap) {
+    const Vec3d apart{trap.x - to.x, trap.y - to.y, trap.z - to.z};
+    return dot(apart, apart);
+  };
+  return std::ranges::min_element(traps, {}, distance) - traps.begin();
+}
+
+// Each drive over its trap's amplitude, with a mean magnitude of 1.
+Drives gains_of(const Traps& traps, std::span<const Phasor> drives) {
+  const std::vector<double> amplitudes = amplitudes_of(traps);
+  Drives gains(traps.size());
+  float mean = 0;
+  for (std::size_t m = 0; m < traps.size(); ++m) {
+    gains[m] = static_cast<float>(1 / amplitudes[m]) * drives[m];
+    mean += magnitude(gains[m]) / static_cast<float>(traps.size());
+  }
+  for (Phasor& gain : gains)
+    gain = std::max(magnitude(gain) / mean, kLeastWeight) * direction(gain);
+  return gains;
+}
+
+}  // namespace
+
+std::vector<double> amplitudes_of(const Traps& traps) {
+  const double strongest = std::ranges::max(traps, {}, &Trap::power).power;
+  std::vector<double> amplitudes;
+  for (const Trap& trap : traps) amplitudes.push_back(std::sqrt(trap.power / strongest));
+  return amplitudes;
+}
+
+bool needs_damping(const Traps& traps) {
+  double first = 0;
+  double second = 0;
+  double all = 0;
+  for (const Trap& trap : traps) {
+    second = std::clamp(trap.power, second, first);
+    first = std::max(first, trap.power);
+    all += trap.power;
+  }
+  return first + second > 0.8 * all;
+}
+
+Drives random_drives(const Traps& traps, std::uint64_t seed) {
+  Drives drives;
+  for (const double amplitude : amplitudes_of(traps)) {
+    const auto phase = static_cast<float>(kTurn * random_fraction(seed, drives.size()));
+    drives.push_back(static_cast<float>(amplitude) * Phasor{std::cos(phase), std::sin(phase)});
+  }
+  return drives;
+}
+
+Drives carry_over(const Traps& before, std::span<const Phasor> drives, const Traps& traps,
+                  std::uint64_t seed) {
+  Drives carried = random_drives(traps, seed);
+  if (before.empty()) return carried;
+  const Drives gains = gains_of(before, drives);
+  const bool as_many = before.size() == traps.size();
+  for (std::size_t m = 0; m < traps.size(); ++m) {
+    const std::size_t old = as_many ? m : nearest(before, traps[m]);
+    if (as_many || nearest(traps, before[old]) == m)
+      carried[m] = magnitude(carried[m]) * gains[old];
+  }
+  return carried;
+}
+
+}  // namespace triptych::hologram

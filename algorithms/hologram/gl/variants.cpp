@@ -1,0 +1,149 @@
+// Holograms under OpenGL, in the designs of cuda/direct.cuh and cuda/patches.cuh.
+#include <fmt/core.h>
+
+#include "algorithms/hologram/gl/solver.hpp"
+
+namespace triptych::hologram {
+namespace {
+
+// Going forward by a tree of partial sums. How to go back is left open.
+class Summing : public GlSolver {
+ protected:
+  Summing(gl::Device& device, const Options& options, const Settings& knobs)
+      : GlSolver(device, options),
+        group_(knobs.extent("block").count()),
+        groups_(ceil_div(options.optics.slm.count(), 2 * group_)),
+        add_pixels_(compile("add_terms.comp", {group_}, {"FROM_PIXELS true"})),
+        sums_(allocate_sums(groups_)) {}
+
+ private:
+  void propagate() final {
+    set_up(add_pixels_);
+    sums_.bind(kTermsBinding);
+    sums_.bind(kSumsBinding);
+    add_pixels_.set("term_count", raster().count());
+    add_pixels_.set("share", static_cast<int>(2 * group_));
+    for (int first = 0; first < count(); first += traps_per_command()) {
+      add_pixels_.set("first_trap", first);
+      add_pixels_.dispatch({groups_ * group_, std::min(traps_per_command(), count() - first)});
+    }
+    gl::barrier();
+    add_all(sums_, static_cast<int>(groups_));
+  }
+
+  std::int64_t group_;
+  std::int64_t groups_;  // for each trap
+  gl::ComputeProgram add_pixels_;
+  gl::Buffer<Phasor> sums_;
+};
+
+class FragmentSolver final : public Summing {
+ public:
+  FragmentSolver(gl::Device& device, const Options& options, const Settings& knobs)
+      : Summing(device, options, knobs),
+        superpose_("algorithms/hologram/gl/superpose.frag", defines()) {}
+
+ private:
+  void back_propagate(Pass pass) override {
+    set_up(superpose_, pass);
+    for (int row = 0; row < raster().rows; row += rows_per_command()) {
+      superpose_.draw(phases(), 0, row, std::min(rows_per_command(), raster().rows - row));
+    }
+  }
+
+  gl::FragmentProgram superpose_;
+};
+
+class DirectSolver final : public Summing {
+ public:
+  DirectSolver(gl::Device& device, const Options& options, const Settings& knobs)
+      : Summing(device, options, knobs),
+        superpose_(compile("superpose_pixels.comp", {knobs.extent("block").count()})) {}
+
+ private:
+  void back_propagate(Pass pass) override {
+    set_up(superpose_, pass);
+    for (int row = 0; row < raster().rows; row += rows_per_command()) {
+      superpose_.set("first_row", row);
+      superpose_.dispatch({raster().columns * std::min(rows_per_command(), raster().rows - row)});
+    }
+    gl::barrier();
+  }
+
+  gl::ComputeProgram superpose_;
+};
+
+class PatchSolver final : public GlSolver {
+ public:
+  PatchSolver(gl::Device& device, const Options& options, const Settings& knobs)
+      : GlSolver(device, options),
+        block_(knobs.extent("block")),
+        bands_(ceil_div(options.optics.slm.y, kPatch)),
+        superpose_(compile("superpose_patches.comp", block_, {fmt::format("PATCH {}", kPatch)})),
+        gather_(compile("gather_bands.comp", {block_.count()}, {fmt::format("PATCH {}", kPatch)})),
+        wavefront_(device, options.optics.slm.count(), "the wavefront"),
+        shares_(allocate_sums(bands_)) {
+    gl::require_bindable(device, 2 * kFloatBytes * options.optics.slm.count(), "the wavefront");
+  }
+
+ private:
+  static constexpr int kPatch = 4;
+
+  void back_propagate(Pass pass) override {
+    const int band = rows_per_command(kPatch * block_.y);
+    set_up(superpose_, pass);
+    wavefront_.bind(kWavefrontBinding);
+    for (int row = 0; row < raster().rows; row += band) {
+      superpose_.set("first_row", row);
+      superpose_.dispatch({ceil_div(raster().columns, kPatch),
+                           ceil_div(std::min(band, raster().rows - row), kPatch)});
+    }
+    gl::barrier();
+  }
+
+  void propagate() override {
+    const int batch = traps_per_command(kPatch);
+    set_up(gather_);
+    wavefront_.bind(kWavefrontBinding);
+    shares_.bind(kSumsBinding);
+    for (int first = 0; first < count(); first += batch) {
+      gather_.set("first_trap", first);
+      gather_.dispatch(
+          {bands_ * block_.count(), ceil_div(std::min(batch, count() - first), kPatch)});
+    }
+    gl::barrier();
+    add_all(shares_, static_cast<int>(bands_));
+  }
+
+  Extent block_;
+  std::int64_t bands_;
+  gl::ComputeProgram superpose_;
+  gl::ComputeProgram gather_;
+  gl::Buffer<Phasor> wavefront_;
+  gl::Buffer<Phasor> shares_;
+};
+
+template <class Design>
+std::unique_ptr<Solver> make(gl::Device& device, const Options& options, const Settings& knobs) {
+  return std::make_unique<Design>(device, options, knobs);
+}
+
+}  // namespace
+
+Variants<Solver> Solver::gl_variants() {
+  const std::vector<Knob> in_line{block_knob("256x1")};
+  return {make_variant(
+              {"fragment", "A fragment shader for SR's pass, and compute shaders for GSW's sums",
+               in_line, kTolerance},
+              make<FragmentSolver>),
+          make_variant({"plain", "An invocation for each pixel, and a tree of partial sums",
+                        in_line, kTolerance},
+                       make<DirectSolver>),
+          make_variant({"tuned",
+                        "Products of each axis's phasors, a patch at a time",
+                        {block_knob("16x4")},
+                        kTolerance},
+                       make<PatchSolver>)};
+}
+
+}  // namespace triptych::hologram

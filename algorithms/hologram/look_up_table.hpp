@@ -1,0 +1,28 @@
+// The grey level that makes a modulator's pixel delay the light by a given phase.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "algorithms/inputs.hpp"
+
+namespace triptych::hologram {
+
+class LookUpTable {
+ public:
+  // 256 levels, evenly over 2π.
+  LookUpTable();
+  // A grey level for each of any number of even steps from 0 to just under 2π, which a first column
+  // may count. Throws `bad_input`.
+  explicit LookUpTable(const NumberTable& table);
+
+  [[nodiscard]] std::span<const float> levels() const { return levels_; }
+  // At the nearest step.
+  [[nodiscard]] std::uint8_t grey(float radians) const;
+
+ private:
+  std::vector<float> levels_;
+};
+
+}  // namespace triptych::hologram

@@ -1,0 +1,89 @@
+// The float32 arithmetic of light, for the cpu and cuda kernels. gl/bench.glsl is the same for the
+// shaders.
+#pragma once
+
+#include <cmath>
+
+#include "backends/vec3.hpp"
+
+namespace triptych::hologram {
+
+inline constexpr float kTurn = 6.28318531F;
+
+struct alignas(8) Phasor {
+  float re;
+  float im;
+
+  friend TRIPTYCH_HOST_DEVICE Phasor operator+(Phasor a, Phasor b) {
+    return {a.re + b.re, a.im + b.im};
+  }
+  friend TRIPTYCH_HOST_DEVICE Phasor operator*(Phasor a, Phasor b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  }
+  friend TRIPTYCH_HOST_DEVICE Phasor operator*(float factor, Phasor a) {
+    return {factor * a.re, factor * a.im};
+  }
+  // sum + a · b, in an order that makes four fused multiply-adds.
+  friend TRIPTYCH_HOST_DEVICE Phasor add_product(Phasor sum, Phasor a, Phasor b) {
+    return {sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
+  }
+  friend TRIPTYCH_HOST_DEVICE float magnitude(Phasor a) {
+    return std::sqrt(a.re * a.re + a.im * a.im);
+  }
+  // Of 0, 1.
+  friend TRIPTYCH_HOST_DEVICE Phasor direction(Phasor a) {
+    const float length = magnitude(a);
+    return length == 0 ? Phasor{1, 0} : 1 / length * a;
+  }
+  friend TRIPTYCH_HOST_DEVICE float turns_of(Phasor a) { return std::atan2(a.im, a.re) / kTurn; }
+};
+
+// From 0 to just under 2π.
+inline TRIPTYCH_HOST_DEVICE float wrapped_radians(float turns) {
+  constexpr float kHighest = 6.283185F;
+  const float radians = kTurn * (turns - std::floor(turns));
+  return radians > kHighest ? kHighest : radians;
+}
+
+// The modulator's pixels, and how many of them each lies from the axis.
+struct Raster {
+  int columns;
+  int rows;
+
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE int count() const { return columns * rows; }
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE float u(int column) const {
+    return 0.5F * static_cast<float>(2 * column + 1 - columns);
+  }
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE float v(int row) const {
+    return 0.5F * static_cast<float>(2 * row + 1 - rows);
+  }
+};
+
+// The wave that lights one trap. Its phase Δ, in turns, is across(u) + down(v).
+struct alignas(16) Wave {
+  float per_column;
+  float per_row;
+  float lens;
+  float amplitude;  // that the trap asks for
+
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE float across(float u) const {
+    return u * (per_column + lens * u);
+  }
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE float down(float v) const { return v * (per_row + lens * v); }
+};
+
+// GSW's update of a trap's drive from its field V. The factor ⟨|V|⟩ is the same for all traps and
+// moves no phase, so it is left out, and the caller scales the strongest drive to 1.
+struct Reweighing {
+  bool damped;  // takes the fourth root of the weight's factor
+  bool keeps_phases;
+
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE Phasor apply(Phasor drive, Phasor field, Wave wave) const {
+    constexpr float kFaintest = 1e-10F;
+    const float factor = wave.amplitude / (magnitude(field) + kFaintest);
+    const Phasor turned = keeps_phases ? drive : magnitude(drive) * direction(field);
+    return (damped ? std::sqrt(std::sqrt(factor)) : factor) * turned;
+  }
+};
+
+}  // namespace triptych::hologram

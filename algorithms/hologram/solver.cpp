@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include "algorithms/hologram/hologram.hpp"
+#include "backends/gl/texture.hpp"
+
+namespace triptych::hologram {
+namespace {
+
+constexpr std::int64_t kLongestSide = 16384;
+
+std::vector<Wave> waves_of(const Optics& optics, const Traps& traps) {
+  const std::vector<double> amplitudes = amplitudes_of(traps);
+  std::vector<Wave> waves;
+  for (const Trap& trap : traps) {
+    waves.push_back({.per_column = static_cast<float>(trap.x / optics.field()),
+                     .per_row = static_cast<float>(trap.y / optics.field()),
+                     .lens = static_cast<float>(trap.z * optics.lens_per_depth()),
+                     .amplitude = static_cast<float>(amplitudes[waves.size()])});
+  }
+  return waves;
+}
+
+void require_pixels(std::int64_t count, const Extent& slm, const std::string& what) {
+  if (count == slm.count()) return;
+  throw bad_input(
+      fmt::format("{} has {} pixels, and the modulator {}x{}", what, count, slm.x, slm.y));
+}
+
+}  // namespace
+
+Solver::Solver(const Options& options) : options_(options) {
+  const Optics& optics = options.optics;
+  require_within(optics.slm, {kLongestSide, kLongestSide}, "a modulator");
+  if (options.most_traps < 1 || options.most_traps > kMostTraps) {
+    throw unsupported(fmt::format("a hologram has from 1 to {} traps", kMostTraps));
+  }
+  if (optics.beam) require_pixels(optics.beam->layout().count(), optics.slm, "the beam");
+  if (optics.correction) {
+    require_pixels(optics.correction->layout().count(), optics.slm, "the correction");
+  }
+}
+
+Raster Solver::raster() const {
+  return {static_cast<int>(options_.optics.slm.x), static_cast<int>(options_.optics.slm.y)};
+}
+
+void Solver::solve(const Traps& traps, std::span<const Phasor> start, const Recipe& recipe,
+                   StageClock& clock) {
+  if (traps.empty() || std::ssize(traps) > options_.most_traps || start.size() != traps.size()) {
+    throw bad_input(fmt::format("this solver takes from 1 to {} traps, with a drive for each",
+                                options_.most_traps));
+  }
+  count_ = static_cast<int>(traps.size());
+  const std::vector<Wave> waves = waves_of(options_.optics, traps);
+  const bool damped = needs_damping(traps);
+
+  clock.upload([&] { upload(waves, start); });
+  clock.compute([&] {
+    prepare();
+    clock.part(kIterateStage, [&] {
+      for (std::int64_t iteration = 1; iteration <= recipe.iterations; ++iteration) {
+        back_propagate(Pass::inner);
+        propagate();
+        reweigh({damped, recipe.keeps_phases_in(iteration)});
+      }
+    });
+    back_propagate(Pass::last);
+  });
+}
+
+Drives Solver::drives(StageClock& clock) {
+  require_hologram();
+  Drives drives(count_);
+  clock.download([&] { download_drives(drives); });
+  return drives;
+}
+
+void Solver::read(std::span<float> phases, StageClock& clock) {
+  require_hologram();
+  require_pixels(std::ssize(phases), options_.optics.slm, "the output");
+  clock.download([&] { download_phases(phases); });
+}
+
+bool Solver::show(gl::Texture& screen) {
+  require_hologram();
+  require_pixels(screen.extent().count(), options_.optics.slm, "the texture");
+  if (copy_on_device(screen)) return true;
+  show_through_host(screen);
+  return false;
+}
+
+void Solver::show_through_host(gl::Texture& screen) {
+  require_hologram();
+  require_pixels(screen.extent().count(), options_.optics.slm, "the texture");
+  phases_in_transit_.resize(screen.extent().count());
+  download_phases(phases_in_transit_);
+  screen.upload(phases_in_transit_);
+}
+
+// Each pass takes a complex multiply-add for every pixel and trap.
+Amounts Solver::demands(std::int64_t traps) const {
+  const auto pixels = static_cast<double>(options_.optics.slm.count());
+  return {{Resource::memory, 2 * kFloatBytes * pixels},
+          {Resource::fma, 2 * 8 * pixels * static_cast<double>(traps)}};
+}
+
+void Solver::require_hologram() const {
+  if (count_ == 0) throw bad_input("no hologram has been made yet");
+}
+
+}  // namespace triptych::hologram

@@ -1,0 +1,84 @@
+#include "backends/cuda/blas.hpp"
+
+#include <cublas_v2.h>
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include "backends/error.hpp"
+
+namespace triptych::cuda {
+namespace {
+
+constexpr std::int64_t kWorkBytes = 32 * kMebibyte;
+
+void* open_library() {
+  void* library = dlopen(fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR).c_str(), RTLD_LAZY);
+  if (library == nullptr) throw unsupported(fmt::format("cuBLAS cannot be loaded: {}", dlerror()));
+  return library;
+}
+
+// cuBLAS takes a tenth of a second to load, which linking it would add to every command.
+template <class Function>
+Function* load(const char* name) {
+  static void* const library = open_library();
+  void* function = dlsym(library, name);
+  if (function == nullptr) throw unsupported(fmt::format("this cuBLAS has no {}", name));
+  return reinterpret_cast<Function*>(function);
+}
+
+// The header overloads this name, so its type is spelt out.
+using GemmEx = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int,
+                              const void*, const void*, cudaDataType, int, const void*,
+                              cudaDataType, int, const void*, void*, cudaDataType, int,
+                              cublasComputeType_t, cublasGemmAlgo_t);
+
+struct Library {
+  decltype(&cublasCreate_v2) create = load<decltype(cublasCreate_v2)>("cublasCreate_v2");
+  decltype(&cublasDestroy_v2) destroy = load<decltype(cublasDestroy_v2)>("cublasDestroy_v2");
+  decltype(&cublasSetWorkspace_v2) set_workspace =
+      load<decltype(cublasSetWorkspace_v2)>("cublasSetWorkspace_v2");
+  decltype(&cublasGetStatusString) explain =
+      load<decltype(cublasGetStatusString)>("cublasGetStatusString");
+  GemmEx* gemm = load<GemmEx>("cublasGemmEx");
+};
+
+const Library& cublas() {
+  static const Library library;
+  return library;
+}
+
+// `action` completes "cuBLAS could not ...".
+void check_blas(cublasStatus_t status, std::string_view action) {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  check(cudaDeviceSynchronize(), action);  // The fault may be an earlier kernel's.
+  const std::string message =
+      fmt::format("cuBLAS could not {}: {}", action, cublas().explain(status));
+  const bool beyond = status == CUBLAS_STATUS_ALLOC_FAILED || status == CUBLAS_STATUS_ARCH_MISMATCH;
+  throw beyond ? unsupported(message) : failure(message);
+}
+
+}  // namespace
+
+void destroy_blas(cublasContext* handle) {
+  cublas().destroy(handle);
+}
+
+Blas::Blas(Device& device) : work_area_(device, kWorkBytes, "cuBLAS's work area") {
+  check_blas(cublas().create(handle_.receive()), "start");
+  check_blas(cublas().set_workspace(handle_.get(), work_area_.data(), kWorkBytes),
+             "take its work area");
+}
+
+// cuBLAS takes rows for columns, and so is asked for the transpose.
+void Blas::multiply_halves(const ProductShape& shape, const void* left, const void* right,
+                           float* product) const {
+  const float one = 1;
+  const float zero = 0;
+  check_blas(
+      cublas().gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, shape.columns, shape.rows, shape.depth,
+                    &one, right, CUDA_R_16F, shape.depth, left, CUDA_R_16F, shape.depth, &zero,
+                    product, CUDA_R_32F, shape.columns, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
+      "multiply matrices");
+}
+
+}  // namespace triptych::cuda

@@ -1,0 +1,16 @@
+// The files that `run` writes: -o, --preview, and the algorithm's pictures.
+#pragma once
+
+#include "harness/cli/request.hpp"
+#include "harness/io/array_file.hpp"
+
+namespace triptych {
+
+using Writers = std::vector<std::unique_ptr<ArrayWriter>>;
+
+// Each takes the batches of the problem's main output, and refers to the problem. Throws at once if
+// a file cannot be written, or is among the `inputs`.
+Writers open_writers(const Request& request, const Problem& problem,
+                     const std::vector<Path>& inputs);
+
+}  // namespace triptych

@@ -1,0 +1,22 @@
+// The live window, and a second that fills the modulator's monitor. Needs a gl::GlfwLibrary.
+#pragma once
+
+#include "harness/live/studio.hpp"
+
+namespace triptych::live {
+
+// Throws `bad_input`, naming the monitors that there are.
+Extent monitor_size(int monitor);
+
+struct Opening {
+  hologram::Task task;
+  std::optional<Backend> backend;  // or else the fastest
+  Choice choice;
+  int device = 0;
+  std::optional<int> slm_monitor;
+};
+
+// Until the window is closed. Returns the table of the traps as they are then.
+std::string run_window(const Opening& opening);
+
+}  // namespace triptych::live

@@ -1,0 +1,75 @@
+#include "algorithms/hologram/traps.hpp"
+#include "harness/io/number_table.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+using hologram::Traps;
+
+Traps traps_in(const std::string& text) {
+  return hologram::frames_in(parse_number_table(text, hologram::trap_columns()).table).front();
+}
+
+std::string fault_in(const std::string& text) {
+  return error_of([&] { traps_in(text); });
+}
+
+TEST(TrapTable, IsReadAsPeopleSaveIt) {
+  for (const char* text : {
+           "x,y,z\n1.5,-2,0\n3,4,0.25\n",
+           "x;y;z\n1,5;-2;0\n3;4;0,25\n",
+           "x\ty\tz\n1,5\t-2\t0\n3\t4\t0,25",
+           "  x    y    z\n  1,5 -2 0\n  3   4  0,25\n",
+           "# x y z\n1.5,-2,0\n3,4,0.25\n",
+           "#X, Y, Z\n1.5 -2 0\n3 4 0.25 # the deep one\n",
+           "x (um) y (µm) z [nm]\n1.5 -2 0\n3 4 250\n",
+           "\"Z / mm\",\"Trap X position\",y_microns\n0,\"1,5\",-2\n0.00025,3,4\n",
+           "name,y,x,z,note\nbead #1,-2,1.5,0,\n\n,,,,\n\"two, big\",4,3,0.25,stuck\n",
+           ",x,y,z\n0,1.5,-2,0\n1,3,4,0.25\n",
+           "\tx\ty\tz\n0\t1.5\t-2\t0\n1\t3\t4\t0.25\n",
+           "2024 scan in x y and z\n\nx,y,z,x error\n1.5,-2,0,9\n3,4,0.25,9\n",
+           "Traps of Monday\n1.5 -2 0\n3 4 0.25\n",
+           "1.5,-2,0,1\n# x y z power\n3,4,0.25,1\n",
+       }) {
+    EXPECT_EQ(traps_in(text), (Traps{{1.5, -2, 0}, {3, 4, 0.25}})) << text;
+  }
+}
+
+TEST(TrapTable, NamesTheLineAndTheCause) {
+  EXPECT_THAT(fault_in("x,y\n1,5,2,5\n"),
+              AllOf(HasSubstr("line 2: it has 4 fields"), HasSubstr("decimal commas")));
+  EXPECT_EQ(fault_in("x,y,z\n1,2,3\n4,,6\n"), "line 3: it has no value for y");
+  EXPECT_EQ(fault_in("x;y\n1;2\n3;#N/A\n"), "line 3: '#N/A' is not a number");
+  EXPECT_THAT(fault_in("x y z\n1 2 3\n4 5\n"), HasSubstr("line 3: it has 2 fields"));
+  EXPECT_EQ(fault_in("x,X (um),y\n1,2,3\n"), "line 1: both 'x' and 'X (um)' name the column x");
+  EXPECT_THAT(fault_in("x (px),y (px)\n1,2\n"), HasSubstr("line 1: the unit of 'x (px)' must be"));
+  EXPECT_THAT(fault_in("x,y,power (dBm)\n1,2,3\n"), HasSubstr("must be a linear one"));
+  EXPECT_EQ(fault_in("x,z\n1,2\n"), "line 1 names no column y");
+  EXPECT_EQ(fault_in("x,y\n"), "it has no row under its header on line 1");
+  EXPECT_THAT(fault_in("x,y\n1,2\n3,4\n\n1,2\n"), HasSubstr("line 2 and line 5 put two traps at"));
+  EXPECT_THAT(fault_in("1 2 0 0\n"), HasSubstr("line 1: the power is 0"));
+  EXPECT_THAT(fault_in("1 2 3 4 5\n"), HasSubstr("without a header"));
+}
+
+TEST(TrapTable, WarnsOfAColumnThatMayBeMisspelt) {
+  EXPECT_THAT(parse_number_table("x,y,pwoer\n1,2,3\n", hologram::trap_columns()).warnings,
+              ElementsAre(HasSubstr("'pwoer'")));
+}
+
+TEST(TrapTable, GroupsItsFramesInOrder) {
+  const TableFile file =
+      parse_number_table("frame,x,y\n10,1,1\n2,1,1\n10,5,5\n", hologram::trap_columns());
+  EXPECT_THAT(hologram::frames_in(file.table), ElementsAre(Traps{{1, 1}}, Traps{{1, 1}, {5, 5}}));
+}
+
+TEST(AngleTable, HasItsColumnPickedByName) {
+  const std::vector<InputSpec>& inputs = catalogue().front().inputs;
+  const auto& columns = std::ranges::find(inputs, "angles", &InputSpec::name)->columns;
+  EXPECT_THAT(parse_number_table("file;Angle (rad)\na.tif;0\nb.tif;1,5\n", columns).table.values,
+              ElementsAre(0, testing::DoubleNear(85.9437, 1e-4)));
+  EXPECT_THAT(parse_number_table("angle\n0,5\n1,5\n", columns).table.values, ElementsAre(0.5, 1.5));
+}
+
+}  // namespace
+}  // namespace triptych
