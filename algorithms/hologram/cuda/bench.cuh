@@ -15,6 +15,12 @@ inline __device__ Phasor phasor_of(float turns) {
   return phasor;
 }
 
+// direction(), without its exact root and division.
+inline __device__ Phasor fast_direction(Phasor a) {
+  const float power = a.re * a.re + a.im * a.im;
+  return power == 0 ? Phasor{1, 0} : rsqrtf(power) * a;
+}
+
 struct Bench {
   [[nodiscard]] __device__ float beam_at(int pixel) const {
     return beam != nullptr ? beam[pixel] : 1;
@@ -82,8 +88,9 @@ class TermAdder {
   }
 
   // Into the traps' fields.
-  void add_all(const Terms& terms, int count, const Bench& bench) const {
+  [[nodiscard]] StoredTerms add_all(const Terms& terms, int count, const Bench& bench) const {
     kernel_.launch({threads_, bench.count}, terms, count, count, bench.fields);
+    return {bench.fields, 1};
   }
 
  private:
@@ -91,8 +98,24 @@ class TermAdder {
   cuda::Kernel<decltype(&add_terms<Terms>)> kernel_;
 };
 
-// In one block.
-static __global__ void reweigh_traps(Bench bench, Reweighing reweighing) {
+// A warp for each trap in turn.
+inline __device__ void add_into_fields(const Bench& bench, const StoredTerms& shares) {
+  const int lane = threadIdx.x % warpSize;
+  for (int trap = threadIdx.x / warpSize; trap < bench.count; trap += blockDim.x / warpSize) {
+    Phasor sum{};
+    for (int index = lane; index < shares.count; index += warpSize) sum = sum + shares(trap, index);
+    for (int apart = warpSize / 2; apart > 0; apart /= 2) {
+      sum =
+          sum + Phasor{__shfl_down_sync(~0U, sum.re, apart), __shfl_down_sync(~0U, sum.im, apart)};
+    }
+    if (lane == 0) bench.fields[trap] = sum;
+  }
+  __syncthreads();
+}
+
+// In one block. With few traps it adds up their fields too, which spares a launch.
+static __global__ void reweigh_traps(Bench bench, StoredTerms shares, Reweighing reweighing) {
+  if (shares.terms != bench.fields) add_into_fields(bench, shares);
   float strongest = 0;
   for (int trap = threadIdx.x; trap < bench.count; trap += blockDim.x) {
     bench.drives[trap] =

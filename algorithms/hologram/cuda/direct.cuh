@@ -138,7 +138,7 @@ class Direct {
   }
 
   // Each round leaves fewer sums, until one block can finish.
-  void propagate(const Bench& bench) const {
+  [[nodiscard]] StoredTerms propagate(const Bench& bench) const {
     Phasor* sums = sums_.data();
     Phasor* spare = spare_.data();
     int left =
@@ -146,7 +146,7 @@ class Direct {
     for (; left > cuda::kMostThreads / 2; std::swap(sums, spare)) {
       left = add_sums_.add_some({sums, left}, left, bench.count, spare);
     }
-    add_sums_.add_all({sums, left}, left, bench);
+    return add_sums_.add_all({sums, left}, left, bench);
   }
 
  private:

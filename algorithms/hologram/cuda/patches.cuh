@@ -37,10 +37,20 @@ static __global__ void superpose_patches(Bench bench, Phasor* wavefront) {
     if (bench.is_last) {
       bench.store_phase(pixel, sum);
     } else {
-      wavefront[pixel] = bench.beam_at(pixel) * direction(sum);
+      wavefront[pixel] = bench.beam_at(pixel) * fast_direction(sum);
     }
   }
 }
+
+// Those of kPatch traps, which go through one reduction together.
+struct Shares {
+  friend __device__ Shares operator+(Shares a, const Shares& b) {
+    for (int k = 0; k < kPatch; ++k) a.of[k] = a.of[k] + b.of[k];
+    return a;
+  }
+
+  Phasor of[kPatch];
+};
 
 // A block takes a band of kPatch rows to kPatch traps, and leaves its shares as [trap][band].
 static __global__ void gather_bands(Bench bench, const Phasor* __restrict__ wavefront,
@@ -50,6 +60,7 @@ static __global__ void gather_bands(Bench bench, const Phasor* __restrict__ wave
   const int first_trap = blockIdx.y * kPatch;
 
   Phasor sums[kPatch][kPatch]{};
+#pragma unroll 3
   for (int column = threadIdx.x; column < raster.columns; column += blockDim.x) {
     Phasor pixels[kPatch];
     for (int y = 0; y < kPatch; ++y) {
@@ -61,15 +72,18 @@ static __global__ void gather_bands(Bench bench, const Phasor* __restrict__ wave
     }
   }
 
+  Shares own{};
 #pragma unroll
   for (int k = 0; k < kPatch; ++k) {
     const int trap = min(first_trap + k, bench.count - 1);
-    Phasor share{};
     for (int y = 0; y < kPatch; ++y) {
-      share = add_product(share, sums[k][y], phasor_of(-bench.down(trap, top + y)));
+      own.of[k] = add_product(own.of[k], sums[k][y], phasor_of(-bench.down(trap, top + y)));
     }
-    share = cuda::sum_block(share);
-    if (threadIdx.x == 0) shares[trap * gridDim.x + blockIdx.x] = share;
+  }
+  const Shares all = cuda::sum_block(own);
+  for (int k = 0; k < kPatch; ++k) {
+    const int trap = first_trap + k;
+    if (threadIdx.x == 0 && trap < bench.count) shares[trap * gridDim.x + blockIdx.x] = all.of[k];
   }
 }
 
@@ -84,7 +98,6 @@ class Patches {
         bands_(static_cast<int>(ceil_div(options.optics.slm.y, kPatch))),
         superpose_(device, superpose_patches, block),
         gather_(device, gather_bands, {block.count()}, kIterateStage),
-        add_shares_(device, 64),
         wavefront_(device, options.optics.slm.count(), "the wavefront"),
         shares_(device, options.most_traps * bands_, "the partial sums") {}
 
@@ -94,10 +107,10 @@ class Patches {
     superpose_.launch({ceil_div(bench.raster.columns, kPatch), bands_}, bench, wavefront_.data());
   }
 
-  void propagate(const Bench& bench) const {
+  [[nodiscard]] StoredTerms propagate(const Bench& bench) const {
     gather_.launch({bands_ * block_.count(), ceil_div(bench.count, kPatch)}, bench,
                    wavefront_.data(), shares_.data());
-    add_shares_.add_all({shares_.data(), bands_}, bands_, bench);
+    return {shares_.data(), bands_};
   }
 
  private:
@@ -105,7 +118,6 @@ class Patches {
   int bands_;
   cuda::Kernel<decltype(&superpose_patches)> superpose_;
   cuda::Kernel<decltype(&gather_bands)> gather_;
-  TermAdder<StoredTerms> add_shares_;
   cuda::Buffer<Phasor> wavefront_;
   cuda::Buffer<Phasor> shares_;
 };

@@ -42,7 +42,7 @@ struct Wavefront {
   static constexpr bool kIsLeft = true;
   __device__ Phasor operator()(const Bench& bench, int row, int column) const {
     return bench.beam_at(row * bench.raster.columns + column) *
-           direction(product_at(back, row, column));
+           fast_direction(product_at(back, row, column));
   }
 
   Factors back;
@@ -113,9 +113,9 @@ class Products {
     }
   }
 
-  void propagate(const Bench& bench) const {
+  [[nodiscard]] StoredTerms propagate(const Bench& bench) const {
     forward_.multiply(forward(bench));
-    add_rows_.add_all({bench, forward(bench)}, rows_, bench);
+    return add_rows_.add_all({bench, forward(bench)}, rows_, bench);
   }
 
  private:

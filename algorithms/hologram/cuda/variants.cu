@@ -72,8 +72,10 @@ class CudaSolver final : public Solver {
 
   void prepare() override { design_.prepare(bench()); }
   void back_propagate(Pass pass) override { design_.back_propagate(bench(pass)); }
-  void propagate() override { design_.propagate(bench()); }
-  void reweigh(Reweighing reweighing) override { reweigh_.launch({}, bench(), reweighing); }
+  void propagate() override { shares_ = design_.propagate(bench()); }
+  void reweigh(Reweighing reweighing) override {
+    reweigh_.launch({}, bench(), shares_, reweighing);
+  }
 
   void download_drives(std::span<Phasor> drives) override { drives_.download(drives); }
   void download_phases(std::span<float> phases) override { phases_.download(phases); }
@@ -89,6 +91,7 @@ class CudaSolver final : public Solver {
   cuda::Buffer<Wave> waves_;
   cuda::Buffer<Phasor> drives_;
   cuda::Buffer<Phasor> fields_;
+  StoredTerms shares_{};  // of those fields, as the design left them
   OptionalImage beam_;
   OptionalImage correction_;
   cuda::Buffer<float> phases_;

@@ -17,6 +17,9 @@ int trap_of(int k) {
   return min(first_trap + int(gl_WorkGroupID.y) * PATCH + k, count - 1);
 }
 
+// Or NVIDIA's compiler keeps the sums in memory.
+#pragma optionNV(unroll all)
+
 void main() {
   int top = int(gl_WorkGroupID.x) * PATCH;
   vec2 sums[PATCH * PATCH];

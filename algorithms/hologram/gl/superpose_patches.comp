@@ -18,6 +18,9 @@ void store(ivec2 pixel, vec2 sum) {
   }
 }
 
+// Or NVIDIA's compiler keeps the sums in memory.
+#pragma optionNV(unroll all)
+
 void main() {
   const int stride = int(gl_WorkGroupSize.x);
   int left = int(gl_WorkGroupID.x) * stride * PATCH + int(gl_LocalInvocationID.x);
