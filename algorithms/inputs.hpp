@@ -29,7 +29,7 @@ struct ColumnSpec {
 
   std::vector<std::string> names;  // in lower case, with the proper one first
   bool required = false;
-  Units units;  // that may follow the name, and their worth. With none, any will do.
+  Units units;  // that may follow the name, and their worth; none for a count or a share
 };
 
 struct Inputs {

@@ -169,7 +169,7 @@ std::vector<Parameter> geometry_parameters() {
 std::vector<InputSpec> geometry_inputs() {
   constexpr double kRadian = 180 / std::numbers::pi;
   const ColumnSpec angle{
-      .names = {"angle", "angles", "theta"},
+      .names = {"angle", "angles", "theta", "rotation"},
       .required = true,
       .units = {{"deg", 1}, {"degree", 1}, {"rad", kRadian}, {"radian", kRadian}}};
   return {{.name = "angles", .kind = InputSpec::Kind::table, .columns = {angle}},

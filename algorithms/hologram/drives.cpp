@@ -1,6 +1,7 @@
 #include "algorithms/hologram/drives.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "algorithms/random.hpp"
 
@@ -10,12 +11,22 @@ namespace {
 // A trap that ghosts of the others keep lit would lose its weight for good over many frames.
 constexpr float kLeastWeight = 1e-3F;
 
+double distance(const Trap& a, const Trap& b) {
+  return length(Vec3d{a.x - b.x, a.y - b.y, a.z - b.z});
+}
+
 std::size_t nearest(const Traps& traps, const Trap& to) {
-  const auto distance = [&](const Trap& trap) {
-    const Vec3d apart{trap.x - to.x, trap.y - to.y, trap.z - to.z};
-    return dot(apart, apart);
-  };
-  return std::ranges::min_element(traps, {}, distance) - traps.begin();
+  return std::ranges::min_element(traps, {}, [&](const Trap& trap) { return distance(trap, to); }) -
+         traps.begin();
+}
+
+// Which of the traps `before` the one numbered m was.
+std::optional<std::size_t> forerunner(const Traps& before, const Traps& traps, std::size_t m) {
+  constexpr double kSmallStep = 0.5;  // which spares most frames the search
+  if (m < before.size() && distance(before[m], traps[m]) < kSmallStep) return m;
+  const std::size_t old = nearest(before, traps[m]);
+  if (nearest(traps, before[old]) == m) return old;
+  return before.size() == traps.size() ? std::optional(m) : std::nullopt;
 }
 
 // Each drive over its trap's amplitude, with a mean magnitude of 1.
@@ -67,11 +78,9 @@ Drives carry_over(const Traps& before, std::span<const Phasor> drives, const Tra
   Drives carried = random_drives(traps, seed);
   if (before.empty()) return carried;
   const Drives gains = gains_of(before, drives);
-  const bool as_many = before.size() == traps.size();
   for (std::size_t m = 0; m < traps.size(); ++m) {
-    const std::size_t old = as_many ? m : nearest(before, traps[m]);
-    if (as_many || nearest(traps, before[old]) == m)
-      carried[m] = magnitude(carried[m]) * gains[old];
+    if (const auto old = forerunner(before, traps, m))
+      carried[m] = magnitude(carried[m]) * gains[*old];
   }
   return carried;
 }

@@ -30,8 +30,7 @@ bool needs_damping(const Traps& traps);
 // Those of SR: the traps' amplitudes, at random phases.
 Drives random_drives(const Traps& traps, std::uint64_t seed);
 
-// A warm start. With as many traps as before, each goes on from the one in its place in the list.
-// Otherwise those go on that are each other's nearest, and the rest start at random.
+// A warm start. Traps go on from those that they are nearest to, and new ones start at random.
 Drives carry_over(const Traps& before, std::span<const Phasor> drives, const Traps& traps,
                   std::uint64_t seed);
 

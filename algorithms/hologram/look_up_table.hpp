@@ -13,9 +13,10 @@ class LookUpTable {
  public:
   // 256 levels, evenly over 2π.
   LookUpTable();
-  // A grey level for each of any number of even steps from 0 to just under 2π, which a first column
-  // may count. Throws `bad_input`.
+  // Pairs of grey and phase, or else a grey level for each of any number of even steps from 0 to
+  // just under 2π. Throws `bad_input`.
   explicit LookUpTable(const NumberTable& table);
+  static std::vector<ColumnSpec> columns();
 
   [[nodiscard]] std::span<const float> levels() const { return levels_; }
   // At the nearest step.

@@ -26,10 +26,13 @@ Warnings scale_beam(Array& beam, const Settings& given, const Inputs& /*files*/)
   return {};
 }
 
-Warnings doubt_radians(Array& correction, const Settings& /*given*/, const Inputs& /*files*/) {
+// An unwrapped phase would cost float32 its precision.
+Warnings wrap_radians(Array& correction, const Settings& /*given*/, const Inputs& /*files*/) {
   const auto is_whole = [](float value) { return value == std::round(value); };
-  const std::span<const float> values = correction.values();
-  if (std::ranges::max(values) <= kTurn || !std::ranges::all_of(values, is_whole)) return {};
+  const std::span<float> values = correction.values();
+  const bool like_grey = std::ranges::max(values) > kTurn && std::ranges::all_of(values, is_whole);
+  for (float& value : values) value = static_cast<float>(std::fmod(value, 2 * std::numbers::pi));
+  if (!like_grey) return {};
   return {"its values are read as radians; grey levels must be stored as uint8 or uint16"};
 }
 
@@ -174,16 +177,16 @@ std::vector<Parameter> parameters() {
       {.name = "correction", .type = Type::file,
        .help = "An image of phases to add: radians, or 8 or 16 bits over 2π"},
       {.name = "lut", .type = Type::file,
-       .help = "For an image as output: grey levels for even steps of phase over 2π"},
+       .help = "For an image as output: a table of phase and grey, or of even steps' grey"},
       seed_parameter()};
   // clang-format on
 }
 
 std::vector<InputSpec> inputs() {
   return {{.name = "traps", .kind = InputSpec::Kind::table, .columns = trap_columns()},
-          {.name = "lut", .kind = InputSpec::Kind::table},
+          {.name = "lut", .kind = InputSpec::Kind::table, .columns = LookUpTable::columns()},
           {.name = "beam", .calibrate = scale_beam},
-          {.name = "correction", .full_scale = 2 * std::numbers::pi, .calibrate = doubt_radians}};
+          {.name = "correction", .full_scale = 2 * std::numbers::pi, .calibrate = wrap_radians}};
 }
 
 Task resolve(const Settings& given, const Inputs& files) {
@@ -193,6 +196,11 @@ Task resolve(const Settings& given, const Inputs& files) {
   task.seed = settings.integer("seed");
   task.frames = frames_of(task, files);
   require_few_enough(task.most_traps());
+  if (settings.has("traps")) {
+    within(settings.text("traps"), [&] {
+      for (const Traps& traps : task.frames) require_near(task.optics, traps);
+    });
+  }
 
   if (settings.has("iterations")) task.recipe.iterations = settings.integer("iterations");
   if (settings.has("fix-phase-after"))
@@ -203,6 +211,11 @@ Task resolve(const Settings& given, const Inputs& files) {
   }
   task.warnings = doubts_of_units(task.optics);
   std::ranges::move(doubts_of_frames(task), std::back_inserter(task.warnings));
+  if (settings.has("traps") && files.tables.at("traps")->names.empty()) {
+    task.warnings.push_back(
+        settings.text("traps") +
+        ": no header names its columns, so they are read as x, y, z and power, in µm");
+  }
   return task;
 }
 

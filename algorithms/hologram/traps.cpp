@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <numeric>
 
 #include "algorithms/random.hpp"
 #include "algorithms/text.hpp"
@@ -34,17 +35,17 @@ std::string place_of(const Trap& trap) {
   return fmt::format("({:.4g}, {:.4g}, {:.4g})", trap.x, trap.y, trap.z);
 }
 
-// Between the pixels at the modulator's edge, the phase may step by half a turn at the most.
-bool aliases(const Optics& optics, const Trap& trap) {
+// In turns, between the pixels at the modulator's edge. Beyond a half, the trap aliases.
+double steepest_step(const Optics& optics, const Trap& trap) {
   const auto step = [&](double place, std::int64_t pixels) {
     return std::abs(place) / optics.field() +
            std::abs(trap.z) * optics.lens_per_depth() * static_cast<double>(pixels - 1);
   };
-  return step(trap.x, optics.slm.x) > 0.5 || step(trap.y, optics.slm.y) > 0.5;
+  return std::max(step(trap.x, optics.slm.x), step(trap.y, optics.slm.y));
 }
 
 std::string doubt_of_aliasing(const Optics& optics, const Traps& traps) {
-  const auto is_aliased = [&](const Trap& trap) { return aliases(optics, trap); };
+  const auto is_aliased = [&](const Trap& trap) { return steepest_step(optics, trap) > 0.5; };
   const auto first = std::ranges::find_if(traps, is_aliased);
   if (first == traps.end()) return "";
   return fmt::format(
@@ -55,10 +56,20 @@ std::string doubt_of_aliasing(const Optics& optics, const Traps& traps) {
       optics.field() / 2);
 }
 
-// A spot ends where its wave is a turn off across the modulator.
+// The share of the modulator's width that an even beam would need to make spots as small.
+double lit_share(const Optics& optics) {
+  if (optics.beam == nullptr) return 1;
+  const std::span<const float> beam = optics.beam->values();
+  const double sum = std::reduce(beam.begin(), beam.end(), 0.0);
+  const double power = std::inner_product(beam.begin(), beam.end(), beam.begin(), 0.0);
+  return sum / std::sqrt(power * static_cast<double>(beam.size()));
+}
+
+// A spot ends where its wave is a turn off across the beam.
 std::string doubt_of_crowding(const Optics& optics, Traps traps) {
-  const auto columns = static_cast<double>(optics.slm.x);
-  const auto rows = static_cast<double>(optics.slm.y);
+  const double lit = lit_share(optics);
+  const double columns = lit * static_cast<double>(optics.slm.x);
+  const double rows = lit * static_cast<double>(optics.slm.y);
   const double width = optics.field() / columns;
   const double height = optics.field() / rows;
   const double depth = 4 / (optics.lens_per_depth() * std::pow(std::max(columns, rows), 2));
@@ -78,9 +89,9 @@ std::string doubt_of_crowding(const Optics& optics, Traps traps) {
 std::vector<ColumnSpec> trap_columns() {
   const ColumnSpec::Units lengths{{"um", 1},    {"micron", 1}, {"micrometer", 1}, {"micrometre", 1},
                                   {"nm", 1e-3}, {"mm", 1e3},   {"m", 1e6}};
-  return {{.names = {"x"}, .required = true, .units = lengths},
-          {.names = {"y"}, .required = true, .units = lengths},
-          {.names = {"z"}, .units = lengths},
+  return {{.names = {"x", "xpos", "xposition"}, .required = true, .units = lengths},
+          {.names = {"y", "ypos", "yposition"}, .required = true, .units = lengths},
+          {.names = {"z", "zpos", "zposition"}, .units = lengths},
           {.names = {"power"}},
           {.names = {"frame"}}};
 }
@@ -151,6 +162,16 @@ Traps turned(Traps traps, double degrees) {
     trap = {cosine * trap.x - sine * trap.y, sine * trap.x + cosine * trap.y, trap.z, trap.power};
   }
   return traps;
+}
+
+void require_near(const Optics& optics, const Traps& traps) {
+  for (const Trap& trap : traps) {
+    if (steepest_step(optics, trap) <= 2) continue;
+    throw bad_input(
+        fmt::format("the trap at {} µm is far beyond the {:.3g} µm that this modulator reaches; "
+                    "another unit goes into the header, as in `x (nm)`",
+                    place_of(trap), optics.field() / 2));
+  }
 }
 
 std::vector<std::string> doubts_about(const Optics& optics, const Traps& traps) {

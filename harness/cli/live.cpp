@@ -55,23 +55,32 @@ int open_live(const Request& request) {
   const auto library =
       within("live needs a display", [] { return std::make_unique<gl::GlfwLibrary>(); });
   opening.task = pose_task(*request.algorithm, with_live_defaults(given), opening.slm_monitor);
-  fmt::print("{}", live::run_window(opening));
+  live::Scene scene(opening.task.frames.front(), opening.task.optics.field());
+  try {
+    live::run_window(opening, scene);
+  } catch (const Error&) {
+    if (scene.traps() != opening.task.frames.front()) fmt::print("{}", scene.table());
+    throw;
+  }
+  fmt::print("{}", scene.table());
   return kExitDone;
 }
 
 }  // namespace
 
 Command live_command() {
-  return {.name = "live",
-          .summary = "Drag optical traps in a window, from 8 traps and 5 iterations unless told",
-          .algorithm = "hologram",
-          .takes = Command::Takes::problem,
-          .flags = {{"slm-monitor", "N",
-                     "Put the bare hologram on this monitor, from 0, pixel for pixel"},
-                    {"backend", "cpu|cuda|gl", "Where to start [the fastest here]"},
-                    {"variant", "NAME", "One of those that `triptych list` shows [tuned]"},
-                    device_flag()},
-          .run = open_live};
+  return {
+      .name = "live",
+      .summary =
+          "Drag optical traps in a window, with 5 iterations unless told, and print their table",
+      .algorithm = "hologram",
+      .takes = Command::Takes::problem,
+      .flags = {{"slm-monitor", "N",
+                 "Put the bare hologram on this monitor, from 0, pixel for pixel"},
+                {"backend", "cpu|cuda|gl", "Where to start [the fastest here]"},
+                {"variant", "NAME", "One of those that `triptych list` shows [tuned]"},
+                device_flag()},
+      .run = open_live};
 }
 
 }  // namespace triptych

@@ -1,6 +1,8 @@
 #include "harness/cli/saving.hpp"
 
-#include "algorithms/text.hpp"
+#include <set>
+
+#include "harness/io/png.hpp"
 
 namespace triptych {
 namespace {
@@ -34,15 +36,14 @@ class Claims {
       throw bad_input(output.string() + ": this would overwrite an input; name another output");
     }
     const Path place = absolute(output).lexically_normal();
-    if (contains(outputs_, place))
+    if (!outputs_.insert(place).second)
       throw bad_input(output.string() + ": two outputs have this name");
-    outputs_.push_back(place);
     return output;
   }
 
  private:
   std::vector<Path> inputs_;
-  std::vector<Path> outputs_;
+  std::set<Path> outputs_;
 };
 
 }  // namespace
@@ -56,6 +57,10 @@ Writers open_writers(const Request& request, const Problem& problem,
   if (request.has("output")) {
     const Path path = claims.claim(request.flags.text("output"));
     if (const Path data = data_path_for(path, compression); data != path) claims.claim(data);
+    if (problem.grey_scale() && extension_of(path) == ".png") {
+      for (const Path& image : png_paths(path, layout))
+        if (image != path) claims.claim(image);
+    }
     writers.push_back(open_writer(path, layout, compression, problem.grey_scale()));
   } else if (request.has("compress")) {
     throw bad_input("--compress needs an output; name one with -o");

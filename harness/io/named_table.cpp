@@ -38,6 +38,39 @@ const Line* find_header(const std::vector<Line>& lines, const std::vector<Column
   return header;
 }
 
+// Words between spaces that outnumber a row's fields, and are not all names, are a sentence.
+bool is_prose(const Line& header, const Line& row, const std::vector<ColumnSpec>& columns) {
+  if (header.text.find_first_of(";,\t") != std::string::npos) return false;
+  const Fields fields = header_fields(header.text);
+  const auto is_name = [&](const std::string& field) {
+    return std::ranges::any_of(columns,
+                               [&](const ColumnSpec& column) { return names(field, column); });
+  };
+  return fields.size() > loose_words(row.text).size() && !std::ranges::all_of(fields, is_name);
+}
+
+// R leaves the column of its rows' quoted names out of the header.
+Line with_row_names(Line header, const Line& row) {
+  const bool quoted = header.text.starts_with('"') && row.text.starts_with('"');
+  if (quoted && fields_of(row.text, ' ').size() == fields_of(header.text, ' ').size() + 1) {
+    header.text.insert(0, "row ");
+  }
+  return header;
+}
+
+// A label may start with # too.
+std::vector<std::string> doubts_of_comments(std::span<const Line> lines) {
+  std::vector<std::string> doubts;
+  for (const Line& line : lines) {
+    const Fields words = loose_words(line.text);
+    if (!loose_words(without_comment(line.text)).empty() || words.size() < 3 || !is_data(words))
+      continue;
+    doubts.push_back(
+        fmt::format("line {} is skipped as a comment: {:.60}", line.number, line.text));
+  }
+  return doubts;
+}
+
 class RowReader {
  public:
   RowReader(const Line& header, const std::vector<ColumnSpec>& columns, char separator)
@@ -45,6 +78,7 @@ class RowReader {
     if (separator == ' ') std::erase(fields_, "");
     within(fmt::format("line {}", header_line_), [&] {
       for (const ColumnSpec& column : columns) pick(column);
+      require_units_on_all();
     });
   }
 
@@ -66,6 +100,7 @@ class RowReader {
     std::string name;
     std::size_t place;
     double scale;
+    bool lacks_unit;
   };
 
   void pick(const ColumnSpec& column) {
@@ -76,8 +111,19 @@ class RowReader {
         throw bad_input(fmt::format("both '{}' and '{}' name the column {}",
                                     fields_[picks_.back().place], fields_[place], name));
       }
-      picks_.push_back({name, place, scale_of(fields_[place], column)});
+      picks_.push_back({name, place, scale_of(fields_[place], column),
+                        !column.units.empty() && !has_unit(fields_[place])});
     }
+  }
+
+  // In `x, y (mm)`, the unit may be meant for both.
+  void require_units_on_all() const {
+    const auto bare = std::ranges::find(picks_, true, &Pick::lacks_unit);
+    const auto scaled =
+        std::ranges::find_if(picks_, [](const Pick& each) { return each.scale != 1; });
+    if (bare == picks_.end() || scaled == picks_.end()) return;
+    throw bad_input(fmt::format("'{}' has a unit, so '{}' needs one too", fields_[scaled->place],
+                                fields_[bare->place]));
   }
 
   // A # may start a comment, or be part of a label.
@@ -101,7 +147,7 @@ class RowReader {
     }
     cells.resize(fields_.size());
     std::vector<double> values;
-    for (const auto& [name, place, scale] : picks_) {
+    for (const auto& [name, place, scale, lacks_unit] : picks_) {
       if (cells[place].empty()) throw bad_input("it has no value for " + name);
       const std::optional<double> number = number_of(cells[place]);
       if (!number) throw bad_input(fmt::format("'{}' is not a number", cells[place]));
@@ -140,6 +186,19 @@ std::vector<char> separators_for(const Line& header, const Line& row) {
   return separators;
 }
 
+// The first under which the first row can be read. Any fault after that is its row's own.
+char choose_separator(const Line& header, const Line& row, const std::vector<ColumnSpec>& columns) {
+  const std::vector<char> separators = separators_for(header, row);
+  const auto fitting = std::ranges::find_if(separators, [&](char separator) {
+    try {
+      return !RowReader(header, columns, separator).read({&row, 1}).table.values.empty();
+    } catch (const Error&) {
+      return false;
+    }
+  });
+  return fitting == separators.end() ? separators.front() : *fitting;
+}
+
 }  // namespace
 
 std::optional<TableFile> parse_named_table(const std::vector<Line>& lines,
@@ -152,32 +211,29 @@ std::optional<TableFile> parse_named_table(const std::vector<Line>& lines,
   if (rows.empty())
     throw bad_input(fmt::format("it has no row under its header on line {}", header->number));
 
-  // The first row settles the separator, and any fault after it is that row's own.
-  const std::vector<char> separators = separators_for(*header, rows.front());
-  const auto fits = [&](char separator) {
-    try {
-      return !RowReader(*header, columns, separator)
-                  .read(std::span(rows).first(1))
-                  .table.values.empty();
-    } catch (const Error&) {
-      return false;
-    }
-  };
-  const auto fitting = std::ranges::find_if(separators, fits);
-  return RowReader(*header, columns, fitting == separators.end() ? separators.front() : *fitting)
-      .read(rows);
+  if (is_prose(*header, rows.front(), columns)) return std::nullopt;
+
+  const Line named = with_row_names(*header, rows.front());
+  TableFile file =
+      RowReader(named, columns, choose_separator(named, rows.front(), columns)).read(rows);
+  std::ranges::move(doubts_of_comments(std::span(lines).subspan(header->number)),
+                    std::back_inserter(file.warnings));
+  return file;
 }
 
 void refuse_partial_header(const Line& title, std::int64_t width,
                            const std::vector<ColumnSpec>& columns) {
-  Fields fields = header_fields(title.text);
-  std::erase(fields, "");
+  const Fields fields = header_fields(title.text);
   const ColumnSpec* missing = find_missing(fields, columns);
-  if (missing == nullptr || width == 1 || std::ssize(fields) != width) return;
-  const bool is_header = title.text.find_first_of(";,\t") != std::string::npos ||
-                         std::ranges::any_of(columns, [&](const ColumnSpec& column) {
-                           return any_names(fields, column);
-                         });
+  const bool as_wide =
+      std::ssize(fields) == width || std::ssize(fields) - std::ranges::count(fields, "") == width;
+  if (missing == nullptr || width == 1 || !as_wide) return;
+
+  bool is_header = without_comment(title.text).find_first_of(";,\t") != std::string::npos;
+  for (const ColumnSpec& column : columns) {
+    for (const std::string& field : fields)
+      is_header = is_header || starts_with_name(field, column);
+  }
   if (is_header)
     throw bad_input(
         fmt::format("line {} names no column {}", title.number, missing->names.front()));

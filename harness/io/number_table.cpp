@@ -17,9 +17,9 @@ struct Lines {
   std::vector<Line> data;
 };
 
-Lines sort_lines(const std::string& text) {
+Lines sort_lines(const std::vector<Line>& all) {
   Lines lines;
-  for (const Line& raw : lines_of(text)) {
+  for (const Line& raw : all) {
     const Line line{raw.number, trim(without_comment(raw.text))};
     const std::vector<std::string> words = loose_words(line.text);
     if (words.empty()) continue;
@@ -75,13 +75,15 @@ char choose_separator(const std::vector<Line>& lines) {
 }  // namespace
 
 TableFile parse_number_table(const std::string& text, const std::vector<ColumnSpec>& columns) {
-  if (std::optional<TableFile> named = parse_named_table(lines_of(text), columns)) return *named;
-  const auto [titles, lines] = sort_lines(text);
+  const std::vector<Line> all = lines_of(text);
+  if (std::optional<TableFile> named = parse_named_table(all, columns)) return *named;
+  const auto [titles, lines] = sort_lines(all);
   if (lines.empty()) throw bad_input("it has no line that starts with a number");
   const char separator = choose_separator(lines);
   const std::int64_t width = std::ssize(split_fields(lines.front().text, separator));
 
-  if (!titles.empty()) refuse_partial_header(titles.back(), width, columns);
+  if (const int first = lines.front().number; first > 1)
+    refuse_partial_header(all[first - 2], width, columns);
 
   NumberTable table{.shape = {std::ssize(lines)}};
   if (width > 1) table.shape.push_back(width);

@@ -79,12 +79,21 @@ Array levels_of(const Decoder& png) {
   return image;
 }
 
+Path numbered(const Path& path, std::int64_t image) {
+  return Path(path).replace_filename(fmt::format("{}-{:04}.png", path.stem().string(), image));
+}
+
 // Images wait, encoded, until all are there.
 class PngWriter final : public ArrayWriter {
  public:
-  PngWriter(Path path, const Layout& layout, GreyScale grey)
-      : path_(std::move(path)), images_(layout.extent()), grey_(std::move(grey)) {
-    const OutputFile can_be_written(path_of(0));
+  PngWriter(const Path& path, const Layout& layout, GreyScale grey)
+      : paths_(png_paths(path, layout)), images_(layout.extent()), grey_(std::move(grey)) {
+    const OutputFile can_be_written(paths_.front());
+    if (const Path next = numbered(path, images_.z); images_.z > 1 && exists(next)) {
+      throw bad_input(
+          next.string() +
+          " would pass for the next of this sequence; remove the old one, or name another");
+    }
   }
 
   void append(std::span<const float> values) override {
@@ -98,16 +107,11 @@ class PngWriter final : public ArrayWriter {
 
   void finish() override {
     for (std::size_t image = 0; image < encoded_.size(); ++image)
-      write_file(path_of(image), encoded_[image]);
+      write_file(paths_[image], encoded_[image]);
   }
 
  private:
-  [[nodiscard]] Path path_of(std::size_t image) const {
-    if (images_.z == 1) return path_;
-    return Path(path_).replace_filename(fmt::format("{}-{:04}.png", path_.stem().string(), image));
-  }
-
-  Path path_;
+  std::vector<Path> paths_;
   Extent images_;
   GreyScale grey_;
   std::vector<std::uint8_t> levels_;
@@ -135,6 +139,13 @@ std::string encode_png(std::span<const std::uint8_t> grey, const Extent& size) {
     throw failure(std::string("libpng failed: ") + static_cast<const char*>(image.message));
   }
   return encoded.substr(0, length);
+}
+
+std::vector<Path> png_paths(const Path& path, const Layout& layout) {
+  if (layout.extent().z == 1) return {path};
+  std::vector<Path> paths;
+  while (std::ssize(paths) < layout.extent().z) paths.push_back(numbered(path, std::ssize(paths)));
+  return paths;
 }
 
 std::unique_ptr<ArrayWriter> open_png_writer(const Path& path, const Layout& layout,

@@ -11,6 +11,7 @@ ArrayFile read_png(const Path& path);
 std::string encode_png(std::span<const std::uint8_t> grey, const Extent& size);
 
 // Several images go into NAME-0000.png and so on.
+std::vector<Path> png_paths(const Path& path, const Layout& layout);
 std::unique_ptr<ArrayWriter> open_png_writer(const Path& path, const Layout& layout,
                                              const GreyScale& grey);
 

@@ -19,8 +19,8 @@ struct Name {
 };
 
 Name parse_name(std::string field) {
-  constexpr std::array kIdle{"trap",       "view", "pos",      "position", "coord",
-                             "coordinate", "rel",  "relative", "in"};
+  constexpr std::array kIdle{"trap", "view",     "pos",   "position", "coord", "coordinate",
+                             "rel",  "relative", "level", "value",    "in"};
   for (const char* micro : {"µ", "μ", "\xb5"}) field = replace_all(field, micro, "u");
   std::ranges::replace_if(
       field, [](unsigned char letter) { return std::isalnum(letter) == 0; }, ' ');
@@ -31,7 +31,9 @@ Name parse_name(std::string field) {
 }
 
 std::optional<double> worth_of(const std::string& unit, const ColumnSpec& column) {
-  if (unit.empty() || (column.units.empty() && !unit.starts_with("db"))) return 1;
+  constexpr std::array kNeutral{"w",       "mw",    "uw",     "au", "arb", "arbunits",
+                                "percent", "index", "number", "no", "id",  "8bit"};
+  if (unit.empty() || (column.units.empty() && contains(kNeutral, unit))) return 1;
   for (const auto& [name, worth] : column.units) {
     if (unit == name || (name.size() > 2 && unit == name + "s")) return worth;
   }
@@ -41,13 +43,14 @@ std::optional<double> worth_of(const std::string& unit, const ColumnSpec& column
 }  // namespace
 
 std::vector<std::string> header_fields(const std::string& line) {
-  std::string text = line.substr(std::min(line.find_first_not_of("#% "), line.size()));
+  const std::string text = line.substr(std::min(line.find_first_not_of("#% "), line.size()));
   for (const char separator : {';', '\t', ','}) {
     if (contains(text, separator)) return fields_of(text, separator);
   }
   std::vector<std::string> fields;
   for (const std::string& word : fields_of(text, ' ')) {
-    if (!fields.empty() && contains(std::string_view("([/"), word.front())) {
+    const bool has_digit = word.find_first_of("0123456789") != std::string::npos;
+    if (!fields.empty() && !has_digit && contains(std::string_view("([/"), word.front())) {
       fields.back() += " " + word;
     } else {
       fields.push_back(word);
@@ -64,12 +67,21 @@ bool names(const std::string& field, const ColumnSpec& column) {
   return contains(column.names, name.word) && (in_brackets || worth_of(name.unit, column));
 }
 
+bool starts_with_name(const std::string& field, const ColumnSpec& column) {
+  return contains(column.names, parse_name(field).word);
+}
+
+bool has_unit(const std::string& field) {
+  return !parse_name(field).unit.empty();
+}
+
 double scale_of(const std::string& field, const ColumnSpec& column) {
   if (const auto worth = worth_of(parse_name(field).unit, column)) return *worth;
   std::vector<std::string> units;
   for (const auto& [name, worth] : column.units) units.push_back(name);
-  throw bad_input(fmt::format("the unit of '{}' must be {}", field,
-                              units.empty() ? "a linear one" : "one of " + join(units, ", ")));
+  throw bad_input(
+      fmt::format("the unit of '{}' must be {}", field,
+                  units.empty() ? "a linear one, or left out" : "one of " + join(units, ", ")));
 }
 
 }  // namespace triptych

@@ -11,6 +11,9 @@ namespace triptych::live {
 
 using hologram::Trap;
 
+// Two traps at one place would make a table that cannot be read again.
+constexpr double kLeastApart = 0.01;
+
 std::optional<std::size_t> Scene::chosen() const {
   if (held_) return held_->trap;
   if (!pointer_) return std::nullopt;
@@ -34,8 +37,14 @@ void Scene::point_at(Point place) {
   const bool inside = std::abs(place.x) <= reach && std::abs(place.y) <= reach;
   pointer_ = inside ? std::optional(place) : std::nullopt;
   if (!held_) return;
-  traps_[held_->trap].x = std::clamp(place.x + held_->offset.x, -reach, reach);
-  traps_[held_->trap].y = std::clamp(place.y + held_->offset.y, -reach, reach);
+  const double x = std::clamp(place.x + held_->offset.x, -reach, reach);
+  const double y = std::clamp(place.y + held_->offset.y, -reach, reach);
+  const auto is_there = [&](const Trap& trap) {
+    return std::hypot(trap.x - x, trap.y - y) < kLeastApart;
+  };
+  if (std::ranges::any_of(traps_, is_there)) return;
+  traps_[held_->trap].x = x;
+  traps_[held_->trap].y = y;
 }
 
 void Scene::press() {

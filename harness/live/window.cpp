@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "algorithms/text.hpp"
 #include "backends/gl/glfw.hpp"
 #include "harness/cli/console.hpp"
@@ -11,6 +13,14 @@ namespace triptych::live {
 namespace {
 
 constexpr double kDepthPerNotch = 0.25;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+void close_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    static_cast<void>(std::signal(signal, [](int /*signal*/) { interrupted = 1; }));
+  }
+}
 
 GLFWmonitor* find_monitor(int index) {
   int count = 0;
@@ -89,10 +99,10 @@ class WindowContext final : public gl::Context {
 
 class LiveWindow final : public Interface {
  public:
-  explicit LiveWindow(const Opening& opening)
+  LiveWindow(const Opening& opening, Scene& scene)
       : window_(gl::open_glfw_window(Dashboard::kSize, "Triptych")),
         screen_(gl::open_device(std::make_unique<WindowContext>(window_), opening.device)),
-        scene_(opening.task.frames.front(), opening.task.optics.field()),
+        scene_(scene),
         studio_(opening.task, *screen_, opening.device),
         dashboard_(*screen_, opening.task),
         choice_(opening.choice) {
@@ -108,20 +118,19 @@ class LiveWindow final : public Interface {
     listen_to_mouse();
   }
 
-  std::string run() {
-    constexpr double kPatienceSeconds = 0.01;
-    while (glfwWindowShouldClose(window_.get()) == GLFW_FALSE) {
+  void run() {
+    constexpr double kBusySeconds = 0.01;
+    constexpr double kIdleSeconds = 0.2;
+    close_on_signals();
+    while (glfwWindowShouldClose(window_.get()) == GLFW_FALSE && interrupted == 0) {
       const bool news = advance();
       if (news || std::exchange(touched_, false)) draw();
       if (news) {
         glfwPollEvents();
-      } else if (studio_.is_at_rest()) {
-        glfwWaitEvents();
       } else {
-        glfwWaitEventsTimeout(kPatienceSeconds);
+        glfwWaitEventsTimeout(studio_.is_at_rest() ? kIdleSeconds : kBusySeconds);
       }
     }
-    return scene_.table();
   }
 
  private:
@@ -184,7 +193,7 @@ class LiveWindow final : public Interface {
     if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window_.get(), GLFW_TRUE);
   }
 
-  // A backend that cannot take the traps must not end a session that may be holding beads.
+  // A backend that cannot take the traps must not close a window that may be holding beads.
   bool advance() {
     try {
       const bool news = studio_.advance(scene_.traps(), choice_);
@@ -208,7 +217,7 @@ class LiveWindow final : public Interface {
 
   gl::GlfwWindow window_;
   std::unique_ptr<gl::Device> screen_;
-  Scene scene_;
+  Scene& scene_;
   Studio studio_;
   Dashboard dashboard_;
   std::optional<ModulatorWindow> modulator_;
@@ -225,8 +234,8 @@ Extent monitor_size(int monitor) {
   return {mode->width, mode->height};
 }
 
-std::string run_window(const Opening& opening) {
-  return LiveWindow(opening).run();
+void run_window(const Opening& opening, Scene& scene) {
+  LiveWindow(opening, scene).run();
 }
 
 }  // namespace triptych::live

@@ -1,6 +1,7 @@
 // The live window, and a second that fills the modulator's monitor. Needs a gl::GlfwLibrary.
 #pragma once
 
+#include "harness/live/scene.hpp"
 #include "harness/live/studio.hpp"
 
 namespace triptych::live {
@@ -16,7 +17,7 @@ struct Opening {
   std::optional<int> slm_monitor;
 };
 
-// Until the window is closed. Returns the table of the traps as they are then.
-std::string run_window(const Opening& opening);
+// Until the window is closed, or the program is interrupted.
+void run_window(const Opening& opening, Scene& scene);
 
 }  // namespace triptych::live

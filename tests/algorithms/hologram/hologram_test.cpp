@@ -193,6 +193,8 @@ TEST(WarmStart, KeepsTheDrivesOfTrapsThatStay) {
   EXPECT_NEAR(after_removal[0].re, 1, 1e-6);
   EXPECT_NEAR(after_removal[1].re, -1, 1e-6);
 
+  EXPECT_NEAR(carry_over(before, drives, {{20, 0}, {10, 0}, {0, 0}}, 1)[0].re, -1, 1e-6);
+
   const Traps more{{11, 0}, {0, 0}, {10, 0}, {20, 0}};
   const Drives after_adding = carry_over(before, drives, more, 1);
   EXPECT_EQ(after_adding[0].re, random_drives(more, 1)[0].re);

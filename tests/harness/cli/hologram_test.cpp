@@ -98,12 +98,18 @@ TEST_F(Holograms, RefusesWhatCannotBeMeant) {
   save_grey("a.png", {8, 8}, 9);
   save_grey("b.png", {9, 8}, 9);
   write_file("cut.png", read_file("a.png").substr(0, 45));
+  save_grey("k-0000.png", {8, 8}, 9);
+  save_grey("old-0002.png", {8, 8}, 9);
+  write_file("nm.csv", "x,y\n1500,2000\n");
   write_file("big.lut", "0\n128\n4095\n");
   for (const auto& [flags, cause] : std::map<std::string, std::string>{
            {"--beam dark.png", "not all 0"},
            {"--beam cut.png", "cut.png: it is no whole PNG"},
            {"--beam a.png --correction b.png", "that of a.png is 8x8"},
            {"--beam a.png --focal-plane a.png", "would overwrite an input"},
+           {"--correction k-0000.png --frame-count 2 -o k.png", "would overwrite an input"},
+           {"--frame-count 2 -o old.png", "old-0002.png would pass for the next"},
+           {"--traps nm.csv", "far beyond the 72.8 µm"},
            {"-o same.png --focal-plane same.png", "two outputs"},
            {"--lut big.lut", "big.lut: line 3: 4095 is no grey level"},
            {"--count 3 --lattice 2", "exclude each other"},

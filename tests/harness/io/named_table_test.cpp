@@ -1,3 +1,5 @@
+#include "algorithms/hologram/look_up_table.hpp"
+#include "algorithms/hologram/phasor.hpp"
 #include "algorithms/hologram/traps.hpp"
 #include "harness/io/number_table.hpp"
 #include "tests/support/support.hpp"
@@ -29,6 +31,9 @@ TEST(TrapTable, IsReadAsPeopleSaveIt) {
            ",x,y,z\n0,1.5,-2,0\n1,3,4,0.25\n",
            "\tx\ty\tz\n0\t1.5\t-2\t0\n1\t3\t4\t0.25\n",
            "2024 scan in x y and z\n\nx,y,z,x error\n1.5,-2,0,9\n3,4,0.25,9\n",
+           "\"xPos\" \"yPos\" \"z\"\n\"1\" 1.5 -2 0\n\"2\" 3 4 0.25\n",
+           "# x y z of the traps\n1.5 -2 0\n3 4 0.25\n",
+           "x,y,z,frame time (ms),power std\n1.5,-2,0,1,3\n3,4,0.25,2,4\n",
            "Traps of Monday\n1.5 -2 0\n3 4 0.25\n",
            "1.5,-2,0,1\n# x y z power\n3,4,0.25,1\n",
        }) {
@@ -45,6 +50,10 @@ TEST(TrapTable, NamesTheLineAndTheCause) {
   EXPECT_EQ(fault_in("x,X (um),y\n1,2,3\n"), "line 1: both 'x' and 'X (um)' name the column x");
   EXPECT_THAT(fault_in("x (px),y (px)\n1,2\n"), HasSubstr("line 1: the unit of 'x (px)' must be"));
   EXPECT_THAT(fault_in("x,y,power (dBm)\n1,2,3\n"), HasSubstr("must be a linear one"));
+  EXPECT_EQ(fault_in("# x_px,y_px\n1,2\n"), "line 1 names no column x");
+  EXPECT_EQ(fault_in("# x0 y0 power\n1 2 3\n"), "line 1 names no column x");
+  EXPECT_EQ(fault_in("\"\",\"V1\",\"V2\"\n\"1\",5,6\n"), "line 1 names no column x");
+  EXPECT_EQ(fault_in("x,y (mm)\n1,2\n"), "line 1: 'y (mm)' has a unit, so 'x' needs one too");
   EXPECT_EQ(fault_in("x,z\n1,2\n"), "line 1 names no column y");
   EXPECT_EQ(fault_in("x,y\n"), "it has no row under its header on line 1");
   EXPECT_THAT(fault_in("x,y\n1,2\n3,4\n\n1,2\n"), HasSubstr("line 2 and line 5 put two traps at"));
@@ -55,6 +64,11 @@ TEST(TrapTable, NamesTheLineAndTheCause) {
 TEST(TrapTable, WarnsOfAColumnThatMayBeMisspelt) {
   EXPECT_THAT(parse_number_table("x,y,pwoer\n1,2,3\n", hologram::trap_columns()).warnings,
               ElementsAre(HasSubstr("'pwoer'")));
+}
+
+TEST(TrapTable, WarnsOfALabelThatIsTakenForAComment) {
+  EXPECT_THAT(parse_number_table("id,x,y\nA,1,2\n#2,3,4\n", hologram::trap_columns()).warnings,
+              testing::Contains(HasSubstr("line 3 is skipped as a comment")));
 }
 
 TEST(TrapTable, GroupsItsFramesInOrder) {
@@ -69,6 +83,23 @@ TEST(AngleTable, HasItsColumnPickedByName) {
   EXPECT_THAT(parse_number_table("file;Angle (rad)\na.tif;0\nb.tif;1,5\n", columns).table.values,
               ElementsAre(0, testing::DoubleNear(85.9437, 1e-4)));
   EXPECT_THAT(parse_number_table("angle\n0,5\n1,5\n", columns).table.values, ElementsAre(0.5, 1.5));
+  for (const std::string title : {"# Tilt angles", "# angles (4 views)", "Angles of scan 3"}) {
+    EXPECT_THAT(parse_number_table(title + "\n1\n2\n", columns).table.values, ElementsAre(1, 2));
+  }
+}
+
+TEST(LookUpTable, FollowsAMeasuredCurve) {
+  const auto read = [](const std::string& text) {
+    return hologram::LookUpTable(parse_number_table(text, hologram::LookUpTable::columns()).table);
+  };
+  const hologram::LookUpTable lut = read("Gray level,Phase (deg)\n10,0\n110,180\n210,540\n");
+  EXPECT_EQ(lut.grey(0), 10);
+  EXPECT_EQ(lut.grey(hologram::kTurn / 4), 60);
+  EXPECT_EQ(lut.grey(hologram::kTurn * 3 / 4), 135);
+  EXPECT_THAT(error_of([&] { read("phase,grey\n0,0\n1,99\n2,255\n"); }),
+              HasSubstr("must cover 2π"));
+  EXPECT_THAT(error_of([&] { read("0,0\n180,99\n360,255\n"); }),
+              HasSubstr("does not count the rows"));
 }
 
 }  // namespace

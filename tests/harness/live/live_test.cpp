@@ -129,7 +129,10 @@ await efficiency
 window=$(cat id)
 at() { xdotool mousemove --window "$window" "$1" "$2" sleep 0.1; }
 )" + steps + "\nxdotool key Escape\nwait $live\n");
-    return shell("xvfb-run -a -s '-screen 0 1100x700x24 -fbdir .' timeout 120 bash steps.sh");
+    return shell(R"(xvfb-run -a -s '-screen 0 1100x700x24 -fbdir .' timeout 120 bash steps.sh
+status=$?
+timeout 10 sh -c 'while test -e Xvfb_screen0; do sleep 0.05; done'
+exit $status)");
   }
 };
 
