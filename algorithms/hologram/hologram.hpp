@@ -59,6 +59,9 @@ class Solver : public BasicEngine {
   [[nodiscard]] Raster raster() const;
   [[nodiscard]] int count() const { return count_; }
 
+  // There and back once.
+  virtual void iterate(Reweighing reweighing);
+
  private:
   virtual void upload(std::span<const Wave> waves, std::span<const Phasor> drives) = 0;
   // Whatever depends on the waves alone.

@@ -59,13 +59,17 @@ void Solver::solve(const Traps& traps, std::span<const Phasor> start, const Reci
     prepare();
     clock.part(kIterateStage, [&] {
       for (std::int64_t iteration = 1; iteration <= recipe.iterations; ++iteration) {
-        back_propagate(Pass::inner);
-        propagate();
-        reweigh({damped, recipe.keeps_phases_in(iteration)});
+        iterate({damped, recipe.keeps_phases_in(iteration)});
       }
     });
     back_propagate(Pass::last);
   });
+}
+
+void Solver::iterate(Reweighing reweighing) {
+  back_propagate(Pass::inner);
+  propagate();
+  reweigh(reweighing);
 }
 
 Drives Solver::drives(StageClock& clock) {

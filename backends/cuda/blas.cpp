@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include "backends/cuda/graph.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::cuda {
@@ -39,6 +40,8 @@ struct Library {
       load<decltype(cublasSetWorkspace_v2)>("cublasSetWorkspace_v2");
   decltype(&cublasGetStatusString) explain =
       load<decltype(cublasGetStatusString)>("cublasGetStatusString");
+  decltype(&cublasSetStream_v2) set_stream =
+      load<decltype(cublasSetStream_v2)>("cublasSetStream_v2");
   GemmEx* gemm = load<GemmEx>("cublasGemmEx");
 };
 
@@ -65,13 +68,15 @@ void destroy_blas(cublasContext* handle) {
 
 Blas::Blas(Device& device) : work_area_(device, kWorkBytes, "cuBLAS's work area") {
   check_blas(cublas().create(handle_.receive()), "start");
-  check_blas(cublas().set_workspace(handle_.get(), work_area_.data(), kWorkBytes),
-             "take its work area");
 }
 
 // cuBLAS takes rows for columns, and so is asked for the transpose.
 void Blas::multiply_halves(const ProductShape& shape, const void* left, const void* right,
                            float* product) const {
+  // Setting the stream makes cuBLAS forget its work area.
+  check_blas(cublas().set_stream(handle_.get(), launch_stream()), "take a stream");
+  check_blas(cublas().set_workspace(handle_.get(), work_area_.data(), kWorkBytes),
+             "take its work area");
   const float one = 1;
   const float zero = 0;
   check_blas(

@@ -5,6 +5,7 @@
 
 #include "backends/cuda/check.hpp"
 #include "backends/cuda/device.hpp"
+#include "backends/cuda/graph.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::cuda {
@@ -58,7 +59,7 @@ class Kernel {
   // With a thread for each element of `work`, and more where blocks overhang it.
   template <class... Arguments>
   void launch(const Extent& work, Arguments... arguments) const {
-    function_<<<grid_over(work, block_), to_dim3(block_)>>>(arguments...);
+    function_<<<grid_over(work, block_), to_dim3(block_), 0, launch_stream()>>>(arguments...);
     check_launch();
   }
 

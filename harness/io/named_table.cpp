@@ -176,8 +176,9 @@ std::vector<char> separators_for(const Line& header, const Line& row) {
   std::vector<char> separators;
   for (const std::string& text : {header.text, without_comment(row.text)}) {
     for (const char separator : {';', '\t'}) {
-      if (contains(text, separator) && contains(row.text, separator))
+      if (contains(text, separator) && contains(row.text, separator)) {
         add_once(separators, separator);
+      }
     }
   }
   const bool one_column = header_fields(header.text).size() == 1;

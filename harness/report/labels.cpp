@@ -97,7 +97,7 @@ std::string fixed_label(const Study& study, const std::vector<Settings>& points,
 
 std::string shown_label(const Exhibit& exhibit, const std::string& stage) {
   const std::string what = exhibit.figure.empty() ? stage_label(stage) : exhibit.figure;
-  return join({what, join(exhibit.per, " and ")}, " divided by ");
+  return join({what, join(exhibit.per, " / ")}, " / ");
 }
 
 std::string stage_label(const std::string& stage) {

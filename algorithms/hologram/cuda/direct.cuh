@@ -117,6 +117,8 @@ struct PixelTerms {
 template <Tiling kTiling, TrapSource kSource, class Deltas = ComputedDeltas>
 class Direct {
  public:
+  static constexpr bool kInGraphs = false;
+  static constexpr bool kPrepares = true;
   static constexpr bool kOnTensorCores = false;
 
   Direct(cuda::Device& device, const Options& options, const Extent& block)

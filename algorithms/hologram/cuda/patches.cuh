@@ -91,6 +91,8 @@ static __global__ void gather_bands(Bench bench, const Phasor* __restrict__ wave
 
 class Patches {
  public:
+  static constexpr bool kInGraphs = true;
+  static constexpr bool kPrepares = false;
   static constexpr bool kOnTensorCores = false;
 
   Patches(cuda::Device& device, const Options& options, const Extent& block)
@@ -100,8 +102,6 @@ class Patches {
         gather_(device, gather_bands, {block.count()}, kIterateStage),
         wavefront_(device, options.optics.slm.count(), "the wavefront"),
         shares_(device, options.most_traps * bands_, "the partial sums") {}
-
-  void prepare(const Bench& /*bench*/) const {}
 
   void back_propagate(const Bench& bench) const {
     superpose_.launch({ceil_div(bench.raster.columns, kPatch), bands_}, bench, wavefront_.data());

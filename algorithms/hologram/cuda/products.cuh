@@ -83,6 +83,8 @@ struct RowTerms {
 template <cuda::Precision kPrecision>
 class Products {
  public:
+  static constexpr bool kInGraphs = true;
+  static constexpr bool kPrepares = true;
   static constexpr bool kOnTensorCores = true;
 
   Products(cuda::Device& device, const Options& options, const Extent& block)

@@ -1,5 +1,7 @@
 // Holograms under CUDA. The variants differ in how they take light between the traps and the
 // pixels.
+#include <compare>
+#include <map>
 #include <optional>
 
 #include "algorithms/hologram/cuda/direct.cuh"
@@ -25,6 +27,17 @@ class OptionalImage {
 
  private:
   std::optional<cuda::Buffer<float>> buffer_;
+};
+
+// What a graph was recorded for.
+struct Step {
+  enum class Kind : std::uint8_t { first, iteration, last };
+
+  Kind kind;
+  bool damped = false;
+  bool keeps_phases = false;
+
+  auto operator<=>(const Step&) const = default;
 };
 
 template <class Design>
@@ -70,8 +83,31 @@ class CudaSolver final : public Solver {
     drives_.upload(drives);
   }
 
-  void prepare() override { design_.prepare(bench()); }
-  void back_propagate(Pass pass) override { design_.back_propagate(bench(pass)); }
+  // The host would take longer to launch a step's kernels one by one than the GPU takes to run
+  // them.
+  void launch(const Step& step, const std::function<void()>& kernels) {
+    if constexpr (Design::kInGraphs) {
+      if (std::exchange(count_in_graphs_, count()) != count()) graphs_.clear();
+      graphs_.try_emplace(step, kernels).first->second.launch();
+    } else {
+      kernels();
+    }
+  }
+
+  void prepare() override {
+    if constexpr (Design::kPrepares) launch({Step::Kind::first}, [&] { design_.prepare(bench()); });
+  }
+
+  void iterate(Reweighing reweighing) override {
+    launch({Step::Kind::iteration, reweighing.damped, reweighing.keeps_phases},
+           [&] { Solver::iterate(reweighing); });
+  }
+
+  void back_propagate(Pass pass) override {
+    const auto kernels = [&] { design_.back_propagate(bench(pass)); };
+    pass == Pass::last ? launch({Step::Kind::last}, kernels) : kernels();
+  }
+
   void propagate() override { shares_ = design_.propagate(bench()); }
   void reweigh(Reweighing reweighing) override {
     reweigh_.launch({}, bench(), shares_, reweighing);
@@ -96,6 +132,8 @@ class CudaSolver final : public Solver {
   OptionalImage correction_;
   cuda::Buffer<float> phases_;
   std::optional<cuda::GlLink> link_;
+  std::map<Step, cuda::Graph> graphs_;
+  int count_in_graphs_ = 0;
 };
 
 template <class Design>

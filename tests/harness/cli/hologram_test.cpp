@@ -137,7 +137,7 @@ claims = [
   { text = "So are two.", figure = "efficiency", time_of = { count = 2 }, over = { count = 1 }, at_least = 0.9 },
 ])");
   ASSERT_EQ(triptych("reproduce s.toml --out r").status, 0);
-  EXPECT_THAT(read_file("r/report.md"), AllOf(HasSubstr(" 0.81"), HasSubstr("divided by count"),
+  EXPECT_THAT(read_file("r/report.md"), AllOf(HasSubstr(" 0.81"), HasSubstr("compute time / count"),
                                               HasSubstr("the efficiency is 1.00"),
                                               HasSubstr("the ratio of efficiency is 0.81")));
 }

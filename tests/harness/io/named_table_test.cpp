@@ -26,7 +26,7 @@ TEST(TrapTable, IsReadAsPeopleSaveIt) {
            "# x y z\n1.5,-2,0\n3,4,0.25\n",
            "#X, Y, Z\n1.5 -2 0\n3 4 0.25 # the deep one\n",
            "x (um) y (µm) z [nm]\n1.5 -2 0\n3 4 250\n",
-           "\"Z / mm\",\"Trap X position\",y_microns\n0,\"1,5\",-2\n0.00025,3,4\n",
+           "\"Z / mm\",\"Trap X position (um)\",y_microns\n0,\"1,5\",-2\n0.00025,3,4\n",
            "name,y,x,z,note\nbead #1,-2,1.5,0,\n\n,,,,\n\"two, big\",4,3,0.25,stuck\n",
            ",x,y,z\n0,1.5,-2,0\n1,3,4,0.25\n",
            "\tx\ty\tz\n0\t1.5\t-2\t0\n1\t3\t4\t0.25\n",
