@@ -235,9 +235,10 @@ void refuse_partial_header(const Line& title, std::int64_t width,
     for (const std::string& field : fields)
       is_header = is_header || starts_with_name(field, column);
   }
-  if (is_header)
+  if (is_header) {
     throw bad_input(
         fmt::format("line {} names no column {}", title.number, missing->names.front()));
+  }
 }
 
 }  // namespace triptych

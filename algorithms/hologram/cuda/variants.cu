@@ -13,7 +13,7 @@ namespace triptych::hologram {
 namespace {
 
 // Up to here, matrix products cost more in launches and in passes over the pixels than they save.
-constexpr std::int64_t kFewTraps = 32;
+constexpr std::int64_t kFewTraps = 16;
 
 // An image on the device, if there is one.
 class OptionalImage {
