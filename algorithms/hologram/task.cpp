@@ -147,7 +147,7 @@ std::vector<Parameter> parameters() {
   return {
       {.name = "traps", .type = Type::file,
        .help = "A table with the columns x and y, and z, power and frame if it likes"},
-      {.name = "lattice", .type = Type::extent, .help = "Without a table: traps on a square lattice",
+      {.name = "lattice", .type = Type::extent, .help = "Without a table: traps on a lattice",
        .fallback = "10", .range = {1, kMostTraps}, .dimensions = 2},
       {.name = "spacing", .help = "The lattice's", .unit = "µm", .fallback = "3", .range = kLength},
       {.name = "count", .type = Type::integer, .help = "Or so many traps at random places",
@@ -177,7 +177,7 @@ std::vector<Parameter> parameters() {
       {.name = "correction", .type = Type::file,
        .help = "An image of phases to add: radians, or 8 or 16 bits over 2π"},
       {.name = "lut", .type = Type::file,
-       .help = "For an image as output: a table of phase and grey, or of even steps' grey"},
+       .help = "For an image as output: a table of phase and grey"},
       seed_parameter()};
   // clang-format on
 }

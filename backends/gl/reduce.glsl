@@ -1,4 +1,4 @@
-// Combines one vec2 from each invocation of a work group by COMBINE(a, b), as a tree in shared memory.
+// Combines one vec2 from each invocation of a work group by COMBINE(a, b), in shared memory.
 
 const int kInvocations = int(gl_WorkGroupSize.x * gl_WorkGroupSize.y);
 

@@ -228,9 +228,10 @@ void refuse_partial_header(const Line& title, std::int64_t width,
   const ColumnSpec* missing = find_missing(fields, columns);
   const bool as_wide =
       std::ssize(fields) == width || std::ssize(fields) - std::ranges::count(fields, "") == width;
-  if (missing == nullptr || width == 1 || !as_wide) return;
+  if (missing == nullptr || !as_wide) return;
 
-  bool is_header = without_comment(title.text).find_first_of(";,\t") != std::string::npos;
+  bool is_header =
+      width > 1 && without_comment(title.text).find_first_of(";,\t") != std::string::npos;
   for (const ColumnSpec& column : columns) {
     for (const std::string& field : fields)
       is_header = is_header || starts_with_name(field, column);

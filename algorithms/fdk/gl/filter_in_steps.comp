@@ -1,5 +1,5 @@
-// The three steps around the FFTs of long rows, of which STEP names one. An invocation has one point
-// of one pair of rows.
+// The three steps around the FFTs of long rows, of which STEP names one. An invocation has one
+// point of one pair of rows.
 
 #include "algorithms/fdk/gl/row_pair.glsl"
 

@@ -24,5 +24,7 @@ void main() {
     strongest = max(strongest, length(reweighed(trap)));
   }
   strongest = reduce_group(vec2(strongest)).x;
-  for (int trap = first; trap < count; trap += kInvocations) drives[trap] = reweighed(trap) / strongest;
+  for (int trap = first; trap < count; trap += kInvocations) {
+    drives[trap] = reweighed(trap) / strongest;
+  }
 }

@@ -134,7 +134,7 @@ axes = { slm = 64, count = [1, 2] }
 tables = [{ rows = ["count"], figure = "efficiency" }, { rows = ["count"], per = "count" }]
 claims = [
   { text = "One is perfect.", figure = "efficiency", where = { count = 1 }, at_least = 0.999 },
-  { text = "So are two.", figure = "efficiency", time_of = { count = 2 }, over = { count = 1 }, at_least = 0.9 },
+  { text = "Two.", figure = "efficiency", time_of.count = 2, over.count = 1, at_least = 0.9 },
 ])");
   ASSERT_EQ(triptych("reproduce s.toml --out r").status, 0);
   EXPECT_THAT(read_file("r/report.md"), AllOf(HasSubstr(" 0.81"), HasSubstr("compute time / count"),

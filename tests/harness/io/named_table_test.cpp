@@ -93,6 +93,7 @@ TEST(LookUpTable, FollowsAMeasuredCurve) {
     return hologram::LookUpTable(parse_number_table(text, hologram::LookUpTable::columns()).table);
   };
   const hologram::LookUpTable lut = read("Gray level,Phase (deg)\n10,0\n110,180\n210,540\n");
+  EXPECT_EQ(error_of([&] { read("phase\n0\n3\n6\n"); }), "line 1 names no column grey");
   EXPECT_EQ(lut.grey(0), 10);
   EXPECT_EQ(lut.grey(hologram::kTurn / 4), 60);
   EXPECT_EQ(lut.grey(hologram::kTurn * 3 / 4), 135);
