@@ -7,5 +7,6 @@ triptych_list_algorithms(triptych_algorithms
   fdk
   sart
   hologram
+  align
   increment
 )

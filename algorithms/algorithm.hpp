@@ -35,6 +35,7 @@ class Job : public Interface {
 struct Assessment {
   double error = 0;                       // against the reference, in the units of a tolerance
   std::map<std::string, double> quality;  // against the ground truth, where there is one
+  std::vector<std::string> warnings;      // about a result that is right, and yet of no use
 };
 
 // Holds the reference's results for one problem, and judges any number of runs by them.
@@ -45,6 +46,16 @@ class Check : public Interface {
                        std::span<const float> values) = 0;
   // Of all that it has inspected since the last call.
   virtual Assessment conclude() = 0;
+};
+
+// Works out one of an algorithm's pictures from the main output, as that comes.
+class Deriver : public Interface {
+ public:
+  // Takes the picture's next items.
+  using Emit = std::function<void(std::span<const float>)>;
+
+  virtual void take(std::span<const float> batch, const Emit& emit) = 0;
+  virtual void finish(const Emit& /*emit*/) {}
 };
 
 // A fully specified task. Posing one is cheap: the costly parts come on request.
@@ -66,9 +77,8 @@ class Problem : public Interface {
   // Where the main output is an image to be used as it is: each value's 8-bit level. Otherwise
   // null.
   [[nodiscard]] virtual GreyScale grey_scale() const { return nullptr; }
-  // One of the algorithm's pictures, of one batch of the main output.
-  [[nodiscard]] virtual Array derive(const std::string& picture,
-                                     std::span<const float> /*batch*/) const {
+  [[nodiscard]] virtual std::unique_ptr<Deriver> make_deriver(const std::string& picture,
+                                                              const Inputs& /*inputs*/) const {
     throw failure("there is no picture " + picture);
   }
 
@@ -95,7 +105,11 @@ struct Variant : VariantInfo {
 };
 
 struct InputSpec {
-  enum class Kind : std::uint8_t { array, table };
+  enum class Kind : std::uint8_t {
+    array,
+    table,
+    sequence,  // an array that stays in its file, where the format lets images be read one by one
+  };
 
   std::string name;  // of the parameter that names its file
   Kind kind = Kind::array;
@@ -117,12 +131,19 @@ struct PictureSpec {
   std::string help;
 };
 
+// For a main output that is a table, with a row for each image of an input.
+struct ResultColumns {
+  std::vector<std::string> columns;
+  std::string input;
+};
+
 struct Algorithm {
   std::string name;
   std::string summary;
   std::vector<Parameter> parameters;
   std::vector<InputSpec> inputs;
   std::vector<std::string> outputs;  // the main one first
+  ResultColumns table;
   std::vector<PictureSpec> pictures;
   std::string history;  // the output, if any, with a figure for each iteration that should fall
   std::vector<std::string> own_stages;  // the names that it gives to StageClock::part

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "backends/error.hpp"
 
 namespace triptych {
@@ -19,11 +21,35 @@ Parameter image_size_parameter(const std::string& fallback) {
 Parameter image_parameter(const std::string& input) {
   return {.name = input,
           .type = Parameter::Type::file,
-          .help = "An image (.npy, .mha, .mhd, .tif, .png), in place of a synthetic one"};
+          .help = "An image, in place of a synthetic one"};
 }
 
 std::string NumberTable::place_of(std::size_t row) const {
   return row < lines.size() ? fmt::format("line {}", lines[row]) : fmt::format("row {}", row + 1);
+}
+
+void Sequence::scan(const std::function<void(std::int64_t, std::span<const float>)>& look) const {
+  const std::int64_t at_once = ceil_div(kMebibyte, layout.item_size());
+  std::vector<float> images;
+  for (std::int64_t first = 0; first < layout.item_count(); first += at_once) {
+    images.resize(std::min(at_once, layout.item_count() - first) * layout.item_size());
+    read(first, images);
+    look(first * layout.item_size(), images);
+  }
+}
+
+const Layout& Inputs::layout(const std::string& input) const {
+  return arrays.contains(input) ? arrays.at(input)->layout() : sequences.at(input)->layout;
+}
+
+std::span<const float> Inputs::images(const std::string& input, std::int64_t first,
+                                      std::int64_t count, std::vector<float>& room) const {
+  const Extent extent = layout(input).extent();
+  const std::int64_t pixels = extent.x * extent.y;
+  if (arrays.contains(input)) return values(input).subspan(first * pixels, count * pixels);
+  room.resize(count * pixels);
+  sequences.at(input)->read(first, room);
+  return room;
 }
 
 Settings sized_by(const std::vector<std::string>& images, const std::string& size, Settings given,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -32,13 +33,28 @@ struct ColumnSpec {
   Units units;  // that may follow the name, and their worth; none for a count or a share
 };
 
+// Images, [image][y][x], that stay in their file until they are wanted.
+struct Sequence {
+  Layout layout;
+  std::function<void(std::int64_t first_image, std::span<float> images)> read;
+
+  // Shows all the values in order, a few images at a time.
+  void scan(const std::function<void(std::int64_t offset, std::span<const float>)>& look) const;
+};
+
 struct Inputs {
   std::map<std::string, std::shared_ptr<const Array>> arrays;
   std::map<std::string, std::shared_ptr<const NumberTable>> tables;
+  std::map<std::string, std::shared_ptr<const Sequence>> sequences;
 
   [[nodiscard]] std::span<const float> values(const std::string& array) const {
     return arrays.at(array)->values();
   }
+
+  // Both are for an array and a sequence alike. Only the latter's images are read into `room`.
+  [[nodiscard]] const Layout& layout(const std::string& input) const;
+  [[nodiscard]] std::span<const float> images(const std::string& input, std::int64_t first,
+                                              std::int64_t count, std::vector<float>& room) const;
 };
 
 // --size, and a flag that names an image's file instead.

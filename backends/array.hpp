@@ -16,6 +16,7 @@ namespace triptych {
 struct Layout {
   std::vector<std::int64_t> shape;  // slowest axis first
   std::vector<double> spacing;      // one per axis, or empty where nothing says
+  bool is_stack = false;            // of separate images, as against a volume's slices
 
   [[nodiscard]] std::int64_t count() const;
   [[nodiscard]] std::int64_t item_count() const { return shape.empty() ? 1 : shape.front(); }

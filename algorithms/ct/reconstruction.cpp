@@ -27,8 +27,7 @@ Geometry synthetic_geometry(const Settings& defaults, Settings given, const Inpu
 
 std::vector<Parameter> reconstruction_parameters(std::vector<Parameter> own, int default_views) {
   own.push_back(file_parameter(
-      "scan",
-      "The projections (.npy, .mha, .mhd, .tif, or a folder of TIFFs), in place of a phantom's"));
+      "scan", "The projections, as one file or a folder of TIFFs, in place of a phantom's"));
   own.push_back(file_parameter("flat", "Counts with no object, if the scan is raw counts"));
   own.push_back(file_parameter("dark", "Counts with no beam"));
   for (Parameter& parameter : geometry_parameters()) {

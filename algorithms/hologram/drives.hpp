@@ -4,8 +4,8 @@
 
 #include <span>
 
+#include "algorithms/hologram/light.hpp"
 #include "algorithms/hologram/optics.hpp"
-#include "algorithms/hologram/phasor.hpp"
 
 namespace triptych::hologram {
 

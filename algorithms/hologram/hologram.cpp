@@ -6,6 +6,18 @@
 namespace triptych::hologram {
 namespace {
 
+class FocalPlanes final : public Deriver {
+ public:
+  explicit FocalPlanes(Optics optics) : optics_(std::move(optics)) {}
+
+  void take(std::span<const float> phases, const Emit& emit) override {
+    emit(focal_plane(optics_, phases).values());
+  }
+
+ private:
+  Optics optics_;
+};
+
 class HologramProblem final : public EngineProblem<Solver> {
  public:
   explicit HologramProblem(Task task) : EngineProblem(task.settings), task_(std::move(task)) {}
@@ -32,9 +44,9 @@ class HologramProblem final : public EngineProblem<Solver> {
     return [lut = task_.lut](float radians) { return lut.grey(radians); };
   }
 
-  [[nodiscard]] Array derive(const std::string& /*picture*/,
-                             std::span<const float> phases) const override {
-    return focal_plane(task_.optics, phases);
+  [[nodiscard]] std::unique_ptr<Deriver> make_deriver(const std::string& /*picture*/,
+                                                      const Inputs& /*inputs*/) const override {
+    return std::make_unique<FocalPlanes>(task_.optics);
   }
 
   // A term is one trap at one pixel in one pass.

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "algorithms/hologram/phasor.hpp"
+#include "algorithms/hologram/light.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::hologram {

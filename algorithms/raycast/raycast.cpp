@@ -15,21 +15,20 @@ namespace {
 
 // Those beyond the geometry.
 std::vector<Parameter> own_parameters() {
-  return {
-      {.name = "volume",
-       .type = Parameter::Type::file,
-       .help = "The volume to project (.npy, .mha, .mhd, .tif), in place of a Shepp-Logan phantom"},
-      {.name = "sampling",
-       .type = Parameter::Type::choice,
-       .help = "Trilinear samples at equal steps, or one bilinear sample per voxel plane",
-       .fallback = "steps",
-       .choices = {"steps", "slices"}},
-      {.name = "step",
-       .help = "The distance between samples, if sampling in steps",
-       .unit = "voxels",
-       .fallback = "0.25",
-       .range = {0.01, 1000}},
-      seed_parameter()};
+  return {{.name = "volume",
+           .type = Parameter::Type::file,
+           .help = "The volume to project, in place of a Shepp-Logan phantom"},
+          {.name = "sampling",
+           .type = Parameter::Type::choice,
+           .help = "Trilinear samples at equal steps, or one bilinear sample per voxel plane",
+           .fallback = "steps",
+           .choices = {"steps", "slices"}},
+          {.name = "step",
+           .help = "The distance between samples, if sampling in steps",
+           .unit = "voxels",
+           .fallback = "0.25",
+           .range = {0.01, 1000}},
+          seed_parameter()};
 }
 
 // Null if the volume is synthetic.

@@ -27,11 +27,17 @@ Function* load(const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
-// The header overloads this name, so its type is spelt out.
+// The header overloads these names, so their types are spelt out.
 using GemmEx = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int,
                               const void*, const void*, cudaDataType, int, const void*,
                               cudaDataType, int, const void*, void*, cudaDataType, int,
                               cublasComputeType_t, cublasGemmAlgo_t);
+
+using GemmBatchEx = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int,
+                                   int, const void*, const void*, cudaDataType, int, long long,
+                                   const void*, cudaDataType, int, long long, const void*, void*,
+                                   cudaDataType, int, long long, int, cublasComputeType_t,
+                                   cublasGemmAlgo_t);
 
 struct Library {
   decltype(&cublasCreate_v2) create = load<decltype(cublasCreate_v2)>("cublasCreate_v2");
@@ -62,7 +68,8 @@ void check_blas(cublasStatus_t status, std::string_view action) {
 
 }  // namespace
 
-void destroy_blas(cublasContext* handle) {
+// NOLINTNEXTLINE(bugprone-exception-escape): where there is a handle, the library has been loaded.
+void destroy_blas(cublasContext* handle) noexcept {
   cublas().destroy(handle);
 }
 
@@ -70,13 +77,17 @@ Blas::Blas(Device& device) : work_area_(device, kWorkBytes, "cuBLAS's work area"
   check_blas(cublas().create(handle_.receive()), "start");
 }
 
-// cuBLAS takes rows for columns, and so is asked for the transpose.
-void Blas::multiply_halves(const ProductShape& shape, const void* left, const void* right,
-                           float* product) const {
-  // Setting the stream makes cuBLAS forget its work area.
+// Setting the stream makes cuBLAS forget its work area.
+void Blas::join_stream() const {
   check_blas(cublas().set_stream(handle_.get(), launch_stream()), "take a stream");
   check_blas(cublas().set_workspace(handle_.get(), work_area_.data(), kWorkBytes),
              "take its work area");
+}
+
+// cuBLAS takes rows for columns, and so is asked for the transpose.
+void Blas::multiply_halves(const ProductShape& shape, const void* left, const void* right,
+                           float* product) const {
+  join_stream();
   const float one = 1;
   const float zero = 0;
   check_blas(
@@ -84,6 +95,27 @@ void Blas::multiply_halves(const ProductShape& shape, const void* left, const vo
                     &one, right, CUDA_R_16F, shape.depth, left, CUDA_R_16F, shape.depth, &zero,
                     product, CUDA_R_32F, shape.columns, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
       "multiply matrices");
+}
+
+void Blas::multiply_halves(const ProductShape& shape, const ProductBatch& batch, const void* left,
+                           const void* right, float* product) const {
+  static auto* const gemm = load<GemmBatchEx>("cublasGemmStridedBatchedEx");
+  join_stream();
+  const float one = 1;
+  const float zero = 0;
+  check_blas(gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, shape.columns, shape.rows, shape.depth,
+                  &one, right, CUDA_R_16F, shape.depth, batch.right_pitch, left, CUDA_R_16F,
+                  shape.depth, batch.left_pitch, &zero, product, CUDA_R_32F, shape.columns,
+                  batch.product_pitch, batch.count, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
+             "multiply matrices");
+}
+
+int Blas::index_of_largest(const float* values, int count) const {
+  static auto* const amax = load<decltype(cublasIsamax_v2)>("cublasIsamax_v2");
+  join_stream();
+  int from_one = 0;
+  check_blas(amax(handle_.get(), count, values, 1, &from_one), "search for a peak");
+  return from_one - 1;
 }
 
 }  // namespace triptych::cuda

@@ -1,4 +1,4 @@
-// Matrix products by cuBLAS.
+// Matrix products and searches by cuBLAS.
 #pragma once
 
 #include "backends/cuda/buffer.hpp"
@@ -7,12 +7,20 @@ struct cublasContext;
 
 namespace triptych::cuda {
 
-void destroy_blas(cublasContext* handle);
+void destroy_blas(cublasContext* handle) noexcept;
 
 struct ProductShape {
   int rows = 0;
   int columns = 0;
   int depth = 0;
+};
+
+// Products of one shape, whose matrices lie so many elements apart.
+struct ProductBatch {
+  int count = 1;
+  std::int64_t left_pitch = 0;
+  std::int64_t right_pitch = 0;
+  std::int64_t product_pitch = 0;
 };
 
 class Blas {
@@ -22,8 +30,15 @@ class Blas {
   // [rows][columns] in float32, from `left` [rows][depth] and `right` [columns][depth] in float16.
   void multiply_halves(const ProductShape& shape, const void* left, const void* right,
                        float* product) const;
+  void multiply_halves(const ProductShape& shape, const ProductBatch& batch, const void* left,
+                       const void* right, float* product) const;
+
+  // The first value of the largest magnitude, counting from 0. It waits for the device.
+  [[nodiscard]] int index_of_largest(const float* values, int count) const;
 
  private:
+  void join_stream() const;
+
   Buffer<std::byte> work_area_;
   Owner<cublasContext*, destroy_blas> handle_;
 };

@@ -22,6 +22,18 @@ std::size_t terminal_width() {
   return known ? size.ws_col : 80;
 }
 
+// `behind` and `ahead` are amounts of work.
+std::string time_left(double behind, double ahead, const Stopwatch& stopwatch) {
+  return behind > 0 ? format_duration(stopwatch.seconds() * ahead / behind) + " left" : "";
+}
+
+void draw_bar(double share, const std::string& text) {
+  constexpr int kBarWidth = 20;
+  const std::string bar(std::lround(kBarWidth * share), '#');
+  const std::string line = fmt::format("[{:<{}}] {}", bar, kBarWidth, text);
+  fmt::print(stderr, "{}{}", kClearLine, line.substr(0, terminal_width() - 1));
+}
+
 }  // namespace
 
 void say(const std::string& remark) {
@@ -48,16 +60,12 @@ Progress::Progress(std::vector<double> weights) : weights_(std::move(weights)) {
 
 void Progress::start(const std::string& step) const {
   if (!on_terminal()) return;
-  constexpr int kBarWidth = 20;
   const auto first_undone = weights_.begin() + static_cast<std::ptrdiff_t>(done_);
   const double behind = std::accumulate(weights_.begin(), first_undone, 0.0);
   const double ahead = std::accumulate(first_undone, weights_.end(), 0.0);
-  const std::string bar(std::lround(kBarWidth * behind / (behind + ahead)), '#');
-  const std::string left =
-      behind > 0 ? format_duration(stopwatch_.seconds() * ahead / behind) + " left" : "";
-  const std::string line =
-      fmt::format("[{:<{}}] {}/{} {}  {}", bar, kBarWidth, done_, weights_.size(), left, step);
-  fmt::print(stderr, "{}{}", kClearLine, line.substr(0, terminal_width() - 1));
+  const std::string left = time_left(behind, ahead, stopwatch_);
+  draw_bar(behind / (behind + ahead),
+           fmt::format("{}/{} {}  {}", done_, weights_.size(), left, step));
 }
 
 void Progress::finish(const std::string& outcome, bool important) {
@@ -66,6 +74,22 @@ void Progress::finish(const std::string& outcome, bool important) {
     say(fmt::format("[{}/{}] {}", done_, weights_.size(), outcome));
   } else {
     fmt::print(stderr, "{}", kClearLine);
+  }
+}
+
+void Counter::advance(std::int64_t count) {
+  const bool new_tenth = 10 * (done_ + count) / total_ > 10 * done_ / total_;
+  done_ += count;
+  const auto behind = static_cast<double>(done_);
+  const auto ahead = static_cast<double>(total_ - done_);
+  const std::string text =
+      fmt::format("{}/{} {}, {}", done_, total_, items_, time_left(behind, ahead, stopwatch_));
+  if (done_ == total_) {
+    if (on_terminal()) fmt::print(stderr, "{}", kClearLine);
+  } else if (on_terminal()) {
+    draw_bar(behind / (behind + ahead), text);
+  } else if (new_tenth) {
+    say(text);
   }
 }
 

@@ -31,4 +31,18 @@ class Progress {
   Stopwatch stopwatch_;
 };
 
+// The same for a count of like items. Off a terminal it is a line for each tenth.
+class Counter {
+ public:
+  Counter(std::int64_t total, std::string items) : total_(total), items_(std::move(items)) {}
+
+  void advance(std::int64_t count);
+
+ private:
+  std::int64_t total_;
+  std::string items_;
+  std::int64_t done_ = 0;
+  Stopwatch stopwatch_;
+};
+
 }  // namespace triptych

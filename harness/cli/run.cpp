@@ -128,6 +128,19 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
              to_string(resolved.with(subject.knobs)), plain_table(rows, "  "));
 }
 
+// Hands the main output to the writers, and tells how far the work has got.
+Observer make_observer(const Algorithm& algorithm, const Problem& problem, const Writers& writers,
+                       std::vector<float>& history) {
+  const ResultColumns& table = algorithm.table;
+  Counter rows(problem.output_layout(algorithm.outputs.front()).item_count(), table.input);
+  return [&, rows](const std::string& output, std::span<const float> values) mutable {
+    if (output == algorithm.history) tell(output, values, history);
+    if (output != algorithm.outputs.front()) return;
+    for (const auto& writer : writers) writer->append(values);
+    if (!table.columns.empty()) rows.advance(std::ssize(values) / std::ssize(table.columns));
+  };
+}
+
 int run(const Request& request) {
   const Algorithm& algorithm = *request.algorithm;
   const Effort effort{.budget_seconds = request.budget_seconds(0)};
@@ -136,19 +149,17 @@ int run(const Request& request) {
   const Backend backend = subject.variant->backend;
   const std::string device = measurer.devices().get(backend).info().name;
 
-  const auto problem = measurer.workloads().pose(algorithm, subject.problem);
-  warn(measurer.workloads().take_warnings());
-  const std::string& main_output = algorithm.outputs.front();
-  const Writers writers = open_writers(request, *problem, measurer.workloads().paths_read());
+  Workloads& workloads = measurer.workloads();
+  const auto problem = workloads.pose(algorithm, subject.problem);
+  warn(workloads.take_warnings());
+  const auto inputs = [&] { return workloads.inputs_of(algorithm, subject.problem, *problem); };
+  const Writers writers = open_writers(request, *problem, inputs, workloads.paths_read());
   say(fmt::format("Running {} on {}.", label_of(*subject.variant), device));
 
   std::vector<float> history;
-  Measurement measurement = measurer.measure(
-      subject, effort, [&](const std::string& output, std::span<const float> values) {
-        if (output == algorithm.history) tell(output, values, history);
-        if (output != main_output) return;
-        for (const auto& writer : writers) writer->append(values);
-      });
+  Measurement measurement =
+      measurer.measure(subject, effort, make_observer(algorithm, *problem, writers, history));
+  warn(measurement.warnings);
   if (diverges(history)) {
     warn(fmt::format("the {} grows, so these settings diverge", algorithm.history));
   }
@@ -177,7 +188,8 @@ Command run_command() {
           .operands = {kAlgorithmOperand, "One of those that `triptych list` shows", 1, 1},
           .takes = Command::Takes::values,
           .flags = {{"output", "FILE",
-                     "Save the result as .npy, .mha, .mhd or .tif, or draw it as .png"},
+                     std::string("Save the result as ") + kArrayFormats +
+                         "; a table also as .csv or .star"},
                     {"compress", "", "Compress a .mha or .mhd output"},
                     {"preview", "FILE", "Also draw the result into this .png"},
                     {"backend", "cpu|cuda|gl", "Where to run [the fastest here]"},

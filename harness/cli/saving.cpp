@@ -3,25 +3,27 @@
 #include <set>
 
 #include "harness/io/png.hpp"
+#include "harness/io/table_writer.hpp"
 
 namespace triptych {
 namespace {
 
 class PictureWriter final : public ArrayWriter {
  public:
-  PictureWriter(const Path& path, const Problem& problem, std::string picture)
-      : problem_(problem),
-        picture_(std::move(picture)),
-        file_(open_writer(path, problem.output_layout(picture_))) {}
+  PictureWriter(std::unique_ptr<Deriver> deriver, std::unique_ptr<ArrayWriter> file)
+      : deriver_(std::move(deriver)), file_(std::move(file)) {}
 
-  void append(std::span<const float> batch) override {
-    file_->append(problem_.derive(picture_, batch).values());
+  void append(std::span<const float> batch) override { deriver_->take(batch, to_file()); }
+
+  void finish() override {
+    deriver_->finish(to_file());
+    file_->finish();
   }
-  void finish() override { file_->finish(); }
 
  private:
-  const Problem& problem_;
-  std::string picture_;
+  Deriver::Emit to_file() { return std::bind_front(&ArrayWriter::append, file_.get()); }
+
+  std::unique_ptr<Deriver> deriver_;
   std::unique_ptr<ArrayWriter> file_;
 };
 
@@ -46,22 +48,46 @@ class Claims {
   std::set<Path> outputs_;
 };
 
+// Null if the output is no table, or the path is not named as one.
+std::unique_ptr<ArrayWriter> open_table(const Path& path, const ResultColumns& table,
+                                        const Settings& settings, const InputSource& inputs) {
+  if (table.columns.empty()) return nullptr;
+  if (extension_of(path) == ".csv") return open_csv_writer(path, table.columns);
+  if (extension_of(path) == ".npy") return nullptr;
+  if (extension_of(path) != ".star") {
+    throw bad_input(path.string() + ": this result is a table, for a .csv, .star or .npy file");
+  }
+  const std::string stack = settings.has(table.input) ? settings.text(table.input) : "";
+  return open_star_writer(path, table.columns, {stack, inputs().layout(table.input)});
+}
+
+std::unique_ptr<ArrayWriter> open_output(const Request& request, const Problem& problem,
+                                         const InputSource& inputs, Claims& claims) {
+  const Algorithm& algorithm = *request.algorithm;
+  const Path path = claims.claim(request.flags.text("output"));
+  const Compression compression = request.has("compress") ? Compression::zlib : Compression::none;
+  if (compression == Compression::none) {
+    if (auto table = open_table(path, algorithm.table, problem.settings(), inputs)) return table;
+  }
+  const Layout layout = problem.output_layout(algorithm.outputs.front());
+  if (const Path data = data_path_for(path, compression); data != path) claims.claim(data);
+  if (problem.grey_scale() && extension_of(path) == ".png") {
+    for (const Path& image : png_paths(path, layout)) {
+      if (image != path) claims.claim(image);
+    }
+  }
+  return open_writer(path, layout, compression, problem.grey_scale());
+}
+
 }  // namespace
 
-Writers open_writers(const Request& request, const Problem& problem,
-                     const std::vector<Path>& inputs) {
+Writers open_writers(const Request& request, const Problem& problem, const InputSource& inputs,
+                     const std::vector<Path>& files_read) {
   const Layout layout = problem.output_layout(request.algorithm->outputs.front());
-  const Compression compression = request.has("compress") ? Compression::zlib : Compression::none;
-  Claims claims(inputs);
+  Claims claims(files_read);
   Writers writers;
   if (request.has("output")) {
-    const Path path = claims.claim(request.flags.text("output"));
-    if (const Path data = data_path_for(path, compression); data != path) claims.claim(data);
-    if (problem.grey_scale() && extension_of(path) == ".png") {
-      for (const Path& image : png_paths(path, layout))
-        if (image != path) claims.claim(image);
-    }
-    writers.push_back(open_writer(path, layout, compression, problem.grey_scale()));
+    writers.push_back(open_output(request, problem, inputs, claims));
   } else if (request.has("compress")) {
     throw bad_input("--compress needs an output; name one with -o");
   }
@@ -71,7 +97,9 @@ Writers open_writers(const Request& request, const Problem& problem,
   for (const PictureSpec& picture : request.algorithm->pictures) {
     if (!request.has(picture.name)) continue;
     const Path path = claims.claim(request.flags.text(picture.name));
-    writers.push_back(std::make_unique<PictureWriter>(path, problem, picture.name));
+    writers.push_back(
+        std::make_unique<PictureWriter>(problem.make_deriver(picture.name, inputs()),
+                                        open_writer(path, problem.output_layout(picture.name))));
   }
   if (request.settings.has("rate") && !writers.empty()) {
     throw bad_input("--rate only measures; to save a result, give the count that it finds instead");

@@ -4,10 +4,12 @@
 
 #include "harness/io/file_series.hpp"
 #include "harness/io/metaimage.hpp"
+#include "harness/io/mrc.hpp"
 #include "harness/io/npy.hpp"
 #include "harness/io/number_table.hpp"
 #include "harness/io/png.hpp"
 #include "harness/io/preview.hpp"
+#include "harness/io/spider.hpp"
 #include "harness/io/tiff.hpp"
 
 namespace triptych {
@@ -25,16 +27,38 @@ bool is_npy(const Path& path) {
   return extension_of(path) == ".npy";
 }
 
+using Reader = ArrayFile (*)(const Path&);
+
+ArrayFile read_spider(const Path& path) {
+  return locate_spider(path).read_whole();
+}
+
+// By the name, or failing that by the header. Null for a file that holds no array.
+Reader reader_for(const Path& path) {
+  if (names_a_series(path)) return read_tiff_series;
+  if (is_tiff(path)) return read_tiff;
+  if (is_npy(path)) return read_npy;
+  if (is_metaimage(path)) return read_metaimage;
+  if (is_png(path)) return read_png;
+  if (is_named_mrc(path) || is_named_packed_mrc(path) || looks_like_mrc(path)) return read_mrc;
+  if (is_named_spider(path) || looks_like_spider(path)) return read_spider;
+  return nullptr;
+}
+
 }  // namespace
 
 ArrayFile read_array(const Path& path) {
-  if (names_a_series(path)) return read_tiff_series(path);
-  if (is_tiff(path)) return read_tiff(path);
-  if (is_npy(path)) return read_npy(path);
-  if (is_metaimage(path)) return read_metaimage(path);
-  if (is_png(path)) return read_png(path);
-  const InputFile must_exist(path);
-  throw bad_input(path.string() + ": arrays are read from .npy, .mha, .mhd, .tif and .png files");
+  if (const Reader read = reader_for(path)) return read(path);
+  throw bad_input(path.string() + ": arrays are read from " + kArrayFormats + " files");
+}
+
+std::optional<RawArray> locate_images(const Path& path) {
+  const Reader reader = reader_for(path);
+  std::optional<RawArray> raw;
+  if (reader == read_npy) raw = locate_npy(path);
+  if (reader == read_mrc) raw = locate_mrc(path);
+  if (reader == read_spider) raw = locate_spider(path);
+  return raw && raw->layout.shape.size() == 3 ? raw : std::nullopt;
 }
 
 TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns) {
@@ -44,9 +68,7 @@ TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns) {
 }
 
 ArrayFile read_array_or_table(const Path& path) {
-  if (is_npy(path) || is_metaimage(path) || is_tiff(path) || is_png(path) || names_a_series(path)) {
-    return read_array(path);
-  }
+  if (const Reader read = reader_for(path)) return read(path);
   const TableFile file = read_table(path);
   Array array({.shape = file.table.shape});
   std::ranges::copy(file.table.values, array.values().begin());
@@ -65,9 +87,11 @@ std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
     throw bad_input(path.string() + ": --compress is for .mha and .mhd files");
   }
   if (is_npy(path)) return open_npy_writer(path, layout);
+  if (is_named_mrc(path)) return open_mrc_writer(path, layout);
+  if (is_named_spider(path)) return open_spider_writer(path, layout);
   if (is_tiff(path)) return open_tiff_writer(path, layout, grey);
   if (is_png(path)) return grey ? open_png_writer(path, layout, grey) : open_preview(path, layout);
-  throw bad_input(path.string() + ": arrays are written to .npy, .mha, .mhd, .tif and .png files");
+  throw bad_input(path.string() + ": arrays are written to " + kArrayFormats + " files");
 }
 
 std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout) {

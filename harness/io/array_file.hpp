@@ -13,6 +13,9 @@
 
 namespace triptych {
 
+inline constexpr const char* kArrayFormats =
+    ".npy, .mha, .mhd, .mrc, .mrcs, .spi, .stk, .tif or .png";
+
 struct ArrayFile {
   Array array;
   std::string format;
@@ -26,7 +29,7 @@ struct TableFile {
   std::vector<std::string> warnings;
 };
 
-// .npy, .mha, .mhd, .tif, .png, or a folder or pattern of TIFFs.
+// One of kArrayFormats, or a folder or pattern of TIFFs.
 ArrayFile read_array(const Path& path);
 // .npy, or any other file as text.
 TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns = {});
@@ -43,7 +46,7 @@ class ArrayWriter : public Interface {
 
 enum class Compression : std::uint8_t { none, zlib };
 
-// .npy, .mha, .mhd, .tif, or .png for a preview. With `grey`, .tif and .png hold those levels,
+// One of kArrayFormats, where .png is a preview. With `grey`, .tif and .png hold those levels,
 // pixel for pixel. Throws at once if the file cannot be written.
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
                                          Compression compression = Compression::none,

@@ -153,7 +153,7 @@ std::string read_text(const Path& path) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = from_utf16(text, path);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\0') != std::string::npos) {
-    throw bad_input(path.string() + ": not text, nor named as an array (.npy, .mha, .mhd, .tif)");
+    throw bad_input(path.string() + ": not text, nor named as an array, such as .npy or .tif");
   }
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }

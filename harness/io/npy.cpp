@@ -125,6 +125,15 @@ ArrayFile read_npy(const Path& path) {
   return {std::move(array), "npy", description.type.name(), {path}, {}};
 }
 
+std::optional<RawArray> locate_npy(const Path& path) {
+  InputFile file(path);
+  const std::int64_t file_bytes = file.bytes_left();
+  const auto [type, layout, fortran_order] = read_description(file);
+  if (fortran_order) return std::nullopt;
+  rest_of(file, type, layout);  // Throws unless the length is right.
+  return RawArray{path, "npy", type, layout, file_bytes - file.bytes_left()};
+}
+
 NumberTable read_npy_table(const Path& path) {
   InputFile file(path);
   const Description description = read_description(file);

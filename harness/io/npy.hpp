@@ -1,11 +1,13 @@
 // NumPy's .npy format: any real dtype, byte order and axis order in, and float32 out.
 #pragma once
 
-#include "harness/io/array_file.hpp"
+#include "harness/io/raw_array.hpp"
 
 namespace triptych {
 
 ArrayFile read_npy(const Path& path);
+// Nothing if it is in Fortran's order.
+std::optional<RawArray> locate_npy(const Path& path);
 NumberTable read_npy_table(const Path& path);
 std::unique_ptr<ArrayWriter> open_npy_writer(const Path& path, const Layout& layout);
 

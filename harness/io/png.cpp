@@ -40,6 +40,7 @@ class Decoder final : public Interface {
  private:
   // libpng reports errors by a long jump, so nothing here has a destructor.
   bool decode() {
+    // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): it is how libpng reports errors.
     if (setjmp(png_jmpbuf(png_)) != 0) return false;
     png_read_png(png_, info_, PNG_TRANSFORM_EXPAND | PNG_TRANSFORM_STRIP_ALPHA, nullptr);
     return true;

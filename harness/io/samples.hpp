@@ -1,6 +1,9 @@
 // The numbers in a binary file, of any type and byte order.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -29,6 +32,22 @@ ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout);
 
 // From the start of `bytes`, which must hold all that is asked for.
 ByteSource from_memory(std::span<const std::byte> bytes);
+
+// The 32-bit field at `offset` of a header.
+template <class Value>
+Value field_at(std::string_view header, std::size_t offset, bool big_endian) {
+  std::array<char, sizeof(Value)> bytes{};
+  for (char& byte : bytes) byte = header.at(offset++);
+  if (big_endian) std::ranges::reverse(bytes);
+  return std::bit_cast<Value>(bytes);
+}
+
+// The same the other way, with the least byte first.
+template <class Value>
+void set_field(std::string& header, std::size_t offset, Value value) {
+  const auto bytes = std::bit_cast<std::array<char, sizeof(Value)>>(value);
+  header.replace(offset, bytes.size(), bytes.data(), bytes.size());
+}
 
 // For float and double.
 template <class Value>

@@ -24,7 +24,7 @@ void close_on_signals() {
 
 GLFWmonitor* find_monitor(int index) {
   int count = 0;
-  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  GLFWmonitor* const* monitors = glfwGetMonitors(&count);
   if (index < count) return monitors[index];
   std::vector<std::string> listed;
   for (int each = 0; each < count; ++each) {

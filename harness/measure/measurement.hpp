@@ -39,6 +39,7 @@ struct Measurement {
   std::int64_t fitted = 0;      // the length that a rate allowed
   std::optional<double> error;  // the largest of any run
   std::map<std::string, double> quality;
+  std::vector<std::string> warnings;
   double work = 0;
   std::int64_t peak_bytes = 0;
   std::map<std::string, Amounts> rates;         // by stage, in billions per second

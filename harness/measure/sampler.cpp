@@ -70,6 +70,7 @@ Measurement Sampler::conclude() const {
   Measurement measurement{.stages = {{"setup", summarize({trial_.setup_ms()})}},
                           .error = first_.assessment.error,
                           .quality = first_.assessment.quality,
+                          .warnings = first_.assessment.warnings,
                           .rates = rates_of(runs, trial_.demands()),
                           .footprints = trial_.footprints(),
                           .clocks = last().clocks};

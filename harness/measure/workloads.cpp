@@ -7,7 +7,7 @@
 #include <set>
 
 #include "algorithms/text.hpp"
-#include "harness/io/array_file.hpp"
+#include "harness/io/raw_array.hpp"
 
 namespace triptych {
 namespace {
@@ -27,6 +27,12 @@ Error not_finite(const std::string& path, std::int64_t offset,
                  const std::vector<std::int64_t>& shape, double value) {
   return bad_input(fmt::format("{}: the value at {} is {}; every value must be a finite float32",
                                path, format_position(offset, shape), value));
+}
+
+void require_finite(const std::string& path, const Layout& layout, std::int64_t offset,
+                    std::span<const float> values) {
+  const std::int64_t at = first_not_finite(values);
+  if (at < std::ssize(values)) throw not_finite(path, offset + at, layout.shape, values[at]);
 }
 
 void scale_levels(ArrayFile& file, double full_scale) {
@@ -55,15 +61,22 @@ std::shared_ptr<const Problem> Workloads::pose(const Algorithm& algorithm, const
   return problem;
 }
 
-Workload Workloads::load(const Algorithm& algorithm, const Settings& given) {
-  Workload workload{.problem = pose(algorithm, given), .inputs = read_files(algorithm, given)};
-  const Problem& problem = *workload.problem;
+Inputs Workloads::inputs_of(const Algorithm& algorithm, const Settings& given,
+                            const Problem& problem) {
+  Inputs inputs = read_files(algorithm, given);
   for (const InputSpec& input : algorithm.inputs) {
     if (given.has(input.name) || input.synthesized_from.empty()) continue;
     const Settings recipe = problem.settings().only(input.synthesized_from);
-    workload.inputs.arrays[input.name] = hold(input.name, algorithm.name + " " + to_string(recipe),
-                                              [&] { return problem.synthesize(input.name); });
+    inputs.arrays[input.name] = hold(input.name, algorithm.name + " " + to_string(recipe),
+                                     [&] { return problem.synthesize(input.name); });
   }
+  return inputs;
+}
+
+Workload Workloads::load(const Algorithm& algorithm, const Settings& given) {
+  Workload workload{.problem = pose(algorithm, given)};
+  const Problem& problem = *workload.problem;
+  workload.inputs = inputs_of(algorithm, given, problem);
 
   const std::string key = algorithm.name + " " + to_string(problem.settings());
   if (!checks_.contains(key)) {
@@ -89,6 +102,8 @@ Inputs Workloads::read_files(const Algorithm& algorithm, const Settings& given) 
       std::shared_ptr<const NumberTable>& table = tables_[{input.name, path}];
       if (table == nullptr) table = std::make_shared<NumberTable>(table_from(input, path));
       files.tables[input.name] = table;
+    } else if (input.kind == InputSpec::Kind::sequence && sequence_from(path) != nullptr) {
+      files.sequences[input.name] = sequence_from(path);
     } else {
       const std::string origin = path + '\n' + to_string(given.only(input.calibrated_by));
       files.arrays[input.name] =
@@ -114,9 +129,7 @@ Array Workloads::array_from(const InputSpec& input, const std::string& path) {
   note_file(path, file.warnings);
   paths_read_.insert(paths_read_.end(), file.data_paths.begin(), file.data_paths.end());
   data_paths_[path] = file.data_paths;
-  const std::span<const float> values = file.array.values();
-  const std::int64_t at = first_not_finite(values);
-  if (at < std::ssize(values)) throw not_finite(path, at, file.array.layout().shape, values[at]);
+  require_finite(path, file.array.layout(), 0, file.array.values());
   if (input.full_scale > 0) scale_levels(file, input.full_scale);
   return std::move(file.array);
 }
@@ -142,6 +155,17 @@ void Workloads::require_apart(const std::string& input, const std::string& other
                     "'folder/{}*.tif'",
                     path.string(), input, other, other));
   }
+}
+
+// The file is read through once, so that a bad value is found before hours of work and not after.
+std::shared_ptr<const Sequence> Workloads::sequence_from(const std::string& path) {
+  if (sequences_.contains(path)) return sequences_.at(path);
+  const std::optional<RawArray> raw = locate_images(path);
+  if (!raw) return sequences_[path];
+  note_file(path, raw->warnings);
+  const Sequence sequence = raw->as_sequence();
+  sequence.scan(std::bind_front(require_finite, path, raw->layout));
+  return sequences_[path] = std::make_shared<Sequence>(sequence);
 }
 
 NumberTable Workloads::table_from(const InputSpec& input, const std::string& path) {

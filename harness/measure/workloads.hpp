@@ -23,6 +23,8 @@ class Workloads {
   // Reads the files that `given` names, and makes nothing else. Throws `bad_input`.
   std::shared_ptr<const Problem> pose(const Algorithm& algorithm, const Settings& given);
   Inputs read_files(const Algorithm& algorithm, const Settings& given);
+  // Those files, and synthetic data for the rest.
+  Inputs inputs_of(const Algorithm& algorithm, const Settings& given, const Problem& problem);
   Workload load(const Algorithm& algorithm, const Settings& given);
 
   // About the files and problems posed since the last call. None comes twice.
@@ -47,12 +49,15 @@ class Workloads {
   Array calibrated(const InputSpec& input, const Settings& given, const Inputs& files);
   void require_apart(const std::string& input, const std::string& other,
                      const Settings& given) const;
+  // Null for a file that can only be read whole.
+  std::shared_ptr<const Sequence> sequence_from(const std::string& path);
   NumberTable table_from(const InputSpec& input, const std::string& path);
   void note_file(const std::string& path, const std::vector<std::string>& warnings);
 
   std::map<std::string, Held> held_;
   // By input and path.
   std::map<std::pair<std::string, std::string>, std::shared_ptr<const NumberTable>> tables_;
+  std::map<std::string, std::shared_ptr<const Sequence>> sequences_;  // by path
   std::vector<Path> paths_read_;
   std::map<std::string, std::vector<Path>> data_paths_;  // of each array, by the path that named it
   std::map<std::string, Checks> checks_;

@@ -54,6 +54,14 @@ std::string fingerprint_of_input(const Inputs& inputs, const std::string& name) 
     const NumberTable& table = *inputs.tables.at(name);
     return fingerprint_of_values<double>(table.values, {.shape = table.shape});
   }
+  if (inputs.sequences.contains(name)) {
+    const Sequence& sequence = *inputs.sequences.at(name);
+    std::string print;
+    sequence.scan([&](std::int64_t /*offset*/, std::span<const float> values) {
+      print = fingerprint(print + fingerprint_of_values(values, sequence.layout));
+    });
+    return print;
+  }
   const Array& array = *inputs.arrays.at(name);
   return fingerprint_of_values(array.values(), array.layout());
 }

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "algorithms/hologram/phasor.hpp"
+#include "algorithms/hologram/light.hpp"
 
 namespace triptych::hologram {
 

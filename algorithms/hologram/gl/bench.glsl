@@ -1,4 +1,4 @@
-// What all the shaders work on: phasor.hpp, which explains it, in GLSL. A phasor is a vec2.
+// What all the shaders work on: light.hpp, which explains it, in GLSL. A phasor is a vec2.
 
 struct Wave {
   float per_column;

@@ -1,4 +1,4 @@
-// Reweighing of phasor.hpp, in one work group.
+// Reweighing of light.hpp, in one work group.
 
 #define COMBINE max
 #include "algorithms/hologram/gl/bench.glsl"

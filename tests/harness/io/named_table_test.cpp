@@ -1,5 +1,5 @@
+#include "algorithms/hologram/light.hpp"
 #include "algorithms/hologram/look_up_table.hpp"
-#include "algorithms/hologram/phasor.hpp"
 #include "algorithms/hologram/traps.hpp"
 #include "harness/io/number_table.hpp"
 #include "tests/support/support.hpp"
@@ -95,8 +95,8 @@ TEST(LookUpTable, FollowsAMeasuredCurve) {
   const hologram::LookUpTable lut = read("Gray level,Phase (deg)\n10,0\n110,180\n210,540\n");
   EXPECT_EQ(error_of([&] { read("phase\n0\n3\n6\n"); }), "line 1 names no column grey");
   EXPECT_EQ(lut.grey(0), 10);
-  EXPECT_EQ(lut.grey(hologram::kTurn / 4), 60);
-  EXPECT_EQ(lut.grey(hologram::kTurn * 3 / 4), 135);
+  EXPECT_EQ(lut.grey(kTurn / 4), 60);
+  EXPECT_EQ(lut.grey(kTurn * 3 / 4), 135);
   EXPECT_THAT(error_of([&] { read("phase,grey\n0,0\n1,99\n2,255\n"); }),
               HasSubstr("must cover 2π"));
   EXPECT_THAT(error_of([&] { read("0,0\n180,99\n360,255\n"); }),

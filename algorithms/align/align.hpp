@@ -1,0 +1,131 @@
+// Reference-based alignment of cryo-EM particles, as SPIDER does it: Bubinski (2010).
+#pragma once
+
+#include "algorithms/align/correlation.hpp"
+#include "algorithms/align/search.hpp"
+#include "algorithms/engine.hpp"
+
+namespace triptych::align {
+
+inline constexpr const char* kResampleStage = "resample";
+inline constexpr const char* kNormaliseStage = "normalise";
+inline constexpr const char* kFftStage = "fft";
+inline constexpr const char* kCorrelateStage = "correlate";
+inline constexpr const char* kPeakStage = "peak";
+
+// Within these, the kernels' grids, loops and 32-bit indices hold on every device.
+inline constexpr int kLongestSide = 4096;
+inline constexpr int kMostReferences = 65535;
+inline constexpr int kMostShifts = 101;
+inline constexpr int kMostRings = 1024;
+inline constexpr int kFewestSamples = 8;
+inline constexpr int kMostSamples = 1024;
+
+// A parabola draws on three scores. Each sums up to 2¹⁰ rings, whose roundings of 2⁻²⁴ add up as
+// their square root does, and as many again come from the resampling and the FFTs.
+inline constexpr double kTolerance = 3 * 0x1p-17;
+// Each of two spectra of norm 1 is off by up to 2⁻¹¹ in float16.
+inline constexpr double kHalfTolerance = 3 * 0x1p-10;
+
+struct Options {
+  Search search;
+  int references = 1;
+  int particles = 1;  // that one call usually brings; any number may come
+};
+
+inline Rings rings_of(const Options& options) {
+  return {options.search.rings, options.search.ring_samples};
+}
+
+// How many images are uploaded at once.
+int images_in_batch(const Extent& image, const Device& device);
+
+// Some consecutive polar images.
+struct Tile {
+  int first;
+  int count;
+};
+
+// What a variant keeps on its device, in bytes, beyond the polar images themselves.
+struct Appetite {
+  std::int64_t per_reference = 0;
+  std::int64_t per_polar_image = 0;
+  std::int64_t per_tile = 0;  // at most, with them
+};
+
+// That of a variant which keeps spectra in float32, and a tile's correlations.
+inline Appetite storing_correlations(const Options& options, std::int64_t per_tile) {
+  const Rings rings = rings_of(options);
+  const std::int64_t spectrum = 2 * kFloatBytes * rings.spectrum_size();
+  return {spectrum, spectrum + 2 * kFloatBytes * options.references * rings.samples, per_tile};
+}
+
+// How many polar images to work on at once.
+int fit_tile(const Options& options, const Device& device, const Appetite& appetite);
+
+class Aligner : public BasicEngine {
+ public:
+  using Options = align::Options;
+  static Variants<Aligner> cpu_variants();
+  static Variants<Aligner> cuda_variants();
+  static Variants<Aligner> gl_variants();
+
+  // Both take images as [image][y][x]. The references' spectra stay on the device.
+  void set_references(std::span<const float> images, StageClock& clock);
+  std::vector<Match> match(std::span<const float> particles, StageClock& clock);
+
+  // Of correlating so many polar images with every reference.
+  [[nodiscard]] virtual Demands demands(double polar_images) const;
+
+ protected:
+  Aligner(const Device& device, const Options& options, int tile_size);
+
+  [[nodiscard]] const Search& search() const { return options_.search; }
+  [[nodiscard]] Rings rings() const { return rings_of(options_); }
+  [[nodiscard]] int references() const { return options_.references; }
+  [[nodiscard]] int tile_size() const { return tile_size_; }
+  [[nodiscard]] int images_at_once() const { return images_at_once_; }
+  // To be added to a correlation's scores.
+  [[nodiscard]] Phasor bias() const { return {0, -search().handicap()}; }
+  // Of a ring's samples: exp(2πi · sample / samples).
+  [[nodiscard]] std::vector<Phasor> directions() const;
+
+ private:
+  virtual void upload(std::span<const float> images) = 0;
+
+  // These work on one tile.
+  virtual void resample(const Resampler& resampler, Tile tile) = 0;
+  // To a weighted mean of 0 and a spectrum of norm 1, with the root of each weight multiplied in.
+  virtual void normalise(int count) = 0;
+  virtual void transform(int count) = 0;
+  // Both separate the rings' spectra, into whatever order the variant correlates them in.
+  virtual void keep_references(Tile references) = 0;
+  virtual void keep_particles(int count) = 0;
+  // Correlates, transforms back and searches, and names those stages to the clock.
+  virtual void find_peaks(Tile tile, StageClock& clock) = 0;
+
+  // One for each polar image. Those that are neither a particle's best nor beside it may have
+  // kNoScore.
+  virtual void download(std::span<Peak> peaks) = 0;
+
+  // Of a particle's polar images, or with one shift of a reference's.
+  void prepare(int shifts, int images, StageClock& clock, const std::function<void(Tile)>& use);
+  void match_batch(std::span<const float> particles, std::vector<Match>& matches,
+                   StageClock& clock);
+
+  Options options_;
+  int tile_size_;
+  int images_at_once_;
+  bool has_references_ = false;
+};
+
+// A variant's factory.
+template <class Class, class DeviceType>
+std::unique_ptr<Aligner> construct(DeviceType& device, const Options& options,
+                                   const Settings& knobs) {
+  return std::make_unique<Class>(device, options, knobs);
+}
+
+Algorithm algorithm();
+
+}  // namespace triptych::align

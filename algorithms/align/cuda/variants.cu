@@ -1,0 +1,24 @@
+#include "algorithms/align/cuda/plain.cuh"
+#include "algorithms/align/cuda/products.cuh"
+
+namespace triptych::align {
+
+Variants<Aligner> Aligner::cuda_variants() {
+  using cuda::Precision;
+  const Knob resample = block_knob("32x8", kResampleStage);
+  return {
+      make_variant({"plain",
+                    "The paper's stages, with cuFFT, and cuBLAS for the peak",
+                    {block_knob("32x8"), resample},
+                    kTolerance},
+                   construct<CudaPlain, cuda::Device>),
+      make_variant({"tuned",
+                    "Matrix products of float16 pairs, and the inverse FFT fused with the search",
+                    {resample},
+                    kTolerance},
+                   construct<CudaProducts<Precision::split>, cuda::Device>),
+      make_variant({"half", "The same, with spectra in float16", {resample}, kHalfTolerance},
+                   construct<CudaProducts<Precision::half>, cuda::Device>)};
+}
+
+}  // namespace triptych::align

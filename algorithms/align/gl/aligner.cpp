@@ -1,0 +1,119 @@
+#include "algorithms/align/gl/aligner.hpp"
+
+#include <fmt/core.h>
+
+namespace triptych::align {
+namespace {
+
+constexpr int kImageGroup = 256;
+
+// A tile's correlations are also about as much work as one command may be.
+Appetite appetite(const gl::Device& device, const Options& options) {
+  Appetite appetite =
+      storing_correlations(options, std::min(512 * kMebibyte, device.limits().buffer_bytes));
+  appetite.per_polar_image += options.references * static_cast<std::int64_t>(sizeof(Peak));
+  return appetite;
+}
+
+template <class T>
+gl::Buffer<T> make_buffer(gl::Device& device, std::int64_t rows, std::int64_t length,
+                          const std::string& what) {
+  gl::require_bindable(device, rows * length * static_cast<std::int64_t>(sizeof(T)), what);
+  return {device, rows * length, what};
+}
+
+}  // namespace
+
+GlAligner::GlAligner(gl::Device& device, const Options& options, const Settings& knobs,
+                     Patching patching)
+    : Aligner(device, options, fit_tile(options, device, appetite(device, options))),
+      device_(device),
+      patching_(patching),
+      images_(make_buffer<float>(device, images_at_once(), search().image.count(), "the images")),
+      directions_(device, rings().samples, "the rings' directions"),
+      polar_(make_buffer<Complex>(device, tile_size(), rings().polar_size(), "the polar images")),
+      references_(make_buffer<Complex>(device, references(), rings().spectrum_size(),
+                                       "the references' spectra")),
+      particles_(make_buffer<Complex>(device, tile_size(), rings().spectrum_size(),
+                                      "the particles' spectra")),
+      correlations_(make_buffer<Complex>(device, tile_size(), references() * rings().samples,
+                                         "the correlations")),
+      candidates_(make_buffer<Peak>(device, tile_size(), references(), "the peaks")),
+      peaks_(make_buffer<Peak>(device, images_at_once(), search().shift_count(), "the peaks")),
+      fft_(device, {rings().samples, tile_size() * rings().pairs()}),
+      resample_(compile("resample.comp", knobs.extent("block-resample"))),
+      normalise_(compile("normalise.comp", {kImageGroup})),
+      separate_(compile("separate.comp", {16, 8})),
+      correlate_(compile(
+          "correlate.comp", knobs.extent("block"),
+          {fmt::format("PATCH {}", patching.side), fmt::format("STACK {}", patching.stack)})),
+      best_reference_(compile("best_reference.comp", {kSearchGroup})) {
+  directions_.upload(directions());
+  device.staging();  // which the first upload would otherwise set up
+}
+
+gl::ComputeProgram GlAligner::compile(const std::string& shader, const Extent& block,
+                                      gl::Defines defines) const {
+  defines.insert(
+      defines.end(),
+      {fmt::format("COLUMNS {}", search().image.x), fmt::format("ROWS {}", search().image.y),
+       fmt::format("RINGS {}", rings().count), fmt::format("SAMPLES {}", rings().samples),
+       fmt::format("REFERENCES {}", references())});
+  return {device_, "algorithms/align/gl/" + shader, block, defines};
+}
+
+void GlAligner::upload(std::span<const float> images) {
+  device_.staging().queue_upload(Strips::of(images), images_.name());
+}
+
+void GlAligner::resample(const Resampler& resampler, Tile tile) {
+  images_.bind(0);
+  polar_.bind(1);
+  directions_.bind(2);
+  resample_.set("first", tile.first);
+  resample_.set("shifts", resampler.shifts);
+  resample_.set("shift_step", resampler.step);
+  resample_.dispatch({rings().samples, rings().pairs(), tile.count});
+  gl::barrier();
+}
+
+void GlAligner::normalise(int count) {
+  polar_.bind(0);
+  normalise_.dispatch({count * kImageGroup});
+  gl::barrier();
+}
+
+void GlAligner::keep(Tile tile, const gl::Buffer<Complex>& spectra) const {
+  polar_.bind(0);
+  spectra.bind(1);
+  separate_.set("first", tile.first);
+  separate_.dispatch({rings().frequencies(), rings().pairs(), tile.count});
+  gl::barrier();
+}
+
+void GlAligner::correlate(int count) const {
+  particles_.bind(0);
+  references_.bind(1);
+  correlations_.bind(2);
+  correlate_.set("count", count);
+  correlate_.set("handicap", search().handicap());
+  const auto [side, stack] = patching_;
+  correlate_.dispatch(
+      {rings().frequencies(), ceil_div(references(), side) * stack, ceil_div(count, side * stack)});
+  gl::barrier();
+}
+
+void GlAligner::search_with(const gl::ComputeProgram& searcher, Tile tile) const {
+  correlations_.bind(0);
+  candidates_.bind(1);
+  searcher.dispatch({references() * kSearchGroup, tile.count});
+  gl::barrier();
+
+  candidates_.bind(0);
+  peaks_.bind(1);
+  best_reference_.set("first", tile.first);
+  best_reference_.dispatch({tile.count * kSearchGroup});
+  gl::barrier();
+}
+
+}  // namespace triptych::align

@@ -1,0 +1,59 @@
+// What the gl variants share: all but the step from spectra to the peak of each reference.
+#pragma once
+
+#include "algorithms/align/align.hpp"
+#include "backends/gl/fft.hpp"
+
+namespace triptych::align {
+
+// How much one invocation of correlate.comp takes.
+struct Patching {
+  int side = 1;
+  int stack = 1;
+};
+
+class GlAligner : public Aligner {
+ protected:
+  static constexpr int kSearchGroup = 64;
+
+  GlAligner(gl::Device& device, const Options& options, const Settings& knobs, Patching patching);
+
+  [[nodiscard]] gl::ComputeProgram compile(const std::string& shader, const Extent& block,
+                                           gl::Defines defines = {}) const;
+  [[nodiscard]] const gl::Buffer<Complex>& correlations() const { return correlations_; }
+
+  // Into correlations(), as spectra.
+  void correlate(int count) const;
+  // From there to the tile's peaks, with search.comp in either of its forms.
+  void search_with(const gl::ComputeProgram& searcher, Tile tile) const;
+
+ private:
+  void upload(std::span<const float> images) final;
+  void resample(const Resampler& resampler, Tile tile) final;
+  void normalise(int count) final;
+  void transform(int /*count*/) final { fft_.transform(polar_, FftDirection::forward); }
+  void keep_references(Tile tile) final { keep(tile, references_); }
+  void keep_particles(int count) final { keep({0, count}, particles_); }
+  void download(std::span<Peak> peaks) final { peaks_.download(peaks); }
+
+  void keep(Tile tile, const gl::Buffer<Complex>& spectra) const;
+
+  gl::Device& device_;
+  Patching patching_;
+  gl::Buffer<float> images_;
+  gl::Buffer<Phasor> directions_;
+  gl::Buffer<Complex> polar_;
+  gl::Buffer<Complex> references_;    // [reference][ring][frequency]
+  gl::Buffer<Complex> particles_;     // [polar image][ring][frequency]
+  gl::Buffer<Complex> correlations_;  // [polar image][reference][frequency or turn]
+  gl::Buffer<Peak> candidates_;       // [polar image][reference]
+  gl::Buffer<Peak> peaks_;
+  gl::Fft fft_;
+  gl::ComputeProgram resample_;
+  gl::ComputeProgram normalise_;
+  gl::ComputeProgram separate_;
+  gl::ComputeProgram correlate_;
+  gl::ComputeProgram best_reference_;
+};
+
+}  // namespace triptych::align

@@ -1,0 +1,24 @@
+// From the FFT of a pair of rings to the spectrum of each, as [ring][frequency].
+
+#include "algorithms/align/gl/rings.glsl"
+
+layout(std430, binding = 0) readonly buffer Polar {
+  vec2 polar[];
+};
+layout(std430, binding = 1) writeonly buffer Spectra {
+  vec2 spectra[];
+};
+
+uniform int first;  // of the spectra to write
+
+void main() {
+  ivec3 id = ivec3(gl_GlobalInvocationID);  // the frequency, the pair and the polar image
+  if (id.x >= kFrequencies || id.y >= kPairs) return;
+  int pair = id.z * kPolarSize + id.y * SAMPLES;
+  vec2 up = polar[pair + id.x];
+  vec2 down = polar[pair + (SAMPLES - id.x) % SAMPLES];
+
+  int inner = (first + id.z) * kSpectrumSize + 2 * id.y * kFrequencies + id.x;
+  spectra[inner] = 0.5 * vec2(up.x + down.x, up.y - down.y);
+  spectra[inner + kFrequencies] = 0.5 * vec2(up.y + down.y, down.x - up.x);
+}

@@ -1,0 +1,45 @@
+// The poses that are tried for each particle and reference.
+#pragma once
+
+#include <vector>
+
+#include "algorithms/align/pose.hpp"
+#include "backends/extent.hpp"
+
+namespace triptych::align {
+
+// What a mirrored match must win by, so that rounding gives no tie to it.
+inline constexpr float kTieMargin = 0x1p-18F;
+
+struct Search {
+  Extent image;
+  int shifts = 7;  // along each side of a grid of ring centres
+  double shift_step = 1;
+  int rings = 1;  // of radius 1 and up
+  int ring_samples = 256;
+  bool mirror = true;
+
+  [[nodiscard]] int shift_count() const { return shifts * shifts; }
+  // The grid's column or row that is not shifted.
+  [[nodiscard]] int middle() const { return shifts / 2; }
+  [[nodiscard]] Point centre(double column, double row) const {
+    return {(column - middle()) * shift_step, (row - middle()) * shift_step};
+  }
+  [[nodiscard]] Point centre(int shift) const { return centre(shift % shifts, row_of(shift)); }
+  [[nodiscard]] int row_of(int shift) const { return shift / shifts; }
+  // Whether a column or row has a neighbour on both sides.
+  [[nodiscard]] bool is_inner(int place) const { return place > 0 && place < shifts - 1; }
+  // Those to its sides and above and below, as far as the grid goes.
+  [[nodiscard]] std::vector<int> neighbours(int shift) const;
+
+  // What a mirrored match's score is lowered by. Scores differ by 2 at most.
+  [[nodiscard]] float handicap() const { return mirror ? kTieMargin : 2; }
+
+  // That stay inside the image at every shift.
+  [[nodiscard]] int most_rings() const;
+};
+
+// The centre pixel's column and row.
+Point centre_pixel(const Extent& image);
+
+}  // namespace triptych::align

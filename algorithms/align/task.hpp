@@ -1,0 +1,37 @@
+// What is to be aligned, from the settings and files that the user gave.
+#pragma once
+
+#include <optional>
+
+#include "algorithms/algorithm.hpp"
+#include "algorithms/align/search.hpp"
+
+namespace triptych::align {
+
+inline constexpr const char* kParticles = "particles";
+inline constexpr const char* kReferences = "references";
+
+struct Task {
+  Settings settings;
+  Search search;
+  std::int64_t particles = 1;
+  int references = 1;
+  double pixel_size = 0;  // of the particles, or 0 if nothing says
+  std::uint64_t seed = 1;
+  std::vector<std::string> warnings;
+
+  // Of a synthetic problem, and so of one whose answers are known.
+  bool synthetic = false;
+  double snr = 0;
+  std::shared_ptr<const Array> map;
+
+  [[nodiscard]] Layout stack_of(std::int64_t images) const;
+};
+
+std::vector<Parameter> parameters();
+std::vector<InputSpec> inputs();
+
+// Throws `bad_input`.
+Task resolve(const Settings& given, const Inputs& files);
+
+}  // namespace triptych::align

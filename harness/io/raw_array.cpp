@@ -1,0 +1,44 @@
+#include "harness/io/raw_array.hpp"
+
+#include <fmt/core.h>
+
+namespace triptych {
+
+void RawArray::check_length(std::int64_t file_bytes) {
+  const std::int64_t gaps = checked_product(layout.item_count() - 1, gap);
+  const std::int64_t needed = offset + layout.count() * type.bytes + gaps;
+  if (file_bytes < needed) {
+    throw bad_input(fmt::format("{}: shape {} of {} takes {} bytes, but the file holds {}",
+                                path.string(), format_shape(layout.shape), type.name(), needed,
+                                file_bytes));
+  }
+  if (file_bytes == needed) return;
+  warnings.push_back(
+      fmt::format("the header does not account for the last {} bytes, which are "
+                  "left out",
+                  file_bytes - needed));
+}
+
+void RawArray::read(std::int64_t first_item, std::span<float> items) const {
+  const std::int64_t item_size = layout.item_size();
+  InputFile file(path);
+  file.skip(offset + first_item * (item_size * type.bytes + gap));
+  const ByteSource source = [&](std::span<std::byte> bytes) { file.read(bytes); };
+  const std::int64_t run = gap == 0 ? std::ssize(items) : item_size;
+  for (; !items.empty(); items = items.subspan(run)) {
+    read_samples(source, type, items.first(run));
+    file.skip(gap);
+  }
+}
+
+ArrayFile RawArray::read_whole() const {
+  Array array(layout);
+  read(0, array.values());
+  return {std::move(array), format, type.name(), {path}, warnings};
+}
+
+Sequence RawArray::as_sequence() const {
+  return {layout, std::bind_front(&RawArray::read, *this)};
+}
+
+}  // namespace triptych

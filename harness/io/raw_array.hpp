@@ -1,0 +1,32 @@
+// An array whose values lie in a file uncompressed and in order, so that any item can be read
+// alone.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/io/array_file.hpp"
+#include "harness/io/samples.hpp"
+
+namespace triptych {
+
+struct RawArray {
+  Path path;
+  std::string format;
+  SampleType type;
+  Layout layout;
+  std::int64_t offset = 0;  // in bytes, of the first value
+  std::int64_t gap = 0;     // in bytes, between one item and the next
+  std::vector<std::string> warnings;
+
+  // Throws if a file of that length is too short, and adds a warning if it is too long.
+  void check_length(std::int64_t file_bytes);
+  void read(std::int64_t first_item, std::span<float> items) const;
+  [[nodiscard]] ArrayFile read_whole() const;
+  [[nodiscard]] Sequence as_sequence() const;
+};
+
+// Only for a stack of images, [image][y][x], that is stored so.
+std::optional<RawArray> locate_images(const Path& path);
+
+}  // namespace triptych
