@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/cli/console.hpp"
 #include "harness/io/png.hpp"
 #include "harness/io/table_writer.hpp"
 
@@ -58,7 +59,8 @@ std::unique_ptr<ArrayWriter> open_table(const Path& path, const ResultColumns& t
     throw bad_input(path.string() + ": this result is a table, for a .csv, .star or .npy file");
   }
   const std::string stack = settings.has(table.input) ? settings.text(table.input) : "";
-  return open_star_writer(path, table.columns, {stack, inputs().layout(table.input)});
+  return open_star_writer(path, table.columns, {stack, inputs().layout(table.input)},
+                          [](const std::string& warning) { warn(warning); });
 }
 
 std::unique_ptr<ArrayWriter> open_output(const Request& request, const Problem& problem,

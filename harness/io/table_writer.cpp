@@ -45,16 +45,21 @@ std::string star_loop(const std::string& name, const std::vector<std::string>& l
   return text;
 }
 
+// RELION opens no file without a microscope, and gives its own projections this one.
+std::string star_optics(const ImageStack& images) {
+  return "# The voltage and the aberration are placeholders.\n" +
+         star_loop("optics", {"OpticsGroup", "OpticsGroupName", "Voltage", "SphericalAberration",
+                              "ImagePixelSize", "ImageSize", "ImageDimensionality"}) +
+         fmt::format("1 opticsGroup1 300.0 2.7 {:.6f} {} 2\n", pixel_size(images),
+                     images.layout.extent().x);
+}
+
 std::string star_header(const ImageStack& images) {
-  const std::vector<std::string> optics{"OpticsGroup", "OpticsGroupName", "ImagePixelSize",
-                                        "ImageSize", "ImageDimensionality"};
-  std::vector<std::string> particles{"OpticsGroup",  "ClassNumber",  "IsFlip",
-                                     "AnglePsi",     "OriginX",      "OriginY",
-                                     "OriginXAngst", "OriginYAngst", "AutopickFigureOfMerit"};
-  if (!images.path.empty()) particles.emplace_back("ImageName");
-  return star_loop("optics", optics) +
-         fmt::format("1 opticsGroup1 {:.6f} {} 2\n", pixel_size(images), images.layout.extent().x) +
-         star_loop("particles", particles);
+  std::vector<std::string> labels{"OpticsGroup",  "ClassNumber",  "IsFlip",
+                                  "AnglePsi",     "OriginX",      "OriginY",
+                                  "OriginXAngst", "OriginYAngst", "AutopickFigureOfMerit"};
+  if (!images.path.empty()) labels.emplace_back("ImageName");
+  return star_optics(images) + star_loop("particles", labels);
 }
 
 // "000007@stack.mrcs"
@@ -88,15 +93,20 @@ std::unique_ptr<ArrayWriter> open_csv_writer(const Path& path,
 
 std::unique_ptr<ArrayWriter> open_star_writer(const Path& path,
                                               const std::vector<std::string>& columns,
-                                              const ImageStack& images) {
+                                              const ImageStack& images,
+                                              const std::function<void(const std::string&)>& warn) {
   for (const char* name :
        {"particle", "reference", "mirror", "angle", "shift_x", "shift_y", "score"}) {
     if (!contains(columns, name)) throw bad_input(path.string() + ": STAR is for alignments");
   }
-  const auto format = [columns, images](std::span<const float> row) {
+  const auto format = [=, warned = false](std::span<const float> row) mutable {
     const auto cell = [&](const char* name) {
       return row[std::ranges::find(columns, name) - columns.begin()];
     };
+    if (cell("mirror") != 0 && !std::exchange(warned, true)) {
+      warn(path.string() +
+           ": RELION's programs do not apply rlnIsFlip; for them, give --mirror false");
+    }
     return star_row(cell, images);
   };
   return std::make_unique<TextWriter>(path, star_header(images), columns.size(), format);

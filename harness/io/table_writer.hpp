@@ -18,6 +18,7 @@ struct ImageStack {
 // shift_y and score, with a transform as SPIDER has it.
 std::unique_ptr<ArrayWriter> open_star_writer(const Path& path,
                                               const std::vector<std::string>& columns,
-                                              const ImageStack& images);
+                                              const ImageStack& images,
+                                              const std::function<void(const std::string&)>& warn);
 
 }  // namespace triptych

@@ -51,21 +51,38 @@ class Tabulator {
     if (columns_.empty()) return {};
     const TimeUnit unit = choose_unit();
     std::vector<Cells> lines{header()};
+    if (spec_.stages.empty()) add_lines({}, unit, lines);
+    for (const std::string& stage : spec_.stages) at_stage(stage).add_lines({stage}, unit, lines);
+    return {.title = spec_.title,
+            .detail = detail(unit),
+            .rows = lines,
+            .text_columns = row_headers().size()};
+  }
+
+ private:
+  [[nodiscard]] Tabulator at_stage(const std::string& stage) const {
+    Tabulator other = *this;
+    other.spec_.stage = stage;
+    return other;
+  }
+
+  void add_lines(const Cells& start, const TimeUnit& unit, std::vector<Cells>& lines) const {
     for (const Settings& row : headings(study_, points_, spec_.rows)) {
-      Cells line;
+      Cells line = start;
       for (const std::string& axis : spec_.rows) {
         line.push_back(value_label(study_, axis, row.text(axis)));
       }
       for (const Column& column : columns_) line.push_back(cell_text(row, column, unit));
       if (std::ranges::count(line, kNothing) < std::ssize(columns_)) lines.push_back(line);
     }
-    return {.title = spec_.title,
-            .detail = detail(unit),
-            .rows = lines,
-            .text_columns = spec_.rows.size()};
   }
 
- private:
+  [[nodiscard]] Cells row_headers() const {
+    Cells cells = spec_.rows;
+    if (!spec_.stages.empty()) cells.insert(cells.begin(), "stage");
+    return cells;
+  }
+
   [[nodiscard]] Shown read(const Settings& point, const Source& source) const {
     return findings_.show(point, spec_, source);
   }
@@ -80,9 +97,10 @@ class Tabulator {
     }
   }
 
-  // Publications give seconds, or milliseconds for each of many.
+  // Publications give seconds, or milliseconds for each of many and for a single stage.
   [[nodiscard]] TimeUnit choose_unit() const {
     if (!spec_.figure.empty()) return {"", 1};
+    if (!spec_.stages.empty()) return {"ms", 1};
     if (!columns_.back().is_ours())
       return spec_.per.empty() ? TimeUnit{"s", 1000} : TimeUnit{"ms", 1};
     double longest_ms = 0;
@@ -99,6 +117,8 @@ class Tabulator {
   }
 
   [[nodiscard]] std::string quantity_label(const std::string& stage, const TimeUnit& unit) const {
+    if (!spec_.speedup_over.empty()) return "times as fast as " + spec_.speedup_over;
+    if (!spec_.stages.empty()) return join({"time", unit.name}, " in ");
     if (spec_.per_second.empty()) return join({shown_label(spec_, stage), unit.name}, " in ");
     const std::string& amount =
         spec_.per_second == kWork ? study_.algorithm->work_unit : spec_.per_second;
@@ -118,7 +138,7 @@ class Tabulator {
   }
 
   [[nodiscard]] Cells header() const {
-    Cells cells = spec_.rows;
+    Cells cells = row_headers();
     for (const Column& column : columns_) {
       Cells values;
       for (const std::string& axis : spec_.columns) {
@@ -137,6 +157,7 @@ class Tabulator {
     const Shown reading = read(placed->second, column.source);
     if (!reading.ok()) return reading.status.empty() ? kNothing : reading.status;
     const Settings& point = placed->second;
+    if (!spec_.speedup_over.empty()) return speedup(point, column.source, reading);
     std::string figure = column.is_ours() && spec_.figure != kFitted
                              ? three_digits(reading.value / unit.ms)
                              : format_number(reading.value / unit.ms);
@@ -147,6 +168,14 @@ class Tabulator {
     const std::string aside =
         column.is_ours() ? quality_at(point, *column.source.run) : factor(point, reading.value);
     return join({figure + mark_of(reading), aside}, " ");
+  }
+
+  [[nodiscard]] std::string speedup(const Settings& point, const Source& source,
+                                    Shown reading) const {
+    const Shown base = read(point.with({{kSeriesAxis, spec_.speedup_over}}), source);
+    if (!base.ok() || reading.value <= 0) return kNothing;
+    reading.extrapolated = reading.extrapolated || base.extrapolated;
+    return three_digits(base.value / reading.value) + mark_of(reading);
   }
 
   // Of what `per_second` names. 0 for a publication's work on files that are not at hand.
@@ -184,7 +213,7 @@ class Tabulator {
 
   const Findings& findings_;
   const Study& study_;
-  const TableSpec& spec_;
+  TableSpec spec_;
   std::vector<Settings> points_;
   std::map<std::string, Settings> placed_;  // by row and column
   std::vector<Column> columns_;

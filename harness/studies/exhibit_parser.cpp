@@ -114,6 +114,16 @@ std::optional<Resource> parse_resource(TomlSection& section) {
   return kKernelResources.at(chosen - labels.begin());
 }
 
+std::string known_stage(const std::string& stage, const TomlSection& section,
+                        const std::string& key, const Algorithm& algorithm) {
+  std::vector<std::string> stages = common_stages();
+  stages.emplace_back(kWholeStage);
+  stages.insert(stages.end(), algorithm.own_stages.begin(), algorithm.own_stages.end());
+  if (contains(stages, stage)) return stage;
+  throw section.error(
+      key, fmt::format("there is no stage '{}'; choose from {}", stage, join(stages, ", ")));
+}
+
 TableSpec parse_table(TomlSection& section, const Study& study) {
   TableSpec table{parse_exhibit(section, study)};
   table.rows = parse_names(section, "rows", study);
@@ -122,6 +132,12 @@ TableSpec parse_table(TomlSection& section, const Study& study) {
   if (!section.has("columns") && !contains(table.rows, kSeriesAxis)) table.columns = {kSeriesAxis};
   table.per_second = parse_choice(section, "per_second", countable_names(study));
   table.beside = parse_figure(section, "beside", study);
+  table.speedup_over =
+      parse_choice(section, "speedup_over", require_axis(study, kSeriesAxis).values);
+  for (const std::string& stage : section.texts("stages")) {
+    table.stages.push_back(known_stage(stage, section, "stages", *study.algorithm));
+  }
+  if (!table.stages.empty()) table.stage = table.stages.front();
   section.refuse_unread_keys();
   require_one_point_each(section, study, table.where, {table.rows, table.columns, table.split},
                          "rows, columns or split");
@@ -206,13 +222,7 @@ void parse_exhibits(TomlSection& root, Study& study) {
 }
 
 std::string parse_stage(TomlSection& section, const std::string& key, const Algorithm& algorithm) {
-  std::vector<std::string> stages = common_stages();
-  stages.emplace_back(kWholeStage);
-  stages.insert(stages.end(), algorithm.own_stages.begin(), algorithm.own_stages.end());
-  std::string stage = section.text(key, "compute");
-  if (contains(stages, stage)) return stage;
-  throw section.error(
-      key, fmt::format("there is no stage '{}'; choose from {}", stage, join(stages, ", ")));
+  return known_stage(section.text(key, "compute"), section, key, algorithm);
 }
 
 }  // namespace triptych

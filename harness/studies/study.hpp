@@ -44,9 +44,11 @@ struct Exhibit {
 struct TableSpec : Exhibit {
   AxisNames rows;
   AxisNames columns{kSeriesAxis};
-  AxisNames split;         // one table for each combination
-  std::string per_second;  // in place of the time: so much of kWork, or of a setting that counts
-  std::string beside;      // a quality figure to show with each time
+  AxisNames split;           // one table for each combination
+  std::string per_second;    // in place of the time: so much of kWork, or of a setting that counts
+  std::string speedup_over;  // in place of the time: that of this series over it
+  std::vector<std::string> stages;  // if any, each has its own rows, and `stage` is the first
+  std::string beside;               // a quality figure to show with each time
 };
 
 struct PlotSpec : Exhibit {

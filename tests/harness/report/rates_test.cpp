@@ -67,6 +67,19 @@ TEST_F(Rates, ATableShowsCountsOrWorkPerSecond) {
   EXPECT_THAT(first_line(), ElementsAre("C", "8", "16.0", "2.00 (8.00×)"));
 }
 
+TEST_F(Rates, ATableMayHaveARowForEachStageAndShowSpeedUps) {
+  TableSpec& table = findings.study.tables[0];
+  table.stages = {"upload", "back-project"};
+  const auto lines = [&] { return std::get<Table>(make_tables(findings, table).front()).rows; };
+  EXPECT_THAT(lines().at(1), ElementsAre("upload", "C", "8", "100", "3000 (30.0×)"));
+  EXPECT_THAT(lines().at(2), ElementsAre("back-project", "C", "8", "500", "4000 (8.00×)"));
+
+  findings.runs[0].rows["projections=8 series=T size=1000x1000x1000"] = {
+      {{"stage", "upload"}, {"status", "ok"}, {"median_ms", "25"}}};
+  table.speedup_over = "C";
+  EXPECT_THAT(lines().at(2), ElementsAre("upload", "T", "8", "4.00", "–"));
+}
+
 TEST_F(Rates, AClaimMayBeOfAShareOfACeiling) {
   const auto verdict = [&] {
     return judge(findings.study.claims[0], findings.study, findings.runs[0]).front();

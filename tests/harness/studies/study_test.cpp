@@ -70,6 +70,12 @@ TEST(Published, EveryTimeOfTheHologramsHasItsPoint) {
   EXPECT_EQ(published_times("hologram-rate", "full").size(), 3);
 }
 
+TEST(Published, TheAlignmentsTimesGiveItsOverallSpeedUpOf81) {
+  const auto times = published_times("align-stages", "full");
+  ASSERT_EQ(times.size(), 2);
+  EXPECT_NEAR(times.begin()->second / times.rbegin()->second, 81, 0.05);
+}
+
 TEST(Published, EveryTimeOfTheReconstructionsHasItsPoint) {
   EXPECT_EQ(published_times("fdk-filter", "full").size(), 2);
   EXPECT_EQ(published_times("fdk-backprojection", "full").size(), 6);
