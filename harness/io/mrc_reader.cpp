@@ -34,11 +34,14 @@ class Header {
   [[nodiscard]] bool big_endian() const { return big_endian_; }
 
  private:
-  // A small number is a huge one with its bytes swapped.
+  // The bits that some small numbers take, which are many more with their bytes swapped.
   [[nodiscard]] std::int64_t oddness() const {
-    std::int64_t sum = std::abs(integer(mrc::kMode)) + std::abs(integer(mrc::kAxes));
-    for (const std::int64_t side : triple(mrc::kSides)) sum += std::abs(side);
-    return sum;
+    std::int64_t bits = 0;
+    for (const std::size_t field :
+         {mrc::kSides, mrc::kSides + 4, mrc::kSides + 8, mrc::kMode, mrc::kAxes}) {
+      bits += std::bit_width(static_cast<std::uint32_t>(integer(field)));
+    }
+    return bits;
   }
 
   std::string bytes_;

@@ -5,7 +5,7 @@
 
 #include "algorithms/engine.hpp"
 #include "algorithms/text.hpp"
-#include "harness/measure/device_pool.hpp"
+#include "harness/measure/measurer.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -26,17 +26,19 @@ class EveryVariant : public testing::TestWithParam<VariantInfo> {
 
  protected:
   void SetUp() override {
-    if (!devices_.has(GetParam().backend)) GTEST_SKIP() << devices_.why_not(GetParam().backend);
+    if (!measurer_.devices().has(GetParam().backend))
+      GTEST_SKIP() << measurer_.devices().why_not(GetParam().backend);
   }
 
-  Device& device() { return devices_.get(GetParam().backend); }
+  Measurer& measurer() { return measurer_; }
+  Device& device() { return measurer_.devices().get(GetParam().backend); }
 
   std::unique_ptr<Engine> make(const typename Engine::Options& options) {
     return make_engine<Engine>(device(), GetParam().name, options);
   }
 
  private:
-  DevicePool devices_;
+  Measurer measurer_;
 };
 
 }  // namespace triptych
