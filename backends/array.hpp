@@ -21,6 +21,8 @@ struct Layout {
   [[nodiscard]] std::int64_t count() const;
   [[nodiscard]] std::int64_t item_count() const { return shape.empty() ? 1 : shape.front(); }
   [[nodiscard]] std::int64_t item_size() const { return count() / item_count(); }
+  // The spacing along x, or 0 where nothing says.
+  [[nodiscard]] double pixel_size() const { return spacing.empty() ? 0 : spacing.back(); }
   // The three fastest axes, x first.
   [[nodiscard]] Extent extent() const;
 };

@@ -102,8 +102,8 @@ std::vector<Settings> examples() {
       few.with({{"ring-samples", "512"}}),
       few.with({{"ring-samples", "8"}, {"reference-count", "261"}, {"shifts", "2"}}),
       few.with({{"ring-samples", "12"}, {"particle-count", "259"}, {"shifts", "1"}}),
-      odd.with({{"memory-limit", "35M"}, {"particle-count", "7"}}),
-      few.with({{"size", "3"}, {"shifts", "1"}, {"reference-count", "1"}})};
+      odd.with({{"memory-limit", "34M"}, {"particle-count", "7"}}),
+      few.with({{"size", "3"}, {"shifts", "1"}, {"rings", "1"}, {"reference-count", "1"}})};
 }
 
 }  // namespace

@@ -51,6 +51,7 @@ struct Appetite {
   std::int64_t per_reference = 0;
   std::int64_t per_polar_image = 0;
   std::int64_t per_tile = 0;  // at most, with them
+  std::int64_t fixed = 0;
 };
 
 // That of a variant which keeps spectra in float32, and a tile's correlations.

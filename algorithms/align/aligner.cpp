@@ -37,7 +37,8 @@ int fit_tile(const Options& options, const Device& device, const Appetite& appet
   constexpr std::int64_t kMost = 4096;
   constexpr int kEnoughForReferences = 64;
   const Search& search = validated(options).search;
-  const std::int64_t spare = device.memory_left() - options.references * appetite.per_reference;
+  const std::int64_t spare =
+      device.memory_left() - appetite.fixed - options.references * appetite.per_reference;
   const std::int64_t each =
       appetite.per_polar_image + 2 * kFloatBytes * rings_of(options).polar_size();
   const std::int64_t fitting =
@@ -134,7 +135,7 @@ Demands Aligner::demands(double polar_images) const {
 std::vector<Phasor> Aligner::directions() const {
   std::vector<Phasor> all;
   for (int sample = 0; sample < rings().samples; ++sample) {
-    const Point direction = Point{1, 0}.turned(360.0 * sample / rings().samples);
+    const Point direction = search().direction(sample);
     all.push_back({static_cast<float>(direction.x), static_cast<float>(direction.y)});
   }
   return all;

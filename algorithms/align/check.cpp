@@ -63,11 +63,11 @@ class Tally {
       all.push_back(fmt::format("{} scored 0, as a blank one does; the first is particle {}",
                                 counted(blank_, "particle"), first_blank_));
     }
-    if (share(at_edge_) > 0.5) {
-      all.push_back(
-          fmt::format("{} of {} matched best at the edge of the grid, and may need more "
-                      "--shifts",
-                      at_edge_, counted(rows_, "particle")));
+    if (share(at_edge_) > 0.25) {
+      all.push_back(fmt::format(
+          "{} of {} matched best at the edge of the grid; they may need more --shifts, or "
+          "have the opposite contrast to the references",
+          at_edge_, counted(rows_, "particle")));
     }
     return all;
   }

@@ -31,8 +31,8 @@ double place_of(const Search& search, double coordinate) {
 
 }  // namespace
 
-Judge::Judge(const Task& task, const Inputs& inputs, std::int64_t particle, bool exhaustive)
-    : task_(task),
+Judge::Judge(Task task, const Inputs& inputs, std::int64_t particle, bool exhaustive)
+    : task_(std::move(task)),
       references_(inputs.arrays.at(kReferences)),
       particle_(particle),
       exhaustive_(exhaustive) {

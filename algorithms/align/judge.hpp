@@ -17,7 +17,7 @@ class Judge {
  public:
   // If `exhaustive`, every shift and reference is a rival. Otherwise the rivals are the
   // neighbouring shifts, a seeded sample of references, and the true match where that is known.
-  Judge(const Task& task, const Inputs& inputs, std::int64_t particle, bool exhaustive);
+  Judge(Task task, const Inputs& inputs, std::int64_t particle, bool exhaustive);
 
   double error_of(const Match& match);
 
@@ -37,7 +37,7 @@ class Judge {
   double error_at(const Match& match, int column, int row);
   double shift_error(int shift, int place, int stride, double offset);
 
-  const Task& task_;
+  Task task_;
   std::shared_ptr<const Array> references_;
   std::int64_t particle_;
   bool exhaustive_;

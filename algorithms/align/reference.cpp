@@ -44,7 +44,7 @@ double value_at(std::span<const float> image, const Extent& size, Point at) {
 PolarImage polar_image(const Search& search, std::span<const float> image, Point centre) {
   PolarImage polar(search.rings, std::vector<double>(search.ring_samples));
   for (int sample = 0; sample < search.ring_samples; ++sample) {
-    const Point direction = Point{1, 0}.turned(360.0 * sample / search.ring_samples);
+    const Point direction = search.direction(sample);
     for (int radius = 1; radius <= search.rings; ++radius) {
       const Point at{centre.x + radius * direction.x, centre.y + radius * direction.y};
       polar[radius - 1][sample] = value_at(image, search.image, at);

@@ -13,6 +13,12 @@ std::vector<int> Search::neighbours(int shift) const {
   return all;
 }
 
+Point Search::direction(int sample) const {
+  const auto rounded = [](double value) { return std::round(value * 0x1p40) * 0x1p-40; };
+  const Point rough = Point{1, 0}.turned(360.0 * sample / ring_samples);
+  return {rounded(rough.x), rounded(rough.y)};
+}
+
 int Search::most_rings() const {
   constexpr double kRounding = 1e-9;
   const Point pixel = centre_pixel(image);

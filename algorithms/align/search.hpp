@@ -35,6 +35,10 @@ struct Search {
   // What a mirrored match's score is lowered by. Scores differ by 2 at most.
   [[nodiscard]] float handicap() const { return mirror ? kTieMargin : 2; }
 
+  // Of a ring's sample from its centre. It is exact along the axes and at 30° from them, where
+  // rounding would let a neighbouring pixel into an image that is otherwise blank.
+  [[nodiscard]] Point direction(int sample) const;
+
   // That stay inside the image at every shift.
   [[nodiscard]] int most_rings() const;
 };

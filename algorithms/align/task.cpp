@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "algorithms/align/align.hpp"
+#include "algorithms/align/doubts.hpp"
 #include "algorithms/text.hpp"
 
 namespace triptych::align {
@@ -16,12 +17,11 @@ constexpr std::int64_t kMostParticles = 1 << 24;
 std::vector<Parameter> search_parameters() {
   return {{.name = "shifts",
            .type = Type::integer,
-           .help = "Tries a grid of N by N centres, so that 7 reaches 3 steps each way",
+           .help = "Tries a grid of N by N centres around the middle of each particle",
            .fallback = "7",
            .range = {1, kMostShifts}},
           {.name = "shift-step",
-           .help = "From one of those centres to the next",
-           .unit = "pixels",
+           .help = "The pixels from one of those centres to the next",
            .fallback = "1",
            .range = {0.01, kLongestSide}},
           {.name = "rings",
@@ -73,44 +73,49 @@ std::string sides_of(const Layout& layout) {
 void take(const std::string& name, const std::string& value, const std::string& path,
           Settings& given) {
   if (given.has(name) && given.text(name) != value) {
-    throw bad_input(fmt::format("{}: it makes --{} {}; leave that flag out", path, name, value));
+    throw bad_input(fmt::format("{}: its {} is {}, and cannot be changed to {}", path, name, value,
+                                given.text(name)));
   }
   given.set(name, value);
 }
 
-void require_stack(const Layout& layout, const std::string& path, std::int64_t most_images) {
-  const Extent extent = layout.extent();
-  if (layout.shape.size() < 2 || extent.count() != layout.count()) {
+// Of the axes before y and x, all but one may have length 1.
+int count_images(const Layout& layout, const std::string& path, std::int64_t most) {
+  const Extent image{layout.extent().x, layout.extent().y};
+  const std::int64_t count = layout.count() / image.count();
+  const bool one_axis =
+      layout.shape.size() > 1 && (count == layout.extent().z || count == layout.shape.front());
+  if (!one_axis) {
     throw bad_input(fmt::format("{}: a stack has the axes [image][y][x], and this has shape {}",
                                 path, format_shape(layout.shape)));
   }
-  if (!extent.fits_in({kLongestSide, kLongestSide, most_images})) {
+  if (count > most || !image.fits_in({kLongestSide, kLongestSide})) {
     throw bad_input(fmt::format("{}: it has shape {}, and the most is ({}, {}, {})", path,
-                                format_shape(layout.shape), most_images, kLongestSide,
-                                kLongestSide));
+                                format_shape(layout.shape), most, kLongestSide, kLongestSide));
   }
+  return static_cast<int>(count);
 }
 
 Settings with_stacks(Settings given, const Inputs& files) {
+  if (given.has("map") || given.has("snr")) {
+    throw bad_input(
+        "--map and --snr are for synthetic particles; yours need --references, as 2D images");
+  }
   if (!given.has(kParticles) || !given.has(kReferences)) {
     throw bad_input("give both --particles and --references, or neither for a synthetic problem");
   }
-  for (const char* name : {"snr", "map"}) {
-    if (given.has(name))
-      throw bad_input(fmt::format("--{} is for synthetic particles alone", name));
-  }
   const std::string particles = given.text(kParticles);
   const std::string references = given.text(kReferences);
-  require_stack(files.layout(kParticles), particles, kMostParticles);
-  require_stack(files.layout(kReferences), references, kMostReferences);
+  const int particle_count = count_images(files.layout(kParticles), particles, kMostParticles);
+  const int reference_count = count_images(files.layout(kReferences), references, kMostReferences);
   const std::string size = sides_of(files.layout(kParticles));
   if (size != sides_of(files.layout(kReferences))) {
     throw bad_input(fmt::format("{} has images of {}, and {} of {}; they must be of one size",
                                 particles, size, references, sides_of(files.layout(kReferences))));
   }
   take("size", size, particles, given);
-  take("particle-count", std::to_string(files.layout(kParticles).extent().z), particles, given);
-  take("reference-count", std::to_string(files.layout(kReferences).extent().z), references, given);
+  take("particle-count", std::to_string(particle_count), particles, given);
+  take("reference-count", std::to_string(reference_count), references, given);
   return given;
 }
 
@@ -139,37 +144,6 @@ Search search_of(const Settings& settings) {
       "with --shifts {} and --shift-step {}, images of {} have room for {}; give fewer {}",
       search.shifts, settings.text("shift-step"), settings.text("size"), counted(most, "ring"),
       most == 0 ? "--shifts" : "--rings or --shifts"));
-}
-
-double pixel_size_of(const Layout& layout) {
-  return layout.spacing.empty() ? 0 : layout.spacing.back();
-}
-
-std::vector<std::string> doubts_about(const Array& references, const Task& task) {
-  const Layout& layout = references.layout();
-  std::vector<std::string> doubts;
-  const double pixel = pixel_size_of(layout);
-  // Programs write 1 where they do not know.
-  const auto is_known = [](double size) { return size > 0 && size != 1; };
-  if (is_known(pixel) && is_known(task.pixel_size) &&
-      std::abs(pixel / task.pixel_size - 1) > 0.01) {
-    doubts.push_back(
-        fmt::format("its pixels measure {:.4g}, and the particles' {:.4g}; nothing is "
-                    "rescaled",
-                    pixel, task.pixel_size));
-  }
-  if (!layout.is_stack && task.references == task.search.image.x) {
-    doubts.emplace_back("it looks like a 3D map; its slices are taken, and it is not projected");
-  }
-  const std::int64_t pixels = task.search.image.count();
-  for (int reference = 0; reference < task.references; ++reference) {
-    const auto image = references.values().subspan(reference * pixels, pixels);
-    if (std::ranges::adjacent_find(image, std::not_equal_to()) != image.end()) continue;
-    doubts.push_back(fmt::format("reference {} is blank, and any such scores 0", reference));
-    break;
-  }
-  for (std::string& doubt : doubts) doubt = join({task.settings.text(kReferences), doubt}, ": ");
-  return doubts;
 }
 
 }  // namespace
@@ -214,12 +188,12 @@ Task resolve(const Settings& given, const Inputs& files) {
   if (synthetic) {
     task.snr = settings.text("snr") == "inf" ? INFINITY : settings.number("snr");
     if (settings.has("map")) task.map = files.arrays.at("map");
-    if (task.map) task.pixel_size = pixel_size_of(task.map->layout());
+    if (task.map) task.pixel_size = task.map->layout().pixel_size();
   } else {
     task.settings.erase("snr");
-    task.pixel_size = pixel_size_of(files.layout(kParticles));
-    task.warnings = doubts_about(*files.arrays.at(kReferences), task);
+    task.pixel_size = files.layout(kParticles).pixel_size();
   }
+  task.warnings = doubts_about(task, given, files);
   return task;
 }
 

@@ -10,8 +10,6 @@
 namespace triptych::cuda {
 namespace {
 
-constexpr std::int64_t kWorkBytes = 32 * kMebibyte;
-
 void* open_library() {
   void* library = dlopen(fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR).c_str(), RTLD_LAZY);
   if (library == nullptr) throw unsupported(fmt::format("cuBLAS cannot be loaded: {}", dlerror()));

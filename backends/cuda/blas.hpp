@@ -25,6 +25,8 @@ struct ProductBatch {
 
 class Blas {
  public:
+  static constexpr std::int64_t kWorkBytes = 32 * kMebibyte;
+
   explicit Blas(Device& device);
 
   // [rows][columns] in float32, from `left` [rows][depth] and `right` [columns][depth] in float16.

@@ -45,29 +45,30 @@ void print_as_text(const Facts& facts) {
   fmt::print("{}", plain_table(rows));
 }
 
-// A stack that lies in its file as it is need not fit into memory.
-Facts read_facts(const Request& request) {
-  Facts facts;
-  std::unique_ptr<ArrayWriter> preview;
-  const auto look = [&](std::int64_t offset, std::span<const float> values) {
-    if (offset == 0 && request.has("preview")) {
-      preview = open_preview(request.flags.text("preview"), facts.layout);
-    }
+// `scan` shows all the values in order.
+template <class Scan>
+Facts with_values(Facts facts, const Request& request, const Scan& scan) {
+  const auto preview =
+      request.has("preview") ? open_preview(request.flags.text("preview"), facts.layout) : nullptr;
+  scan([&](std::int64_t /*offset*/, std::span<const float> values) {
     if (preview) preview->append(values);
     facts.values.add(values);
-  };
-  if (const std::optional<RawArray> raw = locate_images(request.operands.front())) {
-    warn(raw->warnings);
-    facts = {raw->format, raw->type.name(), raw->layout};
-    raw->as_sequence().scan(look);
-  } else {
-    const ArrayFile file = read_array_or_table(request.operands.front());
-    warn(file.warnings);
-    facts = {file.format, file.dtype, file.array.layout()};
-    look(0, file.array.values());
-  }
+  });
   if (preview) preview->finish();
   return facts;
+}
+
+// A stack that lies in its file as it is need not fit into memory.
+Facts read_facts(const Request& request) {
+  if (const std::optional<RawArray> raw = locate_images(request.operands.front())) {
+    warn(raw->warnings);
+    return with_values({raw->format, raw->type.name(), raw->layout}, request,
+                       [&](const auto& look) { raw->as_sequence().scan(look); });
+  }
+  const ArrayFile file = read_array_or_table(request.operands.front());
+  warn(file.warnings);
+  return with_values({file.format, file.dtype, file.array.layout()}, request,
+                     [&](const auto& look) { look(0, file.array.values()); });
 }
 
 int info(const Request& request) {

@@ -4,6 +4,7 @@
 
 #include "harness/cli/console.hpp"
 #include "harness/io/png.hpp"
+#include "harness/io/star.hpp"
 #include "harness/io/table_writer.hpp"
 
 namespace triptych {
@@ -68,9 +69,10 @@ std::unique_ptr<ArrayWriter> open_output(const Request& request, const Problem& 
   const Algorithm& algorithm = *request.algorithm;
   const Path path = claims.claim(request.flags.text("output"));
   const Compression compression = request.has("compress") ? Compression::zlib : Compression::none;
-  if (compression == Compression::none) {
-    if (auto table = open_table(path, algorithm.table, problem.settings(), inputs)) return table;
+  if (compression != Compression::none && !algorithm.table.columns.empty()) {
+    throw bad_input("--compress is for images, and this result is a table");
   }
+  if (auto table = open_table(path, algorithm.table, problem.settings(), inputs)) return table;
   const Layout layout = problem.output_layout(algorithm.outputs.front());
   if (const Path data = data_path_for(path, compression); data != path) claims.claim(data);
   if (problem.grey_scale() && extension_of(path) == ".png") {

@@ -27,37 +27,41 @@ bool is_npy(const Path& path) {
   return extension_of(path) == ".npy";
 }
 
-using Reader = ArrayFile (*)(const Path&);
+struct Format {
+  ArrayFile (*read)(const Path&) = nullptr;
+  std::function<std::optional<RawArray>(const Path&)> locate;
+};
 
 ArrayFile read_spider(const Path& path) {
   return locate_spider(path).read_whole();
 }
 
-// By the name, or failing that by the header. Null for a file that holds no array.
-Reader reader_for(const Path& path) {
-  if (names_a_series(path)) return read_tiff_series;
-  if (is_tiff(path)) return read_tiff;
-  if (is_npy(path)) return read_npy;
-  if (is_metaimage(path)) return read_metaimage;
-  if (is_png(path)) return read_png;
-  if (is_named_mrc(path) || is_named_packed_mrc(path) || looks_like_mrc(path)) return read_mrc;
-  if (is_named_spider(path) || looks_like_spider(path)) return read_spider;
-  return nullptr;
+// By the name, or failing that by the header. It has no reader if the file holds no array.
+Format format_of(const Path& path) {
+  if (names_a_series(path)) return {read_tiff_series};
+  if (is_tiff(path)) return {read_tiff};
+  if (is_npy(path)) return {read_npy, locate_npy};
+  if (is_metaimage(path)) return {read_metaimage};
+  if (is_png(path)) return {read_png};
+  if (is_named_mrc(path) || is_named_packed_mrc(path) || looks_like_mrc(path))
+    return {read_mrc, locate_mrc};
+  if (is_named_spider(path) || looks_like_spider(path)) return {read_spider, locate_spider};
+  if (extension_of(path) == ".star") {
+    throw bad_input(path.string() + ": STAR files are not read; give the stack that it names");
+  }
+  return {};
 }
 
 }  // namespace
 
 ArrayFile read_array(const Path& path) {
-  if (const Reader read = reader_for(path)) return read(path);
+  if (const auto read = format_of(path).read) return read(path);
   throw bad_input(path.string() + ": arrays are read from " + kArrayFormats + " files");
 }
 
 std::optional<RawArray> locate_images(const Path& path) {
-  const Reader reader = reader_for(path);
-  std::optional<RawArray> raw;
-  if (reader == read_npy) raw = locate_npy(path);
-  if (reader == read_mrc) raw = locate_mrc(path);
-  if (reader == read_spider) raw = locate_spider(path);
+  const Format format = format_of(path);
+  const std::optional<RawArray> raw = format.locate ? format.locate(path) : std::nullopt;
   return raw && raw->layout.shape.size() == 3 ? raw : std::nullopt;
 }
 
@@ -68,7 +72,7 @@ TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns) {
 }
 
 ArrayFile read_array_or_table(const Path& path) {
-  if (const Reader read = reader_for(path)) return read(path);
+  if (const auto read = format_of(path).read) return read(path);
   const TableFile file = read_table(path);
   Array array({.shape = file.table.shape});
   std::ranges::copy(file.table.values, array.values().begin());

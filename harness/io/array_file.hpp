@@ -24,6 +24,8 @@ struct ArrayFile {
   std::vector<std::string> warnings;
 };
 
+struct RawArray;
+
 struct TableFile {
   NumberTable table;
   std::vector<std::string> warnings;
@@ -31,6 +33,8 @@ struct TableFile {
 
 // One of kArrayFormats, or a folder or pattern of TIFFs.
 ArrayFile read_array(const Path& path);
+// Only for a stack of images, [image][y][x], that can be read one by one.
+std::optional<RawArray> locate_images(const Path& path);
 // .npy, or any other file as text.
 TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns = {});
 // An array, or any other file as a text table in float32.

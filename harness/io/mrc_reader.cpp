@@ -95,10 +95,12 @@ Layout layout_of(const Header& header) {
     throw bad_input("not an MRC file: its header describes no array");
   }
   const std::int64_t group = header.integer(mrc::kSpaceGroup);
-  Layout layout{.shape = {0, 0, 0}, .spacing = spacing_of(header), .is_stack = group == 0};
+  const std::int64_t depth = header.triple(mrc::kSampling).back();
+  // RELION gives its maps a stack's space group, but their cells are as deep as they are.
+  const bool is_stack = group == 0 && depth != sides.back();
+  Layout layout{.shape = {0, 0, 0}, .spacing = spacing_of(header), .is_stack = is_stack};
   for (const std::size_t i : {0, 1, 2}) layout.shape[2 - axes_of(header).at(i)] = sides.at(i);
 
-  const std::int64_t depth = header.triple(mrc::kSampling).back();
   if (group >= mrc::kStackOfVolumes && depth > 0 && layout.shape[0] % depth == 0) {
     layout.shape = {layout.shape[0] / depth, depth, layout.shape[1], layout.shape[2]};
     if (!layout.spacing.empty()) layout.spacing.insert(layout.spacing.begin(), 1);
@@ -113,6 +115,7 @@ Layout layout_of(const Header& header) {
 RawArray describe(const Path& path, const Header& header) {
   return within(path.string(), [&] {
     RawArray raw{.path = path, .format = "MRC", .layout = layout_of(header)};
+    if (extension_of(path) == ".mrcs") raw.layout.is_stack = true;
     raw.type = type_of(header);
     raw.offset = mrc::kHeaderBytes + header.integer(mrc::kExtraBytes);
     static_cast<void>(raw.layout.count());  // Throws if that is beyond counting.
@@ -129,7 +132,7 @@ Header read_header(InputFile& file) {
 
 RawArray describe_checked(InputFile& file, const Header& header) {
   RawArray raw = describe(file.path(), header);
-  raw.check_length(mrc::kHeaderBytes + file.bytes_left());
+  raw.fit_to_file(mrc::kHeaderBytes + file.bytes_left());
   return raw;
 }
 

@@ -4,7 +4,7 @@
 
 namespace triptych {
 
-void RawArray::check_length(std::int64_t file_bytes) {
+void RawArray::fit_to_file(std::int64_t file_bytes) {
   const std::int64_t gaps = checked_product(layout.item_count() - 1, gap);
   const std::int64_t needed = offset + layout.count() * type.bytes + gaps;
   if (file_bytes < needed) {

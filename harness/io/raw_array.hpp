@@ -20,13 +20,10 @@ struct RawArray {
   std::vector<std::string> warnings;
 
   // Throws if a file of that length is too short, and adds a warning if it is too long.
-  void check_length(std::int64_t file_bytes);
+  void fit_to_file(std::int64_t file_bytes);
   void read(std::int64_t first_item, std::span<float> items) const;
   [[nodiscard]] ArrayFile read_whole() const;
   [[nodiscard]] Sequence as_sequence() const;
 };
-
-// Only for a stack of images, [image][y][x], that is stored so.
-std::optional<RawArray> locate_images(const Path& path);
 
 }  // namespace triptych

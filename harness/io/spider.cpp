@@ -178,7 +178,7 @@ RawArray locate_spider(const Path& path) {
   const std::int64_t header_bytes = header_bytes_for(raw.layout.shape.back());
   raw.gap = raw.layout.is_stack ? header_bytes : 0;
   raw.offset = header_bytes + raw.gap;
-  raw.check_length(file_bytes);
+  raw.fit_to_file(file_bytes);
   return raw;
 }
 

@@ -35,7 +35,7 @@ std::vector<Parameter> condition_parameters() {
            "Whether CUDA's inputs and outputs are page-locked, as they are if this is not given",
        .choices = {"pinned", "ordinary"}},
       {.name = "rate",
-       .help = "Cuts the iterations or projections to the most that run so many times a second",
+       .help = "Cuts the iterations or other count to the most that run so many times a second",
        .range = {1e-3, 1e6}}};
 }
 

@@ -120,7 +120,7 @@ Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
 }
 
 std::string Trial::note() const {
-  return join({job_->note(), stand_in_run_ ? "the error is that of a small stand-in" : ""}, "; ");
+  return join({job_->note(), stand_in_run_ ? "checked in full on a small stand-in" : ""}, "; ");
 }
 
 void Trial::prepare(const Array& array) {

@@ -98,12 +98,13 @@ Inputs Workloads::read_files(const Algorithm& algorithm, const Settings& given) 
   for (const InputSpec& input : algorithm.inputs) {
     if (!given.has(input.name)) continue;
     const std::string& path = given.text(input.name);
+    const auto sequence = input.kind == InputSpec::Kind::sequence ? sequence_from(path) : nullptr;
     if (input.kind == InputSpec::Kind::table) {
       std::shared_ptr<const NumberTable>& table = tables_[{input.name, path}];
       if (table == nullptr) table = std::make_shared<NumberTable>(table_from(input, path));
       files.tables[input.name] = table;
-    } else if (input.kind == InputSpec::Kind::sequence && sequence_from(path) != nullptr) {
-      files.sequences[input.name] = sequence_from(path);
+    } else if (sequence != nullptr) {
+      files.sequences[input.name] = sequence;
     } else {
       const std::string origin = path + '\n' + to_string(given.only(input.calibrated_by));
       files.arrays[input.name] =
@@ -161,7 +162,7 @@ void Workloads::require_apart(const std::string& input, const std::string& other
 std::shared_ptr<const Sequence> Workloads::sequence_from(const std::string& path) {
   if (sequences_.contains(path)) return sequences_.at(path);
   const std::optional<RawArray> raw = locate_images(path);
-  if (!raw) return sequences_[path];
+  if (!raw) return nullptr;
   note_file(path, raw->warnings);
   const Sequence sequence = raw->as_sequence();
   sequence.scan(std::bind_front(require_finite, path, raw->layout));

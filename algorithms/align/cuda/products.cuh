@@ -58,8 +58,8 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
   }
 
  private:
-  // Tensor cores want lines that start on 16 bytes.
-  static int padded(int pairs) { return 4 * static_cast<int>(ceil_div(pairs, 4)); }
+  // Tensor cores want lines that start on 32 bytes.
+  static int padded(int pairs) { return 8 * static_cast<int>(ceil_div(pairs, 8)); }
 
   // In pairs of float16.
   static std::int64_t line_length(Rings rings) {
@@ -73,7 +73,7 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
     const std::int64_t spectrum = 2 * kFloatBytes * line_length(rings) * rings.frequencies();
     const std::int64_t products =
         4 * kFloatBytes * padded(options.references) * rings.frequencies();
-    return {spectrum, spectrum + products * 3 / 2, 1536 * kMebibyte};
+    return {spectrum, spectrum + products * 3 / 2, 1536 * kMebibyte, cuda::Blas::kWorkBytes};
   }
 
   [[nodiscard]] std::int64_t product_pitch() const {

@@ -153,6 +153,33 @@ TEST_F(Aligning, MemoryDoesNotGrowWithTheStack) {
   EXPECT_NEAR(peak_kib(10000), peak_kib(1000), 2000);  // The stacks differ by 36,000.
 }
 
+TEST_F(Aligning, LikelyMistakesGetAWarning) {
+  save("r.mrcs", noise(kSide));
+  save("map.mrc", noise(kSide));
+  save("p.mrc", noise(1));
+  const auto warnings = [](const std::string& flags) {
+    return run(flags + " --particles p.mrc --ring-samples 16").complaints;
+  };
+  EXPECT_THAT(warnings("--references r.mrcs --shifts 3"), Not(HasSubstr("warning")));
+  EXPECT_THAT(warnings("--references map.mrc"), HasSubstr("map.mrc: it looks like a 3D map"));
+  EXPECT_THAT(warnings("--references r.mrcs --shifts 11"), HasSubstr("only 2 rings"));
+  EXPECT_THAT(warnings("--references r.mrcs -o m.star"), HasSubstr("in a .mrcs"));
+}
+
+// The sample at 30° on the ring of radius 2 lies on a row, and next to the one pixel that is set.
+TEST_F(Aligning, RoundingLetsNoPixelIntoABlankPolarImage) {
+  save("r.mrcs", noise(1));
+  for (const int row : {5, 9}) {
+    Images particle(kPixels);
+    particle[row * kSide + 9] = 1;
+    particle[row * kSide + 5] = 1;
+    save("p.mrcs", particle);
+    const Finished finished = run(kFiles + "--shifts 1 --rings 2 --ring-samples 12"s);
+    EXPECT_EQ(finished.status, 0) << finished.complaints;
+    EXPECT_THAT(finished.complaints, HasSubstr("1 particle scored 0"));
+  }
+}
+
 TEST_F(Aligning, BadInputIsRefusedWithItsCauseAndNothingIsWritten) {
   save("r.mrcs", noise(2));
   save("p.mrcs", noise(2));
@@ -167,7 +194,7 @@ TEST_F(Aligning, BadInputIsRefusedWithItsCauseAndNothingIsWritten) {
            {kFiles + "--rings 5"s, "have room for 4 rings"},
            {kFiles + "--shifts 15"s, "give fewer --shifts"},
            {kFiles + "--snr 1"s, "for synthetic particles"},
-           {kFiles + "--particle-count 1"s, "it makes --particle-count 2"},
+           {kFiles + "--particle-count 1"s, "its particle-count is 2"},
            {kFiles + "--aligned p.mrcs"s, "would overwrite an input"}}) {
     const Finished finished = run(flags + " -o m.csv");
     EXPECT_EQ(finished.status, 2) << flags;
