@@ -103,6 +103,7 @@ std::vector<Settings> examples() {
       few.with({{"ring-samples", "8"}, {"reference-count", "261"}, {"shifts", "2"}}),
       few.with({{"ring-samples", "12"}, {"particle-count", "259"}, {"shifts", "1"}}),
       odd.with({{"memory-limit", "34M"}, {"particle-count", "7"}}),
+      few.with({{"ring-samples", "8"}, {"shifts", "9"}, {"particle-count", "53"}}),
       few.with({{"size", "3"}, {"shifts", "1"}, {"rings", "1"}, {"reference-count", "1"}})};
 }
 
