@@ -1,6 +1,9 @@
 add_library(triptych_algorithms STATIC)
 triptych_add_sources(triptych_algorithms .)
 target_link_libraries(triptych_algorithms PUBLIC triptych_backends)
+# Neither changes a result. Without them, no loop with a square root or a choice is vectorised.
+target_compile_options(triptych_algorithms PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
 
 triptych_list_algorithms(triptych_algorithms
   raycast
@@ -8,5 +11,6 @@ triptych_list_algorithms(triptych_algorithms
   sart
   hologram
   align
+  morphon
   increment
 )

@@ -117,6 +117,9 @@ struct InputSpec {
   std::vector<std::string> synthesized_from;
   std::vector<ColumnSpec> columns;  // that a table's header may name
   double full_scale = 0;  // If set, what 256 stands for in a file of uint8, and 65,536 in uint16.
+  // Whether the algorithm heeds the layout's placement and vectors. If not, a turned image gets a
+  // warning, and one of vectors is refused.
+  bool heeds_geometry = false;
 
   // Turns a file's values into those that the algorithm takes, in place and once, as it is read.
   // It may use the earlier inputs that `calibrated_by` names, and returns warnings.

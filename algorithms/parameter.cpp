@@ -31,12 +31,13 @@ double parse_within(const Parameter& parameter, const std::string& text) {
 
 std::vector<double> parse_sides(const Parameter& parameter, const std::string& text) {
   const std::vector<std::string> pieces = split(replace_all(to_lower(text), "×", "x"), 'x');
-  const bool countable = pieces.size() == 1 || std::ssize(pieces) == parameter.dimensions;
+  const bool deep = parameter.takes_depth && pieces.size() == 3;
+  const bool countable = pieces.size() == 1 || std::ssize(pieces) == parameter.dimensions || deep;
   if (!countable || contains(pieces, "")) {
-    throw bad_input(
-        fmt::format("'{}' should be one number, or {} joined by x", text, parameter.dimensions));
+    throw bad_input(fmt::format("'{}' should be one number, or {}{} joined by x", text,
+                                parameter.dimensions, parameter.takes_depth ? " or 3" : ""));
   }
-  std::vector<double> sides(parameter.dimensions);
+  std::vector<double> sides(deep ? 3 : parameter.dimensions);
   for (std::size_t axis = 0; axis < sides.size(); ++axis) {
     sides[axis] = parse_within(parameter, trim(pieces[axis % pieces.size()]));
   }

@@ -35,6 +35,7 @@ struct Parameter {
   std::string fallback;  // the default; empty where there is none, or where it is derived
   Range range;
   int dimensions = 1;
+  bool takes_depth = false;  // of two dimensions: whether a third may follow
   std::vector<std::string> choices;
   std::vector<std::string> words;  // that it takes besides values of its type
   bool cost_is_linear = false;     // of a count that a study may extrapolate along

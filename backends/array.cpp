@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "backends/error.hpp"
 #include "backends/host_memory.hpp"
@@ -40,6 +41,33 @@ Extent Layout::extent() const {
     return axis < shape.size() ? shape[shape.size() - 1 - axis] : 1;
   };
   return {side(0), side(1), side(2)};
+}
+
+Layout Layout::with_vectors(std::int64_t components, Vectors units) const {
+  Layout layout = *this;
+  layout.shape.push_back(components);
+  if (!spacing.empty()) layout.spacing.push_back(1);
+  layout.vectors = units;
+  return layout;
+}
+
+Layout Layout::without_vectors() const {
+  Layout layout = *this;
+  if (std::exchange(layout.vectors, Vectors::none) == Vectors::none) return layout;
+  layout.shape.pop_back();
+  if (!spacing.empty()) layout.spacing.pop_back();
+  return layout;
+}
+
+Vec3d Layout::step_along(std::size_t axis) const {
+  const std::size_t axes = shape.size() - (vectors == Vectors::none ? 0 : 1);
+  const double length = spacing.empty() || axis >= axes ? 1 : spacing[axes - 1 - axis];
+  return length * placement.value_or(Placement{}).axes.at(axis);
+}
+
+bool Placement::is_turned() const {
+  const auto is_alike = [](const Vec3d& a, const Vec3d& b) { return length(a - b) < 1e-4; };
+  return !std::ranges::equal(axes, Placement{}.axes, is_alike);
 }
 
 std::string format_shape(const std::vector<std::int64_t>& shape) {

@@ -1,22 +1,38 @@
 // An array of float32 in host memory.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "backends/extent.hpp"
+#include "backends/vec3.hpp"
 
 namespace triptych {
+
+// Where an image lies, in ITK's coordinates: x to the patient's left, y to the back and z up.
+struct Placement {
+  Vec3d origin;                                                  // of the first pixel's centre
+  std::array<Vec3d, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  // along which x, y and z count
+
+  [[nodiscard]] bool is_turned() const;
+};
+
+// Whether the fastest axis holds a vector's components, x first, and in what units.
+enum class Vectors : std::uint8_t { none, in_pixels, physical };
 
 // An array is a sequence of items along its first axis: slices, views, frames.
 struct Layout {
   std::vector<std::int64_t> shape;  // slowest axis first
   std::vector<double> spacing;      // one per axis, or empty where nothing says
   bool is_stack = false;            // of separate images, as against a volume's slices
+  std::optional<Placement> placement;
+  Vectors vectors = Vectors::none;
 
   [[nodiscard]] std::int64_t count() const;
   [[nodiscard]] std::int64_t item_count() const { return shape.empty() ? 1 : shape.front(); }
@@ -25,6 +41,12 @@ struct Layout {
   [[nodiscard]] double pixel_size() const { return spacing.empty() ? 0 : spacing.back(); }
   // The three fastest axes, x first.
   [[nodiscard]] Extent extent() const;
+
+  // Of an image of vectors with so many components, on this one's grid.
+  [[nodiscard]] Layout with_vectors(std::int64_t components, Vectors units) const;
+  [[nodiscard]] Layout without_vectors() const;
+  // From one pixel to the next along x, y or z, in physical space. An unknown spacing is 1.
+  [[nodiscard]] Vec3d step_along(std::size_t axis) const;
 };
 
 // "(64, 78, 57)"

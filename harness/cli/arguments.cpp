@@ -21,6 +21,7 @@ std::string placeholder_of(const Parameter& parameter) {
   if (parameter.type == Type::toggle) return "[true|false]";
   if (parameter.type == Type::file) return "FILE";
   if (parameter.type == Type::bytes) return "BYTES";
+  if (parameter.takes_depth) return "XxY[xZ]";
   if (parameter.dimensions > 1) return parameter.dimensions == 3 ? "XxYxZ" : "XxY";
   return parameter.type == Type::integer ? "N" : "X";
 }

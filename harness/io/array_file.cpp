@@ -5,12 +5,14 @@
 #include "harness/io/file_series.hpp"
 #include "harness/io/metaimage.hpp"
 #include "harness/io/mrc.hpp"
+#include "harness/io/nifti.hpp"
 #include "harness/io/npy.hpp"
 #include "harness/io/number_table.hpp"
 #include "harness/io/png.hpp"
 #include "harness/io/preview.hpp"
 #include "harness/io/spider.hpp"
 #include "harness/io/tiff.hpp"
+#include "harness/io/vector_writers.hpp"
 
 namespace triptych {
 namespace {
@@ -42,6 +44,7 @@ Format format_of(const Path& path) {
   if (is_tiff(path)) return {read_tiff};
   if (is_npy(path)) return {read_npy, locate_npy};
   if (is_metaimage(path)) return {read_metaimage};
+  if (is_nifti(path)) return {read_nifti};
   if (is_png(path)) return {read_png};
   if (is_named_mrc(path) || is_named_packed_mrc(path) || looks_like_mrc(path))
     return {read_mrc, locate_mrc};
@@ -86,11 +89,16 @@ Path data_path_for(const Path& path, Compression compression) {
 
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
                                          Compression compression, const GreyScale& grey) {
-  if (is_metaimage(path)) return open_metaimage_writer(path, layout, compression);
+  if (is_metaimage(path))
+    return in_physical_units(layout, open_metaimage_writer(path, layout, compression));
   if (compression != Compression::none) {
     throw bad_input(path.string() + ": --compress is for .mha and .mhd files");
   }
   if (is_npy(path)) return open_npy_writer(path, layout);
+  if (is_nifti(path)) return in_physical_units(layout, open_nifti_writer(path, layout));
+  if (layout.vectors != Vectors::none && !is_png(path)) {
+    throw bad_input(path.string() + ": vectors are written to .npy, .mha, .mhd or .nii files");
+  }
   if (is_named_mrc(path)) return open_mrc_writer(path, layout);
   if (is_named_spider(path)) return open_spider_writer(path, layout);
   if (is_tiff(path)) return open_tiff_writer(path, layout, grey);
@@ -100,7 +108,9 @@ std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
 
 std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout) {
   if (!is_png(path)) throw bad_input(path.string() + ": a preview is a .png file");
-  return open_preview_writer(path, layout);
+  auto preview = open_preview_writer(path, layout.without_vectors());
+  return layout.vectors == Vectors::none ? std::move(preview)
+                                         : as_lengths(layout, std::move(preview));
 }
 
 }  // namespace triptych

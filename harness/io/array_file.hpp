@@ -14,7 +14,7 @@
 namespace triptych {
 
 inline constexpr const char* kArrayFormats =
-    ".npy, .mha, .mhd, .mrc, .mrcs, .spi, .stk, .tif or .png";
+    ".npy, .mha, .mhd, .nii, .nii.gz, .mrc, .mrcs, .spi, .stk, .tif or .png";
 
 struct ArrayFile {
   Array array;

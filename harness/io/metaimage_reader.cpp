@@ -5,6 +5,7 @@
 #include <map>
 
 #include "algorithms/text.hpp"
+#include "harness/io/colour.hpp"
 #include "harness/io/metaimage.hpp"
 #include "harness/io/samples.hpp"
 #include "harness/io/zlib_stream.hpp"
@@ -62,7 +63,6 @@ struct Header {
   bool compressed = false;
   std::int64_t bytes_to_skip = 0;  // −1 where the values are the last bytes of their file
   std::string data_file;           // empty where they follow the header
-  std::vector<std::string> warnings;
 };
 
 Layout parse_layout(const Fields& fields) {
@@ -104,10 +104,6 @@ SampleType parse_type(const Fields& fields) {
 }
 
 void refuse_other_kinds(const Fields& fields) {
-  if (fields.has("ElementNumberOfChannels") && fields.text("ElementNumberOfChannels") != "1") {
-    throw bad_input(fmt::format("it has {} channels, and only images of one are read",
-                                fields.text("ElementNumberOfChannels")));
-  }
   if (fields.has("BinaryData") && !fields.is_true("BinaryData")) {
     throw bad_input("its values are text (BinaryData = False); save it as binary");
   }
@@ -118,15 +114,40 @@ void refuse_other_kinds(const Fields& fields) {
   }
 }
 
-bool is_turned(const Fields& fields, std::size_t axes) {
-  for (const char* key : {"TransformMatrix", "Orientation", "Rotation"}) {
-    const std::vector<double> matrix = fields.numbers(key);
-    for (std::size_t i = 0; i < matrix.size(); ++i) {
-      const double identity = i % (axes + 1) == 0 ? 1 : 0;
-      if (std::abs(matrix[i] - identity) > 1e-4) return true;
-    }
+// Of the first of the keys that is there, which must have so many.
+std::vector<double> numbers_of(const Fields& fields, const std::vector<std::string>& keys,
+                               std::size_t count) {
+  for (const std::string& key : keys) {
+    if (!fields.has(key)) continue;
+    if (fields.numbers(key).size() == count) return fields.numbers(key);
+    throw bad_input(fmt::format("{} must have {}", key, counted(count, "number")));
   }
-  return false;
+  return {};
+}
+
+Placement parse_placement(const Fields& fields, std::size_t axes) {
+  const auto vector_at = [axes](const std::vector<double>& numbers, std::size_t first) {
+    const auto part = [&](std::size_t axis) { return axis < axes ? numbers[first + axis] : 0; };
+    return Vec3d{part(0), part(1), part(2)};
+  };
+  Placement placement;
+  const auto origin = numbers_of(fields, {"Offset", "Position", "Origin"}, axes);
+  if (!origin.empty()) placement.origin = vector_at(origin, 0);
+  const auto matrix =
+      numbers_of(fields, {"TransformMatrix", "Orientation", "Rotation"}, axes * axes);
+  for (std::size_t axis = 0; axis < std::min<std::size_t>(axes, 3) && !matrix.empty(); ++axis) {
+    placement.axes.at(axis) = vector_at(matrix, axis * axes);
+  }
+  return placement;
+}
+
+Layout with_channels(const Layout& layout, const Fields& fields) {
+  const std::vector<double> given = numbers_of(fields, {"ElementNumberOfChannels"}, 1);
+  if (given.empty() || given.front() == 1) return layout;
+  if (!contains(std::array{2, 3, 4}, given.front())) {
+    throw bad_input(fmt::format("it has {} channels, and up to 4 are read", given.front()));
+  }
+  return layout.with_vectors(std::llround(given.front()), Vectors::physical);
 }
 
 Header parse_header(const Fields& fields) {
@@ -140,9 +161,8 @@ Header parse_header(const Fields& fields) {
   if (to_lower(fields.text("ElementDataFile")) != "local") {
     header.data_file = replace_all(fields.text("ElementDataFile"), "\\", "/");
   }
-  if (is_turned(fields, header.layout.shape.size())) {
-    header.warnings.emplace_back("its orientation is not applied: the axes are taken as stored");
-  }
+  header.layout.placement = parse_placement(fields, header.layout.shape.size());
+  header.layout = with_channels(header.layout, fields);
   return header;
 }
 
@@ -164,15 +184,17 @@ Array read_values(InputFile& file, const Header& header) {
 
 ArrayFile read_metaimage(const Path& path) {
   InputFile file(path);
-  Header header = within(path.string(), [&] { return parse_header(Fields(file)); });
+  const Header header = within(path.string(), [&] { return parse_header(Fields(file)); });
   if (!header.data_file.empty()) {
     file = within(path.string(), [&] { return InputFile(path.parent_path() / header.data_file); });
   }
-  return {read_values(file, header),
-          header.compressed ? "MetaImage, compressed" : "MetaImage",
-          header.type.name(),
-          {file.path()},
-          std::move(header.warnings)};
+  ArrayFile read{read_values(file, header),
+                 header.compressed ? "MetaImage, compressed" : "MetaImage",
+                 header.type.name(),
+                 {file.path()}};
+  const bool colour = header.layout.vectors != Vectors::none && header.layout.shape.back() >= 3 &&
+                      header.type.kind == 'u';
+  return colour ? as_grey(std::move(read)) : std::move(read);
 }
 
 }  // namespace triptych

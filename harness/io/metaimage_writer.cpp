@@ -8,6 +8,18 @@
 namespace triptych {
 namespace {
 
+// In two or three dimensions.
+std::string describe(const Placement& placement, int dimensions) {
+  std::vector<double> matrix;
+  std::vector<double> origin;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    for (int part = 0; part < dimensions; ++part) matrix.push_back(placement.axes.at(axis)[part]);
+    origin.push_back(placement.origin[axis]);
+  }
+  return fmt::format("TransformMatrix = {}\nOffset = {}\n", fmt::join(matrix, " "),
+                     fmt::join(origin, " "));
+}
+
 class MetaImageWriter final : public ArrayWriter {
  public:
   MetaImageWriter(const Path& path, Layout layout, Compression compression)
@@ -43,16 +55,21 @@ class MetaImageWriter final : public ArrayWriter {
 
   // Its length does not depend on `compressed_bytes`, which is known only at the end.
   [[nodiscard]] std::string header(std::int64_t compressed_bytes) const {
-    std::string text = fmt::format("ObjectType = Image\nNDims = {}\n", layout_.shape.size());
+    const Layout image = layout_.without_vectors();
+    std::string text = fmt::format("ObjectType = Image\nNDims = {}\n", image.shape.size());
     text += "BinaryData = True\nBinaryDataByteOrderMSB = False\n";
     text += fmt::format("CompressedData = {}\n", deflater_ ? "True" : "False");
     if (deflater_) text += fmt::format("CompressedDataSize = {:>16}\n", compressed_bytes);
-    if (const auto& spacing = layout_.spacing; !spacing.empty()) {
+    if (image.placement) text += describe(*image.placement, static_cast<int>(image.shape.size()));
+    if (const auto& spacing = image.spacing; !spacing.empty()) {
       text += fmt::format("ElementSpacing = {:.12g}\n",
                           fmt::join(spacing.rbegin(), spacing.rend(), " "));
     }
-    const auto& shape = layout_.shape;
+    const auto& shape = image.shape;
     text += fmt::format("DimSize = {}\n", fmt::join(shape.rbegin(), shape.rend(), " "));
+    if (layout_.vectors != Vectors::none) {
+      text += fmt::format("ElementNumberOfChannels = {}\n", layout_.shape.back());
+    }
     return text + fmt::format("ElementType = MET_FLOAT\nElementDataFile = {}\n", data_name_);
   }
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <csetjmp>
 
+#include "harness/io/colour.hpp"
+
 namespace triptych {
 namespace {
 
@@ -66,15 +68,13 @@ class Decoder final : public Interface {
 
 Array levels_of(const Decoder& png) {
   const Extent size = png.size();
-  Array image({.shape = {size.y, size.x}});
+  const Layout grey{.shape = {size.y, size.x}};
+  Array image(png.colours() == 1 ? grey : grey.with_vectors(png.colours(), Vectors::physical));
+  auto next = image.values().begin();
   for (std::int64_t y = 0; y < size.y; ++y) {
     for (std::int64_t x = 0; x < size.x; ++x) {
-      const int level = png.level(y, x, 0);
-      if (png.colours() > 1 && (png.level(y, x, 1) != level || png.level(y, x, 2) != level)) {
-        throw bad_input(
-            fmt::format("the pixel at ({}, {}) has colour; save the image as grey", y, x));
-      }
-      image.values()[y * size.x + x] = static_cast<float>(level);
+      for (int colour = 0; colour < png.colours(); ++colour)
+        *next++ = static_cast<float>(png.level(y, x, colour));
     }
   }
   return image;
@@ -125,7 +125,8 @@ ArrayFile read_png(const Path& path) {
   const std::string bytes = read_file(path);
   return within(path.string(), [&]() -> ArrayFile {
     const Decoder png(bytes);
-    return {levels_of(png), "PNG", fmt::format("uint{}", png.bits()), {path}};
+    ArrayFile file{levels_of(png), "PNG", fmt::format("uint{}", png.bits()), {path}};
+    return png.colours() == 1 ? std::move(file) : as_grey(std::move(file));
   });
 }
 

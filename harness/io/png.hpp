@@ -1,11 +1,11 @@
-// PNG files of grey pixels.
+// PNG files.
 #pragma once
 
 #include "harness/io/array_file.hpp"
 
 namespace triptych {
 
-// [row][column], with the levels as they are stored. Colour is refused, unless every pixel is grey.
+// [row][column], with the levels as they are stored. Colour becomes grey.
 ArrayFile read_png(const Path& path);
 
 std::string encode_png(std::span<const std::uint8_t> grey, const Extent& size);

@@ -6,6 +6,7 @@
 
 #include "algorithms/text.hpp"
 #include "backends/host_memory.hpp"
+#include "harness/io/colour.hpp"
 #include "harness/io/file_series.hpp"
 #include "harness/io/samples.hpp"
 #include "harness/io/tiff.hpp"
@@ -17,6 +18,7 @@ namespace {
 struct Page {
   Extent size;
   SampleType type;
+  int channels = 1;
 
   [[nodiscard]] std::string text() const {
     return fmt::format("{}x{} pixels of {}", size.x, size.y, type.name());
@@ -25,7 +27,11 @@ struct Page {
 
 Page describe_page(const TiffHandle& tiff) {
   const std::string name = tiff.path().string();
-  if (const auto channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL); channels != 1) {
+  const auto channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+  const bool colour = channels >= 3 &&
+                      tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB &&
+                      tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
+  if (channels != 1 && !colour) {
     throw bad_input(
         fmt::format("{}: its pixels have {} channels; save it as grey pages", name, channels));
   }
@@ -40,7 +46,8 @@ Page describe_page(const TiffHandle& tiff) {
   }
   return {{tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
            tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)},
-          type};
+          type,
+          channels};
 }
 
 // All but thumbnails.
@@ -74,7 +81,10 @@ std::int64_t imagej_count(const TiffHandle& tiff, const std::string& key) {
 std::int64_t unlisted_stack(const TiffHandle& tiff) {
   if (TIFFLastDirectory(tiff.get()) == 0 || TIFFIsTiled(tiff.get()) != 0) return 0;
   if (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE) return 0;
-  return imagej_count(tiff, "images");
+  const std::int64_t images = imagej_count(tiff, "images");
+  if (describe_page(tiff).channels == 1) return images;
+  if (images <= 1) return 0;
+  throw bad_input(tiff.path().string() + ": it is a large stack in colour; save it as grey pages");
 }
 
 // One that keeps its images otherwise than one to a page would be misread without a sign. Saved
@@ -100,6 +110,16 @@ std::span<float> read_unlisted_stack(const TiffHandle& tiff, std::span<float> re
   return rest.subspan(count);
 }
 
+void read_row(std::span<const std::byte> bytes, const Page& page, std::span<float> values) {
+  if (page.channels == 1) {
+    read_samples(from_memory(bytes), page.type, values);
+    return;
+  }
+  std::vector<float> pixels(values.size() * page.channels);
+  read_samples<float>(from_memory(bytes), page.type, pixels);
+  to_grey(pixels, page.channels, values);
+}
+
 // A strip is a tile that is as wide as the page.
 void read_page(const TiffHandle& tiff, const Page& page, std::span<float> values) {
   const bool tiled = TIFFIsTiled(tiff.get()) != 0;
@@ -108,21 +128,21 @@ void read_page(const TiffHandle& tiff, const Page& page, std::span<float> values
   const Extent tile = tiled ? Extent{tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
                                      tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)}
                             : Extent{page.size.x, strip_rows};
-  require_host_memory(tile.count() * page.type.bytes, tiff.path().string());
-  std::vector<std::byte> bytes(tile.count() * page.type.bytes);
+  const std::int64_t row_bytes = tile.x * page.channels * page.type.bytes;
+  require_host_memory(checked_product(tile.y, row_bytes), tiff.path().string());
+  std::vector<std::byte> bytes(tile.y * row_bytes);
   const auto decode = tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
 
   std::uint32_t index = 0;
   for (std::int64_t top = 0; top < page.size.y; top += tile.y) {
     for (std::int64_t left = 0; left < page.size.x; left += tile.x) {
       const std::int64_t rows = std::min(tile.y, page.size.y - top);
-      const std::int64_t row_bytes = tile.x * page.type.bytes;
       tiff.require(decode(tiff.get(), index++, bytes.data(), std::ssize(bytes)) >=
                    rows * row_bytes);
       for (std::int64_t row = 0; row < rows; ++row) {
         const auto target =
             values.subspan((top + row) * page.size.x + left, std::min(tile.x, page.size.x - left));
-        read_samples(from_memory(std::span(bytes).subspan(row * row_bytes)), page.type, target);
+        read_row(std::span(bytes).subspan(row * row_bytes), page, target);
       }
     }
   }
@@ -146,6 +166,7 @@ Stack survey(const std::vector<Path>& paths) {
                             "its orientation is not applied; rows are read as stored");
     }
     for_each_page(tiff, [&](const Page& page) {
+      if (page.channels > 1) add_once<std::string>(stack.warnings, kColourNote);
       if (stack.pages == 0) stack.page = page;
       if (page.text() != stack.page.text()) {
         throw bad_input(fmt::format("{}: a page has {}, but the first of {} has {}", path.string(),

@@ -48,8 +48,13 @@ std::size_t Inflater::inflate_into(std::span<std::byte> bytes) {
   return bytes.size() - stream_.avail_out;
 }
 
-Deflater::Deflater(OutputFile& file) : file_(file) {
-  if (deflateInit(&stream_, Z_BEST_SPEED) != Z_OK) throw failure("zlib could not start");
+Deflater::Deflater(OutputFile& file, Wrapping wrapping) : file_(file) {
+  constexpr int kUsualMemory = 8;
+  const int window = wrapping == Wrapping::gzip ? MAX_WBITS + 16 : MAX_WBITS;
+  if (deflateInit2(&stream_, Z_BEST_SPEED, Z_DEFLATED, window, kUsualMemory, Z_DEFAULT_STRATEGY) !=
+      Z_OK) {
+    throw failure("zlib could not start");
+  }
 }
 
 Deflater::~Deflater() {

@@ -33,7 +33,9 @@ class Inflater : public Interface {
 
 class Deflater : public Interface {
  public:
-  explicit Deflater(OutputFile& file);
+  enum class Wrapping : std::uint8_t { zlib, gzip };
+
+  explicit Deflater(OutputFile& file, Wrapping wrapping = Wrapping::zlib);
   ~Deflater() override;
 
   void write(std::span<const std::byte> bytes);

@@ -35,6 +35,15 @@ void require_finite(const std::string& path, const Layout& layout, std::int64_t 
   if (at < std::ssize(values)) throw not_finite(path, offset + at, layout.shape, values[at]);
 }
 
+std::vector<std::string> doubts_about_geometry(const std::string& path, const Layout& layout) {
+  if (layout.vectors != Vectors::none) {
+    throw bad_input(fmt::format("{}: it has {} channels, and this input takes images of one", path,
+                                layout.shape.back()));
+  }
+  if (!layout.placement || !layout.placement->is_turned()) return {};
+  return {"its orientation is not applied: the axes are taken as stored"};
+}
+
 void scale_levels(ArrayFile& file, double full_scale) {
   if (file.dtype != "uint8" && file.dtype != "uint16") return;
   const double per_level = full_scale / (file.dtype == "uint8" ? 256 : 65536);
@@ -131,6 +140,7 @@ Array Workloads::array_from(const InputSpec& input, const std::string& path) {
   paths_read_.insert(paths_read_.end(), file.data_paths.begin(), file.data_paths.end());
   data_paths_[path] = file.data_paths;
   require_finite(path, file.array.layout(), 0, file.array.values());
+  if (!input.heeds_geometry) note_file(path, doubts_about_geometry(path, file.array.layout()));
   if (input.full_scale > 0) scale_levels(file, input.full_scale);
   return std::move(file.array);
 }

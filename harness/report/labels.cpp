@@ -65,7 +65,7 @@ std::string value_label(const Study& study, const std::string& axis, const std::
   const Axis* all = find_axis(study.axes, axis);
   const bool powers = parameter.type == Type::extent && !parameter.unit.empty() && all != nullptr &&
                       std::ranges::all_of(all->values, has_equal_sides);
-  if (powers) return split(value, 'x').front() + (parameter.dimensions == 3 ? "³" : "²");
+  if (powers) return split(value, 'x').front() + (split(value, 'x').size() == 3 ? "³" : "²");
   return replace_all(value, "x", "×");
 }
 

@@ -118,6 +118,7 @@ class Tabulator {
 
   [[nodiscard]] std::string quantity_label(const std::string& stage, const TimeUnit& unit) const {
     if (!spec_.speedup_over.empty()) return "times as fast as " + spec_.speedup_over;
+    if (!spec_.percent_of.empty()) return "per cent of " + stage_label(spec_.percent_of);
     if (!spec_.stages.empty()) return join({"time", unit.name}, " in ");
     if (spec_.per_second.empty()) return join({shown_label(spec_, stage), unit.name}, " in ");
     const std::string& amount =
@@ -157,7 +158,14 @@ class Tabulator {
     const Shown reading = read(placed->second, column.source);
     if (!reading.ok()) return reading.status.empty() ? kNothing : reading.status;
     const Settings& point = placed->second;
-    if (!spec_.speedup_over.empty()) return speedup(point, column.source, reading);
+    if (!spec_.speedup_over.empty()) {
+      return ratio_text(read(point.with({{kSeriesAxis, spec_.speedup_over}}), column.source),
+                        reading, 1);
+    }
+    if (!spec_.percent_of.empty()) {
+      return ratio_text(reading, findings_.show(point, {.stage = spec_.percent_of}, column.source),
+                        100);
+    }
     std::string figure = column.is_ours() && spec_.figure != kFitted
                              ? three_digits(reading.value / unit.ms)
                              : format_number(reading.value / unit.ms);
@@ -170,12 +178,10 @@ class Tabulator {
     return join({figure + mark_of(reading), aside}, " ");
   }
 
-  [[nodiscard]] std::string speedup(const Settings& point, const Source& source,
-                                    Shown reading) const {
-    const Shown base = read(point.with({{kSeriesAxis, spec_.speedup_over}}), source);
-    if (!base.ok() || reading.value <= 0) return kNothing;
-    reading.extrapolated = reading.extrapolated || base.extrapolated;
-    return three_digits(base.value / reading.value) + mark_of(reading);
+  static std::string ratio_text(const Shown& top, const Shown& bottom, double factor) {
+    if (!top.ok() || !bottom.ok() || bottom.value <= 0) return kNothing;
+    return three_digits(factor * top.value / bottom.value) +
+           mark_of(top.extrapolated ? top : bottom);
   }
 
   // Of what `per_second` names. 0 for a publication's work on files that are not at hand.

@@ -137,6 +137,8 @@ TableSpec parse_table(TomlSection& section, const Study& study) {
   for (const std::string& stage : section.texts("stages")) {
     table.stages.push_back(known_stage(stage, section, "stages", *study.algorithm));
   }
+  if (section.has("percent_of"))
+    table.percent_of = parse_stage(section, "percent_of", *study.algorithm);
   if (!table.stages.empty()) table.stage = table.stages.front();
   section.refuse_unread_keys();
   require_one_point_each(section, study, table.where, {table.rows, table.columns, table.split},

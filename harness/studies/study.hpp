@@ -48,6 +48,7 @@ struct TableSpec : Exhibit {
   std::string per_second;    // in place of the time: so much of kWork, or of a setting that counts
   std::string speedup_over;  // in place of the time: that of this series over it
   std::vector<std::string> stages;  // if any, each has its own rows, and `stage` is the first
+  std::string percent_of;           // in place of the time: its share of this stage's
   std::string beside;               // a quality figure to show with each time
 };
 

@@ -74,6 +74,10 @@ TEST_F(Rates, ATableMayHaveARowForEachStageAndShowSpeedUps) {
   EXPECT_THAT(lines().at(1), ElementsAre("upload", "C", "8", "100", "3000 (30.0×)"));
   EXPECT_THAT(lines().at(2), ElementsAre("back-project", "C", "8", "500", "4000 (8.00×)"));
 
+  table.percent_of = "back-project";
+  EXPECT_THAT(lines().at(1), ElementsAre("upload", "C", "8", "20.0", "75.0"));
+  table.percent_of = "";
+
   findings.runs[0].rows["projections=8 series=T size=1000x1000x1000"] = {
       {{"stage", "upload"}, {"status", "ok"}, {"median_ms", "25"}}};
   table.speedup_over = "C";

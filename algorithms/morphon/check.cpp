@@ -1,0 +1,74 @@
+#include "algorithms/morphon/check.hpp"
+
+#include "algorithms/morphon/quality.hpp"
+#include "algorithms/morphon/reference.hpp"
+#include "algorithms/morphon/synthetic.hpp"
+
+namespace triptych::morphon {
+namespace {
+
+constexpr int kMostIterations = 3;
+constexpr std::int64_t kMostPixels = 1 << 15;
+// In pixels, several times what float32 moves such a field by.
+constexpr double kLeastMargin = 1e-5;
+
+// The field comes in one piece.
+class FieldCheck final : public Check {
+ public:
+  FieldCheck(const Task& task, const Inputs& inputs, Expected expected)
+      : size_(task.options.size), scorer_(task, inputs), expected_(std::move(expected)) {}
+
+  void inspect(const std::string& /*output*/, std::int64_t /*offset*/,
+               std::span<const float> values) override {
+    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) return;
+    const FieldView field{size_, values};
+    seen_ = scorer_.assess(field);
+    for (std::int64_t i = 0; expected_ != nullptr && i < size_.count(); ++i) {
+      seen_.error = std::max(seen_.error, length(field[i] - (*expected_)[i]));
+    }
+  }
+
+  Assessment conclude() override { return std::exchange(seen_, {.error = INFINITY}); }
+
+ private:
+  Extent size_;
+  Scorer scorer_;
+  Expected expected_;
+  Assessment seen_{.error = INFINITY};
+};
+
+// Of two levels if the task has several, and of more than one tile along each axis.
+const char* stand_in_size(const Options& options) {
+  if (options.dimensions() == 2) return "70x45";
+  return options.levels > 1 ? "33x31x31" : "35x11x9";
+}
+
+}  // namespace
+
+Expected expected_field(const Task& task) {
+  const Options& options = task.options;
+  if (!task.synthetic || options.iterations > kMostIterations || options.size.count() > kMostPixels)
+    return nullptr;
+  const Outcome outcome =
+      reference_outcome(options, synthetic_fixed(task).values(), synthetic_moving(task).values());
+  return outcome.closest_call < kLeastMargin ? nullptr
+                                             : std::make_shared<Image<Vec3d>>(outcome.field);
+}
+
+std::pair<Task, Expected> stand_in_for(const Task& task) {
+  Settings settings =
+      task.settings.only({"levels", "field", "tensor-sigma", "equations-sigma", "field-sigma"})
+          .with({{"size", stand_in_size(task.options)}, {"iterations", "2"}});
+  for (int seed = 1; seed <= 100; ++seed) {
+    settings.set("seed", std::to_string(seed));
+    Task small = resolve(settings, {});
+    if (Expected expected = expected_field(small)) return {std::move(small), std::move(expected)};
+  }
+  throw failure("no small problem with these settings can be compared with the reference");
+}
+
+std::unique_ptr<Check> make_check(const Task& task, const Inputs& inputs, Expected expected) {
+  return std::make_unique<FieldCheck>(task, inputs, std::move(expected));
+}
+
+}  // namespace triptych::morphon

@@ -1,0 +1,158 @@
+#include "algorithms/morphon/cpu/simd.hpp"
+
+// Highway compiles the rest of this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "algorithms/morphon/cpu/simd.cpp"
+#include <hwy/foreach_target.h>
+// Only after that.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace triptych::morphon::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, kStrip / 4> kFloats;
+using Floats = hn::Vec<decltype(kFloats)>;
+
+// Vectors of a length that is chosen at run time cannot stand in an array, so each sum has a name.
+// NOLINTBEGIN(readability-isolate-declaration)
+void add_rows(std::span<const float* const> rows, const float* weights, float* sums, int width) {
+  const auto lanes = static_cast<int>(hn::Lanes(kFloats));
+  for (int x = 0; x < width; x += 4 * lanes) {
+    Floats a = hn::Zero(kFloats), b = a, c = a, d = a;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Floats weight = hn::Set(kFloats, weights[i]);
+      const float* values = rows[i] + x;
+      a = hn::MulAdd(weight, hn::LoadU(kFloats, values), a);
+      b = hn::MulAdd(weight, hn::LoadU(kFloats, values + lanes), b);
+      c = hn::MulAdd(weight, hn::LoadU(kFloats, values + 2 * lanes), c);
+      d = hn::MulAdd(weight, hn::LoadU(kFloats, values + 3 * lanes), d);
+    }
+    hn::StoreU(a, kFloats, sums + x);
+    hn::StoreU(b, kFloats, sums + x + lanes);
+    hn::StoreU(c, kFloats, sums + x + 2 * lanes);
+    hn::StoreU(d, kFloats, sums + x + 3 * lanes);
+  }
+}
+
+HWY_INLINE void add_taps(const TapPair& taps, const float* behind, const float* ahead, Floats& re0,
+                         Floats& im0, Floats& re1, Floats& im1) {
+  const Floats even = hn::Add(hn::LoadU(kFloats, behind), hn::LoadU(kFloats, ahead));
+  const Floats odd = hn::Sub(hn::LoadU(kFloats, behind), hn::LoadU(kFloats, ahead));
+  re0 = hn::MulAdd(hn::Set(kFloats, taps.first.re), even, re0);
+  im0 = hn::MulAdd(hn::Set(kFloats, taps.first.im), odd, im0);
+  re1 = hn::MulAdd(hn::Set(kFloats, taps.second.re), even, re1);
+  im1 = hn::MulAdd(hn::Set(kFloats, taps.second.im), odd, im1);
+}
+
+HWY_INLINE void store(Floats re0, Floats im0, Floats re1, Floats im1, float* first, int pitch) {
+  hn::StoreU(re0, kFloats, first);
+  hn::StoreU(im0, kFloats, first + pitch);
+  hn::StoreU(re1, kFloats, first + 2 * pitch);
+  hn::StoreU(im1, kFloats, first + 3 * pitch);
+}
+
+// Two vectors of pixels, through two of the filters.
+template <int D>
+void filter_pixels(const Frame& frame, const Rows& window, int x, int pair, const Rows& responses) {
+  const auto lanes = static_cast<int>(hn::Lanes(kFloats));
+  Floats a0 = hn::Zero(kFloats), a1 = a0, a2 = a0, a3 = a0, b0 = a0, b1 = a0, b2 = a0, b3 = a0;
+  for (int row = 0; row < kFoldedRows<D>; ++row) {
+    const float* ahead = window.first + row * window.pitch + x;
+    const float* behind = window.first + (kTapRows<D> - 1 - row) * window.pitch + x + kWidth - 1;
+#pragma GCC unroll 1
+    for (int i = 0; i < kWidth; ++i) {
+      const TapPair& taps = frame.taps_at<D>(row * kWidth + i)[pair];
+      add_taps(taps, behind - i, ahead + i, a0, a1, a2, a3);
+      add_taps(taps, behind - i + lanes, ahead + i + lanes, b0, b1, b2, b3);
+    }
+  }
+  float* first = responses.first + 4 * pair * responses.pitch + x;
+  store(a0, a1, a2, a3, first, responses.pitch);
+  store(b0, b1, b2, b3, first + lanes, responses.pitch);
+}
+// NOLINTEND(readability-isolate-declaration)
+
+void filter(const Frame& frame, int dimensions, const Rows& window, const Rows& responses) {
+  const auto filter_some = dimensions == 2 ? filter_pixels<2> : filter_pixels<3>;
+  const int pairs = (dimensions == 2 ? kFilters<2> : kFilters<3>) / 2;
+  for (int x = 0; x < responses.width; x += 2 * static_cast<int>(hn::Lanes(kFloats))) {
+    for (int pair = 0; pair < pairs; ++pair) filter_some(frame, window, x, pair, responses);
+  }
+}
+
+template <int D, class Kernel, class Loaded>
+HWY_INLINE void finish_pixel(const Frame& frame, int x, int y, int z, const Rows& rows) {
+  const Grid line{{rows.pitch, 1, 1}};
+  Kernel::template finish<D>(frame, {x, y, z}, line.load<Loaded>(rows.first, {x, 0, 0}));
+}
+
+// The compiler vectorises the kernel's own code. It has copies, which no store can change.
+template <int D, class Kernel, class Loaded>
+HWY_FLATTEN void finish_pixels(const Frame frame, const Place start, const Rows rows) {
+#pragma omp simd
+  for (int x = 0; x < rows.width; ++x)
+    finish_pixel<D, Kernel, Loaded>(frame, x, start.y, start.z, rows);
+}
+
+template <class Kernel, template <int> class Loaded>
+void finish(const Frame& frame, int dimensions, Place start, const Rows& rows) {
+  if (dimensions == 2) {
+    finish_pixels<2, Kernel, Loaded<2>>(frame, start, rows);
+  } else {
+    finish_pixels<3, Kernel, Loaded<3>>(frame, start, rows);
+  }
+}
+
+void pose(const Frame& frame, int dimensions, Place start, const Rows& rows) {
+  finish<kernels::FilterAndPose, Responses>(frame, dimensions, start, rows);
+}
+
+void update(const Frame& frame, int dimensions, Place start, const Rows& rows) {
+  finish<kernels::BlurAndUpdate, Equations>(frame, dimensions, start, rows);
+}
+
+void morph(const Frame& frame, int dimensions, Place start, const Rows& rows) {
+  finish<kernels::BlurAndMorph, Estimate>(frame, dimensions, start, rows);
+}
+
+}  // namespace
+}  // namespace triptych::morphon::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace triptych::morphon {
+
+HWY_EXPORT(add_rows);
+HWY_EXPORT(filter);
+HWY_EXPORT(pose);
+HWY_EXPORT(update);
+HWY_EXPORT(morph);
+
+void sum_rows(std::span<const float* const> rows, const float* weights, float* sums, int width) {
+  HWY_DYNAMIC_DISPATCH(add_rows)(rows, weights, sums, width);
+}
+
+void filter_row(const Frame& frame, int dimensions, const Rows& window, const Rows& responses) {
+  HWY_DYNAMIC_DISPATCH(filter)(frame, dimensions, window, responses);
+}
+
+void finish_row(kernels::FilterAndPose /*kernel*/, const Frame& frame, int dimensions, Place start,
+                const Rows& rows) {
+  HWY_DYNAMIC_DISPATCH(pose)(frame, dimensions, start, rows);
+}
+
+void finish_row(kernels::BlurAndUpdate /*kernel*/, const Frame& frame, int dimensions, Place start,
+                const Rows& rows) {
+  HWY_DYNAMIC_DISPATCH(update)(frame, dimensions, start, rows);
+}
+
+void finish_row(kernels::BlurAndMorph /*kernel*/, const Frame& frame, int dimensions, Place start,
+                const Rows& rows) {
+  HWY_DYNAMIC_DISPATCH(morph)(frame, dimensions, start, rows);
+}
+
+}  // namespace triptych::morphon
+#endif

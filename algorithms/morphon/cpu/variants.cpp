@@ -1,0 +1,167 @@
+#include "algorithms/morphon/cpu/simd.hpp"
+#include "algorithms/morphon/morphon.hpp"
+#include "backends/cpu/buffer.hpp"
+#include "backends/cpu/device.hpp"
+
+namespace triptych::morphon {
+namespace {
+
+// Runs one step on whole rows, for one thread. A convolution's results for a row stay in the cache
+// until the kernel has finished with them.
+template <int D>
+class RowWorker {
+ public:
+  explicit RowWorker(const Frame& frame)
+      : frame_(frame),
+        width_(frame.grid.sides.x),
+        pitch_(kStrip * static_cast<int>(ceil_div(width_, kStrip)) + 16) {}
+
+  template <class Kernel>
+  void run(Kernel kernel, Place start) {
+    if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
+      finish(kernel, start, filter(start));
+    } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
+      finish(kernel, start, blur(start));
+    } else {
+      const Frame frame = frame_;  // which no store can change
+      for (int x = 0; x < width_; ++x) Kernel::template at<D>(frame, {x, start.y, start.z});
+    }
+  }
+
+ private:
+  struct Results {
+    Rows rows;
+    int channels;
+  };
+
+  Results make_room(int channels) {
+    results_.resize(channels * pitch_);
+    return {{results_.data(), pitch_, width_}, channels};
+  }
+
+  // With its ends repeated.
+  void copy_padded(const float* row, int reach, float* padded) const {
+    std::fill_n(padded, reach, row[0]);
+    std::copy_n(row, width_, padded + reach);
+    std::fill_n(padded + reach + width_, reach, row[width_ - 1]);
+  }
+
+  Results filter(Place start) {
+    window_.resize(kTapRows<D> * pitch_);
+    for (int row = 0; row < kTapRows<D>; ++row) {
+      const int first = frame_.grid.clamped_index(start + offset_of_row<D>(row));
+      copy_padded(frame_.source + first, kReach, &window_[row * pitch_]);
+    }
+    const Results results = make_room(2 * kFilters<D>);
+    filter_row(frame_, D, {window_.data(), pitch_, width_}, results.rows);
+    return results;
+  }
+
+  Results blur(Place start) {
+    const Results results = make_room(frame_.channels);
+    const int radius = frame_.radius;
+    window_.resize(pitch_ + 2 * radius);
+    for (int channel = 0; channel < frame_.channels; ++channel) {
+      const float* plane = frame_.source + channel * frame_.grid.count();
+      if (frame_.axis == 0) copy_padded(plane + frame_.grid.index(start), radius, window_.data());
+      terms_.clear();
+      for (int tap = -radius; tap <= radius; ++tap) {
+        terms_.push_back(frame_.axis == 0 ? &window_[radius + tap]
+                                          : plane + frame_.grid.clamped_index(
+                                                        start + tap * unit_along(frame_.axis)));
+      }
+      sum_rows(terms_, frame_.weights() - radius, &results_[channel * pitch_], width_);
+    }
+    return results;
+  }
+
+  template <class Kernel>
+  void finish(Kernel kernel, Place start, const Results& results) const {
+    if constexpr (requires { finish_row(kernel, frame_, D, start, results.rows); }) {
+      finish_row(kernel, frame_, D, start, results.rows);
+    } else {  // It only stores them.
+      for (int channel = 0; channel < results.channels; ++channel) {
+        float* target = frame_.target + channel * frame_.grid.count() + frame_.grid.index(start);
+        std::copy_n(&results_[channel * pitch_], width_, target);
+      }
+    }
+  }
+
+  Frame frame_;
+  int width_;
+  int pitch_;
+  std::vector<float> window_;
+  std::vector<const float*> terms_;
+  std::vector<float> results_;
+};
+
+class CpuRegistrar final : public Registrar {
+ public:
+  CpuRegistrar(cpu::Device& device, const Options& options, Style style, const Settings& knobs)
+      : Registrar(options, style), threads_(static_cast<int>(knobs.integer("threads"))) {
+    for (const std::int64_t floats : schedule().floats) {
+      std::ranges::fill(
+          stores_.emplace_back(device, floats + kStrip, "the Morphon's images").values(), NAN);
+    }
+    std::ranges::copy(schedule().tables, start_of(Store::tables));
+  }
+
+ private:
+  float* start_of(Store store) { return stores_[static_cast<std::size_t>(store)].values().data(); }
+
+  void upload(Store store, std::span<const float> values) override {
+    std::ranges::copy(values, start_of(store));
+  }
+
+  void download(Store store, std::span<float> values) override {
+    std::copy_n(start_of(store), values.size(), values.begin());
+  }
+
+  void run(std::size_t index) override {
+    const Step& step = schedule().steps[index];
+    const Frame frame = frame_of(step, [this](Store store) { return start_of(store); });
+    const auto run_kernel = [&](auto kernel) {
+      if (dimensions() == 2) {
+        for_each_row<2>(kernel, frame);
+      } else {
+        for_each_row<3>(kernel, frame);
+      }
+    };
+    std::visit(run_kernel, step.kernel);
+  }
+
+  // Rows follow one another along the axis of a blur, so that most of its terms are in the cache.
+  template <int D, class Kernel>
+  void for_each_row(Kernel kernel, const Frame& frame) const {
+    const Place sides = frame.grid.sides;
+#pragma omp parallel num_threads(threads_)
+    {
+      RowWorker<D> worker(frame);
+#pragma omp for
+      for (int row = 0; row < sides.y * sides.z; ++row) {
+        worker.run(kernel, frame.axis == 2 ? Place{0, row / sides.z, row % sides.z}
+                                           : Place{0, row % sides.y, row / sides.y});
+      }
+    }
+  }
+
+  int threads_;
+  std::vector<cpu::Buffer> stores_;
+};
+
+}  // namespace
+
+Variants<Registrar> Registrar::cpu_variants() {
+  return {make_variant({"plain",
+                        "The slides' kernels, each as a loop over the pixels",
+                        {threads_knob()},
+                        kTolerance},
+                       construct<CpuRegistrar, cpu::Device, Style::apart>),
+          make_variant({"tuned",
+                        "Folded filters and fused stages, a row at a time in SIMD",
+                        {threads_knob()},
+                        kTolerance},
+                       construct<CpuRegistrar, cpu::Device, Style::fused>)};
+}
+
+}  // namespace triptych::morphon

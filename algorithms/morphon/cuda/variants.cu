@@ -1,0 +1,97 @@
+#include <optional>
+
+#include "algorithms/morphon/cuda/launches.cuh"
+#include "algorithms/morphon/morphon.hpp"
+#include "backends/cuda/buffer.hpp"
+#include "backends/cuda/launch.cuh"
+
+namespace triptych::morphon {
+namespace {
+
+struct Launch {
+  cuda::Kernel<void (*)(Frame)> kernel;
+  Extent threads;
+  Frame frame;
+};
+
+template <int D, class Kernel>
+Launch plan(cuda::Device& device, const Frame& frame, const Extent& block) {
+  if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
+    return {{device, after_filter<D, Kernel>, {kTileColumns, kTileRows}, "filter"},
+            threads_for_runs(frame.grid, D - 1),
+            frame};
+  } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
+    return {
+        {device, after_blur<D, Kernel>, block}, threads_for_runs(frame.grid, frame.axis), frame};
+  } else {
+    const char* stage = std::is_same_v<Kernel, kernels::Blur> ? "compute" : Kernel::kName;
+    return {{device, at_each_pixel<D, Kernel>, block, stage}, frame.grid.extent(), frame};
+  }
+}
+
+class CudaRegistrar final : public Registrar {
+ public:
+  CudaRegistrar(cuda::Device& device, const Options& options, Style style, const Settings& knobs)
+      : Registrar(options, style) {
+    for (const std::int64_t floats : schedule().floats)
+      stores_.emplace_back(device, floats, "the Morphon's images");
+    buffer(Store::tables).upload(schedule().tables);
+    for (const Step& step : schedule().steps) {
+      const Frame frame = frame_of(step, [this](Store store) { return buffer(store).data(); });
+      const auto plan_for = [&](auto kernel) {
+        using Kernel = decltype(kernel);
+        return (dimensions() == 2 ? plan<2, Kernel> : plan<3, Kernel>)(device, frame,
+                                                                       knobs.extent("block"));
+      };
+      launches_.push_back(std::visit(plan_for, kernel_for_gpu(step)));
+    }
+    // On the coarse levels, launching a kernel takes longer than running it.
+    if (style == Style::fused) {
+      graph_.emplace([this] {
+        for (std::size_t step = 0; step < launches_.size(); ++step) run(step);
+      });
+    }
+  }
+
+ private:
+  cuda::Buffer<float>& buffer(Store store) { return stores_[static_cast<std::size_t>(store)]; }
+
+  void upload(Store store, std::span<const float> values) override {
+    buffer(store).queue_upload(values);
+  }
+  void download(Store store, std::span<float> values) override { buffer(store).download(values); }
+
+  void run(std::size_t step) override {
+    const Launch& launch = launches_[step];
+    launch.kernel.launch(launch.threads, launch.frame);
+  }
+
+  void run_all(StageClock& clock) override {
+    if (graph_) {
+      graph_->launch();
+    } else {
+      Registrar::run_all(clock);
+    }
+  }
+
+  std::vector<cuda::Buffer<float>> stores_;
+  std::vector<Launch> launches_;
+  std::optional<cuda::Graph> graph_;
+};
+
+}  // namespace
+
+Variants<Registrar> Registrar::cuda_variants() {
+  return {make_variant({"plain",
+                        "The slides' kernels, with a thread for each pixel",
+                        {block_knob("16x16")},
+                        kTolerance},
+                       construct<CudaRegistrar, cuda::Device, Style::apart>),
+          make_variant({"tuned",
+                        "Folded filters in tiles and fused stages, launched as one graph",
+                        {block_knob("32x4")},
+                        kTolerance},
+                       construct<CudaRegistrar, cuda::Device, Style::fused>)};
+}
+
+}  // namespace triptych::morphon

@@ -1,0 +1,120 @@
+// What a kernel works on. Values are planar, [channel][z][y][x], at the size of the step's grid.
+#pragma once
+
+#include "algorithms/morphon/pixel.hpp"
+#include "backends/extent.hpp"
+
+namespace triptych::morphon {
+
+using Place = Vec3<int>;
+
+inline TRIPTYCH_HOST_DEVICE int clamped(int value, int side) {
+  const int last = side - 1;
+  const int positive = value < 0 ? 0 : value;
+  return positive > last ? last : positive;
+}
+
+inline TRIPTYCH_HOST_DEVICE Place unit_along(int axis) {
+  return {axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0};
+}
+
+struct Grid {
+  Place sides;
+
+  static Grid of(const Extent& size) {
+    return {Vec3<std::int64_t>{size.x, size.y, size.z}.as<int>()};
+  }
+  [[nodiscard]] Extent extent() const { return {sides.x, sides.y, sides.z}; }
+
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE int count() const { return sides.x * sides.y * sides.z; }
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE int index(Place at) const {
+    return (at.z * sides.y + at.y) * sides.x + at.x;
+  }
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE int clamped_index(Place at) const {
+    return index({clamped(at.x, sides.x), clamped(at.y, sides.y), clamped(at.z, sides.z)});
+  }
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE bool has(Place at) const {
+    return at.x < sides.x && at.y < sides.y && at.z < sides.z;
+  }
+
+  template <class Loaded>
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE Loaded load(const float* planes, Place at) const {
+    Loaded values{};
+    int from = index(at);
+    for (float& value : values.all) {
+      value = planes[from];
+      from += count();
+    }
+    return values;
+  }
+
+  template <int kCount>
+  TRIPTYCH_HOST_DEVICE void store(const Values<kCount>& values, float* planes, Place at) const {
+    for (int i = 0; i < kCount; ++i) planes[i * count() + index(at)] = values[i];
+  }
+};
+
+inline constexpr int kReach = 4;  // of a filter, to each side
+inline constexpr int kWidth = 2 * kReach + 1;
+
+// The rows of a filter's taps.
+template <int D>
+inline constexpr int kTapRows = D == 2 ? kWidth : kWidth * kWidth;
+
+// A filter's tap at −o is the conjugate of that at o. Folded taps are the rows up to the middle
+// one, with the middle tap halved and zeros after it. Each serves the pixels at x − o and x + o.
+template <int D>
+inline constexpr int kFoldedRows = kTapRows<D> / 2 + 1;
+
+// Of the first tap in a row.
+template <int D>
+TRIPTYCH_HOST_DEVICE Place offset_of_row(int row) {
+  return {-kReach, row % kWidth - kReach, D == 3 ? row / kWidth - kReach : 0};
+}
+
+// Of two filters.
+struct alignas(16) TapPair {
+  Phasor first;
+  Phasor second;
+};
+
+// The pixels that one thread of a tuned GPU kernel takes along an axis.
+inline constexpr int kRun = 4;
+
+// A step's numbers. gl/frame.glsl has the same.
+struct Shape {
+  Grid grid;      // a kernel runs for each of its pixels
+  Grid other;     // that of the source or of the field, where they differ from it
+  int ratio = 1;  // the finer grid's pixels to one of the coarser's
+  int channels = 1;
+
+  // Of a blur.
+  int axis = 0;
+  int radius = 0;
+  int middle_weight = 0;  // in the tables, with kRun zeros beyond each end
+
+  float displacement_factor = 1;
+  float certainty_factor = 1;
+
+  int source_offset = 0;
+  int target_offset = 0;
+  int moving_offset = 0;
+};
+
+struct Frame : Shape {
+  const float* source;
+  float* target;
+  const float* moving;
+  const float* responses;  // the fixed image's
+  const float* tensor;
+  float* field;         // an Estimate
+  const float* tables;  // the taps as [tap][filter], and then the Gaussians
+
+  template <int D>
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE const TapPair* taps_at(int tap) const {
+    return reinterpret_cast<const TapPair*>(tables) + tap * (kFilters<D> / 2);
+  }
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE const float* weights() const { return tables + middle_weight; }
+};
+
+}  // namespace triptych::morphon

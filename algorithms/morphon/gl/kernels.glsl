@@ -1,0 +1,199 @@
+// The kernels, as ../kernels.hpp describes them.
+
+#include "algorithms/morphon/gl/frame.glsl"
+
+// From `low` towards the next pixel on each axis, in the moving image or else in the source.
+float interpolate(bool in_moving, int first, ivec3 sides, ivec3 low, Vector share) {
+  float corners[1 << D];
+  for (int i = 0; i < corners.length(); ++i) {
+    int index = first + clamped_index(sides, low + ivec3(i & 1, i >> 1 & 1, i >> 2));
+    corners[i] = in_moving ? moving[index] : source[index];
+  }
+  for (int axis = 0; axis < D; ++axis) {
+    for (int i = 0; i < corners.length() >> (axis + 1); ++i) {
+      corners[i] = corners[2 * i] + share[axis] * (corners[2 * i + 1] - corners[2 * i]);
+    }
+  }
+  return corners[0];
+}
+
+float warped(ivec3 at, Vector displacement) {
+  Vector bounded = clamp(displacement, -1e6, 1e6);
+  for (int axis = 0; axis < D; ++axis) at[axis] += int(floor(bounded[axis]));
+  return interpolate(true, shape.moving_offset, grid, at, bounded - floor(bounded));
+}
+
+void store_tally(ivec3 at, double sum, double squares) {
+  target[index_in(grid, at)] = float(sum);
+  target[count_of(grid) + index_in(grid, at)] = float(sqrt(squares));
+}
+
+void tally(ivec3 at) {
+  double sum = 0;
+  double squares = 0;
+  for (int i = index_in(grid, at); i < count_of(other); i += count_of(grid)) {
+    double value = double(source[i]) - double(source[0]);
+    sum += value;
+    squares += value * value;
+  }
+  store_tally(at, sum / count_of(other), squares / count_of(other));
+}
+
+void merge(ivec3 at) {
+  double sum = 0;
+  double squares = 0;
+  for (int i = index_in(grid, at); i < count_of(other); i += count_of(grid)) {
+    double root = source[count_of(other) + i];
+    sum += source[i];
+    squares += root * root;
+  }
+  store_tally(at, sum, squares);
+}
+
+void standardise(ivec3 at) {
+  float mean = field[1] > 0 ? field[0] / field[1] : 0;
+  float deviation = field[1] * sqrt(1 - mean * mean);
+  precise float value = source[index_in(grid, at)] - source[0] - field[0];
+  store(deviation > 0 ? value / deviation : 0, at);
+}
+
+void reduce(ivec3 at) {
+  const float kWeights[] = {0.0625, 0.25, 0.375, 0.25, 0.0625};
+  float sum = 0;
+  for (int i = 0; i < (D == 2 ? 25 : 125); ++i) {
+    ivec3 tap = ivec3(i % 5, i / 5 % 5, D == 2 ? 2 : i / 25);
+    ivec3 mirrored = other - 1 - abs(other - 1 - abs(2 * at + tap - 2));
+    float weight = kWeights[tap.x] * kWeights[tap.y] * (D == 2 ? 1 : kWeights[tap.z]);
+    sum += weight * source[shape.source_offset + index_in(other, mirrored)];
+  }
+  store(sum, at);
+}
+
+void clear(ivec3 at) {
+  store(zeros(), at, D + 1);
+}
+
+void morph(ivec3 at) {
+  store(warped(at, vector_in(load_field(grid, at, D), 0)), at);
+}
+
+void convolve(ivec3 at) {
+  Values sums = zeros();
+  for (int tap = 0; tap < kTapRows * kWidth; ++tap) {
+    ivec3 offset = offset_of_row(tap / kWidth) + ivec3(tap % kWidth, 0, 0);
+    float value = source[shape.source_offset + clamped_index(grid, at - offset)];
+    for (int i = 0; i < 2 * kFilters; ++i) sums[i] += tables[2 * kFilters * tap + i] * value;
+  }
+  store(sums, at, 2 * kFilters);
+}
+
+void weigh_tensor(ivec3 at) {
+  store(weighted_tensor(load_source(grid, at, 2 * kFilters)), at, kEntries + 1);
+}
+
+void normalise_tensor(ivec3 at) {
+  store(unit_tensor(load_source(grid, at, kEntries + 1)), at, kEntries);
+}
+
+void blur(ivec3 at) {
+  ivec3 along = unit_along(shape.axis);
+  int own = at[shape.axis];
+  int last = grid[shape.axis] - 1;
+  for (int channel = 0; channel < shape.channels; ++channel) {
+    int index = channel * count_of(grid) + index_in(grid, at);
+    float sum = 0;
+    for (int tap = -shape.radius; tap <= shape.radius; ++tap) {
+      int away = (clamp(own + tap, 0, last) - own) * index_in(grid, along);
+      sum += tables[shape.middle_weight + tap] * source[index + away];
+    }
+    target[index] = sum;
+  }
+}
+
+Values phases_at(ivec3 at, Values moving_responses) {
+  ivec3 start = shape.ratio * at;
+  Vector displacement = vector_in(load_field(other, start, D), 0);
+  bool inside = all(greaterThanEqual(displacement, Vector(-start))) &&
+                all(lessThanEqual(displacement, Vector(other - 1 - start)));
+  return compare(load_responses(grid, at, 2 * kFilters), moving_responses, float(inside));
+}
+
+void compare_phases(ivec3 at) {
+  store(phases_at(at, load_source(grid, at, 2 * kFilters)), at, 2 * kFilters);
+}
+
+void write_equations(ivec3 at, Values phases) {
+  store(pose_equations(phases, matrix_in(load_tensor(grid, at, kEntries))), at, kEntries + D);
+}
+
+void pose(ivec3 at) {
+  write_equations(at, load_source(grid, at, 2 * kFilters));
+}
+
+void solve(ivec3 at) {
+  store(increment_of(load_source(grid, at, kEntries + D)), at, D + 1);
+}
+
+void scale(ivec3 at) {
+  Values values = load_source(grid, at, D + 1);
+  store(scaled(values, shape.displacement_factor, shape.certainty_factor), at, D + 1);
+}
+
+void upsample(ivec3 at) {
+  Vector share = Vector(at % shape.ratio) / shape.ratio;
+  Values values = zeros();
+  for (int i = 0; i <= D; ++i) {
+    values[i] = interpolate(false, i * count_of(other), other, at / shape.ratio, share);
+  }
+  store(values, at, D + 1);
+}
+
+void write_sum(ivec3 at, Values increment) {
+  Values sum = accumulated(load_field(grid, at, D + 1), increment);
+  field[D * count_of(grid) + index_in(grid, at)] = sum[D];
+  float weight = sum[D] + 1e-6;
+  store(estimate(weight * vector_in(sum, 0), weight), at, D + 1);
+}
+
+void accumulate(ivec3 at) {
+  write_sum(at, load_source(grid, at, D + 1));
+}
+
+Vector write_field(ivec3 at, Values weighted) {
+  Vector displacement = vector_in(weighted, 0) / weighted[D];
+  for (int axis = 0; axis < D; ++axis) {
+    field[axis * count_of(grid) + index_in(grid, at)] = displacement[axis];
+  }
+  return displacement;
+}
+
+void divide(ivec3 at) {
+  write_field(at, load_source(grid, at, D + 1));
+}
+
+void interleave(ivec3 at) {
+  Values values = load_source(grid, at, D);
+  for (int axis = 0; axis < D; ++axis) target[D * index_in(grid, at) + axis] = values[axis];
+}
+
+// The tuned variant's, which are handed their source's values.
+
+void store_responses(ivec3 at, Values values) {
+  store(values, at, 2 * kFilters);
+}
+
+void compare_and_pose(ivec3 at, Values values) {
+  write_equations(at, phases_at(at, values));
+}
+
+void store_channel(ivec3 at, Values values) {
+  store(values[0], at);
+}
+
+void update(ivec3 at, Values equations) {
+  write_sum(at, scaled(increment_of(equations), 1, shape.certainty_factor));
+}
+
+void divide_and_morph(ivec3 at, Values weighted) {
+  store(warped(at, write_field(at, weighted)), at);
+}

@@ -1,0 +1,26 @@
+// What cuda and gl share in running a step.
+#pragma once
+
+#include "algorithms/morphon/schedule.hpp"
+
+namespace triptych::morphon {
+
+// The threads of a block that filters a tile.
+inline constexpr int kTileColumns = 32;
+inline constexpr int kTileRows = 8;
+
+// Each takes kRun pixels along the axis.
+inline Extent threads_for_runs(const Grid& grid, int axis) {
+  const Place runs = Place{1, 1, 1} + (kRun - 1) * unit_along(axis);
+  return {ceil_div(grid.sides.x, runs.x), ceil_div(grid.sides.y, runs.y),
+          ceil_div(grid.sides.z, runs.z)};
+}
+
+// Along x, neighbouring threads already share what they read, and runs would only scatter it.
+inline kernels::Any kernel_for_gpu(const Step& step) {
+  const bool along_x =
+      std::holds_alternative<kernels::BlurAndStore>(step.kernel) && step.shape.axis == 0;
+  return along_x ? kernels::Blur{} : step.kernel;
+}
+
+}  // namespace triptych::morphon

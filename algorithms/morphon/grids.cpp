@@ -1,0 +1,105 @@
+#include "algorithms/morphon/grids.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace triptych::morphon {
+namespace {
+
+// A volume of one slice is an image.
+Layout squeezed(Layout layout, const std::string& path) {
+  while (layout.shape.size() > 2 && layout.shape.front() == 1) {
+    layout.shape.erase(layout.shape.begin());
+    if (!layout.spacing.empty()) layout.spacing.erase(layout.spacing.begin());
+  }
+  if (layout.shape.size() == 2 || layout.shape.size() == 3) return layout;
+  throw bad_input(
+      fmt::format("{}: an image has the axes [y][x] or [z][y][x], and this has shape {}", path,
+                  format_shape(layout.shape)));
+}
+
+Layout grid_of_image(const Layout& layout, const std::string& path) {
+  if (layout.vectors != Vectors::none)
+    throw bad_input(path + ": it holds vectors, and not an image");
+  Layout grid = squeezed(layout, path);
+  if (grid.shape.size() == 3 && grid.shape.back() <= 4 && grid.spacing.empty()) {
+    throw bad_input(fmt::format("{}: shape {} looks like an image in colour; save it as grey", path,
+                                format_shape(grid.shape)));
+  }
+  return grid;
+}
+
+// A .npy file does not say that it holds vectors.
+Layout grid_of_field(Layout layout, std::size_t dimensions, const std::string& path) {
+  if (layout.shape.size() <= dimensions || std::cmp_not_equal(layout.shape.back(), dimensions)) {
+    throw bad_input(
+        fmt::format("{}: a field has {} components for each pixel, and this has shape {}", path,
+                    dimensions, format_shape(layout.shape)));
+  }
+  layout.vectors = Vectors::in_pixels;
+  return squeezed(layout.without_vectors(), path);
+}
+
+// Of a point or a step, in the grid's dimensions.
+std::vector<double> parts_of(const Vec3d& vector, const Layout& grid) {
+  std::vector<double> parts{vector.x, vector.y, vector.z};
+  parts.resize(grid.shape.size());
+  return parts;
+}
+
+std::string describe(const Layout& grid) {
+  std::string text =
+      fmt::format("{} pixels", fmt::join(grid.shape.rbegin(), grid.shape.rend(), "x"));
+  if (!grid.spacing.empty())
+    text += fmt::format(" of {:.6g}", fmt::join(grid.spacing.rbegin(), grid.spacing.rend(), " x "));
+  if (!grid.placement) return text;
+  text += fmt::format(" from ({:.6g})", fmt::join(parts_of(grid.placement->origin, grid), ", "));
+  if (!grid.placement->is_turned()) return text;
+  text += " along";
+  for (std::size_t axis = 0; axis < grid.shape.size(); ++axis) {
+    text +=
+        fmt::format(" ({:.4g})", fmt::join(parts_of(grid.placement->axes.at(axis), grid), ", "));
+  }
+  return text;
+}
+
+// To within what a header in float32 or in a few digits keeps.
+bool are_alike(const Layout& a, const Layout& b) {
+  const auto is_same_length = [](double one, double other) {
+    return std::abs(one / other - 1) < 1e-4;
+  };
+  if (a.shape != b.shape) return false;
+  if (!a.spacing.empty() && !b.spacing.empty() &&
+      !std::ranges::equal(a.spacing, b.spacing, is_same_length))
+    return false;
+  if (!a.placement || !b.placement) return true;
+  const Vec3d counted{1, 1, a.shape.size() == 3 ? 1.0 : 0.0};
+  for (std::size_t axis = 0; axis < a.shape.size(); ++axis) {
+    if (length(counted * (a.placement->axes.at(axis) - b.placement->axes.at(axis))) > 1e-4)
+      return false;
+  }
+  return length(counted * (a.placement->origin - b.placement->origin)) <=
+         0.01 * length(a.step_along(0));
+}
+
+}  // namespace
+
+Layout common_grid(const Settings& given, const Inputs& files) {
+  Layout grid = grid_of_image(files.layout(kFixed), given.text(kFixed));
+  const auto require_alike = [&](const char* input, const Layout& other) {
+    if (are_alike(grid, other)) return;
+    throw bad_input(
+        fmt::format("the grids differ: {} has {}, and {} has {}; resample one onto the other",
+                    given.text(kFixed), describe(grid), given.text(input), describe(other)));
+  };
+  require_alike(kMoving, grid_of_image(files.layout(kMoving), given.text(kMoving)));
+  if (given.has(kTruth)) {
+    require_alike(kTruth,
+                  grid_of_field(files.layout(kTruth), grid.shape.size(), given.text(kTruth)));
+  }
+  return grid;
+}
+
+}  // namespace triptych::morphon

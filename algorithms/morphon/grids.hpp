@@ -1,0 +1,12 @@
+// The grid that a registration's files lie on.
+#pragma once
+
+#include "algorithms/morphon/task.hpp"
+
+namespace triptych::morphon {
+
+// The fixed image's, in two axes or three. Throws `bad_input`, and names both grids, unless the
+// moving image and any true field lie on it too. What a file does not say, it agrees on.
+Layout common_grid(const Settings& given, const Inputs& files);
+
+}  // namespace triptych::morphon

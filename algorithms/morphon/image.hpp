@@ -1,0 +1,102 @@
+// Images in float64, for all that is not timed. Borders clamp.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "backends/cpu/between.hpp"
+#include "backends/extent.hpp"
+#include "backends/vec3.hpp"
+
+namespace triptych::morphon {
+
+inline constexpr std::array<Vec3d, 3> kAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+// Of a pixel, which counts from 0 along x, y and z.
+inline Vec3d place_of(std::int64_t index, const Extent& size) {
+  return Vec3<std::int64_t>{index % size.x, index / size.x % size.y, index / size.x / size.y}
+      .as<double>();
+}
+
+// `value(index)` gives a pixel's, of any type that can be scaled and added.
+template <class Lookup>
+auto interpolate(const Extent& size, const Vec3d& place, const Lookup& value) {
+  const cpu::Between<double> x(place.x + 0.5, size.x);
+  const cpu::Between<double> y(place.y + 0.5, size.y);
+  const cpu::Between<double> z(place.z + 0.5, size.z);
+  const auto along = [](const cpu::Between<double>& axis, const auto& at) {
+    return (1 - axis.weight) * at(axis.low) + axis.weight * at(axis.high);
+  };
+  return along(z, [&](std::int64_t slice) {
+    return along(y, [&](std::int64_t row) {
+      return along(
+          x, [&](std::int64_t column) { return value((slice * size.y + row) * size.x + column); });
+    });
+  });
+}
+
+inline double interpolate(const Extent& size, const Vec3d& place, std::span<const float> image) {
+  return interpolate(size, place, [&](std::int64_t index) { return image[index]; });
+}
+
+template <class Value>
+class Image {
+ public:
+  Image() = default;
+
+  // From `value(index)`, which is called from many threads.
+  template <class Function>
+  Image(const Extent& size, const Function& value) : size_(size), values_(size.count()) {
+#pragma omp parallel for
+    for (std::int64_t index = 0; index < std::ssize(values_); ++index)
+      values_[index] = value(index);
+  }
+
+  [[nodiscard]] const Extent& size() const { return size_; }
+  [[nodiscard]] const std::vector<Value>& values() const { return values_; }
+  const Value& operator[](std::int64_t index) const { return values_[index]; }
+
+  // At whole coordinates.
+  [[nodiscard]] const Value& pixel(const Vec3d& place) const {
+    const auto clamped = [](double at, std::int64_t side) {
+      return std::clamp<std::int64_t>(static_cast<std::int64_t>(at), 0, side - 1);
+    };
+    const std::int64_t row = clamped(place.z, size_.z) * size_.y + clamped(place.y, size_.y);
+    return values_[row * size_.x + clamped(place.x, size_.x)];
+  }
+
+  [[nodiscard]] Value at(const Vec3d& place) const {
+    return interpolate(size_, place, [this](std::int64_t index) { return values_[index]; });
+  }
+
+ private:
+  Extent size_;
+  std::vector<Value> values_;
+};
+
+template <class Function>
+auto make_image(const Extent& size, const Function& value) {
+  return Image<decltype(value(0))>(size, value);
+}
+
+// A field as the engines give it: [z][y][x][dx, dy and in 3D dz].
+struct FieldView {
+  Extent size;
+  std::span<const float> values;
+
+  [[nodiscard]] int dimensions() const { return size.z > 1 ? 3 : 2; }
+
+  Vec3d operator[](std::int64_t index) const {
+    const float* own = &values[index * dimensions()];
+    return {own[0], own[1], dimensions() == 3 ? own[2] : 0};
+  }
+
+  // moving(x + d(x))
+  [[nodiscard]] double warp(std::span<const float> moving, std::int64_t index) const {
+    return interpolate(size, place_of(index, size) + (*this)[index], moving);
+  }
+};
+
+}  // namespace triptych::morphon

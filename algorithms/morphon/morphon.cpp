@@ -1,0 +1,118 @@
+#include "algorithms/morphon/morphon.hpp"
+
+#include "algorithms/morphon/check.hpp"
+#include "algorithms/morphon/pictures.hpp"
+#include "algorithms/morphon/quality.hpp"
+#include "algorithms/morphon/synthetic.hpp"
+
+namespace triptych::morphon {
+namespace {
+
+constexpr const char* kField = "field";
+constexpr const char* kWarped = "warped";
+constexpr const char* kPicture = "picture";
+
+class MorphonProblem final : public EngineProblem<Registrar> {
+ public:
+  MorphonProblem(Task task, std::optional<Expected> expected)
+      : EngineProblem(task.settings), task_(std::move(task)), expected_(std::move(expected)) {}
+  MorphonProblem(const Settings& given, const Inputs& files)
+      : MorphonProblem(resolve(given, files), std::nullopt) {}
+
+  [[nodiscard]] Layout output_layout(const std::string& output) const override {
+    if (output == kField)
+      return task_.layout.with_vectors(task_.options.dimensions(), Vectors::in_pixels);
+    return output == kWarped ? task_.layout : overview_layout(task_);
+  }
+
+  [[nodiscard]] Layout output_batch(const std::string& output,
+                                    const Device& /*device*/) const override {
+    return output_layout(output);
+  }
+
+  // A tap is one filter's at one pixel.
+  [[nodiscard]] double work() const override {
+    const Options& options = task_.options;
+    double pixels = 0;
+    for (int level = 0; level < options.levels; ++level)
+      pixels += static_cast<double>(options.size_at(level).count());
+    const int taps = kWidth * (options.dimensions() == 2 ? kFilters<2> * kTapRows<2>
+                                                         : kFilters<3> * kTapRows<3>);
+    return pixels * (options.iterations + 1) * taps / 1e9;
+  }
+
+  [[nodiscard]] std::unique_ptr<Deriver> make_deriver(const std::string& picture,
+                                                      const Inputs& inputs) const override {
+    return picture == kWarped ? make_warped(task_, inputs) : make_overview(task_, inputs);
+  }
+
+  [[nodiscard]] Array synthesize(const std::string& input) const override {
+    return input == kFixed ? synthetic_fixed(task_) : synthetic_moving(task_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
+    return morphon::make_check(task_, inputs, expected());
+  }
+
+  [[nodiscard]] std::unique_ptr<Problem> make_stand_in() const override {
+    if (expected() != nullptr) return nullptr;
+    const auto [task, field] = stand_in_for(task_);
+    return std::make_unique<MorphonProblem>(task, field);
+  }
+
+  [[nodiscard]] Options options(const Device& /*device*/) const override { return task_.options; }
+  [[nodiscard]] Demands demands(const Registrar& registrar) const override {
+    return registrar.demands();
+  }
+
+  void solve(Registrar& registrar, const Inputs& inputs, Outputs& outputs,
+             StageClock& clock) const override {
+    outputs.at(kField)->fill([&](std::int64_t /*first*/, std::span<float> field) {
+      registrar.register_pair(inputs.values(kFixed), inputs.values(kMoving), field, clock);
+    });
+  }
+
+ private:
+  // Only running the reference shows whether it can be compared with, so it is run once.
+  [[nodiscard]] Expected expected() const {
+    if (!expected_) expected_ = expected_field(task_);
+    return *expected_;
+  }
+
+  Task task_;
+  mutable std::optional<Expected> expected_;
+};
+
+std::vector<Settings> examples() {
+  const Settings odd{{"size", "75x66"}, {"iterations", "2"}};
+  return {odd,
+          odd.with({{"field", "full"}}),
+          odd.with({{"size", "131x9"},
+                    {"iterations", "3"},
+                    {"tensor-sigma", "0.3"},
+                    {"equations-sigma", "5"}}),
+          odd.with({{"size", "3x2"}, {"warp", "0.3"}}),
+          odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"field-sigma", "1"}}),
+          odd.with({{"size", "31x32x33"}})};
+}
+
+}  // namespace
+
+Algorithm algorithm() {
+  return {.name = "morphon",
+          .summary = "Phase-based registration of images and volumes",
+          .parameters = parameters(),
+          .inputs = inputs(),
+          .outputs = {kField},
+          .pictures = {{kWarped, "Also save the moving image, laid onto the fixed one"},
+                       {kPicture, "Also draw the difference before and after, and the field"}},
+          .own_stages = {stages::kAll.begin(), stages::kAll.end()},
+          .quality_figures = {kEndpointError, kFolded, kCorrelation},
+          .work_unit = "Gtaps",
+          .variants = job_variants<Registrar>(),
+          .examples = examples(),
+          .benchmark = {{"size", "96"}, {"iterations", "2"}},
+          .pose = pose_as<MorphonProblem>};
+}
+
+}  // namespace triptych::morphon

@@ -1,0 +1,65 @@
+// Phase-based registration by the Morphon, in 2D and 3D: Forsberg (2010).
+#pragma once
+
+#include "algorithms/engine.hpp"
+#include "algorithms/morphon/schedule.hpp"
+
+namespace triptych::morphon {
+
+// Within these, 32-bit indices and every device's grids hold.
+inline constexpr std::int64_t kMostPixels = std::int64_t{1} << 27;
+inline constexpr std::int64_t kLongestSide = 16384;
+inline constexpr int kMostIterations = 1000;
+inline constexpr double kLeastSigma = 0.1;
+inline constexpr double kMostSigma = 16;
+
+// In pixels. A rounding of 2⁻²⁴ in a field of up to 2³ pixels is magnified up to 2⁷ times by
+// equations that are damped by 1 %, and adds up over 2⁴ steps.
+inline constexpr double kTolerance = 0x1p-10;
+
+class Registrar : public BasicEngine {
+ public:
+  using Options = morphon::Options;
+  static Variants<Registrar> cpu_variants();
+  static Variants<Registrar> cuda_variants();
+  static Variants<Registrar> gl_variants();
+
+  // Finds d with fixed(x) ≈ moving(x + d(x)), as [z][y][x][dx, dy and in 3D dz] in pixels. Nothing
+  // returns to the host on the way.
+  void register_pair(std::span<const float> fixed, std::span<const float> moving,
+                     std::span<float> field, StageClock& clock);
+
+  [[nodiscard]] Demands demands() const;
+
+ protected:
+  Registrar(const Options& options, Style style);
+
+  [[nodiscard]] int dimensions() const { return options_.dimensions(); }
+  [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+
+  // `start(store)` is where that begins in the device's memory.
+  [[nodiscard]] static Frame frame_of(const Step& step, const std::function<float*(Store)>& start);
+
+  // The steps that are apart are timed by their stages.
+  virtual void run_all(StageClock& clock);
+
+ private:
+  virtual void upload(Store store, std::span<const float> values) = 0;
+  virtual void run(std::size_t step) = 0;
+  virtual void download(Store store, std::span<float> values) = 0;
+
+  Options options_;
+  Style style_;
+  Schedule schedule_;
+};
+
+// A variant's factory.
+template <class Class, class DeviceType, Style kStyle>
+std::unique_ptr<Registrar> construct(DeviceType& device, const Options& options,
+                                     const Settings& knobs) {
+  return std::make_unique<Class>(device, options, kStyle, knobs);
+}
+
+Algorithm algorithm();
+
+}  // namespace triptych::morphon

@@ -1,0 +1,267 @@
+#include "algorithms/morphon/reference.hpp"
+
+#include <array>
+#include <numbers>
+#include <numeric>
+
+#include "algorithms/morphon/filters.hpp"
+
+namespace triptych::morphon {
+namespace {
+
+using Scalars = Image<double>;
+using Vectors = Image<Vec3d>;
+using Responses = std::vector<Image<std::complex<double>>>;  // of each filter
+
+// By rows. In 2D its last row and column are 0.
+struct Matrix {
+  Vec3d x;
+  Vec3d y;
+  Vec3d z;
+
+  static Matrix outer(const Vec3d& v) { return {v.x * v, v.y * v, v.z * v}; }
+  static Matrix identity(int dimensions) {
+    return {kAxes[0], kAxes[1], (dimensions - 2.0) * kAxes[2]};
+  }
+  [[nodiscard]] double trace() const { return x.x + y.y + z.z; }
+  [[nodiscard]] double norm() const { return std::sqrt(dot(x, x) + dot(y, y) + dot(z, z)); }
+
+  friend Matrix operator+(const Matrix& a, const Matrix& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  friend Matrix operator*(double k, const Matrix& a) { return {k * a.x, k * a.y, k * a.z}; }
+  friend Vec3d operator*(const Matrix& a, const Vec3d& v) {
+    return {dot(a.x, v), dot(a.y, v), dot(a.z, v)};
+  }
+};
+
+Scalars standardised(const Extent& size, std::span<const float> image) {
+  const auto count = static_cast<double>(image.size());
+  const double mean = std::accumulate(image.begin(), image.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : image) squares += (value - mean) * (value - mean);
+  const double scale = squares > 0 ? std::sqrt(count / squares) : 0;
+  return {size, [&](std::int64_t i) { return scale * (image[i] - mean); }};
+}
+
+// [1 4 6 4 1] / 16, mirrored without repeating the edge, and then the even pixels.
+Scalars reduced(Scalars image, int dimensions) {
+  constexpr std::array kWeights{1.0, 4.0, 6.0, 4.0, 1.0};
+  for (int axis = 0; axis < dimensions; ++axis) {
+    std::array sides{image.size().x, image.size().y, image.size().z};
+    const auto last = static_cast<double>(sides[axis] - 1);
+    sides[axis] = ceil_div(sides[axis], 2);
+    const Extent size{sides[0], sides[1], sides[2]};
+    image = make_image(size, [&](std::int64_t i) {
+      const Vec3d place = place_of(i, size);
+      double sum = 0;
+      for (int tap = 0; tap < 5; ++tap) {
+        const double mirrored = last - std::abs(last - std::abs(2 * place[axis] + tap - 2));
+        sum += kWeights[tap] / 16 * image.pixel(place + (mirrored - place[axis]) * kAxes[axis]);
+      }
+      return sum;
+    });
+  }
+  return image;
+}
+
+template <class Value>
+Image<Value> smoothed(Image<Value> image, double sigma, int dimensions) {
+  const std::vector<double> weights = gaussian(sigma);
+  const double radius = std::ceil(3 * sigma);
+  for (int axis = 0; axis < dimensions; ++axis) {
+    image = make_image(image.size(), [&](std::int64_t i) {
+      Vec3d place = place_of(i, image.size()) - radius * kAxes[axis];
+      Value sum{};
+      for (const double weight : weights) {
+        sum = sum + weight * image.pixel(place);
+        place = place + kAxes[axis];
+      }
+      return sum;
+    });
+  }
+  return image;
+}
+
+// (G ∗ (weight · value)) / (G ∗ weight + least)
+template <class Value>
+Image<Value> averaged(const Image<Value>& values, const Scalars& weights, double least,
+                      double sigma, int dimensions) {
+  const Extent& size = values.size();
+  const auto sums =
+      smoothed(make_image(size, [&](auto i) { return weights[i] * values[i]; }), sigma, dimensions);
+  const Scalars totals = smoothed(weights, sigma, dimensions);
+  return {size, [&](std::int64_t i) { return 1 / (totals[i] + least) * sums[i]; }};
+}
+
+// q(x) = Σ f(o) · I(x − o)
+Responses filtered(const Scalars& image, int dimensions) {
+  const std::vector<Quadrature>& filters = quadrature_filters(dimensions);
+  std::vector<Vec3d> offsets;
+  for (int tap = 0; tap < std::ssize(filters.front().taps); ++tap)
+    offsets.push_back(offset_of_tap(tap, dimensions));
+  const auto all = make_image(image.size(), [&](std::int64_t i) {
+    const Vec3d place = place_of(i, image.size());
+    std::array<std::complex<double>, 6> sums{};
+    for (std::size_t tap = 0; tap < offsets.size(); ++tap) {
+      const double value = image.pixel(place - offsets[tap]);
+      for (std::size_t k = 0; k < filters.size(); ++k) sums[k] += value * filters[k].taps[tap];
+    }
+    return sums;
+  });
+  Responses responses;
+  for (std::size_t k = 0; k < filters.size(); ++k) {
+    responses.emplace_back(image.size(), [&](std::int64_t i) { return all[i][k]; });
+  }
+  return responses;
+}
+
+class Registration {
+ public:
+  Registration(const Options& options, std::span<const float> fixed, std::span<const float> moving)
+      : options_(options),
+        dimensions_(options.dimensions()),
+        filters_(quadrature_filters(dimensions_)),
+        fixed_(standardised(options.size, fixed)),
+        moving_(standardised(options.size, moving)),
+        field_({1, 1, 1}, [](std::int64_t) { return Vec3d{}; }),
+        certainty_({1, 1, 1}, [](std::int64_t) { return 0.0; }) {}
+
+  Outcome run() {
+    for (level_ = options_.levels - 1; level_ >= 0; --level_) {
+      field_ = enlarged(field_, 2, 2);
+      certainty_ = enlarged(certainty_, 2, 1);
+      const Responses fixed = filtered(coarser(fixed_, level_), dimensions_);
+      const Image<Matrix> tensors = tensors_of(fixed);
+      const Scalars moving = coarser(moving_, options_.field_level(level_));
+      for (int i = 0; i < options_.iterations; ++i) iterate(fixed, tensors, moving);
+    }
+    return {field_, closest_call_};
+  }
+
+ private:
+  // The field's pixels to one of this level's.
+  [[nodiscard]] double ratio() const { return options_.full_field ? 1 << level_ : 1; }
+
+  [[nodiscard]] Scalars coarser(Scalars image, int levels) const {
+    for (int i = 0; i < levels; ++i) image = reduced(image, dimensions_);
+    return image;
+  }
+
+  // factor · image(x / ratio) at the field's size, unless it has that already.
+  template <class Value>
+  [[nodiscard]] Image<Value> enlarged(const Image<Value>& image, double ratio,
+                                      double factor) const {
+    const Extent size = options_.size_at(options_.field_level(level_));
+    if (size == image.size()) return image;
+    return {size, [&](std::int64_t i) { return factor * image.at(1 / ratio * place_of(i, size)); }};
+  }
+
+  [[nodiscard]] Image<Matrix> tensors_of(const Responses& fixed) const {
+    const Extent& size = fixed.front().size();
+    const double alpha = dimensions_ == 2 ? 1 : 1.25;
+    const auto raw = make_image(size, [&](std::int64_t i) {
+      Matrix sum;
+      for (std::size_t k = 0; k < filters_.size(); ++k) {
+        const Matrix dual =
+            alpha * Matrix::outer(filters_[k].direction) + -0.25 * Matrix::identity(dimensions_);
+        sum = sum + std::abs(fixed[k][i]) * dual;
+      }
+      return sum;
+    });
+    const Scalars norms(size, [&](std::int64_t i) { return raw[i].norm(); });
+    const Image<Matrix> mean = averaged(raw, norms, 1e-12, options_.tensor_sigma, dimensions_);
+    return {size, [&](std::int64_t i) { return 1 / (mean[i].norm() + 1e-12) * mean[i]; }};
+  }
+
+  // For each of this level's pixels, whether x + d(x) lies in the image.
+  std::vector<bool> landings(const Extent& size) {
+    const Vec3d last = place_of(field_.size().count() - 1, field_.size());
+    std::vector<bool> inside(size.count(), true);
+    for (std::int64_t i = 0; i < size.count(); ++i) {
+      const Vec3d start = ratio() * place_of(i, size);
+      const Vec3d step = field_.pixel(start);
+      for (int axis = 0; axis < dimensions_ && length(step) > 0; ++axis) {
+        const double margin =
+            std::min(start[axis] + step[axis], last[axis] - start[axis] - step[axis]);
+        if (margin < 0) inside[i] = false;
+        closest_call_ = std::min(closest_call_, std::abs(margin));
+      }
+    }
+    return inside;
+  }
+
+  void iterate(const Responses& fixed, const Image<Matrix>& tensors, const Scalars& moving) {
+    const Extent& size = tensors.size();
+    const Scalars warped(field_.size(),
+                         [&](auto i) { return moving.at(place_of(i, field_.size()) + field_[i]); });
+    const Responses morphed =
+        filtered(coarser(warped, level_ - options_.field_level(level_)), dimensions_);
+    const std::vector<bool> inside = landings(size);
+
+    const auto evidence = make_image(size, [&](std::int64_t i) {
+      std::pair<double, Vec3d> sums{};
+      for (std::size_t k = 0; k < filters_.size() && inside[i]; ++k) {
+        const std::complex<double> product = fixed[k][i] * std::conj(morphed[k][i]);
+        const double phase = std::arg(product);
+        const double certainty = std::sqrt(std::abs(product)) * std::pow(std::cos(phase / 2), 2);
+        sums.first += certainty;
+        sums.second =
+            sums.second + certainty * 4 * phase / (std::numbers::pi / 2) * filters_[k].direction;
+      }
+      return sums;
+    });
+    const auto smooth = [&](const auto& value) {
+      return smoothed(make_image(size, value), options_.equations_sigma, dimensions_);
+    };
+    update(smooth([&](auto i) { return evidence[i].first * tensors[i]; }),
+           smooth([&](auto i) { return tensors[i] * evidence[i].second; }));
+  }
+
+  // By Cramer's rule.
+  static Vec3d solution(Matrix a, const Vec3d& b) {
+    a = a + (0.01 * std::abs(a.trace()) + 0.001) * Matrix::identity(3);
+    const double determinant = dot(a.x, cross(a.y, a.z));
+    if (determinant == 0) return {};
+    return 1 / determinant * (Matrix{cross(a.y, a.z), cross(a.z, a.x), cross(a.x, a.y)} * b);
+  }
+
+  [[nodiscard]] double certainty_of(const Matrix& a) const {
+    const double smaller_eigenvalue = (a.trace() - std::hypot(a.x.x - a.y.y, 2 * a.x.y)) / 2;
+    return std::abs(dimensions_ == 2 ? smaller_eigenvalue : a.trace()) / (1 << level_);
+  }
+
+  void update(const Image<Matrix>& a, const Vectors& b) {
+    const Vectors steps =
+        enlarged(Vectors(a.size(), [&](auto i) { return solution(a[i], b[i]); }), ratio(), ratio());
+    const Scalars fresh =
+        enlarged(Scalars(a.size(), [&](auto i) { return certainty_of(a[i]); }), ratio(), 1);
+    const Extent size = field_.size();
+    const auto total = [&](std::int64_t i) { return certainty_[i] + fresh[i] + 1e-12; };
+    field_ = Vectors(size, [&](auto i) { return field_[i] + fresh[i] / total(i) * steps[i]; });
+    certainty_ = Scalars(size, [&](auto i) {
+      return (certainty_[i] * certainty_[i] + fresh[i] * fresh[i]) / total(i);
+    });
+    const Scalars weights(size, [&](auto i) { return certainty_[i] + 1e-6; });
+    field_ = averaged(field_, weights, 0, options_.field_sigma * ratio(), dimensions_);
+  }
+
+  Options options_;
+  int dimensions_;
+  const std::vector<Quadrature>& filters_;
+  Scalars fixed_;
+  Scalars moving_;
+  Vectors field_;
+  Scalars certainty_;
+  int level_ = 0;
+  double closest_call_ = 1;
+};
+
+}  // namespace
+
+Outcome reference_outcome(const Options& options, std::span<const float> fixed,
+                          std::span<const float> moving) {
+  return Registration(options, fixed, moving).run();
+}
+
+}  // namespace triptych::morphon

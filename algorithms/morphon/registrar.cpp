@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include "algorithms/morphon/morphon.hpp"
+
+namespace triptych::morphon {
+namespace {
+
+const Options& validated(const Options& options) {
+  if (!Extent{}.fits_in(options.size)) throw bad_input("an image has at least one pixel");
+  require_within(options.size, {kLongestSide, kLongestSide, kLongestSide}, "an image");
+  if (options.size.count() > kMostPixels) {
+    throw unsupported(
+        fmt::format("an image of {} has more pixels than 512x512x512, which is the most",
+                    to_string(options.size)));
+  }
+  if (options.levels < 1 || options.levels > options.most_levels()) {
+    throw bad_input(fmt::format("this image has from 1 to {} levels", options.most_levels()));
+  }
+  if (options.iterations < 1 || options.iterations > kMostIterations) {
+    throw bad_input(fmt::format("a level has from 1 to {} iterations", kMostIterations));
+  }
+  for (const double sigma : {options.tensor_sigma, options.equations_sigma, options.field_sigma}) {
+    if (sigma >= kLeastSigma && sigma <= kMostSigma) continue;
+    throw bad_input(fmt::format("a sigma is from {} to {}", kLeastSigma, kMostSigma));
+  }
+  return options;
+}
+
+// Of its convolution, for each pixel.
+double multiply_adds(const Step& step, int dimensions) {
+  const auto count = [&]<class Kernel>(Kernel) -> double {
+    const int per_row = kWidth * 2 * (dimensions == 2 ? kFilters<2> : kFilters<3>);
+    if (std::is_same_v<Kernel, kernels::Filter>)
+      return per_row * (dimensions == 2 ? kTapRows<2> : kTapRows<3>);
+    if (std::is_base_of_v<kernels::AfterFilter, Kernel>)
+      return per_row * (dimensions == 2 ? kFoldedRows<2> : kFoldedRows<3>);
+    const bool blurs =
+        std::is_same_v<Kernel, kernels::Blur> || std::is_base_of_v<kernels::AfterBlur, Kernel>;
+    return blurs ? step.shape.channels * (2 * step.shape.radius + 1) : 0;
+  };
+  return std::visit(count, step.kernel);
+}
+
+}  // namespace
+
+Registrar::Registrar(const Options& options, Style style)
+    : options_(validated(options)), style_(style), schedule_(make_schedule(options, style)) {}
+
+void Registrar::register_pair(std::span<const float> fixed, std::span<const float> moving,
+                              std::span<float> field, StageClock& clock) {
+  const std::size_t pixels = options_.size.count();
+  if (fixed.size() != pixels || moving.size() != pixels || field.size() != pixels * dimensions()) {
+    throw bad_input(fmt::format("this registrar takes two images of {}, and a field of {} values",
+                                to_string(options_.size), pixels * dimensions()));
+  }
+  clock.upload([&] {
+    upload(Store::given_fixed, fixed);
+    upload(Store::given_moving, moving);
+  });
+  clock.compute([&] { run_all(clock); });
+  clock.download([&] { download(schedule_.steps.back().target, field); });
+}
+
+// A stage that no step belongs to, such as upsampling on a single level, takes no time.
+void Registrar::run_all(StageClock& clock) {
+  const std::vector<Step>& steps = schedule_.steps;
+  if (style_ == Style::fused) {
+    for (std::size_t step = 0; step < steps.size(); ++step) run(step);
+    return;
+  }
+  for (const char* stage : stages::kAll) clock.part(stage, [] {});
+  for (std::size_t step = 0; step < steps.size();) {
+    const std::string stage = steps[step].stage;
+    clock.part(stage, [&] {
+      for (; step < steps.size() && steps[step].stage == stage; ++step) run(step);
+    });
+  }
+}
+
+Frame Registrar::frame_of(const Step& step, const std::function<float*(Store)>& start) {
+  const Shape& shape = step.shape;
+  return {shape,
+          start(step.source) + shape.source_offset,
+          start(step.target) + shape.target_offset,
+          start(Store::moving) + shape.moving_offset,
+          start(Store::responses),
+          start(Store::tensor),
+          start(Store::field),
+          start(Store::tables)};
+}
+
+// Only the convolutions are counted. A blur reads and writes each of its channels once.
+Demands Registrar::demands() const {
+  Demands demands;
+  for (const Step& step : schedule_.steps) {
+    const double pixels = step.shape.grid.count();
+    const double terms = pixels * multiply_adds(step, dimensions());
+    if (terms == 0) continue;
+    for (const char* stage : {"compute", step.stage}) {
+      demands[stage][Resource::fma] += 2 * terms;
+      demands[stage][Resource::memory] += 2 * kFloatBytes * pixels * step.shape.channels;
+    }
+  }
+  return demands;
+}
+
+}  // namespace triptych::morphon

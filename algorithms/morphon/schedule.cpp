@@ -1,0 +1,253 @@
+#include "algorithms/morphon/schedule.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "algorithms/morphon/filters.hpp"
+
+namespace triptych::morphon {
+namespace {
+
+using namespace kernels;
+using namespace stages;
+
+constexpr Grid kTallies{{128, 127, 1}};
+
+// Of the arrays that each pixel has several values in.
+struct Channels {
+  explicit Channels(int dimensions)
+      : responses(2 * (dimensions == 2 ? kFilters<2> : kFilters<3>)),
+        tensor(dimensions == 2 ? kEntries<2> : kEntries<3>),
+        equations(tensor + dimensions),
+        estimate(dimensions + 1) {}
+
+  int responses;
+  int tensor;
+  int equations;
+  int estimate;
+};
+
+std::vector<float> table_of_taps(int dimensions, Style style) {
+  const std::vector<Quadrature>& filters = quadrature_filters(dimensions);
+  const std::size_t all = filters.front().taps.size();
+  const std::size_t middle = all / 2;
+  const bool folded = style == Style::fused;
+  std::vector<float> table;
+  for (std::size_t tap = 0; tap < (folded ? middle + kReach + 1 : all); ++tap) {
+    double share = folded && tap == middle ? 0.5 : 1;
+    if (folded && tap > middle) share = 0;
+    for (const Quadrature& filter : filters) {
+      table.push_back(static_cast<float>(share * filter.taps[tap].real()));
+      table.push_back(static_cast<float>(share * filter.taps[tap].imag()));
+    }
+  }
+  return table;
+}
+
+class Scheduler {
+ public:
+  Scheduler(const Options& options, Style style)
+      : options_(options),
+        fused_(style == Style::fused),
+        channels_(options.dimensions()),
+        schedule_{.tables = table_of_taps(options.dimensions(), style)} {}
+
+  Schedule make() && {
+    build_pyramid(Store::given_fixed, Store::fixed, options_.levels - 1);
+    build_pyramid(Store::given_moving, Store::moving, options_.field_level(options_.levels - 1));
+    for (level_ = options_.levels - 1; level_ >= 0; --level_) {
+      start_field();
+      describe_fixed();
+      for (int iteration = 0; iteration < options_.iterations; ++iteration) iterate(iteration == 0);
+    }
+    add({Interleave{}, kAccumulate, Store::field, Store::work, {.grid = grid(0)}});
+    size_stores();
+    return std::move(schedule_);
+  }
+
+ private:
+  [[nodiscard]] Grid grid(int level) const { return Grid::of(options_.size_at(level)); }
+  [[nodiscard]] int field_level() const { return options_.field_level(level_); }
+  // The field's pixels to one of this level's.
+  [[nodiscard]] int ratio() const { return 1 << (level_ - field_level()); }
+
+  // In a pyramid.
+  [[nodiscard]] int offset(int level) const {
+    return level == 0 ? 0 : offset(level - 1) + grid(level - 1).count();
+  }
+
+  [[nodiscard]] Shape on_level() const {
+    return {.grid = grid(level_), .other = grid(field_level()), .ratio = ratio()};
+  }
+
+  [[nodiscard]] Shape on_field() const {
+    return {.grid = grid(field_level()), .moving_offset = offset(field_level())};
+  }
+
+  void add(const Step& step) { schedule_.steps.push_back(step); }
+
+  // From the last such step's target to the other work store.
+  void pass(Any kernel, const char* stage, const Shape& shape) {
+    const Store source = std::exchange(work_, work_ == Store::work ? Store::spare : Store::work);
+    add({kernel, stage, source, work_, shape});
+  }
+
+  void build_pyramid(Store given, Store pyramid, int coarsest) {
+    const Grid rows{{kTallies.sides.y, 1, 1}};
+    add({Tally{}, kSubsample, given, work_, {.grid = kTallies, .other = grid(0)}});
+    pass(Merge{}, kSubsample, {.grid = rows, .other = kTallies});
+    add({Merge{}, kSubsample, work_, Store::field, {.grid = {{1, 1, 1}}, .other = rows}});
+    add({Standardise{}, kSubsample, given, pyramid, {.grid = grid(0)}});
+    subsample(pyramid, 0, coarsest);
+  }
+
+  void subsample(Store pyramid, int from, int to) {
+    for (int level = from + 1; level <= to; ++level) {
+      add({Reduce{},
+           kSubsample,
+           pyramid,
+           pyramid,
+           {.grid = grid(level),
+            .other = grid(level - 1),
+            .source_offset = offset(level - 1),
+            .target_offset = offset(level)}});
+    }
+  }
+
+  void start_field() {
+    if (level_ == options_.levels - 1) {
+      add({Clear{}, kAccumulate, work_, Store::field, on_field()});
+    } else if (!options_.full_field) {
+      add({Upsample{},
+           kUpsample,
+           Store::field,
+           work_,
+           {.grid = grid(level_), .other = grid(level_ + 1), .ratio = 2}});
+      add({Scale{}, kScale, work_, Store::field, {.grid = grid(level_), .displacement_factor = 2}});
+    }
+  }
+
+  void filter(Any kernel, Store pyramid, Store target) {
+    Shape shape = on_level();
+    shape.source_offset = offset(level_);
+    add({kernel, kEstimate, pyramid, target, shape});
+  }
+
+  void describe_fixed() {
+    filter(fused_ ? Any(FilterAndStore{}) : Filter{}, Store::fixed, Store::responses);
+    add({WeighTensor{}, kEstimate, Store::responses, work_, on_level()});
+    smooth(kTensor, blurring(on_level(), channels_.tensor + 1, options_.tensor_sigma));
+    add({NormaliseTensor{}, kTensor, work_, Store::tensor, on_level()});
+  }
+
+  void iterate(bool first) {
+    // A fused iteration ends by morphing for the next.
+    if (first || !fused_) add(morphing(Morph{}, on_field()));
+    subsample(Store::warped, field_level(), level_);
+    pose_equations();
+    update_field();
+    smooth_field();
+  }
+
+  [[nodiscard]] Step morphing(Any kernel, Shape shape) const {
+    shape.target_offset = offset(field_level());
+    return {kernel, kMorph, work_, Store::warped, shape};
+  }
+
+  void pose_equations() {
+    filter(fused_ ? Any(FilterAndPose{}) : Filter{}, Store::warped, work_);
+    if (fused_) return;
+    pass(Compare{}, kEstimate, on_level());
+    pass(Pose{}, kEquations, on_level());
+  }
+
+  void update_field() {
+    Shape shape = blurring(on_level(), channels_.equations, options_.equations_sigma);
+    shape.displacement_factor = static_cast<float>(ratio());
+    shape.certainty_factor = 1 / static_cast<float>(1 << level_);
+    if (fused_ && ratio() == 1) {
+      pass(BlurAndUpdate{}, kSolve, smooth_leading_axes(kSmoothEquations, shape));
+      return;
+    }
+    smooth(kSmoothEquations, shape);
+    pass(Solve{}, kSolve, shape);
+    pass(Scale{}, kScale, shape);
+    if (ratio() > 1)
+      pass(Upsample{}, kUpsample, {.grid = grid(0), .other = grid(level_), .ratio = ratio()});
+    pass(Accumulate{}, kAccumulate, on_field());
+  }
+
+  void smooth_field() {
+    const Shape shape = blurring(on_field(), channels_.estimate, options_.field_sigma * ratio());
+    if (fused_) {
+      add(morphing(BlurAndMorph{}, smooth_leading_axes(kSmoothField, shape)));
+    } else {
+      smooth(kSmoothField, shape);
+      pass(Divide{}, kSmoothField, shape);
+    }
+  }
+
+  Shape blurring(Shape shape, int channels, double sigma) {
+    const std::vector<double> weights = gaussian(sigma);
+    std::vector<float>& tables = schedule_.tables;
+    const auto [known, is_new] = gaussians_.emplace(sigma, static_cast<int>(tables.size()) + kRun);
+    if (is_new) {
+      tables.resize(tables.size() + kRun);
+      tables.insert(tables.end(), weights.begin(), weights.end());
+      tables.resize(tables.size() + kRun);
+    }
+    shape.channels = channels;
+    shape.radius = static_cast<int>(weights.size() / 2);
+    shape.middle_weight = known->second + shape.radius;
+    return shape;
+  }
+
+  void blur(const char* stage, const Shape& shape) {
+    pass(fused_ ? Any(BlurAndStore{}) : Blur{}, stage, shape);
+  }
+
+  // Returns the shape for the last axis.
+  Shape smooth_leading_axes(const char* stage, Shape shape) {
+    for (; shape.axis < options_.dimensions() - 1; ++shape.axis) blur(stage, shape);
+    return shape;
+  }
+
+  void smooth(const char* stage, const Shape& shape) {
+    blur(stage, smooth_leading_axes(stage, shape));
+  }
+
+  void size_stores() {
+    const std::int64_t pixels = options_.size.count();
+    const std::int64_t pyramid = offset(options_.levels);
+    const int widest = fused_ ? channels_.equations : channels_.responses;
+    const std::int64_t work = std::max<std::int64_t>(widest * pixels, 2 * kTallies.count());
+    schedule_.floats = {pixels,
+                        pixels,
+                        pyramid,
+                        pyramid,
+                        pyramid,
+                        channels_.responses * pixels,
+                        channels_.tensor * pixels,
+                        channels_.estimate * pixels,
+                        work,
+                        work,
+                        std::ssize(schedule_.tables)};
+  }
+
+  Options options_;
+  bool fused_;
+  Channels channels_;
+  Schedule schedule_;
+  std::map<double, int> gaussians_;  // where each sigma's weights start in the tables
+  int level_ = 0;
+  Store work_ = Store::work;
+};
+
+}  // namespace
+
+Schedule make_schedule(const Options& options, Style style) {
+  return Scheduler(options, style).make();
+}
+
+}  // namespace triptych::morphon

@@ -1,0 +1,131 @@
+#include "algorithms/morphon/task.hpp"
+
+#include <fmt/core.h>
+
+#include "algorithms/morphon/grids.hpp"
+#include "algorithms/morphon/morphon.hpp"
+#include "algorithms/text.hpp"
+
+namespace triptych::morphon {
+namespace {
+
+using Type = Parameter::Type;
+
+Parameter sigma_parameter(const std::string& name, const std::string& what, double fallback) {
+  return {.name = name + "-sigma",
+          .help = "Of the Gaussian that smooths " + what,
+          .unit = "pixels",
+          .fallback = format_number(fallback),
+          .range = {kLeastSigma, kMostSigma}};
+}
+
+std::vector<Parameter> method_parameters() {
+  const Options usual;
+  return {
+      {.name = "levels",
+       .type = Type::integer,
+       .help = "The most levels of the pyramid [all whose sides are 16 or more]",
+       .range = {1, 32}},
+      {.name = "iterations",
+       .type = Type::integer,
+       .help = "On each level",
+       .fallback = std::to_string(usual.iterations),
+       .range = {1, kMostIterations}},
+      {.name = "field",
+       .type = Type::choice,
+       .help = "Whether the field has each level's size, or stays at full size as in the slides",
+       .fallback = "level",
+       .choices = {"level", "full"}},
+      sigma_parameter("tensor", "the local structure", usual.tensor_sigma),
+      sigma_parameter("equations", "each update's equations", usual.equations_sigma),
+      sigma_parameter("field", "the field", usual.field_sigma)};
+}
+
+std::string size_text(const Extent& size) {
+  return size.z > 1 ? to_string(size) : fmt::format("{}x{}", size.x, size.y);
+}
+
+Layout layout_of_files(const Settings& given, const Inputs& files) {
+  if (!given.has(kFixed) || !given.has(kMoving)) {
+    throw bad_input("give both --fixed and --moving, or neither for a synthetic problem");
+  }
+  if (given.has("warp")) throw bad_input("--warp is for a synthetic problem");
+  Layout layout = common_grid(given, files);
+  if (given.has("size") && given.extent("size") != layout.extent()) {
+    throw bad_input(fmt::format("{}: its size is {}; leave out --size", given.text(kFixed),
+                                size_text(layout.extent())));
+  }
+  return layout;
+}
+
+Layout layout_of_size(const Extent& size) {
+  if (size.z > 1) return {.shape = {size.z, size.y, size.x}};
+  return {.shape = {size.y, size.x}};
+}
+
+Options options_of(const Settings& settings, const Extent& size) {
+  if (size.count() > kMostPixels || !size.fits_in({kLongestSide, kLongestSide, kLongestSide})) {
+    throw bad_input(
+        fmt::format("images of {} are too large: the most is {} along a side, and as many "
+                    "pixels as 512x512x512",
+                    size_text(size), kLongestSide));
+  }
+  Options options{.size = size,
+                  .iterations = static_cast<int>(settings.integer("iterations")),
+                  .full_field = settings.text("field") == "full",
+                  .tensor_sigma = settings.number("tensor-sigma"),
+                  .equations_sigma = settings.number("equations-sigma"),
+                  .field_sigma = settings.number("field-sigma")};
+  options.levels = options.most_levels();
+  if (settings.has("levels"))
+    options.levels = std::min(options.levels, static_cast<int>(settings.integer("levels")));
+  return options;
+}
+
+}  // namespace
+
+std::vector<Parameter> parameters() {
+  std::vector<Parameter> all{
+      {.name = kFixed, .type = Type::file, .help = "The image or volume that stays as it is"},
+      {.name = kMoving, .type = Type::file, .help = "The one to lay onto it, on the same grid"},
+      {.name = kTruth, .type = Type::file, .help = "A known field, to score the result against"}};
+  std::ranges::move(method_parameters(), std::back_inserter(all));
+  all.push_back({.name = "size",
+                 .type = Type::extent,
+                 .help = "The synthetic images, or with three sides volumes",
+                 .unit = "pixels",
+                 .fallback = "512",
+                 .range = {1, kLongestSide},
+                 .dimensions = 2,
+                 .takes_depth = true});
+  all.push_back(
+      {.name = "warp",
+       .help = "The most pixels that the synthetic warp moves by [a 128th of the width, or 2]",
+       .range = {0, kLongestSide}});
+  all.push_back(seed_parameter());
+  return all;
+}
+
+std::vector<InputSpec> inputs() {
+  return {{.name = kFixed, .synthesized_from = {"size", "seed", "warp"}, .heeds_geometry = true},
+          {.name = kMoving, .synthesized_from = {"size", "seed"}, .heeds_geometry = true},
+          {.name = kTruth, .heeds_geometry = true}};
+}
+
+Task resolve(const Settings& given, const Inputs& files) {
+  Task task{.settings = defaults_of(parameters()).with(given),
+            .synthetic = !given.has(kFixed) && !given.has(kMoving)};
+  if (task.synthetic && given.has(kTruth)) throw bad_input("--truth needs --fixed and --moving");
+  task.layout =
+      task.synthetic ? layout_of_size(task.settings.extent("size")) : layout_of_files(given, files);
+  const Extent size = task.layout.extent();
+  task.options = options_of(task.settings, size);
+  task.settings.set("size", size_text(size));
+  task.settings.set("levels", std::to_string(task.options.levels));
+  if (task.synthetic && !given.has("warp")) {
+    task.settings.set("warp", format_number(std::max(2.0, static_cast<double>(size.x) / 128)));
+  }
+  return task;
+}
+
+}  // namespace triptych::morphon
