@@ -8,13 +8,13 @@ namespace triptych::morphon {
 
 using Place = Vec3<int>;
 
-inline TRIPTYCH_HOST_DEVICE int clamped(int value, int side) {
+TRIPTYCH_INLINE int clamped(int value, int side) {
   const int last = side - 1;
   const int positive = value < 0 ? 0 : value;
   return positive > last ? last : positive;
 }
 
-inline TRIPTYCH_HOST_DEVICE Place unit_along(int axis) {
+TRIPTYCH_INLINE Place unit_along(int axis) {
   return {axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0};
 }
 
@@ -26,30 +26,28 @@ struct Grid {
   }
   [[nodiscard]] Extent extent() const { return {sides.x, sides.y, sides.z}; }
 
-  [[nodiscard]] TRIPTYCH_HOST_DEVICE int count() const { return sides.x * sides.y * sides.z; }
-  [[nodiscard]] TRIPTYCH_HOST_DEVICE int index(Place at) const {
+  [[nodiscard]] TRIPTYCH_INLINE int count() const { return sides.x * sides.y * sides.z; }
+  [[nodiscard]] TRIPTYCH_INLINE int index(Place at) const {
     return (at.z * sides.y + at.y) * sides.x + at.x;
   }
-  [[nodiscard]] TRIPTYCH_HOST_DEVICE int clamped_index(Place at) const {
+  [[nodiscard]] TRIPTYCH_INLINE int clamped_index(Place at) const {
     return index({clamped(at.x, sides.x), clamped(at.y, sides.y), clamped(at.z, sides.z)});
   }
-  [[nodiscard]] TRIPTYCH_HOST_DEVICE bool has(Place at) const {
+  [[nodiscard]] TRIPTYCH_INLINE bool has(Place at) const {
     return at.x < sides.x && at.y < sides.y && at.z < sides.z;
   }
 
   template <class Loaded>
-  [[nodiscard]] TRIPTYCH_HOST_DEVICE Loaded load(const float* planes, Place at) const {
+  [[nodiscard]] TRIPTYCH_INLINE Loaded load(const float* planes, Place at) const {
     Loaded values{};
-    int from = index(at);
-    for (float& value : values.all) {
-      value = planes[from];
-      from += count();
-    }
+    TRIPTYCH_UNROLL
+    for (int i = 0; i < Loaded::kSize; ++i) values[i] = planes[i * count() + index(at)];
     return values;
   }
 
   template <int kCount>
-  TRIPTYCH_HOST_DEVICE void store(const Values<kCount>& values, float* planes, Place at) const {
+  TRIPTYCH_INLINE void store(const Values<kCount>& values, float* planes, Place at) const {
+    TRIPTYCH_UNROLL
     for (int i = 0; i < kCount; ++i) planes[i * count() + index(at)] = values[i];
   }
 };
@@ -68,7 +66,7 @@ inline constexpr int kFoldedRows = kTapRows<D> / 2 + 1;
 
 // Of the first tap in a row.
 template <int D>
-TRIPTYCH_HOST_DEVICE Place offset_of_row(int row) {
+TRIPTYCH_INLINE Place offset_of_row(int row) {
   return {-kReach, row % kWidth - kReach, D == 3 ? row / kWidth - kReach : 0};
 }
 
@@ -111,10 +109,10 @@ struct Frame : Shape {
   const float* tables;  // the taps as [tap][filter], and then the Gaussians
 
   template <int D>
-  [[nodiscard]] TRIPTYCH_HOST_DEVICE const TapPair* taps_at(int tap) const {
+  [[nodiscard]] TRIPTYCH_INLINE const TapPair* taps_at(int tap) const {
     return reinterpret_cast<const TapPair*>(tables) + tap * (kFilters<D> / 2);
   }
-  [[nodiscard]] TRIPTYCH_HOST_DEVICE const float* weights() const { return tables + middle_weight; }
+  [[nodiscard]] TRIPTYCH_INLINE const float* weights() const { return tables + middle_weight; }
 };
 
 }  // namespace triptych::morphon

@@ -13,8 +13,8 @@ namespace triptych::morphon {
 
 // image(at + step). The whole pixels are taken apart, so that the weights lose no digits to them.
 template <int D>
-TRIPTYCH_HOST_DEVICE float interpolate(const float* image, const Grid& grid, Place at,
-                                       const Values<D>& step) {
+TRIPTYCH_INLINE float interpolate(const float* image, const Grid& grid, Place at,
+                                  const Values<D>& step) {
   constexpr float kFarthest = 1e6F;
   Values<3> whole{};
   Values<3> share{};
@@ -44,7 +44,7 @@ struct Tally {
   static constexpr const char* kName = "tally";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     double sum = 0;
     double squares = 0;
     for (int i = frame.grid.index(place); i < frame.other.count(); i += frame.grid.count()) {
@@ -55,8 +55,7 @@ struct Tally {
     store(frame, place, sum / frame.other.count(), squares / frame.other.count());
   }
 
-  static TRIPTYCH_HOST_DEVICE void store(const Frame& frame, Place place, double sum,
-                                         double squares) {
+  static TRIPTYCH_INLINE void store(const Frame& frame, Place place, double sum, double squares) {
     const Values<2> parts{static_cast<float>(sum), static_cast<float>(std::sqrt(squares))};
     frame.grid.store(parts, frame.target, place);
   }
@@ -67,7 +66,7 @@ struct Merge {
   static constexpr const char* kName = "merge";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     double sum = 0;
     double squares = 0;
     for (int i = frame.grid.index(place); i < frame.other.count(); i += frame.grid.count()) {
@@ -84,7 +83,7 @@ struct Standardise {
   static constexpr const char* kName = "standardise";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     const float root = frame.field[1];
     const float mean = root > 0 ? frame.field[0] / root : 0;
     const float deviation = root * std::sqrt(1 - mean * mean);
@@ -98,12 +97,12 @@ struct Standardise {
 struct Reduce {
   static constexpr const char* kName = "reduce";
 
-  static TRIPTYCH_HOST_DEVICE int mirrored(int at, int side) {
+  static TRIPTYCH_INLINE int mirrored(int at, int side) {
     return at < side ? std::abs(at) : 2 * side - 2 - at;
   }
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     constexpr Values<5> kWeights{0.0625F, 0.25F, 0.375F, 0.25F, 0.0625F};
     const Place sides = frame.other.sides;
     float sum = 0;
@@ -125,7 +124,7 @@ struct Clear {
   static constexpr const char* kName = "clear";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     frame.grid.store(Estimate<D>{}, frame.target, place);
   }
 };
@@ -134,7 +133,7 @@ struct Morph {
   static constexpr const char* kName = "morph";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     const auto step = frame.grid.load<Values<D>>(frame.field, place);
     frame.target[frame.grid.index(place)] = interpolate<D>(frame.moving, frame.grid, place, step);
   }
@@ -145,7 +144,7 @@ struct Filter {
   static constexpr const char* kName = "convolve";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     Responses<D> sums{};
     for (int tap = 0; tap < kTapRows<D> * kWidth; ++tap) {
       const Place offset = offset_of_row<D>(tap / kWidth) + Place{tap % kWidth, 0, 0};
@@ -161,7 +160,7 @@ struct WeighTensor {
   static constexpr const char* kName = "weigh_tensor";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     frame.grid.store(weighted_tensor<D>(frame.grid.load<Responses<D>>(frame.source, place)),
                      frame.target, place);
   }
@@ -171,7 +170,7 @@ struct NormaliseTensor {
   static constexpr const char* kName = "normalise_tensor";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     const auto weighted = frame.grid.load<Values<kEntries<D> + 1>>(frame.source, place);
     frame.grid.store(unit_tensor<D>(weighted), frame.target, place);
   }
@@ -182,7 +181,7 @@ struct Blur {
   static constexpr const char* kName = "blur";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     const int own = place[frame.axis];
     const int side = frame.grid.sides[frame.axis];
     const int stride = frame.grid.index(unit_along(frame.axis));
@@ -204,21 +203,22 @@ struct Compare {
   static constexpr const char* kName = "compare_phases";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE Phases<D> phases(const Frame& frame, Place place,
-                                               const Responses<D>& moving) {
+  static TRIPTYCH_INLINE Phases<D> phases(const Frame& frame, Place place,
+                                          const Responses<D>& moving) {
     const Place start = frame.ratio * place;
     const auto step = frame.other.load<Values<D>>(frame.field, start);
-    float trust = 1;
+    int overshoots = 0;
     for (int axis = 0; axis < D; ++axis) {
-      trust = step[axis] < static_cast<float>(-start[axis]) ? 0 : trust;
-      trust =
-          step[axis] > static_cast<float>(frame.other.sides[axis] - 1 - start[axis]) ? 0 : trust;
+      const auto least = static_cast<float>(-start[axis]);
+      const auto most = static_cast<float>(frame.other.sides[axis] - 1 - start[axis]);
+      overshoots += static_cast<int>(step[axis] < least) + static_cast<int>(step[axis] > most);
     }
+    const float trust = overshoots == 0 ? 1 : 0;
     return compare<D>(frame.grid.load<Responses<D>>(frame.responses, place), moving, trust);
   }
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     frame.grid.store(phases<D>(frame, place, frame.grid.load<Responses<D>>(frame.source, place)),
                      frame.target, place);
   }
@@ -228,13 +228,13 @@ struct Pose {
   static constexpr const char* kName = "pose";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void write(const Frame& frame, Place place, const Phases<D>& phases) {
+  static TRIPTYCH_INLINE void write(const Frame& frame, Place place, const Phases<D>& phases) {
     frame.grid.store(pose_equations<D>(phases, frame.grid.load<Tensor<D>>(frame.tensor, place)),
                      frame.target, place);
   }
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     write<D>(frame, place, frame.grid.load<Phases<D>>(frame.source, place));
   }
 };
@@ -243,7 +243,7 @@ struct Solve {
   static constexpr const char* kName = "solve";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     frame.grid.store(increment_of<D>(frame.grid.load<Equations<D>>(frame.source, place)),
                      frame.target, place);
   }
@@ -253,7 +253,7 @@ struct Scale {
   static constexpr const char* kName = "scale";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     const auto estimate = frame.grid.load<Estimate<D>>(frame.source, place);
     frame.grid.store(scaled<D>(estimate, frame.displacement_factor, frame.certainty_factor),
                      frame.target, place);
@@ -265,7 +265,7 @@ struct Upsample {
   static constexpr const char* kName = "upsample";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     Values<D> coarse{};  // exact, since the ratio is a power of 2
     for (int axis = 0; axis < D; ++axis)
       coarse[axis] = static_cast<float>(place[axis]) / static_cast<float>(frame.ratio);
@@ -282,8 +282,7 @@ struct Accumulate {
   static constexpr const char* kName = "accumulate";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void write(const Frame& frame, Place place,
-                                         const Estimate<D>& increment) {
+  static TRIPTYCH_INLINE void write(const Frame& frame, Place place, const Estimate<D>& increment) {
     const Estimate<D> sum =
         accumulated<D>(frame.grid.load<Estimate<D>>(frame.field, place), increment);
     frame.field[D * frame.grid.count() + frame.grid.index(place)] = sum[D];
@@ -294,7 +293,7 @@ struct Accumulate {
   }
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     write<D>(frame, place, frame.grid.load<Estimate<D>>(frame.source, place));
   }
 };
@@ -304,8 +303,8 @@ struct Divide {
   static constexpr const char* kName = "divide";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE Values<D> write(const Frame& frame, Place place,
-                                              const Estimate<D>& weighted) {
+  static TRIPTYCH_INLINE Values<D> write(const Frame& frame, Place place,
+                                         const Estimate<D>& weighted) {
     Values<D> step{};
     const float per_weight = 1 / weighted[D];
     for (int axis = 0; axis < D; ++axis) step[axis] = weighted[axis] * per_weight;
@@ -314,7 +313,7 @@ struct Divide {
   }
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     write<D>(frame, place, frame.grid.load<Estimate<D>>(frame.source, place));
   }
 };
@@ -324,7 +323,7 @@ struct Interleave {
   static constexpr const char* kName = "interleave";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void at(const Frame& frame, Place place) {
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     const auto step = frame.grid.load<Values<D>>(frame.source, place);
     for (int axis = 0; axis < D; ++axis)
       frame.target[D * frame.grid.index(place) + axis] = step[axis];
@@ -339,8 +338,8 @@ struct FilterAndStore : AfterFilter {
   static constexpr const char* kName = "store_responses";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void finish(const Frame& frame, Place place,
-                                          const Responses<D>& responses) {
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
+                                     const Responses<D>& responses) {
     frame.grid.store(responses, frame.target, place);
   }
 };
@@ -350,8 +349,8 @@ struct FilterAndPose : AfterFilter {
   static constexpr const char* kName = "compare_and_pose";
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void finish(const Frame& frame, Place place,
-                                          const Responses<D>& responses) {
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
+                                     const Responses<D>& responses) {
     Pose::write<D>(frame, place, Compare::phases<D>(frame, place, responses));
   }
 };
@@ -363,7 +362,7 @@ struct BlurAndStore : AfterBlur {
   static constexpr int kChannels = 1;
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void finish(const Frame& frame, Place place, const Values<1>& value) {
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place, const Values<1>& value) {
     frame.grid.store(value, frame.target, place);
   }
 };
@@ -375,8 +374,8 @@ struct BlurAndUpdate : AfterBlur {
   static constexpr int kChannels = kEntries<D> + D;
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void finish(const Frame& frame, Place place,
-                                          const Equations<D>& equations) {
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
+                                     const Equations<D>& equations) {
     Accumulate::write<D>(frame, place,
                          scaled<D>(increment_of<D>(equations), 1, frame.certainty_factor));
   }
@@ -389,8 +388,7 @@ struct BlurAndMorph : AfterBlur {
   static constexpr int kChannels = D + 1;
 
   template <int D>
-  static TRIPTYCH_HOST_DEVICE void finish(const Frame& frame, Place place,
-                                          const Estimate<D>& weighted) {
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place, const Estimate<D>& weighted) {
     const Values<D> step = Divide::write<D>(frame, place, weighted);
     frame.target[frame.grid.index(place)] = interpolate<D>(frame.moving, frame.grid, place, step);
   }

@@ -6,6 +6,8 @@
 
 #include "backends/phasor.hpp"
 
+// A loop over pixels is vectorised only once no call and no inner loop is left in it.
+#define TRIPTYCH_INLINE TRIPTYCH_HOST_DEVICE inline __attribute__((always_inline))
 #ifdef __CUDACC__
 #define TRIPTYCH_UNROLL  // nvcc does so unasked.
 #else
@@ -17,10 +19,12 @@ namespace triptych::morphon {
 // Kernels have no std::array.
 template <int kCount>
 struct Values {
+  static constexpr int kSize = kCount;
+
   float all[kCount];  // NOLINT(*-c-arrays)
 
-  TRIPTYCH_HOST_DEVICE float& operator[](int i) { return all[i]; }
-  TRIPTYCH_HOST_DEVICE float operator[](int i) const { return all[i]; }
+  TRIPTYCH_INLINE float& operator[](int i) { return all[i]; }
+  TRIPTYCH_INLINE float operator[](int i) const { return all[i]; }
 };
 
 template <int D>
@@ -41,13 +45,13 @@ template <int D>
 using Estimate = Values<D + 1>;  // a displacement, and then its certainty
 
 template <int D>
-TRIPTYCH_HOST_DEVICE constexpr int entry(int row, int column) {
+TRIPTYCH_INLINE constexpr int entry(int row, int column) {
   const int low = row < column ? row : column;
   return low * D - low * (low + 1) / 2 + row + column - low;
 }
 
 template <int D>
-TRIPTYCH_HOST_DEVICE float direction(int filter, int axis) {
+TRIPTYCH_INLINE float direction(int filter, int axis) {
   constexpr float kRoot = 0.707106781F;
   constexpr float kLong = 0.850650808F;
   constexpr float kShort = 0.525731112F;
@@ -58,13 +62,14 @@ TRIPTYCH_HOST_DEVICE float direction(int filter, int axis) {
 }
 
 // atan2, by a minimax polynomial for the first octant that is right to 4e-8.
-inline TRIPTYCH_HOST_DEVICE float angle_of(Phasor value) {
+TRIPTYCH_INLINE float angle_of(Phasor value) {
   constexpr Values<8> kTerms{-0.00405454666F, 0.0218628834F, -0.0559122192F, 0.0964218943F,
                              -0.139086265F,   0.19946565F,   -0.333298607F,  0.999999336F};
   const float across = std::abs(value.re);
   const float up = std::abs(value.im);
   const float slope = (up < across ? up : across) / ((up < across ? across : up) + 1e-37F);
   float sum = 0;
+  TRIPTYCH_UNROLL
   for (const float term : kTerms.all) sum = sum * (slope * slope) + term;
   const float in_octant = sum * slope;
   const float in_quadrant = up > across ? kTurn / 4 - in_octant : in_octant;
@@ -73,7 +78,7 @@ inline TRIPTYCH_HOST_DEVICE float angle_of(Phasor value) {
 
 // Frobenius's, of the matrix that `values` start with.
 template <int D, int kCount>
-TRIPTYCH_HOST_DEVICE float norm_of(const Values<kCount>& values) {
+TRIPTYCH_INLINE float norm_of(const Values<kCount>& values) {
   float squares = 0;
   for (int i = 0; i < D * D; ++i)
     squares += values[entry<D>(i / D, i % D)] * values[entry<D>(i / D, i % D)];
@@ -82,7 +87,7 @@ TRIPTYCH_HOST_DEVICE float norm_of(const Values<kCount>& values) {
 
 // t · T and then t, where T = Σ |q| · (α · n · nᵀ − I / 4) and t is its norm.
 template <int D>
-TRIPTYCH_HOST_DEVICE Values<kEntries<D> + 1> weighted_tensor(const Responses<D>& responses) {
+TRIPTYCH_INLINE Values<kEntries<D> + 1> weighted_tensor(const Responses<D>& responses) {
   constexpr float kAlpha = D == 2 ? 1 : 1.25F;
   Values<kEntries<D> + 1> tensor{};
   for (int k = 0; k < kFilters<D>; ++k) {
@@ -102,7 +107,7 @@ TRIPTYCH_HOST_DEVICE Values<kEntries<D> + 1> weighted_tensor(const Responses<D>&
 }
 
 template <int D>
-TRIPTYCH_HOST_DEVICE Tensor<D> unit_tensor(const Values<kEntries<D> + 1>& weighted) {
+TRIPTYCH_INLINE Tensor<D> unit_tensor(const Values<kEntries<D> + 1>& weighted) {
   Tensor<D> tensor{};
   for (int i = 0; i < kEntries<D>; ++i) tensor[i] = weighted[i] / (weighted[kEntries<D>] + 1e-12F);
   const float scale = 1 / (norm_of<D>(tensor) + 1e-12F);
@@ -113,8 +118,8 @@ TRIPTYCH_HOST_DEVICE Tensor<D> unit_tensor(const Values<kEntries<D> + 1>& weight
 // With Q = fixed · conj(moving), the certainty √|Q| · cos²(arg Q / 2) is (|Q| + Re Q) / (2 · √|Q|).
 // `trust` is 0 or 1.
 template <int D>
-TRIPTYCH_HOST_DEVICE Phases<D> compare(const Responses<D>& fixed, const Responses<D>& moving,
-                                       float trust) {
+TRIPTYCH_INLINE Phases<D> compare(const Responses<D>& fixed, const Responses<D>& moving,
+                                  float trust) {
   Phases<D> phases{};
   TRIPTYCH_UNROLL
   for (int k = 0; k < kFilters<D>; ++k) {
@@ -129,34 +134,38 @@ TRIPTYCH_HOST_DEVICE Phases<D> compare(const Responses<D>& fixed, const Response
 
 // A = Σ c · T and b = T · Σ c · (4 · φ / ρ) · n, where ρ = π / 2 is the filters' centre frequency.
 template <int D>
-TRIPTYCH_HOST_DEVICE Equations<D> pose_equations(const Phases<D>& phases, const Tensor<D>& tensor) {
+TRIPTYCH_INLINE Equations<D> pose_equations(const Phases<D>& phases, const Tensor<D>& tensor) {
   float certainty = 0;
   Values<D> pull{};
+  TRIPTYCH_UNROLL
   for (int k = 0; k < kFilters<D>; ++k) {
     certainty += phases[2 * k + 1];
     const float along = 16 / kTurn * phases[2 * k] * phases[2 * k + 1];
     for (int axis = 0; axis < D; ++axis) pull[axis] += along * direction<D>(k, axis);
   }
   Equations<D> equations{};
+  TRIPTYCH_UNROLL
   for (int i = 0; i < kEntries<D>; ++i) equations[i] = certainty * tensor[i];
-  for (int i = 0; i < D * D; ++i)
+  TRIPTYCH_UNROLL
+  for (int i = 0; i < D * D; ++i) {
     equations[kEntries<D> + i / D] += tensor[entry<D>(i / D, i % D)] * pull[i % D];
+  }
   return equations;
 }
 
 // Of a singular matrix, 0.
-inline TRIPTYCH_HOST_DEVICE float inverse_of(float determinant) {
+TRIPTYCH_INLINE float inverse_of(float determinant) {
   return std::abs(determinant) > 1e-30F ? 1 / determinant : 0;
 }
 
 // Both solve (A + damping · I) · u = b by cofactors.
-inline TRIPTYCH_HOST_DEVICE Values<2> solve(const Equations<2>& equations, float damping) {
+TRIPTYCH_INLINE Values<2> solve(const Equations<2>& equations, float damping) {
   const auto [xx, xy, yy, bx, by] = equations.all;
   const float scale = inverse_of((xx + damping) * (yy + damping) - xy * xy);
   return {scale * ((yy + damping) * bx - xy * by), scale * ((xx + damping) * by - xy * bx)};
 }
 
-inline TRIPTYCH_HOST_DEVICE Values<3> solve(const Equations<3>& equations, float damping) {
+TRIPTYCH_INLINE Values<3> solve(const Equations<3>& equations, float damping) {
   const auto [xx, xy, xz, yy, yz, zz, bx, by, bz] = equations.all;
   const Vec3f x{xx + damping, xy, xz};
   const Vec3f y{xy, yy + damping, yz};
@@ -167,7 +176,7 @@ inline TRIPTYCH_HOST_DEVICE Values<3> solve(const Equations<3>& equations, float
 
 // Its certainty is the size of A's smaller eigenvalue in 2D, and of its trace in 3D.
 template <int D>
-TRIPTYCH_HOST_DEVICE Estimate<D> increment_of(const Equations<D>& equations) {
+TRIPTYCH_INLINE Estimate<D> increment_of(const Equations<D>& equations) {
   float trace = 0;
   for (int axis = 0; axis < D; ++axis) trace += equations[entry<D>(axis, axis)];
   const Values<D> step = solve(equations, 0.01F * std::abs(trace) + 0.001F);
@@ -179,14 +188,14 @@ TRIPTYCH_HOST_DEVICE Estimate<D> increment_of(const Equations<D>& equations) {
 }
 
 template <int D>
-TRIPTYCH_HOST_DEVICE Estimate<D> scaled(Estimate<D> estimate, float displacement, float certainty) {
+TRIPTYCH_INLINE Estimate<D> scaled(Estimate<D> estimate, float displacement, float certainty) {
   for (int axis = 0; axis < D; ++axis) estimate[axis] *= displacement;
   estimate[D] *= certainty;
   return estimate;
 }
 
 template <int D>
-TRIPTYCH_HOST_DEVICE Estimate<D> accumulated(Estimate<D> field, const Estimate<D>& increment) {
+TRIPTYCH_INLINE Estimate<D> accumulated(Estimate<D> field, const Estimate<D>& increment) {
   const float per_total = 1 / (field[D] + increment[D] + 1e-12F);
   for (int axis = 0; axis < D; ++axis) field[axis] += increment[axis] * (increment[D] * per_total);
   field[D] = (field[D] * field[D] + increment[D] * increment[D]) * per_total;
