@@ -90,15 +90,15 @@ TEST_F(ArrayFiles, MetaImageHeadersFromWindowsFindTheirData) {
   EXPECT_EQ(file.dtype, "int16");
 }
 
-TEST_F(ArrayFiles, MetaImageSaysWhatItCannotOrDoesNotApply) {
+TEST_F(ArrayFiles, MetaImageSaysWhatItCannotRead) {
   const auto write = [](const std::string& field) {
     write_file("a.mha", "NDims = 2\nDimSize = 1 1\nElementType = MET_UCHAR\n" + field +
                             "\nElementDataFile = LOCAL\nA");
   };
-  write("TransformMatrix = 0 1 1 0");
-  EXPECT_THAT(read_array("a.mha").warnings, ElementsAre(HasSubstr("orientation")));
-  write("ElementNumberOfChannels = 3");
-  EXPECT_THAT(read_error("a.mha"), HasSubstr("3 channels"));
+  write("TransformMatrix = 0 1 1");
+  EXPECT_THAT(read_error("a.mha"), HasSubstr("TransformMatrix must have 4 numbers"));
+  write("ElementNumberOfChannels = 7");
+  EXPECT_THAT(read_error("a.mha"), HasSubstr("7 channels"));
   write("ElementSpacing = 1 0");
   EXPECT_THAT(read_error("a.mha"), HasSubstr("one positive number per axis"));
   write("ElementSpacing = 0,5 0,5");

@@ -110,7 +110,7 @@ TEST_F(Tiff, IsWrittenAsFloats) {
   EXPECT_EQ(values_of(file.array), values);
 }
 
-TEST_F(Tiff, ThatIsDamagedOrInColourIsRefused) {
+TEST_F(Tiff, ThatIsDamagedOrHasChannelsOtherThanColoursIsRefused) {
   save("colour.tif", {.channels = 3});
   EXPECT_THAT(error_reading("colour.tif"), AllOf(HasSubstr("colour.tif"), HasSubstr("3 channels")));
   save("cut.tif", {.pages = 3});

@@ -76,6 +76,11 @@ TEST(Published, TheAlignmentsTimesGiveItsOverallSpeedUpOf81) {
   EXPECT_NEAR(times.begin()->second / times.rbegin()->second, 81, 0.05);
 }
 
+TEST(Published, EveryTotalOfTheMorphonHasItsPoint) {
+  EXPECT_EQ(published_times("morphon-stages", "full").size(), 4);
+  EXPECT_EQ(published_times("morphon-transfers", "full").size(), 4);
+}
+
 TEST(Published, EveryTimeOfTheReconstructionsHasItsPoint) {
   EXPECT_EQ(published_times("fdk-filter", "full").size(), 2);
   EXPECT_EQ(published_times("fdk-backprojection", "full").size(), 6);

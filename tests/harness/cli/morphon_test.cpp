@@ -1,0 +1,91 @@
+#include <nlohmann/json.hpp>
+
+#include "algorithms/morphon/synthetic.hpp"
+#include "harness/io/array_file.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+using Registering = InScratchFolder;
+using Images = std::vector<float>;
+
+Finished run(const std::string& flags) {
+  return triptych("run morphon --backend cpu " + flags);
+}
+
+// Of a texture that is moved by so many columns.
+Images save(const Path& path, const Layout& layout, int columns = 0, float gain = 1) {
+  const Array texture = morphon::synthetic_moving(morphon::resolve({{"size", "64x64"}}, {}));
+  Images image;
+  for (std::int64_t i = 0; i < layout.count(); ++i) {
+    image.push_back(
+        gain * texture.values()[i / layout.shape.back() * 64 + i % layout.shape.back() + columns]);
+  }
+  const auto writer = open_writer(path, layout);
+  writer->append(image);
+  writer->finish();
+  return image;
+}
+
+Layout turned_grid() {
+  const Placement placement{.origin = {7, 8, 0}, .axes = {{{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}}};
+  return {.shape = {40, 48}, .spacing = {3, 0.5}, .placement = placement};
+}
+
+TEST_F(Registering, GivesAFieldInEitherUnitsAndTheWarpedImage) {
+  constexpr int kMiddle = 20 * 48 + 24;
+  const Images fixed = save("a.nii.gz", turned_grid(), 2);
+  save("b.mha", turned_grid(), 0, 10);
+  const std::string files = "--fixed a.nii.gz --moving b.mha ";
+  const Finished finished = run(files + "-o f.mha --warped w.nii --picture p.png --preview l.png");
+  ASSERT_EQ(finished.status, 0) << finished.complaints;
+  EXPECT_THAT(finished.complaints, Not(HasSubstr("warning")));
+  EXPECT_NEAR(read_array("f.mha").array.values()[2 * kMiddle + 1], 2 * 0.5, 0.01);
+  EXPECT_NEAR(read_array("w.nii").array.values()[kMiddle], 10 * fixed[kMiddle], 0.1);
+  EXPECT_THAT(read_array("l.png").array.layout().shape, ElementsAre(40, 48));
+
+  const Finished scored = run(files + "-o f.npy --truth f.mha --json");
+  EXPECT_NEAR(read_array("f.npy").array.values()[2 * kMiddle], 2, 0.02);
+  EXPECT_LT(nlohmann::json::parse(scored.output).front().at("endpoint_error"), 1e-5);
+}
+
+TEST_F(Registering, InvertedContrastGetsAWarning) {
+  save("a.npy", {.shape = {40, 48}});
+  save("b.npy", {.shape = {1, 40, 48}}, 0, -1);
+  EXPECT_THAT(run("--fixed a.npy --moving b.npy").complaints, HasSubstr("unlike modalities"));
+}
+
+TEST_F(Registering, BadInputIsRefusedWithItsCause) {
+  save("a.mha", turned_grid());
+  save("small.npy", {.shape = {30, 48}});
+  save("coarse.mha", {.shape = {40, 48}, .spacing = {3, 1}});
+  save("upright.nii", {.shape = {40, 48}, .spacing = {3, 0.5}});
+  save("field.mha", Layout{.shape = {8, 4}}.with_vectors(2, Vectors::physical));
+  for (const auto& [flags, cause] : std::map<std::string, std::string>{
+           {"", "give both"},
+           {"--moving small.npy",
+            "a.mha has 48x40 pixels of 0.5 x 3 from (7, 8) along (0, 1) (-1, 0), and small.npy has "
+            "48x30 pixels"},
+           {"--moving coarse.mha", "coarse.mha has 48x40 pixels of 1 x 3"},
+           {"--moving upright.nii", "the grids differ"},
+           {"--moving field.mha", "it holds vectors"},
+           {"--moving a.mha --truth small.npy", "a field has 2 components"},
+           {"--moving a.mha --size 9", "leave out --size"}}) {
+    const Finished finished = run("--fixed a.mha " + flags);
+    EXPECT_EQ(finished.status, 2) << flags;
+    EXPECT_THAT(finished.complaints, HasSubstr(cause));
+  }
+}
+
+TEST_F(Registering, OtherAlgorithmsIgnoreAnOrientationAndRefuseVectors) {
+  save("a.nii", turned_grid());
+  save("field.mha", Layout{.shape = {8, 4}}.with_vectors(2, Vectors::physical));
+  EXPECT_THAT(triptych("run increment --backend cpu --image a.nii").complaints,
+              HasSubstr("its orientation is not applied"));
+  EXPECT_THAT(triptych("run raycast --backend cpu --volume field.mha").complaints,
+              HasSubstr("it has 2 channels"));
+}
+
+}  // namespace
+}  // namespace triptych
