@@ -74,9 +74,11 @@ class Problem : public Interface {
   // In the algorithm's `work_unit`.
   [[nodiscard]] virtual double work() const = 0;
 
-  // Where the main output is an image to be used as it is: each value's 8-bit level. Otherwise
+  // Where an output or picture is an image to be used as it is: each value's 8-bit level. Otherwise
   // null.
-  [[nodiscard]] virtual GreyScale grey_scale() const { return nullptr; }
+  [[nodiscard]] virtual GreyScale grey_scale(const std::string& /*output*/) const {
+    return nullptr;
+  }
   [[nodiscard]] virtual std::unique_ptr<Deriver> make_deriver(const std::string& picture,
                                                               const Inputs& /*inputs*/) const {
     throw failure("there is no picture " + picture);

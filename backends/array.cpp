@@ -70,6 +70,35 @@ bool Placement::is_turned() const {
   return !std::ranges::equal(axes, Placement{}.axes, is_alike);
 }
 
+Placement Placement::within(std::size_t dimensions) const {
+  if (dimensions > 2) return *this;
+  const Vec3d plane{1, 1, 0};
+  Placement flat{.origin = plane * origin};
+  if (std::abs(cross(axes[0], axes[1]).z) < 1e-6) return flat;  // It is seen edge on.
+  for (const std::size_t axis : {0, 1}) {
+    flat.axes.at(axis) = 1 / length(plane * axes.at(axis)) * (plane * axes.at(axis));
+  }
+  return flat;
+}
+
+Units::Units(const Layout& layout) {
+  Layout image = layout.without_vectors();
+  image.placement = image.placement.value_or(Placement{}).within(image.shape.size());
+  steps_ = {image.step_along(0), image.step_along(1), image.step_along(2)};
+}
+
+Vec3d Units::to_physical(const Vec3d& pixels) const {
+  return pixels.x * steps_[0] + pixels.y * steps_[1] + pixels.z * steps_[2];
+}
+
+// By Cramer's rule, since a tilted gantry's axes are not at right angles.
+Vec3d Units::to_pixels(const Vec3d& physical) const {
+  const auto& [x, y, z] = steps_;
+  const Vec3d volumes{dot(physical, cross(y, z)), dot(physical, cross(z, x)),
+                      dot(physical, cross(x, y))};
+  return 1 / dot(x, cross(y, z)) * volumes;
+}
+
 std::string format_shape(const std::vector<std::int64_t>& shape) {
   return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }

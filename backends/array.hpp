@@ -21,6 +21,8 @@ struct Placement {
   std::array<Vec3d, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  // along which x, y and z count
 
   [[nodiscard]] bool is_turned() const;
+  // As ITK sees it in so many dimensions: in two, the axes are projected into the plane z = 0.
+  [[nodiscard]] Placement within(std::size_t dimensions) const;
 };
 
 // Whether the fastest axis holds a vector's components, x first, and in what units.
@@ -47,6 +49,18 @@ struct Layout {
   [[nodiscard]] Layout without_vectors() const;
   // From one pixel to the next along x, y or z, in physical space. An unknown spacing is 1.
   [[nodiscard]] Vec3d step_along(std::size_t axis) const;
+};
+
+// Between a vector in an image's pixels and the same in physical space.
+class Units {
+ public:
+  explicit Units(const Layout& layout);
+
+  [[nodiscard]] Vec3d to_physical(const Vec3d& pixels) const;
+  [[nodiscard]] Vec3d to_pixels(const Vec3d& physical) const;
+
+ private:
+  std::array<Vec3d, 3> steps_;
 };
 
 // "(64, 78, 57)"

@@ -40,7 +40,8 @@ class HologramProblem final : public EngineProblem<Solver> {
     return batch;
   }
 
-  [[nodiscard]] GreyScale grey_scale() const override {
+  [[nodiscard]] GreyScale grey_scale(const std::string& output) const override {
+    if (output != kPhaseOutput) return nullptr;
     return [lut = task_.lut](float radians) { return lut.grey(radians); };
   }
 

@@ -7,8 +7,8 @@
 namespace triptych::morphon {
 namespace {
 
-constexpr int kMostIterations = 3;
-constexpr std::int64_t kMostPixels = 1 << 15;
+constexpr int kComparableIterations = 3;
+constexpr std::int64_t kComparablePixels = 1 << 15;
 // In pixels, several times what float32 moves such a field by.
 constexpr double kLeastMargin = 1e-5;
 
@@ -16,14 +16,14 @@ constexpr double kLeastMargin = 1e-5;
 class FieldCheck final : public Check {
  public:
   FieldCheck(const Task& task, const Inputs& inputs, Expected expected)
-      : size_(task.options.size), scorer_(task, inputs), expected_(std::move(expected)) {}
+      : task_(task), scorer_(task, inputs), expected_(std::move(expected)) {}
 
   void inspect(const std::string& /*output*/, std::int64_t /*offset*/,
                std::span<const float> values) override {
     if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) return;
-    const FieldView field{size_, values};
+    const FieldView field = task_.view(values);
     seen_ = scorer_.assess(field);
-    for (std::int64_t i = 0; expected_ != nullptr && i < size_.count(); ++i) {
+    for (std::int64_t i = 0; expected_ != nullptr && i < field.size.count(); ++i) {
       seen_.error = std::max(seen_.error, length(field[i] - (*expected_)[i]));
     }
   }
@@ -31,7 +31,7 @@ class FieldCheck final : public Check {
   Assessment conclude() override { return std::exchange(seen_, {.error = INFINITY}); }
 
  private:
-  Extent size_;
+  Task task_;
   Scorer scorer_;
   Expected expected_;
   Assessment seen_{.error = INFINITY};
@@ -47,7 +47,8 @@ const char* stand_in_size(const Options& options) {
 
 Expected expected_field(const Task& task) {
   const Options& options = task.options;
-  if (!task.synthetic || options.iterations > kMostIterations || options.size.count() > kMostPixels)
+  if (!task.synthetic || options.iterations > kComparableIterations ||
+      options.size.count() > kComparablePixels)
     return nullptr;
   const Outcome outcome =
       reference_outcome(options, synthetic_fixed(task).values(), synthetic_moving(task).values());

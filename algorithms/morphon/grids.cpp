@@ -8,22 +8,29 @@
 namespace triptych::morphon {
 namespace {
 
-// A volume of one slice is an image.
-Layout squeezed(Layout layout, const std::string& path) {
-  while (layout.shape.size() > 2 && layout.shape.front() == 1) {
-    layout.shape.erase(layout.shape.begin());
-    if (!layout.spacing.empty()) layout.spacing.erase(layout.spacing.begin());
+// Without its axes of length 1, as far as two are left.
+Layout squeezed(Layout layout) {
+  for (std::size_t axis = 0; axis < layout.shape.size() && layout.shape.size() > 2;) {
+    if (layout.shape[axis] > 1) {
+      ++axis;
+      continue;
+    }
+    layout.shape.erase(layout.shape.begin() + axis);
+    if (!layout.spacing.empty()) layout.spacing.erase(layout.spacing.begin() + axis);
   }
-  if (layout.shape.size() == 2 || layout.shape.size() == 3) return layout;
-  throw bad_input(
-      fmt::format("{}: an image has the axes [y][x] or [z][y][x], and this has shape {}", path,
-                  format_shape(layout.shape)));
+  return layout;
 }
 
+// A slice that has a place in space stays a volume, as other programs expect its field.
 Layout grid_of_image(const Layout& layout, const std::string& path) {
   if (layout.vectors != Vectors::none)
     throw bad_input(path + ": it holds vectors, and not an image");
-  Layout grid = squeezed(layout, path);
+  Layout grid = layout.placement && layout.shape.size() == 3 ? layout : squeezed(layout);
+  if (grid.shape.size() != 2 && grid.shape.size() != 3) {
+    throw bad_input(
+        fmt::format("{}: an image has the axes [y][x] or [z][y][x], and this has shape {}", path,
+                    format_shape(layout.shape)));
+  }
   if (grid.shape.size() == 3 && grid.shape.back() <= 4 && grid.spacing.empty()) {
     throw bad_input(fmt::format("{}: shape {} looks like an image in colour; save it as grey", path,
                                 format_shape(grid.shape)));
@@ -31,15 +38,15 @@ Layout grid_of_image(const Layout& layout, const std::string& path) {
   return grid;
 }
 
-// A .npy file does not say that it holds vectors.
 Layout grid_of_field(Layout layout, std::size_t dimensions, const std::string& path) {
   if (layout.shape.size() <= dimensions || std::cmp_not_equal(layout.shape.back(), dimensions)) {
     throw bad_input(
-        fmt::format("{}: a field has {} components for each pixel, and this has shape {}", path,
-                    dimensions, format_shape(layout.shape)));
+        fmt::format("{}: a field has {} components along its last axis, or in NIfTI its "
+                    "fifth, and this has shape {}",
+                    path, dimensions, format_shape(layout.shape)));
   }
-  layout.vectors = Vectors::in_pixels;
-  return squeezed(layout.without_vectors(), path);
+  layout.vectors = Vectors::in_pixels;  // which a .npy file does not say
+  return layout.without_vectors();
 }
 
 // Of a point or a step, in the grid's dimensions.
@@ -70,6 +77,7 @@ bool are_alike(const Layout& a, const Layout& b) {
   const auto is_same_length = [](double one, double other) {
     return std::abs(one / other - 1) < 1e-4;
   };
+  if (a.shape.size() != b.shape.size()) return squeezed(a).shape == squeezed(b).shape;
   if (a.shape != b.shape) return false;
   if (!a.spacing.empty() && !b.spacing.empty() &&
       !std::ranges::equal(a.spacing, b.spacing, is_same_length))
@@ -85,6 +93,10 @@ bool are_alike(const Layout& a, const Layout& b) {
 }
 
 }  // namespace
+
+Extent size_to_register(const Layout& grid) {
+  return squeezed(grid).extent();
+}
 
 Layout common_grid(const Settings& given, const Inputs& files) {
   Layout grid = grid_of_image(files.layout(kFixed), given.text(kFixed));

@@ -9,4 +9,7 @@ namespace triptych::morphon {
 // moving image and any true field lie on it too. What a file does not say, it agrees on.
 Layout common_grid(const Settings& given, const Inputs& files);
 
+// A volume of one slice, along any axis, is registered as an image.
+Extent size_to_register(const Layout& grid);
+
 }  // namespace triptych::morphon

@@ -81,16 +81,15 @@ auto make_image(const Extent& size, const Function& value) {
   return Image<decltype(value(0))>(size, value);
 }
 
-// A field as the engines give it: [z][y][x][dx, dy and in 3D dz].
+// [z][y][x][dx, dy and perhaps dz]
 struct FieldView {
   Extent size;
+  int components;
   std::span<const float> values;
 
-  [[nodiscard]] int dimensions() const { return size.z > 1 ? 3 : 2; }
-
   Vec3d operator[](std::int64_t index) const {
-    const float* own = &values[index * dimensions()];
-    return {own[0], own[1], dimensions() == 3 ? own[2] : 0};
+    const float* own = &values[index * components];
+    return {own[0], own[1], components == 3 ? own[2] : 0};
   }
 
   // moving(x + d(x))

@@ -180,19 +180,29 @@ struct NormaliseTensor {
 struct Blur {
   static constexpr const char* kName = "blur";
 
+  // The weights are symmetric.
+  template <class Lookup>
+  static TRIPTYCH_INLINE float sum(const Frame& frame, const Lookup& value) {
+    float total = frame.weights()[0] * value(0);
+    for (int tap = 1; tap <= frame.radius; ++tap)
+      total += frame.weights()[tap] * (value(-tap) + value(tap));
+    return total;
+  }
+
   template <int D>
   static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     const int own = place[frame.axis];
     const int side = frame.grid.sides[frame.axis];
     const int stride = frame.grid.index(unit_along(frame.axis));
+    const bool inside = own >= frame.radius && own + frame.radius < side;
     for (int channel = 0; channel < frame.channels; ++channel) {
       const int index = channel * frame.grid.count() + frame.grid.index(place);
-      float sum = 0;
-      for (int tap = -frame.radius; tap <= frame.radius; ++tap) {
-        sum +=
-            frame.weights()[tap] * frame.source[index + (clamped(own + tap, side) - own) * stride];
-      }
-      frame.target[index] = sum;
+      const float* middle = frame.source + index;
+      const auto clamping = [&](int tap) {
+        return middle[(clamped(own + tap, side) - own) * stride];
+      };
+      frame.target[index] =
+          inside ? sum(frame, [&](int tap) { return middle[tap * stride]; }) : sum(frame, clamping);
     }
   }
 };

@@ -12,6 +12,18 @@ constexpr const char* kField = "field";
 constexpr const char* kWarped = "warped";
 constexpr const char* kPicture = "picture";
 
+// In place, for a volume of one slice: its vectors get a 0 along the axis of length 1.
+void add_third_component(const Extent& volume, std::span<float> field) {
+  for (std::int64_t pixel = volume.count() - 1; pixel >= 0; --pixel) {
+    const float across = field[2 * pixel];
+    const float down = field[2 * pixel + 1];
+    std::array vector{0.0F, across, down};
+    if (volume.y == 1) vector = {across, 0, down};
+    if (volume.z == 1) vector = {across, down, 0};
+    std::ranges::copy(vector, &field[3 * pixel]);
+  }
+}
+
 class MorphonProblem final : public EngineProblem<Registrar> {
  public:
   MorphonProblem(Task task, std::optional<Expected> expected)
@@ -19,15 +31,26 @@ class MorphonProblem final : public EngineProblem<Registrar> {
   MorphonProblem(const Settings& given, const Inputs& files)
       : MorphonProblem(resolve(given, files), std::nullopt) {}
 
+  [[nodiscard]] std::vector<std::string> warnings() const override { return task_.warnings; }
+
   [[nodiscard]] Layout output_layout(const std::string& output) const override {
     if (output == kField)
-      return task_.layout.with_vectors(task_.options.dimensions(), Vectors::in_pixels);
+      return task_.layout.with_vectors(std::ssize(task_.layout.shape), Vectors::in_pixels);
     return output == kWarped ? task_.layout : overview_layout(task_);
   }
 
   [[nodiscard]] Layout output_batch(const std::string& output,
                                     const Device& /*device*/) const override {
     return output_layout(output);
+  }
+
+  [[nodiscard]] GreyScale grey_scale(const std::string& output) const override {
+    const auto range = task_.grey_range;
+    if (output != kWarped || task_.layout.extent().z > 1 || range.min == range.max) return nullptr;
+    return [range](float value) {
+      return static_cast<std::uint8_t>(
+          std::lround(255 * (value - range.min) / (range.max - range.min)));
+    };
   }
 
   // A tap is one filter's at one pixel.
@@ -68,7 +91,10 @@ class MorphonProblem final : public EngineProblem<Registrar> {
   void solve(Registrar& registrar, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     outputs.at(kField)->fill([&](std::int64_t /*first*/, std::span<float> field) {
-      registrar.register_pair(inputs.values(kFixed), inputs.values(kMoving), field, clock);
+      const std::span<float> found =
+          field.first(task_.options.size.count() * task_.options.dimensions());
+      registrar.register_pair(inputs.values(kFixed), inputs.values(kMoving), found, clock);
+      if (found.size() < field.size()) add_third_component(task_.layout.extent(), field);
     });
   }
 

@@ -17,6 +17,9 @@ inline constexpr double kMostSigma = 16;
 // equations that are damped by 1 %, and adds up over 2⁴ steps.
 inline constexpr double kTolerance = 0x1p-10;
 
+// Throws `bad_input`.
+void require_valid(const Options& options);
+
 class Registrar : public BasicEngine {
  public:
   using Options = morphon::Options;

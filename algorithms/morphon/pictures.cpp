@@ -13,15 +13,15 @@ class FromField final : public Deriver {
  public:
   using Function = void (*)(const FieldView&, const Inputs&, const Emit&);
 
-  FromField(const Task& task, Inputs inputs, Function function)
-      : size_(task.options.size), inputs_(std::move(inputs)), function_(function) {}
+  FromField(Task task, Inputs inputs, Function function)
+      : task_(std::move(task)), inputs_(std::move(inputs)), function_(function) {}
 
   void take(std::span<const float> field, const Emit& emit) override {
-    function_({size_, field}, inputs_, emit);
+    function_(task_.view(field), inputs_, emit);
   }
 
  private:
-  Extent size_;
+  Task task_;
   Inputs inputs_;
   Function function_;
 };
@@ -61,6 +61,13 @@ Values difference(const Values& fixed, const Values& other) {
   return panel;
 }
 
+Values grey_levels(Values values) {
+  const auto range = std::ranges::minmax(values);
+  for (float& value : values)
+    value = range.max > range.min ? (value - range.min) / (range.max - range.min) : 0;
+  return values;
+}
+
 Values bent_grid(const FieldView& field, std::int64_t z) {
   const Extent& size = field.size;
   const double longest_side = static_cast<double>(std::max(size.x, size.y));
@@ -85,6 +92,7 @@ void emit_overview(const FieldView& field, const Inputs& inputs, const Deriver::
   emit(difference(fixed, slice_of(field.size, z, [&](auto pixel) { return moving[pixel]; })));
   emit(difference(fixed,
                   slice_of(field.size, z, [&](auto pixel) { return field.warp(moving, pixel); })));
+  emit(grey_levels(slice_of(field.size, z, [&](auto pixel) { return field.warp(moving, pixel); })));
   emit(bent_grid(field, z));
 }
 
@@ -95,7 +103,7 @@ std::unique_ptr<Deriver> make_warped(const Task& task, const Inputs& inputs) {
 }
 
 Layout overview_layout(const Task& task) {
-  return {.shape = {3, task.options.size.y, task.options.size.x}, .is_stack = true};
+  return {.shape = {4, task.layout.extent().y, task.layout.extent().x}, .is_stack = true};
 }
 
 std::unique_ptr<Deriver> make_overview(const Task& task, const Inputs& inputs) {

@@ -10,8 +10,9 @@ namespace {
 constexpr std::int64_t kMostPixelsScored = 1 << 18;
 constexpr double kLeastCorrelation = 0.5;
 
-std::vector<std::int64_t> pixels_to_score(const Extent& size) {
-  const std::int64_t border = size.z > 1 ? 6 : 16;
+std::vector<std::int64_t> pixels_to_score(const Task& task) {
+  const Extent size = task.layout.extent();
+  const std::int64_t border = task.options.dimensions() == 3 ? 6 : 16;
   const Extent margin{std::min(border, size.x / 4), std::min(border, size.y / 4),
                       std::min(border, size.z / 4)};
   const Extent inner{size.x - 2 * margin.x, size.y - 2 * margin.y, size.z - 2 * margin.z};
@@ -23,17 +24,6 @@ std::vector<std::int64_t> pixels_to_score(const Extent& size) {
     pixels.push_back(((z + margin.z) * size.y + y + margin.y) * size.x + x + margin.x);
   }
   return pixels;
-}
-
-// In pixels, whatever the file's units.
-Vec3d truth_at(const Array& truth, const Extent& size, std::int64_t pixel) {
-  const Vec3d stored = FieldView{size, truth.values()}[pixel];
-  if (truth.layout().vectors != Vectors::physical) return stored;
-  const auto steps = [&](std::size_t axis) {
-    const Vec3d step = truth.layout().step_along(axis);
-    return dot(stored, step) / dot(step, step);
-  };
-  return {steps(0), steps(1), size.z > 1 ? steps(2) : 0};
 }
 
 // By central differences, and by one-sided ones at the ends.
@@ -65,14 +55,19 @@ double folded_share(const FieldView& field) {
 Scorer::Scorer(const Task& task, const Inputs& inputs)
     : fixed_(inputs.arrays.at(kFixed)),
       moving_(inputs.arrays.at(kMoving)),
-      pixels_(pixels_to_score(task.options.size)) {
+      pixels_(pixels_to_score(task)) {
   const Extent& size = task.options.size;
   if (task.synthetic) {
     const Warp warp(task);
     for (const std::int64_t pixel : pixels_) truths_.push_back(warp(place_of(pixel, size)));
   } else if (inputs.arrays.contains(kTruth)) {
-    for (const std::int64_t pixel : pixels_)
-      truths_.push_back(truth_at(*inputs.arrays.at(kTruth), size, pixel));
+    const Array& file = *inputs.arrays.at(kTruth);
+    const FieldView truth = task.view(file.values());
+    const Units units(file.layout());
+    const bool physical = file.layout().vectors == Vectors::physical;
+    for (const std::int64_t pixel : pixels_) {
+      truths_.push_back(physical ? units.to_pixels(truth[pixel]) : truth[pixel]);
+    }
   }
 }
 

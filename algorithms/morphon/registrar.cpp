@@ -5,27 +5,6 @@
 namespace triptych::morphon {
 namespace {
 
-const Options& validated(const Options& options) {
-  if (!Extent{}.fits_in(options.size)) throw bad_input("an image has at least one pixel");
-  require_within(options.size, {kLongestSide, kLongestSide, kLongestSide}, "an image");
-  if (options.size.count() > kMostPixels) {
-    throw unsupported(
-        fmt::format("an image of {} has more pixels than 512x512x512, which is the most",
-                    to_string(options.size)));
-  }
-  if (options.levels < 1 || options.levels > options.most_levels()) {
-    throw bad_input(fmt::format("this image has from 1 to {} levels", options.most_levels()));
-  }
-  if (options.iterations < 1 || options.iterations > kMostIterations) {
-    throw bad_input(fmt::format("a level has from 1 to {} iterations", kMostIterations));
-  }
-  for (const double sigma : {options.tensor_sigma, options.equations_sigma, options.field_sigma}) {
-    if (sigma >= kLeastSigma && sigma <= kMostSigma) continue;
-    throw bad_input(fmt::format("a sigma is from {} to {}", kLeastSigma, kMostSigma));
-  }
-  return options;
-}
-
 // Of its convolution, for each pixel.
 double multiply_adds(const Step& step, int dimensions) {
   const auto count = [&]<class Kernel>(Kernel) -> double {
@@ -43,8 +22,31 @@ double multiply_adds(const Step& step, int dimensions) {
 
 }  // namespace
 
-Registrar::Registrar(const Options& options, Style style)
-    : options_(validated(options)), style_(style), schedule_(make_schedule(options, style)) {}
+void require_valid(const Options& options) {
+  if (!Extent{}.fits_in(options.size)) throw bad_input("an image has at least one pixel");
+  if (!options.size.fits_in({kLongestSide, kLongestSide, kLongestSide}) ||
+      options.size.count() > kMostPixels) {
+    throw bad_input(
+        fmt::format("images of {} are too large: the most is {} along a side, and as many "
+                    "pixels as 512x512x512",
+                    to_string(options.size), kLongestSide));
+  }
+  if (options.levels < 1 || options.levels > options.most_levels()) {
+    throw bad_input(fmt::format("this image has from 1 to {} levels", options.most_levels()));
+  }
+  if (options.iterations < 1 || options.iterations > kMostIterations) {
+    throw bad_input(fmt::format("a level has from 1 to {} iterations", kMostIterations));
+  }
+  for (const double sigma : {options.tensor_sigma, options.equations_sigma, options.field_sigma}) {
+    if (sigma >= kLeastSigma && sigma <= kMostSigma) continue;
+    throw bad_input(fmt::format("a sigma is from {} to {}", kLeastSigma, kMostSigma));
+  }
+}
+
+Registrar::Registrar(const Options& options, Style style) : options_(options), style_(style) {
+  require_valid(options);
+  schedule_ = make_schedule(options, style);
+}
 
 void Registrar::register_pair(std::span<const float> fixed, std::span<const float> moving,
                               std::span<float> field, StageClock& clock) {

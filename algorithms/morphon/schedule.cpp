@@ -93,6 +93,7 @@ class Scheduler {
     add({kernel, stage, source, work_, shape});
   }
 
+  // The field has not begun, so its store can hold the image's tally.
   void build_pyramid(Store given, Store pyramid, int coarsest) {
     const Grid rows{{kTallies.sides.y, 1, 1}};
     add({Tally{}, kSubsample, given, work_, {.grid = kTallies, .other = grid(0)}});
@@ -222,17 +223,17 @@ class Scheduler {
     const std::int64_t pyramid = offset(options_.levels);
     const int widest = fused_ ? channels_.equations : channels_.responses;
     const std::int64_t work = std::max<std::int64_t>(widest * pixels, 2 * kTallies.count());
-    schedule_.floats = {pixels,
-                        pixels,
-                        pyramid,
-                        pyramid,
-                        pyramid,
-                        channels_.responses * pixels,
-                        channels_.tensor * pixels,
-                        channels_.estimate * pixels,
-                        work,
-                        work,
-                        std::ssize(schedule_.tables)};
+    const auto set = [&](std::initializer_list<Store> stores, std::int64_t floats) {
+      for (const Store store : stores)
+        schedule_.floats.at(static_cast<std::size_t>(store)) = floats;
+    };
+    set({Store::given_fixed, Store::given_moving}, pixels);
+    set({Store::fixed, Store::moving, Store::warped}, pyramid);
+    set({Store::responses}, channels_.responses * pixels);
+    set({Store::tensor}, channels_.tensor * pixels);
+    set({Store::field}, channels_.estimate * pixels);
+    set({Store::work, Store::spare}, work);
+    set({Store::tables}, std::ssize(schedule_.tables));
   }
 
   Options options_;

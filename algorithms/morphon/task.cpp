@@ -30,7 +30,8 @@ std::vector<Parameter> method_parameters() {
        .type = Type::integer,
        .help = "On each level",
        .fallback = std::to_string(usual.iterations),
-       .range = {1, kMostIterations}},
+       .range = {1, kMostIterations},
+       .cost_is_linear = true},
       {.name = "field",
        .type = Type::choice,
        .help = "Whether the field has each level's size, or stays at full size as in the slides",
@@ -59,17 +60,12 @@ Layout layout_of_files(const Settings& given, const Inputs& files) {
 }
 
 Layout layout_of_size(const Extent& size) {
-  if (size.z > 1) return {.shape = {size.z, size.y, size.x}};
-  return {.shape = {size.y, size.x}};
+  const Extent sides = size_to_register({.shape = {size.z, size.y, size.x}});
+  if (sides.z > 1) return {.shape = {sides.z, sides.y, sides.x}};
+  return {.shape = {sides.y, sides.x}};
 }
 
 Options options_of(const Settings& settings, const Extent& size) {
-  if (size.count() > kMostPixels || !size.fits_in({kLongestSide, kLongestSide, kLongestSide})) {
-    throw bad_input(
-        fmt::format("images of {} are too large: the most is {} along a side, and as many "
-                    "pixels as 512x512x512",
-                    size_text(size), kLongestSide));
-  }
   Options options{.size = size,
                   .iterations = static_cast<int>(settings.integer("iterations")),
                   .full_field = settings.text("field") == "full",
@@ -79,7 +75,31 @@ Options options_of(const Settings& settings, const Extent& size) {
   options.levels = options.most_levels();
   if (settings.has("levels"))
     options.levels = std::min(options.levels, static_cast<int>(settings.integer("levels")));
+  require_valid(options);
   return options;
+}
+
+// An update finds a pixel or so, and each further level doubles the reach.
+void doubt_levels(Task& task, const Settings& given) {
+  const Options& options = task.options;
+  std::array sides{options.size.x, options.size.y, options.size.z};
+  std::ranges::sort(sides, std::greater());
+  const int wide = Options{.size = {sides[0], sides[1]}}.most_levels();
+  const int wanted = given.has("levels") ? static_cast<int>(given.integer("levels")) : wide - 1;
+  if (options.levels >= std::min(wide, wanted)) return;
+  task.warnings.push_back(fmt::format(
+      "a side of {} pixels allows only {}, so shifts of more than about {} pixels may be missed",
+      sides[2], counted(options.levels, "level"), 2 << options.levels));
+}
+
+void look_at_files(Task& task, const Inputs& files) {
+  for (const char* input : {kFixed, kMoving}) {
+    const auto range = std::ranges::minmax(files.values(input));
+    if (range.min == range.max)
+      task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
+    const bool in_8_bits = range.min >= 0 && range.max > 1 && range.max <= 255;
+    task.grey_range = in_8_bits ? decltype(range){0, 255} : range;
+  }
 }
 
 }  // namespace
@@ -89,7 +109,6 @@ std::vector<Parameter> parameters() {
       {.name = kFixed, .type = Type::file, .help = "The image or volume that stays as it is"},
       {.name = kMoving, .type = Type::file, .help = "The one to lay onto it, on the same grid"},
       {.name = kTruth, .type = Type::file, .help = "A known field, to score the result against"}};
-  std::ranges::move(method_parameters(), std::back_inserter(all));
   all.push_back({.name = "size",
                  .type = Type::extent,
                  .help = "The synthetic images, or with three sides volumes",
@@ -102,6 +121,7 @@ std::vector<Parameter> parameters() {
       {.name = "warp",
        .help = "The most pixels that the synthetic warp moves by [a 128th of the width, or 2]",
        .range = {0, kLongestSide}});
+  std::ranges::move(method_parameters(), std::back_inserter(all));
   all.push_back(seed_parameter());
   return all;
 }
@@ -118,10 +138,12 @@ Task resolve(const Settings& given, const Inputs& files) {
   if (task.synthetic && given.has(kTruth)) throw bad_input("--truth needs --fixed and --moving");
   task.layout =
       task.synthetic ? layout_of_size(task.settings.extent("size")) : layout_of_files(given, files);
-  const Extent size = task.layout.extent();
+  const Extent size = size_to_register(task.layout);
   task.options = options_of(task.settings, size);
-  task.settings.set("size", size_text(size));
+  task.settings.set("size", size_text(task.layout.extent()));
   task.settings.set("levels", std::to_string(task.options.levels));
+  doubt_levels(task, given);
+  if (!task.synthetic) look_at_files(task, files);
   if (task.synthetic && !given.has("warp")) {
     task.settings.set("warp", format_number(std::max(2.0, static_cast<double>(size.x) / 128)));
   }

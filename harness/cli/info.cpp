@@ -17,12 +17,25 @@ struct Facts {
   ValueSummary values;
 };
 
+// Of an image that says where it lies: its origin, and then each axis's direction, x first.
+std::vector<std::array<double, 3>> placement_of(const Layout& layout) {
+  if (!layout.placement) return {};
+  const Vec3d& origin = layout.placement->origin;
+  std::vector<std::array<double, 3>> rows{{origin.x, origin.y, origin.z}};
+  for (const Vec3d& axis : layout.placement->axes) rows.push_back({axis.x, axis.y, axis.z});
+  return rows;
+}
+
 void print_as_json(const Facts& facts) {
-  const Layout& layout = facts.layout;
+  const Layout layout = facts.layout.without_vectors();
+  const auto place = placement_of(layout);
   print_json({{"format", facts.format},
-              {"shape", layout.shape},
+              {"shape", facts.layout.shape},
+              {"vectors", facts.layout.vectors != Vectors::none},
               {"dtype", facts.dtype},
               {"spacing", layout.spacing.empty() ? Json() : Json(layout.spacing)},
+              {"origin", place.empty() ? Json() : Json(place.front())},
+              {"axes", place.empty() ? Json() : Json({place[1], place[2], place[3]})},
               {"min", facts.values.min()},
               {"max", facts.values.max()},
               {"mean", facts.values.mean()},
@@ -31,7 +44,8 @@ void print_as_json(const Facts& facts) {
 
 void print_as_text(const Facts& facts) {
   const Layout& layout = facts.layout;
-  const std::string spacing = fmt::format("({:.7g})", fmt::join(layout.spacing, ", "));
+  const std::vector<double> steps = layout.without_vectors().spacing;
+  const std::string spacing = fmt::format("({:.7g})", fmt::join(steps, ", "));
   std::vector<Cells> rows{{"format", facts.format},
                           {"shape", format_shape(layout.shape) + ", slowest axis first"},
                           {"dtype", facts.dtype},
@@ -39,6 +53,12 @@ void print_as_text(const Facts& facts) {
                           {"min", fmt::format("{:.7g}", facts.values.min())},
                           {"max", fmt::format("{:.7g}", facts.values.max())},
                           {"mean", fmt::format("{:.7g}", facts.values.mean())}};
+  const std::array labels{"origin (x, y, z)", "x axis", "y axis", "z axis"};
+  std::size_t next = 0;
+  for (const auto& parts : placement_of(layout)) {
+    rows.push_back({labels.at(next++), fmt::format("({:.7g})", fmt::join(parts, ", "))});
+  }
+  if (layout.vectors != Vectors::none) rows.push_back({"vectors", "along the last axis"});
   if (facts.values.not_finite() > 0) {
     rows.push_back({"not finite", std::to_string(facts.values.not_finite())});
   }

@@ -75,12 +75,13 @@ std::unique_ptr<ArrayWriter> open_output(const Request& request, const Problem& 
   if (auto table = open_table(path, algorithm.table, problem.settings(), inputs)) return table;
   const Layout layout = problem.output_layout(algorithm.outputs.front());
   if (const Path data = data_path_for(path, compression); data != path) claims.claim(data);
-  if (problem.grey_scale() && extension_of(path) == ".png") {
+  const GreyScale grey = problem.grey_scale(algorithm.outputs.front());
+  if (grey && extension_of(path) == ".png") {
     for (const Path& image : png_paths(path, layout)) {
       if (image != path) claims.claim(image);
     }
   }
-  return open_writer(path, layout, compression, problem.grey_scale());
+  return open_writer(path, layout, compression, grey);
 }
 
 }  // namespace
@@ -101,9 +102,11 @@ Writers open_writers(const Request& request, const Problem& problem, const Input
   for (const PictureSpec& picture : request.algorithm->pictures) {
     if (!request.has(picture.name)) continue;
     const Path path = claims.claim(request.flags.text(picture.name));
-    writers.push_back(
-        std::make_unique<PictureWriter>(problem.make_deriver(picture.name, inputs()),
-                                        open_writer(path, problem.output_layout(picture.name))));
+    const GreyScale grey =
+        extension_of(path) == ".png" ? problem.grey_scale(picture.name) : nullptr;
+    auto file = open_writer(path, problem.output_layout(picture.name), Compression::none, grey);
+    writers.push_back(std::make_unique<PictureWriter>(problem.make_deriver(picture.name, inputs()),
+                                                      std::move(file)));
   }
   if (request.settings.has("rate") && !writers.empty()) {
     throw bad_input("--rate only measures; to save a result, give the count that it finds instead");

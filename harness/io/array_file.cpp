@@ -97,7 +97,8 @@ std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
   if (is_npy(path)) return open_npy_writer(path, layout);
   if (is_nifti(path)) return in_physical_units(layout, open_nifti_writer(path, layout));
   if (layout.vectors != Vectors::none && !is_png(path)) {
-    throw bad_input(path.string() + ": vectors are written to .npy, .mha, .mhd or .nii files");
+    throw bad_input(path.string() +
+                    ": vectors are written to .npy, .mha, .mhd, .nii or .nii.gz files");
   }
   if (is_named_mrc(path)) return open_mrc_writer(path, layout);
   if (is_named_spider(path)) return open_spider_writer(path, layout);

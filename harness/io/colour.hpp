@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/io/array_file.hpp"
+#include "harness/io/samples.hpp"
 
 namespace triptych {
 
@@ -20,6 +21,11 @@ inline bool to_grey(std::span<const float> pixels, std::size_t channels, std::sp
     has_colour = has_colour || pixel[0] != pixel[1] || pixel[2] != pixel[1];
   }
   return has_colour;
+}
+
+// No field of displacements is without a sign.
+inline bool is_colour(const Layout& layout, SampleType type) {
+  return layout.vectors != Vectors::none && layout.shape.back() >= 3 && type.kind == 'u';
 }
 
 // Of a file whose vectors are such pixels.

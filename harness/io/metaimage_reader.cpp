@@ -138,6 +138,8 @@ Placement parse_placement(const Fields& fields, std::size_t axes) {
   for (std::size_t axis = 0; axis < std::min<std::size_t>(axes, 3) && !matrix.empty(); ++axis) {
     placement.axes.at(axis) = vector_at(matrix, axis * axes);
   }
+  const auto& [x, y, z] = placement.axes;
+  if (axes <= 3 && dot(x, cross(y, z)) == 0) throw bad_input("its TransformMatrix has no inverse");
   return placement;
 }
 
@@ -192,9 +194,7 @@ ArrayFile read_metaimage(const Path& path) {
                  header.compressed ? "MetaImage, compressed" : "MetaImage",
                  header.type.name(),
                  {file.path()}};
-  const bool colour = header.layout.vectors != Vectors::none && header.layout.shape.back() >= 3 &&
-                      header.type.kind == 'u';
-  return colour ? as_grey(std::move(read)) : std::move(read);
+  return is_colour(header.layout, header.type) ? as_grey(std::move(read)) : std::move(read);
 }
 
 }  // namespace triptych

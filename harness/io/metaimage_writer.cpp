@@ -9,7 +9,8 @@ namespace triptych {
 namespace {
 
 // In two or three dimensions.
-std::string describe(const Placement& placement, int dimensions) {
+std::string describe(const Placement& in_space, int dimensions) {
+  const Placement placement = in_space.within(dimensions);
   std::vector<double> matrix;
   std::vector<double> origin;
   for (int axis = 0; axis < dimensions; ++axis) {

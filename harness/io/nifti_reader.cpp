@@ -122,6 +122,22 @@ Placement placement_of(const nifti_image& image) {
   return placement;
 }
 
+bool is_placed_once(const nifti_image& image) {
+  const auto column = [](const nifti_dmat44& matrix, int i) {
+    return Vec3d{matrix.m[0][i], matrix.m[1][i], matrix.m[2][i]};
+  };
+  if (image.sform_code <= 0) return true;
+  const double slack = 0.01 * std::abs(image.pixdim[1]);
+  for (int axis = 0; axis < std::min<std::int64_t>(image.ndim, 3); ++axis) {
+    if (std::abs(length(column(image.sto_xyz, axis)) - std::abs(image.pixdim[axis + 1])) > slack)
+      return false;
+  }
+  for (int i = 0; i < 4 && image.qform_code > 0; ++i) {
+    if (length(column(image.sto_xyz, i) - column(image.qto_xyz, i)) > slack) return false;
+  }
+  return true;
+}
+
 // The fifth axis holds a vector's components.
 std::int64_t components_of(const nifti_image& image) {
   return image.ndim >= 5 ? image.dim[5] : 1;
@@ -191,10 +207,13 @@ ArrayFile read_nifti(const Path& path) {
                  type.name(),
                  {path}};
   contents.finish();
-  if (colours_of(image) > 1) return as_grey(std::move(file));
-  rescale(file.array, image);
+  if (!is_placed_once(image)) {
+    file.warnings.emplace_back(
+        "its qform, sform and pixdim disagree, and programs differ in which they take");
+  }
+  if (colours_of(image) == 1) rescale(file.array, image);
   interleave(file.array, image);
-  return file;
+  return is_colour(layout, type) ? as_grey(std::move(file)) : std::move(file);
 }
 
 }  // namespace triptych

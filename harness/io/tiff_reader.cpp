@@ -165,6 +165,10 @@ Stack survey(const std::vector<Path>& paths) {
       add_once<std::string>(stack.warnings,
                             "its orientation is not applied; rows are read as stored");
     }
+    if (tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE) {
+      add_once<std::string>(stack.warnings,
+                            "its colour map is not applied; values are read as stored");
+    }
     for_each_page(tiff, [&](const Page& page) {
       if (page.channels > 1) add_once<std::string>(stack.warnings, kColourNote);
       if (stack.pages == 0) stack.page = page;

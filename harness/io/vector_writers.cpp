@@ -41,13 +41,12 @@ class VectorWriter final : public ArrayWriter {
 std::unique_ptr<ArrayWriter> in_physical_units(const Layout& layout,
                                                std::unique_ptr<ArrayWriter> next) {
   if (layout.vectors != Vectors::in_pixels) return next;
-  const std::array steps{layout.step_along(0), layout.step_along(1), layout.step_along(2)};
-  const auto change = [steps](std::span<const float> vector, std::vector<float>& changed) {
-    Vec3d sum;
-    for (std::size_t axis = 0; axis < vector.size(); ++axis)
-      sum = sum + double{vector[axis]} * steps.at(axis);
+  const auto change = [units = Units(layout)](std::span<const float> vector,
+                                              std::vector<float>& changed) {
+    const Vec3d physical =
+        units.to_physical({vector[0], vector[1], vector.size() > 2 ? vector[2] : 0});
     for (int axis = 0; axis < std::ssize(vector); ++axis)
-      changed.push_back(static_cast<float>(sum[axis]));
+      changed.push_back(static_cast<float>(physical[axis]));
   };
   return std::make_unique<VectorWriter>(layout, change, std::move(next));
 }

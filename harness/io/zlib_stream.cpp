@@ -30,18 +30,29 @@ void Inflater::finish() {
   throw bad_input(file_.path().string() + ": it holds more values than its header says");
 }
 
+void Inflater::refill() {
+  if (stream_.avail_in > 0) return;
+  compressed_.resize(std::clamp<std::int64_t>(file_.bytes_left(), 0, kChunkBytes));
+  file_.read(compressed_);
+  stream_.next_in = reinterpret_cast<const Bytef*>(compressed_.data());
+  stream_.avail_in = compressed_.size();
+}
+
+// A gzip file may be several, end to end, as programs that compress in parallel write it.
+bool Inflater::start_next_member() {
+  constexpr Bytef kGzipMark = 0x1f;
+  refill();
+  return stream_.avail_in > 0 && *stream_.next_in == kGzipMark && inflateReset(&stream_) == Z_OK;
+}
+
 std::size_t Inflater::inflate_into(std::span<std::byte> bytes) {
   stream_.next_out = reinterpret_cast<Bytef*>(bytes.data());
   stream_.avail_out = bytes.size();
   while (stream_.avail_out > 0) {
-    if (stream_.avail_in == 0) {
-      compressed_.resize(std::clamp<std::int64_t>(file_.bytes_left(), 0, kChunkBytes));
-      file_.read(compressed_);
-      stream_.next_in = reinterpret_cast<const Bytef*>(compressed_.data());
-      stream_.avail_in = compressed_.size();
-    }
+    refill();
     const int status = inflate(&stream_, Z_NO_FLUSH);
-    if (status == Z_STREAM_END) break;
+    if (status == Z_STREAM_END && !start_next_member()) break;
+    if (status == Z_STREAM_END) continue;
     if (status == Z_BUF_ERROR) throw bad_input(file_.path().string() + ": the file ends too early");
     if (status != Z_OK) throw bad_input(file_.path().string() + ": its compressed data is damaged");
   }

@@ -23,6 +23,8 @@ class Inflater : public Interface {
   void finish();
 
  private:
+  void refill();
+  bool start_next_member();
   // Returns how many bytes it filled, which is fewer than all only at the stream's end.
   std::size_t inflate_into(std::span<std::byte> bytes);
 

@@ -111,6 +111,8 @@ void add_default_exhibits(Study& study) {
     TableSpec& table = study.tables.emplace_back();
     table.title = study.algorithm->name;
     table.stage = stage;
+    const std::vector<std::string>& figures = study.algorithm->quality_figures;
+    if (table.stage == "compute" && !figures.empty()) table.beside = figures.front();
     table.rows = varying;
     if (varying.empty()) std::swap(table.rows, table.columns);
   }

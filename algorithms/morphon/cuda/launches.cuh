@@ -26,7 +26,7 @@ __global__ void at_each_pixel(Frame frame) {
 // A thread blurs a run of pixels along the axis, so that each value it reads serves them all, and
 // goes on with the kernel while the sums are in its registers.
 template <int D, class Kernel>
-__global__ void after_blur(Frame frame) {
+__global__ __launch_bounds__(512) void after_blur(Frame frame) {
   using Sums = Values<Kernel::template kChannels<D>>;
   constexpr int kChannels = Kernel::template kChannels<D>;
   const Place first = thread_place() * run_along(frame.axis);

@@ -16,15 +16,19 @@ struct Launch {
 
 template <int D, class Kernel>
 Launch plan(cuda::Device& device, const Frame& frame, const Extent& block) {
+  // Of those that --block shapes, these take the most registers, and so are the ones to report.
+  const bool stands_for_all =
+      std::is_same_v<Kernel, kernels::Filter> || std::is_same_v<Kernel, kernels::BlurAndUpdate>;
+  const char* stage = stands_for_all ? "compute" : Kernel::kName;
   if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
-    return {{device, after_filter<D, Kernel>, {kTileColumns, kTileRows}, "filter"},
+    return {{device, after_filter<D, Kernel>, {kTileColumns, kTileRows}, stage},
             threads_for_runs(frame.grid, D - 1),
             frame};
   } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
-    return {
-        {device, after_blur<D, Kernel>, block}, threads_for_runs(frame.grid, frame.axis), frame};
+    return {{device, after_blur<D, Kernel>, block, stage},
+            threads_for_runs(frame.grid, frame.axis),
+            frame};
   } else {
-    const char* stage = std::is_same_v<Kernel, kernels::Blur> ? "compute" : Kernel::kName;
     return {{device, at_each_pixel<D, Kernel>, block, stage}, frame.grid.extent(), frame};
   }
 }

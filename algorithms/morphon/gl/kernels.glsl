@@ -96,15 +96,16 @@ void normalise_tensor(ivec3 at) {
 }
 
 void blur(ivec3 at) {
-  ivec3 along = unit_along(shape.axis);
-  int own = at[shape.axis];
-  int last = grid[shape.axis] - 1;
+  int stride = index_in(grid, unit_along(shape.axis));
+  int room_behind = at[shape.axis];
+  int room_ahead = grid[shape.axis] - 1 - room_behind;
   for (int channel = 0; channel < shape.channels; ++channel) {
     int index = channel * count_of(grid) + index_in(grid, at);
-    float sum = 0;
-    for (int tap = -shape.radius; tap <= shape.radius; ++tap) {
-      int away = (clamp(own + tap, 0, last) - own) * index_in(grid, along);
-      sum += tables[shape.middle_weight + tap] * source[index + away];
+    float sum = tables[shape.middle_weight] * source[index];
+    for (int tap = 1; tap <= shape.radius; ++tap) {
+      float behind = source[index - min(tap, room_behind) * stride];
+      float ahead = source[index + min(tap, room_ahead) * stride];
+      sum += tables[shape.middle_weight + tap] * (behind + ahead);
     }
     target[index] = sum;
   }

@@ -36,7 +36,8 @@ TEST(MorphonFilters, TellAWavesPhaseAndSeeNoRamp) {
         return 2 * std::cos(pi / 2 * dot(at, filter.direction) + 0.7);
       };
       EXPECT_LT(std::abs(response(filter, dimensions, ramp)), 1e-12);
-      EXPECT_LT(std::abs(response(filter, dimensions, wave) - std::polar(1.0, 0.7)), 0.01);
+      // Nine taps let a little of the opposite frequency through.
+      EXPECT_LT(std::abs(response(filter, dimensions, wave) - std::polar(1.0, 0.7)), 0.02);
       EXPECT_LT(std::abs(filter.taps[3] - std::conj(filter.taps[filter.taps.size() - 4])), 1e-15);
     }
   }
@@ -81,7 +82,7 @@ TEST(MorphonPixel, SolvesThreeEquations) {
 TEST(MorphonQuality, AFieldFoldsWhereItTurnsBack) {
   // x + d(x) runs 0, 1, 2, 0, −1, 5, 6, 7.
   const std::vector<float> field{0, 0, 0, 0, 0, 0, -3, 0, -5, 0, 0, 0, 0, 0, 0, 0};
-  EXPECT_EQ(folded_share({{8, 1}, field}), 0.25);
+  EXPECT_EQ(folded_share({{8, 1}, 2, field}), 0.25);
 }
 
 }  // namespace

@@ -50,6 +50,36 @@ TEST_F(Registering, GivesAFieldInEitherUnitsAndTheWarpedImage) {
   EXPECT_LT(nlohmann::json::parse(scored.output).front().at("endpoint_error"), 1e-5);
 }
 
+TEST_F(Registering, ASliceAlongAnyAxisGetsAFieldOnItsOwnGrid) {
+  const Placement sheared{.axes = {{{0, 0.6, 0.8}, {1, 0, 0}, {0, 1, 0}}}};
+  for (const std::vector<std::int64_t>& shape :
+       {std::vector<std::int64_t>{1, 40, 48}, {40, 1, 48}}) {
+    const Layout grid{.shape = shape, .spacing = {3, 4, 0.5}, .placement = sheared};
+    save("a.mha", grid, 2);
+    save("b.mha", grid);
+    ASSERT_EQ(run("--fixed a.mha --moving b.mha -o f.mha").status, 0);
+    const Array field = read_array("f.mha").array;
+    ASSERT_EQ(field.layout().without_vectors().shape, shape);
+    const auto middle = field.values().subspan(3 * (20 * 48 + 24), 3);
+    EXPECT_THAT(Images(middle.begin(), middle.end()),
+                testing::Pointwise(testing::FloatNear(0.05), Images{0, 0.6, 0.8}));
+    const Finished scored = run("--fixed a.mha --moving b.mha --truth f.mha --json");
+    EXPECT_LT(nlohmann::json::parse(scored.output).front().at("endpoint_error"), 1e-5);
+  }
+}
+
+TEST_F(Registering, AWarpedPngHasEveryPixelAtItsLevel) {
+  const Images image = save("a.npy", {.shape = {20, 64}}, 0, 10);
+  ASSERT_EQ(run("--fixed a.npy --moving a.npy --warped w.png").status, 0);
+  EXPECT_THAT(values_of(read_array("w.png").array),
+              testing::Pointwise(testing::FloatNear(0.501), image));
+}
+
+TEST_F(Registering, AThinVolumeGetsAWarning) {
+  EXPECT_THAT(run("--size 64x64x5 --iterations 1").complaints,
+              HasSubstr("a side of 5 pixels allows only 1 level"));
+}
+
 TEST_F(Registering, InvertedContrastGetsAWarning) {
   save("a.npy", {.shape = {40, 48}});
   save("b.npy", {.shape = {1, 40, 48}}, 0, -1);

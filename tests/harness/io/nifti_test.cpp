@@ -105,6 +105,12 @@ TEST_F(Fields, ComeBackInPhysicalUnitsOnTheirGrid) {
   EXPECT_THAT(error_of([] { save_turned_field("f.tif"); }), HasSubstr("vectors are written to"));
 }
 
+TEST_F(Fields, AGzipFileMayHaveSeveralMembers) {
+  save_turned_field("f.nii");
+  ASSERT_EQ(shell("(head -c 100 f.nii | gzip; tail -c +101 f.nii | gzip) > two.nii.gz").status, 0);
+  EXPECT_THAT(values_of(read_array("two.nii.gz").array), ElementsAre(0, 2, 0, -3, 0, 5));
+}
+
 TEST_F(Fields, ADamagedNiftiFileIsRefusedWithItsCause) {
   const auto error_reading = [](const Path& path, const std::string& bytes) {
     write_file(path, bytes);
