@@ -11,7 +11,7 @@ void require_range(std::int64_t value, std::int64_t least, std::int64_t most, co
   throw bad_input(fmt::format("an alignment takes from {} to {} {}", least, most, what));
 }
 
-const Options& validated(const Options& options) {
+Options validated(const Options& options) {
   const Search& search = options.search;
   require_range(search.image.x, 3, kLongestSide, "columns");
   require_range(search.image.y, 3, kLongestSide, "rows");
@@ -36,7 +36,7 @@ int images_in_batch(const Extent& image, const Device& device) {
 int fit_tile(const Options& options, const Device& device, const Appetite& appetite) {
   constexpr std::int64_t kMost = 4096;
   constexpr int kEnoughForReferences = 64;
-  const Search& search = validated(options).search;
+  const Search search = validated(options).search;
   const std::int64_t spare =
       device.memory_left() - appetite.fixed - options.references * appetite.per_reference;
   const std::int64_t each =

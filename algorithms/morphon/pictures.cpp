@@ -70,7 +70,7 @@ Values grey_levels(Values values) {
 
 Values bent_grid(const FieldView& field, std::int64_t z) {
   const Extent& size = field.size;
-  const double longest_side = static_cast<double>(std::max(size.x, size.y));
+  const auto longest_side = static_cast<double>(std::max(size.x, size.y));
   const double pitch = std::max(8.0, std::round(longest_side / 24));
   const double half_width = std::max(0.8, longest_side / 512);
   const double longest =

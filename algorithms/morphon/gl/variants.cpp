@@ -54,9 +54,8 @@ class GlRegistrar final : public Registrar {
       return {program(Kernel::kName, "after_filter.comp", {kTileColumns, kTileRows}),
               threads_for_runs(shape.grid, dimensions() - 1)};
     } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
-      const int channels =
-          dimensions() == 2 ? Kernel::template kChannels<2> : Kernel::template kChannels<3>;
-      return {program(Kernel::kName, "after_blur.comp", block_, channels),
+      const std::array channels{Kernel::template kChannels<2>, Kernel::template kChannels<3>};
+      return {program(Kernel::kName, "after_blur.comp", block_, channels.at(dimensions() - 2)),
               threads_for_runs(shape.grid, shape.axis)};
     } else {
       return {program(Kernel::kName, "at_each_pixel.comp", block_), shape.grid.extent()};

@@ -18,7 +18,8 @@ struct LinearVolume {
 
   // Indices past the far faces are clamped.
   __device__ float at(int x, int y, int z) const {
-    const std::size_t row = std::size_t(min(z, size.z - 1)) * size.y + min(y, size.y - 1);
+    const std::size_t row =
+        static_cast<std::size_t>(min(z, size.z - 1)) * size.y + min(y, size.y - 1);
     return voxels[row * size.x + min(x, size.x - 1)];
   }
 

@@ -110,6 +110,7 @@ TEST_P(Registration, APhotographHasTheExpectedErrors) {
 
 TEST_P(Registration, ALungHasTheExpectedErrors) {
   if (is_slow()) GTEST_SKIP() << "it is slow without a GPU";
+  // NOLINTNEXTLINE(modernize-use-std-numbers)
   expect_errors("lung", {{"_moving.mha", 0.578}, {"_bias_moving.mha", 0.607}});
 }
 
