@@ -1,6 +1,7 @@
 // An invocation sums over the rings at one frequency, for PATCH polar images and PATCH references.
-// With one of each, that is the paper's kernel. With more it is a matrix product, in which each value
-// that is read serves PATCH sums, and STACK patches of polar images share a group's references.
+// With one of each, that is the paper's kernel. With more it is a matrix product, in which each
+// value that is read serves PATCH sums, and STACK patches of polar images share a group's
+// references.
 
 #include "algorithms/align/gl/rings.glsl"
 

@@ -22,6 +22,8 @@ class RowWorker {
       finish(kernel, start, filter(start));
     } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
       finish(kernel, start, blur(start));
+    } else if constexpr (std::is_same_v<Kernel, kernels::Blur>) {
+      blur_plainly(start);
     } else {
       const Frame frame = frame_;  // which no store can change
       for (int x = 0; x < width_; ++x) Kernel::template at<D>(frame, {x, start.y, start.z});
@@ -29,6 +31,22 @@ class RowWorker {
   }
 
  private:
+  // The plain blur, tap by tap. A walk down each column would miss the cache at every step, where
+  // rows are a power of 2 long, and flatter the GPUs.
+  void blur_plainly(Place start) const {
+    for (int channel = 0; channel < frame_.channels; ++channel) {
+      const float* plane = frame_.source + channel * frame_.grid.count();
+      float* sums = frame_.target + channel * frame_.grid.count() + frame_.grid.index(start);
+      std::fill_n(sums, width_, 0);
+      for (int tap = -frame_.radius; tap <= frame_.radius; ++tap) {
+        const Place away = tap * unit_along(frame_.axis);
+        const float* row = plane + frame_.grid.clamped_index(start + Place{0, away.y, away.z});
+        const float weight = frame_.weights()[tap];
+        for (int x = 0; x < width_; ++x) sums[x] += weight * row[clamped(x + away.x, width_)];
+      }
+    }
+  }
+
   struct Results {
     Rows rows;
     int channels;

@@ -1,0 +1,71 @@
+// The tuned variants' kernels. They start from the responses to folded taps, or from a blur.
+#pragma once
+
+#include "algorithms/morphon/kernels/plain.hpp"
+
+namespace triptych::morphon::kernels {
+
+struct AfterFilter {};
+struct AfterBlur {};
+
+struct FilterAndStore : AfterFilter {
+  static constexpr const char* kName = "store_responses";
+
+  template <int D>
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
+                                     const Responses<D>& responses) {
+    frame.grid.store(responses, frame.target, place);
+  }
+};
+
+// Filter, Compare and Pose.
+struct FilterAndPose : AfterFilter {
+  static constexpr const char* kName = "compare_and_pose";
+
+  template <int D>
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
+                                     const Responses<D>& responses) {
+    Pose::write<D>(frame, place, Compare::phases<D>(frame, place, responses));
+  }
+};
+
+// Blur, a channel at a time.
+struct BlurAndStore : AfterBlur {
+  static constexpr const char* kName = "store_channel";
+  template <int D>
+  static constexpr int kChannels = 1;
+
+  template <int D>
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place, const Values<1>& value) {
+    frame.grid.store(value, frame.target, place);
+  }
+};
+
+// Blur, Solve, Scale and Accumulate.
+struct BlurAndUpdate : AfterBlur {
+  static constexpr const char* kName = "update";
+  template <int D>
+  static constexpr int kChannels = kEntries<D> + D;
+
+  template <int D>
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
+                                     const Equations<D>& equations) {
+    Accumulate::write<D>(frame, place,
+                         scaled<D>(increment_of<D>(equations), 1, frame.certainty_factor));
+  }
+};
+
+// Blur, Divide and Morph.
+struct BlurAndMorph : AfterBlur {
+  static constexpr const char* kName = "divide_and_morph";
+  template <int D>
+  static constexpr int kChannels = D + 1;
+
+  template <int D>
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place, const Estimate<D>& weighted) {
+    const Values<D> step = Divide::write<D>(frame, place, weighted);
+    frame.target[frame.grid.index(place)] = interpolate<D>(frame.moving, frame.grid, place, step);
+  }
+};
+
+}  // namespace triptych::morphon::kernels

@@ -1,0 +1,90 @@
+// The kernels that standardise an image and make its pyramid.
+#pragma once
+
+#include "algorithms/morphon/frame.hpp"
+
+namespace triptych::morphon::kernels {
+
+// Part of an image's mean, and of its root mean square. Both are taken from its first value, so
+// that a constant image has exactly none.
+struct Tally {
+  static constexpr const char* kName = "tally";
+
+  template <int D>
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
+    double sum = 0;
+    double squares = 0;
+    for (int i = frame.grid.index(place); i < frame.other.count(); i += frame.grid.count()) {
+      const double value = static_cast<double>(frame.source[i]) - frame.source[0];
+      sum += value;
+      squares += value * value;
+    }
+    store(frame, place, sum / frame.other.count(), squares / frame.other.count());
+  }
+
+  static TRIPTYCH_INLINE void store(const Frame& frame, Place place, double sum, double squares) {
+    const Values<2> parts{static_cast<float>(sum), static_cast<float>(std::sqrt(squares))};
+    frame.grid.store(parts, frame.target, place);
+  }
+};
+
+// Into fewer such parts.
+struct Merge {
+  static constexpr const char* kName = "merge";
+
+  template <int D>
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
+    double sum = 0;
+    double squares = 0;
+    for (int i = frame.grid.index(place); i < frame.other.count(); i += frame.grid.count()) {
+      const double root = frame.source[frame.other.count() + i];
+      sum += frame.source[i];
+      squares += root * root;
+    }
+    Tally::store(frame, place, sum, squares);
+  }
+};
+
+// To mean 0 and deviation 1, by the whole tally, which is in the field's place.
+struct Standardise {
+  static constexpr const char* kName = "standardise";
+
+  template <int D>
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
+    const float root = frame.field[1];
+    const float mean = root > 0 ? frame.field[0] / root : 0;
+    const float deviation = root * std::sqrt(1 - mean * mean);
+    const int index = frame.grid.index(place);
+    const float value = frame.source[index] - frame.source[0] - frame.field[0];
+    frame.target[index] = deviation > 0 ? value / deviation : 0;
+  }
+};
+
+// [1 4 6 4 1] / 16 at the even pixels, mirrored without repeating the edge.
+struct Reduce {
+  static constexpr const char* kName = "reduce";
+
+  static TRIPTYCH_INLINE int mirrored(int at, int side) {
+    return at < side ? std::abs(at) : 2 * side - 2 - at;
+  }
+
+  template <int D>
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
+    constexpr Values<5> kWeights{0.0625F, 0.25F, 0.375F, 0.25F, 0.0625F};
+    const Place sides = frame.other.sides;
+    float sum = 0;
+    for (int k = 0; k < (D == 3 ? 5 : 1); ++k) {
+      for (int j = 0; j < 5; ++j) {
+        const int z = D == 3 ? mirrored(2 * place.z + k - 2, sides.z) : 0;
+        const float* row =
+            frame.source + frame.other.index({0, mirrored(2 * place.y + j - 2, sides.y), z});
+        const float weight = D == 3 ? kWeights[j] * kWeights[k] : kWeights[j];
+        for (int i = 0; i < 5; ++i)
+          sum += weight * kWeights[i] * row[mirrored(2 * place.x + i - 2, sides.x)];
+      }
+    }
+    frame.target[frame.grid.index(place)] = sum;
+  }
+};
+
+}  // namespace triptych::morphon::kernels
