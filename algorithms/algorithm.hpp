@@ -122,6 +122,7 @@ struct InputSpec {
   // Whether the algorithm heeds the layout's placement and vectors. If not, a turned image gets a
   // warning, and one of vectors is refused.
   bool heeds_geometry = false;
+  bool is_complex = false;  // A file of the other kind is refused.
 
   // Turns a file's values into those that the algorithm takes, in place and once, as it is read.
   // It may use the earlier inputs that `calibrated_by` names, and returns warnings.
@@ -130,7 +131,8 @@ struct InputSpec {
   std::vector<std::string> calibrated_by;
 };
 
-// Something to look at, which `run` works out from the main output if its flag names a file.
+// Something to look at, which `run` saves if its flag names a file. It is the output of that name,
+// or else is worked out from the main output.
 struct PictureSpec {
   std::string name;
   std::string help;

@@ -45,6 +45,14 @@ EngineVariant<Engine> make_variant(
   return {std::move(info), make};
 }
 
+// The factory of a class whose constructor takes the device, the options, `kMore` and the knobs.
+template <class Class, class DeviceType, auto... kMore>
+std::unique_ptr<typename Class::Engine> construct(DeviceType& device,
+                                                  const typename Class::Options& options,
+                                                  const Settings& knobs) {
+  return std::make_unique<Class>(device, options, kMore..., knobs);
+}
+
 // The base of a backend's implementation, which keeps what a factory is given.
 template <class Engine, class DeviceType>
 class EngineOn : public Engine {

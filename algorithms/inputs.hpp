@@ -46,6 +46,7 @@ struct Inputs {
   std::map<std::string, std::shared_ptr<const Array>> arrays;
   std::map<std::string, std::shared_ptr<const NumberTable>> tables;
   std::map<std::string, std::shared_ptr<const Sequence>> sequences;
+  std::map<std::string, std::string> integer_types;  // of those whose files hold integers: "uint16"
 
   [[nodiscard]] std::span<const float> values(const std::string& array) const {
     return arrays.at(array)->values();

@@ -27,6 +27,9 @@ constexpr std::int64_t random_index(std::uint64_t seed, std::uint64_t position,
   return static_cast<std::int64_t>(random_bits(seed, position) % count);
 }
 
+// Of mean 0 and deviation 1. It takes the positions 2 · position and the next.
+double random_normal(std::uint64_t seed, std::uint64_t position);
+
 // Of values from 0 to 1.
 Array random_array(const Layout& layout, std::uint64_t seed);
 

@@ -25,8 +25,9 @@ struct Placement {
   [[nodiscard]] Placement within(std::size_t dimensions) const;
 };
 
-// Whether the fastest axis holds a vector's components, x first, and in what units.
-enum class Vectors : std::uint8_t { none, in_pixels, physical };
+// Whether the fastest axis holds a vector's components, x first, and in what units, or else the two
+// parts of a complex number.
+enum class Vectors : std::uint8_t { none, in_pixels, physical, complex };
 
 // An array is a sequence of items along its first axis: slices, views, frames.
 struct Layout {
@@ -35,6 +36,8 @@ struct Layout {
   bool is_stack = false;            // of separate images, as against a volume's slices
   std::optional<Placement> placement;
   Vectors vectors = Vectors::none;
+  std::vector<int> bart_axes;  // which of BART's dimensions each axis is, where a file has said
+  std::string integer_type;    // of an output that is to be saved as integers: "uint16"
 
   [[nodiscard]] std::int64_t count() const;
   [[nodiscard]] std::int64_t item_count() const { return shape.empty() ? 1 : shape.front(); }

@@ -5,9 +5,13 @@
 
 #ifdef __CUDACC__
 #define TRIPTYCH_HOST_DEVICE __host__ __device__
+#define TRIPTYCH_UNROLL  // nvcc does so unasked.
 #else
 #define TRIPTYCH_HOST_DEVICE
+#define TRIPTYCH_UNROLL _Pragma("GCC unroll 16")
 #endif
+// A loop over pixels is vectorised only once no call and no inner loop is left in it.
+#define TRIPTYCH_INLINE TRIPTYCH_HOST_DEVICE inline __attribute__((always_inline))
 
 namespace triptych {
 

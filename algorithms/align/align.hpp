@@ -66,6 +66,7 @@ int fit_tile(const Options& options, const Device& device, const Appetite& appet
 
 class Aligner : public BasicEngine {
  public:
+  using Engine = Aligner;
   using Options = align::Options;
   static Variants<Aligner> cpu_variants();
   static Variants<Aligner> cuda_variants();
@@ -119,13 +120,6 @@ class Aligner : public BasicEngine {
   int images_at_once_;
   bool has_references_ = false;
 };
-
-// A variant's factory.
-template <class Class, class DeviceType>
-std::unique_ptr<Aligner> construct(DeviceType& device, const Options& options,
-                                   const Settings& knobs) {
-  return std::make_unique<Class>(device, options, knobs);
-}
 
 Algorithm algorithm();
 

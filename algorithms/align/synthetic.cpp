@@ -43,9 +43,7 @@ double variance_of(std::span<const float> image) {
 void add_noise(std::span<float> image, double snr, std::uint64_t seed) {
   const double deviation = std::sqrt(variance_of(image) / snr);
   for (std::size_t i = 0; i < image.size() && deviation > 0; ++i) {
-    const double length = std::sqrt(-2 * std::log(1 - random_fraction(seed, 2 * i)));
-    const double angle = 2 * std::numbers::pi * random_fraction(seed, 2 * i + 1);
-    image[i] += static_cast<float>(deviation * length * std::cos(angle));
+    image[i] += static_cast<float>(deviation * random_normal(seed, i));
   }
 }
 

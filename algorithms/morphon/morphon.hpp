@@ -22,6 +22,7 @@ void require_valid(const Options& options);
 
 class Registrar : public BasicEngine {
  public:
+  using Engine = Registrar;
   using Options = morphon::Options;
   static Variants<Registrar> cpu_variants();
   static Variants<Registrar> cuda_variants();
@@ -55,13 +56,6 @@ class Registrar : public BasicEngine {
   Style style_;
   Schedule schedule_;
 };
-
-// A variant's factory.
-template <class Class, class DeviceType, Style kStyle>
-std::unique_ptr<Registrar> construct(DeviceType& device, const Options& options,
-                                     const Settings& knobs) {
-  return std::make_unique<Class>(device, options, kStyle, knobs);
-}
 
 Algorithm algorithm();
 

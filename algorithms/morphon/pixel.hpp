@@ -6,14 +6,6 @@
 
 #include "backends/phasor.hpp"
 
-// A loop over pixels is vectorised only once no call and no inner loop is left in it.
-#define TRIPTYCH_INLINE TRIPTYCH_HOST_DEVICE inline __attribute__((always_inline))
-#ifdef __CUDACC__
-#define TRIPTYCH_UNROLL  // nvcc does so unasked.
-#else
-#define TRIPTYCH_UNROLL _Pragma("GCC unroll 16")
-#endif
-
 namespace triptych::morphon {
 
 // Kernels have no std::array.

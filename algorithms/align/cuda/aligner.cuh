@@ -5,13 +5,9 @@
 #include "backends/cuda/fft.hpp"
 #include "backends/cuda/launch.cuh"
 #include "backends/cuda/reduce.cuh"
+#include "backends/cuda/thread_place.cuh"
 
 namespace triptych::align {
-
-inline __device__ int3 thread_place() {
-  return {static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
-          static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y), static_cast<int>(blockIdx.z)};
-}
 
 inline __device__ float weigh(Phasor radii, float inner, float outer) {
   return radii.re * inner + radii.im * outer;
@@ -22,7 +18,7 @@ static __global__ void resample_rings(Resampler resampler, const float* __restri
                                       const Phasor* __restrict__ directions, int first,
                                       Phasor* polar) {
   const Rings rings = resampler.rings;
-  const auto [sample, pair, image] = thread_place();
+  const auto [sample, pair, image] = cuda::thread_place();
   if (sample >= rings.samples || pair >= rings.pairs()) return;
   Phasor* own = polar + static_cast<std::size_t>(image) * rings.polar_size();
   own[pair * rings.samples + sample] =
@@ -69,7 +65,7 @@ static __global__ void normalise_rings(Rings rings, Phasor* polar) {
 template <class Spectra>
 __global__ void separate_rings(Rings rings, const Phasor* __restrict__ polar, int first,
                                Spectra spectra) {
-  const auto [pair, frequency, image] = thread_place();
+  const auto [pair, frequency, image] = cuda::thread_place();
   if (pair >= rings.pairs() || frequency >= rings.frequencies()) return;
   const Phasor* own = polar + static_cast<std::size_t>(image) * rings.polar_size();
   spectra.store(first + image, pair, frequency,

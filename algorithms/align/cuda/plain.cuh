@@ -29,7 +29,7 @@ struct PlainSpectra {
 static __global__ void correlate_pairs(PlainSpectra particle, PlainSpectra references, int count,
                                        Phasor bias, Phasor* correlations) {
   const Rings rings = particle.rings;
-  const auto [frequency, reference, shift] = thread_place();
+  const auto [frequency, reference, shift] = cuda::thread_place();
   if (frequency >= rings.frequencies() || reference >= count) return;
   const Products sums =
       sum_over_rings(particle.of(shift), references.of(reference), frequency, rings);
@@ -46,7 +46,7 @@ struct Finds {
 // A thread takes one shift.
 static __global__ void note_peaks(const Phasor* correlations, Finds finds, int shifts,
                                   int per_shift, int samples, float lift, Peak* peaks) {
-  const int shift = thread_place().x;
+  const int shift = cuda::thread_place().x;
   if (shift >= shifts) return;
   peaks[shift] = {kNoScore, kNoScore, kNoScore, 0};
   for (int i = 0; i < finds.count; ++i) {

@@ -112,7 +112,7 @@ static __global__ void pick_candidates(const Peak* __restrict__ candidates, int 
 
 // A thread takes one frequency of one reference and polar image.
 static __global__ void gather_spectra(ProductTable table, Phasor* correlations) {
-  const auto [reference, frequency, image] = thread_place();
+  const auto [reference, frequency, image] = cuda::thread_place();
   if (reference >= table.references || frequency >= table.samples) return;
   correlations[(image * table.references + reference) * table.samples + frequency] =
       table.spectrum(image, reference, frequency);

@@ -3,13 +3,9 @@
 
 #include "algorithms/morphon/gpu.hpp"
 #include "backends/cuda/reduce.cuh"
+#include "backends/cuda/thread_place.cuh"
 
 namespace triptych::morphon {
-
-inline __device__ Place thread_place() {
-  return {static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
-          static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y), static_cast<int>(blockIdx.z)};
-}
 
 // From one thread's pixels to the next's, where each takes a run along that axis.
 inline __device__ Place run_along(int axis) {
@@ -19,7 +15,7 @@ inline __device__ Place run_along(int axis) {
 // The slides' way: a thread for each pixel.
 template <int D, class Kernel>
 __global__ void at_each_pixel(Frame frame) {
-  const Place place = thread_place();
+  const Place place = cuda::thread_place();
   if (frame.grid.has(place)) Kernel::template at<D>(frame, place);
 }
 
@@ -29,7 +25,7 @@ template <int D, class Kernel>
 __global__ __launch_bounds__(512) void after_blur(Frame frame) {
   using Sums = Values<Kernel::template kChannels<D>>;
   constexpr int kChannels = Kernel::template kChannels<D>;
-  const Place first = thread_place() * run_along(frame.axis);
+  const Place first = cuda::thread_place() * run_along(frame.axis);
   const Place along = unit_along(frame.axis);
   if (!frame.grid.has(first)) return;
 
@@ -94,7 +90,7 @@ template <int D, class Kernel>
 __global__ __launch_bounds__(kTileColumns* kTileRows) void after_filter(Frame frame) {
   __shared__ Tile<D> tile;
   const Place along = unit_along(D - 1);
-  const Place first = thread_place() * run_along(D - 1);
+  const Place first = cuda::thread_place() * run_along(D - 1);
   const Place thread{static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.y), 0};
   const Place in_tile = thread * run_along(D - 1) + Place{kReach, kReach, D == 3 ? kReach : 0};
   tile.load(frame, first - in_tile);

@@ -1,0 +1,16 @@
+// Which element of a launch's work a thread has.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "backends/vec3.hpp"
+
+namespace triptych::cuda {
+
+// For blocks that are flat.
+inline __device__ Vec3<int> thread_place() {
+  return {static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
+          static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y), static_cast<int>(blockIdx.z)};
+}
+
+}  // namespace triptych::cuda
