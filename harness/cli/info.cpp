@@ -3,7 +3,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
-#include "harness/io/raw_array.hpp"
+#include "harness/io/array_file.hpp"
 #include "harness/io/value_summary.hpp"
 #include "harness/report/markdown.hpp"
 
@@ -65,25 +65,38 @@ void print_as_text(const Facts& facts) {
   fmt::print("{}", plain_table(rows));
 }
 
-// `scan` shows all the values in order.
+std::vector<float> magnitudes_of(std::span<const float> pairs) {
+  std::vector<float> magnitudes;
+  for (std::size_t i = 0; i < pairs.size(); i += 2)
+    magnitudes.push_back(std::hypot(pairs[i], pairs[i + 1]));
+  return magnitudes;
+}
+
+// `scan` shows all the values in order. Complex ones count by their magnitudes.
 template <class Scan>
 Facts with_values(Facts facts, const Request& request, const Scan& scan) {
+  const bool is_complex = facts.layout.vectors == Vectors::complex;
   const auto preview =
       request.has("preview") ? open_preview(request.flags.text("preview"), facts.layout) : nullptr;
   scan([&](std::int64_t /*offset*/, std::span<const float> values) {
     if (preview) preview->append(values);
-    facts.values.add(values);
+    if (is_complex) {
+      facts.values.add(magnitudes_of(values));
+    } else {
+      facts.values.add(values);
+    }
   });
   if (preview) preview->finish();
+  if (is_complex) facts.layout = facts.layout.without_vectors();
   return facts;
 }
 
 // A stack that lies in its file as it is need not fit into memory.
 Facts read_facts(const Request& request) {
-  if (const std::optional<RawArray> raw = locate_images(request.operands.front())) {
-    warn(raw->warnings);
-    return with_values({raw->format, raw->type.name(), raw->layout}, request,
-                       [&](const auto& look) { raw->as_sequence().scan(look); });
+  if (const std::optional<SequenceFile> file = locate_images(request.operands.front())) {
+    warn(file->warnings);
+    return with_values({file->format, file->dtype, file->sequence.layout}, request,
+                       [&](const auto& look) { file->sequence.scan(look); });
   }
   const ArrayFile file = read_array_or_table(request.operands.front());
   warn(file.warnings);

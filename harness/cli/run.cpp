@@ -128,16 +128,22 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
              to_string(resolved.with(subject.knobs)), plain_table(rows, "  "));
 }
 
-// Hands the main output to the writers, and tells how far the work has got.
+// Hands the outputs to their writers. Where the main one has an item for each image of a sequence,
+// it tells how far the work has got.
 Observer make_observer(const Algorithm& algorithm, const Problem& problem, const Writers& writers,
                        std::vector<float>& history) {
-  const ResultColumns& table = algorithm.table;
-  Counter rows(problem.output_layout(algorithm.outputs.front()).item_count(), table.input);
-  return [&, rows](const std::string& output, std::span<const float> values) mutable {
+  const Layout layout = problem.output_layout(algorithm.outputs.front());
+  const auto sequence =
+      std::ranges::find(algorithm.inputs, InputSpec::Kind::sequence, &InputSpec::kind);
+  std::optional<Counter> counter;
+  if (sequence != algorithm.inputs.end()) counter.emplace(layout.item_count(), sequence->name);
+  return [&, layout, counter](const std::string& output, std::span<const float> values) mutable {
     if (output == algorithm.history) tell(output, values, history);
-    if (output != algorithm.outputs.front()) return;
-    for (const auto& writer : writers) writer->append(values);
-    if (!table.columns.empty()) rows.advance(std::ssize(values) / std::ssize(table.columns));
+    for (const auto& [taken, writer] : writers) {
+      if (taken == output) writer->append(values);
+    }
+    if (counter && output == algorithm.outputs.front())
+      counter->advance(std::ssize(values) / layout.item_size());
   };
 }
 
@@ -164,7 +170,7 @@ int run(const Request& request) {
     warn(fmt::format("the {} grows, so these settings diverge", algorithm.history));
   }
   if (measurement.status == Status::ok) {
-    for (const auto& writer : writers) writer->finish();
+    for (const auto& [output, writer] : writers) writer->finish();
     measurement.stages["startup"] = summarize({measurer.devices().open_ms(backend)});
   }
   if (request.has("json")) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "algorithms/text.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/io/png.hpp"
 #include "harness/io/star.hpp"
@@ -45,6 +46,10 @@ class Claims {
     return output;
   }
 
+  void claim_companion(const Path& output, Compression compression) {
+    if (const Path second = companion_of(output, compression); second != output) claim(second);
+  }
+
  private:
   std::vector<Path> inputs_;
   std::set<Path> outputs_;
@@ -74,7 +79,7 @@ std::unique_ptr<ArrayWriter> open_output(const Request& request, const Problem& 
   }
   if (auto table = open_table(path, algorithm.table, problem.settings(), inputs)) return table;
   const Layout layout = problem.output_layout(algorithm.outputs.front());
-  if (const Path data = data_path_for(path, compression); data != path) claims.claim(data);
+  claims.claim_companion(path, compression);
   const GreyScale grey = problem.grey_scale(algorithm.outputs.front());
   if (grey && extension_of(path) == ".png") {
     for (const Path& image : png_paths(path, layout)) {
@@ -88,25 +93,31 @@ std::unique_ptr<ArrayWriter> open_output(const Request& request, const Problem& 
 
 Writers open_writers(const Request& request, const Problem& problem, const InputSource& inputs,
                      const std::vector<Path>& files_read) {
-  const Layout layout = problem.output_layout(request.algorithm->outputs.front());
+  const std::string& main = request.algorithm->outputs.front();
   Claims claims(files_read);
   Writers writers;
   if (request.has("output")) {
-    writers.push_back(open_output(request, problem, inputs, claims));
+    writers.emplace(main, open_output(request, problem, inputs, claims));
   } else if (request.has("compress")) {
     throw bad_input("--compress needs an output; name one with -o");
   }
   if (request.has("preview")) {
-    writers.push_back(open_preview(claims.claim(request.flags.text("preview")), layout));
+    writers.emplace(main, open_preview(claims.claim(request.flags.text("preview")),
+                                       problem.output_layout(main)));
   }
   for (const PictureSpec& picture : request.algorithm->pictures) {
     if (!request.has(picture.name)) continue;
     const Path path = claims.claim(request.flags.text(picture.name));
+    claims.claim_companion(path, Compression::none);
     const GreyScale grey =
         extension_of(path) == ".png" ? problem.grey_scale(picture.name) : nullptr;
     auto file = open_writer(path, problem.output_layout(picture.name), Compression::none, grey);
-    writers.push_back(std::make_unique<PictureWriter>(problem.make_deriver(picture.name, inputs()),
-                                                      std::move(file)));
+    if (contains(request.algorithm->outputs, picture.name)) {
+      writers.emplace(picture.name, std::move(file));
+    } else {
+      auto deriver = problem.make_deriver(picture.name, inputs());
+      writers.emplace(main, std::make_unique<PictureWriter>(std::move(deriver), std::move(file)));
+    }
   }
   if (request.settings.has("rate") && !writers.empty()) {
     throw bad_input("--rate only measures; to save a result, give the count that it finds instead");

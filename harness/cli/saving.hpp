@@ -6,13 +6,14 @@
 
 namespace triptych {
 
-using Writers = std::vector<std::unique_ptr<ArrayWriter>>;
+// By the output whose batches each takes.
+using Writers = std::multimap<std::string, std::unique_ptr<ArrayWriter>>;
 
 // Making synthetic inputs takes time, so they are asked for only if a writer needs them.
 using InputSource = std::function<Inputs()>;
 
-// Each takes the batches of the problem's main output, and refers to the problem. Throws at once if
-// a file cannot be written, or is among the `files_read`.
+// They refer to the problem. Throws at once if a file cannot be written, or is among the
+// `files_read`.
 Writers open_writers(const Request& request, const Problem& problem, const InputSource& inputs,
                      const std::vector<Path>& files_read);
 

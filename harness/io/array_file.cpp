@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/io/cfl.hpp"
 #include "harness/io/file_series.hpp"
 #include "harness/io/metaimage.hpp"
 #include "harness/io/mrc.hpp"
@@ -10,6 +11,7 @@
 #include "harness/io/number_table.hpp"
 #include "harness/io/png.hpp"
 #include "harness/io/preview.hpp"
+#include "harness/io/rounding_writer.hpp"
 #include "harness/io/spider.hpp"
 #include "harness/io/tiff.hpp"
 #include "harness/io/vector_writers.hpp"
@@ -31,8 +33,18 @@ bool is_npy(const Path& path) {
 
 struct Format {
   ArrayFile (*read)(const Path&) = nullptr;
-  std::function<std::optional<RawArray>(const Path&)> locate;
+  std::function<std::optional<SequenceFile>(const Path&)> locate;
 };
+
+template <auto kLocate>
+std::optional<SequenceFile> locate_raw(const Path& path) {
+  const std::optional<RawArray> raw = kLocate(path);
+  return raw ? std::optional(raw->as_sequence()) : std::nullopt;
+}
+
+ArrayFile read_tiff(const Path& path) {
+  return locate_tiff(path).read_whole();
+}
 
 ArrayFile read_spider(const Path& path) {
   return locate_spider(path).read_whole();
@@ -40,32 +52,60 @@ ArrayFile read_spider(const Path& path) {
 
 // By the name, or failing that by the header. It has no reader if the file holds no array.
 Format format_of(const Path& path) {
-  if (names_a_series(path)) return {read_tiff_series};
-  if (is_tiff(path)) return {read_tiff};
-  if (is_npy(path)) return {read_npy, locate_npy};
+  if (names_a_series(path) || is_tiff(path)) return {read_tiff, locate_tiff};
+  if (is_npy(path)) return {read_npy, locate_raw<locate_npy>};
   if (is_metaimage(path)) return {read_metaimage};
   if (is_nifti(path)) return {read_nifti};
   if (is_png(path)) return {read_png};
+  if (is_cfl(path)) return {read_cfl};
   if (is_named_mrc(path) || is_named_packed_mrc(path) || looks_like_mrc(path))
-    return {read_mrc, locate_mrc};
-  if (is_named_spider(path) || looks_like_spider(path)) return {read_spider, locate_spider};
+    return {read_mrc, locate_raw<locate_mrc>};
+  if (is_named_spider(path) || looks_like_spider(path))
+    return {read_spider, locate_raw<locate_spider>};
   if (extension_of(path) == ".star") {
     throw bad_input(path.string() + ": STAR files are not read; give the stack that it names");
   }
   return {};
 }
 
+std::unique_ptr<ArrayWriter> open_format(const Path& path, const Layout& layout,
+                                         Compression compression, const GreyScale& grey) {
+  if (is_metaimage(path))
+    return in_physical_units(layout, open_metaimage_writer(path, layout, compression));
+  if (compression != Compression::none) {
+    throw bad_input(path.string() + ": --compress is for .mha and .mhd files");
+  }
+  if (is_npy(path)) return open_npy_writer(path, layout);
+  if (is_nifti(path)) return in_physical_units(layout, open_nifti_writer(path, layout));
+  if (layout.vectors != Vectors::none && layout.vectors != Vectors::complex && !is_png(path)) {
+    throw bad_input(path.string() +
+                    ": vectors are written to .npy, .mha, .mhd, .nii or .nii.gz files");
+  }
+  if (path.extension() == ".cfl") return open_cfl_writer(path, layout);
+  if (is_named_mrc(path)) return open_mrc_writer(path, layout);
+  if (is_named_spider(path)) return open_spider_writer(path, layout);
+  if (is_tiff(path)) return open_tiff_writer(path, layout, grey);
+  if (is_png(path)) return grey ? open_png_writer(path, layout, grey) : open_preview(path, layout);
+  throw bad_input(path.string() + ": arrays are written to " + kArrayFormats + " files");
+}
+
 }  // namespace
+
+ArrayFile SequenceFile::read_whole() const {
+  Array array(sequence.layout);
+  sequence.read(0, array.values());
+  return {std::move(array), format, dtype, data_paths, warnings};
+}
 
 ArrayFile read_array(const Path& path) {
   if (const auto read = format_of(path).read) return read(path);
   throw bad_input(path.string() + ": arrays are read from " + kArrayFormats + " files");
 }
 
-std::optional<RawArray> locate_images(const Path& path) {
+std::optional<SequenceFile> locate_images(const Path& path) {
   const Format format = format_of(path);
-  const std::optional<RawArray> raw = format.locate ? format.locate(path) : std::nullopt;
-  return raw && raw->layout.shape.size() == 3 ? raw : std::nullopt;
+  const std::optional<SequenceFile> file = format.locate ? format.locate(path) : std::nullopt;
+  return file && file->sequence.layout.shape.size() == 3 ? file : std::nullopt;
 }
 
 TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns) {
@@ -82,29 +122,17 @@ ArrayFile read_array_or_table(const Path& path) {
   return {std::move(array), "text", "text", {path}, file.warnings};
 }
 
-Path data_path_for(const Path& path, Compression compression) {
+Path companion_of(const Path& path, Compression compression) {
+  if (path.extension() == ".cfl") return Path(path).replace_extension(".hdr");
   if (extension_of(path) != ".mhd") return path;
   return Path(path).replace_extension(compression == Compression::zlib ? ".zraw" : ".raw");
 }
 
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
                                          Compression compression, const GreyScale& grey) {
-  if (is_metaimage(path))
-    return in_physical_units(layout, open_metaimage_writer(path, layout, compression));
-  if (compression != Compression::none) {
-    throw bad_input(path.string() + ": --compress is for .mha and .mhd files");
-  }
-  if (is_npy(path)) return open_npy_writer(path, layout);
-  if (is_nifti(path)) return in_physical_units(layout, open_nifti_writer(path, layout));
-  if (layout.vectors != Vectors::none && !is_png(path)) {
-    throw bad_input(path.string() +
-                    ": vectors are written to .npy, .mha, .mhd, .nii or .nii.gz files");
-  }
-  if (is_named_mrc(path)) return open_mrc_writer(path, layout);
-  if (is_named_spider(path)) return open_spider_writer(path, layout);
-  if (is_tiff(path)) return open_tiff_writer(path, layout, grey);
-  if (is_png(path)) return grey ? open_png_writer(path, layout, grey) : open_preview(path, layout);
-  throw bad_input(path.string() + ": arrays are written to " + kArrayFormats + " files");
+  if (layout.vectors == Vectors::complex && !is_npy(path) && path.extension() != ".cfl")
+    throw bad_input(path.string() + ": complex values are written to .npy or .cfl files");
+  return rounded(layout, open_format(path, layout, compression, grey));
 }
 
 std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout) {

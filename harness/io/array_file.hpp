@@ -14,7 +14,7 @@
 namespace triptych {
 
 inline constexpr const char* kArrayFormats =
-    ".npy, .mha, .mhd, .nii, .nii.gz, .mrc, .mrcs, .spi, .stk, .tif or .png";
+    ".npy, .mha, .mhd, .nii, .nii.gz, .mrc, .mrcs, .spi, .stk, .cfl, .tif or .png";
 
 struct ArrayFile {
   Array array;
@@ -22,9 +22,19 @@ struct ArrayFile {
   std::string dtype;             // as stored
   std::vector<Path> data_paths;  // where the values are, which for .mhd is another file
   std::vector<std::string> warnings;
+  bool is_rescaled = false;  // whether the header has made other values of those that are stored
 };
 
-struct RawArray;
+// The same, with the values left in the file.
+struct SequenceFile {
+  Sequence sequence;
+  std::string format;
+  std::string dtype;
+  std::vector<Path> data_paths;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] ArrayFile read_whole() const;
+};
 
 struct TableFile {
   NumberTable table;
@@ -34,7 +44,7 @@ struct TableFile {
 // One of kArrayFormats, or a folder or pattern of TIFFs.
 ArrayFile read_array(const Path& path);
 // Only for a stack of images, [image][y][x], that can be read one by one.
-std::optional<RawArray> locate_images(const Path& path);
+std::optional<SequenceFile> locate_images(const Path& path);
 // .npy, or any other file as text.
 TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns = {});
 // An array, or any other file as a text table in float32.
@@ -55,8 +65,8 @@ enum class Compression : std::uint8_t { none, zlib };
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
                                          Compression compression = Compression::none,
                                          const GreyScale& grey = nullptr);
-// The file that such a writer puts the values in.
-Path data_path_for(const Path& path, Compression compression);
+// The second file that such a writer makes, or else `path`.
+Path companion_of(const Path& path, Compression compression);
 // A writer for a preview alone.
 std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout);
 

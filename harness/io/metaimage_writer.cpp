@@ -25,7 +25,7 @@ class MetaImageWriter final : public ArrayWriter {
  public:
   MetaImageWriter(const Path& path, Layout layout, Compression compression)
       : layout_(std::move(layout)), file_(path) {
-    if (const Path data_path = data_path_for(path, compression); data_path != path) {
+    if (const Path data_path = companion_of(path, compression); data_path != path) {
       data_name_ = data_path.filename().string();
       data_file_.emplace(data_path);
     }

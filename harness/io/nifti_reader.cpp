@@ -178,10 +178,11 @@ void interleave(Array& array, const nifti_image& image) {
   }
 }
 
-void rescale(Array& array, const nifti_image& image) {
-  if (image.scl_slope == 0) return;
-  for (float& value : array.values())
+void rescale(ArrayFile& file, const nifti_image& image) {
+  if (image.scl_slope == 0 || (image.scl_slope == 1 && image.scl_inter == 0)) return;
+  for (float& value : file.array.values())
     value = static_cast<float>(image.scl_slope * value + image.scl_inter);
+  file.is_rescaled = true;
 }
 
 }  // namespace
@@ -211,7 +212,7 @@ ArrayFile read_nifti(const Path& path) {
     file.warnings.emplace_back(
         "its qform, sform and pixdim disagree, and programs differ in which they take");
   }
-  if (colours_of(image) == 1) rescale(file.array, image);
+  if (colours_of(image) == 1) rescale(file, image);
   interleave(file.array, image);
   return is_colour(layout, type) ? as_grey(std::move(file)) : std::move(file);
 }

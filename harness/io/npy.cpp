@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "algorithms/text.hpp"
 #include "backends/host_memory.hpp"
+#include "harness/io/axis_order.hpp"
 #include "harness/io/samples.hpp"
 
 namespace triptych {
@@ -32,14 +34,17 @@ std::string field(const std::string& header, const std::string& opening, char cl
   return split(header.substr(start + opening.size()), closing).front();
 }
 
-SampleType parse_type(const std::string& header) {
-  const std::string descr = field(header, "'descr':'", '\'');
-  if (descr.size() == 3) {
-    const SampleType type{descr[1], descr[2] - '0', descr[0] == '>'};
+// Of a complex dtype, that of each part.
+SampleType parse_type(const std::string& descr) {
+  if (descr.size() > 2 && descr.size() < 5) {
+    const auto bytes = static_cast<int>(to_number(descr.substr(2)).value_or(0));
+    const bool complex = descr[1] == 'c';
+    const SampleType type{complex ? 'f' : descr[1], complex ? bytes / 2 : bytes, descr[0] == '>'};
     if (type.readable()) return type;
   }
-  throw bad_input(
-      fmt::format("its dtype '{}' is not an integer or a float of up to 64 bits", descr));
+  throw bad_input(fmt::format(
+      "its dtype '{}' is not an integer or a float of up to 64 bits, or a complex number of two",
+      descr));
 }
 
 std::vector<std::int64_t> parse_shape(const std::string& header) {
@@ -58,13 +63,20 @@ struct Description {
   SampleType type;
   Layout layout;
   bool fortran_order;  // The first axis is stored fastest.
+
+  [[nodiscard]] bool is_complex() const { return layout.vectors == Vectors::complex; }
+  [[nodiscard]] std::string dtype() const {
+    return is_complex() ? fmt::format("complex{}", 16 * type.bytes) : type.name();
+  }
 };
 
 Description read_description(InputFile& file) {
   const std::string header = read_header(file);
   return within(file.path().string(), [&] {
-    return Description{parse_type(header),
-                       {.shape = parse_shape(header)},
+    const std::string descr = field(header, "'descr':'", '\'');
+    const SampleType type = parse_type(descr);
+    const Layout numbers{.shape = parse_shape(header)};
+    return Description{type, descr[1] == 'c' ? numbers.with_vectors(2, Vectors::complex) : numbers,
                        header.find("'fortran_order':True") != std::string::npos};
   });
 }
@@ -76,28 +88,30 @@ void read_values(const ByteSource& source, const Description& description,
   if (!description.fortran_order) return;
 
   require_host_memory(values.size_bytes(), "reordering a Fortran array");
-  const std::vector<Value> stored(values.begin(), values.end());
-  const std::vector<std::int64_t>& shape = description.layout.shape;
-#pragma omp parallel for
-  for (std::int64_t to = 0; to < std::ssize(values); ++to) {
-    std::int64_t from = 0;
-    std::int64_t rest = to;
-    for (std::size_t axis = shape.size(); axis-- > 0;) {
-      from = from * shape[axis] + rest % shape[axis];
-      rest /= shape[axis];
-    }
-    values[to] = stored[from];
-  }
+  const std::vector<Value> file(values.begin(), values.end());
+  std::vector<int> ranks(description.layout.shape.size());
+  std::iota(ranks.begin(), ranks.end(), 0);
+  if (description.is_complex()) ranks.back() = -1;
+  for_each_stored(description.layout.shape, ranks,
+                  [&](std::int64_t index, std::int64_t stored) { values[index] = file[stored]; });
+}
+
+std::string header_for(const Layout& layout) {
+  const bool complex = layout.vectors == Vectors::complex;
+  const SampleType type = saved_type(layout);
+  const char order = type.bytes == 1 ? '|' : '<';
+  return fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}",
+                     complex ? "<c8" : fmt::format("{}{}{}", order, type.kind, type.bytes),
+                     format_shape((complex ? layout.without_vectors() : layout).shape));
 }
 
 class NpyWriter final : public ArrayWriter {
  public:
-  NpyWriter(const Path& path, const Layout& layout) : file_(path) {
+  NpyWriter(const Path& path, const Layout& layout) : file_(path), type_(saved_type(layout)) {
     constexpr std::size_t kPreamble = 10;
     constexpr std::size_t kAlignment = 64;
-    file_.require_room(layout.count() * kFloatBytes);
-    std::string header = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': {}, }}",
-                                     format_shape(layout.shape));
+    file_.require_room(layout.count() * type_.bytes);
+    std::string header = header_for(layout);
     header.append(kAlignment - 1 - (kPreamble + header.size()) % kAlignment, ' ');
     header += '\n';
     const std::array<std::uint16_t, 2> version_and_length{
@@ -107,11 +121,19 @@ class NpyWriter final : public ArrayWriter {
     file_.write(header);
   }
 
-  void append(std::span<const float> values) override { file_.write(std::as_bytes(values)); }
+  void append(std::span<const float> values) override {
+    if (type_.kind == 'f') {
+      file_.write(std::as_bytes(values));
+    } else {
+      file_.write(encode_samples(values, type_));
+    }
+  }
+
   void finish() override { file_.commit(); }
 
  private:
   OutputFile file_;
+  SampleType type_;
 };
 
 }  // namespace
@@ -122,14 +144,14 @@ ArrayFile read_npy(const Path& path) {
   const ByteSource source = rest_of(file, description.type, description.layout);
   Array array(description.layout);
   read_values(source, description, array.values());
-  return {std::move(array), "npy", description.type.name(), {path}, {}};
+  return {std::move(array), "npy", description.dtype(), {path}, {}};
 }
 
 std::optional<RawArray> locate_npy(const Path& path) {
   InputFile file(path);
   const std::int64_t file_bytes = file.bytes_left();
   const auto [type, layout, fortran_order] = read_description(file);
-  if (fortran_order) return std::nullopt;
+  if (fortran_order || layout.vectors != Vectors::none) return std::nullopt;
   rest_of(file, type, layout);  // Throws unless the length is right.
   return RawArray{path, "npy", type, layout, file_bytes - file.bytes_left()};
 }
@@ -138,6 +160,7 @@ NumberTable read_npy_table(const Path& path) {
   InputFile file(path);
   const Description description = read_description(file);
   const ByteSource source = rest_of(file, description.type, description.layout);
+  if (description.is_complex()) throw bad_input(path.string() + ": a table holds real numbers");
   require_host_memory(description.layout.count() * 2 * kFloatBytes, path.string());
   NumberTable table{description.layout.shape, std::vector<double>(description.layout.count())};
   read_values<double>(source, description, table.values);

@@ -1,4 +1,4 @@
-// NumPy's .npy format: any real dtype, byte order and axis order in, and float32 out.
+// NumPy's .npy format: any numbers, byte order and axis order in. Complex numbers become pairs.
 #pragma once
 
 #include "harness/io/raw_array.hpp"
@@ -6,7 +6,7 @@
 namespace triptych {
 
 ArrayFile read_npy(const Path& path);
-// Nothing if it is in Fortran's order.
+// Nothing if it is complex, or in Fortran's order.
 std::optional<RawArray> locate_npy(const Path& path);
 NumberTable read_npy_table(const Path& path);
 std::unique_ptr<ArrayWriter> open_npy_writer(const Path& path, const Layout& layout);

@@ -31,14 +31,8 @@ void RawArray::read(std::int64_t first_item, std::span<float> items) const {
   }
 }
 
-ArrayFile RawArray::read_whole() const {
-  Array array(layout);
-  read(0, array.values());
-  return {std::move(array), format, type.name(), {path}, warnings};
-}
-
-Sequence RawArray::as_sequence() const {
-  return {layout, std::bind_front(&RawArray::read, *this)};
+SequenceFile RawArray::as_sequence() const {
+  return {{layout, std::bind_front(&RawArray::read, *this)}, format, type.name(), {path}, warnings};
 }
 
 }  // namespace triptych

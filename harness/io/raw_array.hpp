@@ -22,8 +22,8 @@ struct RawArray {
   // Throws if a file of that length is too short, and adds a warning if it is too long.
   void fit_to_file(std::int64_t file_bytes);
   void read(std::int64_t first_item, std::span<float> items) const;
-  [[nodiscard]] ArrayFile read_whole() const;
-  [[nodiscard]] Sequence as_sequence() const;
+  [[nodiscard]] SequenceFile as_sequence() const;
+  [[nodiscard]] ArrayFile read_whole() const { return as_sequence().read_whole(); }
 };
 
 }  // namespace triptych

@@ -67,6 +67,29 @@ std::string SampleType::name() const {
   return fmt::format("{}{}", names.contains(kind) ? names.at(kind) : "unknown", 8 * bytes);
 }
 
+std::optional<SampleType> integer_type(const std::string& name) {
+  for (const char kind : {'i', 'u'}) {
+    for (const int bytes : {1, 2, 4, 8}) {
+      if (const SampleType type{kind, bytes}; type.name() == name) return type;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::byte> encode_samples(std::span<const float> values, SampleType type) {
+  const std::span<const std::byte> floats = std::as_bytes(values);
+  if (type.kind == 'f') return {floats.begin(), floats.end()};
+  std::vector<std::byte> bytes(values.size() * type.bytes);
+  auto next = bytes.begin();
+  for (const float value : values) {
+    const std::uint64_t bits =
+        value < 0 ? static_cast<std::int64_t>(value) : static_cast<std::uint64_t>(value);
+    for (int byte = 0; byte < type.bytes; ++byte)
+      *next++ = static_cast<std::byte>(bits >> 8 * byte);
+  }
+  return bytes;
+}
+
 template <class Value>
 void read_samples(const ByteSource& source, SampleType type, std::span<Value> values) {
   constexpr std::size_t kChunk = 1 << 14;

@@ -6,8 +6,10 @@
 #include <bit>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "backends/array.hpp"
 #include "harness/io/file.hpp"
@@ -23,6 +25,15 @@ struct SampleType {
   // As NumPy names it: "int16".
   [[nodiscard]] std::string name() const;
 };
+
+// Nothing unless that is such a name, and an integer's.
+std::optional<SampleType> integer_type(const std::string& name);
+// As which a format that has them all saves an array.
+inline SampleType saved_type(const Layout& layout) {
+  return integer_type(layout.integer_type).value_or(SampleType{});
+}
+// With the least byte first. The type is float32, or an integer that holds every value.
+std::vector<std::byte> encode_samples(std::span<const float> values, SampleType type);
 
 // Fills the span with the next bytes, or throws.
 using ByteSource = std::function<void(std::span<std::byte>)>;

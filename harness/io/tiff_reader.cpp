@@ -100,14 +100,13 @@ void require_plain_stack(const TiffHandle& tiff) {
   }
 }
 
-std::span<float> read_unlisted_stack(const TiffHandle& tiff, std::span<float> rest) {
-  Page page = describe_page(tiff);
+void read_unlisted_page(const TiffHandle& tiff, Page page, std::int64_t number,
+                        std::span<float> values) {
   page.type.big_endian = TIFFIsBigEndian(tiff.get()) != 0;
-  const std::int64_t count = unlisted_stack(tiff) * page.size.count();
   InputFile file(tiff.path());
   file.skip(static_cast<std::int64_t>(TIFFGetStrileOffset(tiff.get(), 0)));
-  read_samples([&](std::span<std::byte> bytes) { file.read(bytes); }, page.type, rest.first(count));
-  return rest.subspan(count);
+  file.skip(number * page.size.count() * page.type.bytes);
+  read_samples([&](std::span<std::byte> bytes) { file.read(bytes); }, page.type, values);
 }
 
 void read_row(std::span<const std::byte> bytes, const Page& page, std::span<float> values) {
@@ -150,14 +149,44 @@ void read_page(const TiffHandle& tiff, const Page& page, std::span<float> values
 
 // The pages of some files, which are all alike.
 struct Stack {
+  // What a file lists: a page, or the first of an unlisted stack.
+  struct Entry {
+    std::size_t file;
+    toff_t offset;
+    std::int64_t end_page;
+  };
+
+  void read(std::int64_t first_page, std::span<float> values) const;
+
+  std::vector<Path> paths;
+  std::vector<Entry> entries;
   Page page;
   std::int64_t pages = 0;
   std::vector<std::string> warnings;
 };
 
+void Stack::read(std::int64_t first_page, std::span<float> values) const {
+  std::optional<TiffHandle> tiff;
+  for (std::int64_t number = first_page; !values.empty(); ++number) {
+    const auto entry = std::ranges::upper_bound(entries, number, {}, &Entry::end_page);
+    const std::int64_t first = entry == entries.begin() ? 0 : std::prev(entry)->end_page;
+    if (!tiff || tiff->path() != paths[entry->file]) tiff.emplace(paths[entry->file]);
+    tiff->require(TIFFSetSubDirectory(tiff->get(), entry->offset) == 1);
+    const Page found = describe_page(*tiff);
+    if (found.size != page.size) throw bad_input(tiff->path().string() + ": it has changed");
+    if (entry->end_page - first > 1) {
+      read_unlisted_page(*tiff, found, number - first, values.first(page.size.count()));
+    } else {
+      read_page(*tiff, found, values);
+    }
+    values = values.subspan(page.size.count());
+  }
+}
+
 Stack survey(const std::vector<Path>& paths) {
-  Stack stack;
-  for (const Path& path : paths) {
+  Stack stack{.paths = paths};
+  for (std::size_t file = 0; file < paths.size(); ++file) {
+    const Path& path = paths[file];
     const TiffHandle tiff(path);
     require_plain_stack(tiff);
     const std::int64_t per_entry = std::max<std::int64_t>(unlisted_stack(tiff), 1);
@@ -177,48 +206,40 @@ Stack survey(const std::vector<Path>& paths) {
                                     page.text(), paths.front().string(), stack.page.text()));
       }
       stack.pages += per_entry;
+      stack.entries.push_back({file, TIFFCurrentDirOffset(tiff.get()), stack.pages});
     });
   }
   if (stack.pages == 0) throw bad_input(paths.front().string() + ": it has only thumbnails");
   return stack;
 }
 
-// Returns what is left of `rest`.
-std::span<float> read_pages(const Path& path, std::span<float> rest) {
-  const TiffHandle tiff(path);
-  if (unlisted_stack(tiff) > 1) return read_unlisted_stack(tiff, rest);
-  for_each_page(tiff, [&](const Page& page) {
-    if (page.size.count() > std::ssize(rest))
-      throw bad_input(path.string() + ": it is still being written");
-    read_page(tiff, page, rest);
-    rest = rest.subspan(page.size.count());
-  });
-  return rest;
+SequenceFile locate_pages(const std::vector<Path>& paths) {
+  const auto stack = std::make_shared<const Stack>(survey(paths));
+  const Layout layout{.shape = {stack->pages, stack->page.size.y, stack->page.size.x}};
+  return {{layout, std::bind_front(&Stack::read, stack)},
+          "tiff",
+          stack->page.type.name(),
+          paths,
+          stack->warnings};
 }
 
-ArrayFile read_stack(const std::vector<Path>& paths, const Stack& stack, bool as_one_image) {
-  Layout layout{.shape = {stack.pages, stack.page.size.y, stack.page.size.x}};
-  if (as_one_image) layout.shape.erase(layout.shape.begin());
-  Array array(layout);
-  std::span<float> rest = array.values();
-  for (const Path& path : paths) rest = read_pages(path, rest);
-  return {std::move(array), "tiff", stack.page.type.name(), paths, stack.warnings};
+SequenceFile locate_series(const Path& folder_or_pattern) {
+  const FileSeries series = find_series(folder_or_pattern, is_tiff);
+  if (series.paths.empty())
+    throw bad_input(folder_or_pattern.string() + ": there are no .tif files");
+  SequenceFile file = locate_pages(series.paths);
+  file.format += ", " + series.summary();
+  file.warnings.insert(file.warnings.end(), series.warnings.begin(), series.warnings.end());
+  return file;
 }
 
 }  // namespace
 
-ArrayFile read_tiff(const Path& path) {
-  const Stack stack = survey({path});
-  return read_stack({path}, stack, stack.pages == 1);
-}
-
-ArrayFile read_tiff_series(const Path& folder_or_pattern) {
-  const FileSeries series = find_series(folder_or_pattern, is_tiff);
-  if (series.paths.empty())
-    throw bad_input(folder_or_pattern.string() + ": there are no .tif files");
-  ArrayFile file = read_stack(series.paths, survey(series.paths), false);
-  file.format += ", " + series.summary();
-  file.warnings.insert(file.warnings.end(), series.warnings.begin(), series.warnings.end());
+SequenceFile locate_tiff(const Path& path) {
+  if (names_a_series(path)) return locate_series(path);
+  SequenceFile file = locate_pages({path});
+  std::vector<std::int64_t>& shape = file.sequence.layout.shape;
+  if (shape.front() == 1) shape.erase(shape.begin());
   return file;
 }
 

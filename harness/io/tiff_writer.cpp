@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "harness/io/samples.hpp"
 #include "harness/io/tiff.hpp"
 #include "harness/io/tiff_handle.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 const char* mode_for(const Layout& layout) {
   const Extent page{layout.extent().x, layout.extent().y};
   const std::int64_t overhead = layout.count() / page.count() * (512 + 8 * page.y);
-  return layout.count() * kFloatBytes + overhead < 4096 * kMebibyte ? "w" : "w8";
+  return layout.count() * saved_type(layout).bytes + overhead < 4096 * kMebibyte ? "w" : "w8";
 }
 
 class TiffWriter final : public ArrayWriter {
@@ -20,8 +21,9 @@ class TiffWriter final : public ArrayWriter {
         tiff_(path, file_.descriptor(), mode_for(layout)),
         columns_(layout.extent().x),
         rows_(layout.extent().y),
-        grey_(std::move(grey)) {
-    file_.require_room(layout.count() * (grey_ ? 1 : kFloatBytes));
+        grey_(std::move(grey)),
+        type_(grey_ ? SampleType{'u', 1} : saved_type(layout)) {
+    file_.require_room(layout.count() * type_.bytes);
   }
 
   void append(std::span<const float> values) override {
@@ -42,18 +44,18 @@ class TiffWriter final : public ArrayWriter {
     set(TIFFTAG_IMAGELENGTH, rows_);
     set(TIFFTAG_ROWSPERSTRIP, std::clamp<std::uint32_t>(kMebibyte / columns_, 1, rows_));
     set(TIFFTAG_SAMPLESPERPIXEL, 1);
-    set(TIFFTAG_BITSPERSAMPLE, grey_ ? 8 : 32);
-    set(TIFFTAG_SAMPLEFORMAT, grey_ ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_IEEEFP);
+    set(TIFFTAG_BITSPERSAMPLE, 8 * type_.bytes);
+    const int integers = type_.kind == 'u' ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_INT;
+    set(TIFFTAG_SAMPLEFORMAT, type_.kind == 'f' ? SAMPLEFORMAT_IEEEFP : integers);
     set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   }
 
   void write_row() {
     if (rows_written_ == 0) start_page();
-    std::vector<std::uint8_t> levels;
-    if (grey_) std::ranges::transform(row_, std::back_inserter(levels), std::cref(grey_));
-    void* samples = grey_ ? static_cast<void*>(levels.data()) : row_.data();
-    tiff_.require(TIFFWriteScanline(tiff_.get(), samples, rows_written_, 0) == 1);
+    if (grey_) std::ranges::transform(row_, row_.begin(), std::cref(grey_));
+    std::vector<std::byte> samples = encode_samples(row_, type_);
+    tiff_.require(TIFFWriteScanline(tiff_.get(), samples.data(), rows_written_, 0) == 1);
     row_.clear();
     rows_written_ = (rows_written_ + 1) % rows_;
     if (rows_written_ == 0) tiff_.require(TIFFWriteDirectory(tiff_.get()) == 1);
@@ -64,6 +66,7 @@ class TiffWriter final : public ArrayWriter {
   std::uint32_t columns_;
   std::uint32_t rows_;
   GreyScale grey_;
+  SampleType type_;
   std::uint32_t rows_written_ = 0;  // of this page
   std::vector<float> row_;
 };

@@ -7,7 +7,8 @@
 #include <set>
 
 #include "algorithms/text.hpp"
-#include "harness/io/raw_array.hpp"
+#include "harness/io/array_file.hpp"
+#include "harness/io/samples.hpp"
 
 namespace triptych {
 namespace {
@@ -35,8 +36,15 @@ void require_finite(const std::string& path, const Layout& layout, std::int64_t 
   if (at < std::ssize(values)) throw not_finite(path, offset + at, layout.shape, values[at]);
 }
 
+void require_kind(const InputSpec& input, const std::string& path, const ArrayFile& file) {
+  if (input.is_complex == (file.array.layout().vectors == Vectors::complex)) return;
+  throw bad_input(fmt::format("{}: its values are {}, and --{} takes {}", path, file.dtype,
+                              input.name,
+                              input.is_complex ? "complex ones, from .npy or .cfl" : "real ones"));
+}
+
 std::vector<std::string> doubts_about_geometry(const std::string& path, const Layout& layout) {
-  if (layout.vectors != Vectors::none) {
+  if (layout.vectors != Vectors::none && layout.vectors != Vectors::complex) {
     throw bad_input(fmt::format("{}: it has {} channels, and this input takes images of one", path,
                                 layout.shape.back()));
   }
@@ -119,6 +127,7 @@ Inputs Workloads::read_files(const Algorithm& algorithm, const Settings& given) 
       files.arrays[input.name] =
           hold(input.name, origin, [&] { return calibrated(input, given, files); });
     }
+    if (integer_type(dtypes_[path])) files.integer_types[input.name] = dtypes_[path];
   }
   return files;
 }
@@ -139,6 +148,8 @@ Array Workloads::array_from(const InputSpec& input, const std::string& path) {
   note_file(path, file.warnings);
   paths_read_.insert(paths_read_.end(), file.data_paths.begin(), file.data_paths.end());
   data_paths_[path] = file.data_paths;
+  if (!file.is_rescaled) dtypes_[path] = file.dtype;
+  require_kind(input, path, file);
   require_finite(path, file.array.layout(), 0, file.array.values());
   if (!input.heeds_geometry) note_file(path, doubts_about_geometry(path, file.array.layout()));
   if (input.full_scale > 0) scale_levels(file, input.full_scale);
@@ -171,12 +182,13 @@ void Workloads::require_apart(const std::string& input, const std::string& other
 // The file is read through once, so that a bad value is found before hours of work and not after.
 std::shared_ptr<const Sequence> Workloads::sequence_from(const std::string& path) {
   if (sequences_.contains(path)) return sequences_.at(path);
-  const std::optional<RawArray> raw = locate_images(path);
-  if (!raw) return nullptr;
-  note_file(path, raw->warnings);
-  const Sequence sequence = raw->as_sequence();
-  sequence.scan(std::bind_front(require_finite, path, raw->layout));
-  return sequences_[path] = std::make_shared<Sequence>(sequence);
+  const std::optional<SequenceFile> file = locate_images(path);
+  if (!file) return nullptr;
+  note_file(path, file->warnings);
+  paths_read_.insert(paths_read_.end(), file->data_paths.begin(), file->data_paths.end());
+  dtypes_[path] = file->dtype;
+  file->sequence.scan(std::bind_front(require_finite, path, file->sequence.layout));
+  return sequences_[path] = std::make_shared<Sequence>(file->sequence);
 }
 
 NumberTable Workloads::table_from(const InputSpec& input, const std::string& path) {

@@ -60,6 +60,7 @@ class Workloads {
   std::map<std::string, std::shared_ptr<const Sequence>> sequences_;  // by path
   std::vector<Path> paths_read_;
   std::map<std::string, std::vector<Path>> data_paths_;  // of each array, by the path that named it
+  std::map<std::string, std::string> dtypes_;            // likewise
   std::map<std::string, Checks> checks_;
   std::vector<std::string> warnings_;
   std::size_t warnings_taken_ = 0;

@@ -57,8 +57,8 @@ TEST_F(ArrayFiles, NpyInFortranOrderIsTransposed) {
 TEST_F(ArrayFiles, BadNpyNamesItsFault) {
   write_npy("'<f4'", "False", "(100000, 100000, 100)", "abcd");
   EXPECT_THAT(read_error("a.npy"), HasSubstr("but the file holds 4"));
-  write_npy("'<c8'", "False", "(1,)", "12345678");
-  EXPECT_THAT(read_error("a.npy"), HasSubstr("a.npy: its dtype '<c8'"));
+  write_npy("'<U2'", "False", "(1,)", "12345678");
+  EXPECT_THAT(read_error("a.npy"), HasSubstr("a.npy: its dtype '<U2'"));
   write_npy("[('x', '<f4')]", "False", "(1,)", "1234");
   EXPECT_THAT(read_error("a.npy"), HasSubstr("no array of plain numbers"));
   write_npy("'<f4'", "False", "(0, 3)", "");

@@ -103,10 +103,10 @@ TEST_F(MicroscopyFiles, ImagesStacksAndVolumesComeBackAsTheyWent) {
 }
 
 TEST_F(MicroscopyFiles, AnyImagesOfAStackAreReadAlone) {
-  for (const char* path : {"a.mrcs", "a.stk", "a.npy"}) {
+  for (const char* path : {"a.mrcs", "a.stk", "a.npy", "a.tif"}) {
     save_ramp(path, {.shape = {5, 1, 2}});
     std::vector<float> two(4);
-    if (const auto stack = locate_images(path)) stack->read(2, two);
+    if (const auto stack = locate_images(path)) stack->sequence.read(2, two);
     EXPECT_THAT(two, ElementsAre(0.5, 1.5, 2.5, 3.5)) << path;
   }
 }
