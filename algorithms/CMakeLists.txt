@@ -4,6 +4,9 @@ target_link_libraries(triptych_algorithms PUBLIC triptych_backends)
 # Neither changes a result. Without them, no loop with a square root or a choice is vectorised.
 target_compile_options(triptych_algorithms PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
+# Kernels that the host shares use std::array, std::min and their like.
+target_compile_options(triptych_algorithms PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
 
 triptych_list_algorithms(triptych_algorithms
   raycast
@@ -12,5 +15,6 @@ triptych_list_algorithms(triptych_algorithms
   hologram
   align
   morphon
+  motion
   increment
 )

@@ -72,6 +72,12 @@ Knob block_knob(const std::string& fallback, const std::string& stage) {
           }};
 }
 
+Knob sparing_block_knob(const std::string& fallback) {
+  Knob knob = block_knob(fallback);
+  knob.examples = {"4x32", "256x1"};
+  return knob;
+}
+
 Knob tile_knob(const std::string& fallback) {
   return {.parameter = {.name = "tile",
                         .type = Parameter::Type::extent,

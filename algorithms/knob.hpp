@@ -20,6 +20,8 @@ struct Knob {
 // --block: the threads of a CUDA block, or the invocations of a work group, in as many dimensions
 // as `fallback` has. For the kernel of one of the algorithm's own stages it is --block-STAGE.
 Knob block_knob(const std::string& fallback, const std::string& stage = "compute");
+// The same where each shape compiles many shaders, so that `verify` tries few.
+Knob sparing_block_knob(const std::string& fallback);
 // --tile: the pixels, or lines of voxels, that a CPU thread takes at a time.
 Knob tile_knob(const std::string& fallback);
 // --threads: OpenMP's.

@@ -1,6 +1,7 @@
 // The kernels, as ../kernels.hpp describes them.
 
 #include "algorithms/morphon/gl/frame.glsl"
+#include "algorithms/pyramid/pyramid.glsl"
 
 // From `low` towards the next pixel on each axis, in the moving image or else in the source.
 float interpolate(bool in_moving, int first, ivec3 sides, ivec3 low, Vector share) {
@@ -58,15 +59,15 @@ void standardise(ivec3 at) {
 }
 
 void reduce(ivec3 at) {
-  const float kWeights[] = {0.0625, 0.25, 0.375, 0.25, 0.0625};
   float sum = 0;
   for (int i = 0; i < (D == 2 ? 25 : 125); ++i) {
-    ivec3 tap = ivec3(i % 5, i / 5 % 5, D == 2 ? 2 : i / 25);
-    ivec3 mirrored = other - 1 - abs(other - 1 - abs(2 * at + tap - 2));
-    float weight = kWeights[tap.x] * kWeights[tap.y] * (D == 2 ? 1 : kWeights[tap.z]);
-    sum += weight * source[shape.source_offset + index_in(other, mirrored)];
+    ivec3 offset = ivec3(i % 5, i / 5 % 5, D == 2 ? 2 : i / 25) - 2;
+    ivec3 fine = 2 * at + offset;
+    ivec3 inside = ivec3(mirrored(fine.xy, other.xy), mirrored(fine.z, other.z));
+    int weight = binomial(offset.xy) * (D == 2 ? 1 : binomial(offset.z));
+    sum += weight * source[shape.source_offset + index_in(other, inside)];
   }
-  store(sum, at);
+  store(shifted_down(sum, 4 * D), at);
 }
 
 void clear(ivec3 at) {

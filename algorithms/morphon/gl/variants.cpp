@@ -101,24 +101,17 @@ class GlRegistrar final : public Registrar {
   std::vector<Dispatch> dispatches_;
 };
 
-// Each shape compiles a score of shaders, so `verify` tries few.
-Knob work_group_knob(const std::string& fallback) {
-  Knob knob = block_knob(fallback);
-  knob.examples = {"4x32", "256x1"};
-  return knob;
-}
-
 }  // namespace
 
 Variants<Registrar> Registrar::gl_variants() {
   return {make_variant({"plain",
                         "The slides' kernels, as compute shaders",
-                        {work_group_knob("16x16")},
+                        {sparing_block_knob("16x16")},
                         kTolerance},
                        construct<GlRegistrar, gl::Device, Style::apart>),
           make_variant({"tuned",
                         "Folded filters in tiles, and fused stages",
-                        {work_group_knob("32x4")},
+                        {sparing_block_knob("32x4")},
                         kTolerance},
                        construct<GlRegistrar, gl::Device, Style::fused>)};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/morphon/frame.hpp"
+#include "algorithms/pyramid/pyramid.hpp"
 
 namespace triptych::morphon::kernels {
 
@@ -60,30 +61,18 @@ struct Standardise {
   }
 };
 
-// [1 4 6 4 1] / 16 at the even pixels, mirrored without repeating the edge.
 struct Reduce {
   static constexpr const char* kName = "reduce";
 
-  static TRIPTYCH_INLINE int mirrored(int at, int side) {
-    return at < side ? std::abs(at) : 2 * side - 2 - at;
-  }
-
   template <int D>
   static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
-    constexpr Values<5> kWeights{0.0625F, 0.25F, 0.375F, 0.25F, 0.0625F};
     const Place sides = frame.other.sides;
-    float sum = 0;
-    for (int k = 0; k < (D == 3 ? 5 : 1); ++k) {
-      for (int j = 0; j < 5; ++j) {
-        const int z = D == 3 ? mirrored(2 * place.z + k - 2, sides.z) : 0;
-        const float* row =
-            frame.source + frame.other.index({0, mirrored(2 * place.y + j - 2, sides.y), z});
-        const float weight = D == 3 ? kWeights[j] * kWeights[k] : kWeights[j];
-        for (int i = 0; i < 5; ++i)
-          sum += weight * kWeights[i] * row[mirrored(2 * place.x + i - 2, sides.x)];
-      }
-    }
-    frame.target[frame.grid.index(place)] = sum;
+    const auto in_slice = [&](int offset) {
+      const int z = pyramid::mirrored(2 * place.z + offset, sides.z);
+      const pyramid::Plane slice{frame.source + frame.other.index({0, 0, z}), sides.x, sides.y};
+      return pyramid::reduced<float>(slice, place.x, place.y);
+    };
+    frame.target[frame.grid.index(place)] = D == 3 ? pyramid::binomial(in_slice) / 16 : in_slice(0);
   }
 };
 

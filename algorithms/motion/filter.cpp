@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "algorithms/motion/motion.hpp"
+
+namespace triptych::motion {
+namespace {
+
+constexpr Slot kFrame{Slot::Kind::gaussian, 0};
+constexpr Slot kResult{Slot::Kind::rebuilt, 0};
+
+}  // namespace
+
+void require_valid(const Options& options) {
+  if (!Extent{}.fits_in(options.size) || !options.size.fits_in({kLongestSide, kLongestSide})) {
+    throw bad_input(fmt::format("a frame of {}x{} cannot be filtered: a side is from 1 to {}",
+                                options.size.x, options.size.y, kLongestSide));
+  }
+  if (options.noise == 0 || (options.noise >= kLeastNoise && options.noise <= kMostNoise)) return;
+  throw bad_input(fmt::format("--noise is 0, or from {} to {}", kLeastNoise, kMostNoise));
+}
+
+Filter::Filter(const Options& options, Style style)
+    : options_(options), style_(options.noise == 0 ? Style::apart : style) {
+  require_valid(options);
+  schedule_ = make_schedule(options, style_);
+}
+
+void Filter::push(std::span<const float> frame, std::span<float> filtered, StageClock& clock) {
+  if (std::ssize(frame) != options_.size.count() || filtered.size() != frame.size()) {
+    throw bad_input(
+        fmt::format("this filter takes frames of {}x{}", options_.size.x, options_.size.y));
+  }
+  clock.upload([&] { upload(kFrame, frame); });
+  clock.compute([&] {
+    if (is_fused()) {
+      run_fused(pass_);
+    } else {
+      run_by_stages(schedule_.passes.at(pass_), clock);
+    }
+  });
+  clock.download([&] { download(kResult, filtered); });
+  pass_ = pass_ == 1 ? 2 : 1;
+}
+
+std::vector<float> Filter::image(const Slot& slot) {
+  if (!schedule_.images.contains(slot)) throw bad_input("this filter keeps no such image");
+  std::vector<float> values(schedule_.images.at(slot).count());
+  download(slot, values);
+  return values;
+}
+
+float Filter::per_noise(const Step& step) const {
+  if (options_.noise == 0 || step.target.level == kBands) return 0;
+  return static_cast<float>(1 / (options_.noise * kNoiseShares.at(step.target.level)));
+}
+
+Operands Filter::operands_of(const Step& step,
+                             const std::function<float*(const Slot&)>& start) const {
+  const auto plane_of = [&](const Slot& slot) {
+    const Extent size = options_.size_at(slot.level);
+    return Plane{start(slot), static_cast<int>(size.x), static_cast<int>(size.y)};
+  };
+  const Plane target = plane_of(step.target);
+  Operands operands{{}, start(step.target), target.width, target.height, per_noise(step)};
+  std::ranges::transform(step.sources, operands.sources.begin(), plane_of);
+  return operands;
+}
+
+void Filter::run_untimed(const Pass& pass) {
+  for (const Step& step : pass.building) run(step);
+  for (const Step& step : pass.filtering) run(step);
+}
+
+// A stage that no step belongs to, such as the first frame's temporal one, takes no time.
+void Filter::run_by_stages(const Pass& pass, StageClock& clock) {
+  if (pass_ == 0) {
+    for (const char* stage : {stages::kTemporal, stages::kSmooth}) clock.part(stage, [] {});
+  }
+  clock.part(stages::kBuild, [&] { run_timed(pass.building, clock); });
+  run_timed(pass.filtering, clock);
+}
+
+// But for those of the stage that holds others, which is being timed already.
+void Filter::run_timed(std::span<const Step> steps, StageClock& clock) {
+  for (auto step = steps.begin(); step != steps.end();) {
+    const std::string stage = step->stage;
+    const auto run_stage = [&] {
+      for (; step != steps.end() && step->stage == stage; ++step) run(*step);
+    };
+    if (stage == stages::kBuild) {
+      run_stage();
+    } else {
+      clock.part(stage, run_stage);
+    }
+  }
+}
+
+// A step reads each of its sources once, and writes its target.
+Demands Filter::demands(std::int64_t frames) const {
+  Demands demands;
+  const auto count = [&](const Step& step, const std::string& stage, std::int64_t times) {
+    std::int64_t pixels = schedule_.images.at(step.target).count();
+    for (const Slot& source : step.sources) pixels += schedule_.images.at(source).count();
+    demands[stage][Resource::memory] += static_cast<double>(times * pixels * kFloatBytes);
+  };
+  for (const int pass : {0, 1}) {
+    const std::int64_t times = pass == 0 ? 1 : frames - 1;
+    for (const Step& step : schedule_.passes.at(pass).building) {
+      for (const std::string& stage : std::set<std::string>{"compute", stages::kBuild, step.stage})
+        count(step, stage, times);
+    }
+    for (const Step& step : schedule_.passes.at(pass).filtering) {
+      for (const char* stage : {"compute", step.stage}) count(step, stage, times);
+    }
+  }
+  return demands;
+}
+
+}  // namespace triptych::motion

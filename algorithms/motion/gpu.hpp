@@ -1,0 +1,23 @@
+// What cuda and gl share in running a step.
+#pragma once
+
+#include "algorithms/motion/kernels.hpp"
+#include "backends/extent.hpp"
+
+namespace triptych::motion {
+
+// What a block takes of a fused kernel's target, whatever its own shape. The patches then fit the
+// 32 KiB of shared memory that every device has.
+inline constexpr Extent kGpuTile{32, 16};
+
+inline bool works_in_tiles(const kernels::Any& kernel) {
+  return std::visit([]<class Kernel>(Kernel) { return std::is_base_of_v<kernels::Fused, Kernel>; },
+                    kernel);
+}
+
+inline Extent threads_for(const kernels::Any& kernel, const Extent& target, const Extent& block) {
+  if (!works_in_tiles(kernel)) return target;
+  return {ceil_div(target.x, kGpuTile.x) * block.x, ceil_div(target.y, kGpuTile.y) * block.y};
+}
+
+}  // namespace triptych::motion

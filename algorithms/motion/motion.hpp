@@ -1,0 +1,73 @@
+// A multi-scale motion filter, which takes the noise out of a sequence and leaves what moves sharp.
+// Keck (2009) names its stages and times them; their definition is this project's.
+#pragma once
+
+#include "algorithms/engine.hpp"
+#include "algorithms/motion/schedule.hpp"
+
+namespace triptych::motion {
+
+inline constexpr std::int64_t kLongestSide = 16384;
+// Of the magnitudes in a frame, under integer arithmetic: 256 times that, and more, fits 32 bits.
+inline constexpr float kLargestInteger = 0x1p22F;
+inline constexpr double kLeastNoise = 1e-30;  // other than 0
+inline constexpr double kMostNoise = 1e30;
+
+// As a share of the largest value. A rounding of 2⁻²⁴ is magnified by as much as an edge stands out
+// of a band's noise, for which this allows 2¹⁰.
+inline constexpr double kTolerance = 0x1p-14;
+
+// Throws `bad_input`.
+void require_valid(const Options& options);
+
+class Filter : public BasicEngine {
+ public:
+  using Engine = Filter;
+  using Options = motion::Options;
+  static Variants<Filter> cpu_variants();
+  static Variants<Filter> cuda_variants();
+  static Variants<Filter> gl_variants();
+
+  // Takes a sequence's next frame, [y][x], and gives it back filtered. Under integer arithmetic its
+  // values are whole, and within ±kLargestInteger.
+  void push(std::span<const float> frame, std::span<float> filtered, StageClock& clock);
+  // The next frame is the first of a sequence.
+  void restart() { pass_ = 0; }
+
+  // One of the schedule's images, as the last frame left it.
+  [[nodiscard]] std::vector<float> image(const Slot& slot);
+  [[nodiscard]] Demands demands(std::int64_t frames) const;
+
+ protected:
+  // With no noise there is nothing to fuse, whatever the style.
+  Filter(const Options& options, Style style);
+
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+  [[nodiscard]] bool is_fused() const { return style_ == Style::fused; }
+
+  [[nodiscard]] float per_noise(const Step& step) const;
+  // `start(slot)` is where that begins in the device's memory.
+  [[nodiscard]] Operands operands_of(const Step& step,
+                                     const std::function<float*(const Slot&)>& start) const;
+
+  void run_untimed(const Pass& pass);
+
+ private:
+  virtual void upload(const Slot& slot, std::span<const float> values) = 0;
+  virtual void run(const Step& step) = 0;
+  virtual void run_fused(std::size_t pass) { run_untimed(schedule_.passes.at(pass)); }
+  virtual void download(const Slot& slot, std::span<float> values) = 0;
+
+  void run_by_stages(const Pass& pass, StageClock& clock);
+  void run_timed(std::span<const Step> steps, StageClock& clock);
+
+  Options options_;
+  Style style_;
+  Schedule schedule_;
+  std::size_t pass_ = 0;
+};
+
+Algorithm algorithm();
+
+}  // namespace triptych::motion

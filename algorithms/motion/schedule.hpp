@@ -1,0 +1,67 @@
+// What is done to a frame, laid out once as steps that any backend can run.
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "algorithms/motion/kernels.hpp"
+#include "algorithms/motion/options.hpp"
+
+namespace triptych::motion {
+
+namespace stages {
+inline constexpr const char* kReduce = "reduce";
+inline constexpr const char* kExpand = "expand";
+inline constexpr const char* kBuild = "build";  // both of those, and subtracting
+inline constexpr const char* kTemporal = "temporal";
+inline constexpr const char* kSmooth = "smooth";
+inline constexpr const char* kRebuild = "rebuild";
+inline constexpr std::array kAll{kReduce, kExpand, kBuild, kTemporal, kSmooth, kRebuild};
+}  // namespace stages
+
+// One of the images on the device.
+struct Slot {
+  enum class Kind : std::uint8_t {
+    gaussian,  // On level 0 this is the frame,
+    expanded,
+    band,
+    even_state,  // Frames take turns.
+    odd_state,
+    guide,
+    slope_x,
+    slope_y,
+    rebuilt,  // and this the result.
+  };
+
+  Kind kind;
+  int level;
+
+  auto operator<=>(const Slot&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+struct Step {
+  kernels::Any kernel;
+  const char* stage;
+  std::vector<Slot> sources;
+  Slot target;
+};
+
+enum class Style : std::uint8_t { apart, fused };
+
+// A frame's steps.
+struct Pass {
+  std::vector<Step> building;
+  std::vector<Step> filtering;
+};
+
+struct Schedule {
+  std::array<Pass, 3> passes;  // for the first frame, and then for odd and even ones
+  std::map<Slot, Extent> images;
+
+  [[nodiscard]] std::vector<Step> steps() const;
+};
+
+Schedule make_schedule(const Options& options, Style style);
+
+}  // namespace triptych::motion

@@ -1,0 +1,185 @@
+// The fused kernels, for cpu and cuda. A team, which is a CUDA block or one CPU thread, works out a
+// tile of the target, and keeps every image on the way in shared memory or the cache.
+//
+// A team has `kTileWidth` and `kTileHeight`, both even; `for_each(box, limit, work)`, which shares
+// out the pixels (x, y) that are in both boxes; and `wait()`, until all that is done.
+#pragma once
+
+#include "algorithms/motion/kernels.hpp"
+
+namespace triptych::motion {
+
+// How far past its tile a team keeps images. The filters reach 3, and expanding goes by pairs.
+inline constexpr int kMargin = 4;
+
+struct Box {
+  int left;
+  int top;
+  int width;
+  int height;
+
+  [[nodiscard]] TRIPTYCH_INLINE int right() const { return left + width; }
+  [[nodiscard]] TRIPTYCH_INLINE int bottom() const { return top + height; }
+
+  [[nodiscard]] TRIPTYCH_INLINE bool has(int x, int y) const {
+    return x >= left && x < right() && y >= top && y < bottom();
+  }
+  [[nodiscard]] TRIPTYCH_INLINE Box grown(int across, int down) const {
+    return {left - across, top - down, width + 2 * across, height + 2 * down};
+  }
+  [[nodiscard]] TRIPTYCH_INLINE Box grown(int reach) const { return grown(reach, reach); }
+  [[nodiscard]] TRIPTYCH_INLINE Box halved() const {
+    return {left / 2, top / 2, (width + 1) / 2, (height + 1) / 2};
+  }
+  [[nodiscard]] TRIPTYCH_INLINE Box within(const Box& other) const {
+    const int x = std::max(left, other.left);
+    const int y = std::max(top, other.top);
+    return {x, y, std::min(right(), other.right()) - x, std::min(bottom(), other.bottom()) - y};
+  }
+};
+
+// Part of an image, which is indexed as the whole is.
+template <class Value>
+struct Patch {
+  Value* values;
+  Box box;
+
+  TRIPTYCH_INLINE Value& operator()(int x, int y) const {
+    return values[(y - box.top) * box.width + (x - box.left)];
+  }
+};
+
+// A team's memory.
+template <class Team, class Sum, class Kernel>
+struct Room {
+  static constexpr int kWidth = Team::kTileWidth + 2 * kMargin;
+  static constexpr int kHeight = Team::kTileHeight + 2 * kMargin;
+  static constexpr int kPatches = std::is_same_v<Kernel, kernels::Update> ? 2 : 7;
+
+  std::array<Sum, (kWidth / 2 + 2) * (kHeight / 2 + 2)> coarse;
+  std::array<std::array<float, kWidth * kHeight>, kPatches> patches;
+};
+
+template <class Team, class Sum, class Kernel>
+class TileWork {
+ public:
+  TRIPTYCH_INLINE TileWork(const Operands& in, Room<Team, Sum, Kernel>& room, int column, int row)
+      : in_(in),
+        room_(room),
+        image_{0, 0, in.width, in.height},
+        tile_{column * Team::kTileWidth, row * Team::kTileHeight, Team::kTileWidth,
+              Team::kTileHeight} {}
+
+  TRIPTYCH_INLINE void run(kernels::Update /*kernel*/) const {
+    const Plane state = in_.sources[1];
+    const Plane level = in_.sources[2];
+    const Patch<float> expanded = expand(patch(0), 2);
+    const Patch<float> change = fill(patch(1), 1, [=](int x, int y) {
+      return level.inside(x, y) - expanded(x, y) - state.inside(x, y);
+    });
+    finish([=, per_noise = in_.per_noise](int x, int y) {
+      return state.inside(x, y) + temporal_step(around(change, x, y), per_noise);
+    });
+  }
+
+  TRIPTYCH_INLINE void run(kernels::Rebuild /*kernel*/) const {
+    const Plane given = in_.sources[1];
+    const Patch<float> expanded = expand(patch(0), 4);
+    const Patch<float> state = fill(patch(1), 2, [=](int x, int y) { return given.inside(x, y); });
+    const Patch<float> guide =
+        fill(patch(2), 3, [=](int x, int y) { return expanded(x, y) + given.inside(x, y); });
+    const Tensors rows = tensors_along_rows(guide);
+    finish([=](int x, int y) {
+      const Tensor sum = pyramid::binomial([&](int down) { return rows.at(x, y + down); });
+      return expanded(x, y) + smoothed(around(state, x, y), sum);
+    });
+  }
+
+ private:
+  struct Tensors {
+    Patch<float> xx;
+    Patch<float> xy;
+    Patch<float> yy;
+
+    [[nodiscard]] TRIPTYCH_INLINE Tensor at(int x, int y) const {
+      return {xx(x, y), xy(x, y), yy(x, y)};
+    }
+  };
+
+  [[nodiscard]] TRIPTYCH_INLINE Patch<float> patch(int index) const {
+    return {room_.patches[index].data(), tile_.grown(kMargin)};
+  }
+
+  // The first source, up to an even `reach` past the tile, but not past the image.
+  [[nodiscard]] TRIPTYCH_INLINE Patch<float> expand(const Patch<float> fine, int reach) const {
+    const Plane source = in_.sources[0];
+    const Box quads = tile_.grown(reach).halved();
+    const Patch<Sum> coarse{room_.coarse.data(), quads.grown(1)};
+    Team::for_each(coarse.box, image_.halved().grown(1), [=](int x, int y) {
+      coarse(x, y) = pyramid::as_term<Sum>(source.to_expand(x, y));
+    });
+    Team::wait();
+    Team::for_each(quads, image_.halved(), [=](int x, int y) {
+      fine(2 * x, 2 * y) = pyramid::expanded(false, false, around(coarse, x, y));
+      fine(2 * x + 1, 2 * y) = pyramid::expanded(true, false, around(coarse, x, y));
+      fine(2 * x, 2 * y + 1) = pyramid::expanded(false, true, around(coarse, x, y));
+      fine(2 * x + 1, 2 * y + 1) = pyramid::expanded(true, true, around(coarse, x, y));
+    });
+    Team::wait();
+    return fine;
+  }
+
+  // With `value(x, y)` up to `reach` past the tile, mirrored where that is past the image.
+  template <class Function>
+  [[nodiscard]] TRIPTYCH_INLINE Patch<float> fill(const Patch<float> patch, int reach,
+                                                  const Function value) const {
+    const Box box = tile_.grown(reach);
+    Team::for_each(box, image_, [=](int x, int y) { patch(x, y) = value(x, y); });
+    Team::wait();
+    if (image_.has(box.left, box.top) && image_.has(box.right() - 1, box.bottom() - 1))
+      return patch;
+
+    const auto mirror = [=, image = image_](int x, int y) {
+      patch(x, y) = patch(pyramid::mirrored(x, image.width), pyramid::mirrored(y, image.height));
+    };
+    const Box beside = box.within(image_.grown(reach, 0));
+    const Box above_and_below = box.within(image_.grown(reach));
+    Team::for_each({-reach, box.top, reach, box.height}, beside, mirror);
+    Team::for_each({image_.width, box.top, reach, box.height}, beside, mirror);
+    Team::for_each({box.left, -reach, box.width, reach}, above_and_below, mirror);
+    Team::for_each({box.left, image_.height, box.width, reach}, above_and_below, mirror);
+    Team::wait();
+    return patch;
+  }
+
+  // Under the kernel along x. They take the guide's place.
+  [[nodiscard]] TRIPTYCH_INLINE Tensors tensors_along_rows(const Patch<float> guide) const {
+    const float per_noise = in_.per_noise;
+    const Patch<float> slope_x = fill(
+        patch(3), 2, [=](int x, int y) { return gradient(around(guide, x, y), 1, 0, per_noise); });
+    const Patch<float> slope_y = fill(
+        patch(4), 2, [=](int x, int y) { return gradient(around(guide, x, y), 0, 1, per_noise); });
+    const Tensors rows{guide, patch(5), patch(6)};
+    Team::for_each(tile_.grown(0, 2), image_.grown(0, 2), [=](int x, int y) {
+      const Tensor sum = pyramid::binomial(
+          [&](int across) { return Tensor::of(slope_x(x + across, y), slope_y(x + across, y)); });
+      rows.xx(x, y) = sum.xx;
+      rows.xy(x, y) = sum.xy;
+      rows.yy(x, y) = sum.yy;
+    });
+    Team::wait();
+    return rows;
+  }
+
+  template <class Function>
+  TRIPTYCH_INLINE void finish(const Function value) const {
+    Team::for_each(tile_, image_, [=, in = in_](int x, int y) { in.store(x, y, value(x, y)); });
+  }
+
+  const Operands& in_;
+  Room<Team, Sum, Kernel>& room_;
+  Box image_;
+  Box tile_;
+};
+
+}  // namespace triptych::motion
