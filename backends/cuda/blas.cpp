@@ -1,28 +1,19 @@
 #include "backends/cuda/blas.hpp"
 
 #include <cublas_v2.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include "backends/cuda/graph.hpp"
+#include "backends/cuda/library.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::cuda {
 namespace {
 
-void* open_library() {
-  void* library = dlopen(fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR).c_str(), RTLD_LAZY);
-  if (library == nullptr) throw unsupported(fmt::format("cuBLAS cannot be loaded: {}", dlerror()));
-  return library;
-}
-
-// cuBLAS takes a tenth of a second to load, which linking it would add to every command.
 template <class Function>
 Function* load(const char* name) {
-  static void* const library = open_library();
-  void* function = dlsym(library, name);
-  if (function == nullptr) throw unsupported(fmt::format("this cuBLAS has no {}", name));
-  return reinterpret_cast<Function*>(function);
+  static const Library library("cuBLAS", CUBLAS_VER_MAJOR);
+  return library.load<Function>(name);
 }
 
 // The header overloads these names, so their types are spelt out.
@@ -37,7 +28,7 @@ using GemmBatchEx = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOper
                                    cudaDataType, int, long long, int, cublasComputeType_t,
                                    cublasGemmAlgo_t);
 
-struct Library {
+struct Functions {
   decltype(&cublasCreate_v2) create = load<decltype(cublasCreate_v2)>("cublasCreate_v2");
   decltype(&cublasDestroy_v2) destroy = load<decltype(cublasDestroy_v2)>("cublasDestroy_v2");
   decltype(&cublasSetWorkspace_v2) set_workspace =
@@ -49,9 +40,9 @@ struct Library {
   GemmEx* gemm = load<GemmEx>("cublasGemmEx");
 };
 
-const Library& cublas() {
-  static const Library library;
-  return library;
+const Functions& cublas() {
+  static const Functions functions;
+  return functions;
 }
 
 // `action` completes "cuBLAS could not ...".

@@ -23,8 +23,8 @@ class Buffer {
 
   [[nodiscard]] GLuint name() const { return name_.get(); }
 
-  void upload(std::span<const T> host) {
-    glNamedBufferSubData(name_.get(), 0, host.size_bytes(), host.data());
+  void upload(std::span<const T> host, std::int64_t offset = 0) {
+    glNamedBufferSubData(name_.get(), offset * sizeof(T), host.size_bytes(), host.data());
     check("upload a buffer");
   }
 

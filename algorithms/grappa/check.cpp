@@ -1,0 +1,178 @@
+#include "algorithms/grappa/check.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <set>
+
+#include "algorithms/element_check.hpp"
+#include "algorithms/grappa/fourier.hpp"
+#include "algorithms/grappa/reference.hpp"
+#include "algorithms/grappa/synthetic.hpp"
+#include "algorithms/random.hpp"
+#include "backends/cpu/device.hpp"
+
+namespace triptych::grappa {
+namespace {
+
+constexpr std::int64_t kComparedSamples = 4096;
+
+struct Expectation {
+  std::int64_t sample;
+  Estimate estimate;
+};
+
+// A seeded choice. Every fourth lies in a line or at a point that the kernel overhangs the edge
+// from.
+std::vector<Expectation> expectations(const Task& task, const Inputs& inputs, std::int64_t slice) {
+  const Options& options = task.options;
+  const Sampling& sampling = task.samplings[slice];
+  if (sampling.acceleration == 1) return {};
+  const Kspace kspace{slice_of(inputs, kKspace, slice), options.size, sampling.axis};
+  const Reference reference(options, sampling,
+                            options.calibration ? Kspace{slice_of(inputs, kCalibration, slice),
+                                                         *options.calibration, sampling.axis}
+                                                : kspace);
+  const std::uint64_t seed = task.settings.integer("seed");
+  std::uint64_t draws = 0;
+  const auto draw = [&](std::int64_t count, bool near_edge) {
+    const std::int64_t reach = std::min<std::int64_t>(sampling.acceleration, count);
+    if (!near_edge) return random_index(seed, draws++, count);
+    return (count - reach + random_index(seed, draws++, 2 * reach)) % count;
+  };
+  std::vector<Expectation> expected;
+  for (std::int64_t i = 0; i < kComparedSamples; ++i) {
+    const std::int64_t coil = i % options.size.z;
+    const std::int64_t kind = draw(8, false);
+    const std::int64_t line = draw(kspace.lines(), kind == 0);
+    const std::int64_t point = draw(kspace.points(), kind == 1);
+    if (sampling.kept[line].has(static_cast<int>(point))) continue;
+    expected.push_back({slice * options.size.count() + kspace.index(coil, line, point),
+                        reference.estimate(kspace, coil, line, point)});
+  }
+  return expected;
+}
+
+std::vector<float> true_images(const Task& task, const Inputs& inputs) {
+  if (!task.synthetic && !inputs.arrays.contains(kTruth)) return {};
+  const Extent size = task.options.size;
+  const CoilTransform transform(size);
+  std::vector<float> images(task.image_layout().count());
+  std::vector<Phasor> full(size.count());
+  for (std::int64_t slice = 0; slice < task.slices(); ++slice) {
+    if (task.synthetic) {
+      full = synthetic_slice(task, slice);
+    } else {
+      std::memcpy(full.data(), slice_of(inputs, kTruth, slice).data(),
+                  full.size() * sizeof(Phasor));
+    }
+    const auto image = std::span(images).subspan(slice * size.x * size.y, size.x * size.y);
+    transform.make_image(full.data(), full.data(), image, cpu::default_threads());
+  }
+  return images;
+}
+
+double length_of(std::span<const float> values) {
+  double squares = 0;
+  for (const double value : values) squares += value * value;
+  return std::sqrt(squares);
+}
+
+// Both outputs come in one piece, and the image first.
+class GrappaCheck final : public Check {
+ public:
+  GrappaCheck(const Task& task, const Inputs& inputs)
+      : task_(task),
+        given_(inputs.arrays.at(kKspace)),
+        compared_{0, task.slices() - 1},
+        truth_(true_images(task, inputs)) {
+    for (const std::int64_t slice : compared_)
+      std::ranges::move(expectations(task, inputs, slice), std::back_inserter(expected_));
+  }
+
+  void inspect(const std::string& output, std::int64_t /*offset*/,
+               std::span<const float> values) override {
+    if (output == kImage) {
+      images_.assign(values.begin(), values.end());
+      return;
+    }
+    seen_ = {};
+    compare_samples(values);
+    const std::int64_t floats = 2 * task_.options.size.count();
+    for (std::int64_t slice = 0; slice < task_.slices(); ++slice) {
+      if (!keeps_samples(slice, values.subspan(slice * floats, floats))) seen_.error = INFINITY;
+      compare_image(slice, values.subspan(slice * floats, floats));
+    }
+    score();
+  }
+
+  Assessment conclude() override {
+    images_.clear();
+    return std::exchange(seen_, {.error = INFINITY});
+  }
+
+ private:
+  void note(double miss, double scale) {
+    if (miss > 0) seen_.error = std::max(seen_.error, miss / scale);
+  }
+
+  void compare_samples(std::span<const float> filled) {
+    for (const auto& [sample, right] : expected_) {
+      const std::complex<double> seen(filled[2 * sample], filled[2 * sample + 1]);
+      note(std::abs(seen - right.value), right.scale);
+    }
+  }
+
+  [[nodiscard]] bool keeps_samples(std::int64_t slice, std::span<const float> parts) const {
+    const Sampling& sampling = task_.samplings[slice];
+    const Kspace filled{parts, task_.options.size, sampling.axis};
+    const Kspace given{given_->values().subspan(slice * parts.size(), parts.size()), filled.size,
+                       sampling.axis};
+    for (std::int64_t coil = 0; coil < filled.size.z; ++coil) {
+      for (std::int64_t line = 0; line < filled.lines(); ++line) {
+        for (int point = sampling.kept[line].first; point < sampling.kept[line].end; ++point) {
+          if (filled(coil, line, point) != given(coil, line, point)) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  // By Parseval's theorem, the image is as long a vector as its k-space.
+  void compare_image(std::int64_t slice, std::span<const float> filled) {
+    const Extent size = task_.options.size;
+    const auto image = std::span(images_).subspan(slice * size.x * size.y, size.x * size.y);
+    const double length = length_of(filled);
+    note(std::abs(length_of(image) - length), length);
+    if (!compared_.contains(slice)) return;
+    const double brightest = largest_magnitude(image);
+    for (const std::int64_t row : {size.y / 3, size.y - 1}) {
+      const std::vector<double> right = reference_image_row(filled, size, row);
+      for (std::int64_t x = 0; x < size.x; ++x)
+        note(std::abs(image[row * size.x + x] - right[x]), brightest);
+    }
+  }
+
+  void score() {
+    const double length = length_of(truth_);
+    if (length == 0) return;
+    std::ranges::transform(images_, truth_, images_.begin(), std::minus());
+    seen_.quality[kImageError] = length_of(images_) / length;
+  }
+
+  Task task_;
+  std::shared_ptr<const Array> given_;
+  std::set<std::int64_t> compared_;
+  std::vector<float> truth_;
+  std::vector<Expectation> expected_;
+  std::vector<float> images_;
+  Assessment seen_{.error = INFINITY};
+};
+
+}  // namespace
+
+std::unique_ptr<Check> make_check(const Task& task, const Inputs& inputs) {
+  return std::make_unique<GrappaCheck>(task, inputs);
+}
+
+}  // namespace triptych::grappa

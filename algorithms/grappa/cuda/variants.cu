@@ -1,0 +1,153 @@
+#include "algorithms/grappa/cuda/plain.cuh"
+#include "algorithms/grappa/cuda/products.cuh"
+#include "algorithms/grappa/grappa.hpp"
+#include "backends/cuda/cholesky.hpp"
+#include "backends/cuda/fft.hpp"
+#include "backends/cuda/launch.cuh"
+
+namespace triptych::grappa {
+namespace {
+
+using SliceKernel = cuda::Kernel<void (*)(Slice)>;
+
+constexpr Extent kTileBlock{kSide, kSide};
+
+class PlainSums {
+ public:
+  PlainSums(cuda::Device& device, const Extent& block)
+      : fill_(device, fill_each, block),
+        correlate_(device, correlate_each, block, stages::kCalibrate) {}
+
+  void correlate(const Slice& slice) const {
+    correlate_.launch({slice.plan.sources(), slice.plan.columns()}, slice);
+  }
+  void fill(const Slice& slice) const {
+    fill_.launch({slice.plan.slice.points, slice.plan.targets(), slice.plan.gaps()}, slice);
+  }
+
+ private:
+  SliceKernel fill_;
+  SliceKernel correlate_;
+};
+
+class TiledSums {
+ public:
+  TiledSums(cuda::Device& device, const Extent& /*block*/)
+      : fill_(device, fill_in_tiles, kTileBlock, stages::kApply),
+        correlate_(device, correlate_in_tiles, kTileBlock, stages::kCalibrate) {}
+
+  void correlate(const Slice& slice) const {
+    correlate_.launch(Correlation::threads_for(slice.plan.sources(), slice.plan.columns()), slice);
+  }
+  void fill(const Slice& slice) const {
+    const Extent threads = Filling::threads_for(slice.plan.slice.points, slice.plan.targets());
+    fill_.launch({threads.x, threads.y, slice.plan.gaps()}, slice);
+  }
+
+ private:
+  SliceKernel fill_;
+  SliceKernel correlate_;
+};
+
+// The image of filled k-space.
+class Imager {
+ public:
+  Imager(cuda::Device& device, const Extent& size, const Extent& block)
+      : size_(size),
+        transpose_(device, transpose, block),
+        combine_(device, combine_each, block, stages::kImage),
+        columns_(device, size.count(), "the coils' images"),
+        rows_(device, size.count(), "the coils' images"),
+        along_y_(device, {size.y, size.x * size.z}),
+        along_x_(device, {size.x, size.y * size.z}) {}
+
+  void run(const Phasor* kspace, Vec3<int> sides, float* image) const {
+    transpose_.launch({size_.y, size_.x, size_.z}, kspace, columns_.as<Phasor>(),
+                      Vec3<int>{sides.y, sides.x, sides.z});
+    along_y_.transform(columns_, FftDirection::inverse);
+    transpose_.launch(size_, columns_.as<Phasor>(), rows_.as<Phasor>(), sides);
+    along_x_.transform(rows_, FftDirection::inverse);
+    combine_.launch({size_.x, size_.y}, rows_.as<Phasor>(), image, sides);
+  }
+
+ private:
+  Extent size_;
+  cuda::Kernel<decltype(&transpose)> transpose_;
+  cuda::Kernel<decltype(&combine_each)> combine_;
+  cuda::Buffer<float2> columns_;
+  cuda::Buffer<float2> rows_;
+  cuda::Fft along_y_;
+  cuda::Fft along_x_;
+};
+
+template <class Sums>
+class CudaReconstructor final : public Reconstructor {
+ public:
+  CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs)
+      : Reconstructor(options),
+        sums_(device, knobs.extent("block")),
+        imager_(device, options.size, knobs.extent("block")),
+        regularize_(device, regularize, kTileBlock, stages::kCalibrate),
+        narrow_(device, narrow_weights, kTileBlock, stages::kCalibrate),
+        cholesky_(device, static_cast<int>(options.sources())),
+        samples_(device, 2 * options.samples(), "k-space"),
+        kept_(device, options.most_lines(), "the sampling"),
+        system_(device, options.most_entries(), "GRAPPA's equations"),
+        weights_(device, options.sources() * options.most_targets(), "GRAPPA's weights"),
+        image_(device, options.size.x * options.size.y, "the image") {}
+
+ private:
+  [[nodiscard]] Slice slice_for(const Plan& plan) const {
+    return {plan, samples_.as<Phasor>(), kept_.data(), system_.data(), weights_.data()};
+  }
+
+  void upload(const Data& data, std::span<const Range> kept) override {
+    kept_.upload(kept);
+    samples_.queue_upload(data.kspace);
+    if (!data.calibration.empty()) samples_.queue_upload(data.calibration, std::ssize(data.kspace));
+  }
+
+  void calibrate(const Plan& plan) override {
+    const Slice slice = slice_for(plan);
+    sums_.correlate(slice);
+    regularize_.launch(kTileBlock, slice, options().regularization);
+    cholesky_.solve(system_.as<double2>(), plan.targets());
+    narrow_.launch({plan.sources(), plan.targets()}, slice);
+  }
+
+  void apply(const Plan& plan) override { sums_.fill(slice_for(plan)); }
+  void make_image() override { imager_.run(samples_.as<Phasor>(), sides(), image_.data()); }
+
+  void download(const Data& data) override {
+    cholesky_.require_solved();
+    samples_.download(data.filled);
+    image_.download(data.image);
+  }
+
+  Sums sums_;
+  Imager imager_;
+  cuda::Kernel<decltype(&regularize)> regularize_;
+  SliceKernel narrow_;
+  cuda::Cholesky cholesky_;
+  cuda::Buffer<float> samples_;
+  cuda::Buffer<Range> kept_;
+  cuda::Buffer<WidePhasor> system_;
+  cuda::Buffer<Phasor> weights_;
+  cuda::Buffer<float> image_;
+};
+
+}  // namespace
+
+Variants<Reconstructor> Reconstructor::cuda_variants() {
+  return {
+      make_variant({"plain",
+                    "A thread for each entry of the equations, and for each missing sample",
+                    {block_knob("32x8")},
+                    kTolerance},
+                   construct<CudaReconstructor<PlainSums>, cuda::Device>),
+      make_variant(
+          {"tuned", "Both as matrix products in shared memory", {block_knob("8x16")}, kTolerance},
+          construct<CudaReconstructor<TiledSums>, cuda::Device>)};
+}
+
+}  // namespace triptych::grappa

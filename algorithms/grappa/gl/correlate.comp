@@ -1,0 +1,26 @@
+// Adds one line of fits to an entry of the equations. A line at a time keeps each dispatch short.
+
+#include "algorithms/grappa/gl/plan.glsl"
+
+layout(std430, binding = 2) buffer System { dvec2 system[]; };
+
+uniform int fit_line;
+
+void main() {
+  int source = int(gl_GlobalInvocationID.x);
+  int column = int(gl_GlobalInvocationID.y);
+  if (source >= sources() || column >= sources() + targets()) return;
+  if (source < column && column < sources()) return;
+
+  ivec3 first_fit = ivec3(0, fit_line + lines_before() * acceleration, kernel_points / 2);
+  ivec3 tap = column < sources() ? source_tap(column) : target_tap(column - sources());
+  int left = index_in(block, first_fit + source_tap(source));
+  int right = index_in(block, first_fit + tap);
+  dvec2 sum = dvec2(0);
+  for (int point = 0; point <= block.points - kernel_points; ++point) {
+    dvec2 a = samples[left + point * block.point_stride];
+    dvec2 b = samples[right + point * block.point_stride];
+    sum += dvec2(a.x * b.x + a.y * b.y, a.x * b.y - a.y * b.x);
+  }
+  system[column * sources() + source] += sum;
+}

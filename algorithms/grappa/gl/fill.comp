@@ -1,0 +1,36 @@
+// An invocation for each missing sample: points by targets by gaps.
+
+#include "algorithms/grappa/gl/plan.glsl"
+
+layout(std430, binding = 2) readonly buffer Weights { vec2 weights[]; };
+layout(std430, binding = 3) readonly buffer Kept { ivec2 kept[]; };
+
+bool in_slice(ivec3 at) {
+  return at.y >= 0 && at.y < slice.lines && at.z >= 0 && at.z < slice.points;
+}
+
+vec2 row_sum(ivec3 first, int first_weight) {
+  vec2 sum = vec2(0);
+  for (int point = 0; point < kernel_points; ++point) {
+    ivec3 at = first + ivec3(0, 0, point);
+    if (!in_slice(at)) continue;
+    vec2 a = weights[first_weight + point];
+    vec2 b = samples[index_in(slice, at)];
+    sum += vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+  }
+  return sum;
+}
+
+void main() {
+  ivec3 id = ivec3(gl_GlobalInvocationID);
+  ivec3 place = ivec3(0, first_line + id.z * acceleration, id.x);
+  ivec3 missing = place + target_tap(id.y);
+  if (id.y >= targets() || !in_slice(missing)) return;
+  if (missing.z >= kept[missing.y].x && missing.z < kept[missing.y].y) return;
+
+  vec2 sum = vec2(0);
+  for (int source = 0; source < sources(); source += kernel_points) {
+    sum += row_sum(place + source_tap(source), id.y * sources() + source);
+  }
+  samples[index_in(slice, missing)] = sum;
+}

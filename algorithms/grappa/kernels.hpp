@@ -1,0 +1,91 @@
+// The plain kernels, for cpu and cuda. Each works out one element.
+#pragma once
+
+#include "algorithms/grappa/plan.hpp"
+
+namespace triptych::grappa {
+
+// The normal equations square the sources' condition, so they are kept in float64.
+struct alignas(16) WidePhasor {
+  double re;
+  double im;
+
+  static TRIPTYCH_INLINE WidePhasor of(Phasor a) { return {a.re, a.im}; }
+  static TRIPTYCH_INLINE WidePhasor conjugate_of(Phasor a) { return {a.re, -a.im}; }
+  [[nodiscard]] TRIPTYCH_INLINE Phasor narrowed() const {
+    return {static_cast<float>(re), static_cast<float>(im)};
+  }
+
+  friend TRIPTYCH_INLINE WidePhasor add_product(WidePhasor sum, WidePhasor a, WidePhasor b) {
+    return {sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
+  }
+};
+
+// A slice on the device. Gaps are filled in place, since no source lies in one.
+struct Slice {
+  Plan plan;
+  Phasor* samples;
+  const Range* kept;   // for each line, the points that stay as they are
+  WidePhasor* system;  // [column][source]: SᴴS, of which the lower triangle counts, and SᴴT
+  Phasor* weights;     // [target][source]
+
+  [[nodiscard]] TRIPTYCH_INLINE Phasor source_at(Place place, Tap tap) const {
+    const int line = place.line + tap.line;
+    const int point = place.point + tap.point;
+    return plan.slice.has(line, point) ? samples[plan.slice.index(tap.coil, line, point)]
+                                       : Phasor{0, 0};
+  }
+
+  TRIPTYCH_INLINE void offer(Place place, int target, Phasor value) const {
+    const Tap tap = plan.target(target);
+    const int line = place.line + tap.line;
+    if (!plan.slice.has(line, place.point) || kept[line].has(place.point)) return;
+    samples[plan.slice.index(tap.coil, line, place.point)] = value;
+  }
+};
+
+TRIPTYCH_INLINE void correlate(const Slice& slice, int source, int column) {
+  const Plan& plan = slice.plan;
+  if (source < column && column < plan.sources()) return;
+  const int left = plan.offset_of_column(source);
+  const int right = plan.offset_of_column(column);
+  WidePhasor sum{0, 0};
+  for (int line = 0; line < plan.fit_lines(); ++line) {
+    for (int point = 0; point < plan.fit_points(); ++point) {
+      const Phasor* fit = slice.samples + plan.index_of_fit(line, point);
+      sum = add_product(sum, WidePhasor::conjugate_of(fit[left]), WidePhasor::of(fit[right]));
+    }
+  }
+  slice.system[column * plan.sources() + source] = sum;
+}
+
+TRIPTYCH_INLINE void fill(const Slice& slice, Place place, int target) {
+  const Plan& plan = slice.plan;
+  const Phasor* weight = slice.weights + target * plan.sources();
+  const Tap first = plan.source(0);
+  Phasor sum{0, 0};
+  for (int coil = 0; coil < plan.coils; ++coil) {
+    for (int line = 0; line < plan.kernel_lines; ++line) {
+      for (int point = 0; point < plan.kernel_points; ++point) {
+        const Tap tap{coil, first.line + line * plan.acceleration, first.point + point};
+        sum = add_product(sum, *weight++, slice.source_at(place, tap));
+      }
+    }
+  }
+  slice.offer(place, target, sum);
+}
+
+// The image's pixel, from the coils' inverse FFTs, which are neither centred nor normalised. The
+// squares are in float64, so that k-space may be in any units.
+TRIPTYCH_INLINE float combine(const Phasor* images, Vec3<int> size, int x, int y) {
+  const int column = (x + (size.x + 1) / 2) % size.x;
+  const int row = (y + (size.y + 1) / 2) % size.y;
+  double squares = 0;
+  for (int coil = 0; coil < size.z; ++coil) {
+    const WidePhasor value = WidePhasor::of(images[(coil * size.y + row) * size.x + column]);
+    squares += value.re * value.re + value.im * value.im;
+  }
+  return static_cast<float>(std::sqrt(squares / (size.x * size.y)));
+}
+
+}  // namespace triptych::grappa

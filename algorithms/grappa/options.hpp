@@ -1,0 +1,43 @@
+// What a reconstruction is to do.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "algorithms/grappa/sampling.hpp"
+
+namespace triptych::grappa {
+
+// Within these, 32-bit indices and every device's grids hold.
+inline constexpr std::int64_t kLongestSide = 4096;
+inline constexpr std::int64_t kMostCoils = 128;
+inline constexpr std::int64_t kMostSamples = std::int64_t{1} << 27;  // in a slice
+inline constexpr std::int64_t kMostSources = 8192;
+inline constexpr int kMostAcceleration = 16;
+// Below this, float64 no longer solves the equations as exactly as float32 applies the weights.
+inline constexpr double kLeastRegularization = 1e-8;
+
+struct Options {
+  Extent size;          // of a slice: kx, ky and coils
+  Extent kernel{5, 4};  // points, which are odd, and acquired lines, which are even
+  double regularization = 0.0005;
+  int most_acceleration = kMostAcceleration;
+  std::optional<Extent> calibration;  // kx, ky and coils of a separate block
+
+  [[nodiscard]] std::int64_t sources() const { return size.z * kernel.count(); }
+  [[nodiscard]] std::int64_t most_targets() const { return size.z * (most_acceleration - 1); }
+  [[nodiscard]] std::int64_t most_entries() const {
+    return sources() * (sources() + most_targets());
+  }
+  // On the device, a separate block follows the slice.
+  [[nodiscard]] std::int64_t samples() const {
+    return size.count() + (calibration ? calibration->count() : 0);
+  }
+  [[nodiscard]] std::int64_t most_lines() const { return std::max(size.x, size.y); }
+};
+
+// Both throw `bad_input`. With a separate block, `sampling.block` is within that.
+void require_valid(const Options& options);
+Plan make_plan(const Options& options, const Sampling& sampling);
+
+}  // namespace triptych::grappa

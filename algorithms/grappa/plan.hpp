@@ -1,0 +1,102 @@
+// Where a slice's samples lie and which of them the kernel takes, for host code and CUDA kernels
+// alike. A line is what one readout gives, whichever axis it runs along, and its samples are
+// points.
+#pragma once
+
+#include "backends/phasor.hpp"
+
+namespace triptych::grappa {
+
+// Part of k-space, within the device's buffer.
+struct Window {
+  int start = 0;
+  int coil_stride = 0;
+  int line_stride = 0;
+  int point_stride = 0;
+  int lines = 0;
+  int points = 0;
+
+  [[nodiscard]] TRIPTYCH_INLINE int index(int coil, int line, int point) const {
+    return start + coil * coil_stride + line * line_stride + point * point_stride;
+  }
+  [[nodiscard]] TRIPTYCH_INLINE bool has(int line, int point) const {
+    return line >= 0 && line < lines && point >= 0 && point < points;
+  }
+};
+
+// Of lines, or of points.
+struct alignas(8) Range {
+  int first = 0;
+  int end = 0;
+
+  [[nodiscard]] TRIPTYCH_INLINE int count() const { return end - first; }
+  [[nodiscard]] TRIPTYCH_INLINE bool has(int at) const { return at >= first && at < end; }
+};
+
+// Where the kernel stands: on the acquired line before a gap.
+struct Place {
+  int line;
+  int point;
+};
+
+// A sample's place relative to that.
+struct Tap {
+  int coil;
+  int line;
+  int point;
+};
+
+// The columns of the equations are the kernel's sources, [coil][line][point], and then its targets,
+// [line of the gap][coil].
+struct Plan {
+  Window slice;
+  Window block;  // to calibrate on
+  int coils = 0;
+  int kernel_points = 0;
+  int kernel_lines = 0;
+  int acceleration = 1;
+  int first_line = 0;  // of the lattice; the last at or before line 0
+
+  [[nodiscard]] TRIPTYCH_INLINE int sources() const { return coils * kernel_lines * kernel_points; }
+  [[nodiscard]] TRIPTYCH_INLINE int targets() const { return coils * (acceleration - 1); }
+  [[nodiscard]] TRIPTYCH_INLINE int columns() const { return sources() + targets(); }
+
+  [[nodiscard]] TRIPTYCH_INLINE int lines_before() const { return kernel_lines / 2 - 1; }
+
+  [[nodiscard]] TRIPTYCH_INLINE Tap source(int index) const {
+    const int row = index / kernel_points;
+    return {row / kernel_lines, (row % kernel_lines - lines_before()) * acceleration,
+            index % kernel_points - kernel_points / 2};
+  }
+  [[nodiscard]] TRIPTYCH_INLINE Tap target(int index) const {
+    return {index % coils, index / coils + 1, 0};
+  }
+  [[nodiscard]] TRIPTYCH_INLINE Tap column(int index) const {
+    return index < sources() ? source(index) : target(index - sources());
+  }
+
+  // A fit is a place at which the whole kernel lies in the block.
+  [[nodiscard]] TRIPTYCH_INLINE int fit_lines() const {
+    return block.lines - (kernel_lines - 1) * acceleration;
+  }
+  [[nodiscard]] TRIPTYCH_INLINE int fit_points() const { return block.points - kernel_points + 1; }
+  [[nodiscard]] TRIPTYCH_INLINE int fits() const { return fit_lines() * fit_points(); }
+
+  // The index of a column's sample at a fit is the sum of these two.
+  [[nodiscard]] TRIPTYCH_INLINE int index_of_fit(int line, int point) const {
+    return block.index(0, line + lines_before() * acceleration, point + kernel_points / 2);
+  }
+  [[nodiscard]] TRIPTYCH_INLINE int offset_of_column(int index) const {
+    const Tap tap = column(index);
+    return block.index(tap.coil, tap.line, tap.point) - block.start;
+  }
+
+  [[nodiscard]] TRIPTYCH_INLINE int gaps() const {
+    return (slice.lines - first_line + acceleration - 1) / acceleration;
+  }
+  [[nodiscard]] TRIPTYCH_INLINE Place place_at(int gap, int point) const {
+    return {first_line + gap * acceleration, point};
+  }
+};
+
+}  // namespace triptych::grappa

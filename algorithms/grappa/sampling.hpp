@@ -1,0 +1,41 @@
+// Which samples of a slice were acquired, as found from the data: the others are 0 in every coil.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "algorithms/grappa/plan.hpp"
+#include "backends/extent.hpp"
+
+namespace triptych::grappa {
+
+// The undersampled one, across which lines follow one another.
+enum class Axis : std::uint8_t { y, x };
+
+struct Mask {
+  Extent size;
+  std::vector<std::uint8_t> acquired;  // [ky][kx]
+};
+
+// Of [coil][ky][kx][re, im], whose coils are the z of `size`.
+Mask mask_of(std::span<const float> kspace, const Extent& size);
+
+struct Block {
+  Range lines;
+  Range points;
+};
+
+struct Sampling {
+  Axis axis = Axis::y;
+  int acceleration = 1;     // 1 if there is nothing to fill
+  int offset = 0;           // the remainder of the lattice's lines, divided by that
+  std::vector<Range> kept;  // for each line, the points that are not to be filled
+  Block block;              // the most neighbouring lines, and the points that they all have
+};
+
+// Both throw `bad_input`, with the cause.
+Sampling find_sampling(const Mask& mask);
+Block find_block(const Mask& mask, Axis axis);
+
+}  // namespace triptych::grappa

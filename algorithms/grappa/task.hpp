@@ -1,0 +1,38 @@
+// What is to be reconstructed, from the settings and files that the user gave.
+#pragma once
+
+#include "algorithms/algorithm.hpp"
+#include "algorithms/grappa/options.hpp"
+
+namespace triptych::grappa {
+
+inline constexpr const char* kKspace = "kspace";
+inline constexpr const char* kCalibration = "calibration";
+inline constexpr const char* kTruth = "truth";
+
+inline constexpr const char* kFilled = "filled";
+inline constexpr const char* kImage = "image";
+
+struct Task {
+  Settings settings;
+  Options options;
+  Layout layout;                    // of k-space
+  std::vector<Sampling> samplings;  // one for each slice
+  bool synthetic = false;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] std::int64_t slices() const { return std::ssize(samplings); }
+  [[nodiscard]] Layout image_layout() const;
+};
+
+// Of k-space, or of a calibration block, of which one may serve all. Empty if there is no such
+// input.
+std::span<const float> slice_of(const Inputs& inputs, const std::string& input, std::int64_t slice);
+
+std::vector<Parameter> parameters();
+std::vector<InputSpec> inputs();
+
+// Throws `bad_input`.
+Task resolve(const Settings& given, const Inputs& files);
+
+}  // namespace triptych::grappa

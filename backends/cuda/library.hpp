@@ -1,0 +1,26 @@
+// One of the toolkit's libraries that take a tenth of a second to load, which linking them would
+// add to every command.
+#pragma once
+
+#include <string>
+
+namespace triptych::cuda {
+
+class Library {
+ public:
+  // Both throw `unsupported`. The library stays loaded.
+  Library(std::string name, int major_version);
+
+  template <class Function>
+  Function* load(const char* function) const {
+    return reinterpret_cast<Function*>(address_of(function));
+  }
+
+ private:
+  [[nodiscard]] void* address_of(const char* function) const;
+
+  std::string name_;
+  void* handle_;
+};
+
+}  // namespace triptych::cuda
