@@ -30,6 +30,12 @@ void StageClock::off_the_clock(const Work& work) {
   device_.synchronize();  // Or the device would get on with its queue for free.
   const Stopwatch pause;
   work();
+  // Or a long sequence's time stamps would take ever more memory.
+  constexpr std::size_t kMostSpans = 2048;
+  if (spans_.size() > kMostSpans) {
+    settle_spans();
+    timeline_ = device_.make_timeline();
+  }
   off_the_clock_ms_ += pause.ms();
 }
 
@@ -45,13 +51,16 @@ void StageClock::linear_share(const Work& work) {
 
 StageTimes StageClock::finish() {
   device_.synchronize();
-  StageTimes times{{"upload", {}}, {"compute", {}}, {"download", {}}};
-  times["total"] = {.fixed_ms = total_ms() - linear_total_ms_, .linear_ms = linear_total_ms_};
-  for (const Span& span : spans_) {
-    StageTime& time = times[span.stage];
+  settled_["total"] = {.fixed_ms = total_ms() - linear_total_ms_, .linear_ms = linear_total_ms_};
+  settle_spans();
+  return settled_;
+}
+
+void StageClock::settle_spans() {
+  for (const Span& span : std::exchange(spans_, {})) {
+    StageTime& time = settled_[span.stage];
     (span.linear ? time.linear_ms : time.fixed_ms) += timeline_->elapsed_ms(span.from, span.to);
   }
-  return times;
 }
 
 void StageClock::time(const std::string& stage, const Work& work) {

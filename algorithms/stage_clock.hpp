@@ -66,12 +66,14 @@ class StageClock {
   };
 
   void time(const std::string& stage, const Work& work);
+  void settle_spans();
   [[nodiscard]] double total_ms() const { return wall_.ms() - off_the_clock_ms_; }
 
   Device& device_;
   Options options_;
   std::unique_ptr<Timeline> timeline_;
   std::vector<Span> spans_;
+  StageTimes settled_{{"upload", {}}, {"compute", {}}, {"download", {}}};
   bool saw_parts_ = false;
   bool saw_overlap_ = false;
   bool linear_ = false;

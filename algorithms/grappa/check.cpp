@@ -1,8 +1,11 @@
 #include "algorithms/grappa/check.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <set>
 
 #include "algorithms/element_check.hpp"
@@ -16,6 +19,7 @@ namespace triptych::grappa {
 namespace {
 
 constexpr std::int64_t kComparedSamples = 4096;
+constexpr double kMostGain = 1.5;
 
 struct Expectation {
   std::int64_t sample;
@@ -78,6 +82,28 @@ double length_of(std::span<const float> values) {
   return std::sqrt(squares);
 }
 
+// How much stronger the filled lines are than the lattice's on either side. Signal is about as
+// strong, so the excess is magnified noise.
+double gain_of(const Kspace& filled, const Sampling& sampling) {
+  std::vector<double> powers(filled.lines());
+  for (std::int64_t row = 0; row < filled.size.z * filled.lines(); ++row) {
+    const std::int64_t line = row % filled.lines();
+    for (std::int64_t point = 0; point < filled.points(); ++point)
+      powers[line] += std::norm(filled(row / filled.lines(), line, point));
+  }
+  double found = 0;
+  double due = 0;
+  const int step = sampling.acceleration;
+  for (int before = sampling.offset; before + step < filled.lines(); before += step) {
+    for (int line = before + 1; line < before + step; ++line) {
+      if (sampling.kept[line].count() > 0) continue;
+      found += powers[line];
+      due += std::midpoint(powers[before], powers[before + step]);
+    }
+  }
+  return due > 0 ? std::sqrt(found / due) : 0;
+}
+
 // Both outputs come in one piece, and the image first.
 class GrappaCheck final : public Check {
  public:
@@ -103,6 +129,8 @@ class GrappaCheck final : public Check {
       if (!keeps_samples(slice, values.subspan(slice * floats, floats))) seen_.error = INFINITY;
       compare_image(slice, values.subspan(slice * floats, floats));
     }
+    doubt_noise(values.subspan(task_.slices() / 2 * floats, floats),
+                task_.samplings[task_.slices() / 2]);
     score();
   }
 
@@ -151,6 +179,15 @@ class GrappaCheck final : public Check {
       for (std::int64_t x = 0; x < size.x; ++x)
         note(std::abs(image[row * size.x + x] - right[x]), brightest);
     }
+  }
+
+  void doubt_noise(std::span<const float> slice, const Sampling& sampling) {
+    const double gain = gain_of({slice, task_.options.size, sampling.axis}, sampling);
+    if (gain < kMostGain) return;
+    seen_.warnings.push_back(
+        fmt::format("noise makes the filled lines {:.1f} times as strong as the acquired ones; try "
+                    "a larger --regularization or a smaller --kernel",
+                    gain));
   }
 
   void score() {

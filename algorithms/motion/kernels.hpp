@@ -68,12 +68,12 @@ struct Follow {
 
   template <class Sum>
   static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
-    const Plane& band = in.sources[0];
-    const Plane& state = in.sources[1];
+    const auto band = in.sources[0].around(x, y);
+    const auto state = in.sources[1].around(x, y);
     const auto change = [&](int across, int down) {
-      return band(x + across, y + down) - state(x + across, y + down);
+      return band(across, down) - state(across, down);
     };
-    return state.inside(x, y) + temporal_step(change, in.per_noise);
+    return state(0, 0) + temporal_step(change, in.per_noise);
   }
 };
 
@@ -83,7 +83,7 @@ struct Gradient {
 
   template <class Sum>
   static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
-    return gradient(around(in.sources[0], x, y), kX, kY, in.per_noise);
+    return gradient(in.sources[0].around(x, y), kX, kY, in.per_noise);
   }
 };
 using GradientAcross = Gradient<1, 0>;
@@ -97,13 +97,13 @@ struct Smooth {
   static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
     const Plane& expanded = in.sources[0];
     const Plane& state = in.sources[1];
-    const auto slope_x = around(in.sources[2], x, y);
-    const auto slope_y = around(in.sources[3], x, y);
+    const auto slope_x = in.sources[2].around(x, y);
+    const auto slope_y = in.sources[3].around(x, y);
     const Tensor sum = pyramid::binomial([&](int down) {
       return pyramid::binomial(
           [&](int across) { return Tensor::of(slope_x(across, down), slope_y(across, down)); });
     });
-    return expanded.inside(x, y) + smoothed(around(state, x, y), sum);
+    return expanded.inside(x, y) + smoothed(state.around(x, y), sum);
   }
 };
 

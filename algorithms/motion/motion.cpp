@@ -48,7 +48,7 @@ class MotionProblem final : public EngineProblem<Filter> {
     outputs.at(kFiltered)->fill([&](std::int64_t index, std::span<float> filtered) {
       std::span<const float> frame;
       clock.off_the_clock([&] { frame = inputs.images(kFrames, index, 1, room); });
-      filter.push(frame, filtered, clock);
+      clock.linear_share([&] { filter.push(frame, filtered, clock); });
     });
   }
 

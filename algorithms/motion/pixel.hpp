@@ -12,12 +12,6 @@
 
 namespace triptych::motion {
 
-// An image of (x, y), as a function of the offset from one of its pixels.
-template <class Image>
-TRIPTYCH_INLINE auto around(const Image& image, int x, int y) {
-  return [&image, x, y](int across, int down) { return image(x + across, y + down); };
-}
-
 // How far the state moves towards the band: a fifth of the way where `change` is mere noise, and
 // all of it where that is twice as large.
 template <class Image>

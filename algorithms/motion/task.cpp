@@ -90,7 +90,8 @@ std::vector<Parameter> parameters() {
        .type = Type::integer,
        .help = "How many synthetic frames",
        .fallback = "16",
-       .range = {1, 1e6}},
+       .range = {1, 1e6},
+       .cost_is_linear = true},
       {.name = "noise",
        .help =
            "Its deviation, in the frames' units; 0 filters nothing [estimated, or 5 % of white]",

@@ -39,31 +39,42 @@ struct Box {
 };
 
 // Part of an image, which is indexed as the whole is.
-template <class Value>
-struct Patch {
+template <class Value, int kPitch>
+struct Part {
   Value* values;
-  Box box;
+  int left;
+  int top;
 
   TRIPTYCH_INLINE Value& operator()(int x, int y) const {
-    return values[(y - box.top) * box.width + (x - box.left)];
+    return values[(y - top) * kPitch + (x - left)];
   }
 };
+
+// The same, as a function of the offset from one of its pixels.
+template <class Image>
+TRIPTYCH_INLINE auto around(const Image& image, int x, int y) {
+  return [&image, x, y](int across, int down) { return image(x + across, y + down); };
+}
 
 // A team's memory.
 template <class Team, class Sum, class Kernel>
 struct Room {
   static constexpr int kWidth = Team::kTileWidth + 2 * kMargin;
   static constexpr int kHeight = Team::kTileHeight + 2 * kMargin;
+  static constexpr int kCoarseWidth = kWidth / 2 + 2;
   static constexpr int kPatches = std::is_same_v<Kernel, kernels::Update> ? 2 : 7;
 
-  std::array<Sum, (kWidth / 2 + 2) * (kHeight / 2 + 2)> coarse;
+  std::array<Sum, kCoarseWidth*(kHeight / 2 + 2)> coarse;
   std::array<std::array<float, kWidth * kHeight>, kPatches> patches;
 };
 
 template <class Team, class Sum, class Kernel>
 class TileWork {
  public:
-  TRIPTYCH_INLINE TileWork(const Operands& in, Room<Team, Sum, Kernel>& room, int column, int row)
+  using Memory = Room<Team, Sum, Kernel>;
+  using Patch = Part<float, Memory::kWidth>;
+
+  TRIPTYCH_INLINE TileWork(const Operands& in, Memory& room, int column, int row)
       : in_(in),
         room_(room),
         image_{0, 0, in.width, in.height},
@@ -73,8 +84,8 @@ class TileWork {
   TRIPTYCH_INLINE void run(kernels::Update /*kernel*/) const {
     const Plane state = in_.sources[1];
     const Plane level = in_.sources[2];
-    const Patch<float> expanded = expand(patch(0), 2);
-    const Patch<float> change = fill(patch(1), 1, [=](int x, int y) {
+    const Patch expanded = expand(patch(0), 2);
+    const Patch change = fill(patch(1), 1, [=](int x, int y) {
       return level.inside(x, y) - expanded(x, y) - state.inside(x, y);
     });
     finish([=, per_noise = in_.per_noise](int x, int y) {
@@ -84,9 +95,9 @@ class TileWork {
 
   TRIPTYCH_INLINE void run(kernels::Rebuild /*kernel*/) const {
     const Plane given = in_.sources[1];
-    const Patch<float> expanded = expand(patch(0), 4);
-    const Patch<float> state = fill(patch(1), 2, [=](int x, int y) { return given.inside(x, y); });
-    const Patch<float> guide =
+    const Patch expanded = expand(patch(0), 4);
+    const Patch state = fill(patch(1), 2, [=](int x, int y) { return given.inside(x, y); });
+    const Patch guide =
         fill(patch(2), 3, [=](int x, int y) { return expanded(x, y) + given.inside(x, y); });
     const Tensors rows = tensors_along_rows(guide);
     finish([=](int x, int y) {
@@ -97,25 +108,26 @@ class TileWork {
 
  private:
   struct Tensors {
-    Patch<float> xx;
-    Patch<float> xy;
-    Patch<float> yy;
+    Patch xx;
+    Patch xy;
+    Patch yy;
 
     [[nodiscard]] TRIPTYCH_INLINE Tensor at(int x, int y) const {
       return {xx(x, y), xy(x, y), yy(x, y)};
     }
   };
 
-  [[nodiscard]] TRIPTYCH_INLINE Patch<float> patch(int index) const {
-    return {room_.patches[index].data(), tile_.grown(kMargin)};
+  [[nodiscard]] TRIPTYCH_INLINE Patch patch(int index) const {
+    return {room_.patches[index].data(), tile_.left - kMargin, tile_.top - kMargin};
   }
 
   // The first source, up to an even `reach` past the tile, but not past the image.
-  [[nodiscard]] TRIPTYCH_INLINE Patch<float> expand(const Patch<float> fine, int reach) const {
+  [[nodiscard]] TRIPTYCH_INLINE Patch expand(const Patch fine, int reach) const {
     const Plane source = in_.sources[0];
     const Box quads = tile_.grown(reach).halved();
-    const Patch<Sum> coarse{room_.coarse.data(), quads.grown(1)};
-    Team::for_each(coarse.box, image_.halved().grown(1), [=](int x, int y) {
+    const Part<Sum, Memory::kCoarseWidth> coarse{room_.coarse.data(), quads.left - 1,
+                                                 quads.top - 1};
+    Team::for_each(quads.grown(1), image_.halved().grown(1), [=](int x, int y) {
       coarse(x, y) = pyramid::as_term<Sum>(source.to_expand(x, y));
     });
     Team::wait();
@@ -131,8 +143,8 @@ class TileWork {
 
   // With `value(x, y)` up to `reach` past the tile, mirrored where that is past the image.
   template <class Function>
-  [[nodiscard]] TRIPTYCH_INLINE Patch<float> fill(const Patch<float> patch, int reach,
-                                                  const Function value) const {
+  [[nodiscard]] TRIPTYCH_INLINE Patch fill(const Patch patch, int reach,
+                                           const Function value) const {
     const Box box = tile_.grown(reach);
     Team::for_each(box, image_, [=](int x, int y) { patch(x, y) = value(x, y); });
     Team::wait();
@@ -153,11 +165,11 @@ class TileWork {
   }
 
   // Under the kernel along x. They take the guide's place.
-  [[nodiscard]] TRIPTYCH_INLINE Tensors tensors_along_rows(const Patch<float> guide) const {
+  [[nodiscard]] TRIPTYCH_INLINE Tensors tensors_along_rows(const Patch guide) const {
     const float per_noise = in_.per_noise;
-    const Patch<float> slope_x = fill(
+    const Patch slope_x = fill(
         patch(3), 2, [=](int x, int y) { return gradient(around(guide, x, y), 1, 0, per_noise); });
-    const Patch<float> slope_y = fill(
+    const Patch slope_y = fill(
         patch(4), 2, [=](int x, int y) { return gradient(around(guide, x, y), 0, 1, per_noise); });
     const Tensors rows{guide, patch(5), patch(6)};
     Team::for_each(tile_.grown(0, 2), image_.grown(0, 2), [=](int x, int y) {
@@ -177,7 +189,7 @@ class TileWork {
   }
 
   const Operands& in_;
-  Room<Team, Sum, Kernel>& room_;
+  Memory& room_;
   Box image_;
   Box tile_;
 };

@@ -1,10 +1,12 @@
 // Image pyramids by the kernel [1 4 6 4 1], for host code and CUDA kernels alike.
 //
 // Images are stored in float32. `Sum` is the type that their values are added in: float, or int,
-// which rounds each value as it is read and then gives the results of OpenCV's pyrDown and pyrUp.
+// which gives the results of OpenCV's pyrDown and pyrUp. With int, an image to reduce holds whole
+// numbers, and one to expand is rounded as it is read.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <type_traits>
 
@@ -25,6 +27,17 @@ TRIPTYCH_INLINE int beside_coarse(int at, int side) {
   return std::min(std::abs(at), side - 1);
 }
 
+// The 5 × 5 pixels around one, by their offsets.
+struct Neighbours {
+  const float* values;
+  std::array<int, 5> columns;
+  std::array<int, 5> rows;  // where each starts
+
+  TRIPTYCH_INLINE float operator()(int across, int down) const {
+    return values[rows[down + 2] + columns[across + 2]];
+  }
+};
+
 // An image, [y][x].
 struct Plane {
   const float* values = nullptr;
@@ -32,8 +45,14 @@ struct Plane {
   int height = 0;
 
   [[nodiscard]] TRIPTYCH_INLINE float inside(int x, int y) const { return values[y * width + x]; }
-  TRIPTYCH_INLINE float operator()(int x, int y) const {
-    return inside(mirrored(x, width), mirrored(y, height));
+  [[nodiscard]] TRIPTYCH_INLINE Neighbours around(int x, int y) const {
+    Neighbours near{values, {}, {}};
+    TRIPTYCH_UNROLL
+    for (int i = 0; i < 5; ++i) {
+      near.columns[i] = mirrored(x + i - 2, width);
+      near.rows[i] = mirrored(y + i - 2, height) * width;
+    }
+    return near;
   }
   [[nodiscard]] TRIPTYCH_INLINE float to_expand(int x, int y) const {
     return inside(beside_coarse(x, width), beside_coarse(y, height));
@@ -70,8 +89,9 @@ TRIPTYCH_INLINE auto spread(bool half_way, const Term& term) {
 // A pixel of the next coarser level.
 template <class Sum>
 TRIPTYCH_INLINE float reduced(const Plane& fine, int x, int y) {
+  const Neighbours near = fine.around(2 * x, 2 * y);
   return shifted_down<8>(binomial([&](int down) {
-    return binomial([&](int across) { return as_term<Sum>(fine(2 * x + across, 2 * y + down)); });
+    return binomial([&](int across) { return static_cast<Sum>(near(across, down)); });
   }));
 }
 

@@ -30,6 +30,16 @@ TEST(StageClock, AddsUpBatchesAndCountsRepackingAsComputing) {
   EXPECT_FALSE(times.contains("repack"));
 }
 
+TEST(StageClock, LosesNothingOfALongSequence) {
+  ManualDevice device;
+  StageClock clock(device);
+  for (int frame = 0; frame < 5000; ++frame) {
+    clock.compute([&] { device.spend(2); });
+    clock.off_the_clock([&] { device.spend(100); });
+  }
+  EXPECT_EQ(clock.finish().at("compute").ms(), 10000);
+}
+
 TEST(StageClock, StretchesOnlyTheLinearShare) {
   ManualDevice device;
   const StageTimes times = run_two_batches(device, {.time_parts = true});

@@ -1,8 +1,9 @@
 #include "algorithms/motion/cpu/simd.hpp"
 
+#include <hwy/aligned_allocator.h>
+
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "algorithms/motion/tiles.hpp"
 
@@ -56,7 +57,7 @@ HWY_FLATTEN void reduce_row(const Plane fine, int y, Sum* sums, float* target) {
   for (int i = 0; i < 5; ++i)
     rows[i] = fine.values + pyramid::mirrored(2 * y + i - 2, fine.height) * fine.width;
   for_each_pixel({0, 0, fine.width, 1}, [=](int x, int /*y*/) {
-    sums[x] = pyramid::binomial([&](int down) { return pyramid::as_term<Sum>(rows[down + 2][x]); });
+    sums[x] = pyramid::binomial([&](int down) { return static_cast<Sum>(rows[down + 2][x]); });
   });
   for (const int x : {-2, -1, fine.width, fine.width + 1})
     sums[x] = sums[pyramid::mirrored(x, fine.width)];
@@ -91,7 +92,7 @@ HWY_FLATTEN void expand_row(const Plane coarse, int y, Sum* sums, std::span<floa
 template <class Sum, class Kernel>
 void run_rows(Kernel /*kernel*/, const Operands& in) {
   constexpr int kPadding = 16;
-  std::vector<Sum> sums(in.sources[0].width + 2 * kPadding);
+  const auto sums = hwy::AllocateAligned<Sum>(in.sources[0].width + 2 * kPadding);
 #pragma omp for
   for (int y = 0; y < in.height; ++y) {
     const std::span<float> row(in.target + y * in.width, in.width);

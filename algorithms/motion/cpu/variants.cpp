@@ -8,7 +8,7 @@ namespace {
 
 // Every thread of a parallel region calls it. It has a copy, which no store can change.
 template <class Sum, class Kernel>
-void run_plainly(Kernel /*kernel*/, const Operands in) {
+[[gnu::flatten]] void run_plainly(Kernel /*kernel*/, const Operands in) {
   if constexpr (!std::is_base_of_v<kernels::Fused, Kernel>) {
 #pragma omp for
     for (int y = 0; y < in.height; ++y) {
@@ -30,12 +30,18 @@ class CpuFilter final : public Filter {
   }
 
  private:
+  // Each thread takes the rows that it works on, so that none has to come from another's cache.
+  void copy(std::span<const float> source, std::span<float> target) const {
+#pragma omp parallel for simd num_threads(threads_)
+    for (std::size_t i = 0; i < source.size(); ++i) target[i] = source[i];
+  }
+
   void upload(const Slot& slot, std::span<const float> values) override {
-    std::ranges::copy(values, images_.at(slot).values().begin());
+    copy(values, images_.at(slot).values());
   }
 
   void download(const Slot& slot, std::span<float> values) override {
-    std::ranges::copy(images_.at(slot).values(), values.begin());
+    copy(images_.at(slot).values(), values);
   }
 
   void run(const Step& step) override {

@@ -5,7 +5,7 @@
 float reduce(ivec2 at) {
   Sum sum = 0;
   for (int tap = 0; tap < 25; ++tap) {
-    sum += binomial(offset_in(5, tap)) * as_term(fetch(first, 2 * at + offset_in(5, tap)));
+    sum += binomial(offset_in(5, tap)) * Sum(fetch(first, 2 * at + offset_in(5, tap)));
   }
   return shifted_down(sum, 8);
 }
