@@ -17,7 +17,7 @@ void solve_on_host(const Slice& slice, double regularization) {
   const Eigen::LLT<Eigen::Ref<Eigen::MatrixXcd>> factors(matrix);
   if (factors.info() != Eigen::Success)
     throw failure("the normal equations are not positive definite");
-  factors.solveInPlace(right_sides);
+  right_sides = factors.solve(right_sides);
   for (int i = 0; i < sources * targets; ++i)
     slice.weights[i] = slice.system[matrix.size() + i].narrowed();
 }

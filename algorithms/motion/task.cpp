@@ -59,10 +59,11 @@ void settle_noise(const Settings& given, const Inputs& files, Task& task) {
   const std::string estimate = fmt::format("{:.3g}", seen);
   if (!given.has("noise")) {
     task.settings.set("noise", format_number(parse_number(estimate)));
-    if (seen == 0)
+    if (seen == 0) {
       task.warnings.push_back(
           given.text(kFrames) +
           ": it shows no noise, so nothing is filtered; --noise gives the deviation");
+    }
     return;
   }
   const double noise = given.number("noise");

@@ -112,12 +112,12 @@ class Panel {
     }
   }
 
-  // To kRowsAtOnce columns of the system, from the diagonal on if they are all sources.
-  void add_to(const Matrix<double>& system, int column, int fits) const {
+  // To kRowsAtOnce rows of the transposed system, from the diagonal on if they are all sources.
+  void add_to(const Matrix<double>& transposed, int index, int fits) const {
     const int sources = slice_.plan.sources();
-    const int first = column + kRowsAtOnce <= sources ? column / kStrip * kStrip : 0;
-    add_product(Product<double>{samples_.from(0, column), conjugates_.from(0, first),
-                                std::span(starts_).first(fits), system.from(column, first),
+    const int first = index + kRowsAtOnce <= sources ? index / kStrip * kStrip : 0;
+    add_product(Product<double>{samples_.from(0, index), conjugates_.from(0, first),
+                                std::span(starts_).first(fits), transposed.from(index, first),
                                 padded(sources, kStrip) - first});
   }
 
@@ -142,7 +142,7 @@ void offer_all(const Slice& slice, const Matrix<float>& sums, int gap, int first
 
 void correlate_by_products(const Slice& slice, Device& device, int threads) {
   const Plan& plan = slice.plan;
-  const Matrix<double> system(device, padded(plan.columns(), kRowsAtOnce), plan.sources());
+  const Matrix<double> transposed(device, padded(plan.columns(), kRowsAtOnce), plan.sources());
   Panel panel(slice, device);
 #pragma omp parallel num_threads(threads)
   for (int first = 0; first < plan.fits(); first += kFitsAtOnce) {
@@ -151,12 +151,10 @@ void correlate_by_products(const Slice& slice, Device& device, int threads) {
     for (int row = 0; row < fits; ++row) panel.load(row, first + row);
 #pragma omp for schedule(static, 2)
     for (int column = 0; column < plan.columns(); column += kRowsAtOnce)
-      panel.add_to(system, column, fits);
+      panel.add_to(transposed, column, fits);
   }
-  for (int column = 0; column < plan.columns(); ++column) {
-    for (int source = 0; source < plan.sources(); ++source)
-      slice.system[column * plan.sources() + source] = system.get<WidePhasor>(column, source);
-  }
+  for (int i = 0; i < plan.columns() * plan.sources(); ++i)
+    slice.system[i] = transposed.get<WidePhasor>(i / plan.sources(), i % plan.sources());
 }
 
 void fill_by_products(const Slice& slice, Device& device, int threads) {

@@ -52,10 +52,8 @@ class CpuReconstructor final : public Reconstructor {
   }
 
   void upload(const Data& data, std::span<const Range> kept) override {
-    std::memcpy(&samples_[0], data.kspace.data(), data.kspace.size_bytes());
-    if (!data.calibration.empty())
-      std::memcpy(&samples_[options().size.count()], data.calibration.data(),
-                  data.calibration.size_bytes());
+    auto* parts = reinterpret_cast<float*>(&samples_[0]);
+    std::ranges::copy(data.calibration, std::ranges::copy(data.kspace, parts).out);
     kept_.assign(kept.begin(), kept.end());
   }
 

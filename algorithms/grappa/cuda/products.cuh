@@ -57,10 +57,10 @@ struct TileProduct {
   __device__ __forceinline__ void add_terms(const Number* lefts, const Number* rights) {
 #pragma unroll
     for (int i = 0; i < kRows; ++i) {
+      const Number left = lefts[i * kSide + threadIdx.x];
 #pragma unroll
       for (int j = 0; j < kColumns; ++j)
-        sums[i][j] = add_product(sums[i][j], lefts[i * kSide + threadIdx.x],
-                                 rights[j * kSide + threadIdx.y]);
+        sums[i][j] = add_product(sums[i][j], left, rights[j * kSide + threadIdx.y]);
     }
   }
 
