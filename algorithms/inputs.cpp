@@ -52,6 +52,13 @@ std::span<const float> Inputs::images(const std::string& input, std::int64_t fir
   return room;
 }
 
+void require_as_found(const Settings& given, const Settings& found) {
+  for (const auto& [name, value] : found.values()) {
+    if (!given.has(name) || given.text(name) == value) continue;
+    throw bad_input(fmt::format("its {0} is {1}; leave out --{0}", name, value));
+  }
+}
+
 Settings sized_by(const std::vector<std::string>& images, const std::string& size, Settings given,
                   const Inputs& files) {
   std::string cure = "; leave out --" + size;

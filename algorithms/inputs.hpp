@@ -62,6 +62,9 @@ struct Inputs {
 Parameter image_size_parameter(const std::string& fallback);
 Parameter image_parameter(const std::string& input);
 
+// Throws `bad_input` if a flag was given with another value than has been `found` in a file.
+void require_as_found(const Settings& given, const Settings& found);
+
 // `given`, with the setting `size` taken from those of the `images` that it names files for. Throws
 // `bad_input` for a file that is not one image, or not of the others' size or of one that was
 // given.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "algorithms/element_check.hpp"
+#include "algorithms/motion/motion.hpp"
 #include "algorithms/motion/reference.hpp"
 #include "algorithms/motion/synthetic.hpp"
 
@@ -13,11 +14,10 @@ namespace {
 
 // The first, and both of those that take turns, one of them twice.
 constexpr std::int64_t kComparedFrames = 4;
-// The reference runs on a window, whose cut edges spoil no more than kReach pixels in those frames.
-constexpr std::int64_t kWindow = 144;
+// The reference runs on windows, whose cut edges spoil no more than kReach pixels in those frames.
+constexpr std::int64_t kWindow = 192;
 constexpr std::int64_t kReach = 72;
-// What a coarse value that is rounded the other way can do, with what follows from it.
-constexpr double kLevelsInDoubt = 2;
+constexpr std::int64_t kLongestWhole = 320;
 
 // Along one axis. It starts on a pixel of the coarsest level.
 struct Range {
@@ -25,10 +25,11 @@ struct Range {
   std::int64_t count;
   std::int64_t side;
 
-  static Range at_end(bool far, std::int64_t side) {
-    if (side <= 2 * kWindow) return {0, side, side};
-    const std::int64_t first = far ? (side - kWindow) >> kBands << kBands : 0;
-    return {first, far ? side - first : kWindow, side};
+  // At the start, the middle or the end, for 0, 1 or 2 halves.
+  static Range at(int halves, std::int64_t side) {
+    if (side <= kLongestWhole) return {0, side, side};
+    const std::int64_t first = halves * (side - kWindow) / 2 >> kBands << kBands;
+    return {first, halves == 2 ? side - first : kWindow, side};
   }
 
   [[nodiscard]] bool is_sound(std::int64_t at) const {
@@ -47,10 +48,9 @@ class SequenceCheck final : public Check {
   SequenceCheck(const Task& task, const Inputs& inputs)
       : options_(task.options), frames_(task.frames) {
     const Extent size = options_.size;
-    for (const bool far : {false, true}) {
-      if (far && size.fits_in({2 * kWindow, 2 * kWindow})) break;
-      expect_window(Range::at_end(far, size.x), Range::at_end(far, size.y), inputs);
-    }
+    const int windows = size.fits_in({kLongestWhole, kLongestWhole}) ? 1 : 3;
+    for (int i = 0; i < windows; ++i)
+      expect_window(Range::at(i, size.x), Range::at(i, size.y), inputs);
     std::ranges::sort(expected_, {}, &Expectation::element);
     if (task.synthetic) scene_.emplace(task);
   }
@@ -84,8 +84,9 @@ class SequenceCheck final : public Check {
       const Reference::Result result = reference.push(window);
       for (std::int64_t i = 0; i < std::ssize(window); ++i) {
         if (!columns.is_sound(i % columns.count) || !rows.is_sound(i / columns.count)) continue;
+        const double doubt = result.doubts.values[i];
         expected_.push_back({frame * std::ssize(whole) + pixel_of(i), result.frame.values[i],
-                             result.doubts.values[i] > 0 ? kLevelsInDoubt : 0});
+                             doubt > kTolerance * largest_ ? doubt : 0});
       }
     }
   }

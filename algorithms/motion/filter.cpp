@@ -41,7 +41,7 @@ void Filter::push(std::span<const float> frame, std::span<float> filtered, Stage
     }
   });
   clock.download([&] { download(kResult, filtered); });
-  pass_ = pass_ == 1 ? 2 : 1;
+  pass_ = pass_ == kOddPass ? kEvenPass : kOddPass;
 }
 
 std::vector<float> Filter::image(const Slot& slot) {
@@ -75,14 +75,14 @@ void Filter::run_untimed(const Pass& pass) {
 
 // A stage that no step belongs to, such as the first frame's temporal one, takes no time.
 void Filter::run_by_stages(const Pass& pass, StageClock& clock) {
-  if (pass_ == 0) {
+  if (pass_ == kFirstPass) {
     for (const char* stage : {stages::kTemporal, stages::kSmooth}) clock.part(stage, [] {});
   }
   clock.part(stages::kBuild, [&] { run_timed(pass.building, clock); });
   run_timed(pass.filtering, clock);
 }
 
-// But for those of the stage that holds others, which is being timed already.
+// Each run of steps under its stage. The caller times `build`, which holds other stages.
 void Filter::run_timed(std::span<const Step> steps, StageClock& clock) {
   for (auto step = steps.begin(); step != steps.end();) {
     const std::string stage = step->stage;
@@ -105,8 +105,8 @@ Demands Filter::demands(std::int64_t frames) const {
     for (const Slot& source : step.sources) pixels += schedule_.images.at(source).count();
     demands[stage][Resource::memory] += static_cast<double>(times * pixels * kFloatBytes);
   };
-  for (const int pass : {0, 1}) {
-    const std::int64_t times = pass == 0 ? 1 : frames - 1;
+  for (const std::size_t pass : {kFirstPass, kOddPass}) {
+    const std::int64_t times = pass == kFirstPass ? 1 : frames - 1;
     for (const Step& step : schedule_.passes.at(pass).building) {
       for (const std::string& stage : std::set<std::string>{"compute", stages::kBuild, step.stage})
         count(step, stage, times);

@@ -99,10 +99,13 @@ struct Smooth {
     const Plane& state = in.sources[1];
     const auto slope_x = in.sources[2].around(x, y);
     const auto slope_y = in.sources[3].around(x, y);
-    const Tensor sum = pyramid::binomial([&](int down) {
-      return pyramid::binomial(
-          [&](int across) { return Tensor::of(slope_x(across, down), slope_y(across, down)); });
-    });
+    std::array<Tensor, 5> rows{};
+    TRIPTYCH_UNROLL
+    for (int down = -2; down <= 2; ++down) {
+      rows[down + 2] = sum_along(
+          [&](int across) { return Tensor{slope_x(across, down), slope_y(across, down), 0}; });
+    }
+    const Tensor sum = sum_along([&](int down) { return rows[down + 2]; });
     return expanded.inside(x, y) + smoothed(state.around(x, y), sum);
   }
 };

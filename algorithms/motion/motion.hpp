@@ -32,7 +32,7 @@ class Filter : public BasicEngine {
   // values are whole, and within ±kLargestInteger.
   void push(std::span<const float> frame, std::span<float> filtered, StageClock& clock);
   // The next frame is the first of a sequence.
-  void restart() { pass_ = 0; }
+  void restart() { pass_ = kFirstPass; }
 
   // One of the schedule's images, as the last frame left it.
   [[nodiscard]] std::vector<float> image(const Slot& slot);
@@ -65,7 +65,7 @@ class Filter : public BasicEngine {
   Options options_;
   Style style_;
   Schedule schedule_;
-  std::size_t pass_ = 0;
+  std::size_t pass_ = kFirstPass;
 };
 
 Algorithm algorithm();

@@ -7,8 +7,9 @@
 
 namespace triptych::motion {
 
-// The deviation of white noise, by the median of the diagonal detail in blocks of 2 × 2 pixels
-// (Donoho and Johnstone, 1994). Flat blocks are masked or saturated, and do not count.
+// The deviation of white noise, from the diagonal detail of 2 × 2 pixels. Its median sets edges
+// apart (Donoho and Johnstone, 1994), and the rest's root mean square resolves less than a grey
+// level.
 double estimate_noise(std::span<const float> frame, const Extent& size);
 
 }  // namespace triptych::motion

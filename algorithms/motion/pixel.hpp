@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "backends/vec3.hpp"
+#include "algorithms/pyramid/pyramid.hpp"
 
 namespace triptych::motion {
 
@@ -36,21 +36,26 @@ TRIPTYCH_INLINE float gradient(const Image& image, int x, int y, float per_noise
   return std::clamp(per_noise / 8 * (rise(-1) + rise(1) + 2 * rise(0)), -0x1p40F, 0x1p40F);
 }
 
-// The gradient times itself, or a sum of such.
+// A sum of gradients, each times itself, as (x, y) times itself and a `rest` that adds to the yy
+// entry. The entries themselves would cancel along a strong edge, and leave float32 nothing.
 struct Tensor {
-  float xx;
-  float xy;
-  float yy;
-
-  static TRIPTYCH_INLINE Tensor of(float x, float y) { return {x * x, x * y, y * y}; }
-
-  friend TRIPTYCH_INLINE Tensor operator+(Tensor a, Tensor b) {
-    return {a.xx + b.xx, a.xy + b.xy, a.yy + b.yy};
-  }
-  friend TRIPTYCH_INLINE Tensor operator*(float factor, Tensor a) {
-    return {factor * a.xx, factor * a.xy, factor * a.yy};
-  }
+  float x;
+  float y;
+  float rest;
 };
+
+// Of five, `tensor(offset)`, under the pyramid's kernel. This is a step of Gram and Schmidt's.
+template <class Function>
+TRIPTYCH_INLINE Tensor sum_along(const Function& tensor) {
+  const float xx = pyramid::binomial([&](int i) { return tensor(i).x * tensor(i).x; });
+  const float xy = pyramid::binomial([&](int i) { return tensor(i).x * tensor(i).y; });
+  const float slope = xy / (xx + 1e-20F);
+  const float rest = pyramid::binomial([&](int i) {
+    const float aside = tensor(i).y - slope * tensor(i).x;
+    return aside * aside + tensor(i).rest;
+  });
+  return {std::sqrt(xx), slope * std::sqrt(xx), rest};
+}
 
 // For an exponent from −20 to 0. On the host it is a series, which vectorises.
 TRIPTYCH_INLINE float exponential(float exponent) {
@@ -67,14 +72,14 @@ TRIPTYCH_INLINE float exponential(float exponent) {
 #endif
 }
 
-// `sum` is the tensor under the 5 × 5 kernel, whose weights add up to 256. Rounding can leave the
-// rise below 0, and past 20 the weight is nothing and its fourth power a slow subnormal.
+// `sum` is the tensor under the 5 × 5 kernel, whose weights add up to 256. Past an exponent of 20
+// the weight is nothing, and its fourth power would be a slow subnormal.
 TRIPTYCH_INLINE float weight_at(int across, int down, const Tensor& sum) {
   const auto x = static_cast<float>(across);
   const auto y = static_cast<float>(down);
-  const float rise = x * x * sum.xx + y * y * sum.yy + 2 * x * y * sum.xy;
+  const float rise = x * sum.x + y * sum.y;
   const float distance = (x * x + y * y) / (2 * 1.5F * 1.5F);
-  return exponential(-std::clamp(distance + rise * (2.0F / 256), distance, 20.0F));
+  return exponential(-std::min(distance + (rise * rise + y * y * sum.rest) * (2.0F / 256), 20.0F));
 }
 
 // The mean of 5 × 5 pixels, weighted so that it runs along edges. Opposite pixels share a weight,

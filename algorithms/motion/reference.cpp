@@ -68,30 +68,64 @@ Image sum_of(const Image& a, double factor, const Image& b) {
                     [&](std::int64_t x, std::int64_t y) { return a(x, y) + factor * b(x, y); });
 }
 
-Image smooth(const Image& state, const Image& guide, double noise) {
-  const Image slope_x = sobel(guide, true);
-  const Image slope_y = sobel(guide, false);
-  return make_image(state.size, [&](std::int64_t x, std::int64_t y) {
+// The smoothing's weights at one pixel.
+class Weights {
+ public:
+  Weights(const Image& slope_x, const Image& slope_y, std::int64_t x, std::int64_t y, double noise)
+      : noise_(noise) {
     const auto entry = [&](const Image& a, const Image& b) {
       return filtered([&](std::int64_t i, std::int64_t j) { return a(i, j) * b(i, j); }, x, y) /
              256;
     };
-    const double xx = entry(slope_x, slope_x);
-    const double xy = entry(slope_x, slope_y);
-    const double yy = entry(slope_y, slope_y);
-    const auto weight = [&](int i, int j) {
-      const double rise = std::max(0.0, xx * i * i + 2 * xy * i * j + yy * j * j);
-      return std::exp(-(i * i + j * j) / (2 * 1.5 * 1.5) - rise / (2 * std::pow(0.5 * noise, 2)));
-    };
-    return sum_within(2, [&](int i, int j) { return weight(i, j) * state(x + i, y + j); }) /
-           sum_within(2, weight);
-  });
+    xx_ = entry(slope_x, slope_x);
+    xy_ = entry(slope_x, slope_y);
+    yy_ = entry(slope_y, slope_y);
+  }
+
+  // As it would be if every gradient were `steeper` along both axes.
+  double operator()(int i, int j, double steeper = 0) const {
+    const double square = std::max(0.0, xx_ * i * i + 2 * xy_ * i * j + yy_ * j * j);
+    const double rise = std::max(0.0, std::sqrt(square) + steeper * (std::abs(i) + std::abs(j)));
+    return std::exp(-(i * i + j * j) / (2 * 1.5 * 1.5) - std::pow(rise / (0.5 * noise_), 2) / 2);
+  }
+
+ private:
+  double noise_;
+  double xx_;
+  double xy_;
+  double yy_;
+};
+
+// Adds the smoothed state to the frame, and to its doubts how far they and `rounding` can move
+// that.
+void add_smoothed(const Image& state, double noise, double rounding, Reference::Result& result) {
+  const Image guide = sum_of(result.frame, 1, state);
+  const Image slope_x = sobel(guide, true);
+  const Image slope_y = sobel(guide, false);
+#pragma omp parallel for
+  for (std::int64_t pixel = 0; pixel < std::ssize(state.values); ++pixel) {
+    const std::int64_t x = pixel % state.size.x;
+    const std::int64_t y = pixel / state.size.x;
+    const Weights weight(slope_x, slope_y, x, y, noise);
+    const double all = sum_within(2, weight);
+    const double mean =
+        sum_within(2, [&](int i, int j) { return weight(i, j) * state(x + i, y + j); }) / all;
+    result.frame.values[pixel] += mean;
+
+    const double doubt = result.doubts.values[pixel] + rounding;
+    result.doubts.values[pixel] += sum_within(2, [&](int i, int j) {
+      return (weight(i, j, -doubt) - weight(i, j, doubt)) * std::abs(state(x + i, y + j) - mean) /
+             all;
+    });
+  }
 }
 
-void round_off(Reference::Result& result, double close_call) {
+void round_off(Reference::Result& result, double rounding) {
   for (std::size_t i = 0; i < result.frame.values.size(); ++i) {
     double& value = result.frame.values[i];
-    if (std::abs(value - std::floor(value) - 0.5) < close_call) result.doubts.values[i] = 1;
+    double& doubt = result.doubts.values[i];
+    const double margin = doubt + 4 * rounding;
+    doubt = std::rint(value + margin) - std::rint(value - margin);
     value = std::rint(value);
   }
 }
@@ -99,8 +133,10 @@ void round_off(Reference::Result& result, double close_call) {
 // Expanding reaches 2 fine pixels, and smoothing 3 more.
 Image spread_doubts(const Image& coarse, const Extent& size) {
   return make_image(size, [&](std::int64_t x, std::int64_t y) {
-    return sum_within(3,
-                      [&](int across, int down) { return coarse(x / 2 + across, y / 2 + down); });
+    double most = 0;
+    for (int i = 0; i < 49; ++i)
+      most = std::max(most, coarse(x / 2 + i % 7 - 3, y / 2 + i / 7 - 3));
+    return most;
   });
 }
 
@@ -124,7 +160,7 @@ Reference::Result Reference::push(std::span<const float> frame) {
     states_[i] = follows ? follow(band, states_[i], options_.noise * kNoiseShares.at(i)) : band;
     level = std::move(coarser);
   }
-  return rebuild(level, 0x1p-20 * largest_magnitude(frame));
+  return rebuild(level, 0x1p-23 * largest_magnitude(frame));
 }
 
 Image Reference::reduce(const Image& fine) const {
@@ -144,17 +180,18 @@ Image Reference::expand(const Image& coarse, const Extent& size) const {
   });
 }
 
-Reference::Result Reference::rebuild(Image coarsest, double close_call) const {
+Reference::Result Reference::rebuild(Image coarsest, double rounding) const {
   const Image no_doubts{coarsest.size, std::vector<double>(coarsest.values.size())};
   Result result{std::move(coarsest), no_doubts};
   for (int i = kBands - 1; i >= 0; --i) {
     const Image& state = states_[i];
-    const double noise = options_.noise * kNoiseShares.at(i);
-    const Image base = expand(result.frame, state.size);
-    const Image guide = sum_of(base, 1, state);
-    result = {noise == 0 ? guide : sum_of(base, 1, smooth(state, guide, noise)),
-              spread_doubts(result.doubts, state.size)};
-    if (options_.is_integer() && noise > 0 && i > 0) round_off(result, close_call);
+    result = {expand(result.frame, state.size), spread_doubts(result.doubts, state.size)};
+    if (options_.noise == 0) {
+      result.frame = sum_of(result.frame, 1, state);
+      continue;
+    }
+    add_smoothed(state, options_.noise * kNoiseShares.at(i), rounding, result);
+    if (options_.is_integer() && i > 0) round_off(result, rounding);
   }
   return result;
 }

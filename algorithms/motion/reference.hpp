@@ -20,7 +20,8 @@ class Reference {
 
   struct Result {
     Image frame;
-    // Above 0 where the frame depends on a rounding that float32 may settle the other way.
+    // How far float32's last bit can move each pixel, through a weight that hangs on it, or a
+    // coarse value that is then rounded the other way.
     Image doubts;
   };
 
@@ -31,7 +32,7 @@ class Reference {
  private:
   [[nodiscard]] Image reduce(const Image& fine) const;
   [[nodiscard]] Image expand(const Image& coarse, const Extent& size) const;
-  [[nodiscard]] Result rebuild(Image coarsest, double close_call) const;
+  [[nodiscard]] Result rebuild(Image coarsest, double rounding) const;
 
   Options options_;
   std::vector<Image> states_;

@@ -55,8 +55,13 @@ struct Pass {
   std::vector<Step> filtering;
 };
 
+// Frames after the first take turns, as the states do.
+inline constexpr std::size_t kFirstPass = 0;
+inline constexpr std::size_t kOddPass = 1;
+inline constexpr std::size_t kEvenPass = 2;
+
 struct Schedule {
-  std::array<Pass, 3> passes;  // for the first frame, and then for odd and even ones
+  std::array<Pass, 3> passes;
   std::map<Slot, Extent> images;
 
   [[nodiscard]] std::vector<Step> steps() const;

@@ -49,7 +49,7 @@ std::map<std::string, double> Scene::score(std::span<const float> last_frame) co
   if (options_.size.x < 4 * kWireStep) return figures;
   const double whole = kWireHeight * kWireWidth * static_cast<double>(options_.size.y);
   figures[kWireContrast] = wire / whole;
-  if (frames_ > 1) figures[kGhost] = std::abs(ghost) / whole;
+  if (frames_ > 1) figures[kGhost] = std::round(1e4 * std::abs(ghost) / whole) / 1e4;
   return figures;
 }
 

@@ -20,12 +20,11 @@ void take_layout(const Settings& given, const Inputs& files, Task& task) {
     throw bad_input("a sequence has the axes [t][y][x], and this has shape " + format_shape(shape));
   }
   const Extent extent = task.layout.extent();
+  const std::int64_t frames =
+      given.has("frame-count") ? std::min(given.integer("frame-count"), extent.z) : extent.z;
   const Settings own{{"size", fmt::format("{}x{}", extent.x, extent.y)},
-                     {"frame-count", std::to_string(extent.z)}};
-  for (const auto& [name, value] : own.values()) {
-    if (given.has(name) && given.text(name) != value)
-      throw bad_input(fmt::format("its {0} is {1}; leave out --{0}", name, value));
-  }
+                     {"frame-count", std::to_string(frames)}};
+  require_as_found(given, own);
   task.settings = task.settings.with(own);
   if (files.integer_types.contains(kFrames))
     task.layout.integer_type = files.integer_types.at(kFrames);
@@ -34,21 +33,28 @@ void take_layout(const Settings& given, const Inputs& files, Task& task) {
         "{}: its shape {} is taken as [t][y][x]; if the last axis is colour, make it grey first",
         given.text(kFrames), format_shape(shape)));
   }
+  if (shape.size() == 3) task.layout.shape.front() = frames;
 }
 
-void require_integers(const Task& task, const Inputs& files) {
+// Only types of more than 16 bits can be too large.
+void look_at_range(const Inputs& files, Task& task) {
   const std::string& type = task.layout.integer_type;
-  if (type.empty())
+  const bool in_integers = task.options.is_integer();
+  if (in_integers && type.empty())
     throw bad_input("--arithmetic int needs a file of integers, and this has floats");
-  if (type.ends_with('8') || type.ends_with("16")) return;
+  if (!type.ends_with("32") && !type.ends_with("64")) return;
   std::vector<float> room;
-  for (std::int64_t frame = 0; frame < task.frames; ++frame) {
-    const float largest = largest_magnitude(files.images(kFrames, frame, 1, room));
-    if (largest <= kLargestInteger) continue;
+  float largest = 0;
+  for (std::int64_t frame = 0; frame < task.frames; ++frame)
+    largest = std::max(largest, largest_magnitude(files.images(kFrames, frame, 1, room)));
+  if (in_integers && largest > kLargestInteger) {
     throw bad_input(fmt::format(
-        "frame {} reaches {:.0f}, and past {:.0f} the sums of --arithmetic int overflow; use float",
-        frame + 1, largest, kLargestInteger));
+        "it reaches {:.0f}, and past {:.0f} the sums of --arithmetic int overflow; use float",
+        largest, kLargestInteger));
   }
+  if (largest < 0x1p24F) return;
+  task.warnings.push_back(task.settings.text(kFrames) +
+                          ": its integers have more than the 24 bits that float32 keeps");
 }
 
 // One that is far off is most likely in other units, such as 0 to 1 for a file of 16 bits.
@@ -89,7 +95,7 @@ std::vector<Parameter> parameters() {
        .dimensions = 2},
       {.name = "frame-count",
        .type = Type::integer,
-       .help = "How many synthetic frames",
+       .help = "How many synthetic frames, or how many of a file's to take in place of all",
        .fallback = "16",
        .range = {1, 1e6},
        .cost_is_linear = true},
@@ -124,8 +130,7 @@ Task resolve(const Settings& given, const Inputs& files) {
     if (!given.has("noise"))
       task.settings.set("noise", format_number(0.05 * white_of(task.options)));
   } else {
-    if (task.options.is_integer())
-      within(given.text(kFrames), [&] { require_integers(task, files); });
+    within(given.text(kFrames), [&] { look_at_range(files, task); });
     settle_noise(given, files, task);
   }
   task.options.noise = task.settings.number("noise");

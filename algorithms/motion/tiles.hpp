@@ -101,19 +101,19 @@ class TileWork {
         fill(patch(2), 3, [=](int x, int y) { return expanded(x, y) + given.inside(x, y); });
     const Tensors rows = tensors_along_rows(guide);
     finish([=](int x, int y) {
-      const Tensor sum = pyramid::binomial([&](int down) { return rows.at(x, y + down); });
+      const Tensor sum = sum_along([&](int down) { return rows.at(x, y + down); });
       return expanded(x, y) + smoothed(around(state, x, y), sum);
     });
   }
 
  private:
   struct Tensors {
-    Patch xx;
-    Patch xy;
-    Patch yy;
+    Patch x;
+    Patch y;
+    Patch rest;
 
-    [[nodiscard]] TRIPTYCH_INLINE Tensor at(int x, int y) const {
-      return {xx(x, y), xy(x, y), yy(x, y)};
+    [[nodiscard]] TRIPTYCH_INLINE Tensor at(int column, int row) const {
+      return {x(column, row), y(column, row), rest(column, row)};
     }
   };
 
@@ -173,11 +173,11 @@ class TileWork {
         patch(4), 2, [=](int x, int y) { return gradient(around(guide, x, y), 0, 1, per_noise); });
     const Tensors rows{guide, patch(5), patch(6)};
     Team::for_each(tile_.grown(0, 2), image_.grown(0, 2), [=](int x, int y) {
-      const Tensor sum = pyramid::binomial(
-          [&](int across) { return Tensor::of(slope_x(x + across, y), slope_y(x + across, y)); });
-      rows.xx(x, y) = sum.xx;
-      rows.xy(x, y) = sum.xy;
-      rows.yy(x, y) = sum.yy;
+      const Tensor sum = sum_along(
+          [&](int across) { return Tensor{slope_x(x + across, y), slope_y(x + across, y), 0}; });
+      rows.x(x, y) = sum.x;
+      rows.y(x, y) = sum.y;
+      rows.rest(x, y) = sum.rest;
     });
     Team::wait();
     return rows;

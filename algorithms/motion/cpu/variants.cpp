@@ -24,7 +24,7 @@ class CpuFilter final : public Filter {
         threads_(static_cast<int>(knobs.integer("threads"))),
         in_simd_(style == Style::fused) {
     for (const auto& [slot, size] : schedule().images) {
-      images_.try_emplace(slot, device, size.count(), "the motion filter's images");
+      images_.try_emplace(slot, device, size.count(), "the motion filter's pyramid");
       std::ranges::fill(images_.at(slot).values(), NAN);
     }
   }

@@ -60,7 +60,7 @@ class CudaFilter final : public Filter {
   CudaFilter(cuda::Device& device, const Options& options, Style style, const Settings& knobs)
       : Filter(options, style), block_(knobs.extent("block")) {
     for (const auto& [slot, size] : schedule().images)
-      images_.try_emplace(slot, device, size.count(), "the motion filter's images");
+      images_.try_emplace(slot, device, size.count(), "the motion filter's pyramid");
     const auto load_for = [&](auto kernel) {
       using Kernel = decltype(kernel);
       return (options.is_integer() ? load<int, Kernel> : load<float, Kernel>)(device, block_);

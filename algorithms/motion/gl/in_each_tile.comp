@@ -143,11 +143,12 @@ void make_tensors_along_rows() {
   FOR_EACH(i, kTile + ivec2(0, 4)) {
     ivec2 at = pixel(i, ivec2(0, 2));
     if (!is_near_image(at, ivec2(0, 2))) continue;
-    vec3 sum = vec3(0);
-    for (int across = -2; across <= 2; ++across) {
-      ivec2 near = at + ivec2(across, 0);
-      sum += binomial(across) * tensor_of(PATCH(kSlopeX, near), PATCH(kSlopeY, near));
+    vec3 row[5];
+    for (int tap = 0; tap < 5; ++tap) {
+      ivec2 near = at + ivec2(tap - 2, 0);
+      row[tap] = vec3(PATCH(kSlopeX, near), PATCH(kSlopeY, near), 0);
     }
+    vec3 sum = sum_along(row);
     for (int entry = 0; entry < 3; ++entry) PATCH(kTensor[entry], at) = sum[entry];
   }
   barrier();
@@ -165,8 +166,9 @@ void main() {
   FOR_EACH(i, kTile) {
     ivec2 at = pixel(i, ivec2(0));
     if (!is_in_image(at)) continue;
-    vec3 sum = vec3(0);
-    for (int down = -2; down <= 2; ++down) sum += binomial(down) * tensor_at(at + ivec2(0, down));
+    vec3 rows[5];
+    for (int tap = 0; tap < 5; ++tap) rows[tap] = tensor_at(at + ivec2(0, tap - 2));
+    vec3 sum = sum_along(rows);
     float state[25];
     for (int tap = 0; tap < 25; ++tap) state[tap] = PATCH(kState, at + offset_in(5, tap));
     imageStore(target, ivec3(at, 0), vec4(PATCH(kExpanded, at) + smoothed(state, sum)));

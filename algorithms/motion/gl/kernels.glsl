@@ -48,11 +48,15 @@ float gradient_down(ivec2 at) {
 
 float smooth_and_add(ivec2 at) {
   float state[25];
-  vec3 sum = vec3(0);
-  for (int tap = 0; tap < 25; ++tap) {
-    ivec2 near = mirrored(at + offset_in(5, tap), textureSize(second, 0).xy);
-    state[tap] = inside(second, near);
-    sum += binomial(offset_in(5, tap)) * tensor_of(inside(third, near), inside(fourth, near));
+  vec3 rows[5];
+  for (int j = 0; j < 5; ++j) {
+    vec3 row[5];
+    for (int i = 0; i < 5; ++i) {
+      ivec2 near = mirrored(at + ivec2(i, j) - 2, textureSize(second, 0).xy);
+      state[5 * j + i] = inside(second, near);
+      row[i] = vec3(inside(third, near), inside(fourth, near), 0);
+    }
+    rows[j] = sum_along(row);
   }
-  return inside(first, at) + smoothed(state, sum);
+  return inside(first, at) + smoothed(state, sum_along(rows));
 }

@@ -48,15 +48,23 @@ vec2 gradient(float image[9]) {
   return clamp(per_noise / 8 * vec2(across, down), -exp2(40.0), exp2(40.0));
 }
 
-// xx, xy and yy.
-vec3 tensor_of(float x, float y) {
-  return vec3(x * x, x * y, y * y);
+// A tensor is (x, y, rest).
+vec3 sum_along(vec3 tensors[5]) {
+  vec2 entries = vec2(0);
+  for (int i = 0; i < 5; ++i) entries += binomial(i - 2) * tensors[i].x * tensors[i].xy;
+  float slope = entries.y / (entries.x + 1e-20);
+  float rest = 0;
+  for (int i = 0; i < 5; ++i) {
+    precise float aside = tensors[i].y - slope * tensors[i].x;
+    rest += binomial(i - 2) * (aside * aside + tensors[i].z);
+  }
+  return vec3(sqrt(entries.x) * vec2(1, slope), rest);
 }
 
 float weight_at(int x, int y, vec3 sum) {
-  float rise = x * x * sum.x + y * y * sum.z + 2 * x * y * sum.y;
+  precise float rise = x * sum.x + y * sum.y;
   float remoteness = (x * x + y * y) / (2 * 1.5 * 1.5);
-  return exp(-clamp(remoteness + rise * (2.0 / 256), remoteness, 20.0));
+  return exp(-min(remoteness + (rise * rise + y * y * sum.z) * (2.0 / 256), 20.0));
 }
 
 // These two give the weighted values, and the weights.

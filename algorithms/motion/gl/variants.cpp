@@ -14,7 +14,7 @@ class GlFilter : public Filter {
   GlFilter(gl::Device& device, const Options& options, Style style) : Filter(options, style) {
     for (const auto& [slot, size] : schedule().images) {
       images_.try_emplace(slot, device, gl::Texture::Shape::layers, size, 1,
-                          "the motion filter's images");
+                          "the motion filter's pyramid");
     }
   }
 

@@ -118,6 +118,21 @@ TEST_P(Filtering, TheFramesUnitsDoNotMatter) {
     EXPECT_THAT(filtered_in(unit), Pointwise(FloatNear(1e-5), usual));
 }
 
+// Along such an edge, the entries of the gradient's tensor cancel.
+TEST_P(Filtering, IsAsExactBesideAStrongSlantedEdge) {
+  const Extent size{48, 48};
+  for (const int slope : {1, -1, 2}) {
+    const Image frame = image_of(size, [&](std::int64_t i) {
+      return i / 48 - 24 > slope * (i % 48 - 24) ? 4095 : 100 + 3 * random_normal(1, i);
+    });
+    const Options options{size, 3};
+    const std::vector<double> right = Reference(options).push(frame).frame.values;
+    const Image expected = image_of(size, [&](std::int64_t i) { return right[i]; });
+    EXPECT_THAT(push(*make(options), frame), Pointwise(FloatNear(4095 * kTolerance), expected))
+        << slope;
+  }
+}
+
 TEST_P(Filtering, TakesOutNoiseAndKeepsAMovingWire) {
   for (const char* arithmetic : {"int", "float"}) {
     const Measurement measurement =
@@ -131,10 +146,10 @@ TEST_P(Filtering, TakesOutNoiseAndKeepsAMovingWire) {
 
 INSTANTIATE_TEST_SUITE_P(, Filtering, Filtering::all(), Filtering::name_of);
 
-TEST(MotionCheck, SeesOneWrongPixelInEitherCornerOfALargeFrame) {
+TEST(MotionCheck, SeesOneWrongPixelInTheMiddleOrACornerOfALargeFrame) {
   const Algorithm& motion = find_algorithm(catalogue(), "motion");
-  const Extent size{333, 301};
-  const auto problem = motion.pose({{"size", "333x301"}, {"frame-count", "4"}}, {});
+  const Extent size{333, 341};
+  const auto problem = motion.pose({{"size", "333x341"}, {"frame-count", "4"}}, {});
   const Inputs inputs{
       .arrays = {{"frames", std::make_shared<Array>(problem->synthesize("frames"))}}};
   Reference reference({size, 0.05});
@@ -153,6 +168,7 @@ TEST(MotionCheck, SeesOneWrongPixelInEitherCornerOfALargeFrame) {
   };
   EXPECT_LT(error_with(0, 0), 1e-7);
   EXPECT_GT(error_with(0, 0.001F), kTolerance);
+  EXPECT_GT(error_with(size.count() / 2, 0.001F), kTolerance);
   EXPECT_GT(error_with(size.count() - 1, 0.001F), kTolerance);
 }
 
@@ -163,6 +179,16 @@ TEST(Noise, IsFoundOnARampWhoseOtherHalfIsMasked) {
   };
   EXPECT_NEAR(estimate_noise(image_of(size, noisy), size), 3, 0.15);
   EXPECT_EQ(estimate_noise(image_of(size, [](std::int64_t i) { return i % 201 == 0; }), size), 0);
+}
+
+// Rounding adds a variance of 1/12.
+TEST(Noise, IsResolvedWithinAGreyLevel) {
+  const Extent size{200, 200};
+  for (const double deviation : {0.5, 0.7, 1.0}) {
+    const Image frame =
+        image_of(size, [&](std::int64_t i) { return std::round(deviation * random_normal(1, i)); });
+    EXPECT_NEAR(estimate_noise(frame, size), std::sqrt(deviation * deviation + 1.0 / 12), 0.03);
+  }
 }
 
 }  // namespace

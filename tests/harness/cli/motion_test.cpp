@@ -37,6 +37,14 @@ TEST_F(Denoising, IntegersComeBackExactlyAndInTheirOwnType) {
   }
 }
 
+TEST_F(Denoising, TakesTheFirstFramesOnly) {
+  Frames frames = save("in.tif", 3, "uint8");
+  ASSERT_EQ(run("--frames in.tif --frame-count 2 --noise 0 -o out.npy").status, 0);
+  frames.resize(2 * kSide * kSide);
+  EXPECT_EQ(values_of(read_array("out.npy").array), frames);
+  EXPECT_THAT(run("--frames in.tif --frame-count 4").complaints, HasSubstr("its frame-count is 3"));
+}
+
 TEST_F(Denoising, IntegersAreRoundedAndClamped) {
   const auto writer = open_writer("a.npy", {.shape = {5}, .integer_type = "uint8"});
   writer->append(Frames{-3, 0.4F, 7.6F, 255.4F, 300});
