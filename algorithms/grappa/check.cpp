@@ -193,8 +193,9 @@ class GrappaCheck final : public Check {
   void score() {
     const double length = length_of(truth_);
     if (length == 0) return;
-    std::ranges::transform(images_, truth_, images_.begin(), std::minus());
-    seen_.quality[kImageError] = length_of(images_) / length;
+    std::vector<float> misses(truth_.size());
+    std::ranges::transform(images_, truth_, misses.begin(), std::minus());
+    seen_.quality[kImageError] = length_of(misses) / length;
   }
 
   Task task_;

@@ -45,6 +45,11 @@ void require_fits(const Plan& plan) {
 
 }  // namespace
 
+void require_valid_kernel(const Extent& kernel) {
+  if (kernel.x % 2 == 1 && kernel.y % 2 == 0 && kernel.y > 0) return;
+  throw bad_input("--kernel is an odd number of readout points by an even number of lines, as 5x4");
+}
+
 void require_valid(const Options& options) {
   require_valid(options.size);
   if (options.calibration) {
@@ -54,11 +59,7 @@ void require_valid(const Options& options) {
                                   options.calibration->z));
     }
   }
-  const Extent kernel = options.kernel;
-  if (kernel.x % 2 != 1 || kernel.y % 2 != 0 || kernel.y < 2) {
-    throw bad_input(
-        "--kernel is an odd number of readout points by an even number of lines, as 5x4");
-  }
+  require_valid_kernel(options.kernel);
   if (options.sources() > kMostSources) {
     throw bad_input(fmt::format("this --kernel has {} sources in {} coils, and the most is {}",
                                 options.sources(), options.size.z, kMostSources));

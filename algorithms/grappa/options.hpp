@@ -36,7 +36,8 @@ struct Options {
   [[nodiscard]] std::int64_t most_lines() const { return std::max(size.x, size.y); }
 };
 
-// Both throw `bad_input`. With a separate block, `sampling.block` is within that.
+// All throw `bad_input`. With a separate block, `sampling.block` is within that.
+void require_valid_kernel(const Extent& kernel);
 void require_valid(const Options& options);
 Plan make_plan(const Options& options, const Sampling& sampling);
 

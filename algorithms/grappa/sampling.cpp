@@ -38,7 +38,7 @@ class Lines {
   void require_unbroken() const {
     std::int64_t spanned = 0;
     for (const Range& range : ranges_) spanned += range.count();
-    if (10 * samples_ >= 9 * spanned) return;
+    if (spanned == 0 || 10 * samples_ >= 9 * spanned) return;
     throw bad_input(
         fmt::format("its sampling is irregular: {} % of the samples within its lines are missing, "
                     "and GRAPPA needs whole lines at equal distances",
@@ -62,9 +62,13 @@ class Lines {
       const bool is_due =
           line % sampling.acceleration == sampling.offset || sampling.block.lines.has(line);
       if (is_due == (ranges_[line].count() > 0)) continue;
+      const Range block = sampling.block.lines;
       throw bad_input(fmt::format(
           "its sampling is irregular: most lines are {} apart, but line {} (from 0) is {}",
-          sampling.acceleration, line, is_due ? "missing" : "an extra one"));
+          sampling.acceleration, line,
+          is_due ? "missing"
+                 : fmt::format("an extra one, apart from the calibration block of lines {} to {}",
+                               block.first, block.end - 1)));
     }
   }
 
@@ -137,7 +141,10 @@ Sampling find_sampling(const Mask& mask) {
 Block find_block(const Mask& mask, Axis axis) {
   const Lines lines(mask, axis);
   lines.require_unbroken();
-  return lines.block();
+  const Block block = lines.block();
+  if (block.lines.count() == 1)
+    throw bad_input("that is no calibration block: it has no two neighbouring lines");
+  return block;
 }
 
 }  // namespace triptych::grappa

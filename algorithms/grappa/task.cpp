@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "algorithms/element_check.hpp"
 #include "algorithms/grappa/synthetic.hpp"
 #include "algorithms/text.hpp"
 
@@ -46,20 +47,36 @@ std::vector<Parameter> synthetic_parameters() {
 
 Extent slice_size(const Layout& layout) {
   const Layout numbers = layout.without_vectors();
-  const Extent size = numbers.extent();
-  if (numbers.shape.size() < 3) {
-    throw bad_input("k-space has the axes [coil][ky][kx], and this has shape " +
-                    format_shape(numbers.shape));
-  }
+  if (numbers.shape.size() >= 3) return numbers.extent();
+  throw bad_input("k-space has the axes [coil][ky][kx], and this has shape " +
+                  format_shape(numbers.shape));
+}
+
+// As pygrappa has them.
+void refuse_coils_last(const Layout& layout) {
   constexpr std::int64_t kLongestCoilAxis = 64;
-  if (layout.bart_axes.empty() && size.x < size.z && size.x <= kLongestCoilAxis &&
-      size.x < size.y && 2 * size.x <= size.z) {
-    throw bad_input(
-        fmt::format("k-space has the axes [coil][ky][kx], and shape {} seems to have its coils "
-                    "last; numpy.moveaxis(k, -1, -3) mends that",
-                    format_shape(numbers.shape)));
+  const Extent size = slice_size(layout);
+  if (!layout.bart_axes.empty() || size.x > kLongestCoilAxis || size.x >= size.y ||
+      2 * size.x > size.z)
+    return;
+  throw bad_input(
+      fmt::format("k-space has the axes [coil][ky][kx], and shape {} seems to have its coils last; "
+                  "numpy.moveaxis(k, -1, -3) mends that",
+                  format_shape(layout.without_vectors().shape)));
+}
+
+// Lines that were not acquired look like dead coils, if the axes are in another order.
+void doubt_coils(const Inputs& files, Task& task) {
+  const Extent size = task.options.size;
+  const std::int64_t floats = 2 * size.x * size.y;
+  int empty = 0;
+  for (std::int64_t coil = 0; coil < size.z; ++coil) {
+    if (largest_magnitude(files.values(kKspace).subspan(coil * floats, floats)) == 0) ++empty;
   }
-  return size;
+  if (4 * empty <= size.z) return;
+  task.warnings.push_back(
+      fmt::format("{}: {} of its {} coils are empty; are its axes [coil][ky][kx]?",
+                  task.settings.text(kKspace), empty, size.z));
 }
 
 std::int64_t slice_count(const Layout& layout) {
@@ -68,7 +85,14 @@ std::int64_t slice_count(const Layout& layout) {
 
 void take_calibration(const Inputs& files, Task& task) {
   const Layout& layout = files.layout(kCalibration);
-  task.options.calibration = slice_size(layout);
+  const Extent size = slice_size(layout);
+  task.options.calibration = size;
+  if (size.z != task.options.size.z) refuse_coils_last(layout);
+  if (size.y > task.options.size.y || size.x > task.options.size.x) {
+    task.warnings.push_back(fmt::format(
+        "{}: at {}x{} it is longer than the k-space along an axis; are kx and ky swapped?",
+        task.settings.text(kCalibration), size.x, size.y));
+  }
   if (slice_count(layout) == 1 || slice_count(layout) == slice_count(task.layout)) return;
   throw bad_input(fmt::format("it has {} slices, and the k-space {}", slice_count(layout),
                               slice_count(task.layout)));
@@ -76,7 +100,8 @@ void take_calibration(const Inputs& files, Task& task) {
 
 void take_layouts(const Settings& given, const Inputs& files, Task& task) {
   task.layout = files.layout(kKspace);
-  task.options.size = within(given.text(kKspace), [&] { return slice_size(task.layout); });
+  within(given.text(kKspace), [&] { refuse_coils_last(task.layout); });
+  task.options.size = slice_size(task.layout);
   if (given.has(kCalibration))
     within(given.text(kCalibration), [&] { take_calibration(files, task); });
   if (given.has(kTruth) && files.layout(kTruth).shape != task.layout.shape) {
@@ -129,12 +154,7 @@ void report_sampling(const Settings& given, Task& task) {
                        {"acceleration", std::to_string(first.acceleration)},
                        {"axis", first.axis == Axis::y ? "y" : "x"},
                        {"calibration-lines", std::to_string(first.block.lines.count())}};
-  for (const auto& [name, value] : found.values()) {
-    if (!given.has(name) || given.text(name) == value) continue;
-    throw bad_input(
-        fmt::format("{0}: --{1} is for synthetic data, and this file's is {2}; leave it out",
-                    given.text(kKspace), name, value));
-  }
+  within(given.text(kKspace), [&] { require_as_found(given, found); });
   task.settings = task.settings.with(found);
 }
 
@@ -147,6 +167,7 @@ void resolve_files(const Settings& given, const Inputs& files, Task& task) {
     within(slices == 1 ? name : fmt::format("{}, slice {} (from 0)", name, slice),
            [&] { add_slice(sampling_of(task, files, slice), name, task); });
   }
+  doubt_coils(files, task);
   report_sampling(given, task);
 }
 
@@ -220,6 +241,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   task.options = {.kernel = task.settings.extent("kernel"),
                   .regularization = task.settings.number("regularization"),
                   .most_acceleration = 2};
+  require_valid_kernel(task.options.kernel);
   if (!task.synthetic) {
     resolve_files(given, files, task);
   } else if (given.has(kCalibration) || given.has(kTruth)) {

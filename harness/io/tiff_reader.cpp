@@ -33,7 +33,9 @@ Page describe_page(const TiffHandle& tiff) {
                       tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
   if (channels != 1 && !colour) {
     throw bad_input(
-        fmt::format("{}: its pixels have {} channels; save it as grey pages", name, channels));
+        fmt::format("{}: its pixels have {} channels; save it as grey pages, in tifffile by "
+                    "photometric='minisblack'",
+                    name, channels));
   }
   const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
   const auto bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);

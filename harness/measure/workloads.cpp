@@ -33,7 +33,10 @@ Error not_finite(const std::string& path, std::int64_t offset,
 void require_finite(const std::string& path, const Layout& layout, std::int64_t offset,
                     std::span<const float> values) {
   const std::int64_t at = first_not_finite(values);
-  if (at < std::ssize(values)) throw not_finite(path, offset + at, layout.shape, values[at]);
+  if (at == std::ssize(values)) return;
+  if (layout.vectors != Vectors::complex)
+    throw not_finite(path, offset + at, layout.shape, values[at]);
+  throw not_finite(path, (offset + at) / 2, layout.without_vectors().shape, values[at]);
 }
 
 void require_kind(const InputSpec& input, const std::string& path, const ArrayFile& file) {

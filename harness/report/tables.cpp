@@ -120,7 +120,8 @@ class Tabulator {
     if (!spec_.speedup_over.empty()) return "times as fast as " + spec_.speedup_over;
     if (!spec_.percent_of.empty()) return "per cent of " + stage_label(spec_.percent_of);
     const bool by_stages = !spec_.stages.empty();
-    if (spec_.per_second.empty()) return join({by_stages ? "time" : shown_label(spec_, stage), unit.name}, " in ");
+    if (spec_.per_second.empty())
+      return join({by_stages ? "time" : shown_label(spec_, stage), unit.name}, " in ");
     const std::string& amount =
         spec_.per_second == kWork ? study_.algorithm->work_unit : spec_.per_second;
     return amount + " per second of " + (by_stages ? "each stage" : stage_label(stage));

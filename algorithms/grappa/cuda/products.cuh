@@ -73,8 +73,8 @@ using Correlation = TileProduct<WidePhasor, 2, 2>;
 // A row or column past the last repeats it.
 static __global__ __launch_bounds__(kSide* kSide) void correlate_in_tiles(Slice slice) {
   const Plan& plan = slice.plan;
-  const bool above_diagonal =
-      blockIdx.x < blockIdx.y && Correlation::column(2, 0) <= plan.sources();
+  const int end_column = (blockIdx.y + 1) * 2 * kSide;
+  const bool above_diagonal = blockIdx.x < blockIdx.y && end_column <= plan.sources();
   if (above_diagonal) return;
 
   std::array<int, 2> lefts{};

@@ -1,4 +1,5 @@
-// A slice on the device, as ../plan.hpp and ../kernels.hpp describe it. A tap is (coil, line, point).
+// A slice on the device, as ../plan.hpp and ../kernels.hpp describe it.
+// A tap is (coil, line, point).
 
 struct Window {
   int start;

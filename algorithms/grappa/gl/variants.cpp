@@ -6,6 +6,8 @@
 namespace triptych::grappa {
 namespace {
 
+static_assert(sizeof(Plan) == 17 * sizeof(GLint), "plan.glsl has the same fields, in their order");
+
 template <class T>
 gl::Buffer<T> bindable(gl::Device& device, std::int64_t count, const std::string& what) {
   gl::require_bindable(device, count * sizeof(T), what);
@@ -104,6 +106,8 @@ class GlReconstructor final : public Reconstructor {
   }
 
   void apply(const Plan& plan) override {
+    samples_.bind(0);
+    plan_.bind(1);
     weights_.bind(2);
     kept_.bind(3);
     fill_.dispatch({plan.slice.points, plan.targets(), plan.gaps()});

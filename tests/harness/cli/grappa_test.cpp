@@ -68,7 +68,7 @@ TEST_F(Unfolding, MistakesAreNamed) {
       {"--kspace cut.cfl", "cut.cfl"},
       {"--kspace k.npy --calibration three.npy", "it has 4 coils, and the calibration block 3"},
       {"--kspace k.npy --truth three.npy", "of shape (4, 20, 20)"},
-      {"--kspace k.npy --acceleration 2", "--acceleration is for synthetic data"},
+      {"--kspace k.npy --acceleration 2", "its acceleration is 1; leave out --acceleration"},
       {"--kspace k.npy -o k.tif", "complex values are written to .npy or .cfl"},
       {"--kernel 4x5", "an odd number of readout points"},
       {"--calibration-lines 8", "too small"}};
@@ -77,6 +77,14 @@ TEST_F(Unfolding, MistakesAreNamed) {
     EXPECT_EQ(finished.status, 2) << flags;
     EXPECT_THAT(finished.complaints, HasSubstr(cause));
   }
+}
+
+TEST_F(Unfolding, TakesANarrowBlockOfManyCoilsAndDoubtsASwappedOne) {
+  save_ones("k.npy", {16, 20, 30});
+  save_ones("narrow.npy", {16, 20, 8});
+  save_ones("swapped.npy", {16, 30, 8});
+  EXPECT_EQ(run("--kspace k.npy --calibration narrow.npy").status, 0);
+  EXPECT_THAT(run("--kspace k.npy --calibration swapped.npy").complaints, HasSubstr("swapped?"));
 }
 
 TEST_F(Unfolding, RefusesRealPoissonDiscSampling) {
