@@ -1,4 +1,4 @@
-// Parallel MRI by GRAPPA (Griswold et al., 2002), which Keck (2009) names among its systems.
+// Parallel MRI by GRAPPA, which Keck (2009) names among its systems.
 #pragma once
 
 #include "algorithms/engine.hpp"

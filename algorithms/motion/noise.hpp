@@ -8,8 +8,7 @@
 namespace triptych::motion {
 
 // The deviation of white noise, from the diagonal detail of 2 × 2 pixels. Its median sets edges
-// apart (Donoho and Johnstone, 1994), and the rest's root mean square resolves less than a grey
-// level.
+// apart, and the rest's root mean square resolves less than a grey level.
 double estimate_noise(std::span<const float> frame, const Extent& size);
 
 }  // namespace triptych::motion
