@@ -88,7 +88,7 @@ void Counter::advance(std::int64_t count) {
     if (on_terminal()) fmt::print(stderr, "{}", kClearLine);
   } else if (on_terminal()) {
     draw_bar(behind / (behind + ahead), text);
-  } else if (new_tenth && stopwatch_.seconds() > 1) {
+  } else if (new_tenth) {
     say(text);
   }
 }

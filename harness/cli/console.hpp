@@ -31,7 +31,7 @@ class Progress {
   Stopwatch stopwatch_;
 };
 
-// The same for a count of like items. Off a terminal it is a line for each tenth, after a second.
+// The same for a count of like items. Off a terminal it is a line for each tenth.
 class Counter {
  public:
   Counter(std::int64_t total, std::string items) : total_(total), items_(std::move(items)) {}
