@@ -88,9 +88,12 @@ TEST_F(Tune, ADamagedCacheIsIgnoredWithANote) {
 }
 
 TEST_F(Tune, SeveralProcessesTuneAtOnce) {
-  const Finished all = shell(
-      "for size in 8 8 9; do triptych_faulty tune increment --size $size --nap 4,40 & done; "
-      "wait -n && wait -n && wait -n");
+  const Finished all = shell(R"(
+for size in 8 8 9; do
+  triptych_faulty tune increment --size $size --nap 4,40 &
+  tuners+=($!)
+done
+for tuner in "${tuners[@]}"; do wait "$tuner" || exit; done)");
   EXPECT_EQ(all.status, 0) << all.complaints;
   EXPECT_THAT(sleepy("run").output, HasSubstr("nap=4 "));
   EXPECT_THAT(run_beside("triptych_faulty", "run increment --size 9").output, HasSubstr("nap=4 "));
