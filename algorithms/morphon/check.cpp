@@ -58,7 +58,8 @@ Expected expected_field(const Task& task) {
 
 std::pair<Task, Expected> stand_in_for(const Task& task) {
   Settings settings =
-      task.settings.only({"levels", "field", "tensor-sigma", "equations-sigma", "field-sigma"})
+      task.settings
+          .only({"method", "levels", "field", "tensor-sigma", "equations-sigma", "field-sigma"})
           .with({{"size", stand_in_size(task.options)}, {"iterations", "2"}});
   for (int seed = 1; seed <= 100; ++seed) {
     settings.set("seed", std::to_string(seed));

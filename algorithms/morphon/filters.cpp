@@ -11,9 +11,10 @@ using std::numbers::pi;
 using Taps = std::vector<std::complex<double>>;
 
 constexpr int kFrequencies = 33;
-constexpr int kTaps = 9;
+constexpr int kTaps = 2 * reach_of(Method::slides) + 1;
 constexpr double kCentreFrequency = pi / 2;
 constexpr double kOctaves = 2;
+constexpr double kGaborSigma = 0.8;
 
 // From the middle of a square or cube with that side.
 Vec3d place_of(int index, int side, int dimensions) {
@@ -52,71 +53,91 @@ Taps transform_rows(const Taps& rows) {
   return turned;
 }
 
-double window(const Vec3d& offset) {
-  return std::cos(pi * offset.x / 10) * std::cos(pi * offset.y / 10) * std::cos(pi * offset.z / 10);
-}
-
-// `pattern` is a constant or a ramp.
-template <class Pattern>
-void remove_response(Taps& taps, int dimensions, const Pattern& pattern) {
-  std::complex<double> found;
-  double unit = 0;
-  for (int tap = 0; tap < std::ssize(taps); ++tap) {
-    const Vec3d offset = offset_of_tap(tap, dimensions);
-    found += taps[tap] * pattern(offset);
-    unit += window(offset) * pattern(offset) * pattern(offset);
-  }
-  for (int tap = 0; tap < std::ssize(taps); ++tap) {
-    const Vec3d offset = offset_of_tap(tap, dimensions);
-    taps[tap] -= window(offset) * pattern(offset) * found / unit;
-  }
-}
-
-Quadrature design(Vec3d direction, int dimensions) {
-  direction = 1 / length(direction) * direction;
+Taps log_normal(const Vec3d& direction, int dimensions) {
   Taps taps(std::lround(std::pow(kFrequencies, dimensions)));
   for (int i = 0; i < std::ssize(taps); ++i) {
     taps[i] = response(2 * pi / kFrequencies * place_of(i, kFrequencies, dimensions), direction);
   }
   for (int axis = 0; axis < dimensions; ++axis) taps = transform_rows(taps);
-  for (int tap = 0; tap < std::ssize(taps); ++tap)
-    taps[tap] *= window(offset_of_tap(tap, dimensions));
-
-  remove_response(taps, dimensions, [](const Vec3d&) { return 1.0; });
-  for (int axis = 0; axis < dimensions; ++axis) {
-    remove_response(taps, dimensions, [axis](const Vec3d& offset) { return offset[axis]; });
-  }
-  std::complex<double> gain;
-  for (int tap = 0; tap < std::ssize(taps); ++tap) {
-    gain += taps[tap] *
-            std::polar(1.0, -kCentreFrequency * dot(direction, offset_of_tap(tap, dimensions)));
-  }
-  for (std::complex<double>& tap : taps) tap /= std::abs(gain);
-  return {direction, taps};
+  return taps;
 }
 
-std::vector<Quadrature> design_all(const std::vector<Vec3d>& directions, int dimensions) {
-  std::vector<Quadrature> filters;
-  for (const Vec3d& direction : directions) filters.push_back(design(direction, dimensions));
+std::complex<double> wave(const Vec3d& direction, const Vec3d& offset) {
+  return std::polar(1.0, kCentreFrequency * dot(direction, offset));
+}
+
+double window(Method method, const Vec3d& offset) {
+  if (method == Method::compact)
+    return std::exp(-dot(offset, offset) / (2 * kGaborSigma * kGaborSigma));
+  return std::cos(pi * offset.x / 10) * std::cos(pi * offset.y / 10) * std::cos(pi * offset.z / 10);
+}
+
+Quadrature windowed(Method method, const Vec3d& direction, int dimensions) {
+  Quadrature filter{direction};
+  const Taps ideal = method == Method::slides ? log_normal(direction, dimensions) : Taps{};
+  for (int tap = 0; tap < tap_count(method, dimensions); ++tap) {
+    const Vec3d offset = place_of(tap, 2 * reach_of(method) + 1, dimensions);
+    filter.offsets.push_back(offset);
+    filter.taps.push_back(window(method, offset) *
+                          (method == Method::slides ? ideal[tap] : wave(direction, offset)));
+  }
+  return filter;
+}
+
+// `pattern` is a constant or a ramp.
+template <class Pattern>
+void remove_response(Quadrature& filter, Method method, const Pattern& pattern) {
+  std::complex<double> found;
+  double unit = 0;
+  for (std::size_t tap = 0; tap < filter.taps.size(); ++tap) {
+    const Vec3d& offset = filter.offsets[tap];
+    found += filter.taps[tap] * pattern(offset);
+    unit += window(method, offset) * pattern(offset) * pattern(offset);
+  }
+  for (std::size_t tap = 0; tap < filter.taps.size(); ++tap) {
+    const Vec3d& offset = filter.offsets[tap];
+    filter.taps[tap] -= window(method, offset) * pattern(offset) * found / unit;
+  }
+}
+
+Quadrature design(Method method, const Vec3d& direction, int dimensions) {
+  Quadrature filter = windowed(method, 1 / length(direction) * direction, dimensions);
+  remove_response(filter, method, [](const Vec3d&) { return 1.0; });
+  for (int axis = 0; axis < dimensions; ++axis) {
+    remove_response(filter, method, [axis](const Vec3d& offset) { return offset[axis]; });
+  }
+  std::complex<double> gain;
+  for (std::size_t tap = 0; tap < filter.taps.size(); ++tap) {
+    gain += filter.taps[tap] * std::conj(wave(filter.direction, filter.offsets[tap]));
+  }
+  for (std::complex<double>& tap : filter.taps) tap /= std::abs(gain);
+  return filter;
+}
+
+// In 3D, to the vertices of an icosahedron.
+std::vector<Vec3d> directions(int dimensions) {
+  if (dimensions == 2) return {{1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {-1, 1, 0}};
+  const double p = std::numbers::phi;
+  return {{p, 1, 0}, {p, -1, 0}, {0, p, 1}, {0, p, -1}, {1, 0, p}, {-1, 0, p}};
+}
+
+// Designs them when they are first asked for.
+template <Method M, int D>
+const std::vector<Quadrature>& bank() {
+  static const auto filters = [] {
+    std::vector<Quadrature> all;
+    for (const Vec3d& direction : directions(D)) all.push_back(design(M, direction, D));
+    return all;
+  }();
   return filters;
 }
 
 }  // namespace
 
-const std::vector<Quadrature>& quadrature_filters(int dimensions) {
-  if (dimensions == 2) {
-    static const auto flat = design_all({{1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {-1, 1, 0}}, 2);
-    return flat;
-  }
-  // To the vertices of an icosahedron.
-  const double p = std::numbers::phi;
-  static const auto deep =
-      design_all({{p, 1, 0}, {p, -1, 0}, {0, p, 1}, {0, p, -1}, {1, 0, p}, {-1, 0, p}}, 3);
-  return deep;
-}
-
-Vec3d offset_of_tap(int tap, int dimensions) {
-  return place_of(tap, kTaps, dimensions);
+const std::vector<Quadrature>& quadrature_filters(Method method, int dimensions) {
+  using enum Method;
+  if (method == slides) return dimensions == 2 ? bank<slides, 2>() : bank<slides, 3>();
+  return dimensions == 2 ? bank<compact, 2>() : bank<compact, 3>();
 }
 
 std::vector<double> gaussian(double sigma) {

@@ -4,20 +4,20 @@
 #include <complex>
 #include <vector>
 
+#include "algorithms/morphon/method.hpp"
 #include "backends/vec3.hpp"
 
 namespace triptych::morphon {
 
 struct Quadrature {
   Vec3d direction;
-  std::vector<std::complex<double>> taps;  // [z][y][x], for offsets from −4 to 4
+  std::vector<Vec3d> offsets;              // [z][y][x], from −reach to reach
+  std::vector<std::complex<double>> taps;  // at those
 };
 
 // Four in 2D and six in 3D. Each answers 1 to a wave of π/2 radians a pixel in its direction, and 0
 // to a constant and to a ramp.
-const std::vector<Quadrature>& quadrature_filters(int dimensions);
-
-Vec3d offset_of_tap(int tap, int dimensions);
+const std::vector<Quadrature>& quadrature_filters(Method method, int dimensions);
 
 // For offsets from −ceil(3σ) to ceil(3σ), with a sum of 1.
 std::vector<double> gaussian(double sigma);

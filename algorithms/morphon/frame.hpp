@@ -1,6 +1,7 @@
 // What a kernel works on. Values are planar, [channel][z][y][x], at the size of the step's grid.
 #pragma once
 
+#include "algorithms/morphon/method.hpp"
 #include "algorithms/morphon/pixel.hpp"
 #include "backends/extent.hpp"
 
@@ -52,23 +53,22 @@ struct Grid {
   }
 };
 
-inline constexpr int kReach = 4;  // of a filter, to each side
-inline constexpr int kWidth = 2 * kReach + 1;
+// The square or cube of a filter's taps.
+template <int D, Method M>
+struct Stencil {
+  static constexpr int kReach = reach_of(M);
+  static constexpr int kWidth = 2 * kReach + 1;
+  static constexpr int kRows = tap_count(M, D) / kWidth;
 
-// The rows of a filter's taps.
-template <int D>
-inline constexpr int kTapRows = D == 2 ? kWidth : kWidth * kWidth;
+  // A filter's tap at −o is the conjugate of that at o. Folded taps are the rows up to the middle
+  // one, with the middle tap halved and zeros after it. Each serves the pixels at x − o and x + o.
+  static constexpr int kFoldedRows = kRows / 2 + 1;
 
-// A filter's tap at −o is the conjugate of that at o. Folded taps are the rows up to the middle
-// one, with the middle tap halved and zeros after it. Each serves the pixels at x − o and x + o.
-template <int D>
-inline constexpr int kFoldedRows = kTapRows<D> / 2 + 1;
-
-// Of the first tap in a row.
-template <int D>
-TRIPTYCH_INLINE Place offset_of_row(int row) {
-  return {-kReach, row % kWidth - kReach, D == 3 ? row / kWidth - kReach : 0};
-}
+  // Of the first tap in a row.
+  static TRIPTYCH_INLINE Place offset_of_row(int row) {
+    return {-kReach, row % kWidth - kReach, D == 3 ? row / kWidth - kReach : 0};
+  }
+};
 
 // Of two filters.
 struct alignas(16) TapPair {

@@ -12,9 +12,19 @@
 
 namespace triptych::morphon::kernels {
 
-using Any = std::variant<Tally, Merge, Standardise, Reduce, Clear, Morph, Filter, WeighTensor,
-                         NormaliseTensor, Blur, Compare, Pose, Solve, Scale, Upsample, Accumulate,
-                         Divide, Interleave, FilterAndStore, FilterAndPose, BlurAndStore,
-                         BlurAndUpdate, BlurAndMorph>;
+using enum Method;
+
+using Any = std::variant<
+    // The plain ones.
+    Tally, Merge, Standardise, Reduce, Clear, Morph, Filter<slides>, Filter<compact>, WeighTensor,
+    NormaliseTensor, Blur, Compare, Pose<slides>, Pose<compact>, Solve, Scale, Upsample, Accumulate,
+    Add, Divide, Interleave,
+    // The fused ones.
+    FilterAndStore<slides>, FilterAndStore<compact>, FilterAndPose<slides>, FilterAndPose<compact>,
+    BlurAndStore, BlurAndUpdate, BlurAndMorph, BlurAndAdd, BlurAndMove>;
+
+template <class Kernel>
+concept IsPlainFilter =
+    std::is_same_v<Kernel, Filter<slides>> || std::is_same_v<Kernel, Filter<compact>>;
 
 }  // namespace triptych::morphon::kernels

@@ -59,8 +59,8 @@ class MorphonProblem final : public EngineProblem<Registrar> {
     double pixels = 0;
     for (int level = 0; level < options.levels; ++level)
       pixels += static_cast<double>(options.size_at(level).count());
-    const int taps = kWidth * (options.dimensions() == 2 ? kFilters<2> * kTapRows<2>
-                                                         : kFilters<3> * kTapRows<3>);
+    const int filters = options.dimensions() == 2 ? kFilters<2> : kFilters<3>;
+    const int taps = filters * tap_count(options.method, options.dimensions());
     return pixels * (options.iterations + 1) * taps / 1e9;
   }
 
@@ -113,12 +113,15 @@ std::vector<Settings> examples() {
   const Settings odd{{"size", "75x66"}, {"iterations", "2"}};
   return {odd,
           odd.with({{"field", "full"}}),
+          odd.with({{"method", "compact"}}),
+          odd.with({{"method", "compact"}, {"field", "full"}}),
           odd.with({{"size", "131x9"},
                     {"iterations", "3"},
                     {"tensor-sigma", "0.3"},
                     {"equations-sigma", "5"}}),
           odd.with({{"size", "3x2"}, {"warp", "0.3"}}),
           odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"field-sigma", "1"}}),
+          odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"method", "slides"}}),
           odd.with({{"size", "31x32x33"}})};
 }
 

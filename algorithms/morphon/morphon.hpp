@@ -39,6 +39,7 @@ class Registrar : public BasicEngine {
   Registrar(const Options& options, Style style);
 
   [[nodiscard]] int dimensions() const { return options_.dimensions(); }
+  [[nodiscard]] Method method() const { return options_.method; }
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
 
   // `start(store)` is where that begins in the device's memory.

@@ -3,18 +3,20 @@
 
 #include <vector>
 
+#include "algorithms/morphon/method.hpp"
 #include "backends/extent.hpp"
 
 namespace triptych::morphon {
 
 struct Options {
   Extent size;  // with a z of 1 in 2D
+  Method method = size.z > 1 ? Method::compact : Method::slides;
   int levels = 1;
   int iterations = 10;      // on each level
   bool full_field = false;  // keeps the field at full size on every level, as the slides do
 
   // Of the Gaussians that smooth each, in the level's pixels.
-  double tensor_sigma = 1.5;
+  double tensor_sigma = 1.5;  // for the slides' method alone
   double equations_sigma = 3;
   double field_sigma = 2;
 

@@ -124,7 +124,8 @@ TRIPTYCH_INLINE Phases<D> compare(const Responses<D>& fixed, const Responses<D>&
   return phases;
 }
 
-// A = Σ c · T and b = T · Σ c · (4 · φ / ρ) · n, where ρ = π / 2 is the filters' centre frequency.
+// The slides': A = Σ c · T and b = T · Σ c · (4 · φ / ρ) · n, where ρ = π / 2 is the filters'
+// centre frequency.
 template <int D>
 TRIPTYCH_INLINE Equations<D> pose_equations(const Phases<D>& phases, const Tensor<D>& tensor) {
   float certainty = 0;
@@ -141,6 +142,26 @@ TRIPTYCH_INLINE Equations<D> pose_equations(const Phases<D>& phases, const Tenso
   TRIPTYCH_UNROLL
   for (int i = 0; i < D * D; ++i) {
     equations[kEntries<D> + i / D] += tensor[entry<D>(i / D, i % D)] * pull[i % D];
+  }
+  return equations;
+}
+
+// The compact method's: A = Σ c · n · nᵀ and b = Σ c · (2 · φ / ρ) · n.
+template <int D>
+TRIPTYCH_INLINE Equations<D> pose_equations(const Phases<D>& phases) {
+  Equations<D> equations{};
+  TRIPTYCH_UNROLL
+  for (int k = 0; k < kFilters<D>; ++k) {
+    const float certainty = phases[2 * k + 1];
+    const float along = 8 / kTurn * phases[2 * k] * certainty;
+    TRIPTYCH_UNROLL
+    for (int row = 0; row < D; ++row) {
+      equations[kEntries<D> + row] += along * direction<D>(k, row);
+      for (int column = row; column < D; ++column) {
+        equations[entry<D>(row, column)] +=
+            certainty * (direction<D>(k, row) * direction<D>(k, column));
+      }
+    }
   }
   return equations;
 }

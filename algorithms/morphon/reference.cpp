@@ -35,6 +35,19 @@ struct Matrix {
   }
 };
 
+// A · u = b
+struct Equations {
+  Matrix a;
+  Vec3d b;
+
+  friend Equations operator+(const Equations& first, const Equations& second) {
+    return {first.a + second.a, first.b + second.b};
+  }
+  friend Equations operator*(double k, const Equations& equations) {
+    return {k * equations.a, k * equations.b};
+  }
+};
+
 Scalars standardised(const Extent& size, std::span<const float> image) {
   const auto count = static_cast<double>(image.size());
   const double mean = std::accumulate(image.begin(), image.end(), 0.0) / count;
@@ -95,11 +108,8 @@ Image<Value> averaged(const Image<Value>& values, const Scalars& weights, double
 }
 
 // q(x) = Σ f(o) · I(x − o)
-Responses filtered(const Scalars& image, int dimensions) {
-  const std::vector<Quadrature>& filters = quadrature_filters(dimensions);
-  std::vector<Vec3d> offsets;
-  for (int tap = 0; tap < std::ssize(filters.front().taps); ++tap)
-    offsets.push_back(offset_of_tap(tap, dimensions));
+Responses filtered(const Scalars& image, const std::vector<Quadrature>& filters) {
+  const std::vector<Vec3d>& offsets = filters.front().offsets;
   const auto all = make_image(image.size(), [&](std::int64_t i) {
     const Vec3d place = place_of(i, image.size());
     std::array<std::complex<double>, 6> sums{};
@@ -121,7 +131,7 @@ class Registration {
   Registration(const Options& options, std::span<const float> fixed, std::span<const float> moving)
       : options_(options),
         dimensions_(options.dimensions()),
-        filters_(quadrature_filters(dimensions_)),
+        filters_(quadrature_filters(options.method, dimensions_)),
         fixed_(standardised(options.size, fixed)),
         moving_(standardised(options.size, moving)),
         field_({1, 1, 1}, [](std::int64_t) { return Vec3d{}; }),
@@ -131,7 +141,7 @@ class Registration {
     for (level_ = options_.levels - 1; level_ >= 0; --level_) {
       field_ = enlarged(field_, 2, 2);
       certainty_ = enlarged(certainty_, 2, 1);
-      const Responses fixed = filtered(coarser(fixed_, level_), dimensions_);
+      const Responses fixed = filtered(coarser(fixed_, level_), filters_);
       const Image<Matrix> tensors = tensors_of(fixed);
       const Scalars moving = coarser(moving_, options_.field_level(level_));
       for (int i = 0; i < options_.iterations; ++i) iterate(fixed, tensors, moving);
@@ -196,31 +206,35 @@ class Registration {
     const Scalars warped(field_.size(),
                          [&](auto i) { return moving.at(place_of(i, field_.size()) + field_[i]); });
     const Responses morphed =
-        filtered(coarser(warped, level_ - options_.field_level(level_)), dimensions_);
+        filtered(coarser(warped, level_ - options_.field_level(level_)), filters_);
     const std::vector<bool> inside = landings(size);
 
-    const auto evidence = make_image(size, [&](std::int64_t i) {
-      std::pair<double, Vec3d> sums{};
+    const auto equations = make_image(size, [&](std::int64_t i) {
+      Equations sum;
       for (std::size_t k = 0; k < filters_.size() && inside[i]; ++k) {
-        const std::complex<double> product = fixed[k][i] * std::conj(morphed[k][i]);
-        const double phase = std::arg(product);
-        const double certainty = std::sqrt(std::abs(product)) * std::pow(std::cos(phase / 2), 2);
-        sums.first += certainty;
-        sums.second =
-            sums.second + certainty * 4 * phase / (std::numbers::pi / 2) * filters_[k].direction;
+        sum = sum + evidence(fixed[k][i] * std::conj(morphed[k][i]), filters_[k], tensors[i]);
       }
-      return sums;
+      return sum;
     });
-    const auto smooth = [&](const auto& value) {
-      return smoothed(make_image(size, value), options_.equations_sigma, dimensions_);
-    };
-    update(smooth([&](auto i) { return evidence[i].first * tensors[i]; }),
-           smooth([&](auto i) { return tensors[i] * evidence[i].second; }));
+    update(smoothed(equations, options_.equations_sigma, dimensions_));
+  }
+
+  // Of one filter. A phase of φ is a shift of φ / ρ along its direction, and each method's gain
+  // makes up for what the damping and the smoothing take.
+  [[nodiscard]] Equations evidence(std::complex<double> product, const Quadrature& filter,
+                                   const Matrix& tensor) const {
+    const double phase = std::arg(product);
+    const double certainty = std::sqrt(std::abs(product)) * std::pow(std::cos(phase / 2), 2);
+    const Vec3d shift = phase / (std::numbers::pi / 2) * filter.direction;
+    if (options_.method == Method::compact)
+      return certainty * Equations{Matrix::outer(filter.direction), 2.0 * shift};
+    return certainty * Equations{tensor, tensor * (4.0 * shift)};
   }
 
   // By Cramer's rule.
-  static Vec3d solution(Matrix a, const Vec3d& b) {
-    a = a + (0.01 * std::abs(a.trace()) + 0.001) * Matrix::identity(3);
+  static Vec3d solution(const Equations& equations) {
+    const auto& [undamped, b] = equations;
+    const Matrix a = undamped + (0.01 * std::abs(undamped.trace()) + 0.001) * Matrix::identity(3);
     const double determinant = dot(a.x, cross(a.y, a.z));
     if (determinant == 0) return {};
     return 1 / determinant * (Matrix{cross(a.y, a.z), cross(a.z, a.x), cross(a.x, a.y)} * b);
@@ -231,11 +245,20 @@ class Registration {
     return std::abs(dimensions_ == 2 ? smaller_eigenvalue : a.trace()) / (1 << level_);
   }
 
-  void update(const Image<Matrix>& a, const Vectors& b) {
+  void update(const Image<Equations>& equations) {
+    const Extent& size = equations.size();
     const Vectors steps =
-        enlarged(Vectors(a.size(), [&](auto i) { return solution(a[i], b[i]); }), ratio(), ratio());
-    const Scalars fresh =
-        enlarged(Scalars(a.size(), [&](auto i) { return certainty_of(a[i]); }), ratio(), 1);
+        enlarged(Vectors(size, [&](auto i) { return solution(equations[i]); }), ratio(), ratio());
+    if (options_.method == Method::compact) {
+      const Vectors sums(field_.size(), [&](auto i) { return field_[i] + steps[i]; });
+      field_ = smoothed(sums, options_.field_sigma * ratio(), dimensions_);
+    } else {
+      const Scalars fresh(size, [&](auto i) { return certainty_of(equations[i].a); });
+      accumulate(steps, enlarged(fresh, ratio(), 1));
+    }
+  }
+
+  void accumulate(const Vectors& steps, const Scalars& fresh) {
     const Extent size = field_.size();
     const auto total = [&](std::int64_t i) { return certainty_[i] + fresh[i] + 1e-12; };
     field_ = Vectors(size, [&](auto i) { return field_[i] + fresh[i] / total(i) * steps[i]; });

@@ -6,13 +6,12 @@ namespace triptych::morphon {
 namespace {
 
 // Of its convolution, for each pixel.
-double multiply_adds(const Step& step, int dimensions) {
+double multiply_adds(const Step& step, const Options& options) {
+  const int parts = 2 * (options.dimensions() == 2 ? kFilters<2> : kFilters<3>);
+  const int taps = tap_count(options.method, options.dimensions());
   const auto count = [&]<class Kernel>(Kernel) -> double {
-    const int per_row = kWidth * 2 * (dimensions == 2 ? kFilters<2> : kFilters<3>);
-    if (std::is_same_v<Kernel, kernels::Filter>)
-      return per_row * (dimensions == 2 ? kTapRows<2> : kTapRows<3>);
-    if (std::is_base_of_v<kernels::AfterFilter, Kernel>)
-      return per_row * (dimensions == 2 ? kFoldedRows<2> : kFoldedRows<3>);
+    if (kernels::IsPlainFilter<Kernel>) return parts * taps;
+    if (std::is_base_of_v<kernels::AfterFilter, Kernel>) return parts * (taps + 1) / 2.0;
     const bool blurs =
         std::is_same_v<Kernel, kernels::Blur> || std::is_base_of_v<kernels::AfterBlur, Kernel>;
     return blurs ? step.shape.channels * (2 * step.shape.radius + 1) : 0;
@@ -96,7 +95,7 @@ Demands Registrar::demands() const {
   Demands demands;
   for (const Step& step : schedule_.steps) {
     const double pixels = step.shape.grid.count();
-    const double terms = pixels * multiply_adds(step, dimensions());
+    const double terms = pixels * multiply_adds(step, options_);
     if (terms == 0) continue;
     for (const char* stage : {"compute", step.stage}) {
       demands[stage][Resource::fma] += 2 * terms;

@@ -28,13 +28,13 @@ struct Channels {
   int estimate;
 };
 
-std::vector<float> table_of_taps(int dimensions, Style style) {
-  const std::vector<Quadrature>& filters = quadrature_filters(dimensions);
+std::vector<float> table_of_taps(const Options& options, Style style) {
+  const std::vector<Quadrature>& filters = quadrature_filters(options.method, options.dimensions());
   const std::size_t all = filters.front().taps.size();
   const std::size_t middle = all / 2;
   const bool folded = style == Style::fused;
   std::vector<float> table;
-  for (std::size_t tap = 0; tap < (folded ? middle + kReach + 1 : all); ++tap) {
+  for (std::size_t tap = 0; tap < (folded ? middle + reach_of(options.method) + 1 : all); ++tap) {
     double share = folded && tap == middle ? 0.5 : 1;
     if (folded && tap > middle) share = 0;
     for (const Quadrature& filter : filters) {
@@ -50,8 +50,9 @@ class Scheduler {
   Scheduler(const Options& options, Style style)
       : options_(options),
         fused_(style == Style::fused),
+        compact_(options.method == Method::compact),
         channels_(options.dimensions()),
-        schedule_{.tables = table_of_taps(options.dimensions(), style)} {}
+        schedule_{.tables = table_of_taps(options, style)} {}
 
   Schedule make() && {
     build_pyramid(Store::given_fixed, Store::fixed, options_.levels - 1);
@@ -83,6 +84,11 @@ class Scheduler {
 
   [[nodiscard]] Shape on_field() const {
     return {.grid = grid(field_level()), .moving_offset = offset(field_level())};
+  }
+
+  template <template <Method> class Kernel>
+  [[nodiscard]] Any of_method() const {
+    return compact_ ? Any(Kernel<compact>{}) : Kernel<slides>{};
   }
 
   void add(const Step& step) { schedule_.steps.push_back(step); }
@@ -136,7 +142,9 @@ class Scheduler {
   }
 
   void describe_fixed() {
-    filter(fused_ ? Any(FilterAndStore{}) : Filter{}, Store::fixed, Store::responses);
+    filter(fused_ ? of_method<FilterAndStore>() : of_method<Filter>(), Store::fixed,
+           Store::responses);
+    if (compact_) return;
     add({WeighTensor{}, kEstimate, Store::responses, work_, on_level()});
     smooth(kTensor, blurring(on_level(), channels_.tensor + 1, options_.tensor_sigma));
     add({NormaliseTensor{}, kTensor, work_, Store::tensor, on_level()});
@@ -157,10 +165,10 @@ class Scheduler {
   }
 
   void pose_equations() {
-    filter(fused_ ? Any(FilterAndPose{}) : Filter{}, Store::warped, work_);
+    filter(fused_ ? of_method<FilterAndPose>() : of_method<Filter>(), Store::warped, work_);
     if (fused_) return;
     pass(Compare{}, kEstimate, on_level());
-    pass(Pose{}, kEquations, on_level());
+    pass(of_method<Pose>(), kEquations, on_level());
   }
 
   void update_field() {
@@ -168,7 +176,8 @@ class Scheduler {
     shape.displacement_factor = static_cast<float>(ratio());
     shape.certainty_factor = 1 / static_cast<float>(1 << level_);
     if (fused_ && ratio() == 1) {
-      pass(BlurAndUpdate{}, kSolve, smooth_leading_axes(kSmoothEquations, shape));
+      pass(compact_ ? Any(BlurAndAdd{}) : BlurAndUpdate{}, kSolve,
+           smooth_leading_axes(kSmoothEquations, shape));
       return;
     }
     smooth(kSmoothEquations, shape);
@@ -176,13 +185,18 @@ class Scheduler {
     pass(Scale{}, kScale, shape);
     if (ratio() > 1)
       pass(Upsample{}, kUpsample, {.grid = grid(0), .other = grid(level_), .ratio = ratio()});
-    pass(Accumulate{}, kAccumulate, on_field());
+    pass(compact_ ? Any(Add{}) : Accumulate{}, kAccumulate, on_field());
   }
 
   void smooth_field() {
-    const Shape shape = blurring(on_field(), channels_.estimate, options_.field_sigma * ratio());
+    const int channels = compact_ ? options_.dimensions() : channels_.estimate;
+    const Shape shape = blurring(on_field(), channels, options_.field_sigma * ratio());
     if (fused_) {
-      add(morphing(BlurAndMorph{}, smooth_leading_axes(kSmoothField, shape)));
+      const Shape last_axis = smooth_leading_axes(kSmoothField, shape);
+      add(morphing(compact_ ? Any(BlurAndMove{}) : BlurAndMorph{}, last_axis));
+    } else if (compact_) {
+      const Shape last_axis = smooth_leading_axes(kSmoothField, shape);
+      add({Blur{}, kSmoothField, work_, Store::field, last_axis});
     } else {
       smooth(kSmoothField, shape);
       pass(Divide{}, kSmoothField, shape);
@@ -230,7 +244,7 @@ class Scheduler {
     set({Store::given_fixed, Store::given_moving}, pixels);
     set({Store::fixed, Store::moving, Store::warped}, pyramid);
     set({Store::responses}, channels_.responses * pixels);
-    set({Store::tensor}, channels_.tensor * pixels);
+    set({Store::tensor}, compact_ ? 1 : channels_.tensor * pixels);
     set({Store::field}, channels_.estimate * pixels);
     set({Store::work, Store::spare}, work);
     set({Store::tables}, std::ssize(schedule_.tables));
@@ -238,6 +252,7 @@ class Scheduler {
 
   Options options_;
   bool fused_;
+  bool compact_;
   Channels channels_;
   Schedule schedule_;
   std::map<double, int> gaussians_;  // where each sigma's weights start in the tables

@@ -22,6 +22,11 @@ Parameter sigma_parameter(const std::string& name, const std::string& what, doub
 std::vector<Parameter> method_parameters() {
   const Options usual;
   return {
+      {.name = "method",
+       .type = Type::choice,
+       .help = "The slides' filters and weights, or shorter filters without the weights [slides "
+               "for images, compact for volumes]",
+       .choices = {"slides", "compact"}},
       {.name = "levels",
        .type = Type::integer,
        .help = "The most levels of the pyramid [all whose sides are 16 or more]",
@@ -37,7 +42,7 @@ std::vector<Parameter> method_parameters() {
        .help = "Whether the field has each level's size, or stays at full size as in the slides",
        .fallback = "level",
        .choices = {"level", "full"}},
-      sigma_parameter("tensor", "the local structure", usual.tensor_sigma),
+      sigma_parameter("tensor", "the slides' structure tensor", usual.tensor_sigma),
       sigma_parameter("equations", "each update's equations", usual.equations_sigma),
       sigma_parameter("field", "the field", usual.field_sigma)};
 }
@@ -72,6 +77,8 @@ Options options_of(const Settings& settings, const Extent& size) {
                   .tensor_sigma = settings.number("tensor-sigma"),
                   .equations_sigma = settings.number("equations-sigma"),
                   .field_sigma = settings.number("field-sigma")};
+  if (settings.has("method"))
+    options.method = settings.text("method") == "slides" ? Method::slides : Method::compact;
   options.levels = options.most_levels();
   if (settings.has("levels"))
     options.levels = std::min(options.levels, static_cast<int>(settings.integer("levels")));
@@ -142,6 +149,10 @@ Task resolve(const Settings& given, const Inputs& files) {
   task.options = options_of(task.settings, size);
   task.settings.set("size", size_text(task.layout.extent()));
   task.settings.set("levels", std::to_string(task.options.levels));
+  const bool compact = task.options.method == Method::compact;
+  task.settings.set("method", compact ? "compact" : "slides");
+  if (compact && task.options.tensor_sigma != Options{}.tensor_sigma)
+    task.warnings.emplace_back("--tensor-sigma has no effect without --method slides");
   doubt_levels(task, given);
   if (!task.synthetic) look_at_files(task, files);
   if (task.synthetic && !given.has("warp")) {

@@ -55,16 +55,18 @@ HWY_INLINE void store(Floats re0, Floats im0, Floats re1, Floats im1, float* fir
 }
 
 // Two vectors of pixels, through two of the filters.
-template <int D>
+template <int D, Method M>
 void filter_pixels(const Frame& frame, const Rows& window, int x, int pair, const Rows& responses) {
+  using Taps = Stencil<D, M>;
   const auto lanes = static_cast<int>(hn::Lanes(kFloats));
   Floats a0 = hn::Zero(kFloats), a1 = a0, a2 = a0, a3 = a0, b0 = a0, b1 = a0, b2 = a0, b3 = a0;
-  for (int row = 0; row < kFoldedRows<D>; ++row) {
+  for (int row = 0; row < Taps::kFoldedRows; ++row) {
     const float* ahead = window.first + row * window.pitch + x;
-    const float* behind = window.first + (kTapRows<D> - 1 - row) * window.pitch + x + kWidth - 1;
+    const float* behind =
+        window.first + (Taps::kRows - 1 - row) * window.pitch + x + Taps::kWidth - 1;
 #pragma GCC unroll 1
-    for (int i = 0; i < kWidth; ++i) {
-      const TapPair& taps = frame.taps_at<D>(row * kWidth + i)[pair];
+    for (int i = 0; i < Taps::kWidth; ++i) {
+      const TapPair& taps = frame.taps_at<D>(row * Taps::kWidth + i)[pair];
       add_taps(taps, behind - i, ahead + i, a0, a1, a2, a3);
       add_taps(taps, behind - i + lanes, ahead + i + lanes, b0, b1, b2, b3);
     }
@@ -75,47 +77,40 @@ void filter_pixels(const Frame& frame, const Rows& window, int x, int pair, cons
 }
 // NOLINTEND(readability-isolate-declaration)
 
-void filter(const Frame& frame, int dimensions, const Rows& window, const Rows& responses) {
-  const auto filter_some = dimensions == 2 ? filter_pixels<2> : filter_pixels<3>;
+template <Method M>
+void filter_by(const Frame& frame, int dimensions, const Rows& window, const Rows& responses) {
+  const auto filter_some = dimensions == 2 ? filter_pixels<2, M> : filter_pixels<3, M>;
   const int pairs = (dimensions == 2 ? kFilters<2> : kFilters<3>) / 2;
   for (int x = 0; x < responses.width; x += 2 * static_cast<int>(hn::Lanes(kFloats))) {
     for (int pair = 0; pair < pairs; ++pair) filter_some(frame, window, x, pair, responses);
   }
 }
 
-template <int D, class Kernel, class Loaded>
+void filter(const Frame& frame, int dimensions, Method method, const Rows& window,
+            const Rows& responses) {
+  using enum Method;
+  (method == slides ? filter_by<slides> : filter_by<compact>)(frame, dimensions, window, responses);
+}
+
+template <int D, class Kernel>
 HWY_INLINE void finish_pixel(const Frame& frame, int x, int y, int z, const Rows& rows) {
+  using Loaded = Values<Kernel::template kChannels<D>>;
   const Grid line{{rows.pitch, 1, 1}};
   Kernel::template finish<D>(frame, {x, y, z}, line.load<Loaded>(rows.first, {x, 0, 0}));
 }
 
 // The compiler vectorises the kernel's own code. It has copies, which no store can change.
-template <int D, class Kernel, class Loaded>
+template <int D, class Kernel>
 HWY_FLATTEN void finish_pixels(const Frame frame, const Place start, const Rows rows) {
 #pragma omp simd
-  for (int x = 0; x < rows.width; ++x)
-    finish_pixel<D, Kernel, Loaded>(frame, x, start.y, start.z, rows);
+  for (int x = 0; x < rows.width; ++x) finish_pixel<D, Kernel>(frame, x, start.y, start.z, rows);
 }
 
-template <class Kernel, template <int> class Loaded>
-void finish(const Frame& frame, int dimensions, Place start, const Rows& rows) {
-  if (dimensions == 2) {
-    finish_pixels<2, Kernel, Loaded<2>>(frame, start, rows);
-  } else {
-    finish_pixels<3, Kernel, Loaded<3>>(frame, start, rows);
-  }
-}
-
-void pose(const Frame& frame, int dimensions, Place start, const Rows& rows) {
-  finish<kernels::FilterAndPose, Responses>(frame, dimensions, start, rows);
-}
-
-void update(const Frame& frame, int dimensions, Place start, const Rows& rows) {
-  finish<kernels::BlurAndUpdate, Equations>(frame, dimensions, start, rows);
-}
-
-void morph(const Frame& frame, int dimensions, Place start, const Rows& rows) {
-  finish<kernels::BlurAndMorph, Estimate>(frame, dimensions, start, rows);
+void finish(Finisher kernel, const Frame& frame, int dimensions, Place start, const Rows& rows) {
+  const auto loop_of = [dimensions]<class Kernel>(Kernel) {
+    return dimensions == 2 ? finish_pixels<2, Kernel> : finish_pixels<3, Kernel>;
+  };
+  std::visit(loop_of, kernel)(frame, start, rows);
 }
 
 }  // namespace
@@ -127,31 +122,20 @@ namespace triptych::morphon {
 
 HWY_EXPORT(add_rows);
 HWY_EXPORT(filter);
-HWY_EXPORT(pose);
-HWY_EXPORT(update);
-HWY_EXPORT(morph);
+HWY_EXPORT(finish);
 
 void sum_rows(std::span<const float* const> rows, const float* weights, float* sums, int width) {
   HWY_DYNAMIC_DISPATCH(add_rows)(rows, weights, sums, width);
 }
 
-void filter_row(const Frame& frame, int dimensions, const Rows& window, const Rows& responses) {
-  HWY_DYNAMIC_DISPATCH(filter)(frame, dimensions, window, responses);
+void filter_row(const Frame& frame, int dimensions, Method method, const Rows& window,
+                const Rows& responses) {
+  HWY_DYNAMIC_DISPATCH(filter)(frame, dimensions, method, window, responses);
 }
 
-void finish_row(kernels::FilterAndPose /*kernel*/, const Frame& frame, int dimensions, Place start,
+void finish_row(Finisher kernel, const Frame& frame, int dimensions, Place start,
                 const Rows& rows) {
-  HWY_DYNAMIC_DISPATCH(pose)(frame, dimensions, start, rows);
-}
-
-void finish_row(kernels::BlurAndUpdate /*kernel*/, const Frame& frame, int dimensions, Place start,
-                const Rows& rows) {
-  HWY_DYNAMIC_DISPATCH(update)(frame, dimensions, start, rows);
-}
-
-void finish_row(kernels::BlurAndMorph /*kernel*/, const Frame& frame, int dimensions, Place start,
-                const Rows& rows) {
-  HWY_DYNAMIC_DISPATCH(morph)(frame, dimensions, start, rows);
+  HWY_DYNAMIC_DISPATCH(finish)(kernel, frame, dimensions, start, rows);
 }
 
 }  // namespace triptych::morphon

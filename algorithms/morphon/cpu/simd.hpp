@@ -22,15 +22,16 @@ struct Rows {
 void sum_rows(std::span<const float* const> rows, const float* weights, float* sums, int width);
 
 // The responses to the frame's folded taps. `window` has the source's rows around this one, as the
-// taps have theirs, and each starts kReach pixels to the left.
-void filter_row(const Frame& frame, int dimensions, const Rows& window, const Rows& responses);
+// taps have theirs, and each starts the filters' reach to the left.
+void filter_row(const Frame& frame, int dimensions, Method method, const Rows& window,
+                const Rows& responses);
 
-// Each calls that kernel's `finish` along the row that starts at `start`.
-void finish_row(kernels::FilterAndPose kernel, const Frame& frame, int dimensions, Place start,
-                const Rows& rows);
-void finish_row(kernels::BlurAndUpdate kernel, const Frame& frame, int dimensions, Place start,
-                const Rows& rows);
-void finish_row(kernels::BlurAndMorph kernel, const Frame& frame, int dimensions, Place start,
-                const Rows& rows);
+// The kernels that do more than store what they are handed.
+using Finisher = std::variant<kernels::FilterAndPose<Method::slides>,
+                              kernels::FilterAndPose<Method::compact>, kernels::BlurAndUpdate,
+                              kernels::BlurAndMorph, kernels::BlurAndAdd, kernels::BlurAndMove>;
+
+// Calls its `finish` along the row that starts at `start`.
+void finish_row(Finisher kernel, const Frame& frame, int dimensions, Place start, const Rows& rows);
 
 }  // namespace triptych::morphon

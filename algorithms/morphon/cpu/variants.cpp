@@ -19,7 +19,7 @@ class RowWorker {
   template <class Kernel>
   void run(Kernel kernel, Place start) {
     if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
-      finish(kernel, start, filter(start));
+      finish(kernel, start, filter<Kernel::kMethod>(start));
     } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
       finish(kernel, start, blur(start));
     } else if constexpr (std::is_same_v<Kernel, kernels::Blur>) {
@@ -64,14 +64,16 @@ class RowWorker {
     std::fill_n(padded + reach + width_, reach, row[width_ - 1]);
   }
 
+  template <Method M>
   Results filter(Place start) {
-    window_.resize(kTapRows<D> * pitch_);
-    for (int row = 0; row < kTapRows<D>; ++row) {
-      const int first = frame_.grid.clamped_index(start + offset_of_row<D>(row));
-      copy_padded(frame_.source + first, kReach, &window_[row * pitch_]);
+    using Taps = Stencil<D, M>;
+    window_.resize(Taps::kRows * pitch_);
+    for (int row = 0; row < Taps::kRows; ++row) {
+      const int first = frame_.grid.clamped_index(start + Taps::offset_of_row(row));
+      copy_padded(frame_.source + first, Taps::kReach, &window_[row * pitch_]);
     }
     const Results results = make_room(2 * kFilters<D>);
-    filter_row(frame_, D, {window_.data(), pitch_, width_}, results.rows);
+    filter_row(frame_, D, M, {window_.data(), pitch_, width_}, results.rows);
     return results;
   }
 
@@ -95,7 +97,7 @@ class RowWorker {
 
   template <class Kernel>
   void finish(Kernel kernel, Place start, const Results& results) const {
-    if constexpr (requires { finish_row(kernel, frame_, D, start, results.rows); }) {
+    if constexpr (std::is_convertible_v<Kernel, Finisher>) {
       finish_row(kernel, frame_, D, start, results.rows);
     } else {  // It only stores them.
       for (int channel = 0; channel < results.channels; ++channel) {

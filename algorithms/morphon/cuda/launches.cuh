@@ -52,7 +52,7 @@ __global__ __launch_bounds__(512) void after_blur(Frame frame) {
 }
 
 // A block's pixels and their surroundings. Its threads' runs lie along the last axis.
-template <int D>
+template <int D, int kReach>
 struct Tile {
   static constexpr int kX = kTileColumns + 2 * kReach;
   static constexpr int kY = (D == 2 ? kRun : 1) * kTileRows + 2 * kReach;
@@ -88,7 +88,9 @@ __device__ __forceinline__ void add_taps(const TapPair* taps, float behind, floa
 // sides.
 template <int D, class Kernel>
 __global__ __launch_bounds__(kTileColumns* kTileRows) void after_filter(Frame frame) {
-  __shared__ Tile<D> tile;
+  using Taps = Stencil<D, Kernel::kMethod>;
+  constexpr int kReach = Taps::kReach;
+  __shared__ Tile<D, kReach> tile;
   const Place along = unit_along(D - 1);
   const Place first = cuda::thread_place() * run_along(D - 1);
   const Place thread{static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.y), 0};
@@ -98,14 +100,14 @@ __global__ __launch_bounds__(kTileColumns* kTileRows) void after_filter(Frame fr
 
   Responses<D> sums[kRun]{};  // NOLINT(*-c-arrays)
 #pragma unroll 1
-  for (int row = 0; row < kFoldedRows<D>; ++row) {
+  for (int row = 0; row < Taps::kFoldedRows; ++row) {
 #pragma unroll
-    for (int column = 0; column < kWidth; ++column) {
-      const int offset = Tile<D>::index(offset_of_row<D>(row)) + column;
+    for (int column = 0; column < Taps::kWidth; ++column) {
+      const int offset = Tile<D, kReach>::index(Taps::offset_of_row(row)) + column;
 #pragma unroll
       for (int i = 0; i < kRun; ++i) {
-        const float* middle = tile.values + Tile<D>::index(in_tile + i * along);
-        add_taps<D>(frame.taps_at<D>(row * kWidth + column), middle[-offset], middle[offset],
+        const float* middle = tile.values + Tile<D, kReach>::index(in_tile + i * along);
+        add_taps<D>(frame.taps_at<D>(row * Taps::kWidth + column), middle[-offset], middle[offset],
                     sums[i]);
       }
     }

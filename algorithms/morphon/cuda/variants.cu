@@ -17,8 +17,9 @@ struct Launch {
 template <int D, class Kernel>
 Launch plan(cuda::Device& device, const Frame& frame, const Extent& block) {
   // Of those that --block shapes, these take the most registers, and so are the ones to report.
-  const bool stands_for_all =
-      std::is_same_v<Kernel, kernels::Filter> || std::is_same_v<Kernel, kernels::BlurAndUpdate>;
+  const bool stands_for_all = kernels::IsPlainFilter<Kernel> ||
+                              std::is_same_v<Kernel, kernels::BlurAndUpdate> ||
+                              std::is_same_v<Kernel, kernels::BlurAndAdd>;
   const char* stage = stands_for_all ? "compute" : Kernel::kName;
   if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
     return {{device, after_filter<D, Kernel>, {kTileColumns, kTileRows}, stage},

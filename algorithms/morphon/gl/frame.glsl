@@ -28,7 +28,7 @@ layout(std430, binding = 7) readonly buffer Shapes { Shape shapes[]; };
 
 uniform int step_index;
 
-const int kReach = 4;
+const int kReach = REACH;
 const int kWidth = 2 * kReach + 1;
 const int kTapRows = D == 2 ? kWidth : kWidth * kWidth;
 const int kRun = 4;

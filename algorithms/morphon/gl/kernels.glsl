@@ -125,7 +125,11 @@ void compare_phases(ivec3 at) {
 }
 
 void write_equations(ivec3 at, Values phases) {
+#if COMPACT
+  store(pose_equations(phases), at, kEntries + D);
+#else
   store(pose_equations(phases, matrix_in(load_tensor(grid, at, kEntries))), at, kEntries + D);
+#endif
 }
 
 void pose(ivec3 at) {
@@ -161,8 +165,15 @@ void accumulate(ivec3 at) {
   write_sum(at, load_source(grid, at, D + 1));
 }
 
-Vector write_field(ivec3 at, Values weighted) {
-  Vector displacement = vector_in(weighted, 0) / weighted[D];
+void write_total(ivec3 at, Values increment) {
+  store(estimate(vector_in(load_field(grid, at, D), 0) + vector_in(increment, 0), 0), at, D);
+}
+
+void add(ivec3 at) {
+  write_total(at, load_source(grid, at, D));
+}
+
+Vector write_field(ivec3 at, Vector displacement) {
   for (int axis = 0; axis < D; ++axis) {
     field[axis * count_of(grid) + index_in(grid, at)] = displacement[axis];
   }
@@ -170,7 +181,8 @@ Vector write_field(ivec3 at, Values weighted) {
 }
 
 void divide(ivec3 at) {
-  write_field(at, load_source(grid, at, D + 1));
+  Values weighted = load_source(grid, at, D + 1);
+  write_field(at, vector_in(weighted, 0) / weighted[D]);
 }
 
 void interleave(ivec3 at) {
@@ -197,5 +209,13 @@ void update(ivec3 at, Values equations) {
 }
 
 void divide_and_morph(ivec3 at, Values weighted) {
-  store(warped(at, write_field(at, weighted)), at);
+  store(warped(at, write_field(at, vector_in(weighted, 0) / weighted[D])), at);
+}
+
+void solve_and_add(ivec3 at, Values equations) {
+  write_total(at, increment_of(equations));
+}
+
+void store_and_morph(ivec3 at, Values displacement) {
+  store(warped(at, write_field(at, vector_in(displacement, 0))), at);
 }

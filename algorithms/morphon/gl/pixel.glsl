@@ -107,6 +107,16 @@ Values pose_equations(Values phases, Matrix tensor) {
   return pack(certainty * tensor, tensor * pull);
 }
 
+Values pose_equations(Values phases) {
+  Matrix a = Matrix(0);
+  Vector b = Vector(0);
+  for (int k = 0; k < kFilters; ++k) {
+    a += phases[2 * k + 1] * outerProduct(kDirections[k], kDirections[k]);
+    b += 4 / kPi * phases[2 * k] * phases[2 * k + 1] * kDirections[k];
+  }
+  return pack(a, b);
+}
+
 Values increment_of(Values equations) {
   Matrix a = matrix_in(equations);
   float trace = 0;

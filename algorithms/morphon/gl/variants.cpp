@@ -65,7 +65,9 @@ class GlRegistrar final : public Registrar {
   const gl::ComputeProgram* program(const std::string& kernel, const std::string& shader,
                                     const Extent& block, int channels = 1) {
     const gl::Defines defines{"KERNEL " + kernel, fmt::format("DIMENSIONS {}", dimensions()),
-                              fmt::format("CHANNELS {}", channels)};
+                              fmt::format("CHANNELS {}", channels),
+                              fmt::format("REACH {}", reach_of(method())),
+                              fmt::format("COMPACT {:d}", method() == Method::compact)};
     return &programs_
                 .try_emplace(kernel, device_, "algorithms/morphon/gl/" + shader, block, defines)
                 .first->second;

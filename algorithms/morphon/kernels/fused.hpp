@@ -5,10 +5,16 @@
 
 namespace triptych::morphon::kernels {
 
-struct AfterFilter {};
+// Each such kernel is handed `kChannels` values.
+struct AfterFilter {
+  template <int D>
+  static constexpr int kChannels = 2 * kFilters<D>;
+};
 struct AfterBlur {};
 
+template <Method M>
 struct FilterAndStore : AfterFilter {
+  static constexpr Method kMethod = M;
   static constexpr const char* kName = "store_responses";
 
   template <int D>
@@ -19,13 +25,15 @@ struct FilterAndStore : AfterFilter {
 };
 
 // Filter, Compare and Pose.
+template <Method M>
 struct FilterAndPose : AfterFilter {
+  static constexpr Method kMethod = M;
   static constexpr const char* kName = "compare_and_pose";
 
   template <int D>
   static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
                                      const Responses<D>& responses) {
-    Pose::write<D>(frame, place, Compare::phases<D>(frame, place, responses));
+    Pose<M>::template write<D>(frame, place, Compare::phases<D>(frame, place, responses));
   }
 };
 
@@ -64,6 +72,32 @@ struct BlurAndMorph : AfterBlur {
   template <int D>
   static TRIPTYCH_INLINE void finish(const Frame& frame, Place place, const Estimate<D>& weighted) {
     const Values<D> step = Divide::write<D>(frame, place, weighted);
+    frame.target[frame.grid.index(place)] = interpolate<D>(frame.moving, frame.grid, place, step);
+  }
+};
+
+// Blur, Solve and Add.
+struct BlurAndAdd : AfterBlur {
+  static constexpr const char* kName = "solve_and_add";
+  template <int D>
+  static constexpr int kChannels = kEntries<D> + D;
+
+  template <int D>
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
+                                     const Equations<D>& equations) {
+    Add::write<D>(frame, place, increment_of<D>(equations));
+  }
+};
+
+// Blur into the field, and Morph.
+struct BlurAndMove : AfterBlur {
+  static constexpr const char* kName = "store_and_morph";
+  template <int D>
+  static constexpr int kChannels = D;
+
+  template <int D>
+  static TRIPTYCH_INLINE void finish(const Frame& frame, Place place, const Values<D>& step) {
+    frame.grid.store(step, frame.field, place);
     frame.target[frame.grid.index(place)] = interpolate<D>(frame.moving, frame.grid, place, step);
   }
 };

@@ -1,4 +1,4 @@
-// The slides' kernels for a level.
+// The slides' kernels for a level. Those that the methods differ in are templates.
 #pragma once
 
 #include "algorithms/morphon/frame.hpp"
@@ -50,14 +50,17 @@ struct Morph {
 };
 
 // q(x) = Σ f(o) · I(x − o), for every filter.
+template <Method M>
 struct Filter {
   static constexpr const char* kName = "convolve";
 
   template <int D>
   static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
+    using Taps = Stencil<D, M>;
     Responses<D> sums{};
-    for (int tap = 0; tap < kTapRows<D> * kWidth; ++tap) {
-      const Place offset = offset_of_row<D>(tap / kWidth) + Place{tap % kWidth, 0, 0};
+    for (int tap = 0; tap < Taps::kRows * Taps::kWidth; ++tap) {
+      const Place offset =
+          Taps::offset_of_row(tap / Taps::kWidth) + Place{tap % Taps::kWidth, 0, 0};
       const float value = frame.source[frame.grid.clamped_index(place - offset)];
       for (int i = 0; i < 2 * kFilters<D>; ++i)
         sums[i] += frame.tables[2 * kFilters<D> * tap + i] * value;
@@ -144,13 +147,18 @@ struct Compare {
   }
 };
 
+template <Method M>
 struct Pose {
   static constexpr const char* kName = "pose";
 
   template <int D>
   static TRIPTYCH_INLINE void write(const Frame& frame, Place place, const Phases<D>& phases) {
-    frame.grid.store(pose_equations<D>(phases, frame.grid.load<Tensor<D>>(frame.tensor, place)),
-                     frame.target, place);
+    if constexpr (M == Method::compact) {
+      frame.grid.store(pose_equations<D>(phases), frame.target, place);
+    } else {
+      const auto tensor = frame.grid.load<Tensor<D>>(frame.tensor, place);
+      frame.grid.store(pose_equations<D>(phases, tensor), frame.target, place);
+    }
   }
 
   template <int D>
@@ -218,7 +226,24 @@ struct Accumulate {
   }
 };
 
-// From those, smoothed, to the field's displacement.
+// The compact method's in place of that. The target gets d + u, to be smoothed.
+struct Add {
+  static constexpr const char* kName = "add";
+
+  template <int D>
+  static TRIPTYCH_INLINE void write(const Frame& frame, Place place, const Estimate<D>& increment) {
+    auto sum = frame.grid.load<Values<D>>(frame.field, place);
+    for (int axis = 0; axis < D; ++axis) sum[axis] += increment[axis];
+    frame.grid.store(sum, frame.target, place);
+  }
+
+  template <int D>
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
+    write<D>(frame, place, frame.grid.load<Estimate<D>>(frame.source, place));
+  }
+};
+
+// From v · d and v, smoothed, to the field's displacement.
 struct Divide {
   static constexpr const char* kName = "divide";
 

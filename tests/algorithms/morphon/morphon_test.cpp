@@ -35,14 +35,17 @@ class Registration : public EveryVariant<Registrar> {
     return measurer().measure(make_case(morphon, variant, settings), effort);
   }
 
-  void expect_errors(const std::string& kind, const std::map<std::string, double>& errors) {
+  void expect_errors(const std::string& kind, const std::string& method,
+                     const std::map<std::string, double>& errors) {
     const std::optional<Path> truth = real_data("registration/" + kind + "_truth.mha");
     if (!truth) GTEST_SKIP() << "TRIPTYCH_DATA has no " << kind;
     const std::string stem = truth->parent_path() / kind;
     for (const auto& [moving, error] : errors) {
-      const auto quality =
-          measure({{"fixed", stem + "_fixed.mha"}, {"moving", stem + moving}, {"truth", *truth}})
-              .quality;
+      const auto quality = measure({{"fixed", stem + "_fixed.mha"},
+                                    {"moving", stem + moving},
+                                    {"truth", *truth},
+                                    {"method", method}})
+                               .quality;
       EXPECT_NEAR(quality.at("endpoint_error"), error, 0.001) << moving;
       EXPECT_EQ(quality.at("folded"), 0);
     }
@@ -97,6 +100,10 @@ TEST_P(Registration, FindsASyntheticWarpWithEitherField) {
   }
 }
 
+TEST_P(Registration, FindsASyntheticWarpInAVolume) {
+  EXPECT_LT(measure({{"size", "24x25x26"}, {"warp", "1"}}).quality.at("endpoint_error"), 0.08);
+}
+
 TEST_P(Registration, PlainTimesElevenStagesEvenOnOneLevel) {
   const Measurement measured =
       measure({{"size", "20x20"}, {"iterations", "1"}}, {.budget_seconds = 0.01});
@@ -104,14 +111,23 @@ TEST_P(Registration, PlainTimesElevenStagesEvenOnOneLevel) {
 }
 
 TEST_P(Registration, APhotographHasTheExpectedErrors) {
-  expect_errors("cam", {{"_bias_moving.mha", 0.085}});
-  if (!is_slow()) expect_errors("cam", {{"_moving.mha", 0.058}, {"_contrast_moving.mha", 0.066}});
+  expect_errors("cam", "slides", {{"_bias_moving.mha", 0.085}});
+  if (!is_slow())
+    expect_errors("cam", "slides", {{"_moving.mha", 0.058}, {"_contrast_moving.mha", 0.066}});
 }
 
 TEST_P(Registration, ALungHasTheExpectedErrors) {
   if (is_slow()) GTEST_SKIP() << "it is slow without a GPU";
   // NOLINTNEXTLINE(modernize-use-std-numbers)
-  expect_errors("lung", {{"_moving.mha", 0.578}, {"_bias_moving.mha", 0.607}});
+  expect_errors("lung", "slides", {{"_moving.mha", 0.578}, {"_bias_moving.mha", 0.607}});
+}
+
+// The errors are those of a separate implementation in NumPy.
+TEST_P(Registration, TheCompactMethodHasTheExpectedErrors) {
+  expect_errors("lung", "compact", {{"_bias_moving.mha", 0.180}});
+  if (is_slow()) return;
+  expect_errors("lung", "compact", {{"_moving.mha", 0.150}});
+  expect_errors("cam", "compact", {{"_moving.mha", 0.044}, {"_bias_moving.mha", 0.107}});
 }
 
 TEST_P(Registration, ABrainIsFoundToBeShiftedBy13And17) {

@@ -12,33 +12,45 @@ namespace {
 using std::numbers::pi;
 
 // At the origin.
-std::complex<double> response(const Quadrature& filter, int dimensions,
-                              const std::function<double(Vec3d)>& image) {
+std::complex<double> response(const Quadrature& filter, const std::function<double(Vec3d)>& image) {
   std::complex<double> sum;
   for (int tap = 0; tap < std::ssize(filter.taps); ++tap) {
-    sum += filter.taps[tap] * image(-1.0 * offset_of_tap(tap, dimensions));
+    sum += filter.taps[tap] * image(-1.0 * filter.offsets[tap]);
   }
   return sum;
 }
 
 TEST(MorphonFilters, HaveTheirKnownTaps) {
-  const Quadrature& along_x = quadrature_filters(2).front();
+  const Quadrature& along_x = quadrature_filters(Method::slides, 2).front();
   EXPECT_LT(std::abs(along_x.taps.at(40) - 0.10296), 1e-5);
   EXPECT_LT(std::abs(along_x.taps.at(41) - std::complex(0.00836, 0.08398)), 1e-5);
+  // As NumPy gives them.
+  const Quadrature& gabor = quadrature_filters(Method::compact, 3).front();
+  EXPECT_LT(std::abs(gabor.taps.at(62) - 0.14680), 1e-5);
+  EXPECT_LT(std::abs(gabor.taps.at(63) - std::complex(-0.02763, 0.04399)), 1e-5);
 }
 
-TEST(MorphonFilters, TellAWavesPhaseAndSeeNoRamp) {
+TEST(MorphonFilters, SeeNoRampAndMirrorIntoTheirConjugates) {
+  for (const Method method : {Method::slides, Method::compact}) {
+    for (const int dimensions : {2, 3}) {
+      EXPECT_EQ(quadrature_filters(method, dimensions).size(), 2 * dimensions);
+      for (const Quadrature& filter : quadrature_filters(method, dimensions)) {
+        const auto ramp = [](Vec3d at) { return 5 + dot(at, {1, -2, 3}); };
+        EXPECT_LT(std::abs(response(filter, ramp)), 1e-12);
+        EXPECT_LT(std::abs(filter.taps[3] - std::conj(filter.taps[filter.taps.size() - 4])), 1e-15);
+      }
+    }
+  }
+}
+
+TEST(MorphonFilters, TheSlidesTellAWavesPhase) {
   for (const int dimensions : {2, 3}) {
-    EXPECT_EQ(quadrature_filters(dimensions).size(), 2 * dimensions);
-    for (const Quadrature& filter : quadrature_filters(dimensions)) {
-      const auto ramp = [](Vec3d at) { return 5 + dot(at, {1, -2, 3}); };
+    for (const Quadrature& filter : quadrature_filters(Method::slides, dimensions)) {
       const auto wave = [&](Vec3d at) {
         return 2 * std::cos(pi / 2 * dot(at, filter.direction) + 0.7);
       };
-      EXPECT_LT(std::abs(response(filter, dimensions, ramp)), 1e-12);
       // Nine taps let a little of the opposite frequency through.
-      EXPECT_LT(std::abs(response(filter, dimensions, wave) - std::polar(1.0, 0.7)), 0.02);
-      EXPECT_LT(std::abs(filter.taps[3] - std::conj(filter.taps[filter.taps.size() - 4])), 1e-15);
+      EXPECT_LT(std::abs(response(filter, wave) - std::polar(1.0, 0.7)), 0.02);
     }
   }
 }
