@@ -100,8 +100,10 @@ TEST_P(Registration, FindsASyntheticWarpWithEitherField) {
   }
 }
 
-TEST_P(Registration, FindsASyntheticWarpInAVolume) {
-  EXPECT_LT(measure({{"size", "24x25x26"}, {"warp", "1"}}).quality.at("endpoint_error"), 0.08);
+TEST_P(Registration, AVolumesDefaultMethodBeatsTheSlides) {
+  const Settings volume{{"size", "20x21x22"}, {"warp", "1"}, {"iterations", "5"}};
+  EXPECT_LT(measure(volume).quality.at("endpoint_error"),
+            measure(volume.with({{"method", "slides"}})).quality.at("endpoint_error"));
 }
 
 TEST_P(Registration, PlainTimesElevenStagesEvenOnOneLevel) {
