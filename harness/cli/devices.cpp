@@ -4,8 +4,10 @@
 #include "backends/error.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/json.hpp"
+#include "harness/cli/storing.hpp"
 #include "harness/report/ceilings_section.hpp"
 #include "harness/report/markdown.hpp"
+#include "harness/results/provenance.hpp"
 
 namespace triptych {
 namespace {
@@ -90,7 +92,16 @@ std::string describe_ceilings(const std::vector<Listing>& listings) {
   return "\n" + join({plain_table(ceilings_table(devices).rows), clocks}, "\n");
 }
 
+// A run that is there already is left as it is, once it is known to be of this build and machine.
+void start_run(const Request& request) {
+  const Path out = request.flags.text("out");
+  DevicePool pool(0);
+  RunFolder folder(out, describe_this_run(pool, request.command_line()));
+  if (!exists(manifest_path(out))) store_in(folder, [&] { folder.finish(); });
+}
+
 int devices(const Request& request) {
+  if (request.has("out")) start_run(request);
   const std::vector<Listing> listings = list_devices(request.has("measure"));
   Json json = Json::array();
   std::vector<Cells> rows{{"backend", "device", "name", "memory", "driver"}};
@@ -120,6 +131,8 @@ Command devices_command() {
           .summary = "Show what can run here, and why the rest cannot",
           .flags = {{"measure", "",
                      "Also measure their bandwidths, and rates of FMA and texture fetches"},
+                    {"out", "DIR",
+                     "Also record this machine and build there, as a run with no cases yet"},
                     json_flag()},
           .run = devices};
 }

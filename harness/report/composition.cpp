@@ -11,6 +11,7 @@
 #include "harness/report/ceilings_section.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/machine_section.hpp"
+#include "harness/report/peers_section.hpp"
 #include "harness/report/study_section.hpp"
 #include "harness/report/tuning_section.hpp"
 #include "harness/results/run_folder.hpp"
@@ -72,9 +73,8 @@ class Composer {
     add_section(describe_machines(runs_), "machine");
     for (const SharedTable& table : share_tables(runs_)) add_results(table);
     for (const StoredRun& run : runs_) {
-      Section ceilings = describe_ceilings(run, algorithms_);
-      ceilings.title += whose({&run});
-      add_section(ceilings, "ceilings");
+      add_section_of(run, describe_peers(run), "peers");
+      add_section_of(run, describe_ceilings(run, algorithms_), "ceilings");
       for (const std::string& gap : run.gaps()) {
         composition_.gaps.push_back(join({runs_.size() > 1 ? run.name() : "", gap}, ": "));
       }
@@ -108,6 +108,7 @@ class Composer {
   }
 
   [[nodiscard]] Section describe_summary() const {
+    if (overview_.empty() && composition_.gaps.empty()) return {};
     Table table{
         .title = "Cases and claims",
         .rows = {{"", "timed", "without a time", "claims that hold", "do not hold", "cannot tell"}},
@@ -123,6 +124,11 @@ class Composer {
         kExtrapolatedMark)};
     return {.title = "Summary",
             .body = {List{"This report is not whole:", composition_.gaps}, table, key}};
+  }
+
+  void add_section_of(const StoredRun& run, Section section, const std::string& stem) {
+    section.title += whose({&run});
+    add_section(section, stem);
   }
 
   void add_section(Section section, const std::string& stem) {

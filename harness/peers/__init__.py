@@ -1,0 +1,1 @@
+"""Runs the same problems through other programs and through Triptych."""

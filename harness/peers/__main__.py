@@ -1,0 +1,92 @@
+"""Runs the same problems through installed peers and through Triptych, and reports on both."""
+
+import argparse
+import importlib
+import math
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from .contest import SCALES, AbsentError, Contest, Setup
+from .program import Triptych, TriptychError
+from .referee import Referee
+from .rows import PeerTable, Row
+
+PEERS = sorted(path.stem for path in Path(__file__).parent.glob("scripts/[a-z]*.py"))
+BUILT = Path(__file__).resolve().parents[2] / "build" / "triptych"
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python3 -m harness.peers", description=__doc__)
+    parser.add_argument("peers", nargs="*", metavar="PEER", help=f"of {', '.join(PEERS)} [all]")
+    parser.add_argument("--out", type=Path, required=True, help="a run's folder, new or not")
+    parser.add_argument("--scale", choices=SCALES, help="[full with a GPU, and else medium]")
+    parser.add_argument("--budget", type=float, default=2, help="seconds for each program [2]")
+    parser.add_argument("--triptych", type=Path, default=BUILT, help="the program [build/triptych]")
+    arguments = parser.parse_args()
+    for peer in arguments.peers:
+        if peer not in PEERS:
+            parser.error(f"there is no peer {peer}; there are {', '.join(PEERS)}")
+    if not 0 < arguments.budget < math.inf:
+        parser.error("--budget is a number of seconds above 0")
+    if not arguments.triptych.is_file():
+        parser.error(f"there is no {arguments.triptych}; ./run builds it, or give --triptych")
+    return arguments
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def contests_of(peer: str, setup: Setup) -> Iterator[Contest]:
+    """None for a peer that cannot run here."""
+    try:
+        yield from importlib.import_module(f".scripts.{peer}", __package__).contests(setup)
+    except ModuleNotFoundError as missing:
+        say(f"Skipping {peer}: the Python package {missing.name} is not installed.")
+    except (AbsentError, ImportError) as reason:
+        say(f"Skipping {peer}: {reason}.")
+
+
+def hold_contests(arguments: argparse.Namespace, scratch: Path) -> int:
+    """Returns the exit status."""
+    triptych = Triptych(arguments.triptych.resolve())
+    table = PeerTable(arguments.out)
+    devices = triptych.start_run(arguments.out)
+    gpu = "cuda" in devices
+    setup = Setup(arguments.scale or ("full" if gpu else "medium"), gpu, scratch)
+    referee = Referee(triptych, devices, arguments.budget, scratch)
+    measured: list[Row] = []
+    for peer in arguments.peers or PEERS:
+        for contest in contests_of(peer, setup):
+            say(f"{peer}: {contest.problem.title}")
+            rows = list(referee.hold(peer, contest))
+            table.put(rows)
+            measured += rows
+    if not measured:
+        say("No peer can run here. harness/peers/requirements.txt names their packages.")
+        return 2
+    print(triptych.call("report", arguments.out), end="")
+    say(f"The rows are {table.path}, and the report is beside them.")
+    # A peer that misses the answer is a result, and no fault.
+    return int(
+        any(row.status == "failed" or (row.backend and row.status != "ok") for row in measured)
+    )
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    try:
+        with tempfile.TemporaryDirectory(prefix="triptych-peers-") as scratch:
+            return hold_contests(arguments, Path(scratch))
+    except (TriptychError, OSError) as error:
+        say(str(error))
+        return 2
+    except KeyboardInterrupt:
+        say("Interrupted. The contests that had ended are stored.")
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

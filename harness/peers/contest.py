@@ -1,0 +1,63 @@
+"""What a peer's script declares: problems with known answers, and its ways to solve them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+T = TypeVar("T")
+
+SCALES = ("quick", "medium", "full")
+
+
+class AbsentError(Exception):
+    """A peer cannot run here, for the reason given."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    scale: str
+    gpu: bool  # whether Triptych runs on one, and so a peer may
+    scratch: Path
+
+    def pick(self, quick: T, medium: T, full: T) -> T:
+        return (quick, medium, full)[SCALES.index(self.scale)]
+
+
+@dataclass(frozen=True)
+class Problem:
+    algorithm: str
+    title: str
+    inputs: Mapping[str, Array]  # by the flag that names its file
+    flags: Mapping[str, object]
+    measure: str
+    error_of: Callable[[Array], float]  # of an answer that is laid out as Triptych's is
+    limit: float  # An answer with a larger error is wrong.
+
+
+@dataclass(frozen=True)
+class Rival:
+    """One way in which a peer solves a problem. Whatever it prepares beforehand is not timed."""
+
+    name: str
+    solve: Callable[[], Any]  # It is timed, and returns only when its device is done.
+    answer: Callable[[Any], Array] = np.asarray  # from what that returns
+    own_ms: Callable[[Any], float] | None = None  # for a program that times itself
+
+
+@dataclass(frozen=True)
+class Contest:
+    problem: Problem
+    rivals: Sequence[Rival]
+    on_gpu: bool = False  # Then the data starts and ends there, for Triptych too.
+
+
+def relative_error(found: Array, truth: Array) -> float:
+    """The length of the difference over that of the truth, summed an image at a time."""
+    pairs = zip(found.reshape(truth.shape), truth, strict=True)
+    misses = sum(np.square(ours - right).sum(dtype=float) for ours, right in pairs)
+    return float(np.sqrt(misses / sum(np.square(right).sum(dtype=float) for right in truth)))

@@ -1,0 +1,84 @@
+// The scripts in harness/peers, with whichever peers are installed, and the report on their rows.
+#include "harness/results/result_table.hpp"
+#include "tests/support/support.hpp"
+
+namespace triptych {
+namespace {
+
+using testing::ContainsRegex;
+
+class Peers : public InScratchFolder {
+ protected:
+  static Finished python(const std::string& arguments) {
+    return shell("PYTHONPATH='" TRIPTYCH_ROOT "' python3 -B " + arguments);
+  }
+
+  static bool has(const std::string& packages) {
+    return python("-c 'import " + packages + "'").status == 0;
+  }
+
+  static Finished contest(const std::string& peers) {
+    return python(
+        "-m harness.peers --triptych \"$(command -v triptych)\" --scale quick --budget 0.01 --out "
+        "r " +
+        peers);
+  }
+};
+
+TEST_F(Peers, AReportSetsOursAgainstThePeersFastestRightAnswer) {
+  ASSERT_EQ(triptych("devices --out r").status, 0);
+  write_file("r/peers.csv", R"(peer,problem,program,backend,status,median_ms,error,note
+other,<b>,Slow,,ok,90,0.5,
+other,<b>,Quick,,ok,30,0.25,
+other,<b>,Hasty,,wrong,1,7,
+other,<b>,Broken,,failed,,,out of memory
+other,<b>,Triptych cpu tuned,cpu,ok,12,0.125,
+)");
+  const std::string report = triptych("report r").output;
+  EXPECT_THAT(report, ContainsRegex("Triptych cpu tuned +\\| +12.0 ms \\| +0.125 \\| +2.50 \\|"));
+  EXPECT_THAT(report, ContainsRegex("Hasty +\\| +wrong \\| +7 \\|"));
+  EXPECT_THAT(report, HasSubstr("out of memory"));
+  EXPECT_THAT(read_file("r/report.html"), HasSubstr("&lt;b&gt;"));
+
+  write_file("r/peers.csv", "name,telephone\n");
+  EXPECT_THAT(triptych("report r").complaints, HasSubstr("is not a table of peers"));
+}
+
+TEST_F(Peers, StartingARunLeavesAnEarlierOneAsItIs) {
+  ASSERT_EQ(triptych("sweep increment --backend cpu --size 8 --budget 0 --out r").status, 0);
+  const std::string manifest = read_file("r/run.json");
+  EXPECT_EQ(triptych("devices --out r").status, 0);
+  EXPECT_EQ(read_file("r/run.json"), manifest);
+  EXPECT_THAT(run_beside("triptych_faulty", "devices --out r").complaints,
+              HasSubstr("another build"));
+}
+
+TEST_F(Peers, TheRefereeGivesNoTimeToAWrongAnswer) {
+  if (!has("numpy, scipy")) GTEST_SKIP() << "python3 has no NumPy or SciPy";
+  const Finished run = python("-m unittest tests.harness.peers.referee_test");
+  EXPECT_EQ(run.status, 0) << run.complaints;
+}
+
+TEST_F(Peers, EachGetsItsAnswersRightOrIsSkippedByName) {
+  if (!has("numpy, scipy, cv2")) GTEST_SKIP() << "python3 has no NumPy, SciPy or OpenCV";
+  const Finished run = contest("");
+  ASSERT_EQ(run.status, 0) << run.complaints << run.output;
+  std::vector<std::string> entered;
+  for (const Row& row : read_csv("r/peers.csv").rows) {
+    entered.push_back(cell(row, "peer"));
+    const bool may_miss = cell(row, "backend").empty() && cell(row, "algorithm") == "morphon" &&
+                          cell(row, "problem").ends_with("uneven brightness");
+    if (!may_miss) {
+      EXPECT_EQ(cell(row, "status"), "ok") << cell(row, "program") << ", " << cell(row, "problem");
+    }
+  }
+  for (const std::string peer :
+       {"astra", "opencv", "plastimatch", "pygrappa", "pytorch", "simpleitk", "slmsuite"}) {
+    const bool skipped = run.complaints.find("Skipping " + peer) != std::string::npos;
+    EXPECT_NE(std::ranges::count(entered, peer) > 0, skipped) << peer;
+  }
+  EXPECT_THAT(contest("nobody").complaints, HasSubstr("there is no peer nobody"));
+}
+
+}  // namespace
+}  // namespace triptych
