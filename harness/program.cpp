@@ -53,6 +53,9 @@ int run_program(const std::vector<Algorithm>& algorithms, std::span<char*> argum
   } catch (const std::filesystem::filesystem_error& error) {
     say("error: " + error.path1().string() + ": " + error.code().message());
     return kExitBadUsage;
+  } catch (const std::bad_alloc&) {
+    say("error: the system refused more host memory");
+    return kExitBadUsage;
   } catch (const std::exception& error) {
     say(std::string("error: ") + error.what());
     return kExitWrong;

@@ -81,7 +81,7 @@ std::unique_ptr<ArrayWriter> open_format(const Path& path, const Layout& layout,
     throw bad_input(path.string() +
                     ": vectors are written to .npy, .mha, .mhd, .nii or .nii.gz files");
   }
-  if (path.extension() == ".cfl") return open_cfl_writer(path, layout);
+  if (extension_of(path) == ".cfl") return open_cfl_writer(path, layout);
   if (is_named_mrc(path)) return open_mrc_writer(path, layout);
   if (is_named_spider(path)) return open_spider_writer(path, layout);
   if (is_tiff(path)) return open_tiff_writer(path, layout, grey);
@@ -123,14 +123,14 @@ ArrayFile read_array_or_table(const Path& path) {
 }
 
 Path companion_of(const Path& path, Compression compression) {
-  if (path.extension() == ".cfl") return Path(path).replace_extension(".hdr");
+  if (extension_of(path) == ".cfl") return cfl_part(path, ".hdr");
   if (extension_of(path) != ".mhd") return path;
   return Path(path).replace_extension(compression == Compression::zlib ? ".zraw" : ".raw");
 }
 
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
                                          Compression compression, const GreyScale& grey) {
-  if (layout.vectors == Vectors::complex && !is_npy(path) && path.extension() != ".cfl")
+  if (layout.vectors == Vectors::complex && !is_npy(path) && extension_of(path) != ".cfl")
     throw bad_input(path.string() + ": complex values are written to .npy or .cfl files");
   return rounded(layout, open_format(path, layout, compression, grey));
 }

@@ -18,11 +18,7 @@ constexpr int kCoilDimension = 3;
 constexpr int kSliceDimension = 13;
 
 bool is_named_cfl(const Path& path) {
-  return path.extension() == ".cfl" || path.extension() == ".hdr";
-}
-
-Path part_of(Path path, const char* extension) {
-  return is_named_cfl(path) ? path.replace_extension(extension) : path += extension;
+  return extension_of(path) == ".cfl" || extension_of(path) == ".hdr";
 }
 
 std::vector<std::int64_t> parse_dimensions(const std::string& header) {
@@ -69,8 +65,8 @@ std::vector<int> axes_to_save(const Layout& layout) {
 class CflWriter final : public ArrayWriter {
  public:
   CflWriter(const Path& path, const Layout& layout)
-      : header_(part_of(path, ".hdr")),
-        data_(part_of(path, ".cfl")),
+      : header_(cfl_part(path, ".hdr")),
+        data_(cfl_part(path, ".cfl")),
         numbers_(layout.without_vectors()),
         axes_(axes_to_save(layout)),
         parts_(layout.vectors == Vectors::complex ? 2 : 1) {
@@ -108,17 +104,25 @@ class CflWriter final : public ArrayWriter {
 
 }  // namespace
 
+Path cfl_part(Path path, std::string extension) {
+  if (!is_named_cfl(path)) return path += extension;
+  if (extension_of(path) == extension) return path;
+  if (path.extension() == ".CFL") extension = ".HDR";
+  if (path.extension() == ".HDR") extension = ".CFL";
+  return path.replace_extension(extension);
+}
+
 bool is_cfl(const Path& path) {
   std::error_code unknown;
-  return is_named_cfl(path) || (!exists(path, unknown) && exists(part_of(path, ".cfl"), unknown));
+  return is_named_cfl(path) || (!exists(path, unknown) && exists(cfl_part(path, ".cfl"), unknown));
 }
 
 ArrayFile read_cfl(const Path& path) {
-  const Path header = part_of(path, ".hdr");
+  const Path header = cfl_part(path, ".hdr");
   const std::string text = read_text(header);
   const Layout numbers = within(header.string(), [&] { return layout_of(parse_dimensions(text)); });
   const Layout pairs = numbers.with_vectors(2, Vectors::complex);
-  InputFile data(part_of(path, ".cfl"));
+  InputFile data(cfl_part(path, ".cfl"));
   const Array file = read_samples(rest_of(data, {}, pairs), {}, pairs);
   Array array(pairs);
   for_each_stored(numbers.shape, numbers.bart_axes, [&](std::int64_t index, std::int64_t stored) {

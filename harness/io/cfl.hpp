@@ -8,6 +8,9 @@ namespace triptych {
 // Either file of a pair names it, and so does NAME alone.
 bool is_cfl(const Path& path);
 
+// The pair's ".cfl" or ".hdr", from the name of either or their stem, and in capitals if that is.
+Path cfl_part(Path path, std::string extension);
+
 // [further dimensions][coil][y][x]. x and y are the first two of the three spatial dimensions that
 // are longer than 1. Other dimensions of length 1 are left out.
 ArrayFile read_cfl(const Path& path);

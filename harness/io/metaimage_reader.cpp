@@ -175,6 +175,7 @@ Array read_values(InputFile& file, const Header& header) {
     if (header.bytes_to_skip < 0) file.skip(std::max<std::int64_t>(0, file.bytes_left() - bytes));
     return read_samples(rest_of(file, header.type, header.layout), header.type, header.layout);
   }
+  require_may_hold(file.path(), header.layout, header.type, kMostDeflation);
   Inflater inflater(file);
   Array array = read_samples([&](std::span<std::byte> next) { inflater.read(next); }, header.type,
                              header.layout);

@@ -40,11 +40,7 @@ class Contents {
     }
   }
 
-  // Deflating shrinks nothing by more than 1032 to 1.
-  [[nodiscard]] bool may_hold(std::int64_t bytes) const {
-    return inflater_ ? bytes / 1032 <= static_cast<std::int64_t>(file_size(file_.path()))
-                     : bytes <= file_.bytes_left();
-  }
+  [[nodiscard]] double most_ratio() const { return inflater_ ? kMostDeflation : 1; }
 
   void finish() {
     if (inflater_) inflater_->finish();
@@ -63,7 +59,11 @@ nifti_image* convert(Contents& contents, std::int32_t first_field, std::string_v
   Header header{.sizeof_hdr = first_field};
   contents.read(std::as_writable_bytes(std::span(&header, 1)).subspan(sizeof(first_field)));
   const bool marked = std::memcmp(std::data(header.magic), magic.data(), magic.size()) == 0;
-  return marked ? to_image(header, nullptr) : nullptr;
+  // The library takes NIfTI-2's count of axes on trust, and writes that far.
+  auto axes = std::bit_cast<std::array<unsigned char, sizeof(header.dim[0])>>(header.dim[0]);
+  if (first_field != sizeof(Header)) std::ranges::reverse(axes);
+  const auto count = std::bit_cast<std::remove_extent_t<decltype(header.dim)>>(axes);
+  return marked && count >= 1 && count <= 7 ? to_image(header, nullptr) : nullptr;
 }
 
 Image read_header(Contents& contents, const Path& path) {
@@ -199,10 +199,7 @@ ArrayFile read_nifti(const Path& path) {
   const Layout layout = within(path.string(), [&] { return layout_of(image); });
   // Four bytes follow the header, which some writers do not count.
   contents.skip_to(std::max<std::int64_t>(image.iname_offset, sizeof(nifti_1_header) + 4));
-  if (!contents.may_hold(layout.count() * type.bytes)) {
-    throw bad_input(fmt::format("{}: the file is too short for shape {} of {}", path.string(),
-                                format_shape(layout.shape), type.name()));
-  }
+  require_may_hold(path, layout, type, contents.most_ratio());
   ArrayFile file{read_samples(std::bind_front(&Contents::read, &contents), type, layout),
                  "NIfTI",
                  type.name(),

@@ -7,6 +7,7 @@
 #include <csetjmp>
 
 #include "harness/io/colour.hpp"
+#include "harness/io/samples.hpp"
 
 namespace triptych {
 namespace {
@@ -66,6 +67,16 @@ class Decoder final : public Interface {
   png_infop info_;
 };
 
+// libpng takes memory for all the rows that the header claims. That is always the first chunk.
+void require_may_hold_rows(const Path& path, std::string_view bytes) {
+  if (bytes.size() < 25 || bytes.substr(12, 4) != "IHDR") return;
+  const Layout pixels{.shape = {field_at<std::uint32_t>(bytes, 20, true),
+                                field_at<std::uint32_t>(bytes, 16, true)}};
+  const int bits = std::clamp<int>(static_cast<unsigned char>(bytes[24]), 1, 16);
+  const SampleType type{.kind = 'u', .bytes = bits > 8 ? 2 : 1};
+  require_may_hold(path, pixels, type, kMostDeflation * 8 * type.bytes / bits);
+}
+
 Array levels_of(const Decoder& png) {
   const Extent size = png.size();
   const Layout grey{.shape = {size.y, size.x}};
@@ -123,6 +134,7 @@ class PngWriter final : public ArrayWriter {
 
 ArrayFile read_png(const Path& path) {
   const std::string bytes = read_file(path);
+  require_may_hold_rows(path, bytes);
   return within(path.string(), [&]() -> ArrayFile {
     const Decoder png(bytes);
     ArrayFile file{levels_of(png), "PNG", fmt::format("uint{}", png.bits()), {path}};

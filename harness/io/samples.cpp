@@ -119,6 +119,13 @@ ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout) {
   return [&file](std::span<std::byte> bytes) { file.read(bytes); };
 }
 
+void require_may_hold(const Path& path, const Layout& layout, SampleType type, double most_ratio) {
+  const double most_bytes = most_ratio * static_cast<double>(file_size(path));
+  if (static_cast<double>(layout.count()) * type.bytes <= most_bytes) return;
+  throw bad_input(fmt::format("{}: the file is too short for shape {} of {}", path.string(),
+                              format_shape(layout.shape), type.name()));
+}
+
 ByteSource from_memory(std::span<const std::byte> bytes) {
   return [bytes](std::span<std::byte> next) mutable {
     std::ranges::copy(bytes.first(next.size()), next.begin());

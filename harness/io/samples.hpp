@@ -41,6 +41,13 @@ using ByteSource = std::function<void(std::span<std::byte>)>;
 // Throws at once if what is left of the file is not as long as such an array.
 ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout);
 
+// Deflating shrinks nothing by more than so many to 1.
+inline constexpr double kMostDeflation = 1032;
+
+// Throws unless the file is long enough for such an array, packed by at most that ratio. A false
+// header is thus found out before any memory is taken on its word.
+void require_may_hold(const Path& path, const Layout& layout, SampleType type, double most_ratio);
+
 // From the start of `bytes`, which must hold all that is asked for.
 ByteSource from_memory(std::span<const std::byte> bytes);
 

@@ -52,9 +52,24 @@ Page describe_page(const TiffHandle& tiff) {
           channels};
 }
 
+// A page's tags end with the place of the next. Where that is cut off, libtiff takes the page for
+// the last.
+void require_whole_tags(const TiffHandle& tiff) {
+  const bool big = TIFFIsBigTIFF(tiff.get()) != 0;
+  const SampleType count_type{'u', big ? 8 : 2, TIFFIsBigEndian(tiff.get()) != 0};
+  InputFile file(tiff.path());
+  file.skip(static_cast<std::int64_t>(TIFFCurrentDirOffset(tiff.get())));
+  std::array<double, 1> tags{};
+  read_samples<double>([&](std::span<std::byte> bytes) { file.read(bytes); }, count_type, tags);
+  const double needed = big ? 20 * tags[0] + 8 : 12 * tags[0] + 4;
+  if (needed > static_cast<double>(file.bytes_left()))
+    throw bad_input(tiff.path().string() + ": the file ends too early");
+}
+
 // All but thumbnails.
 void for_each_page(const TiffHandle& tiff, const std::function<void(const Page&)>& visit) {
   do {
+    if (TIFFLastDirectory(tiff.get()) != 0) require_whole_tags(tiff);
     const bool reduced =
         (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
     if (!reduced) visit(describe_page(tiff));
@@ -121,18 +136,46 @@ void read_row(std::span<const std::byte> bytes, const Page& page, std::span<floa
   to_grey(pixels, page.channels, values);
 }
 
+// By which the current page's compression can shrink it.
+double most_ratio(const TiffHandle& tiff) {
+  switch (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION)) {
+    case COMPRESSION_NONE:
+      return 1;
+    case COMPRESSION_PACKBITS:
+      return 64;
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE:
+      return kMostDeflation;
+    case COMPRESSION_LZW:
+      return 4096;
+    default:
+      return 0x1p20;  // Zstandard reaches 2¹⁵.
+  }
+}
+
 // A strip is a tile that is as wide as the page.
+Extent tile_of(const TiffHandle& tiff, const Page& page) {
+  if (TIFFIsTiled(tiff.get()) != 0)
+    return {tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
+            tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)};
+  return {page.size.x,
+          std::min<std::int64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), page.size.y)};
+}
+
+// Of so many pages like the current one.
+void require_may_hold(const TiffHandle& tiff, const Page& page, std::int64_t pages) {
+  const Extent tile = tile_of(tiff, page);
+  const double ratio = most_ratio(tiff) / page.channels;
+  require_may_hold(tiff.path(), {.shape = {pages, page.size.y, page.size.x}}, page.type, ratio);
+  require_may_hold(tiff.path(), {.shape = {tile.y, tile.x}}, page.type, ratio);
+}
+
 void read_page(const TiffHandle& tiff, const Page& page, std::span<float> values) {
-  const bool tiled = TIFFIsTiled(tiff.get()) != 0;
-  const auto strip_rows =
-      std::min<std::int64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), page.size.y);
-  const Extent tile = tiled ? Extent{tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
-                                     tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)}
-                            : Extent{page.size.x, strip_rows};
+  const Extent tile = tile_of(tiff, page);
   const std::int64_t row_bytes = tile.x * page.channels * page.type.bytes;
   require_host_memory(checked_product(tile.y, row_bytes), tiff.path().string());
   std::vector<std::byte> bytes(tile.y * row_bytes);
-  const auto decode = tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+  const auto decode = TIFFIsTiled(tiff.get()) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
 
   std::uint32_t index = 0;
   for (std::int64_t top = 0; top < page.size.y; top += tile.y) {
@@ -207,6 +250,7 @@ Stack survey(const std::vector<Path>& paths) {
         throw bad_input(fmt::format("{}: a page has {}, but the first of {} has {}", path.string(),
                                     page.text(), paths.front().string(), stack.page.text()));
       }
+      require_may_hold(tiff, page, per_entry);
       stack.pages += per_entry;
       stack.entries.push_back({file, TIFFCurrentDirOffset(tiff.get()), stack.pages});
     });

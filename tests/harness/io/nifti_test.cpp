@@ -119,7 +119,7 @@ TEST_F(Fields, ADamagedNiftiFileIsRefusedWithItsCause) {
   save_turned_field("f.nii");
   save_turned_field("f.nii.gz");
   EXPECT_THAT(error_reading("a.nii", read_file("f.nii").substr(0, 360)),
-              HasSubstr("too short for shape"));
+              HasSubstr("ends too early"));
   EXPECT_THAT(error_reading("a.nii.gz", read_file("f.nii.gz").substr(0, 60)),
               HasSubstr("ends too early"));
   EXPECT_THAT(error_reading("a.nii", std::string(400, 'x')), HasSubstr("not a NIfTI image"));

@@ -93,7 +93,7 @@ TEST_F(Tiff, OfOnePageIsAnImage) {
 
 TEST_F(Tiff, FromImageJHasThePagesThatItsTextCounts) {
   save("a.tif", {.description = "ImageJ=1.54\nimages=2\n"});
-  EXPECT_THAT(error_reading("a.tif"), HasSubstr("ends too early"));
+  EXPECT_THAT(error_reading("a.tif"), HasSubstr("too short for shape"));
   write_file("a.tif", read_file("a.tif") + std::string(2 * kPixels, '\0'));
   EXPECT_THAT(read_array("a.tif").array.layout().shape, ElementsAre(2, kRows, kColumns));
 }
