@@ -2,7 +2,8 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 add_library(triptych_algorithms STATIC)
 triptych_add_sources(triptych_algorithms .)
-target_link_libraries(triptych_algorithms PUBLIC triptych_backends PRIVATE Eigen3::Eigen)
+target_link_libraries(triptych_algorithms PUBLIC triptych_backends
+                                          PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 # Eigen's own threads would escape --threads.
 set_source_files_properties(grappa/solve.cpp PROPERTIES COMPILE_DEFINITIONS EIGEN_DONT_PARALLELIZE)
 # Neither changes a result. Without them, no loop with a square root or a choice is vectorised.

@@ -1,5 +1,5 @@
 // Text files built into the program: shaders, studies, published tables and plot templates.
-// cmake/embed.cmake generates embedded_files().
+// CMake's triptych_embed() generates embedded_files(), and adds an outside program's own.
 #pragma once
 
 #include <map>
@@ -11,7 +11,7 @@
 namespace triptych {
 
 // By their paths from the project's root.
-const std::map<std::string, std::string_view>& embedded_files();
+std::map<std::string, std::string_view>& embedded_files();
 
 inline std::string_view embedded_file(const std::string& path) {
   const auto found = embedded_files().find(path);

@@ -1,23 +1,14 @@
-# The package file that Debian has for NIfTI names libraries that it does not install.
-find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
-find_library(NIFTI_LIBRARY nifti2 REQUIRED)
-find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PNG REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(ZLIB REQUIRED)
 
 add_library(triptych_harness STATIC program.cpp)
 foreach(folder cli io live measure report results studies tune)
   triptych_add_sources(triptych_harness ${folder})
 endforeach()
 target_compile_definitions(triptych_harness PUBLIC ZLIB_CONST)
-target_include_directories(triptych_harness SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(triptych_harness
   PUBLIC triptych_algorithms nlohmann_json::nlohmann_json PNG::PNG TIFF::TIFF ZLIB::ZLIB
-  PRIVATE benchmark::benchmark CLI11::CLI11 tomlplusplus::tomlplusplus ${NIFTI_LIBRARY})
+  PRIVATE benchmark::benchmark $<BUILD_INTERFACE:CLI11::CLI11> tomlplusplus::tomlplusplus
+          triptych::nifti)
 # Little of the harness is hot, and at -O3 it takes half as long again to build.
 target_compile_options(triptych_harness PRIVATE $<$<CONFIG:Release>:-O2>)
 

@@ -19,3 +19,10 @@ target_compile_definitions(triptych_tests PRIVATE TRIPTYCH_ROOT="${PROJECT_SOURC
 add_dependencies(triptych_tests triptych triptych_faulty triptych_fake_nvml)
 gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
+
+if(NOT TRIPTYCH_SANITIZE)
+  add_test(NAME Installed.ServesAnOutsideProject
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})
+  set_tests_properties(Installed.ServesAnOutsideProject PROPERTIES
+                       ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} TIMEOUT 600)
+endif()
