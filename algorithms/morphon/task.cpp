@@ -86,7 +86,7 @@ Options options_of(const Settings& settings, const Extent& size) {
   return options;
 }
 
-// An update finds a pixel or so, and each further level doubles the reach.
+// A level finds shifts up to about its filters' reach, and each further one doubles that.
 void doubt_levels(Task& task, const Settings& given) {
   const Options& options = task.options;
   std::array sides{options.size.x, options.size.y, options.size.z};
@@ -96,7 +96,8 @@ void doubt_levels(Task& task, const Settings& given) {
   if (options.levels >= std::min(wide, wanted)) return;
   task.warnings.push_back(fmt::format(
       "a side of {} pixels allows only {}, so shifts of more than about {} pixels may be missed",
-      sides[2], counted(options.levels, "level"), 2 << options.levels));
+      sides[2], counted(options.levels, "level"),
+      reach_of(options.method) << (options.levels - 1)));
 }
 
 void look_at_files(Task& task, const Inputs& files) {

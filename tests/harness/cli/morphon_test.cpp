@@ -77,7 +77,7 @@ TEST_F(Registering, AWarpedPngHasEveryPixelAtItsLevel) {
 
 TEST_F(Registering, AThinVolumeGetsAWarning) {
   EXPECT_THAT(run("--size 64x64x5 --iterations 1").complaints,
-              HasSubstr("a side of 5 pixels allows only 1 level"));
+              HasSubstr("a side of 5 pixels allows only 1 level, so shifts of more than about 2 "));
 }
 
 TEST_F(Registering, InvertedContrastGetsAWarning) {
