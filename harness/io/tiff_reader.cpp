@@ -155,9 +155,10 @@ double most_ratio(const TiffHandle& tiff) {
 
 // A strip is a tile that is as wide as the page.
 Extent tile_of(const TiffHandle& tiff, const Page& page) {
-  if (TIFFIsTiled(tiff.get()) != 0)
+  if (TIFFIsTiled(tiff.get()) != 0) {
     return {tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
             tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)};
+  }
   return {page.size.x,
           std::min<std::int64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), page.size.y)};
 }

@@ -39,14 +39,22 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def contests_of(peer: str, setup: Setup) -> Iterator[Contest]:
-    """None for a peer that cannot run here."""
+def contests_of(peer: str, setup: Setup, broken: list[str]) -> Iterator[Contest]:
+    """None for a peer that cannot run here. One that fails to set up joins the broken."""
     try:
         yield from importlib.import_module(f".scripts.{peer}", __package__).contests(setup)
     except ModuleNotFoundError as missing:
         say(f"Skipping {peer}: the Python package {missing.name} is not installed.")
     except (AbsentError, ImportError) as reason:
         say(f"Skipping {peer}: {reason}.")
+    except Exception as failure:  # A peer may raise anything, and the others go on.
+        say(f"Setting up {peer} failed: {failure!r}")
+        broken.append(peer)
+
+
+def is_a_fault(row: Row) -> bool:
+    """A peer that misses the answer is a result, and no fault."""
+    return row.status == "failed" or (row.status == "wrong" and row.backend != "")
 
 
 def hold_contests(arguments: argparse.Namespace, scratch: Path) -> int:
@@ -58,21 +66,19 @@ def hold_contests(arguments: argparse.Namespace, scratch: Path) -> int:
     setup = Setup(arguments.scale or ("full" if gpu else "medium"), gpu, scratch)
     referee = Referee(triptych, devices, arguments.budget, scratch)
     measured: list[Row] = []
+    broken: list[str] = []
     for peer in arguments.peers or PEERS:
-        for contest in contests_of(peer, setup):
+        for contest in contests_of(peer, setup, broken):
             say(f"{peer}: {contest.problem.title}")
             rows = list(referee.hold(peer, contest))
             table.put(rows)
             measured += rows
-    if not measured:
+    if not measured and not broken:
         say("No peer can run here. harness/peers/requirements.txt names their packages.")
         return 2
     print(triptych.call("report", arguments.out), end="")
     say(f"The rows are {table.path}, and the report is beside them.")
-    # A peer that misses the answer is a result, and no fault.
-    return int(
-        any(row.status == "failed" or (row.backend and row.status != "ok") for row in measured)
-    )
+    return 1 if broken or any(map(is_a_fault, measured)) else 0
 
 
 def main() -> int:

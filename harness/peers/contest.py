@@ -47,6 +47,8 @@ class Rival:
     solve: Callable[[], Any]  # It is timed, and returns only when its device is done.
     answer: Callable[[Any], Array] = np.asarray  # from what that returns
     own_ms: Callable[[Any], float] | None = None  # for a program that times itself
+    reset: Callable[[], object] = lambda: None  # before each run, and not timed
+    note: str = ""  # on how it is timed or scored, where that is unusual
 
 
 @dataclass(frozen=True)

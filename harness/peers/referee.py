@@ -25,6 +25,7 @@ class Result:
 
 
 def time_once(rival: Rival) -> tuple[float, Any]:
+    rival.reset()
     start = time.perf_counter()
     solution = rival.solve()
     wall_ms = 1e3 * (time.perf_counter() - start)
@@ -85,7 +86,7 @@ class Referee:
             limit=problem.limit,
         )
         for rival in contest.rivals:
-            row = replace(blank, program=rival.name)
+            row = replace(blank, program=rival.name, note=rival.note)
             yield judge(row, problem, partial(time_rival, rival, self.budget_seconds))
 
         posed = save_problem(problem, self.scratch)

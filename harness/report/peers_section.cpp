@@ -75,14 +75,14 @@ Section describe_peers(const StoredRun& run) {
               .rows = {{"problem", "program", "time", "error", "times as fast"}},
               .text_columns = 2};
   List measures{"How each is measured:"};
-  List failures{"What failed:"};
+  List notes{"Notes:"};
   for (const Rows& contest : contests_in(read_rows(run))) {
     const Row& first = contest.front();
     const std::size_t start = table.rows.size();
     for (const Row& row : contest) {
       table.rows.push_back(line_of(row, peers_best_ms(contest)));
-      if (cell(row, "status") != "failed") continue;
-      failures.items.push_back(
+      if (cell(row, "note").empty()) continue;
+      notes.items.push_back(
           fmt::format("{}, {}: {}", cell(row, "program"), cell(row, "problem"), cell(row, "note")));
     }
     table.rows[start].front() = cell(first, "problem");
@@ -99,7 +99,7 @@ Section describe_peers(const StoredRun& run) {
   append({Paragraph{"Other programs and Triptych, in turn on the same data. Every answer is judged "
                     "against one known truth, and a wrong one gets no time. Triptych's speed is "
                     "set against the peer's fastest right answer, whatever its error."},
-          table, measures, failures},
+          table, measures, notes},
          section.body);
   return section;
 }

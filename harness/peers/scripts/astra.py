@@ -1,6 +1,7 @@
 """The ASTRA Toolbox's cone-beam operators, on CuPy's arrays so that the data stays on the GPU."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import astra
@@ -57,15 +58,18 @@ def raycast(geometry: ct.Geometry) -> Contest:
 
 def fdk(geometry: ct.Geometry) -> Contest:
     problem = ct.fdk(geometry)
-    scan = cupy.ascontiguousarray(cupy.asarray(problem.inputs["scan"]).swapaxes(0, 1))
+    measured = cupy.asarray(problem.inputs["scan"]).swapaxes(0, 1)
+    scan = cupy.zeros(measured.shape, np.float32)
     volume = empty_volume(geometry)
     views = Views(geometry, geometry.vectors(), volume, scan)
 
-    def solve() -> None:
+    def reset() -> None:
+        scan[...] = measured  # which ASTRA may filter in place
         volume.fill(0)
-        views.add(astra.experimental.accumulate_FDK)
+        finish()
 
-    return Contest(problem, [Rival(NAME, solve, lambda _: volume.get())], on_gpu=True)
+    solve = partial(views.add, astra.experimental.accumulate_FDK)
+    return Contest(problem, [Rival(NAME, solve, lambda _: volume.get(), reset=reset)], on_gpu=True)
 
 
 def sart(geometry: ct.Geometry) -> Contest:
@@ -106,5 +110,6 @@ def contests(setup: Setup) -> Iterator[Contest]:
         (sart, ct.Geometry((n, n, 350 * n // 512), n // 2, n // 4, 228, 614)),
     ):
         yield enter(geometry)
-        astra.functions.clear()
+        astra.data3d.clear()
+        astra.projector3d.clear()
         cupy.get_default_memory_pool().free_all_blocks()

@@ -62,4 +62,5 @@ def contests(setup: Setup) -> Iterator[Contest]:
         return np.asarray(gain * values + offset)
 
     version = call("--version").split()[-1]
-    yield Contest(problem, [Rival(f"Plastimatch {version}", solve, answer, own_ms)])
+    note = "timed by its own timers, and scored with the gain and offset that fit best"
+    yield Contest(problem, [Rival(f"Plastimatch {version}", solve, answer, own_ms, note=note)])

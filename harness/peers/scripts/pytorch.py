@@ -13,22 +13,27 @@ from ..problems.alignment import RING_SAMPLES, Search
 Tensor = Any
 
 
+class Graph:
+    """Work as one CUDA graph, so that Python takes no time."""
+
+    def __init__(self, work: Callable[[], Tensor]) -> None:
+        self.work = work  # It owns the tensors that the graph reads.
+        work()  # Plans and handles cannot be made inside a graph.
+        self.graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(self.graph):
+            self.result = work()
+
+    def replay(self) -> Tensor:
+        self.graph.replay()
+        torch.cuda.synchronize()
+        return self.result
+
+
 def rival(work: Callable[[], Tensor], device: str) -> Rival:
-    """On a GPU the work is one CUDA graph, so that Python takes no time."""
     name = f"PyTorch {torch.__version__}"
     if device == "cpu":
         return Rival(name, work)
-    work()  # Plans and handles cannot be made inside a graph.
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        result = work()
-
-    def replay() -> Callable[[], Tensor]:
-        graph.replay()
-        torch.cuda.synchronize()
-        return work  # The graph reads the tensors that this keeps alive.
-
-    return Rival(f"{name}, as a graph", replay, lambda _: result.cpu().numpy())
+    return Rival(f"{name}, as a graph", Graph(work).replay, lambda result: result.cpu().numpy())
 
 
 def gsw(bench: holograms.Bench, device: str) -> Contest:

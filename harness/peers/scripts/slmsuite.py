@@ -12,7 +12,7 @@ from slmsuite.hardware.cameraslms import FourierSLM
 from slmsuite.hardware.slms.simulated import SimulatedSLM
 from slmsuite.holography.algorithms import CompressedSpotHologram
 
-from ..contest import Contest, Rival, Setup
+from ..contest import AbsentError, Contest, Rival, Setup
 from ..problems.holograms import FOCAL_LENGTH, ITERATIONS, PITCH, WAVELENGTH, Bench, bench_for
 
 
@@ -26,19 +26,24 @@ def rival(bench: Bench, *, own_kernel: bool) -> Rival:
     )
     start = np.random.default_rng(1).uniform(-np.pi, np.pi, (bench.side, bench.side))
 
-    def solve() -> Any:
+    def reset() -> None:
         hologram.reset(reset_phase=False)
         hologram.reset_phase(start)
+
+    def solve() -> Any:
         hologram.optimize("WGS-Leonardo", ITERATIONS, verbose=False, feedback_exponent=1)
         return float(hologram.phase[0, 0])  # which waits for a GPU
 
-    way = "its CUDA kernel" if own_kernel else "stored phasors"
-    return Rival(f"slmsuite {slmsuite.__version__}, {way}", solve, lambda _: hologram.get_phase())
+    way = "its CUDA kernel" if hologram.cuda else "matrix products"
+    name = f"slmsuite {slmsuite.__version__}, {way}"
+    return Rival(name, solve, lambda _: hologram.get_phase(), reset=reset)
 
 
 def contests(setup: Setup) -> Iterator[Contest]:
-    logging.disable(logging.INFO)
-    on_gpu = setup.gpu and importlib.util.find_spec("cupy") is not None
+    logging.disable(logging.WARNING)  # With many traps it would warn in every iteration.
+    on_gpu = importlib.util.find_spec("cupy") is not None
+    if on_gpu and not setup.gpu:
+        raise AbsentError("with CuPy it takes the GPU, where Triptych cannot run")
     bench = bench_for(setup)
     rivals = [rival(bench, own_kernel=False)]
     if on_gpu:

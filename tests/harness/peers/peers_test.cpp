@@ -59,6 +59,15 @@ TEST_F(Peers, TheRefereeGivesNoTimeToAWrongAnswer) {
   EXPECT_EQ(run.status, 0) << run.complaints;
 }
 
+TEST_F(Peers, OneThatFailsToSetUpDoesNotStopTheOthers) {
+  if (!has("numpy, scipy, cv2")) GTEST_SKIP() << "python3 has no NumPy, SciPy or OpenCV";
+  write_file("astra.py", "raise MemoryError('no room')");
+  const Finished run = contest("astra opencv");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.complaints, HasSubstr("Setting up astra failed: MemoryError('no room')"));
+  EXPECT_THAT(run.output, HasSubstr("OpenCV"));
+}
+
 TEST_F(Peers, EachGetsItsAnswersRightOrIsSkippedByName) {
   if (!has("numpy, scipy, cv2")) GTEST_SKIP() << "python3 has no NumPy, SciPy or OpenCV";
   const Finished run = contest("");

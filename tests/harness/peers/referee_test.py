@@ -32,6 +32,11 @@ class Referee(unittest.TestCase):
             row = row_of(answer.copy)
             self.assertEqual((row.status, row.median_ms), ("wrong", None))
 
+    def test_a_rival_that_spoils_its_input_gets_it_back_for_each_run(self):
+        values = TRUTH.copy()
+        rival = Rival("r", lambda: np.add(values, 1, out=values), reset=lambda: values.fill(0))
+        self.assertEqual(time_rival(rival, 0.001).answer.tolist(), TRUTH.tolist())
+
     def test_a_failure_is_a_row(self):
         row = row_of(lambda: 1 / 0)
         self.assertEqual((row.status, row.note), ("failed", "division by zero"))
