@@ -96,8 +96,7 @@ void doubt_levels(Task& task, const Settings& given) {
   if (options.levels >= std::min(wide, wanted)) return;
   task.warnings.push_back(fmt::format(
       "a side of {} pixels allows only {}, so shifts of more than about {} pixels may be missed",
-      sides[2], counted(options.levels, "level"),
-      reach_of(options.method) << (options.levels - 1)));
+      sides[2], counted(options.levels, "level"), reach_of(options.method) / 2 << options.levels));
 }
 
 void look_at_files(Task& task, const Inputs& files) {
