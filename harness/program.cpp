@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "backends/host_memory.hpp"
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/console.hpp"
@@ -54,7 +55,7 @@ int run_program(const std::vector<Algorithm>& algorithms, std::span<char*> argum
     say("error: " + error.path1().string() + ": " + error.code().message());
     return kExitBadUsage;
   } catch (const std::bad_alloc&) {
-    say("error: the system refused more host memory");
+    say(std::string("error: ") + host_memory_refused().what());
     return kExitBadUsage;
   } catch (const std::exception& error) {
     say(std::string("error: ") + error.what());

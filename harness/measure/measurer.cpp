@@ -2,6 +2,7 @@
 
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
+#include "backends/host_memory.hpp"
 #include "harness/measure/fitting.hpp"
 #include "harness/measure/ladder.hpp"
 #include "harness/measure/sampler.hpp"
@@ -79,6 +80,8 @@ Measurement Measurer::attempt(const Case& subject, const std::function<Measureme
     return {.status = beyond ? Status::unsupported : Status::failed,
             .note = error.what(),
             .device_lost = error.kind() == Error::Kind::device_lost};
+  } catch (const std::bad_alloc&) {
+    return {.status = Status::unsupported, .note = host_memory_refused().what()};
   } catch (const std::exception& error) {
     return {.status = Status::failed, .note = error.what()};
   }

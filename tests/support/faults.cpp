@@ -134,6 +134,7 @@ Algorithm faulty_raycast() {
       faulty("two-percent", [](const Pixel& pixel) { return 1.02F * pixel.right; }),
       faulty("wrong-later", [](const Pixel& pixel) { return pixel.run > 1 ? 0 : pixel.right; }),
       faulty("refuses", [](const Pixel&) -> float { throw unsupported("beyond its limit"); }),
+      faulty("runs-out", [](const Pixel&) -> float { throw std::bad_alloc(); }),
       faulty("throws", [](const Pixel&) -> float { throw failure("a launch went wrong"); }),
       faulty("loses-device", lose_device),
       faulty("plain", [](const Pixel& pixel) { return pixel.right; }),

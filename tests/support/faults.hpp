@@ -9,7 +9,7 @@ namespace triptych {
 //
 //   zeros, one-nan, missing-edge, unwritten-edge, two-percent   wrong from the first run
 //   wrong-later                                                 wrong from the second
-//   refuses, throws, loses-device                               no result at all
+//   refuses, runs-out, throws, loses-device                     no result at all
 //   plain                                                       right
 Algorithm faulty_raycast();
 

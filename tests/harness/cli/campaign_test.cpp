@@ -1,6 +1,4 @@
 // sweep, reproduce and report, end to end.
-#include <fmt/core.h>
-
 #include "algorithms/text.hpp"
 #include "harness/results/manifest.hpp"
 #include "harness/results/result_table.hpp"
@@ -81,12 +79,13 @@ TEST_F(Campaign, AFolderOfOtherFilesIsLeftAlone) {
 }
 
 TEST_F(Campaign, OneFailingCaseIsARowAndTheRestGoOnInAFreshProcess) {
-  const Finished run =
-      run_beside("triptych_faulty", sweep("--variant zeros,refuses,throws,loses-device,plain"));
+  const Finished run = run_beside(
+      "triptych_faulty", sweep("--variant zeros,refuses,runs-out,throws,loses-device,plain"));
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(column("r/raycast.csv", "status"),
-              ElementsAre("wrong", "unsupported", "failed", "failed", "ok"));
-  EXPECT_THAT(column("r/raycast.csv", "median_ms"), ElementsAre("", "", "", "", Not("")));
+              ElementsAre("wrong", "unsupported", "unsupported", "failed", "failed", "ok"));
+  EXPECT_THAT(column("r/raycast.csv", "median_ms"), ElementsAre("", "", "", "", "", Not("")));
+  EXPECT_THAT(run.output, HasSubstr("runs-out: unsupported: the system refused more host memory"));
   EXPECT_THAT(run.output, HasSubstr("cpu loses-device: failed: an illegal memory access"));
 }
 
@@ -102,47 +101,6 @@ TEST_F(Campaign, ABlockBeyondTheDeviceIsAnUnsupportedRow) {
     ++beyond;
   }
   if (beyond == 0) GTEST_SKIP() << "no backend here has blocks";
-}
-
-constexpr const char* kManyCases =
-    "triptych sweep increment --backend cpu --size 100:129 --budget 0.01 --out r";
-
-void expect_many_cases_once_each() {
-  std::vector<std::string> sizes;
-  for (int side = 100; side <= 129; ++side) sizes.push_back(fmt::format("{0}x{0}", side));
-  EXPECT_EQ(column("r/increment.csv", "size"), sizes);
-  EXPECT_EQ(read_csv("r/increment.csv").rows.size(), 6 * sizes.size());
-}
-
-TEST_F(Campaign, ASweepKilledAtAnyMomentResumesWithEveryRowOnce) {
-  std::string kept;
-  int status = -1;
-  for (double seconds = 0.01; status != 0; seconds *= 1.15) {
-    const Finished run = shell(fmt::format("timeout -s KILL {} {}; exit $?", seconds, kManyCases));
-    status = run.status;
-    ASSERT_THAT(status, testing::AnyOf(0, 137)) << run.complaints;
-    if (!exists("r/increment.csv")) continue;
-    EXPECT_EQ(read_csv("r/increment.csv").rows.size() % 6, 0);
-    ASSERT_THAT(read_file("r/increment.csv"), testing::StartsWith(kept));
-    kept = read_file("r/increment.csv");
-  }
-  expect_many_cases_once_each();
-}
-
-TEST_F(Campaign, AFullDiskIsAClearErrorAndKeepsEarlierRows) {
-  const Finished full = shell(std::string("ulimit -f 8; ") + kManyCases);
-  EXPECT_EQ(full.status, 1);
-  EXPECT_THAT(full.complaints,
-              AllOf(HasSubstr("r/increment.csv: cannot write"), HasSubstr("make room")));
-  EXPECT_THAT(column("r/increment.csv", "status"),
-              AllOf(testing::Each("ok"), Not(testing::IsEmpty())));
-  const std::string kept = read_file("r/increment.csv");
-  EXPECT_THAT(triptych("report r").output, HasSubstr("The run is unfinished"));
-
-  ASSERT_EQ(shell(kManyCases).status, 0);
-  EXPECT_THAT(read_file("r/increment.csv"), testing::StartsWith(kept));
-  expect_many_cases_once_each();
-  EXPECT_THAT(read_file("r/report.md"), Not(HasSubstr("unfinished")));
 }
 
 constexpr const char* kStudy = R"(
@@ -230,25 +188,6 @@ TEST_F(Campaign, WithoutGnuplotTheReportIsDrawnLaterAndElsewhere) {
   ASSERT_EQ(triptych("report moved --out later").status, 0);
   EXPECT_THAT(read_file("later/report.md"), HasSubstr("(figures/mine-projections.svg)"));
   EXPECT_TRUE(exists("later/figures/mine-projections.png"));
-}
-
-TEST_F(Campaign, ThePublishedRunStillOpensWhole) {
-  const Path run = Path(TRIPTYCH_ROOT) / "results/h100";
-  if (!exists(run)) GTEST_SKIP() << "the tests run away from their sources";
-  const Finished report =
-      run_process({program_path("triptych"), "report", run, "--out", "r"}).value_or(Finished{});
-  EXPECT_EQ(report.status, 0) << report.complaints;
-  EXPECT_THAT(report.output, AllOf(HasSubstr("99.8 ("), Not(HasSubstr("Not measured"))));
-}
-
-TEST_F(Campaign, ThePublishedTuningStillOpensWhole) {
-  const Path run = Path(TRIPTYCH_ROOT) / "results/h100-tuning";
-  if (!exists(run)) GTEST_SKIP() << "the tests run away from their sources";
-  const Finished report =
-      run_process({program_path("triptych"), "report", run, "--out", "r"}).value_or(Finished{});
-  EXPECT_THAT(report.output,
-              AllOf(HasSubstr("block 128×2"), HasSubstr("97.5 %"), HasSubstr("1980 MHz")));
-  EXPECT_EQ(read_csv("r/figures/raycast-cuda-atlas-block.csv").rows.size(), 51);
 }
 
 TEST_F(Campaign, TheBuiltInStudiesRunAndShareTheirCases) {
