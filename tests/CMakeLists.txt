@@ -2,7 +2,9 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # The command line over variants that go wrong on purpose.
-add_executable(triptych_faulty faulty_main.cpp support/faults.cpp)
+add_executable(triptych_faulty support/faults.cpp)
+triptych_add_sources(triptych_faulty faulty)
+target_link_options(triptych_faulty PRIVATE LINKER:--wrap=_ZNSt6chrono3_V212steady_clock3nowEv)
 target_link_libraries(triptych_faulty PRIVATE triptych_harness)
 
 # Stands in for the library through which NVIDIA's driver tells a GPU's clocks.

@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <thread>
 
-#include "algorithms/increment/increment.hpp"
 #include "algorithms/raycast/check.hpp"
 #include "algorithms/raycast/raycast.hpp"
-#include "backends/cpu/device.hpp"
 
 namespace triptych {
 namespace {
@@ -79,46 +76,7 @@ float lose_device(const Pixel& /*pixel*/) {
   throw Error(Error::Kind::device_lost, "an illegal memory access");
 }
 
-class SleepyAdder final : public EngineOn<increment::Adder, cpu::Device> {
- public:
-  using EngineOn::EngineOn;
-
-  void add_one(std::span<const float> in, std::span<float> out, StageClock& clock) override {
-    if (knobs().integer("nap") == 99) throw unsupported("too long a nap");
-    const float term = knobs().integer("nap") == 0 ? 2 : 1;
-    clock.compute([&] {
-      std::ranges::transform(in, out.begin(), [term](float pixel) { return pixel + term; });
-      sleep("nap");
-      clock.part("dozing", [&] { sleep("doze"); });
-    });
-  }
-
- private:
-  void sleep(const std::string& knob) const {
-    std::this_thread::sleep_for(std::chrono::milliseconds(knobs().integer(knob)));
-  }
-};
-
-// The first of the `candidates` is its default.
-Knob sleep_knob(const std::string& name, const std::string& stage,
-                const std::vector<std::string>& candidates) {
-  return {
-      .parameter = {.name = name, .type = Parameter::Type::integer, .fallback = candidates.front()},
-      .stage = stage,
-      .candidates = [candidates](const DeviceInfo& /*device*/) { return candidates; }};
-}
-
 }  // namespace
-
-Algorithm sleepy_increment() {
-  const std::vector<Knob> knobs{sleep_knob("nap", "compute", {"40", "0", "4", "80", "99"}),
-                                sleep_knob("doze", "dozing", {"20", "2"})};
-  Algorithm algorithm = increment::algorithm();
-  algorithm.own_stages = {"dozing"};
-  algorithm.variants = {
-      as_job(make_variant<SleepyAdder>({"plain", "", knobs, increment::kTolerance}))};
-  return algorithm;
-}
 
 Algorithm faulty_raycast() {
   Algorithm algorithm = raycast::algorithm();

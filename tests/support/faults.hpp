@@ -1,4 +1,4 @@
-// Algorithms that go wrong on purpose.
+// An algorithm that goes wrong on purpose.
 #pragma once
 
 #include "algorithms/algorithm.hpp"
@@ -12,11 +12,5 @@ namespace triptych {
 //   refuses, runs-out, throws, loses-device                     no result at all
 //   plain                                                       right
 Algorithm faulty_raycast();
-
-// increment on the cpu, with one variant whose time is its knobs'. It sleeps for --nap
-// milliseconds, 40 by default, and then for --doze, 20 by default, in a stage `dozing`. The other
-// candidates are a nap of 4 or 80, one of 0 that is wrong, one of 99 that is unsupported, and a
-// doze of 2.
-Algorithm sleepy_increment();
 
 }  // namespace triptych

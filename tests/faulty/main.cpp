@@ -1,4 +1,5 @@
 #include "harness/program.hpp"
+#include "tests/faulty/sleepy.hpp"
 #include "tests/support/faults.hpp"
 
 int main(int argc, char** argv) {
