@@ -105,6 +105,9 @@ Facts read_facts(const Request& request) {
 }
 
 int info(const Request& request) {
+  if (request.has("preview")) {
+    require_other_file(request.flags.text("preview"), request.operands.front());
+  }
   const auto print = request.has("json") ? print_as_json : print_as_text;
   print(read_facts(request));
   return kExitDone;

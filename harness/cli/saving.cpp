@@ -36,10 +36,7 @@ class Claims {
   explicit Claims(std::vector<Path> inputs) : inputs_(std::move(inputs)) {}
 
   Path claim(const Path& output) {
-    for (const Path& input : inputs_) {
-      if (std::error_code unknown; !equivalent(output, input, unknown)) continue;
-      throw bad_input(output.string() + ": this would overwrite an input; name another output");
-    }
+    for (const Path& input : inputs_) require_other_file(output, input);
     const Path place = absolute(output).lexically_normal();
     if (!outputs_.insert(place).second)
       throw bad_input(output.string() + ": two outputs have this name");

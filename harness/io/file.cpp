@@ -164,6 +164,11 @@ void write_file(const Path& path, std::string_view contents) {
   file.commit();
 }
 
+void require_other_file(const Path& output, const Path& input) {
+  if (std::error_code unknown; !equivalent(output, input, unknown)) return;
+  throw bad_input(output.string() + ": this would overwrite an input; name another output");
+}
+
 void make_folder(const Path& path) {
   std::error_code error;
   fs::create_directories(path, error);

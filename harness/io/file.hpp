@@ -82,6 +82,8 @@ std::string read_file(const Path& path);
 // As UTF-8 with line feeds, from UTF-8 or UTF-16 with any line ends.
 std::string read_text(const Path& path);
 void write_file(const Path& path, std::string_view contents);
+// Throws `bad_input` if they are one file, under whatever names.
+void require_other_file(const Path& output, const Path& input);
 void make_folder(const Path& path);
 
 // Keeps out other processes that ask, for as long as the descriptor lives. Nothing if another still

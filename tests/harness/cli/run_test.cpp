@@ -118,6 +118,8 @@ TEST_F(CommandLine, AnInputIsNeitherOverwrittenNorTakenWithNaN) {
   expect_refusal("run raycast --volume v.npy", "the value at (0, 1, 0) is nan");
   ASSERT_EQ(triptych(small_run("-o v.npy")).status, 0);
   expect_refusal("run raycast --volume v.npy -o ./v.npy", "would overwrite an input");
+  ASSERT_EQ(triptych("info v.npy --preview v.png").status, 0);
+  expect_refusal("info v.png --preview ./v.png", "would overwrite an input");
 
   write_file("scan.raw", "precious");
   write_file("header.mhd",
