@@ -35,8 +35,9 @@ Case Recall::always(const Algorithm& algorithm, const Variant& variant, const Se
 // A tuning with just these knobs fixed comes before one that searched them all.
 TuningCache::Found Recall::look_up(const Case& subject, const Settings& fixed) {
   TuningCache::Found exact = cache_.find(tuning_key(subject, fixed, measurer_));
-  if (exact.knobs || !exact.note.empty()) return exact;
-  return cache_.find(tuning_key(subject, {}, measurer_));
+  if (exact.knobs) return exact;
+  TuningCache::Found general = cache_.find(tuning_key(subject, {}, measurer_));
+  return general.knobs || exact.note.empty() ? general : exact;
 }
 
 void Recall::say_once(const std::string& remark) {

@@ -87,6 +87,14 @@ TEST_F(Tune, ADamagedCacheIsIgnoredWithANote) {
   EXPECT_THAT(run.output, HasSubstr("nap=40 "));
 }
 
+TEST_F(Tune, ADamagedWinnerForFixedKnobsHidesNoOther) {
+  ASSERT_EQ(sleepy("tune", "--nap 3 --time-limit 5").status, 0);
+  write_file(*std::filesystem::directory_iterator("cache/triptych/tuning"), "{");
+  EXPECT_THAT(sleepy("run", "--nap 3").complaints, HasSubstr("damaged"));
+  ASSERT_EQ(sleepy("tune", "--nap 4,40").status, 0);
+  EXPECT_THAT(sleepy("run", "--nap 3").output, HasSubstr("doze=2 nap=3 "));
+}
+
 TEST_F(Tune, SeveralProcessesTuneAtOnce) {
   const Finished all = shell(R"(
 for size in 8 8 9; do
