@@ -120,6 +120,9 @@ Tally tune_each(const std::vector<TuningTask>& tasks, Measurer& measurer, const 
 }
 
 int run_tuning(const Request& request) {
+  if (request.settings.has("rate")) {
+    throw bad_input("--rate is not for tune, which times every candidate on the same problem");
+  }
   Measurer measurer(request.device());
   const Selection selection(request, request.chosen_algorithms(), measurer.devices());
   std::vector<TuningTask> tasks;

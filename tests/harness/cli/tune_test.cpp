@@ -138,6 +138,7 @@ TEST_F(Tune, RefusesWhatCannotWorkBeforeItStarts) {
   EXPECT_THAT(triptych("tune increment --threads tuned,1").complaints,
               HasSubstr("is for run, sweep"));
   EXPECT_THAT(triptych("tune raycast --step 1,2").complaints, HasSubstr("one winner serves both"));
+  EXPECT_THAT(triptych("tune hologram --rate 20").complaints, HasSubstr("not for tune"));
   EXPECT_THAT(triptych("verify --threads tuned").complaints, HasSubstr("is for run, sweep"));
   EXPECT_THAT(triptych("sweep increment --threads tuned --dry-run").complaints,
               HasSubstr("not tuned yet"));
