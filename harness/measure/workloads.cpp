@@ -126,9 +126,8 @@ Inputs Workloads::read_files(const Algorithm& algorithm, const Settings& given) 
     } else if (sequence != nullptr) {
       files.sequences[input.name] = sequence;
     } else {
-      const std::string origin = path + '\n' + to_string(given.only(input.calibrated_by));
-      files.arrays[input.name] =
-          hold(input.name, origin, [&] { return calibrated(input, given, files); });
+      files.arrays[input.name] = hold(input.name, origin_of(input, given),
+                                      [&] { return calibrated(input, given, files); });
     }
     if (integer_type(dtypes_[path])) files.integer_types[input.name] = dtypes_[path];
   }
@@ -206,6 +205,10 @@ NumberTable Workloads::table_from(const InputSpec& input, const std::string& pat
 void Workloads::note_file(const std::string& path, const std::vector<std::string>& warnings) {
   paths_read_.emplace_back(path);
   for (const std::string& warning : warnings) add_once(warnings_, join({path, warning}, ": "));
+}
+
+std::string origin_of(const InputSpec& input, const Settings& given) {
+  return join({given.text(input.name), to_string(given.only(input.calibrated_by))}, " with ");
 }
 
 std::int64_t first_not_finite(std::span<const float> values) {

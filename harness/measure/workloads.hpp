@@ -66,6 +66,9 @@ class Workloads {
   std::size_t warnings_taken_ = 0;
 };
 
+// All that the values of an input from a file depend on: "scan with flat=f.tif".
+std::string origin_of(const InputSpec& input, const Settings& given);
+
 // The position of the first value that is NaN or infinite, or the count if there is none.
 std::int64_t first_not_finite(std::span<const float> values);
 

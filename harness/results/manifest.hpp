@@ -62,7 +62,7 @@ struct Manifest {
   Shard shard;
   BuildRecord build;
   MachineRecord machine;
-  std::map<std::string, std::string> inputs;  // fingerprints, by path
+  std::map<std::string, std::string> inputs;  // fingerprints, by path and any calibration
   std::vector<TableRecord> tables;
 };
 

@@ -80,7 +80,7 @@ Row identify(const Case& subject, Measurer& measurer, Manifest& manifest) {
   const Inputs files = workloads.read_files(*subject.algorithm, subject.problem);
   for (const InputSpec& input : subject.algorithm->inputs) {
     if (!subject.problem.has(input.name)) continue;
-    std::string& print = manifest.inputs[subject.problem.text(input.name)];
+    std::string& print = manifest.inputs[origin_of(input, subject.problem)];
     if (print.empty()) print = fingerprint_of_input(files, input.name);
   }
   return identity_of(subject, workloads.pose(*subject.algorithm, subject.problem)->settings(),

@@ -57,6 +57,20 @@ TEST_F(Reconstruct, RawCountsInAFolderGiveWhatLineIntegralsDo) {
   EXPECT_THAT(overwriting.complaints, HasSubstr("would overwrite an input"));
 }
 
+TEST_F(Reconstruct, AnotherFlatFieldIsNoChangeOfTheScan) {
+  const auto fill = [](const Path& path, const Layout& layout, float value) {
+    save(path, layout, std::vector<float>(layout.count(), value));
+  };
+  fill("counts.npy", {.shape = {6, 4, 8}}, 50);
+  fill("a.npy", {.shape = {4, 8}}, 100);
+  fill("b.npy", {.shape = {4, 8}}, 200);
+  const std::string sweep = "sweep fdk --backend cpu --budget 0 --out r --scan counts.npy --flat ";
+  EXPECT_EQ(triptych(sweep + "a.npy").status, 0);
+  EXPECT_EQ(triptych(sweep + "b.npy").status, 0);
+  fill("counts.npy", {.shape = {6, 4, 8}}, 60);
+  EXPECT_THAT(triptych(sweep + "b.npy").complaints, HasSubstr("with flat=b.npy has changed"));
+}
+
 TEST_F(Reconstruct, TheVolumeFillsTheFieldOfView) {
   make_scan("p.mha");
   const std::string run = "run fdk --scan p.mha --sod 100 --sdd 200 ";
