@@ -53,7 +53,9 @@ class Campaign {
 
   int dry_run() {
     std::optional<RunFolder> folder;
-    if (exists(manifest_path(own_folder()))) folder.emplace(own_folder(), manifest_);
+    if (exists(manifest_path(own_folder()))) {
+      folder.emplace(own_folder(), manifest_, RunFolder::Purpose::look);
+    }
     const Ledger ledger = open_ledger(folder ? &*folder : nullptr);
     Json json = Json::array();
     for (const Ledger::Entry& entry : ledger.pending()) {

@@ -53,11 +53,13 @@ void require_no_report(const Path& folder) {
   }
 }
 
-RunFolder::RunFolder(Path folder, Manifest manifest)
+RunFolder::RunFolder(Path folder, Manifest manifest, Purpose purpose)
     : folder_(std::move(folder)), manifest_(std::move(manifest)) {
-  make_folder(folder_);
-  lock_ = lock_folder(folder_, std::chrono::seconds(3));  // A killed process takes a while to go.
-  if (!lock_) throw refusal("another process is measuring into it");
+  if (purpose == Purpose::add) {
+    make_folder(folder_);
+    lock_ = lock_folder(folder_, std::chrono::seconds(3));  // A killed process takes a while to go.
+    if (!lock_) throw refusal("another process is measuring into it");
+  }
   manifest_.unfinished = true;
   if (!fs::exists(manifest_path(folder_))) {
     require_no_report(folder_);

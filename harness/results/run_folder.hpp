@@ -30,7 +30,9 @@ class RunFolder {
  public:
   // Starts the run that `manifest` describes, or resumes the one that is there. Throws `bad_input`
   // if that is from another build or machine, or if an input has changed.
-  RunFolder(Path folder, Manifest manifest);
+  // One that is opened only to look takes no lock, and is not for saving.
+  enum class Purpose : std::uint8_t { add, look };
+  RunFolder(Path folder, Manifest manifest, Purpose purpose = Purpose::add);
 
   [[nodiscard]] const Path& path() const { return folder_; }
   [[nodiscard]] const Shard& shard() const { return manifest_.shard; }

@@ -53,6 +53,13 @@ TEST_F(Campaign, ASweepResumesAndKeepsWhatItHad) {
               HasSubstr("0 cases to measure"));
 }
 
+TEST_F(Campaign, ADryRunMayLookAtARunThatIsBeingMeasured) {
+  ASSERT_EQ(triptych(sweep("--variant plain --step 1")).status, 0);
+  const std::optional<Descriptor> lock = lock_folder("r", {});
+  EXPECT_THAT(triptych(sweep("--variant plain --step 1,2 --dry-run")).output, HasSubstr("step=2"));
+  EXPECT_THAT(triptych(sweep("--variant plain --step 2")).complaints, HasSubstr("another process"));
+}
+
 TEST_F(Campaign, AnotherBuildMachineOrInputNeverAddsToARun) {
   write_file("a.txt", "0\n90\n");
   const std::string command =
