@@ -53,7 +53,7 @@ std::vector<Row> Ledger::rows(const Plan& plan) const {
 bool Ledger::answers(const std::vector<Row>* rows, const Entry& entry) const {
   if (rows == nullptr) return false;
   const bool may_scale = !entry.plan.effort.linear_axes.empty();
-  if (!may_scale && cell(rows->front(), "extrapolated") == "true") return false;
+  if (!may_scale && is_extrapolated(rows->front())) return false;
   const bool ours = restarted_ || entered_.contains(entry.step.identity);
   return ours || cell(rows->front(), "status") != "failed";
 }

@@ -4,6 +4,7 @@
 
 #include "algorithms/text.hpp"
 #include "harness/measure/measurement.hpp"
+#include "harness/results/rows.hpp"
 
 namespace triptych {
 namespace {
@@ -36,7 +37,7 @@ Reading read_stage(const std::vector<Row>& rows, const std::string& stage) {
           .spread_ms = number_in(*row, "spread_ms"),
           .samples = number_in(*row, "samples"),
           .throughput = number_in(*row, "throughput"),
-          .extrapolated = scaled_stage && to_lower(cell(*row, "extrapolated")) == "true",
+          .extrapolated = scaled_stage && is_extrapolated(*row),
           .length_run = length_run(cell(*row, "note"))};
 }
 

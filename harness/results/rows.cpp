@@ -78,6 +78,10 @@ std::string label_of(const Row& row) {
   return cell(row, "backend") + " " + cell(row, "variant");
 }
 
+bool is_extrapolated(const Row& row) {
+  return to_lower(cell(row, "extrapolated")) == "true";
+}
+
 std::string six_digits(double number) {
   return std::isfinite(number) ? fmt::format("{:.6g}", number) : "";
 }

@@ -25,6 +25,8 @@ std::string case_key(const Row& row, const std::vector<std::string>& columns);
 Settings settings_in(const Row& row, const std::vector<Parameter>& parameters);
 // "cuda tuned"
 std::string label_of(const Row& row);
+// In any case of letters, since a spreadsheet saves TRUE.
+bool is_extrapolated(const Row& row);
 // Empty unless it is finite.
 std::string six_digits(double number);
 void add_footprint(const Footprint& footprint, Row& row);

@@ -133,6 +133,7 @@ TEST_F(Campaign, AStudyIsScaledUnlessExact) {
   EXPECT_THAT(column("r/mine.csv", "extrapolated"), ElementsAre("false", "true"));
   EXPECT_THAT(scaled.output, testing::ContainsRegex("12.5 \\([0-9.]+×\\)"));
 
+  write_file("r/mine.csv", replace_all(read_file("r/mine.csv"), "true", "TRUE"));  // as Excel does
   ASSERT_EQ(triptych("reproduce mine.toml --scale full --budget 0 --exact --out r").status, 0);
   EXPECT_THAT(column("r/mine.csv", "extrapolated"), ElementsAre("false", "false"));
   EXPECT_THAT(triptych("reproduce mine.toml --out r").complaints, HasSubstr("at full scale"));
