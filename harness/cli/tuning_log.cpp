@@ -79,7 +79,7 @@ void TuningLog::save(const Tables& tables, const RunFolder& folder) {
   const Path winners = winners_path(folder.path(), tables.name);
   folder.save_table(tables.name, tables.candidates);
   make_folder(winners.parent_path());
-  write_file(winners, format_csv(tables.winners.to_csv()));
+  write_file(winners, tables.winners.text());
 }
 
 void TuningLog::print_winners() const {

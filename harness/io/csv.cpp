@@ -46,12 +46,14 @@ double number_in(const Row& row, const std::string& column) {
 
 std::string format_csv(const CsvTable& table) {
   std::string text = format_record(table.columns);
-  for (const Row& row : table.rows) {
-    Record fields;
-    for (const std::string& column : table.columns) fields.push_back(cell(row, column));
-    text += format_record(fields);
-  }
+  for (const Row& row : table.rows) text += format_row(row, table.columns);
   return text;
+}
+
+std::string format_row(const Row& row, const std::vector<std::string>& columns) {
+  Record fields;
+  for (const std::string& column : columns) fields.push_back(cell(row, column));
+  return format_record(fields);
 }
 
 std::vector<Record> parse_records(std::string_view text, char separator) {

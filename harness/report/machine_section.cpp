@@ -46,7 +46,7 @@ void add_clocks(const StoredRun& run, Facts& facts) {
   std::vector<double> memory_mhz;
   std::map<std::string, std::size_t> throttles;
   for (const TableRecord& record : run.manifest().tables) {
-    for (const Row& row : run.table(record.name).to_csv().rows) {
+    for (const Row& row : run.table(record.name).rows()) {
       if (cell(row, "core_mhz").empty()) continue;
       core_mhz.push_back(number_in(row, "core_mhz"));
       memory_mhz.push_back(number_in(row, "memory_mhz"));

@@ -60,7 +60,7 @@ void write_joined_tables(const StoredRun& run, const Path& out) {
     if (exists(path)) {
       within("the joined shards would replace another file", [&] { ResultTable::read(path); });
     }
-    write_file(path, format_csv(run.table(record.name).to_csv()));
+    write_file(path, run.table(record.name).text());
   }
 }
 

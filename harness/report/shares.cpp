@@ -50,7 +50,7 @@ std::vector<KernelShare> find_shares(const StoredRun& run, const Algorithm& algo
   std::vector<KernelShare> shares;
   for (const TableRecord& record : run.manifest().tables) {
     if (record.algorithm != algorithm.name) continue;
-    for (const Row& row : run.table(record.name).to_csv().rows) {
+    for (const Row& row : run.table(record.name).rows()) {
       const KernelShare kernel = share_in(row, run);
       if (kernel.rates.empty()) continue;
       auto known = std::ranges::find(shares, kernel.label(), &KernelShare::label);

@@ -151,7 +151,7 @@ Document describe_winners(const std::vector<Row>& winners, const Algorithm& algo
 
 Section describe_tuning(const StoredRun& run, const TableRecord& record,
                         const Algorithm& algorithm) {
-  const std::vector<Row> winners = run.winners(record.name).to_csv().rows;
+  const std::vector<Row> winners = run.winners(record.name).rows();
   const ResultTable candidates = run.table(record.name);
   Section section{.title = "A tuning of " + algorithm.name,
                   .brief = describe_winners(winners, algorithm)};

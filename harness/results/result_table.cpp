@@ -43,7 +43,7 @@ ResultTable ResultTable::read(const Path& path) {
                                 path.string(), column));
   }
   ResultTable table(csv.columns);
-  for (const Row& row : csv.rows) table.rows_of(row).push_back(row);
+  for (const Row& row : csv.rows) table.append(table.position_of(row), row);
   within(path.string(), [&] { std::ranges::for_each(table.cases(), require_whole); });
   return table;
 }
@@ -54,29 +54,42 @@ const std::vector<Row>* ResultTable::find(const Row& identity) const {
 }
 
 void ResultTable::put(std::vector<Row> rows) {
-  std::vector<Row>& place = rows_of(rows.at(0));
-  place = std::move(rows);
+  const std::size_t position = position_of(rows.at(0));
+  cases_[position].clear();
+  texts_[position].clear();
+  for (Row& row : rows) append(position, std::move(row));
 }
 
 void ResultTable::erase_if(const std::function<bool(const Row&)>& is_such) {
   positions_.clear();
+  texts_.clear();
   for (std::vector<Row>& rows : std::exchange(cases_, {})) {
     if (!is_such(rows.front())) put(std::move(rows));
   }
 }
 
-CsvTable ResultTable::to_csv() const {
-  CsvTable csv{.columns = columns_};
-  for (const std::vector<Row>& rows : cases_) {
-    csv.rows.insert(csv.rows.end(), rows.begin(), rows.end());
-  }
-  return csv;
+std::vector<Row> ResultTable::rows() const {
+  std::vector<Row> all;
+  for (const std::vector<Row>& rows : cases_) all.insert(all.end(), rows.begin(), rows.end());
+  return all;
 }
 
-std::vector<Row>& ResultTable::rows_of(const Row& identity) {
-  const auto [position, added] = positions_.emplace(case_key(identity, columns_), cases_.size());
-  if (added) cases_.emplace_back();
-  return cases_[position->second];
+std::string ResultTable::text() const {
+  return format_csv({.columns = columns_}) + join(texts_, "");
+}
+
+std::size_t ResultTable::position_of(const Row& identity) {
+  const auto [entry, added] = positions_.emplace(case_key(identity, columns_), cases_.size());
+  if (added) {
+    cases_.emplace_back();
+    texts_.emplace_back();
+  }
+  return entry->second;
+}
+
+void ResultTable::append(std::size_t position, Row row) {
+  texts_[position] += format_row(row, columns_);
+  cases_[position].push_back(std::move(row));
 }
 
 }  // namespace triptych

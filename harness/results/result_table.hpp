@@ -30,13 +30,18 @@ class ResultTable {
   void put(std::vector<Row> rows);
   // Removes the cases whose first rows are such.
   void erase_if(const std::function<bool(const Row&)>& is_such);
-  [[nodiscard]] CsvTable to_csv() const;
+  [[nodiscard]] std::vector<Row> rows() const;
+  // As CSV.
+  [[nodiscard]] std::string text() const;
 
  private:
-  std::vector<Row>& rows_of(const Row& identity);
+  // Of that case, which is added if it is new.
+  std::size_t position_of(const Row& identity);
+  void append(std::size_t position, Row row);
 
   std::vector<std::string> columns_;
   std::vector<std::vector<Row>> cases_;
+  std::vector<std::string> texts_;  // of each case, since a sweep saves the table after every one
   std::map<std::string, std::size_t> positions_;
 };
 

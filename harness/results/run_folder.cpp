@@ -101,7 +101,7 @@ ResultTable RunFolder::add_table(const TableRecord& record,
 }
 
 void RunFolder::save_table(const std::string& name, const ResultTable& table) const {
-  write_file(table_path(folder_, name), format_csv(table.to_csv()));
+  write_file(table_path(folder_, name), table.text());
 }
 
 // Keeps the points of earlier commands, unless the study has changed since.
