@@ -81,12 +81,19 @@ DeviceInfo describe(const Context& context, int index) {
   if (GLEW_NVX_gpu_memory_info) {
     info.memory_bytes = 1024 * integer(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
   }
-  if (GLEW_EXT_memory_object) {
+  // GLEW's own flag is set wherever the functions can be found, and Mesa finds them in any driver.
+  if (glewGetExtension("GL_EXT_memory_object") == GL_TRUE) {
     std::array<GLubyte, GL_UUID_SIZE_EXT> uuid{};
     glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
     info.uuid = format_uuid(uuid.data());
   }
   return info;
+}
+
+// Mesa's drivers take a gibibyte, and more only on a large card.
+std::int64_t sure_texture_bytes(const DeviceInfo& info) {
+  if (info.software) return 512 * kMebibyte;
+  return (text(GL_VENDOR).starts_with("NVIDIA") ? 2048 : 1024) * kMebibyte;
 }
 
 Device::Limits query_limits(const DeviceInfo& info) {
@@ -98,7 +105,7 @@ Device::Limits query_limits(const DeviceInfo& info) {
   return {.work_group_count = three_integers(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
           .texture_3d = {side_3d, side_3d, side_3d},
           .texture_layers = {side_2d, side_2d, integer(GL_MAX_ARRAY_TEXTURE_LAYERS)},
-          .texture_bytes = (info.software ? 512 : 2048) * kMebibyte,
+          .texture_bytes = sure_texture_bytes(info),
           .buffer_bytes = integer(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
           .fetches_per_command = multiprocessors << 28};
 }

@@ -66,6 +66,18 @@ Texture::Texture(Device& device, Shape shape, const Extent& extent, int channels
   check("allocate " + what);
 }
 
+bool Texture::may_have_pairs(const Device& device, const Extent& extent) {
+  if (!extent.fits_in(device.limits().texture_layers)) return false;
+  if (2 * kFloatBytes * extent.count() <= device.limits().texture_bytes) return true;
+  glTexImage3D(GL_PROXY_TEXTURE_2D_ARRAY, 0, GL_RG32F, static_cast<GLsizei>(extent.x),
+               static_cast<GLsizei>(extent.y), static_cast<GLsizei>(extent.z), 0, GL_RG, GL_FLOAT,
+               nullptr);
+  GLint width = 0;  // It stays so for a texture that would be refused.
+  glGetTexLevelParameteriv(GL_PROXY_TEXTURE_2D_ARRAY, 0, GL_TEXTURE_WIDTH, &width);
+  check("ask for the size of its textures");
+  return width > 0;
+}
+
 void Texture::bind_sampler(GLuint unit) const {
   glBindTextureUnit(unit, name());
 }

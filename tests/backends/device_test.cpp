@@ -60,6 +60,14 @@ TEST_F(OpenGl, TexturesLargerThanTheStagingBufferComeBackWhole) {
   }
 }
 
+TEST_F(OpenGl, KnowsWhichTexturesItsDriverWouldRefuse) {
+  EXPECT_TRUE(gl::Texture::may_have_pairs(device(), {64, 64, 64}));
+  EXPECT_FALSE(gl::Texture::may_have_pairs(device(), {1, 1, 1 << 20}));
+  if (!device().info().software) return;
+  EXPECT_TRUE(gl::Texture::may_have_pairs(device(), {450, 450, 450}));
+  EXPECT_FALSE(gl::Texture::may_have_pairs(device(), {2048, 2048, 2048}));
+}
+
 TEST_F(OpenGl, RefusesAWorkGroupPastItsLimit) {
   const auto compile = [&] {
     const gl::ComputeProgram program(device(), "backends/gl/fragment_probe.glsl", {64, 64});

@@ -4,7 +4,7 @@ namespace triptych::raycast {
 
 bool GlStorage::slice_pairs_fit(const gl::Device& device, const Options& options) {
   const std::int64_t floats = 3 * options.grid.size.count() + options.scan.detector.count();
-  return options.grid.size.fits_in(device.limits().texture_layers) &&
+  return gl::Texture::may_have_pairs(device, options.grid.size) &&
          floats * kFloatBytes + kMebibyte <= device.memory_left();
 }
 
