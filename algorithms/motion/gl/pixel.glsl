@@ -39,7 +39,7 @@ float temporal_step(float change[9]) {
     precise float scaled = per_noise * change[tap];
     squares += scaled * scaled;
   }
-  return (0.2 + 0.8 * clamp(sqrt(squares / 9) - 1, 0, 1)) * change[4];
+  return (0.2 + 0.8 * clamp(sqrt(squares / 9) - 1, 0.0, 1.0)) * change[4];
 }
 
 vec2 gradient(float image[9]) {
