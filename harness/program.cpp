@@ -7,7 +7,7 @@
 #include "backends/host_memory.hpp"
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
+#include "harness/io/console.hpp"
 #include "harness/io/file.hpp"
 #include "harness/io/process.hpp"
 

@@ -6,8 +6,8 @@
 #include "backends/error.hpp"
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/selection.hpp"
+#include "harness/io/console.hpp"
 #include "harness/measure/measurer.hpp"
 
 namespace triptych {

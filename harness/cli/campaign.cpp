@@ -8,9 +8,9 @@
 #include <numeric>
 
 #include "algorithms/text.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/cli/storing.hpp"
+#include "harness/io/console.hpp"
 #include "harness/io/process.hpp"
 #include "harness/measure/forecast.hpp"
 #include "harness/measure/startup.hpp"

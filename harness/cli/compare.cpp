@@ -4,8 +4,8 @@
 
 #include "algorithms/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
+#include "harness/io/console.hpp"
 #include "harness/measure/axes.hpp"
 #include "harness/measure/measurement.hpp"
 #include "harness/report/comparison_section.hpp"

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/io/array_file.hpp"
+#include "harness/io/console.hpp"
 #include "harness/io/value_summary.hpp"
 #include "harness/report/markdown.hpp"
 

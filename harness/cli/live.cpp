@@ -3,7 +3,7 @@
 #include "algorithms/text.hpp"
 #include "backends/gl/glfw.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
+#include "harness/io/console.hpp"
 #include "harness/live/window.hpp"
 #include "harness/measure/workloads.hpp"
 

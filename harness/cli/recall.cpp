@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/cli/console.hpp"
+#include "harness/io/console.hpp"
 
 namespace triptych {
 

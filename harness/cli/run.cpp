@@ -5,11 +5,11 @@
 
 #include "algorithms/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/cli/recall.hpp"
 #include "harness/cli/saving.hpp"
 #include "harness/cli/selection.hpp"
+#include "harness/io/console.hpp"
 #include "harness/measure/measurer.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/markdown.hpp"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "algorithms/text.hpp"
-#include "harness/cli/console.hpp"
+#include "harness/io/console.hpp"
 #include "harness/io/png.hpp"
 #include "harness/io/star.hpp"
 #include "harness/io/table_writer.hpp"

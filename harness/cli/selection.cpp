@@ -7,8 +7,8 @@
 
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/recall.hpp"
+#include "harness/io/console.hpp"
 
 namespace triptych {
 namespace {

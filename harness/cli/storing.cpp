@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "algorithms/text.hpp"
-#include "harness/cli/console.hpp"
+#include "harness/io/console.hpp"
 #include "harness/results/provenance.hpp"
 
 namespace triptych {

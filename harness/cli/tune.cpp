@@ -5,10 +5,10 @@
 
 #include "algorithms/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/recall.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/cli/tuning_log.hpp"
+#include "harness/io/console.hpp"
 #include "harness/report/tuning_section.hpp"
 #include "harness/results/shards.hpp"
 

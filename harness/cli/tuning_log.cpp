@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/cli/storing.hpp"
+#include "harness/io/console.hpp"
 #include "harness/report/markdown.hpp"
 #include "harness/report/tuning_section.hpp"
 #include "harness/results/provenance.hpp"

@@ -4,9 +4,9 @@
 
 #include "algorithms/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/cli/selection.hpp"
+#include "harness/io/console.hpp"
 #include "harness/measure/conformance.hpp"
 #include "harness/measure/measurer.hpp"
 #include "harness/report/markdown.hpp"

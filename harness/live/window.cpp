@@ -6,7 +6,7 @@
 
 #include "algorithms/text.hpp"
 #include "backends/gl/glfw.hpp"
-#include "harness/cli/console.hpp"
+#include "harness/io/console.hpp"
 #include "harness/live/view.hpp"
 
 namespace triptych::live {

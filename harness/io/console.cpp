@@ -1,4 +1,4 @@
-#include "harness/cli/console.hpp"
+#include "harness/io/console.hpp"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
