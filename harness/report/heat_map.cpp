@@ -7,6 +7,7 @@
 #include <map>
 
 #include "algorithms/text.hpp"
+#include "harness/report/gnuplot.hpp"
 #include "harness/results/rows.hpp"
 #include "harness/tune/lattice.hpp"
 

@@ -7,6 +7,7 @@
 
 #include "algorithms/settings.hpp"
 #include "harness/report/drawing.hpp"
+#include "harness/report/gnuplot.hpp"
 
 namespace triptych {
 

@@ -8,6 +8,7 @@
 
 #include "algorithms/text.hpp"
 #include "backends/embedded.hpp"
+#include "backends/extent.hpp"
 
 namespace triptych {
 namespace {

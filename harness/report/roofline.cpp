@@ -6,6 +6,7 @@
 #include <map>
 
 #include "algorithms/text.hpp"
+#include "harness/report/gnuplot.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/results/rows.hpp"
 

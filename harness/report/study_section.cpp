@@ -7,7 +7,7 @@
 #include "algorithms/text.hpp"
 #include "harness/measure/case.hpp"
 #include "harness/report/claims.hpp"
-#include "harness/report/gnuplot.hpp"
+#include "harness/report/curves.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/tables.hpp"
 #include "harness/results/rows.hpp"

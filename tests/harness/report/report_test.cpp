@@ -1,6 +1,6 @@
 // Tables, verdicts and plots, from times that the tests make up.
 #include "harness/report/claims.hpp"
-#include "harness/report/gnuplot.hpp"
+#include "harness/report/curves.hpp"
 #include "harness/report/markdown.hpp"
 #include "harness/report/tables.hpp"
 #include "harness/studies/study_file.hpp"
