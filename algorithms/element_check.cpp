@@ -108,6 +108,15 @@ double ElementCheck::error() const {
   return worst == 0 ? 0 : worst / scale_;
 }
 
+std::int64_t first_not_finite(std::span<const float> values) {
+  const std::int64_t count = std::ssize(values);
+  int any = 0;
+#pragma omp parallel for simd reduction(| : any) if (parallel : count > kMebibyte)
+  for (std::int64_t i = 0; i < count; ++i) any |= static_cast<int>(!std::isfinite(values[i]));
+  if (any == 0) return count;
+  return std::ranges::find_if(values, [](float v) { return !std::isfinite(v); }) - values.begin();
+}
+
 float largest_magnitude(std::span<const float> values) {
   float largest = 0;
 #pragma omp parallel for simd reduction(max : largest)

@@ -58,5 +58,7 @@ class ElementCheck final : public Check {
 
 // Of none, 0.
 float largest_magnitude(std::span<const float> values);
+// The position of the first value that is NaN or infinite, or the count if there is none.
+std::int64_t first_not_finite(std::span<const float> values);
 
 }  // namespace triptych

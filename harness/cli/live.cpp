@@ -5,7 +5,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/io/console.hpp"
 #include "harness/live/window.hpp"
-#include "harness/measure/workloads.hpp"
+#include "harness/measure/input_files.hpp"
 
 namespace triptych {
 namespace {
@@ -27,14 +27,14 @@ Settings with_live_defaults(const Settings& given) {
 
 hologram::Task pose_task(const Algorithm& algorithm, Settings settings,
                          std::optional<int> monitor) {
-  Workloads workloads;
-  const Inputs files = workloads.read_files(algorithm, settings);
+  InputFiles reader;
+  const Inputs files = reader.read(algorithm, settings);
   const Extent screen = monitor ? live::monitor_size(*monitor) : Extent{};
   if (monitor && !settings.has("slm") && files.arrays.empty()) {
     settings.set("slm", fmt::format("{}x{}", screen.x, screen.y));
   }
   hologram::Task task = hologram::resolve(settings, files);
-  warn(workloads.take_warnings());
+  warn(reader.warnings());
   warn(task.warnings);
   if (task.frames.size() > 1) warn("only the first frame's traps are taken");
   if (monitor && !task.optics.slm.fits_in(screen)) {

@@ -159,7 +159,7 @@ int run(const Request& request) {
   const auto problem = workloads.pose(algorithm, subject.problem);
   warn(workloads.take_warnings());
   const auto inputs = [&] { return workloads.inputs_of(algorithm, subject.problem, *problem); };
-  const Writers writers = open_writers(request, *problem, inputs, workloads.paths_read());
+  const Writers writers = open_writers(request, *problem, inputs, workloads.files().paths_read());
   say(fmt::format("Running {} on {}.", label_of(*subject.variant), device));
 
   std::vector<float> history;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "algorithms/element_check.hpp"
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
 

@@ -77,7 +77,7 @@ Manifest describe_this_run(DevicePool& devices, const std::string& command) {
 
 Row identify(const Case& subject, Measurer& measurer, Manifest& manifest) {
   Workloads& workloads = measurer.workloads();
-  const Inputs files = workloads.read_files(*subject.algorithm, subject.problem);
+  const Inputs files = workloads.files().read(*subject.algorithm, subject.problem);
   for (const InputSpec& input : subject.algorithm->inputs) {
     if (!subject.problem.has(input.name)) continue;
     std::string& print = manifest.inputs[origin_of(input, subject.problem)];
