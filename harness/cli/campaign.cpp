@@ -11,6 +11,7 @@
 #include "harness/cli/json.hpp"
 #include "harness/cli/storing.hpp"
 #include "harness/io/console.hpp"
+#include "harness/io/fingerprint.hpp"
 #include "harness/io/process.hpp"
 #include "harness/measure/forecast.hpp"
 #include "harness/measure/startup.hpp"

@@ -96,4 +96,9 @@ CsvTable parse_csv(std::string_view text) {
   return table;
 }
 
+CsvTable read_csv(const Path& path) {
+  const std::string text = read_text(path);
+  return within(path.string(), [&] { return parse_csv(text); });
+}
+
 }  // namespace triptych

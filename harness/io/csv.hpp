@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/io/file.hpp"
+
 namespace triptych {
 
 using Row = std::map<std::string, std::string>;
@@ -27,6 +29,8 @@ std::string format_csv(const CsvTable& table);
 std::string format_row(const Row& row, const std::vector<std::string>& columns);
 // Lines that start with # are comments. Throws `bad_input` for a row of another length.
 CsvTable parse_csv(std::string_view text);
+// An error names the file.
+CsvTable read_csv(const Path& path);
 
 // The fields of each line, unquoted.
 std::vector<std::vector<std::string>> parse_records(std::string_view text, char separator);

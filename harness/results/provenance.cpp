@@ -2,12 +2,12 @@
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <ctime>
 #include <fstream>
 
 #include "algorithms/text.hpp"
+#include "harness/io/fingerprint.hpp"
 #include "harness/io/process.hpp"
 #include "harness/results/build_info.hpp"
 #include "harness/results/rows.hpp"
@@ -94,11 +94,6 @@ std::map<std::string, double> measure_traits(Device& device) {
     traits[names_of(resource).key] = rate;
   }
   return traits;
-}
-
-std::string fingerprint(std::string_view bytes) {
-  const auto* data = reinterpret_cast<const Bytef*>(bytes.data());
-  return fmt::format("{:08x}", crc32_z(0, data, bytes.size()));
 }
 
 }  // namespace triptych

@@ -16,7 +16,4 @@ Row identify(const Case& subject, Measurer& measurer, Manifest& manifest);
 // With its ceilings among them.
 std::map<std::string, double> measure_traits(Device& device);
 
-// Eight hexadecimal digits that change with the contents.
-std::string fingerprint(std::string_view bytes);
-
 }  // namespace triptych

@@ -30,11 +30,6 @@ void require_whole(const std::vector<Row>& rows) {
 
 }  // namespace
 
-CsvTable read_csv(const Path& path) {
-  const std::string text = read_text(path);
-  return within(path.string(), [&] { return parse_csv(text); });
-}
-
 ResultTable ResultTable::read(const Path& path) {
   const CsvTable csv = read_csv(path);
   for (const char* column : {"backend", "variant", "stage", "status", "median_ms"}) {

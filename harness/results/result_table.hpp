@@ -11,9 +11,6 @@
 
 namespace triptych {
 
-// An error names the file.
-CsvTable read_csv(const Path& path);
-
 class ResultTable {
  public:
   explicit ResultTable(std::vector<std::string> columns) : columns_(std::move(columns)) {}

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/results/provenance.hpp"
+#include "harness/io/fingerprint.hpp"
 #include "harness/results/run_folder.hpp"
 
 namespace triptych {

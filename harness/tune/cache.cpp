@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "algorithms/text.hpp"
+#include "harness/io/fingerprint.hpp"
 #include "harness/results/build_info.hpp"
-#include "harness/results/provenance.hpp"
 
 namespace triptych {
 

@@ -4,7 +4,7 @@
 
 #include "algorithms/catalogue.hpp"
 #include "algorithms/text.hpp"
-#include "harness/results/result_table.hpp"
+#include "harness/io/csv.hpp"
 
 namespace triptych {
 

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "algorithms/text.hpp"
+#include "harness/io/csv.hpp"
 #include "harness/report/latex.hpp"
-#include "harness/results/result_table.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -1,5 +1,5 @@
 // What earlier versions stored must open whole in this one.
-#include "harness/results/result_table.hpp"
+#include "harness/io/csv.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
