@@ -78,7 +78,7 @@ int bench(const Request& request) {
     const auto body = [&, subject](benchmark::State& state) {
       while (state.KeepRunning()) {
         const Measurement measurement = measurer.measure(subject, effort);
-        any_fault |= measurement.status == Status::wrong || measurement.status == Status::failed;
+        any_fault |= is_fault(measurement.status);
         record(measurement, state);
       }
     };

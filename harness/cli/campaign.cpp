@@ -193,9 +193,8 @@ class Campaign {
     std::size_t faults = 0;
     for (const Plan& plan : plans_) {
       const std::vector<Row> rows = ledger.rows(plan);
-      faults += std::ranges::count_if(rows, [](const Row& row) {
-        return cell(row, "status") == "wrong" || cell(row, "status") == "failed";
-      });
+      faults +=
+          std::ranges::count_if(rows, [](const Row& row) { return is_fault(cell(row, "status")); });
       append_rows({ledger.table(plan).columns(), rows}, json);
       if (report && !request_.has("json")) fmt::print("{}", report->summaries.at(plan.record.name));
     }

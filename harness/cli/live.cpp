@@ -77,8 +77,8 @@ Command live_command() {
       .takes = Command::Takes::problem,
       .flags = {{"slm-monitor", "N",
                  "Put the bare hologram on this monitor, from 0, pixel for pixel"},
-                {"backend", "cpu|cuda|gl", "Where to start [the fastest here]"},
-                {"variant", "NAME", "One of those that `triptych list` shows [tuned]"},
+                backend_flag(),
+                variant_flag(),
                 device_flag()},
       .run = open_live};
 }

@@ -64,6 +64,12 @@ std::string Request::command_line() const {
   return line;
 }
 
+Flag backend_flag() {
+  return {"backend", "cpu|cuda|gl", "Where to run [the fastest here]"};
+}
+Flag variant_flag() {
+  return {"variant", "NAME", "One of those that `triptych list` shows [tuned]"};
+}
 Flag backends_flag() {
   return {"backend", "LIST", "Of cpu, cuda and gl [all that can run here]"};
 }

@@ -72,6 +72,8 @@ inline constexpr const char* kAlgorithmOperand = "ALGORITHM";
 inline constexpr int kAnyNumber = 1 << 20;
 
 // Flags that several commands share.
+Flag backend_flag();
+Flag variant_flag();
 Flag backends_flag();
 Flag variants_flag();
 Flag device_flag();

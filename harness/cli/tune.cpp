@@ -81,7 +81,7 @@ Shard take_share(const Request& request, std::vector<TuningTask>& tasks) {
 std::size_t count_faults(const Tuning& tuning) {
   std::size_t faults = 0;
   for (const auto& [subject, measurement] : tuning.screened) {
-    if (measurement.status != Status::wrong && measurement.status != Status::failed) continue;
+    if (!is_fault(measurement.status)) continue;
     say(join({describe(subject), to_string(measurement.status), measurement.note}, ": "));
     ++faults;
   }

@@ -69,12 +69,12 @@ int verify(const Request& request) {
   } else {
     print_as_text(table);
   }
-  const auto any_is = [&](const std::string& status) {
-    return std::ranges::any_of(table.rows,
-                               [&](const Row& row) { return row.at("status") == status; });
-  };
-  if (any_is("wrong") || any_is("failed")) return kExitWrong;
-  if (!any_is("ok")) throw unsupported("no variant could be verified in full");
+  std::vector<std::string> statuses;
+  for (const Row& row : table.rows) statuses.push_back(row.at("status"));
+  if (std::ranges::any_of(statuses, [](const std::string& each) { return is_fault(each); })) {
+    return kExitWrong;
+  }
+  if (!contains(statuses, "ok")) throw unsupported("no variant could be verified in full");
   return kExitDone;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "algorithms/text.hpp"
+#include "harness/io/axis_order.hpp"
 #include "harness/io/mrc.hpp"
 #include "harness/io/zlib_stream.hpp"
 
@@ -139,19 +140,13 @@ RawArray describe_checked(InputFile& file, const Header& header) {
 void put_axes_in_order(Array& array, const Header& header) {
   const Triple axes = axes_of(header);
   if (std::ranges::is_sorted(axes)) return;
-  const Triple sides = header.triple(mrc::kSides);
   const Extent extent = array.layout().extent();
-  const Triple strides{1, extent.x, extent.x * extent.y};
+  std::vector<int> ranks(3);  // of z, y and x
+  for (const int rank : {0, 1, 2}) ranks.at(2 - axes.at(rank)) = rank;
   const Array stored(array.layout(), array.values());
-  auto next = stored.values().begin();
-  for (std::int64_t section = 0; section < sides[2]; ++section) {
-    for (std::int64_t row = 0; row < sides[1]; ++row) {
-      const std::int64_t start = section * strides.at(axes[2]) + row * strides.at(axes[1]);
-      for (std::int64_t column = 0; column < sides[0]; ++column) {
-        array.values()[start + column * strides.at(axes[0])] = *next++;
-      }
-    }
-  }
+  for_each_stored({extent.z, extent.y, extent.x}, ranks, [&](std::int64_t to, std::int64_t from) {
+    array.values()[to] = stored.values()[from];
+  });
 }
 
 ArrayFile read_packed(InputFile& file) {

@@ -137,7 +137,7 @@ class SpiderWriter final : public ArrayWriter {
     set(Field::header_bytes, bytes.size());
     set(Field::record_bytes, sides.x * kFloatBytes);
     set(Field::scale, 1);
-    set(Field::pixel_size, item_.spacing.empty() ? 0 : item_.spacing.back());
+    set(Field::pixel_size, item_.pixel_size());
     if (number > 0) {
       set(Field::number, number);
       set(Field::in_use, 1);

@@ -31,9 +31,6 @@ class Studio {
   // `screen` is the OpenGL context that shows the hologram, and also the gl backend.
   Studio(hologram::Task task, gl::Device& screen, int device_index);
 
-  [[nodiscard]] const hologram::Task& task() const { return task_; }
-  // Throws `unsupported`, with the reason.
-  Device& device(Backend backend);
   // The next that can run here.
   Backend backend_after(Backend backend);
 
@@ -53,6 +50,8 @@ class Studio {
   [[nodiscard]] std::vector<std::string> status() const;
 
  private:
+  // Throws `unsupported`, with the reason.
+  Device& device(Backend backend);
   void make_hologram(const hologram::Traps& traps);
   void start_observing();
   bool collect_observation();

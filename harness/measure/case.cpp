@@ -68,6 +68,24 @@ std::vector<Parameter> size_parameters(const Algorithm& algorithm) {
   return parameters;
 }
 
+std::string linear_axis_of(const Algorithm& algorithm, const Settings& resolved) {
+  const auto axis = std::ranges::find(algorithm.parameters, true, &Parameter::cost_is_linear);
+  return axis != algorithm.parameters.end() && resolved.has(axis->name) ? axis->name : "";
+}
+
+Case with_length(Case subject, const std::string& axis, std::int64_t length) {
+  subject.problem.set(axis, std::to_string(length));
+  return subject;
+}
+
+std::string column_of(const std::string& setting) {
+  return replace_all(setting, "-", "_");
+}
+
+std::string setting_of(const std::string& column) {
+  return replace_all(column, "_", "-");
+}
+
 void require_value(const std::string& knob, const std::string& text) {
   if (text != kTuned) return;
   throw bad_input(fmt::format("--{} tuned is for run, sweep, reproduce and bench", knob));

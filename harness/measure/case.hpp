@@ -16,7 +16,7 @@ struct Case {
   const Variant* variant = nullptr;
   Settings problem;     // only what was given
   Settings knobs;       // all of the variant's
-  Settings conditions;  // cache, memory-limit and host-memory
+  Settings conditions;  // see condition_parameters()
 
   bool operator==(const Case&) const = default;
 };
@@ -32,6 +32,15 @@ std::vector<Parameter> case_parameters(const Algorithm& algorithm);
 // the cost is merely linear in.
 std::vector<Parameter> size_parameters(const Algorithm& algorithm);
 
+// The count that the cost is linear in, such as "projections", or empty if the problem with these
+// `resolved` settings has none.
+std::string linear_axis_of(const Algorithm& algorithm, const Settings& resolved);
+Case with_length(Case subject, const std::string& axis, std::int64_t length);
+
+// A setting is named as its flag, and its column has _ for -.
+std::string column_of(const std::string& setting);
+std::string setting_of(const std::string& column);
+
 // Throws `bad_input` for kTuned, where it cannot be looked up.
 void require_value(const std::string& knob, const std::string& text);
 
@@ -43,10 +52,10 @@ const Algorithm& find_algorithm(const std::vector<Algorithm>& algorithms, const 
 // Null if there is no such pair.
 const Variant* find_variant(const Algorithm& algorithm, Backend backend, const std::string& name);
 
-// "cuda tuned"
 // The columns that tell how good a result is, or how far it got.
 std::vector<std::string> figures_of(const Algorithm& algorithm);
 
+// "cuda tuned"
 std::string label_of(const Variant& variant);
 // Different for any two cases: "raycast cuda tuned size=64x64x64 block=16x16"
 std::string describe(const Case& subject);

@@ -21,6 +21,14 @@ inline std::string to_string(Status status) {
   return status == Status::unsupported ? "unsupported" : "failed";
 }
 
+// Whether it makes a command's exit status 1.
+inline bool is_fault(const std::string& status) {
+  return status == to_string(Status::wrong) || status == to_string(Status::failed);
+}
+inline bool is_fault(Status status) {
+  return is_fault(to_string(status));
+}
+
 // Those of every case, in order. An algorithm may add its own.
 inline std::vector<std::string> common_stages() {
   return {"startup", "setup", "upload", "compute", "download", "total"};

@@ -92,25 +92,19 @@ double Measurer::work_of(const Case& subject) {
 }
 
 Measurement Measurer::at_rate(Case subject, const Effort& effort) {
-  const std::vector<Parameter>& parameters = subject.algorithm->parameters;
-  const auto axis = std::ranges::find(parameters, true, &Parameter::cost_is_linear);
   const Settings settings = workloads_.pose(*subject.algorithm, subject.problem)->settings();
-  if (axis == parameters.end() || !settings.has(axis->name)) {
+  const std::string axis = linear_axis_of(*subject.algorithm, settings);
+  if (axis.empty()) {
     throw bad_input("--rate needs a problem with iterations or projections to cut");
   }
-  const auto set_length = [&](std::int64_t length) {
-    subject.problem.set(axis->name, std::to_string(length));
-  };
   const double most_ms = 1000 / subject.conditions.number("rate");
-  const std::int64_t length =
-      fit_length(settings.integer(axis->name), most_ms, [&](std::int64_t tried) {
-        set_length(tried);
-        Trial trial = set_up(subject);
-        return typical_total_ms(trial, most_ms);
-      });
+  const std::int64_t length = fit_length(settings.integer(axis), most_ms, [&](std::int64_t tried) {
+    Trial trial = set_up(with_length(subject, axis, tried));
+    return typical_total_ms(trial, most_ms);
+  });
   if (length == 0) throw unsupported("even the shortest run is too slow for this --rate");
 
-  set_length(length);
+  subject = with_length(subject, axis, length);
   Trial trial = set_up(subject);
   Measurement measurement = sample_until_steady({trial, trial.run()}, effort.budget_seconds);
   measurement.fitted = length;

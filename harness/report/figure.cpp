@@ -13,9 +13,8 @@ namespace {
 
 // A number, or the side of a square or cube.
 std::optional<double> as_quantity(const std::string& value) {
-  const std::vector<std::string> sides = split(value, 'x');
-  if (std::ranges::count(sides, sides.front()) != std::ssize(sides)) return std::nullopt;
-  return to_number(sides.front());
+  if (!has_equal_sides(value)) return std::nullopt;
+  return to_number(split(value, 'x').front());
 }
 
 void place_ticks(const Study& study, const std::vector<Settings>& along, const std::string& axis,

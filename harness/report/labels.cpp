@@ -20,11 +20,6 @@ Parameter parameter_of(const Study& study, const std::string& axis) {
   return parameter != nullptr ? *parameter : Parameter{.name = axis, .type = Type::choice};
 }
 
-bool has_equal_sides(const std::string& extent) {
-  const std::vector<std::string> sides = split(extent, 'x');
-  return std::ranges::count(sides, sides.front()) == std::ssize(sides);
-}
-
 }  // namespace
 
 TimeUnit unit_for(double longest_ms) {
@@ -54,6 +49,11 @@ std::string settings_label(const Settings& settings) {
 
 std::size_t longest(const std::vector<std::string>& labels) {
   return labels.empty() ? 0 : std::ranges::max(labels, {}, &std::string::size).size();
+}
+
+bool has_equal_sides(const std::string& extent) {
+  const std::vector<std::string> sides = split(extent, 'x');
+  return std::ranges::count(sides, sides.front()) == std::ssize(sides);
 }
 
 std::string value_label(const Study& study, const std::string& axis, const std::string& value) {

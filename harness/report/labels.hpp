@@ -27,6 +27,8 @@ std::string settings_label(const Settings& settings);
 // The length of the longest.
 std::size_t longest(const std::vector<std::string>& labels);
 
+// Of a value such as "64x64x64"; a single number has them too.
+bool has_equal_sides(const std::string& extent);
 // "1024²", "32×8"
 std::string value_label(const Study& study, const std::string& axis, const std::string& value);
 // "detector (pixels)"

@@ -26,10 +26,6 @@ void add_use_of_device(const Measurement& measurement, const std::string& stage,
 
 }  // namespace
 
-std::string column_of(const std::string& setting) {
-  return replace_all(setting, "-", "_");
-}
-
 std::vector<std::string> result_columns(const Algorithm& algorithm) {
   std::vector<std::string> columns{"algorithm", "backend", "variant", "device"};
   for (const Parameter& parameter : case_parameters(algorithm)) {

@@ -10,8 +10,6 @@
 
 namespace triptych {
 
-// A flag's name, with _ for -.
-std::string column_of(const std::string& setting);
 std::vector<std::string> result_columns(const Algorithm& algorithm);
 
 // The cells that tell a case from any other. `resolved` are its problem's settings.

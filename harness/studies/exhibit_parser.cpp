@@ -12,7 +12,7 @@ namespace triptych {
 namespace {
 
 const Axis& require_axis(const Study& study, const std::string& name) {
-  if (const Axis* axis = find_axis(study.axes, replace_all(name, "_", "-"))) return *axis;
+  if (const Axis* axis = find_axis(study.axes, setting_of(name))) return *axis;
   throw bad_input(
       fmt::format("'{}' is not an axis; choose from {}", name, join(names_of(study.axes), ", ")));
 }

@@ -24,7 +24,7 @@ Published::Published(const std::string& csv, const Algorithm& algorithm) {
       if (contains(figures_of(algorithm), column)) {
         quality[column] = parse_number(trim(text));
       } else {
-        typed.set(replace_all(column, "_", "-"), text);
+        typed.set(setting_of(column), text);
       }
     }
     figures_.push_back({trim(row.at("card")), trim(row.at("series")), trim(cell(row, "stage")),

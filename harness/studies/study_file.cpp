@@ -16,7 +16,7 @@ namespace {
 
 Axis parse_axis(TomlSection& section, const std::string& name, const Study& study) {
   const std::vector<Parameter> parameters = case_parameters(*study.algorithm);
-  Axis axis{.name = replace_all(name, "_", "-")};
+  Axis axis{.name = setting_of(name)};
   const Parameter* parameter = find_parameter(parameters, axis.name);
   if (parameter == nullptr) {
     throw section.error(

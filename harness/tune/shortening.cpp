@@ -10,11 +10,6 @@ namespace {
 
 constexpr double kWorthWarmingSeconds = 0.5;
 
-Case with_length(Case subject, const std::string& axis, std::int64_t length) {
-  subject.problem.set(axis, std::to_string(length));
-  return subject;
-}
-
 // Nothing if it does not run, or cannot be posed.
 std::optional<StageTime> total_time(const Case& subject, Measurer& measurer) {
   std::optional<StageTime> total;
@@ -32,22 +27,21 @@ std::optional<StageTime> total_time(const Case& subject, Measurer& measurer) {
 }  // namespace
 
 Shortened shorten(const Case& subject, double seconds, Measurer& measurer) {
-  const std::vector<Parameter>& parameters = subject.algorithm->parameters;
-  const auto axis = std::ranges::find(parameters, true, &Parameter::cost_is_linear);
   const auto problem = measurer.workloads().pose(*subject.algorithm, subject.problem);
-  if (axis == parameters.end() || !problem->settings().has(axis->name)) return {subject};
-  const std::int64_t full_length = problem->settings().integer(axis->name);
+  const std::string axis = linear_axis_of(*subject.algorithm, problem->settings());
+  if (axis.empty()) return {subject};
+  const std::int64_t full_length = problem->settings().integer(axis);
   if (full_length == 1) return {subject};
 
-  const std::optional<StageTime> one = total_time(with_length(subject, axis->name, 1), measurer);
+  const std::optional<StageTime> one = total_time(with_length(subject, axis, 1), measurer);
   if (!one) return {subject};
   const double affordable = std::max(1000 * seconds, one->fixed_ms) / one->linear_ms;
   if (!(2 * affordable < static_cast<double>(full_length))) return {subject};
 
   // Odd lengths keep evenly spread views from all falling on the volume's axes.
   const std::int64_t length = static_cast<std::int64_t>(affordable) | 1;
-  return {with_length(subject, axis->name, length),
-          fmt::format("timed on {} of {} {}", length, full_length, axis->name)};
+  return {with_length(subject, axis, length),
+          fmt::format("timed on {} of {} {}", length, full_length, axis)};
 }
 
 }  // namespace triptych
