@@ -1,29 +1,65 @@
-// What earlier versions stored must open whole in this one.
+// What earlier versions stored must open whole in this one. The files under tests/stored are never
+// written again: a new format gets a folder of its own.
 #include "harness/io/csv.hpp"
+#include "harness/tune/cache.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
 namespace {
 
-using Stored = InScratchFolder;
+using testing::ContainsRegex;
+
+class Stored : public InScratchFolder {
+ protected:
+  void SetUp() override {
+    InScratchFolder::SetUp();
+    if (!exists(in_sources("tests/stored"))) GTEST_SKIP() << "the tests run away from the sources";
+  }
+
+  static Path in_sources(const std::string& name) { return Path(TRIPTYCH_ROOT) / name; }
+
+  // As Markdown. Its files go to r/.
+  static std::string report_of(const std::string& run) {
+    const Finished report =
+        run_process({program_path("triptych"), "report", in_sources(run), "--out", "r"})
+            .value_or(Finished{});
+    EXPECT_EQ(report.status, 0) << report.complaints;
+    return report.output;
+  }
+};
 
 TEST_F(Stored, ThePublishedRunStillOpensWhole) {
-  const Path run = Path(TRIPTYCH_ROOT) / "results/h100";
-  if (!exists(run)) GTEST_SKIP() << "the tests run away from their sources";
-  const Finished report =
-      run_process({program_path("triptych"), "report", run, "--out", "r"}).value_or(Finished{});
-  EXPECT_EQ(report.status, 0) << report.complaints;
-  EXPECT_THAT(report.output, AllOf(HasSubstr("99.8 ("), Not(HasSubstr("Not measured"))));
+  EXPECT_THAT(report_of("results/h100"),
+              AllOf(HasSubstr("99.8 ("), Not(HasSubstr("Not measured"))));
 }
 
 TEST_F(Stored, ThePublishedTuningStillOpensWhole) {
-  const Path run = Path(TRIPTYCH_ROOT) / "results/h100-tuning";
-  if (!exists(run)) GTEST_SKIP() << "the tests run away from their sources";
-  const Finished report =
-      run_process({program_path("triptych"), "report", run, "--out", "r"}).value_or(Finished{});
-  EXPECT_THAT(report.output,
+  EXPECT_THAT(report_of("results/h100-tuning"),
               AllOf(HasSubstr("block 128×2"), HasSubstr("97.5 %"), HasSubstr("1980 MHz")));
   EXPECT_EQ(read_csv("r/figures/raycast-cuda-atlas-block.csv").rows.size(), 51);
+}
+
+TEST_F(Stored, ARunOfFormat1KeepsItsStudiesSweepTuningAndCeilings) {
+  const std::string report = report_of("tests/stored/format-1/run");
+  for (const char* row : {R"(the GPU against the CPU +\| +6 \|)", R"(CPU, 1 thread +\| +377†)",
+                          R"(the length of a step +\| +10 \|)", R"(0.25 +\| +245 \| +99.8 \|)",
+                          R"(A sweep of fdk +\| +4 \|)", R"(24³ +\| +11.6 \[0.450)",
+                          R"(A tuning of raycast +\| +5 \|)", R"(rival -4.2 ± 7.1 %)",
+                          R"(memory +\| GB/s +\| +15.4)", R"(commit +\| 95af9552bf)"}) {
+    EXPECT_THAT(report, ContainsRegex(row));
+  }
+}
+
+TEST_F(Stored, ACacheOfFormat1KeepsItsWinner) {
+  const TuningCache cache(in_sources("tests/stored/format-1/cache"));
+  const TuningCache::Found found =
+      cache.find({.algorithm = "raycast",
+                  .variant = "cpu tuned",
+                  .device = "Intel(R) Xeon(R) Processor @ 2.60GHz",
+                  .size = "detector=64x64 sampling=steps size=32x32x32 view=near",
+                  .driver = "OpenMP, 2 threads, AVX3",
+                  .kernel_version = "6697fc1a1177"});
+  EXPECT_EQ(to_string(found.knobs.value_or(Settings{})), "threads=2 tile=4096x1") << found.note;
 }
 
 }  // namespace
