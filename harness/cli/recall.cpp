@@ -36,7 +36,7 @@ Case Recall::always(const Algorithm& algorithm, const Variant& variant, const Se
 TuningCache::Found Recall::look_up(const Case& subject, const Settings& fixed) {
   TuningCache::Found exact = cache_.find(tuning_key(subject, fixed, measurer_));
   if (exact.knobs) return exact;
-  TuningCache::Found general = cache_.find(tuning_key(subject, {}, measurer_));
+  const TuningCache::Found general = cache_.find(tuning_key(subject, {}, measurer_));
   return general.knobs || exact.note.empty() ? general : exact;
 }
 
