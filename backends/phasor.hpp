@@ -29,6 +29,7 @@ struct alignas(8) Phasor {
   friend TRIPTYCH_HOST_DEVICE Phasor add_product(Phasor sum, Phasor a, Phasor b) {
     return {sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
   }
+  friend TRIPTYCH_HOST_DEVICE Phasor conjugate(Phasor a) { return {a.re, -a.im}; }
   friend TRIPTYCH_HOST_DEVICE float magnitude(Phasor a) {
     return std::sqrt(a.re * a.re + a.im * a.im);
   }

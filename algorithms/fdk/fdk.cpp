@@ -78,8 +78,9 @@ std::vector<Settings> examples() {
   }
   examples.push_back(examples.front().with(
       {{"size", "21x17x40"}, {"detector", "29x67"}, {"memory-limit", "70K"}}));
-  // Rows that are too long for an FFT in shared memory.
-  examples.push_back(examples.front().with({{"size", "40x31x3"}, {"detector", "1031x81"}}));
+  // Rows for each longer FFT in shared memory, and some that are too long for it.
+  for (const char* detector : {"129x13", "301x24", "1024x80", "1031x81", "2051x161"})
+    examples.push_back(examples.front().with({{"size", "40x31x3"}, {"detector", detector}}));
   return examples;
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
+#include "algorithms/fdk/passes.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::fdk {
@@ -40,7 +42,12 @@ Rows rows_for(const Options& options, std::int64_t first_slice, std::int64_t dep
 // cache.
 FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
   constexpr std::int64_t kMostRows = 32768;  // Every GPU has grids that high.
-  const std::int64_t length = fast_fft_length(2 * plan.band.x);
+  const std::int64_t padded = 2 * plan.band.x;
+  if (capacity.may_filter_at_once && padded <= kLongestAtOnce) {
+    const auto length = static_cast<int>(std::bit_ceil(static_cast<unsigned>(padded)));
+    return {.length = std::max(length, kShortestAtOnce), .rows = 0};
+  }
+  const std::int64_t length = fast_fft_length(padded);
   const std::int64_t bytes = std::min(32 * kMebibyte, capacity.bytes / 16);
   const std::int64_t most =
       std::clamp<std::int64_t>(bytes / (2 * kFloatBytes * length), 1, kMostRows);

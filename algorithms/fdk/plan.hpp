@@ -16,14 +16,16 @@ struct Capacity {
   Extent band{kAny, kAny};
   std::int64_t batch_bytes = kAny;  // of the views as they are uploaded
   int batch_copies = 1;             // that the device holds at once, filtered or not
+  bool may_filter_at_once = false;  // as passes.hpp describes
 };
 
 struct Plan {
   Extent slab;
   Extent band;  // as high as the slab that needs the most rows
   std::int64_t batch_views = 1;
-  FftBatch fft;  // for a GPU, whose rows are pairs of the band's opposite rows
+  FftBatch fft;  // for a GPU, whose rows are pairs of the band's opposite rows, if it keeps any
 
+  [[nodiscard]] bool filters_at_once() const { return fft.rows == 0; }
   [[nodiscard]] std::int64_t row_pairs() const { return ceil_div(band.y, 2); }
 };
 

@@ -8,15 +8,6 @@
 namespace triptych::gl {
 namespace {
 
-// A shader's own sine and cosine may be right to only 11 bits.
-std::vector<Complex> roots_of_unity(std::int64_t length) {
-  const double turn = -2 * std::numbers::pi / static_cast<double>(length);
-  std::vector<Complex> roots(length);
-  for (std::int64_t k = 0; k < length; ++k)
-    roots[k] = std::polar(1.0, turn * static_cast<double>(k));
-  return roots;
-}
-
 // Fours as far as they go, and then primes.
 std::vector<std::int64_t> radices_of(std::int64_t points) {
   std::vector<std::int64_t> radices;
@@ -28,6 +19,14 @@ std::vector<std::int64_t> radices_of(std::int64_t points) {
 }
 
 }  // namespace
+
+std::vector<Complex> roots_of_unity(std::int64_t length) {
+  const double turn = -2 * std::numbers::pi / static_cast<double>(length);
+  std::vector<Complex> roots(length);
+  for (std::int64_t k = 0; k < length; ++k)
+    roots[k] = std::polar(1.0, turn * static_cast<double>(k));
+  return roots;
+}
 
 GroupFft::GroupFft(Device& device, std::int64_t length)
     : length_(length), roots_(device, length, "the FFT's roots of unity") {

@@ -7,6 +7,9 @@
 
 namespace triptych::gl {
 
+// exp(−2πi · k / length). A shader's own sine and cosine may be right to only 11 bits.
+std::vector<Complex> roots_of_unity(std::int64_t length);
+
 class GroupFft {
  public:
   // A work group holds two copies of so many points in the 32 KiB that every driver shares.

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "algorithms/align/cuda/aligner.cuh"
-#include "algorithms/align/cuda/register_fft.cuh"
+#include "backends/cuda/register_fft.cuh"
 
 namespace triptych::align {
 
@@ -72,21 +72,21 @@ __global__ __launch_bounds__(kSearchThreads) void transform_and_search(
   // Lanes past the last reference repeat it.
   const int reference = min(static_cast<int>(blockIdx.x) * kLanes + lane, table.references - 1);
 
-  Points<kFirst> first{};
+  cuda::Points<kFirst> first{};
 #pragma unroll
   for (int i = 0; i < kFirst; ++i)
     first.at[i] = table.spectrum(image, reference, i * kSecond + own);
-  first = inverse_fft(first);
+  first = cuda::inverse_fft(first);
 #pragma unroll
   for (int i = 0; i < kFirst; ++i) values[own * kFirst + i][lane] = first.at[i] * roots[own * i];
   __syncthreads();
 
   Candidate best{kNoScore, 2 * kSamples * reference};
   if (own < kFirst) {
-    Points<kSecond> second{};
+    cuda::Points<kSecond> second{};
 #pragma unroll
     for (int i = 0; i < kSecond; ++i) second.at[i] = values[i * kFirst + own][lane];
-    second = inverse_fft(second);
+    second = cuda::inverse_fft(second);
 #pragma unroll
     for (int i = 0; i < kSecond; ++i) {
       const int turn = i * kFirst + own;

@@ -1,6 +1,7 @@
 // FDK under CUDA. One batch of views is uploaded while the last is filtered and back-projected.
 #include "algorithms/backproject/cuda/back_projector.cuh"
-#include "algorithms/fdk/cuda/row_filter.cuh"
+#include "algorithms/fdk/cuda/filter_at_once.cuh"
+#include "algorithms/fdk/cuda/filter_in_steps.cuh"
 #include "backends/cuda/conveyor.hpp"
 #include "backends/cuda/peak.hpp"
 
@@ -12,12 +13,22 @@ using backproject::Float16;
 using backproject::Float32;
 using backproject::LinearVoxels;
 
-Plan plan_for(const cuda::Device& device, const Options& options) {
+Plan plan_for(const cuda::Device& device, const Options& options, Design design) {
   const cuda::Device::Limits& limits = device.limits();
   return make_plan(options, {.bytes = device.memory_left(),
                              .slab = limits.grid,
                              .band = limits.texture_layers,
-                             .batch_copies = 3});
+                             .batch_copies = 3,
+                             .may_filter_at_once = design == Design::batched});
+}
+
+// A variant that mostly filters at once has no knob for the steps.
+template <class Images>
+std::unique_ptr<RowFilter<Images>> make_filter(cuda::Device& device, const Plan& plan,
+                                               const Tables& tables, const Settings& knobs) {
+  if (plan.filters_at_once()) return std::make_unique<FilterAtOnce<Images>>(device, plan, tables);
+  const Extent block = knobs.has("block-filter") ? knobs.extent("block-filter") : Extent{256};
+  return std::make_unique<FilterInSteps<Images>>(device, plan, tables, block);
 }
 
 template <class Format, bool kMirrored>
@@ -27,7 +38,7 @@ class CudaReconstructor final : public Reconstructor {
                     const Plan& plan, Design design)
       : Reconstructor(options, plan, design),
         back_projector_(device, setup(), knobs.extent("block")),
-        row_filter_(device, plan, tables(), knobs.extent("block-filter")),
+        row_filter_(make_filter<Images>(device, plan, tables(), knobs)),
         peak_(device, kFilterStage),
         slab_(device, plan.slab.count(), "the volume"),
         cosines_(device, plan.band.count(), "the cosine weights"),
@@ -61,6 +72,8 @@ class CudaReconstructor final : public Reconstructor {
       raw_ = {.pixels = conveyor_.append(batch.views),
               .weights = conveyor_.append(Strips::of(batch.weights)),
               .cosines = cosines_.data(),
+              .columns = static_cast<int>(plan().band.x),
+              .rows = static_cast<int>(plan().band.y),
               .count = static_cast<int>(batch.views.count)};
     };
     conveyor_.advance([&] { clock.upload_early(copy); });
@@ -68,7 +81,7 @@ class CudaReconstructor final : public Reconstructor {
 
   void filter(const Batch& batch) override {
     if constexpr (kHalf) peak_.find(raw_.pixels, batch.views.total());
-    row_filter_.filter(raw_, images());
+    row_filter_->filter(raw_, images());
   }
 
   void back_project(const Batch& batch) override {
@@ -81,7 +94,7 @@ class CudaReconstructor final : public Reconstructor {
   }
 
   backproject::CudaBackProjector<Images, LinearVoxels> back_projector_;
-  RowFilter<Images> row_filter_;
+  std::unique_ptr<RowFilter<Images>> row_filter_;
   cuda::Peak peak_;
   cuda::Buffer<float> slab_;
   cuda::Buffer<float> cosines_;
@@ -93,7 +106,7 @@ class CudaReconstructor final : public Reconstructor {
 template <Design kDesign, class Format = Float32>
 std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options,
                                     const Settings& knobs) {
-  const Plan plan = plan_for(device, options);
+  const Plan plan = plan_for(device, options, kDesign);
   if (kDesign == Design::batched && can_mirror(options, plan)) {
     return std::make_unique<CudaReconstructor<Format, true>>(device, options, knobs, plan, kDesign);
   }
@@ -103,7 +116,8 @@ std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
-  const std::vector<Knob> knobs{backproject::main_block_knob(), block_knob("256x1", kFilterStage)};
+  const Knob block = backproject::main_block_knob();
+  const std::vector<Knob> knobs{block, block_knob("256x1", kFilterStage)};
   return {
       make_variant(
           {"brute-force", "One view per launch, with the whole matrix product for each voxel",
@@ -112,11 +126,12 @@ Variants<Reconstructor> Reconstructor::cuda_variants() {
       make_variant(
           {"plain", "One view per launch, incrementally along z", knobs, kTextureTolerance},
           make<Design::incremental>),
-      make_variant(
-          {"tuned", "Many views per launch, and on a centred detector two voxels per fetch", knobs,
-           kTextureTolerance},
-          make<Design::batched>),
-      make_variant({"half", "The same from float16 texels", knobs, kHalfTolerance},
+      make_variant({"tuned",
+                    "One kernel to filter, many views per launch, and two voxels per fetch",
+                    {block},
+                    kTextureTolerance},
+                   make<Design::batched>),
+      make_variant({"half", "The same from float16 texels", {block}, kHalfTolerance},
                    make<Design::batched, Float16>),
   };
 }

@@ -1,26 +1,69 @@
-// A work group takes a pair of rows there and back in its shared memory, so that each pixel is read
-// once and written once. Conjugating what comes and goes inverts the second transform.
+// A work group takes a pair of rows there and back: cuda/filter_at_once.cuh, which explains it, in
+// GLSL.
 
 #include "algorithms/fdk/gl/row_pair.glsl"
-#include "backends/gl/group_fft.glsl"
+#include "backends/gl/register_fft.glsl"
 
+layout(std430, binding = 2) readonly buffer Roots {
+  vec2 roots[];
+};
+
+const int kThreads = LENGTH / kOwnPoints;
+const int kLastRadix = kThreads / kOwnPoints;
 const vec2 kConjugation = vec2(1, -1);
+
+shared vec2 traded[LENGTH];
+
+// There is no room for gaps, so each 16 places are shuffled to keep them in different banks.
+uint slot_of(int point, int stride) {
+  uint offset = gl_LocalInvocationIndex % stride;
+  uint place = (gl_LocalInvocationIndex - offset) * kOwnPoints + offset + point * stride;
+  return place ^ (place / 16 % 16);
+}
+
+void trade(int stride, int next_stride) {
+  for (int i = 0; i < kOwnPoints; ++i) traded[slot_of(i, stride)] = own[i];
+  barrier();
+  for (int i = 0; i < kOwnPoints; ++i) own[i] = traded[slot_of(i, next_stride)];
+}
+
+void twiddle(int stride) {
+  twiddle_own(roots[gl_LocalInvocationIndex % stride * (kThreads / stride)]);
+}
+
+void convolve() {
+  transform_own(kOwnPoints);
+  twiddle(kThreads);
+  trade(kThreads, kLastRadix);
+  transform_own(kOwnPoints);
+  twiddle(kLastRadix);
+  trade(kLastRadix, 1);
+  transform_own(kLastRadix);
+
+  for (int i = 0; i < kOwnPoints; ++i) {
+    own[i] *= response[i * kThreads + gl_LocalInvocationIndex] * kConjugation;
+  }
+
+  transform_own(kLastRadix);
+  trade(1, kLastRadix);
+  twiddle(kLastRadix);
+  transform_own(kOwnPoints);
+  trade(kLastRadix, kThreads);
+  twiddle(kThreads);
+  transform_own(kOwnPoints);
+}
 
 void main() {
   int row = int(gl_WorkGroupID.x);
   int view = int(gl_WorkGroupID.y);
-  int first = int(gl_LocalInvocationIndex);
-  const int stride = int(kInvocations);
-
-  for (int column = first; column < LENGTH; column += stride) {
-    points[0][column] = column < COLUMNS ? weighted_pair(column, row, view) : vec2(0);
+  for (int i = 0; i < kOwnPoints; ++i) own[i] = vec2(0);
+  for (int i = 0; i < kOwnPoints / 2; ++i) {
+    int column = i * kThreads + int(gl_LocalInvocationIndex);
+    if (column < COLUMNS) own[i] = weighted_pair(column, row, view);
   }
-  transform_points();
-  for (int frequency = first; frequency < LENGTH; frequency += stride) {
-    points[0][frequency] = response[frequency] * kConjugation * points[kLastSide][frequency];
-  }
-  transform_points();
-  for (int column = first; column < COLUMNS; column += stride) {
-    store_pair(column, row, view, kConjugation * points[kLastSide][column]);
+  convolve();
+  for (int i = 0; i < kOwnPoints / 2; ++i) {
+    int column = i * kThreads + int(gl_LocalInvocationIndex);
+    if (column < COLUMNS) store_pair(column, row, view, kConjugation * own[i]);
   }
 }

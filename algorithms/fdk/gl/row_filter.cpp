@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "algorithms/fdk/passes.hpp"
 #include "backends/gl/fft.hpp"
 
 namespace triptych::fdk {
@@ -10,39 +11,40 @@ namespace {
 gl::Defines with_band(gl::Defines defines, const Plan& plan) {
   defines.push_back(fmt::format("COLUMNS {}", plan.band.x));
   defines.push_back(fmt::format("ROWS {}", plan.band.y));
+  defines.push_back(fmt::format("LENGTH {}", plan.fft.length));
   return defines;
 }
 
 class AtOnce final : public GlRowFilter::Method {
  public:
-  AtOnce(gl::Device& device, const Plan& plan, const Extent& block)
-      : row_pairs_(plan.row_pairs()),
-        block_(block),
-        fft_(device, plan.fft.length),
-        program_(device, "algorithms/fdk/gl/filter_at_once.comp", block,
-                 with_band(fft_.defines(plan.fft.length), plan)) {}
+  AtOnce(gl::Device& device, const Plan& plan)
+      : invocations_(plan.row_pairs() * plan.fft.length / kThreadPoints),
+        roots_(device, plan.fft.length, "the FFT's roots of unity"),
+        program_(device, "algorithms/fdk/gl/filter_at_once.comp", {plan.fft.length / kThreadPoints},
+                 with_band({}, plan)) {
+    roots_.upload(gl::roots_of_unity(plan.fft.length));
+  }
 
   void filter(std::int64_t views) const override {
-    fft_.bind();
-    program_.dispatch({row_pairs_ * block_.x, views * block_.y});
+    roots_.bind(2);
+    program_.dispatch({invocations_, views});
     gl::barrier();
   }
 
  private:
-  std::int64_t row_pairs_;
-  Extent block_;
-  gl::GroupFft fft_;
+  std::int64_t invocations_;  // for each view
+  gl::Buffer<Complex> roots_;
   gl::ComputeProgram program_;
 };
 
 // For rows that are too long for a work group.
 class InSteps final : public GlRowFilter::Method {
  public:
-  InSteps(gl::Device& device, const Plan& plan, const Extent& block)
+  InSteps(gl::Device& device, const Plan& plan)
       : plan_(plan),
-        pack_(compile(device, block, "pack_rows")),
-        apply_(compile(device, block, "apply_response")),
-        unpack_(compile(device, block, "unpack_rows")),
+        pack_(compile(device, "pack_rows")),
+        apply_(compile(device, "apply_response")),
+        unpack_(compile(device, "unpack_rows")),
         points_(device, plan.fft.count(), "a batch of spectra"),
         fft_(device, plan.fft) {}
 
@@ -64,11 +66,10 @@ class InSteps final : public GlRowFilter::Method {
   }
 
  private:
-  [[nodiscard]] gl::ComputeProgram compile(const gl::Device& device, const Extent& block,
+  [[nodiscard]] gl::ComputeProgram compile(const gl::Device& device,
                                            const std::string& step) const {
-    const gl::Defines defines{"STEP " + step, fmt::format("LENGTH {}", plan_.fft.length),
-                              fmt::format("PAIRS {}", plan_.fft.rows)};
-    return {device, "algorithms/fdk/gl/filter_in_steps.comp", block, with_band(defines, plan_)};
+    const gl::Defines defines{"STEP " + step, fmt::format("PAIRS {}", plan_.fft.rows)};
+    return {device, "algorithms/fdk/gl/filter_in_steps.comp", {512}, with_band(defines, plan_)};
   }
 
   Plan plan_;
@@ -79,25 +80,21 @@ class InSteps final : public GlRowFilter::Method {
   gl::Fft fft_;
 };
 
-std::unique_ptr<GlRowFilter::Method> choose_method(gl::Device& device, const Plan& plan,
-                                                   const Extent& block) {
-  if (plan.fft.length > gl::GroupFft::kMostPoints) {
-    return std::make_unique<InSteps>(device, plan, block);
-  }
-  return std::make_unique<AtOnce>(device, plan, block);
+std::unique_ptr<GlRowFilter::Method> choose_method(gl::Device& device, const Plan& plan) {
+  if (plan.filters_at_once()) return std::make_unique<AtOnce>(device, plan);
+  return std::make_unique<InSteps>(device, plan);
 }
 
 }  // namespace
 
-GlRowFilter::GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tables,
-                         const Extent& block)
+GlRowFilter::GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tables)
     : staging_(&device.staging()),
-      method_(choose_method(device, plan, block)),
+      method_(choose_method(device, plan)),
       pixels_(device, plan.batch_views * plan.band.count(), "a batch of views"),
       weights_(device, plan.batch_views * plan.band.x, "the views' weights"),
       cosines_(device, plan.band.count(), "the cosine weights"),
       response_(device, plan.fft.length, "the filter") {
-  response_.upload(tables.response);
+  response_.upload(plan.filters_at_once() ? in_order_of_passes(tables.response) : tables.response);
 }
 
 void GlRowFilter::upload(const Strips& views, std::span<const float> weights) {

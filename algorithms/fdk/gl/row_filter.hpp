@@ -18,7 +18,7 @@ class GlRowFilter {
     virtual void filter(std::int64_t views) const = 0;
   };
 
-  GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tables, const Extent& block);
+  GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tables);
 
   void set_cosines(std::span<const float> cosines) { cosines_.upload(cosines); }
   // Does not wait for the device.

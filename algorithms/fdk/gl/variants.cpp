@@ -20,7 +20,8 @@ Plan plan_for(const gl::Device& device, const Options& options) {
                              .slab = slab,
                              .band = limits.texture_layers,
                              .batch_bytes = limits.buffer_bytes,
-                             .batch_copies = 2});
+                             .batch_copies = 2,
+                             .may_filter_at_once = true});
 }
 
 template <class BackProjector>
@@ -29,7 +30,7 @@ class GlReconstructor final : public Reconstructor {
   GlReconstructor(gl::Device& device, const Options& options, const Settings& knobs, Design design)
       : Reconstructor(options, plan_for(device, options), design),
         mirrored_(design == Design::batched && can_mirror(options, plan())),
-        row_filter_(device, plan(), tables(), knobs.extent("block-filter")),
+        row_filter_(device, plan(), tables()),
         slab_(device, Shape::layers, plan().slab, 1, "the volume"),
         filler_(device, slab_),
         images_(device, Shape::layers, image_extent(), mirrored_ ? 2 : 1, "a batch of images"),
@@ -79,12 +80,11 @@ std::unique_ptr<Reconstructor> make(gl::Device& device, const Options& options,
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
-  const Knob filter_block = block_knob("512x1", kFilterStage);
-  const std::vector<Knob> knobs{backproject::main_block_knob(), filter_block};
+  const std::vector<Knob> knobs{backproject::main_block_knob()};
   return {
       make_variant({"fragment",
                     "One draw per view and slice, blended into the volume",
-                    {filter_block},
+                    {},
                     kTextureTolerance},
                    make<FragmentBackProjector, Design::brute_force>),
       make_variant(

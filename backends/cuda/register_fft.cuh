@@ -3,7 +3,7 @@
 
 #include "backends/phasor.hpp"
 
-namespace triptych::align {
+namespace triptych::cuda {
 
 // Kernels have no std::array. With constant indices, this takes no memory.
 template <int kCount>
@@ -60,4 +60,4 @@ __device__ __forceinline__ Points<kCount> inverse_fft(const Points<kCount>& poin
   }
 }
 
-}  // namespace triptych::align
+}  // namespace triptych::cuda
