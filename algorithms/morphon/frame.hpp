@@ -86,9 +86,11 @@ struct Shape {
   int ratio = 1;  // the finer grid's pixels to one of the coarser's
   int channels = 1;
 
+  int radius = 0;  // of a blur or a filter
+
   // Of a blur.
   int axis = 0;
-  int radius = 0;
+  int in_plane = 0;       // or 1, if it goes along x as well as y
   int middle_weight = 0;  // in the tables, with kRun zeros beyond each end
 
   float displacement_factor = 1;

@@ -9,11 +9,20 @@ namespace triptych::morphon {
 inline constexpr int kTileColumns = 32;
 inline constexpr int kTileRows = 8;
 
+// The threads of a block that blurs in a plane, with one for each pixel.
+inline constexpr int kPlaneColumns = 64;
+inline constexpr int kPlaneRows = 8;
+
 // Each takes kRun pixels along the axis.
 inline Extent threads_for_runs(const Grid& grid, int axis) {
   const Place runs = Place{1, 1, 1} + (kRun - 1) * unit_along(axis);
   return {ceil_div(grid.sides.x, runs.x), ceil_div(grid.sides.y, runs.y),
           ceil_div(grid.sides.z, runs.z)};
+}
+
+// An image's filters are short, and its coarse levels have few pixels to keep a GPU busy with.
+inline Extent threads_for_filter(const Grid& grid, int dimensions) {
+  return dimensions == 2 ? grid.extent() : threads_for_runs(grid, 2);
 }
 
 // Along x, neighbouring threads already share what they read, and runs would only scatter it.

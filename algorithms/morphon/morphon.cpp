@@ -119,6 +119,7 @@ std::vector<Settings> examples() {
                     {"iterations", "3"},
                     {"tensor-sigma", "0.3"},
                     {"equations-sigma", "5"}}),
+          odd.with({{"equations-sigma", "4"}, {"field-sigma", "0.7"}}),
           odd.with({{"size", "3x2"}, {"warp", "0.3"}}),
           odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"field-sigma", "1"}}),
           odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"method", "slides"}}),

@@ -14,7 +14,8 @@ double multiply_adds(const Step& step, const Options& options) {
     if (std::is_base_of_v<kernels::AfterFilter, Kernel>) return parts * (taps + 1) / 2.0;
     const bool blurs =
         std::is_same_v<Kernel, kernels::Blur> || std::is_base_of_v<kernels::AfterBlur, Kernel>;
-    return blurs ? step.shape.channels * (2 * step.shape.radius + 1) : 0;
+    const int axes = 1 + step.shape.in_plane;
+    return blurs ? axes * step.shape.channels * (2 * step.shape.radius + 1) : 0;
   };
   return std::visit(count, step.kernel);
 }
@@ -65,7 +66,7 @@ void Registrar::register_pair(std::span<const float> fixed, std::span<const floa
 // A stage that no step belongs to, such as upsampling on a single level, takes no time.
 void Registrar::run_all(StageClock& clock) {
   const std::vector<Step>& steps = schedule_.steps;
-  if (style_ == Style::fused) {
+  if (style_ != Style::apart) {
     for (std::size_t step = 0; step < steps.size(); ++step) run(step);
     return;
   }

@@ -32,7 +32,7 @@ std::vector<float> table_of_taps(const Options& options, Style style) {
   const std::vector<Quadrature>& filters = quadrature_filters(options.method, options.dimensions());
   const std::size_t all = filters.front().taps.size();
   const std::size_t middle = all / 2;
-  const bool folded = style == Style::fused;
+  const bool folded = style != Style::apart;
   std::vector<float> table;
   for (std::size_t tap = 0; tap < (folded ? middle + reach_of(options.method) + 1 : all); ++tap) {
     double share = folded && tap == middle ? 0.5 : 1;
@@ -49,7 +49,8 @@ class Scheduler {
  public:
   Scheduler(const Options& options, Style style)
       : options_(options),
-        fused_(style == Style::fused),
+        fused_(style != Style::apart),
+        in_planes_(style == Style::fused_in_planes),
         compact_(options.method == Method::compact),
         channels_(options.dimensions()),
         schedule_{.tables = table_of_taps(options, style)} {}
@@ -138,6 +139,7 @@ class Scheduler {
   void filter(Any kernel, Store pyramid, Store target) {
     Shape shape = on_level();
     shape.source_offset = offset(level_);
+    shape.radius = reach_of(options_.method);
     add({kernel, kEstimate, pyramid, target, shape});
   }
 
@@ -224,7 +226,14 @@ class Scheduler {
 
   // Returns the shape for the last axis.
   Shape smooth_leading_axes(const char* stage, Shape shape) {
-    for (; shape.axis < options_.dimensions() - 1; ++shape.axis) blur(stage, shape);
+    if (in_planes_ && shape.radius <= kWidestInPlane) {
+      shape.axis = 1;
+      shape.in_plane = 1;
+    }
+    for (; shape.axis < options_.dimensions() - 1; ++shape.axis) {
+      blur(stage, shape);
+      shape.in_plane = 0;
+    }
     return shape;
   }
 
@@ -252,6 +261,7 @@ class Scheduler {
 
   Options options_;
   bool fused_;
+  bool in_planes_;
   bool compact_;
   Channels channels_;
   Schedule schedule_;

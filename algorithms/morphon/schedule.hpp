@@ -51,7 +51,12 @@ struct Step {
   Shape shape;
 };
 
-enum class Style : std::uint8_t { apart, fused };
+enum class Style : std::uint8_t {
+  apart,
+  fused,
+  fused_in_planes,  // and a blur within kWidestInPlane takes x and y in one step
+};
+inline constexpr int kWidestInPlane = 12;  // of a radius
 
 struct Schedule {
   std::vector<Step> steps;  // The last one's target has the result.

@@ -13,4 +13,8 @@ inline __device__ Vec3<int> thread_place() {
           static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y), static_cast<int>(blockIdx.z)};
 }
 
+inline __device__ Vec3<int> place_in_block() {
+  return {static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.y), 0};
+}
+
 }  // namespace triptych::cuda

@@ -42,6 +42,10 @@ class Buffer {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, name_.get());
   }
 
+  void bind_as_uniforms(GLuint binding) const {
+    glBindBufferBase(GL_UNIFORM_BUFFER, binding, name_.get());
+  }
+
  private:
   Device::Reservation reservation_;
   BufferName name_;

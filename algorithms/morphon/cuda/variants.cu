@@ -1,6 +1,7 @@
 #include <optional>
 
-#include "algorithms/morphon/cuda/launches.cuh"
+#include "algorithms/morphon/cuda/after_blur.cuh"
+#include "algorithms/morphon/cuda/after_filter.cuh"
 #include "algorithms/morphon/morphon.hpp"
 #include "backends/cuda/buffer.hpp"
 #include "backends/cuda/launch.cuh"
@@ -8,29 +9,53 @@
 namespace triptych::morphon {
 namespace {
 
+// The slides' way: a thread for each pixel.
+template <int D, class Kernel>
+__global__ void at_each_pixel(Frame frame) {
+  const Place place = cuda::thread_place();
+  if (frame.grid.has(place)) Kernel::template at<D>(frame, place);
+}
+
+using Function = void (*)(Frame);
+
 struct Launch {
-  cuda::Kernel<void (*)(Frame)> kernel;
+  cuda::Kernel<Function> kernel;
   Extent threads;
   Frame frame;
 };
 
+// Its loops are unrolled, so there is one for every third radius.
+template <int D, class Kernel>
+Function plane_blur_for(int radius) {
+  if (radius <= 6) return after_plane_blur<D, Kernel, 6>;
+  if (radius <= 9) return after_plane_blur<D, Kernel, 9>;
+  return after_plane_blur<D, Kernel, kWidestInPlane>;
+}
+
 template <int D, class Kernel>
 Launch plan(cuda::Device& device, const Frame& frame, const Extent& block) {
-  // Of those that --block shapes, these take the most registers, and so are the ones to report.
+  // These take the most registers, and so are the ones to report.
   const bool stands_for_all = kernels::IsPlainFilter<Kernel> ||
                               std::is_same_v<Kernel, kernels::BlurAndUpdate> ||
                               std::is_same_v<Kernel, kernels::BlurAndAdd>;
   const char* stage = stands_for_all ? "compute" : Kernel::kName;
+  const auto launch = [&](Function function, const Extent& shape, const Extent& threads) {
+    return Launch{{device, function, shape, stage}, threads, frame};
+  };
   if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
-    return {{device, after_filter<D, Kernel>, {kTileColumns, kTileRows}, stage},
-            threads_for_runs(frame.grid, D - 1),
-            frame};
+    return launch(after_filter<D, Kernel>, {kTileColumns, kTileRows},
+                  threads_for_filter(frame.grid, D));
   } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
-    return {{device, after_blur<D, Kernel>, block, stage},
-            threads_for_runs(frame.grid, frame.axis),
-            frame};
+    // A volume's other kernels follow the blur along z.
+    if constexpr (D == 2 || std::is_same_v<Kernel, kernels::BlurAndStore>) {
+      if (frame.in_plane == 1) {
+        return launch(plane_blur_for<D, Kernel>(frame.radius), {kPlaneColumns, kPlaneRows},
+                      frame.grid.extent());
+      }
+    }
+    return launch(after_blur<D, Kernel>, block, threads_for_runs(frame.grid, frame.axis));
   } else {
-    return {{device, at_each_pixel<D, Kernel>, block, stage}, frame.grid.extent(), frame};
+    return launch(at_each_pixel<D, Kernel>, block, frame.grid.extent());
   }
 }
 
@@ -50,12 +75,12 @@ class CudaRegistrar final : public Registrar {
       };
       launches_.push_back(std::visit(plan_for, kernel_for_gpu(step)));
     }
+    if (style == Style::apart) return;
+    (dimensions() == 2 ? upload_taps<2> : upload_taps<3>)(method(), schedule().tables);
     // On the coarse levels, launching a kernel takes longer than running it.
-    if (style == Style::fused) {
-      graph_.emplace([this] {
-        for (std::size_t step = 0; step < launches_.size(); ++step) run(step);
-      });
-    }
+    graph_.emplace([this] {
+      for (std::size_t step = 0; step < launches_.size(); ++step) run(step);
+    });
   }
 
  private:
@@ -96,7 +121,7 @@ Variants<Registrar> Registrar::cuda_variants() {
                         "Folded filters in tiles and fused stages, launched as one graph",
                         {block_knob("32x4")},
                         kTolerance},
-                       construct<CudaRegistrar, cuda::Device, Style::fused>)};
+                       construct<CudaRegistrar, cuda::Device, Style::fused_in_planes>)};
 }
 
 }  // namespace triptych::morphon

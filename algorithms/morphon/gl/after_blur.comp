@@ -3,20 +3,24 @@
 
 #include "algorithms/morphon/gl/kernels.glsl"
 
+// Or NVIDIA's compiler keeps the sums in memory.
+#pragma optionNV(unroll all)
+
 void blur_run(ivec3 first, ivec3 along) {
-  Values sums[kRun];
-  for (int i = 0; i < kRun; ++i) sums[i] = zeros();
+  vec4 sums[CHANNELS];
+  for (int channel = 0; channel < CHANNELS; ++channel) sums[channel] = vec4(0);
+  vec4 weights = vec4(0);
   for (int tap = -shape.radius; tap < shape.radius + kRun; ++tap) {
     int index = shape.source_offset + clamped_index(grid, first + tap * along);
-    int weight = shape.middle_weight + tap;
-    vec4 weights = vec4(tables[weight], tables[weight - 1], tables[weight - 2], tables[weight - 3]);
+    weights = vec4(tables[shape.middle_weight + tap], weights.xyz);
     for (int channel = 0; channel < CHANNELS; ++channel) {
-      float value = source[index + channel * count_of(grid)];
-      for (int i = 0; i < kRun; ++i) sums[i][channel] += weights[i] * value;
+      sums[channel] += weights * source[index + (first_channel + channel) * count_of(grid)];
     }
   }
   for (int i = 0; i < kRun; ++i) {
-    if (in_grid(first + i * along)) KERNEL(first + i * along, sums[i]);
+    Values values = zeros();
+    for (int channel = 0; channel < CHANNELS; ++channel) values[channel] = sums[channel][i];
+    if (in_grid(first + i * along)) KERNEL(first + i * along, values);
   }
 }
 
@@ -24,9 +28,5 @@ void main() {
   ivec3 along = unit_along(shape.axis);
   ivec3 first = ivec3(gl_GlobalInvocationID) * (1 + (kRun - 1) * along);
   if (!in_grid(first)) return;
-  for (int done = 0; done < shape.channels; done += CHANNELS) {
-    blur_run(first, along);
-    shape.source_offset += CHANNELS * count_of(grid);
-    shape.target_offset += CHANNELS * count_of(grid);
-  }
+  for (; first_channel < shape.channels; first_channel += CHANNELS) blur_run(first, along);
 }

@@ -1,45 +1,59 @@
-// The source comes through shared memory, and each folded tap serves a run of pixels along the last
-// axis from both sides. The invocation goes on with the kernel while the sums are in its registers.
+// Filtering through shared memory: cuda/after_filter.cuh, which explains it, in GLSL.
 
 #include "algorithms/morphon/gl/kernels.glsl"
 
-const ivec3 kAlong = ivec3(0, 3 - D, D - 2);
-const ivec3 kRuns = 1 + (kRun - 1) * kAlong;
-const ivec3 kMargin = ivec3(1, 1, D - 2) * kReach;
-const ivec3 kTile = ivec3(gl_WorkGroupSize) * kRuns + 2 * kMargin;
+// Or NVIDIA's compiler keeps the sums in memory.
+#pragma optionNV(unroll all)
 
-shared float tile[kTile.x * kTile.y * kTile.z];
+const int kOwn = D == 2 ? 1 : kRun;
+const ivec3 kMargin = ivec3(1, 1, D - 2) * kReach;
+const ivec3 kTile = ivec3(gl_WorkGroupSize.xy, kOwn) + 2 * kMargin;
+const int kTileSize = kTile.x * kTile.y * kTile.z;
+const int kInvocations = int(gl_WorkGroupSize.x * gl_WorkGroupSize.y);
+
+layout(std140, binding = 0) uniform FoldedTaps {
+  vec4 taps[(kTapRows / 2 + 1) * kWidth * kFilters / 2];  // of two filters each
+};
+
+shared float tile[kTileSize];
 
 void load_tile(ivec3 corner) {
-  const int kInvocations = int(gl_WorkGroupSize.x * gl_WorkGroupSize.y);
-  for (int i = int(gl_LocalInvocationIndex); i < tile.length(); i += kInvocations) {
+  for (int i = int(gl_LocalInvocationIndex); i < kTileSize; i += kInvocations) {
     ivec3 at = corner + ivec3(i % kTile.x, i / kTile.x % kTile.y, i / kTile.x / kTile.y);
     tile[i] = source[shape.source_offset + clamped_index(grid, at)];
   }
   barrier();
 }
 
+// A volume's are too many to unroll, so the compiler is not told how many.
+int folded_rows() {
+  return 1 + (D == 2 ? kReach : shape.radius * (kWidth + 1));
+}
+
 void main() {
-  ivec3 first = ivec3(gl_GlobalInvocationID) * kRuns;
-  ivec3 in_tile = ivec3(gl_LocalInvocationID) * kRuns + kMargin;
+  ivec3 first = ivec3(gl_GlobalInvocationID) * ivec3(1, 1, kOwn);
+  ivec3 in_tile = ivec3(gl_LocalInvocationID) + kMargin;
   load_tile(first - in_tile);
   if (!in_grid(first)) return;
 
-  Values sums[kRun];
-  for (int i = 0; i < kRun; ++i) sums[i] = zeros();
-  for (int tap = 0; tap <= kTapRows * kWidth / 2; ++tap) {
-    int offset = index_in(kTile, offset_of_row(tap / kWidth)) + tap % kWidth;
-    for (int i = 0; i < kRun; ++i) {
-      int middle = index_in(kTile, in_tile + i * kAlong);
-      float behind = tile[middle - offset];
-      float ahead = tile[middle + offset];
-      for (int k = 0; k < kFilters; ++k) {
-        sums[i][2 * k] += tables[2 * (kFilters * tap + k)] * (behind + ahead);
-        sums[i][2 * k + 1] += tables[2 * (kFilters * tap + k) + 1] * (behind - ahead);
+  const int kPairs = kFilters / 2;
+  vec4 sums[kOwn * kPairs];
+  for (int i = 0; i < kOwn * kPairs; ++i) sums[i] = vec4(0);
+  for (int row = 0; row < folded_rows(); ++row) {
+    for (int column = 0; column < kWidth; ++column) {
+      int offset = index_in(kTile, offset_of_row(row)) + column;
+      for (int z = 0; z < kOwn; ++z) {
+        int middle = index_in(kTile, in_tile + ivec3(0, 0, z));
+        vec2 folded = tile[middle - offset] + vec2(1, -1) * tile[middle + offset];
+        for (int pair = 0; pair < kPairs; ++pair) {
+          sums[z * kPairs + pair] += taps[(row * kWidth + column) * kPairs + pair] * folded.xyxy;
+        }
       }
     }
   }
-  for (int i = 0; i < kRun; ++i) {
-    if (in_grid(first + i * kAlong)) KERNEL(first + i * kAlong, sums[i]);
+  for (int z = 0; z < kOwn; ++z) {
+    Values responses;
+    for (int i = 0; i < 2 * kFilters; ++i) responses[i] = sums[z * kPairs + i / 4][i % 4];
+    if (in_grid(first + ivec3(0, 0, z))) KERNEL(first + ivec3(0, 0, z), responses);
   }
 }

@@ -7,8 +7,9 @@ struct Shape {
   int other[3];
   int ratio;
   int channels;
-  int axis;
   int radius;
+  int axis;
+  int in_plane;
   int middle_weight;
   float displacement_factor;
   float certainty_factor;
@@ -36,6 +37,7 @@ const int kRun = 4;
 Shape shape = shapes[step_index];
 ivec3 grid = ivec3(shape.grid[0], shape.grid[1], shape.grid[2]);
 ivec3 other = ivec3(shape.other[0], shape.other[1], shape.other[2]);
+int first_channel = 0;  // of those that a kernel is handed
 
 int count_of(ivec3 sides) {
   return sides.x * sides.y * sides.z;

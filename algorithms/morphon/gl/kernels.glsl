@@ -201,7 +201,7 @@ void compare_and_pose(ivec3 at, Values values) {
 }
 
 void store_channel(ivec3 at, Values values) {
-  store(values[0], at);
+  target[shape.target_offset + first_channel * count_of(grid) + index_in(grid, at)] = values[0];
 }
 
 void update(ivec3 at, Values equations) {

@@ -50,27 +50,31 @@ class GlRegistrar final : public Registrar {
 
   template <class Kernel>
   Dispatch plan(Kernel /*kernel*/, const Shape& shape) {
+    gl::Defines defines{std::string("KERNEL ") + Kernel::kName};
     if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
-      return {program(Kernel::kName, "after_filter.comp", {kTileColumns, kTileRows}),
-              threads_for_runs(shape.grid, dimensions() - 1)};
+      return {program("after_filter.comp", {kTileColumns, kTileRows}, defines),
+              threads_for_filter(shape.grid, dimensions())};
     } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
       const std::array channels{Kernel::template kChannels<2>, Kernel::template kChannels<3>};
-      return {program(Kernel::kName, "after_blur.comp", block_, channels.at(dimensions() - 2)),
-              threads_for_runs(shape.grid, shape.axis)};
+      defines.push_back(fmt::format("CHANNELS {}", channels.at(dimensions() - 2)));
+      if (shape.in_plane == 0)
+        return {program("after_blur.comp", block_, defines),
+                threads_for_runs(shape.grid, shape.axis)};
+      defines.push_back(fmt::format("RADIUS {}", shape.radius));
+      return {program("after_plane_blur.comp", {kPlaneColumns, kPlaneRows}, defines),
+              shape.grid.extent()};
     } else {
-      return {program(Kernel::kName, "at_each_pixel.comp", block_), shape.grid.extent()};
+      return {program("at_each_pixel.comp", block_, defines), shape.grid.extent()};
     }
   }
 
-  const gl::ComputeProgram* program(const std::string& kernel, const std::string& shader,
-                                    const Extent& block, int channels = 1) {
-    const gl::Defines defines{"KERNEL " + kernel, fmt::format("DIMENSIONS {}", dimensions()),
-                              fmt::format("CHANNELS {}", channels),
-                              fmt::format("REACH {}", reach_of(method())),
-                              fmt::format("COMPACT {:d}", method() == Method::compact)};
-    return &programs_
-                .try_emplace(kernel, device_, "algorithms/morphon/gl/" + shader, block, defines)
-                .first->second;
+  const gl::ComputeProgram* program(const std::string& shader, const Extent& block,
+                                    gl::Defines defines) {
+    defines.push_back(fmt::format("DIMENSIONS {}", dimensions()));
+    defines.push_back(fmt::format("REACH {}", reach_of(method())));
+    defines.push_back(fmt::format("COMPACT {:d}", method() == Method::compact));
+    const std::string path = "algorithms/morphon/gl/" + shader;
+    return &programs_.try_emplace(defines, device_, path, block, defines).first->second;
   }
 
   void upload(Store store, std::span<const float> values) override { buffer(store).upload(values); }
@@ -83,6 +87,7 @@ class GlRegistrar final : public Registrar {
       buffer(store).bind(binding++);
     }
     shapes_.bind(binding);
+    buffer(Store::tables).bind_as_uniforms(0);
     Registrar::run_all(clock);
   }
 
@@ -99,7 +104,7 @@ class GlRegistrar final : public Registrar {
   Extent block_;
   gl::Buffer<Shape> shapes_;
   std::vector<gl::Buffer<float>> stores_;
-  std::map<std::string, gl::ComputeProgram> programs_;  // by kernel
+  std::map<gl::Defines, gl::ComputeProgram> programs_;
   std::vector<Dispatch> dispatches_;
 };
 
@@ -115,7 +120,7 @@ Variants<Registrar> Registrar::gl_variants() {
                         "Folded filters in tiles, and fused stages",
                         {sparing_block_knob("32x4")},
                         kTolerance},
-                       construct<GlRegistrar, gl::Device, Style::fused>)};
+                       construct<GlRegistrar, gl::Device, Style::fused_in_planes>)};
 }
 
 }  // namespace triptych::morphon
