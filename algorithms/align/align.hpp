@@ -24,7 +24,8 @@ inline constexpr int kMostSamples = 1024;
 // A parabola draws on three scores. Each sums up to 2¹⁰ rings, whose roundings of 2⁻²⁴ add up as
 // their square root does, and as many again come from the resampling and the FFTs.
 inline constexpr double kTolerance = 3 * 0x1p-17;
-// Each of two spectra of norm 1 is off by up to 2⁻¹¹ in float16.
+// Each of two spectra of norm 1 is off by up to 2⁻¹¹ in float16. Their products are rounded too,
+// for which no allowance is made.
 inline constexpr double kHalfTolerance = 3 * 0x1p-10;
 
 struct Options {

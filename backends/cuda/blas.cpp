@@ -87,14 +87,14 @@ void Blas::multiply_halves(const ProductShape& shape, const void* left, const vo
 }
 
 void Blas::multiply_halves(const ProductShape& shape, const ProductBatch& batch, const void* left,
-                           const void* right, float* product) const {
+                           const void* right, void* product) const {
   static auto* const gemm = load<GemmBatchEx>("cublasGemmStridedBatchedEx");
   join_stream();
   const float one = 1;
   const float zero = 0;
   check_blas(gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, shape.columns, shape.rows, shape.depth,
                   &one, right, CUDA_R_16F, shape.depth, batch.right_pitch, left, CUDA_R_16F,
-                  shape.depth, batch.left_pitch, &zero, product, CUDA_R_32F, shape.columns,
+                  shape.depth, batch.left_pitch, &zero, product, batch.product_type, shape.columns,
                   batch.product_pitch, batch.count, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
              "multiply matrices");
 }

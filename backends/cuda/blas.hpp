@@ -1,6 +1,8 @@
 // Matrix products and searches by cuBLAS.
 #pragma once
 
+#include <library_types.h>
+
 #include "backends/cuda/buffer.hpp"
 
 struct cublasContext;
@@ -21,6 +23,7 @@ struct ProductBatch {
   std::int64_t left_pitch = 0;
   std::int64_t right_pitch = 0;
   std::int64_t product_pitch = 0;
+  cudaDataType product_type = CUDA_R_32F;  // Sums are in float32 whatever they are stored as.
 };
 
 class Blas {
@@ -33,7 +36,7 @@ class Blas {
   void multiply_halves(const ProductShape& shape, const void* left, const void* right,
                        float* product) const;
   void multiply_halves(const ProductShape& shape, const ProductBatch& batch, const void* left,
-                       const void* right, float* product) const;
+                       const void* right, void* product) const;
 
   // The first value of the largest magnitude, counting from 0. It waits for the device.
   [[nodiscard]] int index_of_largest(const float* values, int count) const;

@@ -8,7 +8,9 @@
 namespace triptych::align {
 
 // Lifts a spectrum of norm 1, and what its rounding misses, clear of float16's least values.
-inline constexpr float kFactorScale = 1024;
+// Products that are stored in float16 must stay below its greatest.
+template <cuda::Precision kPrecision>
+inline constexpr float kFactorScale = kPrecision == cuda::Precision::half ? 128 : 1024;
 
 // One of the two factors: [frequency][image][real or imaginary part][ring].
 template <cuda::Precision kPrecision>
@@ -18,8 +20,8 @@ struct FactorSpectra {
   int images;
 
   __device__ void store(int image, int pair, int frequency, RingPair both) const {
-    const Phasor inner = kFactorScale * both.inner;
-    const Phasor outer = kFactorScale * both.outer;
+    const Phasor inner = kFactorScale<kPrecision> * both.inner;
+    const Phasor outer = kFactorScale<kPrecision> * both.outer;
     const int line = 2 * (frequency * images + image);
     __half2* first = (is_right ? factors.right : factors.left) + pair;
     factors.store(first + factors.line(line), inner.re, outer.re, is_right ? 1 : 0);
@@ -34,6 +36,9 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
   using Base::rings;
   using Base::tile_size;
 
+  static constexpr bool kHalf = kPrecision == cuda::Precision::half;
+  using Pair = std::conditional_t<kHalf, __half2, float2>;  // of products
+
  public:
   CudaProducts(cuda::Device& device, const Options& options, const Settings& knobs)
       : Base(device, options, knobs, fit_tile(options, device, appetite(options))),
@@ -43,7 +48,7 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
         right_(device, 2 * line_ * columns_ * rings().frequencies(), "the references' spectra"),
         products_(device, product_pitch() * rings().frequencies(), "the products"),
         blas_(device),
-        searcher_(make_searcher(device, {tile_size(), references(), rings().samples})) {
+        searcher_(make_searcher<Pair>(device, {tile_size(), references(), rings().samples})) {
     left_.zero();  // Nothing else writes the padding.
     right_.zero();
     multiply(tile_size());  // cuBLAS loads a kernel when it first needs it.
@@ -51,7 +56,7 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
 
   // The products are written once and read once.
   [[nodiscard]] Demands demands(double polar_images) const override {
-    const double bytes = polar_images * references() * rings().frequencies() * sizeof(Products);
+    const double bytes = polar_images * references() * rings().frequencies() * 2 * sizeof(Pair);
     const Amounts once{{Resource::memory, bytes}};
     return {
         {"compute", {{Resource::memory, 2 * bytes}}}, {kCorrelateStage, once}, {kPeakStage, once}};
@@ -81,7 +86,7 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
   }
 
   [[nodiscard]] cuda::Factors<kPrecision> factors() const {
-    return {{0, 0, padded(rings().pairs())}, left_.data(), right_.data(), products_.data()};
+    return {{0, 0, padded(rings().pairs())}, left_.data(), right_.data(), nullptr};
   }
 
   void keep_references(Tile tile) override { this->keep(tile, {factors(), true, columns_}); }
@@ -94,19 +99,21 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
     const cuda::ProductBatch batch{.count = rings().frequencies(),
                                    .left_pitch = std::int64_t{2} * tile_size() * depth,
                                    .right_pitch = std::int64_t{2} * columns_ * depth,
-                                   .product_pitch = 2 * product_pitch()};
+                                   .product_pitch = 2 * product_pitch(),
+                                   .product_type = kHalf ? CUDA_R_16F : CUDA_R_32F};
     blas_.multiply_halves({2 * count, 2 * columns_, depth}, batch, left_.data(), right_.data(),
-                          products_.template as<float>());
+                          products_.data());
   }
 
   void find_peaks(Tile tile, StageClock& clock) override {
-    const ProductTable table{.values = products_.data(),
-                             .frequency_pitch = static_cast<std::size_t>(product_pitch()),
-                             .part_pitch = columns_,
-                             .references = references(),
-                             .samples = rings().samples,
-                             .scale = 1 / (kFactorScale * kFactorScale),
-                             .bias = this->bias()};
+    const ProductTable<Pair> table{
+        .values = products_.data(),
+        .frequency_pitch = static_cast<std::size_t>(product_pitch()),
+        .part_pitch = columns_,
+        .references = references(),
+        .samples = rings().samples,
+        .scale = 1 / (kFactorScale<kPrecision> * kFactorScale<kPrecision>),
+        .bias = this->bias()};
     clock.part(kCorrelateStage, [&] { multiply(tile.count); });
     clock.part(kPeakStage, [&] {
       searcher_->search(table, tile.count, this->directions_on_device(), this->peaks_of(tile));
@@ -117,9 +124,9 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
   std::int64_t line_;
   cuda::Buffer<__half2> left_;
   cuda::Buffer<__half2> right_;
-  cuda::Buffer<float2> products_;
+  cuda::Buffer<Pair> products_;
   cuda::Blas blas_;
-  std::unique_ptr<Searcher> searcher_;
+  std::unique_ptr<Searcher<Pair>> searcher_;
 };
 
 }  // namespace triptych::align

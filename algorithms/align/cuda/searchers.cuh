@@ -1,6 +1,8 @@
 // From the matrix products to the peaks.
 #pragma once
 
+#include <cuda_fp16.h>
+
 #include <memory>
 
 #include "algorithms/align/cuda/aligner.cuh"
@@ -10,10 +12,18 @@ namespace triptych::align {
 
 inline constexpr int kSearchThreads = 256;
 
+inline __device__ float2 widened(float2 pair) {
+  return pair;
+}
+inline __device__ float2 widened(__half2 pair) {
+  return __half22float2(pair);
+}
+
 // [frequency][polar image][its real or imaginary part][reference], each with both of the
 // reference's parts.
+template <class Pair>
 struct ProductTable {
-  const float2* values;
+  const Pair* values;
   std::size_t frequency_pitch;
   int part_pitch;
   int references;
@@ -24,10 +34,10 @@ struct ProductTable {
   // Of their correlation, at any frequency below `samples`.
   [[nodiscard]] __device__ Phasor spectrum(int image, int reference, int frequency) const {
     const bool negative = 2 * frequency > samples;
-    const float2* real = values + (negative ? samples - frequency : frequency) * frequency_pitch +
-                         2 * image * part_pitch + reference;
-    const float2 re = __ldg(real);
-    const float2 im = __ldg(real + part_pitch);
+    const Pair* real = values + (negative ? samples - frequency : frequency) * frequency_pitch +
+                       2 * image * part_pitch + reference;
+    const float2 re = widened(__ldg(real));
+    const float2 im = widened(__ldg(real + part_pitch));
     const Products sums{re.x, re.y, im.x, im.y};
     const Phasor value = scale * (negative ? sums.opposite() : sums).combined();
     return frequency == 0 ? value + bias : value;
@@ -60,9 +70,9 @@ struct Candidate {
 // A block takes one polar image and a few references, which lie along threadIdx.x so that their
 // products are read in whole sectors. The inverse FFT is one of kFirst points in each thread, a
 // transposition in shared memory, and one of kSecond points. No score reaches global memory.
-template <int kFirst, int kSecond>
+template <class Pair, int kFirst, int kSecond>
 __global__ __launch_bounds__(kSearchThreads) void transform_and_search(
-    ProductTable table, const Phasor* __restrict__ roots, Peak* candidates) {
+    ProductTable<Pair> table, const Phasor* __restrict__ roots, Peak* candidates) {
   constexpr int kSamples = kFirst * kSecond;
   constexpr int kLanes = kSearchThreads / kSecond;
   __shared__ Phasor values[kSamples][kLanes];  // NOLINT(*-c-arrays)
@@ -111,7 +121,8 @@ static __global__ void pick_candidates(const Peak* __restrict__ candidates, int 
 }
 
 // A thread takes one frequency of one reference and polar image.
-static __global__ void gather_spectra(ProductTable table, Phasor* correlations) {
+template <class Pair>
+__global__ void gather_spectra(ProductTable<Pair> table, Phasor* correlations) {
   const auto [reference, frequency, image] = cuda::thread_place();
   if (reference >= table.references || frequency >= table.samples) return;
   correlations[(image * table.references + reference) * table.samples + frequency] =
@@ -136,23 +147,24 @@ struct SearchSize {
   int samples;
 };
 
+template <class Pair>
 class Searcher : public Interface {
  public:
   // `roots` are exp(2πi · sample / samples).
-  virtual void search(const ProductTable& table, int images, const Phasor* roots,
+  virtual void search(const ProductTable<Pair>& table, int images, const Phasor* roots,
                       Peak* peaks) const = 0;
 };
 
-template <int kFirst, int kSecond>
-class FusedSearcher final : public Searcher {
+template <class Pair, int kFirst, int kSecond>
+class FusedSearcher final : public Searcher<Pair> {
  public:
   FusedSearcher(cuda::Device& device, const SearchSize& size)
       : groups_(static_cast<int>(ceil_div(size.references, kBlock.x))),
         candidates_(device, size.images * groups_, "the peaks"),
-        search_(device, transform_and_search<kFirst, kSecond>, kBlock, kPeakStage),
+        search_(device, transform_and_search<Pair, kFirst, kSecond>, kBlock, kPeakStage),
         pick_(device, pick_candidates, {kPickThreads}, kPeakStage) {}
 
-  void search(const ProductTable& table, int images, const Phasor* roots,
+  void search(const ProductTable<Pair>& table, int images, const Phasor* roots,
               Peak* peaks) const override {
     search_.launch({table.references, images * kBlock.y}, table, roots, candidates_.data());
     pick_.launch({images * kPickThreads}, candidates_.data(), groups_, peaks);
@@ -164,21 +176,22 @@ class FusedSearcher final : public Searcher {
 
   int groups_;
   cuda::Buffer<Peak> candidates_;  // [polar image][group of references]
-  cuda::Kernel<decltype(&transform_and_search<kFirst, kSecond>)> search_;
+  cuda::Kernel<decltype(&transform_and_search<Pair, kFirst, kSecond>)> search_;
   cuda::Kernel<decltype(&pick_candidates)> pick_;
 };
 
 // For rings of any length: a tile's correlations go through cuFFT.
-class TiledSearcher final : public Searcher {
+template <class Pair>
+class TiledSearcher final : public Searcher<Pair> {
  public:
   TiledSearcher(cuda::Device& device, const SearchSize& size)
       : correlations_(device, std::int64_t{size.images} * size.references * size.samples,
                       "the correlations"),
         inverse_(device, {size.samples, size.images * size.references}),
         search_(device, search_scores, {cuda::kMostThreads}, kPeakStage),
-        gather_(device, gather_spectra, {8, 32}, kPeakStage) {}
+        gather_(device, gather_spectra<Pair>, {8, 32}, kPeakStage) {}
 
-  void search(const ProductTable& table, int images, const Phasor* /*roots*/,
+  void search(const ProductTable<Pair>& table, int images, const Phasor* /*roots*/,
               Peak* peaks) const override {
     gather_.launch({table.references, table.samples, images}, table, correlations_.as<Phasor>());
     inverse_.transform(correlations_, FftDirection::inverse);
@@ -190,21 +203,22 @@ class TiledSearcher final : public Searcher {
   cuda::Buffer<float2> correlations_;  // [polar image][reference][frequency or turn]
   cuda::Fft inverse_;
   cuda::Kernel<decltype(&search_scores)> search_;
-  cuda::Kernel<decltype(&gather_spectra)> gather_;
+  cuda::Kernel<decltype(&gather_spectra<Pair>)> gather_;
 };
 
-inline std::unique_ptr<Searcher> make_searcher(cuda::Device& device, const SearchSize& size) {
+template <class Pair>
+std::unique_ptr<Searcher<Pair>> make_searcher(cuda::Device& device, const SearchSize& size) {
   switch (size.samples) {
     case 64:
-      return std::make_unique<FusedSearcher<8, 8>>(device, size);
+      return std::make_unique<FusedSearcher<Pair, 8, 8>>(device, size);
     case 128:
-      return std::make_unique<FusedSearcher<8, 16>>(device, size);
+      return std::make_unique<FusedSearcher<Pair, 8, 16>>(device, size);
     case 256:
-      return std::make_unique<FusedSearcher<16, 16>>(device, size);
+      return std::make_unique<FusedSearcher<Pair, 16, 16>>(device, size);
     case 512:
-      return std::make_unique<FusedSearcher<16, 32>>(device, size);
+      return std::make_unique<FusedSearcher<Pair, 16, 32>>(device, size);
     default:
-      return std::make_unique<TiledSearcher>(device, size);
+      return std::make_unique<TiledSearcher<Pair>>(device, size);
   }
 }
 

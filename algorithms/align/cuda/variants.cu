@@ -17,8 +17,9 @@ Variants<Aligner> Aligner::cuda_variants() {
                     {resample},
                     kTolerance},
                    construct<CudaProducts<Precision::split>, cuda::Device>),
-      make_variant({"half", "The same, with spectra in float16", {resample}, kHalfTolerance},
-                   construct<CudaProducts<Precision::half>, cuda::Device>)};
+      make_variant(
+          {"half", "The same, with spectra and products in float16", {resample}, kHalfTolerance},
+          construct<CudaProducts<Precision::half>, cuda::Device>)};
 }
 
 }  // namespace triptych::align

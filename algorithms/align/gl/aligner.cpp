@@ -11,7 +11,9 @@ constexpr int kImageGroup = 256;
 Appetite appetite(const gl::Device& device, const Options& options) {
   Appetite appetite =
       storing_correlations(options, std::min(512 * kMebibyte, device.limits().buffer_bytes));
-  appetite.per_polar_image += options.references * static_cast<std::int64_t>(sizeof(Peak));
+  // Products take up to one frequency more than a correlation does.
+  constexpr std::int64_t kFurtherBytes = sizeof(Peak) + sizeof(Products);
+  appetite.per_polar_image += options.references * kFurtherBytes;
   return appetite;
 }
 
@@ -24,11 +26,10 @@ gl::Buffer<T> make_buffer(gl::Device& device, std::int64_t rows, std::int64_t le
 
 }  // namespace
 
-GlAligner::GlAligner(gl::Device& device, const Options& options, const Settings& knobs,
-                     Patching patching)
+GlAligner::GlAligner(gl::Device& device, const Options& options, const Settings& knobs, Sums sums)
     : Aligner(device, options, fit_tile(options, device, appetite(device, options))),
       device_(device),
-      patching_(patching),
+      sums_(sums),
       images_(make_buffer<float>(device, images_at_once(), search().image.count(), "the images")),
       directions_(device, rings().samples, "the rings' directions"),
       polar_(make_buffer<Complex>(device, tile_size(), rings().polar_size(), "the polar images")),
@@ -36,17 +37,14 @@ GlAligner::GlAligner(gl::Device& device, const Options& options, const Settings&
                                        "the references' spectra")),
       particles_(make_buffer<Complex>(device, tile_size(), rings().spectrum_size(),
                                       "the particles' spectra")),
-      correlations_(make_buffer<Complex>(device, tile_size(), references() * rings().samples,
-                                         "the correlations")),
+      correlations_(make_buffer<Complex>(
+          device, tile_size(), references() * 2 * rings().frequencies(), "the correlations")),
       candidates_(make_buffer<Peak>(device, tile_size(), references(), "the peaks")),
       peaks_(make_buffer<Peak>(device, images_at_once(), search().shift_count(), "the peaks")),
       fft_(device, {rings().samples, tile_size() * rings().pairs()}),
       resample_(compile("resample.comp", knobs.extent("block-resample"))),
       normalise_(compile("normalise.comp", {kImageGroup})),
       separate_(compile("separate.comp", {16, 8})),
-      correlate_(compile(
-          "correlate.comp", knobs.extent("block"),
-          {fmt::format("PATCH {}", patching.side), fmt::format("STACK {}", patching.stack)})),
       best_reference_(compile("best_reference.comp", {kSearchGroup})) {
   directions_.upload(directions());
   device.staging();  // which the first upload would otherwise set up
@@ -58,7 +56,8 @@ gl::ComputeProgram GlAligner::compile(const std::string& shader, const Extent& b
       defines.end(),
       {fmt::format("COLUMNS {}", search().image.x), fmt::format("ROWS {}", search().image.y),
        fmt::format("RINGS {}", rings().count), fmt::format("SAMPLES {}", rings().samples),
-       fmt::format("REFERENCES {}", references())});
+       fmt::format("REFERENCES {}", references()),
+       fmt::format("FOR_PRODUCTS {:d}", sums_ == Sums::as_products)});
   return {device_, "algorithms/align/gl/" + shader, block, defines};
 }
 
@@ -91,15 +90,12 @@ void GlAligner::keep(Tile tile, const gl::Buffer<Complex>& spectra) const {
   gl::barrier();
 }
 
-void GlAligner::correlate(int count) const {
+void GlAligner::correlate_with(const gl::ComputeProgram& correlator,
+                               const Extent& invocations) const {
   particles_.bind(0);
   references_.bind(1);
   correlations_.bind(2);
-  correlate_.set("count", count);
-  correlate_.set("handicap", search().handicap());
-  const auto [side, stack] = patching_;
-  correlate_.dispatch(
-      {rings().frequencies(), ceil_div(references(), side) * stack, ceil_div(count, side * stack)});
+  correlator.dispatch(invocations);
   gl::barrier();
 }
 

@@ -6,24 +6,21 @@
 
 namespace triptych::align {
 
-// How much one invocation of correlate.comp takes.
-struct Patching {
-  int side = 1;
-  int stack = 1;
-};
-
 class GlAligner : public Aligner {
  protected:
   static constexpr int kSearchGroup = 64;
 
-  GlAligner(gl::Device& device, const Options& options, const Settings& knobs, Patching patching);
+  // How the sums over rings are made, and so how spectra and correlations are laid out.
+  enum class Sums : std::uint8_t { one_by_one, as_products };
+
+  GlAligner(gl::Device& device, const Options& options, const Settings& knobs, Sums sums);
 
   [[nodiscard]] gl::ComputeProgram compile(const std::string& shader, const Extent& block,
                                            gl::Defines defines = {}) const;
   [[nodiscard]] const gl::Buffer<Complex>& correlations() const { return correlations_; }
 
-  // Into correlations(), as spectra.
-  void correlate(int count) const;
+  // From the spectra to correlations(), with correlate.comp or multiply.comp.
+  void correlate_with(const gl::ComputeProgram& correlator, const Extent& invocations) const;
   // From there to the tile's peaks, with search.comp in either of its forms.
   void search_with(const gl::ComputeProgram& searcher, Tile tile) const;
 
@@ -39,20 +36,19 @@ class GlAligner : public Aligner {
   void keep(Tile tile, const gl::Buffer<Complex>& spectra) const;
 
   gl::Device& device_;
-  Patching patching_;
+  Sums sums_;
   gl::Buffer<float> images_;
   gl::Buffer<Phasor> directions_;
   gl::Buffer<Complex> polar_;
-  gl::Buffer<Complex> references_;    // [reference][ring][frequency]
-  gl::Buffer<Complex> particles_;     // [polar image][ring][frequency]
-  gl::Buffer<Complex> correlations_;  // [polar image][reference][frequency or turn]
-  gl::Buffer<Peak> candidates_;       // [polar image][reference]
+  gl::Buffer<Complex> references_;
+  gl::Buffer<Complex> particles_;
+  gl::Buffer<Complex> correlations_;
+  gl::Buffer<Peak> candidates_;  // [polar image][reference]
   gl::Buffer<Peak> peaks_;
   gl::Fft fft_;
   gl::ComputeProgram resample_;
   gl::ComputeProgram normalise_;
   gl::ComputeProgram separate_;
-  gl::ComputeProgram correlate_;
   gl::ComputeProgram best_reference_;
 };
 

@@ -1,11 +1,8 @@
-// A work group finds the peak of one polar image and one reference. With INVERTS, it is given their
-// spectrum and transforms that itself, so that the scores never leave shared memory.
+// A work group finds the peak of one polar image and one reference. With FOR_PRODUCTS, it is given
+// their spectrum and transforms that itself, so that the scores never leave shared memory.
 
 #include "algorithms/align/gl/highest.glsl"
 
-layout(std430, binding = 0) readonly buffer Correlations {
-  vec2 correlations[];
-};
 layout(std430, binding = 1) writeonly buffer Peaks {
   Peak peaks[];
 };
@@ -13,13 +10,21 @@ layout(std430, binding = 1) writeonly buffer Peaks {
 int reference = int(gl_WorkGroupID.x);
 int pairing = int(gl_WorkGroupID.y) * REFERENCES + reference;
 
-#if INVERTS
+#if FOR_PRODUCTS
+#include "algorithms/align/gl/products.glsl"
+#include "algorithms/align/gl/rings.glsl"
 #include "backends/gl/group_fft.glsl"
+
+layout(std430, binding = 0) readonly buffer Products {
+  vec4 products[];  // [polar image][frequency][reference]
+};
 
 // With real and imaginary parts swapped on the way in and out, the transform is the inverse.
 void prepare() {
-  for (int k = int(gl_LocalInvocationIndex); k < SAMPLES; k += kGroupSize) {
-    points[0][k] = correlations[pairing * SAMPLES + k].yx;
+  for (int k = int(gl_LocalInvocationIndex); k < kFrequencies; k += kGroupSize) {
+    vec4 sums = products[(gl_WorkGroupID.y * kFrequencies + k) * REFERENCES + reference];
+    if (k > 0) points[0][SAMPLES - k] = at_minus_frequency(sums).yx;
+    points[0][k] = at_frequency(sums, k).yx;
   }
   transform_points();
 }
@@ -28,6 +33,10 @@ vec2 scores(int step) {
   return points[kLastSide][step].yx;
 }
 #else
+layout(std430, binding = 0) readonly buffer Correlations {
+  vec2 correlations[];
+};
+
 void prepare() {}
 
 vec2 scores(int step) {

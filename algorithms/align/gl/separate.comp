@@ -1,4 +1,5 @@
-// From the FFT of a pair of rings to the spectrum of each, as [ring][frequency].
+// From the FFT of a pair of rings to the spectrum of each, as [ring][frequency], or with
+// FOR_PRODUCTS as [frequency][ring].
 
 #include "algorithms/align/gl/rings.glsl"
 
@@ -18,7 +19,8 @@ void main() {
   vec2 up = polar[pair + id.x];
   vec2 down = polar[pair + (SAMPLES - id.x) % SAMPLES];
 
-  int inner = (first + id.z) * kSpectrumSize + 2 * id.y * kFrequencies + id.x;
+  ivec2 pitch = FOR_PRODUCTS == 1 ? ivec2(2 * kPairs, 1) : ivec2(1, kFrequencies);
+  int inner = (first + id.z) * kSpectrumSize + id.x * pitch.x + 2 * id.y * pitch.y;
   spectra[inner] = 0.5 * vec2(up.x + down.x, up.y - down.y);
-  spectra[inner + kFrequencies] = 0.5 * vec2(up.y + down.y, down.x - up.x);
+  spectra[inner + pitch.y] = 0.5 * vec2(up.y + down.y, down.x - up.x);
 }

@@ -1,0 +1,70 @@
+// The sum over rings as a matrix product for each frequency. A work group takes a square of polar
+// images by references, whose rings pass through shared memory, and an invocation keeps a patch of
+// its sums in registers.
+
+#include "algorithms/align/gl/rings.glsl"
+
+// Both are [image][frequency][pair of rings].
+layout(std430, binding = 0) readonly buffer Particles {
+  vec4 particles[];
+};
+layout(std430, binding = 1) readonly buffer References {
+  vec4 references[];
+};
+layout(std430, binding = 2) writeonly buffer Products {
+  vec4 products[];  // [polar image][frequency][reference]
+};
+
+uniform int count;  // of polar images
+uniform int pairs;  // not a constant, so that the loop over them is not unrolled
+
+// Or NVIDIA's compiler keeps the sums in memory.
+#pragma optionNV(unroll all)
+
+const int kLanes = int(gl_WorkGroupSize.x);
+const int kSide = kLanes * PATCH;
+const int kDepth = kLanes / PATCH;  // Each invocation loads one pair of each factor.
+const int kPitch = kSide + 2;       // keeps those in different banks
+
+shared vec4 lefts[kDepth * kPitch];
+shared vec4 rights[kDepth * kPitch];
+
+vec4 sums[PATCH * PATCH];
+
+// A row or column past the last repeats it.
+void load_pairs(ivec3 corner, int first_pair) {
+  int line = int(gl_LocalInvocationIndex) / kDepth;
+  int depth = int(gl_LocalInvocationIndex) % kDepth;
+  int at = corner.z * kPairs + min(first_pair + depth, kPairs - 1);
+  int image = min(corner.y + line, count - 1);
+  int reference = min(corner.x + line, REFERENCES - 1);
+  float share = first_pair + depth < kPairs ? 1 : 0;
+  lefts[depth * kPitch + line] = share * particles[image * kFrequencies * kPairs + at];
+  rights[depth * kPitch + line] = references[reference * kFrequencies * kPairs + at];
+}
+
+void add_pair(int depth) {
+  ivec2 first = depth * kPitch + ivec2(gl_LocalInvocationID.xy);
+  for (int i = 0; i < PATCH * PATCH; ++i) {
+    vec4 particle = lefts[first.y + i / PATCH * kLanes];
+    vec4 reference = rights[first.x + i % PATCH * kLanes];
+    sums[i] = fma(particle.zzww, reference.zwzw, fma(particle.xxyy, reference.xyxy, sums[i]));
+  }
+}
+
+void main() {
+  ivec3 corner = ivec3(gl_WorkGroupID) * ivec3(kSide, kSide, 1);
+  for (int i = 0; i < PATCH * PATCH; ++i) sums[i] = vec4(0);
+  for (int first_pair = 0; first_pair < pairs; first_pair += kDepth) {
+    load_pairs(corner, first_pair);
+    barrier();
+    for (int depth = 0; depth < kDepth; ++depth) add_pair(depth);
+    barrier();
+  }
+  for (int i = 0; i < PATCH * PATCH; ++i) {
+    ivec2 at = corner.xy + ivec2(gl_LocalInvocationID.xy) + kLanes * ivec2(i % PATCH, i / PATCH);
+    if (at.x < REFERENCES && at.y < count) {
+      products[(at.y * kFrequencies + corner.z) * REFERENCES + at.x] = sums[i];
+    }
+  }
+}
