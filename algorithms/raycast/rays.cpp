@@ -31,6 +31,19 @@ std::vector<int> lattice(std::int64_t count, std::int64_t most) {
   return indices;
 }
 
+// For a mirror-symmetric scan: whether any ray may have z as its dominant axis.
+bool has_steep_rays(const Options& options) {
+  const auto half_height = static_cast<double>(options.scan.detector.y) / 2;
+  return std::ranges::any_of(options.scan.views, [&](const ct::View& view) {
+    const RayFan<double> fan = make_fan<double>(options.grid, view);
+    // No ray advances less in the xy plane than the one at right angles to the detector's rows,
+    // and at least 1/√2 of any advance is along x or y.
+    const double least_advance =
+        length(cross(fan.direction, fan.per_column)) / length(fan.per_column);
+    return half_height * std::abs(fan.per_row.z) > least_advance / std::numbers::sqrt2;
+  });
+}
+
 }  // namespace
 
 template <class Real>
@@ -89,16 +102,9 @@ bool is_mirror_symmetric(const Options& options) {
   });
 }
 
-bool has_steep_rays(const Options& options) {
-  const auto half_height = static_cast<double>(options.scan.detector.y) / 2;
-  return std::ranges::any_of(options.scan.views, [&](const ct::View& view) {
-    const RayFan<double> fan = make_fan<double>(options.grid, view);
-    // No ray advances less in the xy plane than the one at right angles to the detector's rows,
-    // and at least 1/√2 of any advance is along x or y.
-    const double least_advance =
-        length(cross(fan.direction, fan.per_column)) / length(fan.per_column);
-    return half_height * std::abs(fan.per_row.z) > least_advance / std::numbers::sqrt2;
-  });
+bool suits_mirrored_planes(const Options& options) {
+  return options.sampling == Sampling::slices && is_mirror_symmetric(options) &&
+         !has_steep_rays(options);
 }
 
 }  // namespace triptych::raycast

@@ -1,6 +1,7 @@
 // The scan's rays in the form that the kernels take, and what is known of them in advance.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -22,7 +23,17 @@ double count_samples(const Options& options);
 
 // Whether in every view, reflecting in z = 0 turns each row's rays into those of the opposite row.
 bool is_mirror_symmetric(const Options& options);
-// For a mirror-symmetric scan: whether any ray may have z as its dominant axis.
-bool has_steep_rays(const Options& options);
+// Whether besides, every sample lies in a plane of constant x or y.
+bool suits_mirrored_planes(const Options& options);
+
+// Of the slices, those that the rays below z = 0 reach.
+inline std::int64_t lower_half_depth(const Extent& size) {
+  return size.z / 2 + 2;
+}
+
+// Of a texture that has those slices' planes of constant x, and then of constant y.
+inline Extent mirrored_planes_extent(const Extent& size) {
+  return {std::max(size.x, size.y), lower_half_depth(size), size.x + size.y};
+}
 
 }  // namespace triptych::raycast

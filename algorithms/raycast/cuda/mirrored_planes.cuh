@@ -4,8 +4,6 @@
 // halves of the volume, and one bilinear fetch serves two rays.
 #pragma once
 
-#include <algorithm>
-
 #include "algorithms/raycast/cuda/repacked.cuh"
 
 namespace triptych::raycast {
@@ -39,9 +37,7 @@ struct MirroredPlanes {
   static constexpr cuda::TexelFormat kFormat{.channels = 2, .bits = 32};
   static constexpr bool kNeedsPeak = false;
 
-  static Extent extent(const Extent& size) {
-    return {std::max(size.x, size.y), lower_half_depth(size), size.x + size.y};
-  }
+  static Extent extent(const Extent& size) { return mirrored_planes_extent(size); }
 
   static __device__ float2 texel(const LinearVolume& volume, int across, int z, int layer) {
     const bool x_plane = layer < volume.size.x;

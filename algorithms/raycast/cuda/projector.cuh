@@ -28,11 +28,7 @@ struct BasicSampler {
 template <class Sampler>
 inline constexpr bool kIsMirrored = std::is_same_v<typename Sampler::Value, Mirrored>;
 
-// A mirrored sampler serves two rows at once, and stores only what the rays below z = 0 reach.
-inline std::int64_t lower_half_depth(const Extent& size) {
-  return size.z / 2 + 2;
-}
-
+// A mirrored sampler serves two rows at once.
 template <class Sampler>
 __host__ __device__ int rows_to_cast(int rows) {
   return kIsMirrored<Sampler> ? (rows + 1) / 2 : rows;

@@ -17,9 +17,7 @@ std::unique_ptr<Projector> make(cuda::Device& device, const Options& options,
 
 std::unique_ptr<Projector> make_tuned(cuda::Device& device, const Options& options,
                                       const Settings& knobs) {
-  const bool planes_apply = options.sampling == Sampling::slices && is_mirror_symmetric(options) &&
-                            !has_steep_rays(options);
-  if (planes_apply && Repacked<MirroredPlanes>::fits(device, options)) {
+  if (suits_mirrored_planes(options) && Repacked<MirroredPlanes>::fits(device, options)) {
     return make<Repacked<MirroredPlanes>>(device, options, knobs);
   }
   if (Repacked<SlicePairs>::fits(device, options)) {

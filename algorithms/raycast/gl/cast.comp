@@ -6,13 +6,41 @@
 layout(binding = 0, r32f) uniform image2DArray images;
 uniform int first_row;
 
+void add_to(ivec3 pixel, float integral) {
+  imageStore(images, pixel, vec4(integral + (pass_begin > 0 ? imageLoad(images, pixel).r : 0)));
+}
+
+ivec2 pixel_at(uvec2 in_group) {
+  return ivec2(gl_WorkGroupID.xz * gl_WorkGroupSize.xy + in_group) + ivec2(0, first_row);
+}
+
+#ifdef MIRRORED_PLANES
+
+// A texture unit serves four consecutive invocations together, so those take a square of pixels.
+uvec2 place_in_quads() {
+  uvec2 place = gl_LocalInvocationID.xy;
+  if (gl_WorkGroupSize.xy % 2 != uvec2(0)) return place;
+  uint index = place.y % 2 * gl_WorkGroupSize.x + place.x;  // within a pair of rows
+  return uvec2(index / 4 * 2 + index % 2, place.y / 2 * 2 + index / 2 % 2);
+}
+
 void main() {
   int view = int(gl_WorkGroupID.y);
-  uint row = first_row + gl_WorkGroupID.z * gl_WorkGroupSize.y + gl_LocalInvocationID.y;
-  ivec2 pixel = ivec2(gl_GlobalInvocationID.x, row);
-  if (pixel.x >= columns || pixel.y >= rows) return;
+  ivec2 pixel = pixel_at(place_in_quads());
+  if (pixel.x >= columns || pixel.y >= (rows + 1) / 2) return;
+  if (fans[view].per_row.z < 0) pixel.y = rows - 1 - pixel.y;
 
-  float integral = integrate(view, pixel);
-  if (pass_begin > 0) integral += imageLoad(images, ivec3(pixel, view)).r;
-  imageStore(images, ivec3(pixel, view), vec4(integral));
+  vec2 both = integrate(view, pixel);
+  add_to(ivec3(pixel, view), both.x);
+  if (2 * pixel.y != rows - 1) add_to(ivec3(pixel.x, rows - 1 - pixel.y, view), both.y);
 }
+
+#else
+
+void main() {
+  int view = int(gl_WorkGroupID.y);
+  ivec2 pixel = pixel_at(gl_LocalInvocationID.xy);
+  if (pixel.x < columns && pixel.y < rows) add_to(ivec3(pixel, view), integrate(view, pixel));
+}
+
+#endif

@@ -12,10 +12,10 @@ namespace triptych::raycast {
 
 class GlStorage {
  public:
-  enum class Form : std::uint8_t { volume, slice_pairs };
+  enum class Form : std::uint8_t { volume, slice_pairs, mirrored_planes };
 
-  // Whether the device has such a texture, and room for it beside the upload and one view.
-  static bool slice_pairs_fit(const gl::Device& device, const Options& options);
+  // Of those that suit the scan, and that fit beside the upload and one view.
+  static Form fastest_form(const gl::Device& device, const Options& options);
   // What a shader needs defined to sample this form.
   static gl::Defines defines(Form form);
 
@@ -23,7 +23,7 @@ class GlStorage {
 
   void load(std::span<const float> volume, StageClock& clock);
   void bind() const;
-  [[nodiscard]] std::string note() const { return pairs_ ? "slice pairs" : "3D texture"; }
+  [[nodiscard]] std::string note() const;
   [[nodiscard]] Cost cost() const;
 
  private:
@@ -32,6 +32,7 @@ class GlStorage {
     gl::ComputeProgram packer;
   };
 
+  Form form_;
   gl::Texture volume_;
   std::optional<Pairs> pairs_;
 };

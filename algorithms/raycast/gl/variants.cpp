@@ -17,6 +17,7 @@ class ComputeCaster {
  public:
   ComputeCaster(const gl::Device& device, const Options& options, const Settings& knobs, Form form)
       : block_(knobs.extent("block")),
+        rows_(ceil_div(options.scan.detector.y, form == Form::mirrored_planes ? 2 : 1)),
         group_rows_per_command_(ceil_div(rows_per_command(device, options), block_.y)),
         program_(device, "algorithms/raycast/gl/cast.comp", block_, GlStorage::defines(form)) {}
 
@@ -24,7 +25,7 @@ class ComputeCaster {
   [[nodiscard]] std::int64_t most_views() const { return group_rows_per_command_; }
 
   void cast(const gl::Texture& images, int views, bool /*first_pass*/) const {
-    const std::int64_t group_rows = ceil_div(images.extent().y, block_.y);
+    const std::int64_t group_rows = ceil_div(rows_, block_.y);
     const std::int64_t band = group_rows_per_command_ / views;
     images.bind_image(0);
     for (std::int64_t first = 0; first < group_rows; first += band) {
@@ -35,6 +36,7 @@ class ComputeCaster {
 
  private:
   Extent block_;
+  std::int64_t rows_;  // to cast
   std::int64_t group_rows_per_command_;
   gl::ComputeProgram program_;
 };
@@ -124,7 +126,7 @@ std::unique_ptr<Projector> make(gl::Device& device, const Options& options, cons
 
 std::unique_ptr<Projector> make_tuned(gl::Device& device, const Options& options,
                                       const Settings& knobs) {
-  const Form form = GlStorage::slice_pairs_fit(device, options) ? Form::slice_pairs : Form::volume;
+  const Form form = GlStorage::fastest_form(device, options);
   return std::make_unique<GlProjector<ComputeCaster>>(device, options, knobs, form);
 }
 
@@ -140,7 +142,7 @@ Variants<Projector> Projector::gl_variants() {
       make_variant({"plain", "A compute shader with one fetch of a 3D texture per sample", knobs,
                     kTextureTolerance},
                    make<ComputeCaster>),
-      make_variant({"tuned", "A compute shader with one bilinear fetch of two floats per sample",
+      make_variant({"tuned", "One bilinear fetch of two floats per sample, or per two in slices",
                     repacking, kTextureTolerance},
                    make_tuned),
   };

@@ -41,7 +41,7 @@ void main() {
   float share = 0;
   if (on_detector && chord.span > 0) {
     March march = march_in_steps(chord);
-    if (lane == 0 || lane < march.last_index) share = integrate(share_of(march, lane, LANES));
+    if (lane == 0 || lane < march.last_index) share = integrate(share_of(march, lane, LANES), 0);
   }
   float integral = add_lanes(share, lane);
   if (!on_detector || lane != 0) return;
