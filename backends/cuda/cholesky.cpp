@@ -77,6 +77,13 @@ void Cholesky::solve(double2* system, int right_sides) const {
                "solve equations");
 }
 
+void Cholesky::load_kernels(double2* system, int right_sides) {
+  const std::size_t entries = static_cast<std::size_t>(unknowns_) * (unknowns_ + right_sides);
+  check(cudaMemset(system, 0, entries * sizeof(double2)), "clear a buffer");
+  solve(system, right_sides);
+  outcomes_.zero();
+}
+
 void Cholesky::require_solved() const {
   std::array<int, 2> outcomes{};
   outcomes_.download(outcomes);

@@ -16,6 +16,9 @@ class Cholesky {
   // `system` has columns of so many unknowns: the matrix's, of which the lower triangle is read,
   // and then the right-hand sides, which become the solutions.
   void solve(double2* system, int right_sides) const;
+  // cuSOLVER loads each kernel when it first needs it. This has it do so now, with `system` as
+  // room.
+  void load_kernels(double2* system, int right_sides);
   // Waits for the device, and throws if the last matrix was not positive definite.
   void require_solved() const;
 

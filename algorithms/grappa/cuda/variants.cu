@@ -94,7 +94,9 @@ class CudaReconstructor final : public Reconstructor {
         kept_(device, options.most_lines(), "the sampling"),
         system_(device, options.most_entries(), "GRAPPA's equations"),
         weights_(device, options.sources() * options.most_targets(), "GRAPPA's weights"),
-        image_(device, options.size.x * options.size.y, "the image") {}
+        image_(device, options.size.x * options.size.y, "the image") {
+    cholesky_.load_kernels(system_.as<double2>(), static_cast<int>(options.most_targets()));
+  }
 
  private:
   [[nodiscard]] Slice slice_for(const Plan& plan) const {
