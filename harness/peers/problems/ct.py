@@ -1,5 +1,6 @@
 """Soft balls, whose line integrals have a closed form. Lengths are in mm."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,12 +74,17 @@ def scan_of(geometry: Geometry) -> Array:
     j, i = centred(geometry.columns), centred(geometry.rows)[:, None]
     ray_squares = SDD**2 + geometry.pixel**2 * (i**2 + j**2)
     scan = np.zeros((geometry.views, geometry.rows, geometry.columns), np.float32)
-    for image, (source, middle, u, v) in zip(scan, geometry.vectors(), strict=True):
+
+    def draw(image: Array, vectors: Array) -> None:
+        source, middle, u, v = vectors
         for centre, radius, peak in BALLS:
             to_ball = centre - source
             along = to_ball @ (middle - source) + (to_ball @ u) * j + (to_ball @ v) * i
             squares = np.maximum(radius**2 - to_ball @ to_ball + along**2 / ray_squares, 0)
             image += 4 * peak / (3 * radius**2) * squares * np.sqrt(squares)
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(draw, scan, geometry.vectors()))
     return scan
 
 
