@@ -91,6 +91,18 @@ Orbit fit_orbit(const Scan& scan) {
   return orbit;
 }
 
+bool has_opposite_halves(const Scan& scan, const Grid& grid) {
+  const auto gap = [](Vec3d a, Vec3d b) { return length(a * Vec3d{-1, -1, 1} - b); };
+  const auto are_opposite = [&](const View& a, const View& b) {
+    const double edges = static_cast<double>(scan.detector.x) * gap(a.u, b.u) +
+                         static_cast<double>(scan.detector.y) * gap(a.v, b.v);
+    return gap(a.source, b.source) + gap(a.centre, b.centre) + edges <=
+           1e-5 * smallest(grid.voxel_mm);
+  };
+  const auto middle = scan.views.begin() + std::ssize(scan.views) / 2;
+  return std::equal(scan.views.begin(), middle, middle, scan.views.end(), are_opposite);
+}
+
 Interval clip(const Segment& ray, const Grid& grid) {
   const Vec3d direction = ray.end - ray.start;
   Interval inside{0, 1};

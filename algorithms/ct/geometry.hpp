@@ -84,6 +84,10 @@ double degrees_of(const View& view);
 // the first view that is off it.
 Orbit fit_orbit(const Scan& scan);
 
+// Whether half a turn about the z axis takes each view of the first half to its like in the second,
+// to within a 100,000th of a voxel.
+bool has_opposite_halves(const Scan& scan, const Grid& grid);
+
 // The part of `ray` inside the grid's outer faces.
 Interval clip(const Segment& ray, const Grid& grid);
 

@@ -52,7 +52,6 @@ void Projector::project(std::int64_t first_view, std::span<float> out, StageCloc
 std::int64_t views_per_batch(const Device& device, const Options& options) {
   constexpr std::int64_t kBatchBytes = 256 * kMebibyte;
   constexpr std::int64_t kMostViews = 1024;
-  constexpr std::int64_t kFanBytes = sizeof(RayFan<float>);
   const std::int64_t image_bytes = options.scan.detector.count() * kFloatBytes;
   const std::int64_t wanted = std::min(kBatchBytes / image_bytes, std::ssize(options.scan.views));
   const std::int64_t fitting = device.memory_left() / (image_bytes + kFanBytes);

@@ -10,6 +10,8 @@
 
 namespace triptych::raycast {
 
+inline constexpr std::int64_t kFanBytes = sizeof(RayFan<float>);
+
 // For float and double. Both are worked out in double.
 template <class Real>
 Scene<Real> make_scene(const Options& options);

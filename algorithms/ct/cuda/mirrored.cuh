@@ -1,4 +1,5 @@
-// A circular orbit is symmetric about z = 0, so one fetch of two floats can serve both sides.
+// A circular orbit is symmetric about z = 0, so one fetch of two floats can serve both sides. If it
+// also has each view's opposite, one fetch of four float16 can serve both sides of both.
 #pragma once
 
 namespace triptych::ct {
@@ -13,6 +14,19 @@ struct Mirrored {
   }
   friend __device__ Mirrored operator*(float factor, Mirrored a) {
     return {factor * a.own, factor * a.mirror};
+  }
+};
+
+// The same again half a turn about the z axis away.
+struct Opposed {
+  Mirrored near;
+  Mirrored far;
+
+  friend __device__ Opposed operator+(Opposed a, Opposed b) {
+    return {a.near + b.near, a.far + b.far};
+  }
+  friend __device__ Opposed operator*(float factor, Opposed a) {
+    return {factor * a.near, factor * a.far};
   }
 };
 

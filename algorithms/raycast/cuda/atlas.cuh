@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "algorithms/raycast/cuda/projector.cuh"
+#include "algorithms/raycast/cuda/caster.cuh"
 #include "backends/cuda/texture.hpp"
 
 namespace triptych::raycast {

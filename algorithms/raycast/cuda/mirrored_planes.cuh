@@ -39,10 +39,13 @@ struct MirroredPlanes {
 
   static Extent extent(const Extent& size) { return mirrored_planes_extent(size); }
 
+  // The x and y of a texel's voxels.
+  static __device__ int2 line_of(const LinearVolume& volume, int across, int layer) {
+    return layer < volume.size.x ? int2{layer, across} : int2{across, layer - volume.size.x};
+  }
+
   static __device__ float2 texel(const LinearVolume& volume, int across, int z, int layer) {
-    const bool x_plane = layer < volume.size.x;
-    const int x = x_plane ? layer : across;
-    const int y = x_plane ? across : layer - volume.size.x;
+    const auto [x, y] = line_of(volume, across, layer);
     return {volume.at(x, y, z), volume.mirror_of(x, y, z)};
   }
 

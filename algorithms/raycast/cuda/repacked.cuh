@@ -4,7 +4,8 @@
 // texel(volume, x, y, layer), and a sampler(texture, volume).
 #pragma once
 
-#include "algorithms/raycast/cuda/projector.cuh"
+#include "algorithms/raycast/cuda/caster.cuh"
+#include "backends/cuda/buffer.hpp"
 #include "backends/cuda/peak.hpp"
 #include "backends/cuda/texture.hpp"
 
@@ -42,11 +43,12 @@ class Repacked {
   static constexpr const char* kNote = Packing::kNote;
   static constexpr Cost kCost = Packing::kCost;
 
-  // Whether the device has such a texture, and room for it beside the upload and one view.
-  static bool fits(const cuda::Device& device, const Options& options) {
+  // Whether the device has such a texture, and room for it beside the upload and so many views.
+  static bool fits(const cuda::Device& device, const Options& options, std::int64_t views = 1) {
     const Extent extent = Packing::extent(options.grid.size);
-    const std::int64_t floats = options.grid.size.count() + options.scan.detector.count();
-    const std::int64_t bytes = extent.count() * Packing::kFormat.bytes() + floats * kFloatBytes;
+    const std::int64_t floats = options.grid.size.count() + views * options.scan.detector.count();
+    const std::int64_t bytes =
+        extent.count() * Packing::kFormat.bytes() + floats * kFloatBytes + views * kFanBytes;
     return extent.fits_in(device.limits().texture_layers) &&
            bytes + kMebibyte <= device.memory_left();
   }

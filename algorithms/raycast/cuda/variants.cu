@@ -3,6 +3,8 @@
 #include "algorithms/raycast/cuda/atlas.cuh"
 #include "algorithms/raycast/cuda/half_pairs.cuh"
 #include "algorithms/raycast/cuda/mirrored_planes.cuh"
+#include "algorithms/raycast/cuda/opposed_planes.cuh"
+#include "algorithms/raycast/cuda/projectors.cuh"
 #include "algorithms/raycast/cuda/slice_pairs.cuh"
 #include "algorithms/raycast/cuda/volume_texture.cuh"
 
@@ -12,7 +14,7 @@ namespace {
 template <class Storage>
 std::unique_ptr<Projector> make(cuda::Device& device, const Options& options,
                                 const Settings& knobs) {
-  return std::make_unique<CudaProjector<Storage>>(device, options, knobs);
+  return std::make_unique<BatchProjector<Storage>>(device, options, knobs);
 }
 
 std::unique_ptr<Projector> make_tuned(cuda::Device& device, const Options& options,
@@ -28,6 +30,10 @@ std::unique_ptr<Projector> make_tuned(cuda::Device& device, const Options& optio
 
 std::unique_ptr<Projector> make_half(cuda::Device& device, const Options& options,
                                      const Settings& knobs) {
+  if (suits_mirrored_planes(options) && ct::has_opposite_halves(options.scan, options.grid) &&
+      Repacked<OpposedPlanes>::fits(device, options, std::ssize(options.scan.views))) {
+    return std::make_unique<OpposedProjector<Repacked<OpposedPlanes>>>(device, options, knobs);
+  }
   if (is_mirror_symmetric(options)) {
     return make<Repacked<MirroredHalfPairs>>(device, options, knobs);
   }
@@ -50,9 +56,10 @@ Variants<Projector> Projector::cuda_variants() {
       make_variant({"tuned", "One bilinear fetch of two floats per sample, or per two in slices",
                     repacking, kTextureTolerance},
                    make_tuned),
-      make_variant({"half", "float16 texels, which on a symmetric scan serve two rays at once",
-                    repacking, kHalfTolerance},
-                   make_half),
+      make_variant(
+          {"half", "float16 texels, which on a symmetric scan serve two or four rays at once",
+           repacking, kHalfTolerance},
+          make_half),
   };
 }
 

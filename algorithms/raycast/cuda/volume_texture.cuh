@@ -2,7 +2,7 @@
 // axes in the time of two bilinear ones.
 #pragma once
 
-#include "algorithms/raycast/cuda/projector.cuh"
+#include "algorithms/raycast/cuda/caster.cuh"
 #include "backends/cuda/texture.hpp"
 
 namespace triptych::raycast {

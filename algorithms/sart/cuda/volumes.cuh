@@ -4,6 +4,7 @@
 #include "algorithms/backproject/cuda/kernels.cuh"
 #include "algorithms/raycast/cuda/atlas.cuh"
 #include "algorithms/raycast/cuda/volume_texture.cuh"
+#include "backends/cuda/buffer.hpp"
 
 namespace triptych::sart {
 

@@ -27,6 +27,17 @@ TEST(Orbit, FollowsAstrasAxesExactlyAtRightAngles) {
   EXPECT_THAT(parts(view.v), ElementsAre(0, 0, 3));
 }
 
+TEST(Geometry, OnlyAnEvenNumberOfViewsAroundAWholeCircleHasOppositeHalves) {
+  const auto is_opposed = [](const Settings& typed) {
+    const Geometry geometry = resolve(typed);
+    return has_opposite_halves(geometry.scan, geometry.grid);
+  };
+  EXPECT_TRUE(is_opposed({{"projections", "414"}, {"offset-u", "3"}}));
+  EXPECT_FALSE(is_opposed({{"projections", "413"}}));
+  EXPECT_FALSE(is_opposed({{"projections", "1"}}));
+  EXPECT_FALSE(is_opposed({{"projections", "414"}, {"arc", "359.99"}}));
+}
+
 TEST(Geometry, EveryNearRayHitsTheCubeAndOuterFarOnesMiss) {
   const auto count_misses = [](const std::string& view) {
     const Geometry geometry = resolve({{"size", "512"}, {"detector", "32"}, {"view", view}});

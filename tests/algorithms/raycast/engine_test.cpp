@@ -10,10 +10,11 @@
 namespace triptych::raycast {
 namespace {
 
-Options orbit_of(int views) {
+Options orbit_of(int views, double degrees_apart = 37) {
   const ct::Orbit orbit{.sod = 60, .sdd = 100, .pixel_u = 1.3, .pixel_v = 1.1};
   Options options{{{19, 14, 11}, {1, 1.2, 1.6}}, {{27, 22}}};
-  for (int view = 0; view < views; ++view) options.scan.views.push_back(orbit.view_at(37.0 * view));
+  for (int view = 0; view < views; ++view)
+    options.scan.views.push_back(orbit.view_at(degrees_apart * view));
   return options;
 }
 
@@ -43,6 +44,13 @@ TEST_P(EveryCaster, DoesNotMistakeANearSymmetryForOne) {
   }
 }
 
+TEST_P(EveryCaster, TakesViewsThatAreOppositeOrNearlySo) {
+  for (const double degrees_apart : {60.0, 60.5}) {
+    const Options options = orbit_of(6, degrees_apart);
+    expect_reference(options, noise(options.grid.size));
+  }
+}
+
 TEST_P(EveryCaster, TakesValuesOfAnyMagnitude) {
   const Options options = orbit_of(2);
   for (const float scale : {1e-20F, -3000.0F, 1e20F}) {
@@ -59,7 +67,8 @@ TEST_P(EveryCaster, WorksInBatchesUnderAMemoryLimit) {
 }
 
 TEST_P(EveryCaster, ProjectsAnyViewsOfTheLatestVolume) {
-  const Options options = orbit_of(5);
+  Options options = orbit_of(6, 60);
+  options.sampling = Sampling::slices;
   const std::vector<float> volume = noise(options.grid.size);
   const std::vector<float> all = project(options, volume);
   const std::int64_t pixels = options.scan.detector.count();
@@ -72,9 +81,9 @@ TEST_P(EveryCaster, ProjectsAnyViewsOfTheLatestVolume) {
   projector->load(earlier, clock);
   projector->project(0, some, clock);
   projector->load(volume, clock);
-  projector->project(3, some, clock);
-  EXPECT_EQ(some, std::vector(all.begin() + 3 * pixels, all.end()));
-  EXPECT_THAT(error_of([&] { projector->project(4, some, clock); }), HasSubstr("whole views"));
+  projector->project(4, some, clock);
+  EXPECT_EQ(some, std::vector(all.begin() + 4 * pixels, all.end()));
+  EXPECT_THAT(error_of([&] { projector->project(5, some, clock); }), HasSubstr("whole views"));
 }
 
 TEST_P(EveryCaster, ReachesPastVoxel2To31OrNamesItsLimit) {

@@ -1,4 +1,4 @@
-// The ray casting kernel, one thread per ray, and the engine around it. The variants differ in
+// The ray casting kernel, one thread per ray, and its launch. The variants differ in
 // their Storage: how the volume lies in texture memory, and so what a sample costs.
 //
 // A Storage has a constructor from a device, the options and the knobs, load(volume, clock), a
@@ -9,12 +9,12 @@
 
 #include "algorithms/ct/cuda/mirrored.cuh"
 #include "algorithms/raycast/rays.hpp"
-#include "backends/cuda/buffer.hpp"
 #include "backends/cuda/launch.cuh"
 
 namespace triptych::raycast {
 
 using ct::Mirrored;
+using ct::Opposed;
 
 // What a sampler is like unless it says otherwise.
 struct BasicSampler {
@@ -26,7 +26,7 @@ struct BasicSampler {
 };
 
 template <class Sampler>
-inline constexpr bool kIsMirrored = std::is_same_v<typename Sampler::Value, Mirrored>;
+inline constexpr bool kIsMirrored = !std::is_same_v<typename Sampler::Value, float>;
 
 // A mirrored sampler serves two rows at once.
 template <class Sampler>
@@ -69,11 +69,31 @@ __device__ uint2 place_in_block() {
   return {thread / 4 * 2 + thread % 2, threadIdx.y / 2 * 2 + thread / 2 % 2};
 }
 
+// Where a ray's integral goes, and those of the rays that it stands for.
+struct Pixel {
+  float* own;
+  std::ptrdiff_t to_mirror;
+  std::ptrdiff_t to_opposite;
+
+  __device__ void store(float integral) const { *own = integral; }
+
+  __device__ void store(Mirrored integrals, std::ptrdiff_t offset = 0) const {
+    own[offset + to_mirror] = integrals.mirror;
+    own[offset] = integrals.own;
+  }
+
+  __device__ void store(Opposed integrals) const {
+    store(integrals.near);
+    store(integrals.far, to_opposite);
+  }
+};
+
 // The grid runs through a band of rows in every view before it starts the next band, so the rays
 // in flight share a slab of the volume that stays in cache.
 template <class Sampler>
 __global__ void cast_rays(Sampler sampler, Scene<float> scene,
-                          const RayFan<float>* __restrict__ fans, float* __restrict__ out) {
+                          const RayFan<float>* __restrict__ fans, float* __restrict__ out,
+                          std::ptrdiff_t to_opposite) {
   const uint2 place = place_in_block<Sampler::kWantsQuads>();
   const int column = blockIdx.x * blockDim.x + place.x;
   int row = blockIdx.z * blockDim.y + place.y;
@@ -84,31 +104,33 @@ __global__ void cast_rays(Sampler sampler, Scene<float> scene,
   const auto integral = integrate(sampler, sampler.adapt(plan_march(scene, fan, column, row)));
 
   float* image = out + std::size_t{blockIdx.y} * scene.rows * scene.columns;
-  if constexpr (kIsMirrored<Sampler>) {
-    image[(scene.rows - 1 - row) * scene.columns + column] = integral.mirror;
-    image[row * scene.columns + column] = integral.own;
-  } else {
-    image[row * scene.columns + column] = integral;
-  }
+  const int to_mirror = (scene.rows - 1 - 2 * row) * scene.columns;
+  Pixel{image + row * scene.columns + column, to_mirror, to_opposite}.store(integral);
 }
 
 template <class Storage>
-class CudaProjector final : public Projector {
+class Caster {
  public:
-  CudaProjector(cuda::Device& device, const Options& options, const Settings& knobs)
-      : Projector(options),
-        scene_(make_scene<float>(options)),
+  Caster(cuda::Device& device, const Options& options, const Settings& knobs)
+      : scene_(make_scene<float>(options)),
         block_(knobs.extent("block")),
         storage_(device, options, knobs),
         batch_views_(views_per_batch(device, options)),
-        fans_(device, batch_views_, "the views' geometry"),
-        images_(device, batch_views_ * options.scan.detector.count(), "a batch of projections") {
+        to_opposite_(options.scan.ray_count() / 2) {
     cuda::load_kernel(device, cast_rays<Sampler>, block_);
     require_within(grid(batch_views_), device.limits().grid, "a grid");
   }
 
-  [[nodiscard]] std::string note() const override { return Storage::kNote; }
-  [[nodiscard]] Cost cost() const override { return Storage::kCost; }
+  [[nodiscard]] std::int64_t batch_views() const { return batch_views_; }
+
+  void load(std::span<const float> volume, StageClock& clock) { storage_.load(volume, clock); }
+
+  // Up to a batch of views. Any opposites go half the scan further on.
+  void cast(const RayFan<float>* fans, std::int64_t views, float* images) const {
+    cast_rays<<<cuda::to_dim3(grid(views)), cuda::to_dim3(block_)>>>(storage_.sampler(), scene_,
+                                                                     fans, images, to_opposite_);
+    cuda::check_launch();
+  }
 
  private:
   using Sampler = decltype(std::declval<Storage>().sampler());
@@ -118,28 +140,11 @@ class CudaProjector final : public Projector {
             ceil_div(rows_to_cast<Sampler>(scene_.rows), block_.y)};
   }
 
-  void store(std::span<const float> volume, StageClock& clock) override {
-    storage_.load(volume, clock);
-  }
-
-  [[nodiscard]] std::int64_t batch_views() const override { return batch_views_; }
-
-  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
-    clock.upload([&] { fans_.upload(make_fans<float>(options().grid, views)); });
-    clock.compute([&] {
-      cast_rays<<<cuda::to_dim3(grid(std::ssize(views))), cuda::to_dim3(block_)>>>(
-          storage_.sampler(), scene_, fans_.data(), images_.data());
-      cuda::check_launch();
-    });
-    clock.download([&] { images_.download(out); });
-  }
-
   Scene<float> scene_;
   Extent block_;
   Storage storage_;
   std::int64_t batch_views_;
-  cuda::Buffer<RayFan<float>> fans_;
-  cuda::Buffer<float> images_;
+  std::int64_t to_opposite_;
 };
 
 }  // namespace triptych::raycast
