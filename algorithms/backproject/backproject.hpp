@@ -43,6 +43,13 @@ constexpr std::int64_t mirrored_rows(std::int64_t rows) {
   return rows / 2 + 1;
 }
 
+// Which voxels one fetch serves. The values count them.
+enum class Sharing : std::uint8_t {
+  none = 1,
+  mirrored = 2,  // also the mirror image in z = 0
+  opposed = 4,   // and both again half a turn away, from the opposite view
+};
+
 enum class Design : std::uint8_t {
   brute_force,  // a pass for each view, and the whole matrix product for each voxel
   incremental,  // a pass for each view, and the product's x and y terms once for each line along z

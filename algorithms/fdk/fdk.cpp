@@ -78,6 +78,10 @@ std::vector<Settings> examples() {
   }
   examples.push_back(examples.front().with(
       {{"size", "21x17x40"}, {"detector", "29x67"}, {"memory-limit", "70K"}}));
+  // Views with their opposites, in more than one batch.
+  examples.push_back(examples.front().with({{"projections", "38"}, {"offset-u", "1.1"}}));
+  examples.push_back(
+      examples.front().with({{"projections", "2"}, {"size", "20x18x34"}, {"detector", "30x64"}}));
   // Rows for each longer FFT in shared memory, and some that are too long for it.
   for (const char* detector : {"129x13", "301x24", "1024x80", "1031x81", "2051x161"})
     examples.push_back(examples.front().with({{"size", "40x31x3"}, {"detector", detector}}));

@@ -51,6 +51,7 @@ class Reconstructor : public BasicEngine {
     Strips views;
     std::span<const float> weights;  // [view][column]
     std::span<const backproject::ViewMatrix> matrices;
+    const Batch* opposite = nullptr;  // if the sharing is opposed
   };
 
   // `plan` comes from make_plan().
@@ -68,7 +69,7 @@ class Reconstructor : public BasicEngine {
   virtual void back_project(const Batch& batch) = 0;
   // From the slab's own first slice on.
   virtual void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) = 0;
-  [[nodiscard]] virtual bool is_mirrored() const { return false; }
+  [[nodiscard]] virtual backproject::Sharing sharing() const { return backproject::Sharing::none; }
 
   void compute_slab(const backproject::Window& window, StageClock& clock);
 
@@ -82,6 +83,8 @@ class Reconstructor : public BasicEngine {
 
 // Whether a batched back-projector can take a voxel and its mirror image in z = 0 from one fetch.
 bool can_mirror(const Options& options, const Plan& plan);
+// Whether it can also take each view together with its opposite.
+bool can_oppose(const Options& options, const Plan& plan);
 
 Algorithm algorithm();
 

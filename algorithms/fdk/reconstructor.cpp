@@ -8,6 +8,8 @@
 namespace triptych::fdk {
 namespace {
 
+using backproject::Sharing;
+
 backproject::Setup setup_for(const Options& options, const Plan& plan, backproject::Design design) {
   return {.design = design,
           .volume = plan.slab,
@@ -52,15 +54,22 @@ void Reconstructor::compute_slab(const backproject::Window& window, StageClock& 
   const std::int64_t band_start = window.first_row * columns;
   const auto matrices = backproject::make_matrices(options_.grid, options_.scan(), window);
 
+  const auto batch_of = [&](std::int64_t first, std::int64_t count) {
+    return Batch{.views = {&scan_[first * pixels + band_start], plan_.band.count(), pixels, count},
+                 .weights = tables_.view_weights.values().subspan(first * columns, count * columns),
+                 .matrices = std::span(matrices).subspan(first, count)};
+  };
+  const std::int64_t halves = sharing() == Sharing::opposed ? 2 : 1;
+  const std::int64_t end = options_.view_count() / halves;
+
   slab_held_.reset();
   start_slab(tables_.cosines.values().subspan(band_start, plan_.band.count()), clock);
   clock.linear_share([&] {
-    for (std::int64_t first = 0; first < options_.view_count(); first += plan_.batch_views) {
-      const std::int64_t count = std::min(plan_.batch_views, options_.view_count() - first);
-      const Batch batch{
-          .views = {&scan_[first * pixels + band_start], plan_.band.count(), pixels, count},
-          .weights = tables_.view_weights.values().subspan(first * columns, count * columns),
-          .matrices = std::span(matrices).subspan(first, count)};
+    for (std::int64_t first = 0; first < end; first += plan_.batch_views / halves) {
+      const std::int64_t count = std::min(plan_.batch_views / halves, end - first);
+      const Batch opposite = halves == 2 ? batch_of(end + first, count) : Batch{};
+      Batch batch = batch_of(first, count);
+      if (halves == 2) batch.opposite = &opposite;
       upload(batch, clock);
       clock.compute([&] {
         clock.part(kFilterStage, [&] { filter(batch); });
@@ -73,7 +82,10 @@ void Reconstructor::compute_slab(const backproject::Window& window, StageClock& 
 
 std::string Reconstructor::note() const {
   const std::int64_t slabs = ceil_div(options_.grid.size.z, plan_.slab.z);
-  return join({is_mirrored() ? "mirrored" : "", slabs > 1 ? counted(slabs, "slab") : ""}, ", ");
+  return join(
+      {sharing() != Sharing::none ? "mirrored" : "", sharing() == Sharing::opposed ? "opposed" : "",
+       slabs > 1 ? counted(slabs, "slab") : ""},
+      ", ");
 }
 
 // An FFT of n points counts as 5 n log₂ n operations, and takes two rows there and back.
@@ -85,7 +97,7 @@ Demands Reconstructor::demands() const {
   Amounts back = backproject::demands_of(setup_, static_cast<double>(plan_.slab.count()), views,
                                          plan_.batch_views);
   for (auto& [resource, amount] : back) amount *= slabs;
-  if (is_mirrored()) back[Resource::bilinear] /= 2;
+  back[Resource::bilinear] /= static_cast<int>(sharing());
   return {{backproject::kStage, back},
           {kFilterStage,
            {{Resource::memory, 2 * kFloatBytes * rows * static_cast<double>(plan_.band.x)},
@@ -99,6 +111,11 @@ bool can_mirror(const Options& options, const Plan& plan) {
       options.orbit.offset_v == 0 && 2 * first_row + plan.band.y == options.detector.y;
   return whole && centred && options.orbit.pixel_v > 0 &&
          setup_for(options, plan, backproject::Design::batched).in_runs();
+}
+
+bool can_oppose(const Options& options, const Plan& plan) {
+  return can_mirror(options, plan) && plan.filters_at_once() &&
+         ct::has_opposite_halves(options.scan(), options.grid);
 }
 
 }  // namespace triptych::fdk

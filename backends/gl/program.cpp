@@ -147,4 +147,8 @@ void FragmentProgram::draw(const Viewport& viewport) const {
   check("draw with a fragment shader");
 }
 
+void barrier() {
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
 }  // namespace triptych::gl

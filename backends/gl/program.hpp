@@ -73,8 +73,6 @@ class FragmentProgram : public Program {
 };
 
 // Makes what shaders have written visible to everything after.
-inline void barrier() {
-  glMemoryBarrier(GL_ALL_BARRIER_BITS);
-}
+void barrier();
 
 }  // namespace triptych::gl

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "algorithms/backproject/cuda/kernels.cuh"
+#include "algorithms/backproject/cuda/opposed.cuh"
 #include "backends/cuda/launch.cuh"
 
 namespace triptych::backproject {
@@ -14,7 +15,8 @@ class CudaBackProjector {
  public:
   CudaBackProjector(cuda::Device& device, const Setup& setup, const Extent& block)
       : setup_(setup),
-        threads_{setup.volume.x, setup.volume.y, threads_per_line(setup)},
+        threads_{setup.volume.x, ceil_div(setup.volume.y, kOpposed ? 2 : 1),
+                 threads_per_line(setup)},
         kernel_(device, choose_kernel(setup), block, kStage) {
     require_within({1, ceil_div(threads_.y, block.y), threads_.z}, device.limits().grid, "a grid");
   }
@@ -33,6 +35,8 @@ class CudaBackProjector {
   }
 
  private:
+  static constexpr bool kOpposed = Images::kSharing == Sharing::opposed;
+
   using Function = void (*)(Images, Voxels, KernelPass);
   using Line = LineOf<Voxels, typename Images::Value>;
 
@@ -41,7 +45,11 @@ class CudaBackProjector {
       if (setup.design == Design::incremental) return add_to_lines<Images, Voxels>;
       if (!setup.in_runs()) return add_to_voxels<Images, Voxels>;
     }
-    return add_to_runs<Images, Voxels>;
+    if constexpr (kOpposed) {
+      return add_to_opposed_runs<Voxels>;
+    } else {
+      return add_to_runs<Images, Voxels>;
+    }
   }
 
   static std::int64_t threads_per_line(const Setup& setup) {

@@ -41,6 +41,7 @@ struct Float16 {
 template <class Format, bool kMirror>
 struct Images {
   static constexpr bool kMirrored = kMirror;
+  static constexpr Sharing kSharing = kMirrored ? Sharing::mirrored : Sharing::none;
   using Value = std::conditional_t<kMirrored, ct::Mirrored, float>;
 
   static cuda::Texture allocate(cuda::Device& device, const Extent& detector, std::int64_t count) {

@@ -53,8 +53,7 @@ __device__ __forceinline__ void transform_in_groups(OwnPoints& points) {
   }
 }
 
-// The response is even, so either direction may come first. Conjugating inverts the second, and the
-// result is left conjugated.
+// The response is even, so either direction may come first. Conjugating inverts the second.
 template <int kThreads>
 __device__ __forceinline__ void convolve(OwnPoints& points, const float* __restrict__ response) {
   constexpr int kLastRadix = kThreads / kThreadPoints;
@@ -79,14 +78,14 @@ __device__ __forceinline__ void convolve(OwnPoints& points, const float* __restr
   trade(points, row, kLastRadix, kThreads);
   twiddle(points, kThreads);
   points = cuda::inverse_fft(points);
+#pragma unroll
+  for (Phasor& point : points.at) point = conjugate(point);
 }
 
 // The second half of each thread's points is padding.
-template <int kThreads, class Images>
-__global__ __launch_bounds__(kThreads) void filter_rows(RawViews raw, const float* response,
-                                                        Images images) {
-  const int row = blockIdx.x;
-  const int view = blockIdx.y;
+template <int kThreads>
+__device__ __forceinline__ OwnPoints filtered_pair(const RawViews& raw, const float* response,
+                                                   int row, int view) {
   OwnPoints points{};
 #pragma unroll
   for (int i = 0; i < kThreadPoints / 2; ++i) {
@@ -94,10 +93,27 @@ __global__ __launch_bounds__(kThreads) void filter_rows(RawViews raw, const floa
     if (column < raw.columns) points.at[i] = raw.weighted_pair(column, row, view);
   }
   convolve<kThreads>(points, response);
+  return points;
+}
+
+template <int kThreads, class Images>
+__global__ __launch_bounds__(kThreads) void filter_rows(RawViews raw, const float* response,
+                                                        Images images) {
+  constexpr bool kOpposed = Images::kSharing == backproject::Sharing::opposed;
+  const int row = blockIdx.x;
+  const int view = blockIdx.y;
+  const OwnPoints near = filtered_pair<kThreads>(raw, response, row, view);
+  const OwnPoints far =
+      kOpposed ? filtered_pair<kThreads>(raw, response, row, raw.count + view) : near;
 #pragma unroll
   for (int i = 0; i < kThreadPoints / 2; ++i) {
     const int column = i * kThreads + threadIdx.x;
-    if (column < raw.columns) raw.store_pair(images, column, row, view, conjugate(points.at[i]));
+    if (column >= raw.columns) continue;
+    if constexpr (kOpposed) {
+      raw.store_pairs(images, column, row, view, near.at[i], far.at[i]);
+    } else {
+      raw.store_pair(images, column, row, view, near.at[i]);
+    }
   }
 }
 

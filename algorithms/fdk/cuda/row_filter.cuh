@@ -14,7 +14,7 @@ struct RawViews {
   const float* cosines;  // [row][column]
   int columns;
   int rows;
-  int count;
+  int count;  // Any opposite views follow these.
 
   [[nodiscard]] __device__ Phasor weighted_pair(int column, int row, int view) const {
     const float* image = pixels + static_cast<std::size_t>(view) * rows * columns;
@@ -30,6 +30,14 @@ struct RawViews {
                              Phasor pair) const {
     images.store(column, rows - 1 - row, view, pair.im, pair.re);
     images.store(column, row, view, pair.re, pair.im);
+  }
+
+  // Of a view and its opposite.
+  template <class Images>
+  __device__ void store_pairs(const Images& images, int column, int row, int layer, Phasor near,
+                              Phasor far) const {
+    images.store(column, rows - 1 - row, layer, {{near.im, near.re}, {far.im, far.re}});
+    images.store(column, row, layer, {{near.re, near.im}, {far.re, far.im}});
   }
 };
 

@@ -11,7 +11,10 @@ namespace {
 using backproject::Design;
 using backproject::Float16;
 using backproject::Float32;
+using backproject::Images;
 using backproject::LinearVoxels;
+using backproject::OpposedImages;
+using backproject::Sharing;
 
 Plan plan_for(const cuda::Device& device, const Options& options, Design design) {
   const cuda::Device::Limits& limits = device.limits();
@@ -26,12 +29,15 @@ Plan plan_for(const cuda::Device& device, const Options& options, Design design)
 template <class Images>
 std::unique_ptr<RowFilter<Images>> make_filter(cuda::Device& device, const Plan& plan,
                                                const Tables& tables, const Settings& knobs) {
-  if (plan.filters_at_once()) return std::make_unique<FilterAtOnce<Images>>(device, plan, tables);
-  const Extent block = knobs.has("block-filter") ? knobs.extent("block-filter") : Extent{256};
-  return std::make_unique<FilterInSteps<Images>>(device, plan, tables, block);
+  if constexpr (Images::kSharing != Sharing::opposed) {
+    const Extent block = knobs.has("block-filter") ? knobs.extent("block-filter") : Extent{256};
+    if (!plan.filters_at_once())
+      return std::make_unique<FilterInSteps<Images>>(device, plan, tables, block);
+  }
+  return std::make_unique<FilterAtOnce<Images>>(device, plan, tables);
 }
 
-template <class Format, bool kMirrored>
+template <class Images>
 class CudaReconstructor final : public Reconstructor {
  public:
   CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs,
@@ -49,8 +55,7 @@ class CudaReconstructor final : public Reconstructor {
   }
 
  private:
-  using Images = backproject::Images<Format, kMirrored>;
-  static constexpr bool kHalf = std::is_same_v<Format, Float16>;
+  static constexpr bool kHalf = std::is_same_v<decltype(Images::format), Float16>;
 
   [[nodiscard]] Images images() const {
     if constexpr (kHalf) {
@@ -60,7 +65,7 @@ class CudaReconstructor final : public Reconstructor {
     }
   }
 
-  [[nodiscard]] bool is_mirrored() const override { return kMirrored; }
+  [[nodiscard]] Sharing sharing() const override { return Images::kSharing; }
 
   void start_slab(std::span<const float> cosines, StageClock& clock) override {
     clock.upload([&] { cosines_.queue_upload(cosines); });
@@ -68,9 +73,14 @@ class CudaReconstructor final : public Reconstructor {
   }
 
   void upload(const Batch& batch, StageClock& clock) override {
+    const auto append = [&](const auto& part_of) {
+      const float* start = conveyor_.append(part_of(batch));
+      if (batch.opposite != nullptr) conveyor_.append(part_of(*batch.opposite));
+      return start;
+    };
     const auto copy = [&] {
-      raw_ = {.pixels = conveyor_.append(batch.views),
-              .weights = conveyor_.append(Strips::of(batch.weights)),
+      raw_ = {.pixels = append([](const Batch& half) { return half.views; }),
+              .weights = append([](const Batch& half) { return Strips::of(half.weights); }),
               .cosines = cosines_.data(),
               .columns = static_cast<int>(plan().band.x),
               .rows = static_cast<int>(plan().band.y),
@@ -80,7 +90,8 @@ class CudaReconstructor final : public Reconstructor {
   }
 
   void filter(const Batch& batch) override {
-    if constexpr (kHalf) peak_.find(raw_.pixels, batch.views.total());
+    if constexpr (kHalf)
+      peak_.find(raw_.pixels, (batch.opposite != nullptr ? 2 : 1) * batch.views.total());
     row_filter_->filter(raw_, images());
   }
 
@@ -107,10 +118,16 @@ template <Design kDesign, class Format = Float32>
 std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options,
                                     const Settings& knobs) {
   const Plan plan = plan_for(device, options, kDesign);
-  if (kDesign == Design::batched && can_mirror(options, plan)) {
-    return std::make_unique<CudaReconstructor<Format, true>>(device, options, knobs, plan, kDesign);
+  if (std::is_same_v<Format, Float16> && can_oppose(options, plan)) {
+    return std::make_unique<CudaReconstructor<OpposedImages>>(device, options, knobs, plan,
+                                                              kDesign);
   }
-  return std::make_unique<CudaReconstructor<Format, false>>(device, options, knobs, plan, kDesign);
+  if (kDesign == Design::batched && can_mirror(options, plan)) {
+    return std::make_unique<CudaReconstructor<Images<Format, true>>>(device, options, knobs, plan,
+                                                                     kDesign);
+  }
+  return std::make_unique<CudaReconstructor<Images<Format, false>>>(device, options, knobs, plan,
+                                                                    kDesign);
 }
 
 }  // namespace
@@ -131,7 +148,10 @@ Variants<Reconstructor> Reconstructor::cuda_variants() {
                     {block},
                     kTextureTolerance},
                    make<Design::batched>),
-      make_variant({"half", "The same from float16 texels", {block}, kHalfTolerance},
+      make_variant({"half",
+                    "The same from float16 texels, with four voxels per fetch",
+                    {block},
+                    kHalfTolerance},
                    make<Design::batched, Float16>),
   };
 }

@@ -9,6 +9,7 @@ namespace {
 using backproject::ComputeBackProjector;
 using backproject::Design;
 using backproject::FragmentBackProjector;
+using backproject::Sharing;
 using Shape = gl::Texture::Shape;
 
 Plan plan_for(const gl::Device& device, const Options& options) {
@@ -42,7 +43,9 @@ class GlReconstructor final : public Reconstructor {
     return {band.x, mirrored_ ? backproject::mirrored_rows(band.y) : band.y, plan().batch_views};
   }
 
-  [[nodiscard]] bool is_mirrored() const override { return mirrored_; }
+  [[nodiscard]] Sharing sharing() const override {
+    return mirrored_ ? Sharing::mirrored : Sharing::none;
+  }
 
   void start_slab(std::span<const float> cosines, StageClock& clock) override {
     clock.upload([&] { row_filter_.set_cosines(cosines); });
