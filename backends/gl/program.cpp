@@ -109,14 +109,14 @@ ComputeProgram::ComputeProgram(const Device& device, const std::string& path,
       work_group_(work_group),
       group_count_limit_(device.limits().work_group_count) {}
 
-void ComputeProgram::dispatch(const Extent& invocations) const {
+void ComputeProgram::dispatch(const Extent& invocations, Submit submit) const {
   const Extent groups{ceil_div(invocations.x, work_group_.x),
                       ceil_div(invocations.y, work_group_.y),
                       ceil_div(invocations.z, work_group_.z)};
   require_within(groups, group_count_limit_, "a grid");
   use();
   glDispatchCompute(groups.x, groups.y, groups.z);
-  glFlush();  // Each command is its own submission, as the driver's watchdog times those.
+  if (submit == Submit::at_once) glFlush();
   check("dispatch a compute shader");
 }
 

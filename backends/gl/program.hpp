@@ -33,6 +33,9 @@ class Program {
   ProgramName name_;
 };
 
+// A driver's watchdog times each submission, but submitting takes longer than a brief shader does.
+enum class Submit : std::uint8_t { at_once, with_later_work };
+
 class ComputeProgram : public Program {
  public:
   // Throws `unsupported` for a work group that the device cannot run.
@@ -40,7 +43,7 @@ class ComputeProgram : public Program {
                  const Defines& defines = {});
 
   // Enough work groups to cover `invocations`.
-  void dispatch(const Extent& invocations) const;
+  void dispatch(const Extent& invocations, Submit submit = Submit::at_once) const;
 
  private:
   Extent work_group_;

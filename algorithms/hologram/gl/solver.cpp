@@ -73,7 +73,7 @@ void GlSolver::add_all(const gl::Buffer<Phasor>& terms, int per_trap) const {
   fields_.bind(kSumsBinding);
   add_all_.set("term_count", per_trap);
   add_all_.set("share", per_trap);
-  add_all_.dispatch({kSmallBlock.x, count()});
+  add_all_.dispatch({kSmallBlock.x, count()}, gl::Submit::with_later_work);
   gl::barrier();
 }
 
@@ -87,7 +87,7 @@ void GlSolver::reweigh(Reweighing reweighing) {
   fields_.bind(kTermsBinding);
   reweigh_.set("damped", static_cast<int>(reweighing.damped));
   reweigh_.set("keeps_phases", static_cast<int>(reweighing.keeps_phases));
-  reweigh_.dispatch({});
+  reweigh_.dispatch({}, gl::Submit::with_later_work);
   gl::barrier();
 }
 

@@ -96,8 +96,16 @@ class GlRegistrar final : public Registrar {
     buffer(schedule().steps[step].target).bind(1);
     const auto& [program, invocations] = dispatches_[step];
     program->set("step_index", static_cast<int>(step));
-    program->dispatch(invocations);
+    program->dispatch(invocations, submit_after(schedule().steps[step].shape.grid.count()));
     gl::barrier();
+  }
+
+  gl::Submit submit_after(std::int64_t pixels) {
+    constexpr std::int64_t kMostUnsubmitted = 1 << 24;
+    unsubmitted_pixels_ += pixels;
+    if (unsubmitted_pixels_ < kMostUnsubmitted) return gl::Submit::with_later_work;
+    unsubmitted_pixels_ = 0;
+    return gl::Submit::at_once;
   }
 
   gl::Device& device_;
@@ -106,6 +114,7 @@ class GlRegistrar final : public Registrar {
   std::vector<gl::Buffer<float>> stores_;
   std::map<gl::Defines, gl::ComputeProgram> programs_;
   std::vector<Dispatch> dispatches_;
+  std::int64_t unsubmitted_pixels_ = 0;
 };
 
 }  // namespace

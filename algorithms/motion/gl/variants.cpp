@@ -87,7 +87,8 @@ class ComputeFilter final : public GlFilter<gl::ComputeProgram> {
   void start(const gl::ComputeProgram& program, const Step& step,
              const gl::Texture& target) override {
     target.bind_image(0);
-    program.dispatch(threads_for(step.kernel, target.extent(), block_));
+    program.dispatch(threads_for(step.kernel, target.extent(), block_),
+                     gl::Submit::with_later_work);
     gl::barrier();
   }
 
