@@ -20,8 +20,8 @@ inline constexpr int kViewsPerPass = 32;
 inline constexpr int kRunLength = 16;
 
 // --block, for a GPU's back-projector.
-inline Knob main_block_knob() {
-  Knob knob = block_knob("16x16");
+inline Knob main_block_knob(const std::string& fallback = "16x16") {
+  Knob knob = block_knob(fallback);
   knob.stage = kStage;
   return knob;
 }
@@ -43,11 +43,11 @@ constexpr std::int64_t mirrored_rows(std::int64_t rows) {
   return rows / 2 + 1;
 }
 
-// Which voxels one fetch serves. The values count them.
+// Which further voxels a fetch serves.
 enum class Sharing : std::uint8_t {
-  none = 1,
-  mirrored = 2,  // also the mirror image in z = 0
-  opposed = 4,   // and both again half a turn away, from the opposite view
+  none,
+  mirrored,  // the mirror image in z = 0
+  opposed,   // that, and both again half a turn away, from the opposite view
 };
 
 enum class Design : std::uint8_t {

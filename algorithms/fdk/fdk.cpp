@@ -79,7 +79,7 @@ std::vector<Settings> examples() {
   examples.push_back(examples.front().with(
       {{"size", "21x17x40"}, {"detector", "29x67"}, {"memory-limit", "70K"}}));
   // Views with their opposites, in more than one batch.
-  examples.push_back(examples.front().with({{"projections", "38"}, {"offset-u", "1.1"}}));
+  examples.push_back(examples.front().with({{"projections", "70"}, {"offset-u", "1.1"}}));
   examples.push_back(
       examples.front().with({{"projections", "2"}, {"size", "20x18x34"}, {"detector", "30x64"}}));
   // Rows for each longer FFT in shared memory, and some that are too long for it.

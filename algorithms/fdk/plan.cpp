@@ -79,7 +79,7 @@ Plan plan_with(const Options& options, std::int64_t depth) {
 bool fit_batch(const Options& options, const Capacity& capacity, Plan& plan) {
   // Smaller batches cost more passes over the volume than further slabs do.
   const std::int64_t least = plan.slab.z > 1 ? 8 : 1;
-  for (std::int64_t views = backproject::kViewsPerPass; views >= least; views /= 2) {
+  for (std::int64_t views = capacity.batch_views; views >= least; views /= 2) {
     plan.batch_views = std::min(views, options.view_count());
     plan.fft = fft_for(plan, capacity);
     const std::int64_t batch_bytes = plan.batch_views * plan.band.count() * kFloatBytes;

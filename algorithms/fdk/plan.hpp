@@ -15,6 +15,7 @@ struct Capacity {
   Extent slab{kAny, kAny, kAny};
   Extent band{kAny, kAny};
   std::int64_t batch_bytes = kAny;  // of the views as they are uploaded
+  std::int64_t batch_views = backproject::kViewsPerPass;
   int batch_copies = 1;             // that the device holds at once, filtered or not
   bool may_filter_at_once = false;  // as passes.hpp describes
 };

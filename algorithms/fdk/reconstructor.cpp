@@ -19,6 +19,11 @@ backproject::Setup setup_for(const Options& options, const Plan& plan, backproje
           .upright = true};
 }
 
+// Of the scan, that a batch takes its views from.
+std::int64_t halves_of(Sharing sharing) {
+  return sharing == Sharing::opposed ? 2 : 1;
+}
+
 }  // namespace
 
 Reconstructor::Reconstructor(Options options, const Plan& plan, backproject::Design design)
@@ -59,7 +64,7 @@ void Reconstructor::compute_slab(const backproject::Window& window, StageClock& 
                  .weights = tables_.view_weights.values().subspan(first * columns, count * columns),
                  .matrices = std::span(matrices).subspan(first, count)};
   };
-  const std::int64_t halves = sharing() == Sharing::opposed ? 2 : 1;
+  const std::int64_t halves = halves_of(sharing());
   const std::int64_t end = options_.view_count() / halves;
 
   slab_held_.reset();
@@ -94,10 +99,13 @@ Demands Reconstructor::demands() const {
   const auto slabs = static_cast<double>(ceil_div(options_.grid.size.z, plan_.slab.z));
   const auto rows = slabs * static_cast<double>(views * plan_.band.y);
   const auto length = static_cast<double>(plan_.fft.length);
-  Amounts back = backproject::demands_of(setup_, static_cast<double>(plan_.slab.count()), views,
-                                         plan_.batch_views);
+  // A view and its opposite are one image to the back-projector, but twice the arithmetic.
+  const std::int64_t halves = halves_of(sharing());
+  Amounts back = backproject::demands_of(setup_, static_cast<double>(plan_.slab.count()),
+                                         views / halves, plan_.batch_views / halves);
   for (auto& [resource, amount] : back) amount *= slabs;
-  back[Resource::bilinear] /= static_cast<int>(sharing());
+  back[Resource::fma] *= static_cast<double>(halves);
+  if (sharing() != Sharing::none) back[Resource::bilinear] /= 2;
   return {{backproject::kStage, back},
           {kFilterStage,
            {{Resource::memory, 2 * kFloatBytes * rows * static_cast<double>(plan_.band.x)},

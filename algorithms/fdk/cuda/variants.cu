@@ -16,11 +16,13 @@ using backproject::LinearVoxels;
 using backproject::OpposedImages;
 using backproject::Sharing;
 
-Plan plan_for(const cuda::Device& device, const Options& options, Design design) {
+Plan plan_for(const cuda::Device& device, const Options& options, Design design,
+              std::int64_t batch_views) {
   const cuda::Device::Limits& limits = device.limits();
   return make_plan(options, {.bytes = device.memory_left(),
                              .slab = limits.grid,
                              .band = limits.texture_layers,
+                             .batch_views = batch_views,
                              .batch_copies = 3,
                              .may_filter_at_once = design == Design::batched});
 }
@@ -114,20 +116,24 @@ class CudaReconstructor final : public Reconstructor {
   RawViews raw_{};
 };
 
+template <class Images>
+std::unique_ptr<Reconstructor> make_with(cuda::Device& device, const Options& options,
+                                         const Settings& knobs, Design design) {
+  const int images_per_layer = Images::kSharing == Sharing::opposed ? 2 : 1;
+  const Plan plan =
+      plan_for(device, options, design, images_per_layer * backproject::kViewsPerPass);
+  return std::make_unique<CudaReconstructor<Images>>(device, options, knobs, plan, design);
+}
+
 template <Design kDesign, class Format = Float32>
 std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options,
                                     const Settings& knobs) {
-  const Plan plan = plan_for(device, options, kDesign);
-  if (std::is_same_v<Format, Float16> && can_oppose(options, plan)) {
-    return std::make_unique<CudaReconstructor<OpposedImages>>(device, options, knobs, plan,
-                                                              kDesign);
-  }
-  if (kDesign == Design::batched && can_mirror(options, plan)) {
-    return std::make_unique<CudaReconstructor<Images<Format, true>>>(device, options, knobs, plan,
-                                                                     kDesign);
-  }
-  return std::make_unique<CudaReconstructor<Images<Format, false>>>(device, options, knobs, plan,
-                                                                    kDesign);
+  const Plan plan = plan_for(device, options, kDesign, backproject::kViewsPerPass);
+  if (std::is_same_v<Format, Float16> && can_oppose(options, plan))
+    return make_with<OpposedImages>(device, options, knobs, kDesign);
+  if (kDesign == Design::batched && can_mirror(options, plan))
+    return make_with<Images<Format, true>>(device, options, knobs, kDesign);
+  return make_with<Images<Format, false>>(device, options, knobs, kDesign);
 }
 
 }  // namespace
@@ -150,7 +156,7 @@ Variants<Reconstructor> Reconstructor::cuda_variants() {
                    make<Design::batched>),
       make_variant({"half",
                     "The same from float16 texels, with four voxels per fetch",
-                    {block},
+                    {backproject::main_block_knob("8x16")},
                     kHalfTolerance},
                    make<Design::batched, Float16>),
   };
