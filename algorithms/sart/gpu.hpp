@@ -17,7 +17,7 @@ inline int lanes_per_ray(backproject::Design design, std::int64_t block_width) {
 inline std::vector<Knob> gpu_knobs(backproject::Design design) {
   const bool shared_rays = design == backproject::Design::batched;
   return {backproject::main_block_knob(),
-          block_knob(shared_rays ? "64x4" : "16x16", kProjectStage)};
+          block_knob(shared_rays ? "64x1" : "16x16", kProjectStage)};
 }
 
 // Leaves zeros in the buffer.

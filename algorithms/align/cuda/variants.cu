@@ -5,7 +5,7 @@ namespace triptych::align {
 
 Variants<Aligner> Aligner::cuda_variants() {
   using cuda::Precision;
-  const Knob resample = block_knob("32x8", kResampleStage);
+  const Knob resample = block_knob("8x16", kResampleStage);
   return {
       make_variant({"plain",
                     "The paper's stages, with cuFFT, and cuBLAS for the peak",

@@ -141,7 +141,7 @@ Variants<Solver> Solver::gl_variants() {
                        make<DirectSolver>),
           make_variant({"tuned",
                         "Products of each axis's phasors, a patch at a time",
-                        {block_knob("16x4")},
+                        {block_knob("8x4")},
                         kTolerance},
                        make<PatchSolver>)};
 }
