@@ -59,6 +59,7 @@ struct Stencil {
   static constexpr int kReach = reach_of(M);
   static constexpr int kWidth = 2 * kReach + 1;
   static constexpr int kRows = tap_count(M, D) / kWidth;
+  static constexpr int kPairs = kFilters<D> / 2;  // of filters
 
   // A filter's tap at −o is the conjugate of that at o. Folded taps are the rows up to the middle
   // one, with the middle tap halved and zeros after it. Each serves the pixels at x − o and x + o.

@@ -9,8 +9,9 @@ namespace triptych::align {
 
 // Lifts a spectrum of norm 1, and what its rounding misses, clear of float16's least values.
 // Products that are stored in float16 must stay below its greatest.
-template <cuda::Precision kPrecision>
-inline constexpr float kFactorScale = kPrecision == cuda::Precision::half ? 128 : 1024;
+constexpr float factor_scale(cuda::Precision precision) {
+  return precision == cuda::Precision::half ? 128 : 1024;
+}
 
 // One of the two factors: [frequency][image][real or imaginary part][ring].
 template <cuda::Precision kPrecision>
@@ -20,8 +21,8 @@ struct FactorSpectra {
   int images;
 
   __device__ void store(int image, int pair, int frequency, RingPair both) const {
-    const Phasor inner = kFactorScale<kPrecision> * both.inner;
-    const Phasor outer = kFactorScale<kPrecision> * both.outer;
+    const Phasor inner = factor_scale(kPrecision) * both.inner;
+    const Phasor outer = factor_scale(kPrecision) * both.outer;
     const int line = 2 * (frequency * images + image);
     __half2* first = (is_right ? factors.right : factors.left) + pair;
     factors.store(first + factors.line(line), inner.re, outer.re, is_right ? 1 : 0);
@@ -112,7 +113,7 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
         .part_pitch = columns_,
         .references = references(),
         .samples = rings().samples,
-        .scale = 1 / (kFactorScale<kPrecision> * kFactorScale<kPrecision>),
+        .scale = 1 / (factor_scale(kPrecision) * factor_scale(kPrecision)),
         .bias = this->bias()};
     clock.part(kCorrelateStage, [&] { multiply(tile.count); });
     clock.part(kPeakStage, [&] {

@@ -15,7 +15,7 @@ inline constexpr int kSearchThreads = 256;
 inline __device__ float2 widened(float2 pair) {
   return pair;
 }
-inline __device__ float2 widened(__half2 pair) {
+inline __device__ float2 widened(const __half2& pair) {
   return __half22float2(pair);
 }
 

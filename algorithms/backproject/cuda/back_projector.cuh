@@ -38,7 +38,7 @@ class CudaBackProjector {
   static constexpr bool kOpposed = Images::kSharing == Sharing::opposed;
 
   using Function = void (*)(Images, Voxels, KernelPass);
-  using Line = LineOf<Voxels, typename Images::Value>;
+  using Line = LineOf<Voxels, std::conditional_t<Images::kMirrored, ct::Mirrored, float>>;
 
   static Function choose_kernel(const Setup& setup) {
     if constexpr (!Images::kMirrored) {

@@ -9,9 +9,8 @@
 namespace triptych::backproject {
 
 // A layer for each pair of views.
-struct OpposedImages : Images<Float16, true> {
-  using Images::Images;
-
+struct OpposedImages {
+  static constexpr bool kMirrored = true;
   static constexpr Sharing kSharing = Sharing::opposed;
 
   static cuda::Texture allocate(cuda::Device& device, const Extent& detector, std::int64_t count) {
@@ -21,6 +20,12 @@ struct OpposedImages : Images<Float16, true> {
             {.channels = 4, .bits = 16},
             "a batch of images"};
   }
+
+  OpposedImages(const cuda::Texture& layers, Float16 stored_as)
+      : texture(layers.texture()),
+        surface(layers.surface()),
+        stored_rows(static_cast<int>(layers.extent().y)),
+        format(stored_as) {}
 
   __device__ void store(int column, int row, int layer, ct::Opposed values) const {
     if (row >= stored_rows) return;
@@ -34,6 +39,11 @@ struct OpposedImages : Images<Float16, true> {
     const auto all = tex2DLayered<float4>(texture, tap.u, tap.v, layer);
     return {{all.x, all.y}, {all.z, all.w}};
   }
+
+  cudaTextureObject_t texture;
+  cudaSurfaceObject_t surface;
+  int stored_rows;
+  Float16 format;
 };
 
 // As add_to_runs, with a thread for two lines that lie half a turn apart.

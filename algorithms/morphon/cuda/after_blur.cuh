@@ -109,9 +109,10 @@ __global__ __launch_bounds__(kPlaneColumns* kPlaneRows) void after_plane_blur(Fr
   for (int done = 0; done < frame.channels; done += kChannels) {
     Values<kChannels> sums{};
 #pragma unroll
-    for (int channel = 0; channel < kChannels; ++channel)
-      sums[channel] =
-          weights.blur([own = rows.own_pixel(done + channel)](int tap) { return own[tap]; });
+    for (int channel = 0; channel < kChannels; ++channel) {
+      const float* own = rows.own_pixel(done + channel);
+      sums[channel] = weights.blur([own](int tap) { return own[tap]; });
+    }
     Kernel::template finish<D>(frame, place, sums);
     frame.target += kChannels * frame.grid.count();
   }

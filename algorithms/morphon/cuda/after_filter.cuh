@@ -11,10 +11,9 @@
 namespace triptych::morphon {
 
 // In constant memory, a tap needs no load of its own. They are the same for every registration.
-template <int D, Method M>
+template <class Taps>
 // NOLINTNEXTLINE(*-c-arrays)
-__constant__ TapPair
-    folded_taps[Stencil<D, M>::kFoldedRows * Stencil<D, M>::kWidth][kFilters<D> / 2];
+__constant__ TapPair folded_taps[Taps::kFoldedRows * Taps::kWidth][Taps::kPairs];
 
 template <int D>
 void upload_taps(Method method, std::span<const float> tables) {
@@ -22,9 +21,9 @@ void upload_taps(Method method, std::span<const float> tables) {
     cuda::check(cudaMemcpyToSymbol(taps, tables.data(), sizeof(taps)), "upload the filters");
   };
   if (method == Method::slides) {
-    upload(folded_taps<D, Method::slides>);
+    upload(folded_taps<Stencil<D, Method::slides>>);
   } else {
-    upload(folded_taps<D, Method::compact>);
+    upload(folded_taps<Stencil<D, Method::compact>>);
   }
 }
 
@@ -84,8 +83,8 @@ __global__ __launch_bounds__(kTileColumns* kTileRows) void after_filter(Frame fr
 #pragma unroll
       for (int z = 0; z < Pixels::kOwn; ++z) {
         const float* middle = tile.values + Pixels::index(in_tile + Place{0, 0, z});
-        add_taps<D>(folded_taps<D, Kernel::kMethod>[row * Taps::kWidth + column], middle[-offset],
-                    middle[offset], sums[z]);
+        add_taps<D>(folded_taps<Taps>[row * Taps::kWidth + column], middle[-offset], middle[offset],
+                    sums[z]);
       }
     }
   }

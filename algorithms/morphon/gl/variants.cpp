@@ -50,22 +50,26 @@ class GlRegistrar final : public Registrar {
 
   template <class Kernel>
   Dispatch plan(Kernel /*kernel*/, const Shape& shape) {
-    gl::Defines defines{std::string("KERNEL ") + Kernel::kName};
+    const std::string kernel = std::string("KERNEL ") + Kernel::kName;
     if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
-      return {program("after_filter.comp", {kTileColumns, kTileRows}, defines),
+      return {program("after_filter.comp", {kTileColumns, kTileRows}, {kernel}),
               threads_for_filter(shape.grid, dimensions())};
     } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
       const std::array channels{Kernel::template kChannels<2>, Kernel::template kChannels<3>};
-      defines.push_back(fmt::format("CHANNELS {}", channels.at(dimensions() - 2)));
-      if (shape.in_plane == 0)
-        return {program("after_blur.comp", block_, defines),
-                threads_for_runs(shape.grid, shape.axis)};
-      defines.push_back(fmt::format("RADIUS {}", shape.radius));
-      return {program("after_plane_blur.comp", {kPlaneColumns, kPlaneRows}, defines),
-              shape.grid.extent()};
+      return plan_blur({kernel, fmt::format("CHANNELS {}", channels.at(dimensions() - 2))}, shape);
     } else {
-      return {program("at_each_pixel.comp", block_, defines), shape.grid.extent()};
+      return {program("at_each_pixel.comp", block_, {kernel}), shape.grid.extent()};
     }
+  }
+
+  Dispatch plan_blur(gl::Defines defines, const Shape& shape) {
+    if (shape.in_plane == 0) {
+      return {program("after_blur.comp", block_, defines),
+              threads_for_runs(shape.grid, shape.axis)};
+    }
+    defines.push_back(fmt::format("RADIUS {}", shape.radius));
+    return {program("after_plane_blur.comp", {kPlaneColumns, kPlaneRows}, defines),
+            shape.grid.extent()};
   }
 
   const gl::ComputeProgram* program(const std::string& shader, const Extent& block,
