@@ -9,6 +9,11 @@
 
 namespace triptych {
 
+std::int64_t typical_length(std::int64_t wanted, std::int64_t full) {
+  const std::int64_t halves = full % 2 == 0 && wanted >= 4 ? 2 : 1;
+  return halves * (wanted / halves | 1);
+}
+
 Ladder::Ladder(Case subject, const std::vector<std::string>& axes) : subject_(std::move(subject)) {
   for (const std::string& name : axes) {
     if (!subject_.problem.has(name)) continue;
@@ -39,11 +44,11 @@ std::string Ladder::describe() const {
   return join(lengths, ", ");
 }
 
-// Odd lengths keep evenly spread views from all falling on the volume's axes.
 void Ladder::climb(double growth) {
   const auto count = std::ranges::find_if(counts_, &Count::is_short);
   if (count == counts_.end()) return;
-  count->set(std::llround(static_cast<double>(count->length) * std::clamp(growth, 2.0, 16.0)) | 1);
+  const double wanted = static_cast<double>(count->length) * std::clamp(growth, 2.0, 16.0);
+  count->set(typical_length(std::llround(wanted), count->full));
 }
 
 }  // namespace triptych

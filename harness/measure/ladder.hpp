@@ -9,6 +9,10 @@
 
 namespace triptych {
 
+// Near the wanted one, to stand for the full one. It is odd, which keeps evenly spread views off
+// the volume's axes, or twice an odd one if the full scan has each view's opposite.
+std::int64_t typical_length(std::int64_t wanted, std::int64_t full);
+
 class Ladder {
  public:
   // Starts at the shortest. Axes that the case does not set are left out.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "harness/measure/ladder.hpp"
+
 namespace triptych {
 namespace {
 
@@ -38,8 +40,7 @@ Shortened shorten(const Case& subject, double seconds, Measurer& measurer) {
   const double affordable = std::max(1000 * seconds, one->fixed_ms) / one->linear_ms;
   if (!(2 * affordable < static_cast<double>(full_length))) return {subject};
 
-  // Odd lengths keep evenly spread views from all falling on the volume's axes.
-  const std::int64_t length = static_cast<std::int64_t>(affordable) | 1;
+  const std::int64_t length = typical_length(static_cast<std::int64_t>(affordable), full_length);
   return {with_length(subject, axis, length),
           fmt::format("timed on {} of {} {}", length, full_length, axis)};
 }
