@@ -103,7 +103,9 @@ bool is_mirror_symmetric(const Options& options) {
 }
 
 bool suits_mirrored_planes(const Options& options) {
-  return options.sampling == Sampling::slices && is_mirror_symmetric(options) &&
+  const Extent& size = options.grid.size;
+  const bool squarish = std::max(size.x, size.y) <= 2 * std::min(size.x, size.y);
+  return squarish && options.sampling == Sampling::slices && is_mirror_symmetric(options) &&
          !has_steep_rays(options);
 }
 

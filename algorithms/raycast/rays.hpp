@@ -25,7 +25,8 @@ double count_samples(const Options& options);
 
 // Whether in every view, reflecting in z = 0 turns each row's rays into those of the opposite row.
 bool is_mirror_symmetric(const Options& options);
-// Whether besides, every sample lies in a plane of constant x or y.
+// Whether besides, every sample lies in a plane of constant x or y, and the planes are so alike in
+// width that padding wastes little.
 bool suits_mirrored_planes(const Options& options);
 
 // Of the slices, those that the rays below z = 0 reach.

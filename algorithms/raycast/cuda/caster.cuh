@@ -63,7 +63,7 @@ __device__ Value integrate(const Sampler& sample, const March<float>& march) {
 // A texture unit serves four consecutive threads together. With quads, those are a square of
 // pixels instead of a line.
 template <bool kQuads>
-__device__ uint2 place_in_block() {
+__device__ uint2 place_in_quads() {
   if (!kQuads || blockDim.x % 2 != 0 || blockDim.y % 2 != 0) return {threadIdx.x, threadIdx.y};
   const unsigned thread = threadIdx.y % 2 * blockDim.x + threadIdx.x;  // within a pair of rows
   return {thread / 4 * 2 + thread % 2, threadIdx.y / 2 * 2 + thread / 2 % 2};
@@ -94,7 +94,7 @@ template <class Sampler>
 __global__ void cast_rays(Sampler sampler, Scene<float> scene,
                           const RayFan<float>* __restrict__ fans, float* __restrict__ out,
                           std::ptrdiff_t to_opposite) {
-  const uint2 place = place_in_block<Sampler::kWantsQuads>();
+  const uint2 place = place_in_quads<Sampler::kWantsQuads>();
   const int column = blockIdx.x * blockDim.x + place.x;
   int row = blockIdx.z * blockDim.y + place.y;
   if (column >= scene.columns || row >= rows_to_cast<Sampler>(scene.rows)) return;

@@ -27,6 +27,7 @@ class GlStorage {
   [[nodiscard]] Cost cost() const;
 
  private:
+  // Of neighbours along z, or of mirror images.
   struct Pairs {
     gl::Texture texture;
     gl::ComputeProgram packer;

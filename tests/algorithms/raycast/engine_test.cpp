@@ -51,6 +51,22 @@ TEST_P(EveryCaster, TakesViewsThatAreOppositeOrNearlySo) {
   }
 }
 
+TEST_P(EveryCaster, SharesFetchesInSlicesWhereTheScanAndTheVolumeAllow) {
+  const bool half = GetParam().name == "half";
+  const bool has_planes =
+      half || (GetParam().name == "tuned" && GetParam().backend != Backend::cpu);
+  const auto uses = [&](const std::string& word, Options options) {
+    options.sampling = Sampling::slices;
+    return make(options)->note().find(word) != std::string::npos;
+  };
+  Options options = orbit_of(6, 60);
+  EXPECT_EQ(uses("planes", options), has_planes);
+  EXPECT_EQ(uses("opposed", options), half);
+  EXPECT_FALSE(uses("opposed", orbit_of(6, 60.5)));
+  options.grid.size.x = 100;
+  EXPECT_FALSE(uses("planes", options));
+}
+
 TEST_P(EveryCaster, TakesValuesOfAnyMagnitude) {
   const Options options = orbit_of(2);
   for (const float scale : {1e-20F, -3000.0F, 1e20F}) {
