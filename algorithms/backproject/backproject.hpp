@@ -38,7 +38,7 @@ std::vector<ViewMatrix> make_matrices(const ct::Grid& grid, const ct::Scan& scan
 // Whether every detector's columns run along z.
 bool is_upright(const ct::Scan& scan);
 
-// Of a detector whose opposite rows share a texel: those that the voxels below z = 0 sample.
+// Of a detector whose mirrored rows share a texel: those that the voxels below z = 0 sample.
 constexpr std::int64_t mirrored_rows(std::int64_t rows) {
   return rows / 2 + 1;
 }

@@ -43,7 +43,7 @@ Rows rows_for(const Options& options, std::int64_t first_slice, std::int64_t dep
 FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
   constexpr std::int64_t kMostRows = 32768;  // Every GPU has grids that high.
   const std::int64_t padded = 2 * plan.band.x;
-  if (capacity.may_filter_at_once && padded <= kLongestAtOnce) {
+  if (plan.filters_at_once) {
     const auto length = static_cast<int>(std::bit_ceil(static_cast<unsigned>(padded)));
     return {.length = std::max(length, kShortestAtOnce), .rows = 0};
   }
@@ -77,6 +77,7 @@ Plan plan_with(const Options& options, std::int64_t depth) {
 
 // Gives the plan the largest batch that fits, and says whether any does.
 bool fit_batch(const Options& options, const Capacity& capacity, Plan& plan) {
+  plan.filters_at_once = capacity.may_filter_at_once && 2 * plan.band.x <= kLongestAtOnce;
   // Smaller batches cost more passes over the volume than further slabs do.
   const std::int64_t least = plan.slab.z > 1 ? 8 : 1;
   for (std::int64_t views = capacity.batch_views; views >= least; views /= 2) {

@@ -24,9 +24,9 @@ struct Plan {
   Extent slab;
   Extent band;  // as high as the slab that needs the most rows
   std::int64_t batch_views = 1;
-  FftBatch fft;  // for a GPU, whose rows are pairs of the band's opposite rows, if it keeps any
+  bool filters_at_once = false;
+  FftBatch fft;  // for a GPU: pairs of the band's mirrored rows, and none if it filters at once
 
-  [[nodiscard]] bool filters_at_once() const { return fft.rows == 0; }
   [[nodiscard]] std::int64_t row_pairs() const { return ceil_div(band.y, 2); }
 };
 

@@ -122,7 +122,7 @@ bool can_mirror(const Options& options, const Plan& plan) {
 }
 
 bool can_oppose(const Options& options, const Plan& plan) {
-  return can_mirror(options, plan) && plan.filters_at_once() &&
+  return can_mirror(options, plan) && plan.filters_at_once &&
          ct::has_opposite_halves(options.scan(), options.grid);
 }
 

@@ -1,7 +1,7 @@
 // Detector images in a layered texture, as kernels write and sample them.
 //
 // Mirrored images serve a scan that is symmetric about z = 0, where a voxel and its mirror image
-// sample the same column in opposite rows. A texel holds both rows, and only the lower rows exist.
+// sample the same column in mirrored rows. A texel holds both rows, and only the lower rows exist.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -58,7 +58,7 @@ struct Images {
         stored_rows(static_cast<int>(layers.extent().y)),
         format(stored_as) {}
 
-  // `mirror` is the value in the opposite row.
+  // `mirror` is the value in the mirrored row.
   __device__ void store(int column, int row, int layer, float own, float mirror = 0) const {
     if (row >= stored_rows) return;
     const auto texel = encode(own, mirror);

@@ -30,7 +30,7 @@ Column column_of(vec3 first, vec3 rise) {
   return Column(first.xy * zoom, BY_DISTANCE ? zoom * zoom : 1, rise.y * zoom);
 }
 
-// The second value is that of the opposite row, in images that are mirrored.
+// The second value is that of the mirrored row, in images that are mirrored.
 vec2 weighted_samples(int view, Column column, float z) {
   vec2 spot = vec2(column.first.x, column.first.y + z * column.v_per_z);
   float weight = spot.y >= 0 && spot.y <= rows ? column.weight : 0;

@@ -1,5 +1,5 @@
-// Weighs and filters a batch of views. A row and its opposite go through the FFT together, as the
-// real and imaginary parts of one, and so come out as the texel of a mirrored image.
+// Weighs and filters a batch of views. A row and its mirror image go through the FFT together, as
+// the real and imaginary parts of one, and so come out as the texel of a mirrored image.
 #pragma once
 
 #include "algorithms/fdk/fdk.hpp"
@@ -19,10 +19,10 @@ struct RawViews {
   [[nodiscard]] __device__ Phasor weighted_pair(int column, int row, int view) const {
     const float* image = pixels + static_cast<std::size_t>(view) * rows * columns;
     const int own = row * columns + column;
-    const int opposite = (rows - 1 - row) * columns + column;
+    const int mirror = (rows - 1 - row) * columns + column;
     return __ldg(weights + view * columns + column) *
            Phasor{__ldg(cosines + own) * __ldg(image + own),
-                  __ldg(cosines + opposite) * __ldg(image + opposite)};
+                  __ldg(cosines + mirror) * __ldg(image + mirror)};
   }
 
   template <class Images>

@@ -27,13 +27,14 @@ Plan plan_for(const cuda::Device& device, const Options& options, Design design,
                              .may_filter_at_once = design == Design::batched});
 }
 
-// A variant that mostly filters at once has no knob for the steps.
+// A variant that mostly filters at once has no knob for the steps. can_oppose() rules the steps
+// out.
 template <class Images>
 std::unique_ptr<RowFilter<Images>> make_filter(cuda::Device& device, const Plan& plan,
                                                const Tables& tables, const Settings& knobs) {
   if constexpr (Images::kSharing != Sharing::opposed) {
     const Extent block = knobs.has("block-filter") ? knobs.extent("block-filter") : Extent{256};
-    if (!plan.filters_at_once())
+    if (!plan.filters_at_once)
       return std::make_unique<FilterInSteps<Images>>(device, plan, tables, block);
   }
   return std::make_unique<FilterAtOnce<Images>>(device, plan, tables);

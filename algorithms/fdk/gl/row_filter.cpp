@@ -81,7 +81,7 @@ class InSteps final : public GlRowFilter::Method {
 };
 
 std::unique_ptr<GlRowFilter::Method> choose_method(gl::Device& device, const Plan& plan) {
-  if (plan.filters_at_once()) return std::make_unique<AtOnce>(device, plan);
+  if (plan.filters_at_once) return std::make_unique<AtOnce>(device, plan);
   return std::make_unique<InSteps>(device, plan);
 }
 
@@ -94,7 +94,7 @@ GlRowFilter::GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tab
       weights_(device, plan.batch_views * plan.band.x, "the views' weights"),
       cosines_(device, plan.band.count(), "the cosine weights"),
       response_(device, plan.fft.length, "the filter") {
-  response_.upload(plan.filters_at_once() ? in_order_of_passes(tables.response) : tables.response);
+  response_.upload(plan.filters_at_once ? in_order_of_passes(tables.response) : tables.response);
 }
 
 void GlRowFilter::upload(const Strips& views, std::span<const float> weights) {

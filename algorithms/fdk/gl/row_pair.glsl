@@ -1,4 +1,4 @@
-// A row and its opposite, as the real and imaginary parts of one: see cuda/row_filter.cuh.
+// A row and its mirror image, as the real and imaginary parts of one: see cuda/row_filter.cuh.
 
 layout(std430, binding = 3) readonly buffer Pixels {
   float pixels[];

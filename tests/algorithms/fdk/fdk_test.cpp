@@ -53,6 +53,26 @@ class EveryFdk : public EveryVariant<Reconstructor> {
 
 INSTANTIATE_TEST_SUITE_P(, EveryFdk, EveryFdk::all(), EveryFdk::name_of);
 
+TEST_P(EveryFdk, OnlyHalfTakesOppositeViewsTogether) {
+  Options options = bench();
+  EXPECT_NEAR(centre_of(options), 1, 0.01);
+  EXPECT_EQ(note == "mirrored, opposed", GetParam().name == "half");
+  options.degrees = spread(61, 360);
+  EXPECT_NEAR(centre_of(options), 1, 0.01);
+  EXPECT_THAT(note, Not(HasSubstr("opposed")));
+}
+
+TEST(FdkPlan, FiltersRowsOfUpTo2048PixelsAtOnce) {
+  const auto plan_for = [](std::int64_t columns) {
+    Options options = bench();
+    options.detector.x = columns;
+    return make_plan(options, {.bytes = Capacity::kAny, .may_filter_at_once = true});
+  };
+  EXPECT_TRUE(plan_for(2048).filters_at_once);
+  EXPECT_FALSE(plan_for(2049).filters_at_once);
+  EXPECT_EQ(plan_for(129).fft.length, 512);
+}
+
 TEST_P(EveryFdk, FindsABallsDensityWithAnyVoxel) {
   Options options = bench();
   for (const Vec3d voxel_mm : {Vec3d{2, 2, 2}, Vec3d{0.01, 0.01, 0.01}, Vec3d{0.3, 5, 1.1}}) {
