@@ -111,19 +111,22 @@ class MorphonProblem final : public EngineProblem<Registrar> {
 
 std::vector<Settings> examples() {
   const Settings odd{{"size", "75x66"}, {"iterations", "2"}};
-  return {odd,
-          odd.with({{"field", "full"}}),
-          odd.with({{"method", "compact"}}),
-          odd.with({{"method", "compact"}, {"field", "full"}}),
-          odd.with({{"size", "131x9"},
-                    {"iterations", "3"},
-                    {"tensor-sigma", "0.3"},
-                    {"equations-sigma", "5"}}),
-          odd.with({{"equations-sigma", "4"}, {"field-sigma", "0.7"}}),
-          odd.with({{"size", "3x2"}, {"warp", "0.3"}}),
-          odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"field-sigma", "1"}}),
-          odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"method", "slides"}}),
-          odd.with({{"size", "31x32x33"}})};
+  return {
+      odd,
+      odd.with({{"field", "full"}}),
+      odd.with({{"method", "compact"}}),
+      odd.with({{"method", "compact"}, {"field", "full"}}),
+      odd.with({{"size", "131x9"},
+                {"iterations", "3"},
+                {"tensor-sigma", "0.3"},
+                {"equations-sigma", "5"}}),
+      odd.with({{"equations-sigma", "4"}, {"field-sigma", "0.7"}}),
+      odd.with({{"size", "3x2"}, {"warp", "0.3"}}),
+      odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"field-sigma", "1"}}),
+      odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"method", "slides"}}),
+      odd.with(
+          {{"size", "37x10x7"}, {"warp", "1"}, {"equations-sigma", "4"}, {"field-sigma", "4.1"}}),
+      odd.with({{"size", "31x32x33"}})};
 }
 
 }  // namespace

@@ -107,6 +107,7 @@ Device::Limits query_limits(const DeviceInfo& info) {
           .texture_layers = {side_2d, side_2d, integer(GL_MAX_ARRAY_TEXTURE_LAYERS)},
           .texture_bytes = sure_texture_bytes(info),
           .buffer_bytes = integer(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
+          .uniform_bytes = integer(GL_MAX_UNIFORM_BLOCK_SIZE),
           .fetches_per_command = multiprocessors << 28};
 }
 

@@ -22,6 +22,7 @@ class Device final : public triptych::Device {
     Extent texture_layers;
     std::int64_t texture_bytes = 0;  // No driver tells; this is a size that it is known to take.
     std::int64_t buffer_bytes = 0;   // of one that a shader sees
+    std::int64_t uniform_bytes = 0;  // of one block
     // How many texture fetches one dispatch or draw may make. Drivers reset a GPU that is busy
     // with a single command for a few seconds.
     std::int64_t fetches_per_command = 0;

@@ -73,7 +73,7 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
   }
 
   // Large tiles, since each reads all the references again. A searcher may need half as much again
-  // as the products.
+  // as products in float32.
   static Appetite appetite(const Options& options) {
     const Rings rings = rings_of(options);
     const std::int64_t spectrum = 2 * kFloatBytes * line_length(rings) * rings.frequencies();

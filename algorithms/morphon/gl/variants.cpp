@@ -27,6 +27,7 @@ class GlRegistrar final : public Registrar {
       gl::require_bindable(device, floats * kFloatBytes, "the Morphon's images");
       stores_.emplace_back(device, floats, "the Morphon's images");
     }
+    if (style != Style::apart) require_room_for_taps();
     buffer(Store::tables).upload(schedule().tables);
     std::vector<Shape> shapes;
     for (const Step& step : schedule().steps) {
@@ -40,6 +41,13 @@ class GlRegistrar final : public Registrar {
 
  private:
   gl::Buffer<float>& buffer(Store store) { return stores_[static_cast<std::size_t>(store)]; }
+
+  void require_room_for_taps() const {
+    const int taps = tap_count(method(), dimensions()) / 2 + reach_of(method()) + 1;
+    const int filters = dimensions() == 2 ? kFilters<2> : kFilters<3>;
+    if (2 * kFloatBytes * taps * filters <= device_.limits().uniform_bytes) return;
+    throw unsupported("these filters exceed this OpenGL driver's uniform blocks; plain takes them");
+  }
 
   void require_short_loops(const Shape& shape) const {
     const int iterations = (2 * shape.radius + kRun) * shape.channels * (kRun + 1);
