@@ -70,18 +70,11 @@ float norm_of(Matrix matrix) {
   return sqrt(squares);
 }
 
-// n · nᵀ. NVIDIA's compiler gets outerProduct wrong for constants in a loop that it must unroll.
-Matrix square_of(Vector n) {
-  Matrix square;
-  for (int axis = 0; axis < D; ++axis) square[axis] = n[axis] * n;
-  return square;
-}
-
 Values weighted_tensor(Values responses) {
   Matrix tensor = Matrix(0);
   for (int k = 0; k < kFilters; ++k) {
     float strength = length(vec2(responses[2 * k], responses[2 * k + 1]));
-    tensor += strength * (kAlpha * square_of(kDirections[k]) - Matrix(0.25));
+    tensor += strength * (kAlpha * outerProduct(kDirections[k], kDirections[k]) - Matrix(0.25));
   }
   return pack(norm_of(tensor) * tensor, Vector(norm_of(tensor)));
 }
@@ -118,7 +111,10 @@ Values pose_equations(Values phases) {
   Matrix a = Matrix(0);
   Vector b = Vector(0);
   for (int k = 0; k < kFilters; ++k) {
-    a += phases[2 * k + 1] * square_of(kDirections[k]);
+    // Unrolled by its pragma, NVIDIA's compiler gets a scalar times a constant matrix wrong.
+    for (int axis = 0; axis < D; ++axis) {
+      a[axis] += phases[2 * k + 1] * kDirections[k][axis] * kDirections[k];
+    }
     b += 4 / kPi * phases[2 * k] * phases[2 * k + 1] * kDirections[k];
   }
   return pack(a, b);
