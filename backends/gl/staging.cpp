@@ -68,12 +68,22 @@ void Staging::queue_upload(const Strips& host, GLuint buffer) {
   }
 }
 
+void Staging::download(GLuint buffer, std::span<float> host) {
+  for (std::int64_t done = 0; done < std::ssize(host); done += kFloats) {
+    const std::int64_t count = std::min(kFloats, std::ssize(host) - done);
+    download(host.subspan(done, count), [&] {
+      glCopyNamedBufferSubData(buffer, bays_.front().buffer.get(), done * kFloatBytes, 0,
+                               count * kFloatBytes);
+    });
+  }
+}
+
 void Staging::run(GLenum binding, const std::function<void()>& transfer) {
   glBindBuffer(binding, bays_.front().buffer.get());
   transfer();
   glBindBuffer(binding, 0);
   glFinish();
-  check("transfer a texture");
+  check("transfer data");
 }
 
 }  // namespace triptych::gl

@@ -24,6 +24,8 @@ class Staging {
   // Puts the strips end to end into `buffer`, and does not wait for the device. The host's share of
   // the work, which is the larger, thus runs beside whatever the device is computing.
   void queue_upload(const Strips& host, GLuint buffer);
+  // From the start of `buffer`. It waits.
+  void download(GLuint buffer, std::span<float> host);
 
  private:
   struct Bay {

@@ -1,5 +1,6 @@
 #include "backends/device.hpp"
 
+#include "backends/gl/buffer.hpp"
 #include "backends/gl/program.hpp"
 #include "harness/measure/device_pool.hpp"
 #include "tests/support/support.hpp"
@@ -58,6 +59,16 @@ TEST_F(OpenGl, TexturesLargerThanTheStagingBufferComeBackWhole) {
     texture.download(received);
     EXPECT_TRUE(received == sent) << to_string(extent);
   }
+}
+
+TEST_F(OpenGl, BuffersLargerThanTheStagingBufferComeBackWhole) {
+  std::vector<float> sent(gl::Staging::kFloats + 1001);
+  for (std::size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<float>(i % 1000003);
+  const gl::Buffer<float> buffer(device(), std::ssize(sent), "a test");
+  device().staging().queue_upload(Strips::of(sent), buffer.name());
+  std::vector<float> received(sent.size());
+  device().staging().download(buffer.name(), received);
+  EXPECT_TRUE(received == sent);
 }
 
 TEST_F(OpenGl, KnowsWhichTexturesItsDriverWouldRefuse) {

@@ -111,7 +111,7 @@ Values pose_equations(Values phases) {
   Matrix a = Matrix(0);
   Vector b = Vector(0);
   for (int k = 0; k < kFilters; ++k) {
-    // Unrolled by its pragma, NVIDIA's compiler gets a scalar times a constant matrix wrong.
+    // As a multiple of outerProduct(), NVIDIA's compiler gets this wrong when made to unroll it.
     for (int axis = 0; axis < D; ++axis) {
       a[axis] += phases[2 * k + 1] * kDirections[k][axis] * kDirections[k];
     }

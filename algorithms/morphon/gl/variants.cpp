@@ -25,7 +25,8 @@ class GlRegistrar final : public Registrar {
         shapes_(device, std::ssize(schedule().steps), "the Morphon's steps") {
     for (const std::int64_t floats : schedule().floats) {
       gl::require_bindable(device, floats * kFloatBytes, "the Morphon's images");
-      stores_.emplace_back(device, floats, "the Morphon's images");
+      // A driver may put off finding the memory until its first use.
+      stores_.emplace_back(device, floats, "the Morphon's images").zero();
     }
     if (style != Style::apart) require_room_for_taps();
     buffer(Store::tables).upload(schedule().tables);
@@ -37,6 +38,7 @@ class GlRegistrar final : public Registrar {
           std::visit([&](auto kernel) { return plan(kernel, step.shape); }, kernel_for_gpu(step)));
     }
     shapes_.upload(shapes);
+    device.staging();  // which the first upload would otherwise set up
   }
 
  private:
@@ -89,8 +91,12 @@ class GlRegistrar final : public Registrar {
     return &programs_.try_emplace(defines, device_, path, block, defines).first->second;
   }
 
-  void upload(Store store, std::span<const float> values) override { buffer(store).upload(values); }
-  void download(Store store, std::span<float> values) override { buffer(store).download(values); }
+  void upload(Store store, std::span<const float> values) override {
+    device_.staging().queue_upload(Strips::of(values), buffer(store).name());
+  }
+  void download(Store store, std::span<float> values) override {
+    device_.staging().download(buffer(store).name(), values);
+  }
 
   void run_all(StageClock& clock) override {
     GLuint binding = 2;
