@@ -30,7 +30,8 @@ void blur_column(int first, int top, int slot) {
 }
 
 float blur_row(int channel) {
-  int own = int(gl_LocalInvocationID.y * kPitch + gl_LocalInvocationID.x) + channel * kSpan + RADIUS;
+  ivec2 in_group = ivec2(gl_LocalInvocationID.xy);
+  int own = in_group.y * kPitch + channel * kSpan + RADIUS + in_group.x;
   float sum = weights[0] * blurred[own];
   for (int tap = 1; tap <= RADIUS; ++tap) {
     sum += weights[tap] * (blurred[own - tap] + blurred[own + tap]);
@@ -42,7 +43,8 @@ void main() {
   ivec3 at = ivec3(gl_GlobalInvocationID);
   ivec3 corner = at - ivec3(gl_LocalInvocationID);
   for (int tap = 0; tap <= RADIUS; ++tap) weights[tap] = tables[shape.middle_weight + tap];
-  for (int slot = int(gl_LocalInvocationIndex); slot < shape.channels * kSpan; slot += kInvocations) {
+  int slots = shape.channels * kSpan;
+  for (int slot = int(gl_LocalInvocationIndex); slot < slots; slot += kInvocations) {
     int first = clamped_index(grid, ivec3(corner.x - RADIUS + slot % kSpan, 0, corner.z));
     blur_column(shape.source_offset + slot / kSpan * count_of(grid) + first, corner.y, slot);
   }
