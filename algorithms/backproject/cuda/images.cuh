@@ -38,8 +38,35 @@ struct Float16 {
   }
 };
 
+// What kernels need of the texture.
+template <class Format>
+struct Layers {
+  Layers(const cuda::Texture& layers, Format stored_as)
+      : texture(layers.texture()),
+        surface(layers.surface()),
+        stored_rows(static_cast<int>(layers.extent().y)),
+        format(stored_as) {}
+
+  template <class Texel>
+  __device__ void write(int column, int row, int layer, Texel texel) const {
+    if (row < stored_rows) surf2DLayeredwrite(texel, surface, column * sizeof(texel), row, layer);
+  }
+
+  template <class Texel>
+  [[nodiscard]] __device__ Texel read(const Tap& tap, int layer) const {
+    return tex2DLayered<Texel>(texture, tap.u, tap.v, layer);
+  }
+
+  cudaTextureObject_t texture;
+  cudaSurfaceObject_t surface;
+  int stored_rows;
+  Format format;
+};
+
 template <class Format, bool kMirror>
-struct Images {
+struct Images : Layers<Format> {
+  using Layers<Format>::Layers;
+
   static constexpr bool kMirrored = kMirror;
   static constexpr Sharing kSharing = kMirrored ? Sharing::mirrored : Sharing::none;
   using Value = std::conditional_t<kMirrored, ct::Mirrored, float>;
@@ -52,41 +79,25 @@ struct Images {
             "a batch of images"};
   }
 
-  Images(const cuda::Texture& layers, Format stored_as)
-      : texture(layers.texture()),
-        surface(layers.surface()),
-        stored_rows(static_cast<int>(layers.extent().y)),
-        format(stored_as) {}
-
   // `mirror` is the value in the mirrored row.
-  __device__ void store(int column, int row, int layer, float own, float mirror = 0) const {
-    if (row >= stored_rows) return;
-    const auto texel = encode(own, mirror);
-    surf2DLayeredwrite(texel, surface, column * sizeof(texel), row, layer);
+  __device__ void store(int column, int row, int layer, float own,
+                        [[maybe_unused]] float mirror = 0) const {
+    if constexpr (kMirrored) {
+      this->write(column, row, layer, this->format.encode(own, mirror));
+    } else {
+      this->write(column, row, layer, this->format.encode(own));
+    }
   }
 
   // In the format's unit.
   [[nodiscard]] __device__ Value sample(const Tap& tap, int layer) const {
     if constexpr (kMirrored) {
-      const auto both = tex2DLayered<float2>(texture, tap.u, tap.v, layer);
+      const auto both = this->template read<float2>(tap, layer);
       return {both.x, both.y};
     } else {
-      return tex2DLayered<float>(texture, tap.u, tap.v, layer);
+      return this->template read<float>(tap, layer);
     }
   }
-
-  [[nodiscard]] __device__ auto encode(float own, [[maybe_unused]] float mirror) const {
-    if constexpr (kMirrored) {
-      return format.encode(own, mirror);
-    } else {
-      return format.encode(own);
-    }
-  }
-
-  cudaTextureObject_t texture;
-  cudaSurfaceObject_t surface;
-  int stored_rows;
-  Format format;
 };
 
 using PlainImages = Images<Float32, false>;

@@ -9,7 +9,9 @@
 namespace triptych::backproject {
 
 // A layer for each pair of views.
-struct OpposedImages {
+struct OpposedImages : Layers<Float16> {
+  using Layers::Layers;
+
   static constexpr bool kMirrored = true;
   static constexpr Sharing kSharing = Sharing::opposed;
 
@@ -21,29 +23,16 @@ struct OpposedImages {
             "a batch of images"};
   }
 
-  OpposedImages(const cuda::Texture& layers, Float16 stored_as)
-      : texture(layers.texture()),
-        surface(layers.surface()),
-        stored_rows(static_cast<int>(layers.extent().y)),
-        format(stored_as) {}
-
   __device__ void store(int column, int row, int layer, ct::Opposed values) const {
-    if (row >= stored_rows) return;
     const ushort2 near = format.encode(values.near.own, values.near.mirror);
     const ushort2 far = format.encode(values.far.own, values.far.mirror);
-    const ushort4 texel{near.x, near.y, far.x, far.y};
-    surf2DLayeredwrite(texel, surface, column * sizeof(texel), row, layer);
+    write(column, row, layer, ushort4{near.x, near.y, far.x, far.y});
   }
 
   [[nodiscard]] __device__ ct::Opposed sample(const Tap& tap, int layer) const {
-    const auto all = tex2DLayered<float4>(texture, tap.u, tap.v, layer);
+    const auto all = read<float4>(tap, layer);
     return {{all.x, all.y}, {all.z, all.w}};
   }
-
-  cudaTextureObject_t texture;
-  cudaSurfaceObject_t surface;
-  int stored_rows;
-  Float16 format;
 };
 
 // As add_to_runs, with a thread for two lines that lie half a turn apart.
