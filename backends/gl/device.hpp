@@ -15,6 +15,8 @@ class Device final : public triptych::Device {
 
   // llvmpipe silently ends an invocation's loops after 65,535 iterations in all.
   static constexpr int kIterationsPerInvocation = 32768;
+  // What every driver gives a work group.
+  static constexpr std::int64_t kSharedBytes = 32768;
 
   struct Limits {
     Extent work_group_count;

@@ -12,8 +12,8 @@ std::vector<Complex> roots_of_unity(std::int64_t length);
 
 class GroupFft {
  public:
-  // A work group holds two copies of so many points in the 32 KiB that every driver shares.
-  static constexpr std::int64_t kMostPoints = 2048;
+  // A work group holds two copies of its points.
+  static constexpr std::int64_t kMostPoints = Device::kSharedBytes / (2 * sizeof(Complex));
 
   GroupFft(Device& device, std::int64_t length);
 

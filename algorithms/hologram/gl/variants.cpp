@@ -1,7 +1,8 @@
-// Holograms under OpenGL, in the designs of cuda/direct.cuh and cuda/patches.cuh.
+// Holograms under OpenGL: in the design of cuda/direct.cuh, and as matrix products.
 #include <fmt/core.h>
 
 #include "algorithms/hologram/gl/solver.hpp"
+#include "backends/error.hpp"
 
 namespace triptych::hologram {
 namespace {
@@ -73,50 +74,73 @@ class DirectSolver final : public Summing {
   gl::ComputeProgram superpose_;
 };
 
-class PatchSolver final : public GlSolver {
+constexpr std::int64_t kPatch = 4;  // as in tile_product.glsl
+
+// How many terms pass through shared memory at a time. Throws `unsupported` if none would fit.
+std::int64_t depth_for(const Extent& block) {
+  constexpr std::int64_t kMostDepth = 8;
+  constexpr std::int64_t kMostQuads = gl::Device::kSharedBytes / (kPatch * sizeof(Phasor));
+  const std::int64_t fitting = (kMostQuads - block.count()) / (block.x + block.y);
+  if (fitting < 1) {
+    throw unsupported(fmt::format("a --block of {}x{} needs more than {} KiB of shared memory",
+                                  block.x, block.y, gl::Device::kSharedBytes / 1024));
+  }
+  return std::min({block.x, block.y, kMostDepth, fitting});
+}
+
+class TileSolver final : public GlSolver {
  public:
-  PatchSolver(gl::Device& device, const Options& options, const Settings& knobs)
+  TileSolver(gl::Device& device, const Options& options, const Settings& knobs)
       : GlSolver(device, options),
         block_(knobs.extent("block")),
-        bands_(ceil_div(options.optics.slm.y, kPatch)),
-        superpose_(compile("superpose_patches.comp", block_, {fmt::format("PATCH {}", kPatch)})),
-        gather_(compile("gather_bands.comp", {block_.count()}, {fmt::format("PATCH {}", kPatch)})),
+        band_(ceil_div(options.optics.slm.y, kMostBands)),
+        superpose_(compile("superpose_tiles.comp", block_, tiling())),
+        gather_(compile("gather_tiles.comp", block_, tiling())),
         wavefront_(device, options.optics.slm.count(), "the wavefront"),
-        shares_(allocate_sums(bands_)) {
+        shares_(allocate_sums(shares_per_trap())) {
     gl::require_bindable(device, 2 * kFloatBytes * options.optics.slm.count(), "the wavefront");
   }
 
  private:
-  static constexpr int kPatch = 4;
+  static constexpr std::int64_t kMostBands = 8;  // With them, even a few traps fill a GPU.
+
+  [[nodiscard]] gl::Defines tiling() const {
+    return {fmt::format("DEPTH {}", depth_for(block_)), fmt::format("BAND {}", band_)};
+  }
+  [[nodiscard]] std::int64_t patches_across() const { return ceil_div(raster().columns, kPatch); }
+  [[nodiscard]] std::int64_t bands() const { return ceil_div(raster().rows, band_); }
+  [[nodiscard]] int shares_per_trap() const {
+    return static_cast<int>(bands() * ceil_div(patches_across(), block_.x));
+  }
 
   void back_propagate(Pass pass) override {
-    const int band = rows_per_command(kPatch * block_.y);
+    const int rows = rows_per_command(kPatch * block_.y);
     set_up(superpose_, pass);
     wavefront_.bind(kWavefrontBinding);
-    for (int row = 0; row < raster().rows; row += band) {
+    for (int row = 0; row < raster().rows; row += rows) {
       superpose_.set("first_row", row);
-      superpose_.dispatch({ceil_div(raster().columns, kPatch),
-                           ceil_div(std::min(band, raster().rows - row), kPatch)});
+      superpose_.dispatch(
+          {patches_across(), ceil_div(std::min(rows, raster().rows - row), kPatch)});
     }
     gl::barrier();
   }
 
   void propagate() override {
-    const int batch = traps_per_command(kPatch);
+    const int batch = traps_per_command(kPatch * block_.y);
     set_up(gather_);
     wavefront_.bind(kWavefrontBinding);
     shares_.bind(kSumsBinding);
     for (int first = 0; first < count(); first += batch) {
       gather_.set("first_trap", first);
       gather_.dispatch(
-          {bands_ * block_.count(), ceil_div(std::min(batch, count() - first), kPatch)});
+          {patches_across(), ceil_div(std::min(batch, count() - first), kPatch), bands()});
     }
     gl::barrier();
-    add_all(shares_, static_cast<int>(bands_));
+    add_all(shares_, shares_per_trap());
   }
 
   Extent block_;
-  std::int64_t bands_;
+  std::int64_t band_;  // rows
   gl::ComputeProgram superpose_;
   gl::ComputeProgram gather_;
   gl::Buffer<Phasor> wavefront_;
@@ -140,10 +164,10 @@ Variants<Solver> Solver::gl_variants() {
                         in_line, kTolerance},
                        make<DirectSolver>),
           make_variant({"tuned",
-                        "Products of each axis's phasors, a patch at a time",
-                        {block_knob("8x4")},
+                        "Products of each axis's phasors, in tiles",
+                        {block_knob("16x8")},
                         kTolerance},
-                       make<PatchSolver>)};
+                       make<TileSolver>)};
 }
 
 }  // namespace triptych::hologram
