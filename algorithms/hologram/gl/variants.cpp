@@ -156,18 +156,17 @@ std::unique_ptr<Solver> make(gl::Device& device, const Options& options, const S
 
 Variants<Solver> Solver::gl_variants() {
   const std::vector<Knob> in_line{block_knob("256x1")};
-  return {make_variant(
-              {"fragment", "A fragment shader for SR's pass, and compute shaders for GSW's sums",
-               in_line, kTolerance},
-              make<FragmentSolver>),
-          make_variant({"plain", "An invocation for each pixel, and a tree of partial sums",
-                        in_line, kTolerance},
-                       make<DirectSolver>),
-          make_variant({"tuned",
-                        "Products of each axis's phasors, in tiles",
-                        {block_knob("16x8")},
-                        kTolerance},
-                       make<TileSolver>)};
+  return {
+      make_variant(
+          {"fragment", "A fragment shader for SR's pass, and compute shaders for GSW's sums",
+           in_line, kTolerance},
+          make<FragmentSolver>),
+      make_variant({"plain", "An invocation for each pixel, and a tree of partial sums", in_line,
+                    kTolerance},
+                   make<DirectSolver>),
+      make_variant(
+          {"tuned", "Products of each axis's phasors, in tiles", {block_knob("16x8")}, kTolerance},
+          make<TileSolver>)};
 }
 
 }  // namespace triptych::hologram
