@@ -10,7 +10,7 @@ import slmsuite
 from slmsuite.hardware.cameras.simulated import SimulatedCamera
 from slmsuite.hardware.cameraslms import FourierSLM
 from slmsuite.hardware.slms.simulated import SimulatedSLM
-from slmsuite.holography.algorithms import CompressedSpotHologram
+from slmsuite.holography.algorithms import CompressedSpotHologram, _spots
 
 from ..contest import AbsentError, Contest, Rival, Setup
 from ..problems.holograms import FOCAL_LENGTH, ITERATIONS, PITCH, WAVELENGTH, Bench, bench_for
@@ -45,6 +45,8 @@ def contests(setup: Setup) -> Iterator[Contest]:
     if on_gpu and not setup.gpu:
         raise AbsentError("with CuPy it takes the GPU, where Triptych cannot run")
     bench = bench_for(setup)
+    # Beyond this many traps, its matrix products would make all their phasors again in each pass.
+    _spots.N_BATCH_MAX = len(bench.traps)
     rivals = [rival(bench, own_kernel=False)]
     if on_gpu:
         rivals.append(rival(bench, own_kernel=True))
