@@ -13,9 +13,13 @@ inline constexpr int kTileRows = 8;
 inline constexpr int kPlaneColumns = 64;
 inline constexpr int kPlaneRows = 8;
 
-// Each takes kRun pixels along the axis.
+// From one thread's pixels to the next's, where each takes kRun along that axis.
+TRIPTYCH_INLINE Place run_along(int axis) {
+  return Place{1, 1, 1} + (kRun - 1) * unit_along(axis);
+}
+
 inline Extent threads_for_runs(const Grid& grid, int axis) {
-  const Place runs = Place{1, 1, 1} + (kRun - 1) * unit_along(axis);
+  const Place runs = run_along(axis);
   return {ceil_div(grid.sides.x, runs.x), ceil_div(grid.sides.y, runs.y),
           ceil_div(grid.sides.z, runs.z)};
 }

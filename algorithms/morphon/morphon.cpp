@@ -59,7 +59,7 @@ class MorphonProblem final : public EngineProblem<Registrar> {
     double pixels = 0;
     for (int level = 0; level < options.levels; ++level)
       pixels += static_cast<double>(options.size_at(level).count());
-    const int filters = options.dimensions() == 2 ? kFilters<2> : kFilters<3>;
+    const int filters = filter_count(options.dimensions());
     const int taps = filters * tap_count(options.method, options.dimensions());
     return pixels * (options.iterations + 1) * taps / 1e9;
   }

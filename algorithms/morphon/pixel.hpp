@@ -19,8 +19,11 @@ struct Values {
   TRIPTYCH_INLINE float operator[](int i) const { return all[i]; }
 };
 
+constexpr int filter_count(int dimensions) {
+  return dimensions == 2 ? 4 : 6;
+}
 template <int D>
-inline constexpr int kFilters = D == 2 ? 4 : 6;
+inline constexpr int kFilters = filter_count(D);
 // Of a symmetric matrix: its upper triangle, by rows.
 template <int D>
 inline constexpr int kEntries = (D + 1) * D / 2;

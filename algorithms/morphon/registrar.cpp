@@ -7,7 +7,7 @@ namespace {
 
 // Of its convolution, for each pixel.
 double multiply_adds(const Step& step, const Options& options) {
-  const int parts = 2 * (options.dimensions() == 2 ? kFilters<2> : kFilters<3>);
+  const int parts = 2 * filter_count(options.dimensions());
   const int taps = tap_count(options.method, options.dimensions());
   const auto count = [&]<class Kernel>(Kernel) -> double {
     if (kernels::IsPlainFilter<Kernel>) return parts * taps;

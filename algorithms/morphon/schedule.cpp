@@ -17,7 +17,7 @@ constexpr Grid kTallies{{128, 127, 1}};
 // Of the arrays that each pixel has several values in.
 struct Channels {
   explicit Channels(int dimensions)
-      : responses(2 * (dimensions == 2 ? kFilters<2> : kFilters<3>)),
+      : responses(2 * filter_count(dimensions)),
         tensor(dimensions == 2 ? kEntries<2> : kEntries<3>),
         equations(tensor + dimensions),
         estimate(dimensions + 1) {}

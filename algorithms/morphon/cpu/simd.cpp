@@ -80,7 +80,7 @@ void filter_pixels(const Frame& frame, const Rows& window, int x, int pair, cons
 template <Method M>
 void filter_by(const Frame& frame, int dimensions, const Rows& window, const Rows& responses) {
   const auto filter_some = dimensions == 2 ? filter_pixels<2, M> : filter_pixels<3, M>;
-  const int pairs = (dimensions == 2 ? kFilters<2> : kFilters<3>) / 2;
+  const int pairs = filter_count(dimensions) / 2;
   for (int x = 0; x < responses.width; x += 2 * static_cast<int>(hn::Lanes(kFloats))) {
     for (int pair = 0; pair < pairs; ++pair) filter_some(frame, window, x, pair, responses);
   }

@@ -7,11 +7,6 @@
 
 namespace triptych::morphon {
 
-// From one thread's pixels to the next's, where each takes a run along that axis.
-inline __device__ Place run_along(int axis) {
-  return Place{1, 1, 1} + (kRun - 1) * unit_along(axis);
-}
-
 // A thread blurs a run of pixels along the axis, so that each value it reads serves them all.
 template <int D, class Kernel>
 __global__ __launch_bounds__(512) void after_blur(Frame frame) {

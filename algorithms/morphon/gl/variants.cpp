@@ -46,7 +46,7 @@ class GlRegistrar final : public Registrar {
 
   void require_room_for_taps() const {
     const int taps = tap_count(method(), dimensions()) / 2 + reach_of(method()) + 1;
-    const int filters = dimensions() == 2 ? kFilters<2> : kFilters<3>;
+    const int filters = filter_count(dimensions());
     if (2 * kFloatBytes * taps * filters <= device_.limits().uniform_bytes) return;
     throw unsupported("these filters exceed this OpenGL driver's uniform blocks; plain takes them");
   }
