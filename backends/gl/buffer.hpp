@@ -59,4 +59,11 @@ inline void require_bindable(const Device& device, std::int64_t bytes, const std
                     format_bytes(device.limits().buffer_bytes));
 }
 
+// A buffer that a shader can see whole, or else `unsupported`.
+template <class T>
+Buffer<T> bindable(Device& device, std::int64_t count, const std::string& what) {
+  require_bindable(device, count * static_cast<std::int64_t>(sizeof(T)), what);
+  return {device, count, what};
+}
+
 }  // namespace triptych::gl

@@ -20,8 +20,7 @@ Appetite appetite(const gl::Device& device, const Options& options) {
 template <class T>
 gl::Buffer<T> make_buffer(gl::Device& device, std::int64_t rows, std::int64_t length,
                           const std::string& what) {
-  gl::require_bindable(device, rows * length * static_cast<std::int64_t>(sizeof(T)), what);
-  return {device, rows * length, what};
+  return gl::bindable<T>(device, rows * length, what);
 }
 
 }  // namespace

@@ -8,12 +8,6 @@ namespace {
 
 static_assert(sizeof(Plan) == 17 * sizeof(GLint), "plan.glsl has the same fields, in their order");
 
-template <class T>
-gl::Buffer<T> bindable(gl::Device& device, std::int64_t count, const std::string& what) {
-  gl::require_bindable(device, count * sizeof(T), what);
-  return {device, count, what};
-}
-
 gl::ComputeProgram compile(const gl::Device& device, const std::string& name,
                            const Settings& knobs) {
   return {device, "algorithms/grappa/gl/" + name + ".comp", knobs.extent("block")};
@@ -69,10 +63,10 @@ class GlReconstructor final : public Reconstructor {
       : Reconstructor(options),
         correlate_(compile(device, "correlate", knobs)),
         fill_(compile(device, "fill", knobs)),
-        samples_(bindable<float>(device, 2 * options.samples(), "k-space")),
+        samples_(gl::bindable<float>(device, 2 * options.samples(), "k-space")),
         plan_(device, 1, "the sampling"),
         kept_(device, options.most_lines(), "the sampling"),
-        system_(bindable<WidePhasor>(device, options.most_entries(), "GRAPPA's equations")),
+        system_(gl::bindable<WidePhasor>(device, options.most_entries(), "GRAPPA's equations")),
         weights_(device, options.sources() * options.most_targets(), "GRAPPA's weights"),
         image_(device, options.size.x * options.size.y, "the image"),
         imager_(device, options.size, knobs) {}

@@ -44,9 +44,7 @@ gl::ComputeProgram GlSolver::compile(const std::string& shader, const Extent& bl
 }
 
 gl::Buffer<Phasor> GlSolver::allocate_sums(std::int64_t per_trap) const {
-  const std::int64_t count = per_trap * options().most_traps;
-  gl::require_bindable(device_, 2 * kFloatBytes * count, "the partial sums");
-  return {device_, count, "the partial sums"};
+  return gl::bindable<Phasor>(device_, per_trap * options().most_traps, "the partial sums");
 }
 
 void GlSolver::set_up(const gl::Program& program, Pass pass) const {
@@ -100,8 +98,7 @@ bool GlSolver::copy_on_device(gl::Texture& screen) {
 // A shader needs a buffer to be bound, even one that it never reads.
 gl::Buffer<float> GlSolver::upload_image(const Array* image, const std::string& what) const {
   const std::int64_t count = image != nullptr ? image->layout().count() : 1;
-  gl::require_bindable(device_, kFloatBytes * count, what);
-  gl::Buffer<float> buffer(device_, count, what);
+  gl::Buffer<float> buffer = gl::bindable<float>(device_, count, what);
   if (image != nullptr) buffer.upload(image->values());
   return buffer;
 }

@@ -96,10 +96,8 @@ class TileSolver final : public GlSolver {
         band_(ceil_div(options.optics.slm.y, kMostBands)),
         superpose_(compile("superpose_tiles.comp", block_, tiling())),
         gather_(compile("gather_tiles.comp", block_, tiling())),
-        wavefront_(device, options.optics.slm.count(), "the wavefront"),
-        shares_(allocate_sums(shares_per_trap())) {
-    gl::require_bindable(device, 2 * kFloatBytes * options.optics.slm.count(), "the wavefront");
-  }
+        wavefront_(gl::bindable<Phasor>(device, options.optics.slm.count(), "the wavefront")),
+        shares_(allocate_sums(shares_per_trap())) {}
 
  private:
   static constexpr std::int64_t kMostBands = 8;  // With them, even a few traps fill a GPU.
