@@ -82,15 +82,36 @@ std::string description_of(const TiffHandle& tiff) {
   return text == nullptr ? "" : text;
 }
 
+std::int64_t count_in(const std::string& text) {
+  return std::llround(std::clamp(to_number(text).value_or(0), 0.0, 0x1p31));
+}
+
 // What ImageJ's description gives after "key=", or 0.
 std::int64_t imagej_count(const TiffHandle& tiff, const std::string& key) {
   const std::string text = description_of(tiff);
   for (const std::string& line : split(text, '\n')) {
     if (!text.starts_with("ImageJ=") || !line.starts_with(key + "=")) continue;
-    return std::llround(
-        std::clamp(to_number(line.substr(key.size() + 1)).value_or(0), 0.0, 0x1p31));
+    return count_in(line.substr(key.size() + 1));
   }
   return 0;
+}
+
+// The length that OME's description gives an axis of its first image, or 0.
+std::int64_t ome_length(const TiffHandle& tiff, char axis) {
+  const std::string text = description_of(tiff);
+  const std::string key = fmt::format(" Size{}=", axis);
+  const std::size_t found = text.find(key, text.find("<OME"));
+  if (found == std::string::npos) return 0;
+  const std::string quoted = text.substr(found + key.size());
+  return quoted.empty() ? 0 : count_in(quoted.substr(1, quoted.find(quoted[0], 1) - 1));
+}
+
+// Saved from tifffile, a plain stack is labelled as channels alone.
+bool mixes_channels_and_planes(const TiffHandle& tiff) {
+  const std::int64_t channels = imagej_count(tiff, "channels");
+  if (channels > 1) return channels < imagej_count(tiff, "images");
+  return ome_length(tiff, 'C') > describe_page(tiff).channels &&
+         ome_length(tiff, 'Z') * ome_length(tiff, 'T') > 1;
 }
 
 // ImageJ lists only the first page of a large stack. The others follow it, and its text counts
@@ -104,13 +125,11 @@ std::int64_t unlisted_stack(const TiffHandle& tiff) {
   throw bad_input(tiff.path().string() + ": it is a large stack in colour; save it as grey pages");
 }
 
-// One that keeps its images otherwise than one to a page would be misread without a sign. Saved
-// from tifffile, a plain stack is labelled as channels alone.
+// One that keeps its images otherwise than one to a page would be misread without a sign.
 void require_plain_stack(const TiffHandle& tiff) {
   const bool hidden_pages = tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1 ||
                             description_of(tiff).find("\"truncated\": true") != std::string::npos;
-  const std::int64_t channels = imagej_count(tiff, "channels");
-  if (hidden_pages || (channels > 1 && channels < imagej_count(tiff, "images"))) {
+  if (hidden_pages || mixes_channels_and_planes(tiff)) {
     throw bad_input(
         tiff.path().string() +
         ": it has several channels, or several images to a page; save it as a plain stack");

@@ -157,9 +157,18 @@ TEST_F(Tiff, APatternPicksAnotherSeries) {
 }
 
 TEST_F(Tiff, ThatIsNoPlainStackIsRefused) {
-  for (const char* text : {"ImageJ=1.54\nimages=4\nchannels=2\n", R"({"truncated": true})"}) {
+  for (const char* text : {"ImageJ=1.54\nimages=4\nchannels=2\n", R"({"truncated": true})",
+                           R"(<OME><Pixels SizeZ="1" SizeC="2" SizeT="2">)"}) {
     save("a.tif", {.pages = 4, .description = text});
     EXPECT_THAT(error_reading("a.tif"), HasSubstr("plain stack"));
+  }
+}
+
+TEST_F(Tiff, OfOmeIsReadIfItHasOneAxisOfPages) {
+  for (const char* text : {R"(<OME><Pixels SizeZ="1" SizeC="4" SizeT="1">)",
+                           R"(<OME><Pixels SizeZ='4' SizeC='1' SizeT='1'>)"}) {
+    save("a.tif", {.pages = 4, .description = text});
+    EXPECT_EQ(read_array("a.tif").array.layout().item_count(), 4);
   }
 }
 
