@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "algorithms/morphon/grids.hpp"
 #include "algorithms/morphon/morphon.hpp"
 #include "algorithms/text.hpp"
@@ -99,12 +101,16 @@ void doubt_levels(Task& task, const Settings& given) {
       sides[2], counted(options.levels, "level"), reach_of(options.method) / 2 << options.levels));
 }
 
+bool is_a_byte(float value) {
+  return value >= 0 && value <= 255 && value == std::floor(value);
+}
+
 void look_at_files(Task& task, const Inputs& files) {
   for (const char* input : {kFixed, kMoving}) {
     const auto range = std::ranges::minmax(files.values(input));
     if (range.min == range.max)
       task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
-    const bool in_8_bits = range.min >= 0 && range.max > 1 && range.max <= 255;
+    const bool in_8_bits = range.max > 1 && std::ranges::all_of(files.values(input), is_a_byte);
     task.grey_range = in_8_bits ? decltype(range){0, 255} : range;
   }
 }

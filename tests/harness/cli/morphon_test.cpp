@@ -14,6 +14,12 @@ Finished run(const std::string& flags) {
   return triptych("run morphon --backend cpu " + flags);
 }
 
+void write(const Path& path, const Layout& layout, const Images& image) {
+  const auto writer = open_writer(path, layout);
+  writer->append(image);
+  writer->finish();
+}
+
 // Of a texture that is moved by so many columns.
 Images save(const Path& path, const Layout& layout, int columns = 0, float gain = 1) {
   const Array texture = morphon::synthetic_moving(morphon::resolve({{"size", "64x64"}}, {}));
@@ -22,9 +28,7 @@ Images save(const Path& path, const Layout& layout, int columns = 0, float gain 
     image.push_back(
         gain * texture.values()[i / layout.shape.back() * 64 + i % layout.shape.back() + columns]);
   }
-  const auto writer = open_writer(path, layout);
-  writer->append(image);
-  writer->finish();
+  write(path, layout, image);
   return image;
 }
 
@@ -68,11 +72,18 @@ TEST_F(Registering, ASliceAlongAnyAxisGetsAFieldOnItsOwnGrid) {
   }
 }
 
-TEST_F(Registering, AWarpedPngHasEveryPixelAtItsLevel) {
-  const Images image = save("a.npy", {.shape = {20, 64}}, 0, 10);
-  ASSERT_EQ(run("--fixed a.npy --moving a.npy --warped w.png").status, 0);
-  EXPECT_THAT(values_of(read_array("w.png").array),
-              testing::Pointwise(testing::FloatNear(0.501), image));
+TEST_F(Registering, AWarpedPngKeepsBytesAndStretchesOtherValues) {
+  const auto warped = [](float dark, float bright) {
+    Images image(20 * 64, dark);
+    image[650] = bright;
+    write("a.npy", {.shape = {20, 64}}, image);
+    EXPECT_EQ(run("--fixed a.npy --moving a.npy --warped w.png").status, 0);
+    const Images levels = values_of(read_array("w.png").array);
+    return Images{levels.at(0), levels.at(650)};
+  };
+  EXPECT_THAT(warped(3, 40), ElementsAre(3, 40));
+  EXPECT_THAT(warped(0, 1.2F), ElementsAre(0, 255));
+  EXPECT_THAT(warped(100, 4000), ElementsAre(0, 255));
 }
 
 TEST_F(Registering, AThinVolumeGetsAWarning) {
