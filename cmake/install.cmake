@@ -5,8 +5,9 @@ include(GNUInstallDirs)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/triptych)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/triptych)
 
-# The CUDA toolkit's libraries are seldom on the loader's path.
-set_target_properties(triptych PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The CUDA toolkit's libraries are seldom on the loader's path. Installing must not change the
+# program, since a run knows its build by the program's bytes.
+set_target_properties(triptych PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS triptych)
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
