@@ -106,7 +106,12 @@ Layout common_grid(const Settings& given, const Inputs& files) {
         fmt::format("the grids differ: {} has {}, and {} has {}; resample one onto the other",
                     given.text(kFixed), describe(grid), given.text(input), describe(other)));
   };
-  require_alike(kMoving, grid_of_image(files.layout(kMoving), given.text(kMoving)));
+  const Layout moving = grid_of_image(files.layout(kMoving), given.text(kMoving));
+  require_alike(kMoving, moving);
+  if (grid.shape == moving.shape) {
+    if (grid.spacing.empty()) grid.spacing = moving.spacing;
+    if (!grid.placement) grid.placement = moving.placement;
+  }
   if (given.has(kTruth)) {
     require_alike(kTruth,
                   grid_of_field(files.layout(kTruth), grid.shape.size(), given.text(kTruth)));

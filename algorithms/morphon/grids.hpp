@@ -6,7 +6,7 @@
 namespace triptych::morphon {
 
 // The fixed image's, in two axes or three. Throws `bad_input`, and names both grids, unless the
-// moving image and any true field lie on it too. What a file does not say, it agrees on.
+// moving image and any true field lie on it too. What one image does not say, the other may.
 Layout common_grid(const Settings& given, const Inputs& files);
 
 // A volume of one slice, along any axis, is registered as an image.

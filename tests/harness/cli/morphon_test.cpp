@@ -54,6 +54,15 @@ TEST_F(Registering, GivesAFieldInEitherUnitsAndTheWarpedImage) {
   EXPECT_LT(nlohmann::json::parse(scored.output).front().at("endpoint_error"), 1e-5);
 }
 
+TEST_F(Registering, TheGridComesFromWhicheverImageHasOne) {
+  save("a.npy", {.shape = turned_grid().shape});
+  save("b.mha", turned_grid());
+  ASSERT_EQ(run("--fixed a.npy --moving b.mha --warped w.mha").status, 0);
+  const Layout warped = read_array("w.mha").array.layout();
+  EXPECT_THAT(warped.spacing, ElementsAre(3, 0.5));
+  EXPECT_EQ(warped.placement.value_or(Placement{}).origin.y, 8);
+}
+
 TEST_F(Registering, ASliceAlongAnyAxisGetsAFieldOnItsOwnGrid) {
   const Placement sheared{.axes = {{{0, 0.6, 0.8}, {1, 0, 0}, {0, 1, 0}}}};
   for (const std::vector<std::int64_t>& shape :
