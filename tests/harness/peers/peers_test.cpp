@@ -1,4 +1,5 @@
 // The scripts in harness/peers, with whichever peers are installed, and the report on their rows.
+#include "algorithms/text.hpp"
 #include "harness/io/csv.hpp"
 #include "tests/support/support.hpp"
 
@@ -15,6 +16,12 @@ class Peers : public InScratchFolder {
 
   static bool has(const std::string& packages) {
     return python("-c 'import " + packages + "'").status == 0;
+  }
+
+  // Even if it cannot be imported.
+  static bool finds(const std::string& package) {
+    return python("-c 'import importlib.util as u; assert u.find_spec(\"" + package + "\")'")
+               .status == 0;
   }
 
   static Finished contest(const std::string& peers) {
@@ -85,6 +92,10 @@ TEST_F(Peers, EachGetsItsAnswersRightOrIsSkippedByName) {
        {"astra", "opencv", "plastimatch", "pygrappa", "pytorch", "simpleitk", "slmsuite"}) {
     const bool skipped = run.complaints.find("Skipping " + peer) != std::string::npos;
     EXPECT_NE(std::ranges::count(entered, peer) > 0, skipped) << peer;
+  }
+  for (const std::string package : {"pygrappa", "SimpleITK"}) {
+    if (!finds(package)) continue;
+    EXPECT_THAT(entered, testing::Contains(to_lower(package))) << run.complaints;
   }
   EXPECT_THAT(contest("nobody").complaints, HasSubstr("there is no peer nobody"));
 }
