@@ -76,7 +76,8 @@ class DirectSolver final : public Summing {
 
 constexpr std::int64_t kPatch = 4;  // as in tile_product.glsl
 
-// How many terms pass through shared memory at a time. Throws `unsupported` if none would fit.
+// How many terms pass through shared memory at a time. Throws `unsupported` if none would fit
+// beside gather_tiles.comp's quad for each invocation.
 std::int64_t depth_for(const Extent& block) {
   constexpr std::int64_t kMostDepth = 8;
   constexpr std::int64_t kMostQuads = gl::Device::kSharedBytes / (kPatch * sizeof(Phasor));
