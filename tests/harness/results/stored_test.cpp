@@ -30,7 +30,7 @@ class Stored : public InScratchFolder {
 
 TEST_F(Stored, ThePublishedRunStillOpensWhole) {
   EXPECT_THAT(report_of("results/h100"),
-              AllOf(HasSubstr("99.8 ("), Not(HasSubstr("Not measured"))));
+              AllOf(HasSubstr("99.8 (51.5×†)"), Not(HasSubstr("Not measured"))));
 }
 
 TEST_F(Stored, ThePublishedTuningStillOpensWhole) {
