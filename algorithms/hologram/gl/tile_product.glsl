@@ -38,10 +38,10 @@ vec2 sum_at(int row, int column) {
 // Makes the column factors of term first + lane.y, and the row factors of term first + lane.x.
 // Beyond the end, a term counts as 0.
 void make_factors(int first, int end, out Quad columns, out Quad rows) {
-  float weight = first + lane.x < end ? 1 : 0;
+  float share = first + lane.x < end ? 1 : 0;
   for (int k = 0; k < kPatch; ++k) {
     vec2 column = column_factor(min(first + lane.y, end - 1), k);
-    vec2 row = weight * row_factor(min(first + lane.x, end - 1), k);
+    vec2 row = share * row_factor(min(first + lane.x, end - 1), k);
     columns.re[k] = column.x;
     columns.im[k] = column.y;
     rows.re[k] = row.x;
