@@ -105,14 +105,20 @@ bool is_a_byte(float value) {
   return value >= 0 && value <= 255 && value == std::floor(value);
 }
 
+// Bytes keep their levels, unless they are a mask of 0 and 1.
+std::ranges::minmax_result<float> grey_range_of(std::span<const float> image) {
+  const auto range = std::ranges::minmax(image);
+  if (range.max > 1 && std::ranges::all_of(image, is_a_byte)) return {0, 255};
+  return range;
+}
+
 void look_at_files(Task& task, const Inputs& files) {
   for (const char* input : {kFixed, kMoving}) {
     const auto range = std::ranges::minmax(files.values(input));
     if (range.min == range.max)
       task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
-    const bool in_8_bits = range.max > 1 && std::ranges::all_of(files.values(input), is_a_byte);
-    task.grey_range = in_8_bits ? decltype(range){0, 255} : range;
   }
+  task.grey_range = grey_range_of(files.values(kMoving));
 }
 
 }  // namespace

@@ -82,17 +82,19 @@ TEST_F(Registering, ASliceAlongAnyAxisGetsAFieldOnItsOwnGrid) {
 }
 
 TEST_F(Registering, AWarpedPngKeepsBytesAndStretchesOtherValues) {
-  const auto warped = [](float dark, float bright) {
-    Images image(20 * 64, dark);
-    image[650] = bright;
+  const auto ramp = [](float first, float step) {
+    Images image;
+    for (int i = 0; i < 20 * 64; ++i) image.push_back(first + step * static_cast<float>(i % 52));
+    return image;
+  };
+  const auto warped = [](const Images& image) {
     write("a.npy", {.shape = {20, 64}}, image);
     EXPECT_EQ(run("--fixed a.npy --moving a.npy --warped w.png").status, 0);
-    const Images levels = values_of(read_array("w.png").array);
-    return Images{levels.at(0), levels.at(650)};
+    return values_of(read_array("w.png").array);
   };
-  EXPECT_THAT(warped(3, 40), ElementsAre(3, 40));
-  EXPECT_THAT(warped(0, 1.2F), ElementsAre(0, 255));
-  EXPECT_THAT(warped(100, 4000), ElementsAre(0, 255));
+  EXPECT_EQ(warped(ramp(3, 1)), ramp(3, 1));
+  EXPECT_EQ(warped(ramp(0, 0.025F)), ramp(0, 5));
+  EXPECT_EQ(warped(ramp(100, 80)), ramp(0, 5));
 }
 
 TEST_F(Registering, AThinVolumeGetsAWarning) {
