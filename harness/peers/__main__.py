@@ -5,6 +5,7 @@ import importlib
 import math
 import sys
 import tempfile
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -39,12 +40,22 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
+def is_our_import(missing: ModuleNotFoundError) -> bool:
+    """Otherwise the peer is installed, and lacks something of its own."""
+    importer = traceback.extract_tb(missing.__traceback__)[-1].filename
+    return Path(importer).is_relative_to(Path(__file__).parent)
+
+
 def contests_of(peer: str, setup: Setup, broken: list[str]) -> Iterator[Contest]:
     """None for a peer that cannot run here. One that fails to set up joins the broken."""
     try:
         yield from importlib.import_module(f".scripts.{peer}", __package__).contests(setup)
     except ModuleNotFoundError as missing:
-        say(f"Skipping {peer}: the Python package {missing.name} is not installed.")
+        if is_our_import(missing):
+            say(f"Skipping {peer}: the Python package {missing.name} is not installed.")
+        else:
+            say(f"Setting up {peer} failed: it needs the Python package {missing.name}.")
+            broken.append(peer)
     except (AbsentError, ImportError) as reason:
         say(f"Skipping {peer}: {reason}.")
     except Exception as failure:  # A peer may raise anything, and the others go on.

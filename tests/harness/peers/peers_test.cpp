@@ -1,5 +1,4 @@
 // The scripts in harness/peers, with whichever peers are installed, and the report on their rows.
-#include "algorithms/text.hpp"
 #include "harness/io/csv.hpp"
 #include "tests/support/support.hpp"
 
@@ -16,12 +15,6 @@ class Peers : public InScratchFolder {
 
   static bool has(const std::string& packages) {
     return python("-c 'import " + packages + "'").status == 0;
-  }
-
-  // Even if it cannot be imported.
-  static bool finds(const std::string& package) {
-    return python("-c 'import importlib.util as u; assert u.find_spec(\"" + package + "\")'")
-               .status == 0;
   }
 
   static Finished contest(const std::string& peers) {
@@ -75,6 +68,14 @@ TEST_F(Peers, OneThatFailsToSetUpDoesNotStopTheOthers) {
   EXPECT_THAT(run.output, HasSubstr("OpenCV"));
 }
 
+TEST_F(Peers, OneThatIsInstalledAndLacksAPackageIsNotSkipped) {
+  if (!has("numpy, scipy")) GTEST_SKIP() << "python3 has no NumPy or SciPy";
+  write_file("pygrappa.py", "import nowhere");
+  const Finished run = contest("pygrappa");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.complaints, HasSubstr("it needs the Python package nowhere"));
+}
+
 TEST_F(Peers, EachGetsItsAnswersRightOrIsSkippedByName) {
   if (!has("numpy, scipy, cv2")) GTEST_SKIP() << "python3 has no NumPy, SciPy or OpenCV";
   const Finished run = contest("");
@@ -92,10 +93,6 @@ TEST_F(Peers, EachGetsItsAnswersRightOrIsSkippedByName) {
        {"astra", "opencv", "plastimatch", "pygrappa", "pytorch", "simpleitk", "slmsuite"}) {
     const bool skipped = run.complaints.find("Skipping " + peer) != std::string::npos;
     EXPECT_NE(std::ranges::count(entered, peer) > 0, skipped) << peer;
-  }
-  for (const std::string package : {"pygrappa", "SimpleITK"}) {
-    if (!finds(package)) continue;
-    EXPECT_THAT(entered, testing::Contains(to_lower(package))) << run.complaints;
   }
   EXPECT_THAT(contest("nobody").complaints, HasSubstr("there is no peer nobody"));
 }
