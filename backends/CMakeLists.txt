@@ -7,6 +7,8 @@ target_compile_definitions(triptych_backends PUBLIC
 target_link_libraries(triptych_backends
   PUBLIC fmt::fmt GLEW::GLEW glfw hwy::hwy OpenGL::OpenGL OpenMP::OpenMP_CXX
   PRIVATE OpenGL::EGL triptych::fftw ${CMAKE_DL_LIBS})
+# Each instruction set compiles the SIMD code once more, and processors with SSE4 date from 2008.
+target_compile_definitions(triptych_backends PUBLIC $<BUILD_INTERFACE:HWY_DISABLED_TARGETS=HWY_SSSE3>)
 if(TRIPTYCH_HAS_CUDA)
   # The static runtime looks for the driver only when called, so the program starts without one.
   target_link_libraries(triptych_backends PUBLIC CUDA::cudart_static PRIVATE CUDA::cufft)

@@ -9,7 +9,7 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/triptych)
 # program, since a run knows its build by the program's bytes.
 set_target_properties(triptych PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS triptych)
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
 
 foreach(layer backends algorithms harness)

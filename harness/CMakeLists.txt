@@ -9,8 +9,9 @@ target_link_libraries(triptych_harness
   PUBLIC triptych_algorithms nlohmann_json::nlohmann_json PNG::PNG TIFF::TIFF ZLIB::ZLIB
   PRIVATE benchmark::benchmark $<BUILD_INTERFACE:CLI11::CLI11> tomlplusplus::tomlplusplus
           triptych::nifti)
-# Little of the harness is hot, and at -O3 it takes half as long again to build.
-target_compile_options(triptych_harness PRIVATE $<$<CONFIG:Release>:-O2>)
+# Of the harness, only reading and writing files is hot. The rest builds in two thirds of the time.
+target_compile_options(triptych_harness PRIVATE $<$<CONFIG:Release>:-Og>)
+triptych_unit_options(triptych_harness io $<$<CONFIG:Release>:-O2>)
 
 if(TRIPTYCH_HAS_CUDA)
   set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}")

@@ -17,7 +17,7 @@ constexpr double kOctaves = 2;
 constexpr double kGaborSigma = 0.8;
 
 // From the middle of a square or cube with that side.
-Vec3d place_of(int index, int side, int dimensions) {
+Vec3d offset_of_tap(int index, int side, int dimensions) {
   const int middle = side / 2;
   const int z = dimensions == 3 ? index / side / side - middle : 0;
   return Vec3<int>{index % side - middle, index / side % side - middle, z}.as<double>();
@@ -56,7 +56,8 @@ Taps transform_rows(const Taps& rows) {
 Taps log_normal(const Vec3d& direction, int dimensions) {
   Taps taps(std::lround(std::pow(kFrequencies, dimensions)));
   for (int i = 0; i < std::ssize(taps); ++i) {
-    taps[i] = response(2 * pi / kFrequencies * place_of(i, kFrequencies, dimensions), direction);
+    taps[i] =
+        response(2 * pi / kFrequencies * offset_of_tap(i, kFrequencies, dimensions), direction);
   }
   for (int axis = 0; axis < dimensions; ++axis) taps = transform_rows(taps);
   return taps;
@@ -76,7 +77,7 @@ Quadrature windowed(Method method, const Vec3d& direction, int dimensions) {
   Quadrature filter{direction};
   const Taps ideal = method == Method::slides ? log_normal(direction, dimensions) : Taps{};
   for (int tap = 0; tap < tap_count(method, dimensions); ++tap) {
-    const Vec3d offset = place_of(tap, 2 * reach_of(method) + 1, dimensions);
+    const Vec3d offset = offset_of_tap(tap, 2 * reach_of(method) + 1, dimensions);
     filter.offsets.push_back(offset);
     filter.taps.push_back(window(method, offset) *
                           (method == Method::slides ? ideal[tap] : wave(direction, offset)));

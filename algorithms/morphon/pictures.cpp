@@ -42,7 +42,7 @@ void emit_warped(const FieldView& field, const Inputs& inputs, const Deriver::Em
   }
 }
 
-Values standardised(Values values) {
+Values to_unit_deviation(Values values) {
   const auto count = static_cast<double>(values.size());
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
   double squares = 0;
@@ -54,8 +54,8 @@ Values standardised(Values values) {
 
 // Grey where they agree, and black or white from one deviation apart.
 Values difference(const Values& fixed, const Values& other) {
-  Values panel = standardised(other);
-  std::ranges::transform(standardised(fixed), panel, panel.begin(), [](float a, float b) {
+  Values panel = to_unit_deviation(other);
+  std::ranges::transform(to_unit_deviation(fixed), panel, panel.begin(), [](float a, float b) {
     return std::clamp(0.5F + 0.5F * (a - b), 0.0F, 1.0F);
   });
   return panel;

@@ -28,7 +28,7 @@ using GemmBatchEx = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOper
                                    cudaDataType, int, long long, int, cublasComputeType_t,
                                    cublasGemmAlgo_t);
 
-struct Functions {
+struct BlasFunctions {
   decltype(&cublasCreate_v2) create = load<decltype(cublasCreate_v2)>("cublasCreate_v2");
   decltype(&cublasDestroy_v2) destroy = load<decltype(cublasDestroy_v2)>("cublasDestroy_v2");
   decltype(&cublasSetWorkspace_v2) set_workspace =
@@ -40,8 +40,8 @@ struct Functions {
   GemmEx* gemm = load<GemmEx>("cublasGemmEx");
 };
 
-const Functions& cublas() {
-  static const Functions functions;
+const BlasFunctions& cublas() {
+  static const BlasFunctions functions;
   return functions;
 }
 

@@ -11,7 +11,7 @@
 namespace triptych::cuda {
 namespace {
 
-struct Functions {
+struct SolverFunctions {
   Library library{"cuSOLVER", CUSOLVER_VER_MAJOR};
   decltype(&cusolverDnCreate) create = library.load<decltype(cusolverDnCreate)>("cusolverDnCreate");
   decltype(&cusolverDnDestroy) destroy =
@@ -23,8 +23,8 @@ struct Functions {
       library.load<decltype(cusolverDnZpotrs)>("cusolverDnZpotrs");
 };
 
-const Functions& cusolver() {
-  static const Functions functions;
+const SolverFunctions& cusolver() {
+  static const SolverFunctions functions;
   return functions;
 }
 

@@ -26,7 +26,7 @@ std::vector<std::array<double, 3>> placement_of(const Layout& layout) {
   return rows;
 }
 
-void print_as_json(const Facts& facts) {
+void print_info_as_json(const Facts& facts) {
   const Layout layout = facts.layout.without_vectors();
   const auto place = placement_of(layout);
   print_json({{"format", facts.format},
@@ -42,7 +42,7 @@ void print_as_json(const Facts& facts) {
               {"not_finite", facts.values.not_finite()}});
 }
 
-void print_as_text(const Facts& facts) {
+void print_info_as_text(const Facts& facts) {
   const Layout& layout = facts.layout;
   const std::vector<double> steps = layout.without_vectors().spacing;
   const std::string spacing = fmt::format("({:.7g})", fmt::join(steps, ", "));
@@ -108,7 +108,7 @@ int info(const Request& request) {
   if (request.has("preview")) {
     require_other_file(request.flags.text("preview"), request.operands.front());
   }
-  const auto print = request.has("json") ? print_as_json : print_as_text;
+  const auto print = request.has("json") ? print_info_as_json : print_info_as_text;
   print(read_facts(request));
   return kExitDone;
 }

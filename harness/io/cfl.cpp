@@ -37,7 +37,7 @@ std::vector<std::int64_t> parse_dimensions(const std::string& header) {
   return sides;
 }
 
-Layout layout_of(const std::vector<std::int64_t>& sides) {
+Layout cfl_layout(const std::vector<std::int64_t>& sides) {
   std::vector<int> axes{0, 1, 2};
   std::ranges::stable_partition(axes, [&](int axis) { return sides[axis] > 1; });
   axes.insert(axes.begin() + 2, kCoilDimension);
@@ -120,7 +120,8 @@ bool is_cfl(const Path& path) {
 ArrayFile read_cfl(const Path& path) {
   const Path header = cfl_part(path, ".hdr");
   const std::string text = read_text(header);
-  const Layout numbers = within(header.string(), [&] { return layout_of(parse_dimensions(text)); });
+  const Layout numbers =
+      within(header.string(), [&] { return cfl_layout(parse_dimensions(text)); });
   const Layout pairs = numbers.with_vectors(2, Vectors::complex);
   InputFile data(cfl_part(path, ".cfl"));
   const Array file = read_samples(rest_of(data, {}, pairs), {}, pairs);

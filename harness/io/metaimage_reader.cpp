@@ -14,9 +14,9 @@ namespace triptych {
 namespace {
 
 // Lines of "Key = value", of which ElementDataFile is the last.
-class Fields {
+class MetaFields {
  public:
-  explicit Fields(InputFile& file) {
+  explicit MetaFields(InputFile& file) {
     while (!has("ElementDataFile")) {
       if (file.bytes_left() == 0) {
         throw bad_input("not a MetaImage header in ASCII or UTF-8: it has no ElementDataFile");
@@ -57,7 +57,7 @@ class Fields {
   std::map<std::string, std::string> values_;
 };
 
-struct Header {
+struct MetaHeader {
   Layout layout;
   SampleType type;
   bool compressed = false;
@@ -65,7 +65,7 @@ struct Header {
   std::string data_file;           // empty where they follow the header
 };
 
-Layout parse_layout(const Fields& fields) {
+Layout parse_layout(const MetaFields& fields) {
   Layout layout;
   for (const double side : fields.numbers("DimSize")) {
     if (side < 1 || side > 0x1p53 || side != std::floor(side)) {
@@ -86,7 +86,7 @@ Layout parse_layout(const Fields& fields) {
   return layout;
 }
 
-SampleType parse_type(const Fields& fields) {
+SampleType parse_element_type(const MetaFields& fields) {
   const std::map<std::string, SampleType> types{
       {"met_char", {'i', 1}},       {"met_uchar", {'u', 1}}, {"met_short", {'i', 2}},
       {"met_ushort", {'u', 2}},     {"met_int", {'i', 4}},   {"met_uint", {'u', 4}},
@@ -103,7 +103,7 @@ SampleType parse_type(const Fields& fields) {
   return type;
 }
 
-void refuse_other_kinds(const Fields& fields) {
+void refuse_other_kinds(const MetaFields& fields) {
   if (fields.has("BinaryData") && !fields.is_true("BinaryData")) {
     throw bad_input("its values are text (BinaryData = False); save it as binary");
   }
@@ -115,7 +115,7 @@ void refuse_other_kinds(const Fields& fields) {
 }
 
 // Of the first of the keys that is there, which must have so many.
-std::vector<double> numbers_of(const Fields& fields, const std::vector<std::string>& keys,
+std::vector<double> numbers_of(const MetaFields& fields, const std::vector<std::string>& keys,
                                std::size_t count) {
   for (const std::string& key : keys) {
     if (!fields.has(key)) continue;
@@ -125,7 +125,7 @@ std::vector<double> numbers_of(const Fields& fields, const std::vector<std::stri
   return {};
 }
 
-Placement parse_placement(const Fields& fields, std::size_t axes) {
+Placement parse_placement(const MetaFields& fields, std::size_t axes) {
   const auto vector_at = [axes](const std::vector<double>& numbers, std::size_t first) {
     const auto part = [&](std::size_t axis) { return axis < axes ? numbers[first + axis] : 0; };
     return Vec3d{part(0), part(1), part(2)};
@@ -143,7 +143,7 @@ Placement parse_placement(const Fields& fields, std::size_t axes) {
   return placement;
 }
 
-Layout with_channels(const Layout& layout, const Fields& fields) {
+Layout with_channels(const Layout& layout, const MetaFields& fields) {
   const std::vector<double> given = numbers_of(fields, {"ElementNumberOfChannels"}, 1);
   if (given.empty() || given.front() == 1) return layout;
   if (!contains(std::array{2, 3, 4}, given.front())) {
@@ -152,11 +152,11 @@ Layout with_channels(const Layout& layout, const Fields& fields) {
   return layout.with_vectors(std::llround(given.front()), Vectors::physical);
 }
 
-Header parse_header(const Fields& fields) {
+MetaHeader parse_header(const MetaFields& fields) {
   refuse_other_kinds(fields);
-  Header header{.layout = parse_layout(fields),
-                .type = parse_type(fields),
-                .compressed = fields.is_true("CompressedData")};
+  MetaHeader header{.layout = parse_layout(fields),
+                    .type = parse_element_type(fields),
+                    .compressed = fields.is_true("CompressedData")};
   for (const double bytes : fields.numbers("HeaderSize")) {
     header.bytes_to_skip = std::llround(bytes);
   }
@@ -168,7 +168,7 @@ Header parse_header(const Fields& fields) {
   return header;
 }
 
-Array read_values(InputFile& file, const Header& header) {
+Array read_elements(InputFile& file, const MetaHeader& header) {
   const std::int64_t bytes = header.layout.count() * header.type.bytes;
   if (header.bytes_to_skip >= 0) file.skip(header.bytes_to_skip);
   if (!header.compressed) {
@@ -187,11 +187,11 @@ Array read_values(InputFile& file, const Header& header) {
 
 ArrayFile read_metaimage(const Path& path) {
   InputFile file(path);
-  const Header header = within(path.string(), [&] { return parse_header(Fields(file)); });
+  const MetaHeader header = within(path.string(), [&] { return parse_header(MetaFields(file)); });
   if (!header.data_file.empty()) {
     file = within(path.string(), [&] { return InputFile(path.parent_path() / header.data_file); });
   }
-  ArrayFile read{read_values(file, header),
+  ArrayFile read{read_elements(file, header),
                  header.compressed ? "MetaImage, compressed" : "MetaImage",
                  header.type.name(),
                  {file.path()}};

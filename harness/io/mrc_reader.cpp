@@ -14,10 +14,10 @@ namespace {
 
 using Triple = std::array<std::int64_t, 3>;
 
-class Header {
+class MrcHeader {
  public:
   // Machine stamps cannot be trusted, so the byte order is the one in which the header makes sense.
-  explicit Header(std::string bytes) : bytes_(std::move(bytes)) {
+  explicit MrcHeader(std::string bytes) : bytes_(std::move(bytes)) {
     const std::int64_t as_little = oddness();
     big_endian_ = true;
     big_endian_ = oddness() < as_little;
@@ -50,12 +50,12 @@ class Header {
 };
 
 // IMOD says whether its bytes have a sign. All others do.
-bool has_unsigned_bytes(const Header& header) {
+bool has_unsigned_bytes(const MrcHeader& header) {
   constexpr std::int64_t kImod = 1146047817;
   return header.integer(mrc::kImodStamp) == kImod && (header.integer(mrc::kImodFlags) & 1) == 0;
 }
 
-SampleType type_of(const Header& header) {
+SampleType type_of(const MrcHeader& header) {
   const std::map<std::int64_t, SampleType> types{{0, {has_unsigned_bytes(header) ? 'u' : 'i', 1}},
                                                  {1, {'i', 2}},
                                                  {2, {'f', 4}},
@@ -70,7 +70,7 @@ SampleType type_of(const Header& header) {
 }
 
 // Of the columns, rows and sections, where 0 is x. Some programs leave them unset.
-Triple axes_of(const Header& header) {
+Triple axes_of(const MrcHeader& header) {
   constexpr Triple kUsual{0, 1, 2};
   Triple axes = header.triple(mrc::kAxes);
   for (std::int64_t& axis : axes) --axis;
@@ -78,7 +78,7 @@ Triple axes_of(const Header& header) {
 }
 
 // For z, y and x. A flat file's depth may be unset.
-std::vector<double> spacing_of(const Header& header) {
+std::vector<double> spacing_of(const MrcHeader& header) {
   std::vector<double> spacing;
   for (const std::size_t axis : {0, 1, 2}) {
     const auto voxels = static_cast<double>(header.triple(mrc::kSampling).at(axis));
@@ -90,7 +90,7 @@ std::vector<double> spacing_of(const Header& header) {
   return spacing;
 }
 
-Layout layout_of(const Header& header) {
+Layout mrc_layout(const MrcHeader& header) {
   const Triple sides = header.triple(mrc::kSides);
   if (std::ranges::min(sides) < 1 || header.integer(mrc::kExtraBytes) < 0) {
     throw bad_input("not an MRC file: its header describes no array");
@@ -113,9 +113,9 @@ Layout layout_of(const Header& header) {
 }
 
 // Its layout is the one that the values have once their axes are in order.
-RawArray describe(const Path& path, const Header& header) {
+RawArray describe(const Path& path, const MrcHeader& header) {
   return within(path.string(), [&] {
-    RawArray raw{.path = path, .format = "MRC", .layout = layout_of(header)};
+    RawArray raw{.path = path, .format = "MRC", .layout = mrc_layout(header)};
     if (extension_of(path) == ".mrcs") raw.layout.is_stack = true;
     raw.type = type_of(header);
     raw.offset = mrc::kHeaderBytes + header.integer(mrc::kExtraBytes);
@@ -124,20 +124,20 @@ RawArray describe(const Path& path, const Header& header) {
   });
 }
 
-Header read_header(InputFile& file) {
+MrcHeader read_mrc_header(InputFile& file) {
   if (file.bytes_left() < mrc::kHeaderBytes) {
     throw bad_input(file.path().string() + ": not an MRC file: it is shorter than the header");
   }
-  return Header(file.read_string(mrc::kHeaderBytes));
+  return MrcHeader(file.read_string(mrc::kHeaderBytes));
 }
 
-RawArray describe_checked(InputFile& file, const Header& header) {
+RawArray describe_checked(InputFile& file, const MrcHeader& header) {
   RawArray raw = describe(file.path(), header);
   raw.fit_to_file(mrc::kHeaderBytes + file.bytes_left());
   return raw;
 }
 
-void put_axes_in_order(Array& array, const Header& header) {
+void put_axes_in_order(Array& array, const MrcHeader& header) {
   const Triple axes = axes_of(header);
   if (std::ranges::is_sorted(axes)) return;
   const Extent extent = array.layout().extent();
@@ -153,7 +153,7 @@ ArrayFile read_packed(InputFile& file) {
   Inflater inflater(file);
   std::string bytes(mrc::kHeaderBytes, '\0');
   inflater.read(std::as_writable_bytes(std::span(bytes)));
-  const Header header(bytes);
+  const MrcHeader header(bytes);
   const RawArray raw = describe(file.path(), header);
   require_may_hold(file.path(), raw.layout, raw.type, kMostDeflation);
   for (std::int64_t left = raw.offset - mrc::kHeaderBytes; left > 0; left -= mrc::kHeaderBytes) {
@@ -187,7 +187,7 @@ bool looks_like_mrc(const Path& path) {
 ArrayFile read_mrc(const Path& path) {
   InputFile file(path);
   if (is_named_packed_mrc(path)) return read_packed(file);
-  const Header header = read_header(file);
+  const MrcHeader header = read_mrc_header(file);
   ArrayFile whole = describe_checked(file, header).read_whole();
   put_axes_in_order(whole.array, header);
   return whole;
@@ -196,7 +196,7 @@ ArrayFile read_mrc(const Path& path) {
 std::optional<RawArray> locate_mrc(const Path& path) {
   if (is_named_packed_mrc(path)) return std::nullopt;
   InputFile file(path);
-  const Header header = read_header(file);
+  const MrcHeader header = read_mrc_header(file);
   if (!std::ranges::is_sorted(axes_of(header))) return std::nullopt;
   return describe_checked(file, header);
 }

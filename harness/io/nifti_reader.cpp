@@ -66,7 +66,7 @@ nifti_image* convert(Contents& contents, std::int32_t first_field, std::string_v
   return marked && count >= 1 && count <= 7 ? to_image(header, nullptr) : nullptr;
 }
 
-Image read_header(Contents& contents, const Path& path) {
+Image read_nifti_header(Contents& contents, const Path& path) {
   std::int32_t length = 0;
   contents.read(std::as_writable_bytes(std::span(&length, 1)));
   const auto is = [&](std::uint32_t bytes) {
@@ -144,7 +144,7 @@ std::int64_t components_of(const nifti_image& image) {
 }
 
 // Beyond z, axes of length 1 are left out, and so is the z of a flat image of vectors.
-Layout layout_of(const nifti_image& image) {
+Layout nifti_layout(const nifti_image& image) {
   std::int64_t axes = std::min<std::int64_t>(image.ndim, 4);
   if (axes == 4 && image.dim[4] == 1) --axes;
   if (axes == 3 && image.dim[3] == 1 && components_of(image) == 2) --axes;
@@ -193,10 +193,10 @@ bool is_nifti(const Path& path) {
 
 ArrayFile read_nifti(const Path& path) {
   Contents contents(path);
-  const Image header = read_header(contents, path);
+  const Image header = read_nifti_header(contents, path);
   const nifti_image& image = *header.get();
   const SampleType type = within(path.string(), [&] { return type_of(image); });
-  const Layout layout = within(path.string(), [&] { return layout_of(image); });
+  const Layout layout = within(path.string(), [&] { return nifti_layout(image); });
   // Four bytes follow the header, which some writers do not count.
   contents.skip_to(std::max<std::int64_t>(image.iname_offset, sizeof(nifti_1_header) + 4));
   require_may_hold(path, layout, type, contents.most_ratio());

@@ -30,7 +30,7 @@ void place(const Layout& image, nifti_1_header& header) {
   header.xyzt_units = NIFTI_UNITS_MM;
 }
 
-nifti_1_header header_for(const Layout& layout) {
+nifti_1_header nifti_header(const Layout& layout) {
   const Layout image = layout.without_vectors();
   if (image.shape.size() > 4 || std::ranges::max(image.shape) > std::numeric_limits<short>::max()) {
     throw bad_input("NIfTI cannot hold shape " + format_shape(layout.shape));
@@ -58,7 +58,7 @@ nifti_1_header header_for(const Layout& layout) {
 class NiftiWriter final : public ArrayWriter {
  public:
   NiftiWriter(const Path& path, const Layout& layout) : file_(path) {
-    const nifti_1_header header = within(path.string(), [&] { return header_for(layout); });
+    const nifti_1_header header = within(path.string(), [&] { return nifti_header(layout); });
     if (extension_of(path) == ".gz") {
       deflater_.emplace(file_, Deflater::Wrapping::gzip);
     } else {

@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kMagic = "\x93NUMPY";
 
 // The header is a Python dictionary. This returns it without spaces, and with one kind of quote.
-std::string read_header(InputFile& file) {
+std::string read_npy_header(InputFile& file) {
   if (file.bytes_left() < 10 || file.read_string(kMagic.size()) != kMagic) {
     throw bad_input(file.path().string() + ": not a .npy file, as numpy.save writes them");
   }
@@ -35,7 +35,7 @@ std::string field(const std::string& header, const std::string& opening, char cl
 }
 
 // Of a complex dtype, that of each part.
-SampleType parse_type(const std::string& descr) {
+SampleType parse_dtype(const std::string& descr) {
   if (descr.size() > 2 && descr.size() < 5) {
     const auto bytes = static_cast<int>(to_number(descr.substr(2)).value_or(0));
     const bool complex = descr[1] == 'c';
@@ -71,10 +71,10 @@ struct Description {
 };
 
 Description read_description(InputFile& file) {
-  const std::string header = read_header(file);
+  const std::string header = read_npy_header(file);
   return within(file.path().string(), [&] {
     const std::string descr = field(header, "'descr':'", '\'');
-    const SampleType type = parse_type(descr);
+    const SampleType type = parse_dtype(descr);
     const Layout numbers{.shape = parse_shape(header)};
     return Description{type, descr[1] == 'c' ? numbers.with_vectors(2, Vectors::complex) : numbers,
                        header.find("'fortran_order':True") != std::string::npos};
@@ -82,8 +82,8 @@ Description read_description(InputFile& file) {
 }
 
 template <class Value>
-void read_values(const ByteSource& source, const Description& description,
-                 std::span<Value> values) {
+void read_npy_values(const ByteSource& source, const Description& description,
+                     std::span<Value> values) {
   read_samples(source, description.type, values);
   if (!description.fortran_order) return;
 
@@ -96,7 +96,7 @@ void read_values(const ByteSource& source, const Description& description,
                   [&](std::int64_t index, std::int64_t stored) { values[index] = file[stored]; });
 }
 
-std::string header_for(const Layout& layout) {
+std::string npy_header(const Layout& layout) {
   const bool complex = layout.vectors == Vectors::complex;
   const SampleType type = saved_type(layout);
   const char order = type.bytes == 1 ? '|' : '<';
@@ -111,7 +111,7 @@ class NpyWriter final : public ArrayWriter {
     constexpr std::size_t kPreamble = 10;
     constexpr std::size_t kAlignment = 64;
     file_.require_room(layout.count() * type_.bytes);
-    std::string header = header_for(layout);
+    std::string header = npy_header(layout);
     header.append(kAlignment - 1 - (kPreamble + header.size()) % kAlignment, ' ');
     header += '\n';
     const std::array<std::uint16_t, 2> version_and_length{
@@ -143,7 +143,7 @@ ArrayFile read_npy(const Path& path) {
   const Description description = read_description(file);
   const ByteSource source = rest_of(file, description.type, description.layout);
   Array array(description.layout);
-  read_values(source, description, array.values());
+  read_npy_values(source, description, array.values());
   return {std::move(array), "npy", description.dtype(), {path}, {}};
 }
 
@@ -163,7 +163,7 @@ NumberTable read_npy_table(const Path& path) {
   if (description.is_complex()) throw bad_input(path.string() + ": a table holds real numbers");
   require_host_memory(description.layout.count() * 2 * kFloatBytes, path.string());
   NumberTable table{description.layout.shape, std::vector<double>(description.layout.count())};
-  read_values<double>(source, description, table.values);
+  read_npy_values<double>(source, description, table.values);
   return table;
 }
 

@@ -20,7 +20,7 @@ Extent as_images(Layout layout) {
 }
 
 // What is not finite comes out black.
-std::vector<std::uint8_t> to_grey(const std::vector<float>& values) {
+std::vector<std::uint8_t> to_grey_levels(const std::vector<float>& values) {
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
   for (const double value : values) {
@@ -64,7 +64,7 @@ class PreviewWriter final : public ArrayWriter {
   void finish() override {
     std::vector<float> means(sums_.size());
     std::ranges::transform(sums_, counts_, means.begin(), std::divides{});
-    file_.write(encode_png(to_grey(means), sheet_));
+    file_.write(encode_png(to_grey_levels(means), sheet_));
     file_.commit();
   }
 

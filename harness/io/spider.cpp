@@ -40,7 +40,7 @@ std::int64_t header_bytes_for(std::int64_t columns) {
   return ceil_div(kLeastHeaderBytes, record_bytes) * record_bytes;
 }
 
-struct Header {
+struct SpiderHeader {
   std::string bytes;
   bool big_endian = false;
 
@@ -62,14 +62,14 @@ struct Header {
 };
 
 // Nothing marks the byte order, but only one gives whole numbers.
-std::optional<Header> read_header(InputFile& file) {
+std::optional<SpiderHeader> read_spider_header(InputFile& file) {
   if (file.bytes_left() < kLeastHeaderBytes) return std::nullopt;
-  Header header{file.read_string(kLeastHeaderBytes)};
+  SpiderHeader header{file.read_string(kLeastHeaderBytes)};
   header.big_endian = !header.makes_sense();
   return header.makes_sense() ? std::optional(header) : std::nullopt;
 }
 
-Layout layout_of(const Header& header) {
+Layout spider_layout(const SpiderHeader& header) {
   if (header.integer(Field::form) < 0) {
     throw bad_input("it holds a Fourier transform, and not real values");
   }
@@ -162,19 +162,19 @@ bool is_named_spider(const Path& path) {
 
 bool looks_like_spider(const Path& path) {
   InputFile file(path);
-  return read_header(file).has_value();
+  return read_spider_header(file).has_value();
 }
 
 RawArray locate_spider(const Path& path) {
   InputFile file(path);
   const std::int64_t file_bytes = file.bytes_left();
-  const std::optional<Header> header = read_header(file);
+  const std::optional<SpiderHeader> header = read_spider_header(file);
   if (!header) throw bad_input(path.string() + ": not a SPIDER file: it has no such header");
 
   RawArray raw{.path = path,
                .format = "SPIDER",
                .type = {.big_endian = header->big_endian},
-               .layout = within(path.string(), [&] { return layout_of(*header); })};
+               .layout = within(path.string(), [&] { return spider_layout(*header); })};
   const std::int64_t header_bytes = header_bytes_for(raw.layout.shape.back());
   raw.gap = raw.layout.is_stack ? header_bytes : 0;
   raw.offset = header_bytes + raw.gap;

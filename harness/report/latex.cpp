@@ -29,7 +29,7 @@ std::string escape_letter(char letter) {
   return {letter};
 }
 
-std::string escape(const std::string& plain) {
+std::string escape_latex(const std::string& plain) {
   std::string text;
   for (const char letter : printable(plain)) {
     const bool ligature = (letter == '-' || letter == ',') && text.ends_with(letter);
@@ -40,12 +40,12 @@ std::string escape(const std::string& plain) {
 
 // What follows a comma goes on a line of its own, which keeps columns narrow.
 std::string header_cell(const std::string& plain) {
-  std::string lines = replace_all(escape(plain), ", ", R"(,\\)");
-  if (lines == escape(plain)) return lines;
+  std::string lines = replace_all(escape_latex(plain), ", ", R"(,\\)");
+  if (lines == escape_latex(plain)) return lines;
   return fmt::format(R"(\begin{{tabular}}[b]{{@{{}}r@{{}}}}{}\end{{tabular}})", lines);
 }
 
-std::string table_row(const Cells& cells, std::string (*format)(const std::string&)) {
+std::string latex_row(const Cells& cells, std::string (*format)(const std::string&)) {
   std::string text = "   ";
   for (std::size_t i = 0; i < cells.size(); ++i) text += (i == 0 ? " " : " & ") + format(cells[i]);
   return text + " \\\\\n";
@@ -55,15 +55,15 @@ std::string table_float(const Table& table, std::span<const Cells> rows, bool co
   std::string columns(table.rows.front().size(), 'r');
   std::fill_n(columns.begin(), std::min(table.text_columns, columns.size()), 'l');
   std::string body;
-  for (const Cells& row : rows) body += table_row(row, escape);
+  for (const Cells& row : rows) body += latex_row(row, escape_latex);
   const std::string detail = continued ? "continued" : table.detail;
   const std::string caption = table.title + (detail.empty() ? "" : " (" + detail + ")");
   std::string text(embedded_file("plots/templates/table.tex"));
   // No escaped text has a < in it, and so none can be taken for one of these.
-  text = replace_all(text, "<caption>", escape(caption));
+  text = replace_all(text, "<caption>", escape_latex(caption));
   text = replace_all(text, "<label>", continued ? "" : "\\label{tab:" + table.name + "}");
   text = replace_all(text, "<columns>", columns);
-  text = replace_all(text, "<header>\n", table_row(table.rows.front(), header_cell));
+  text = replace_all(text, "<header>\n", latex_row(table.rows.front(), header_cell));
   return replace_all(text, "<body>\n", body);
 }
 
@@ -84,21 +84,23 @@ std::vector<Table> split_if_wide(const Table& table) {
 }
 
 std::string itemize(const std::string& lead, const std::vector<std::string>& items) {
-  std::string text = escape(lead) + "\n\\begin{itemize}\n";
+  std::string text = escape_latex(lead) + "\n\\begin{itemize}\n";
   for (const std::string& item : items) text += "  \\item " + item + "\n";
   return text + "\\end{itemize}\n";
 }
 
 struct Latex {
   std::string operator()(const Heading& heading) const {
-    if (heading.level > 1) return "\\section*{" + escape(heading.text) + "}\n";
-    return "{\\LARGE\\bfseries " + escape(heading.text) + "\\par}\n";
+    if (heading.level > 1) return "\\section*{" + escape_latex(heading.text) + "}\n";
+    return "{\\LARGE\\bfseries " + escape_latex(heading.text) + "\\par}\n";
   }
 
-  std::string operator()(const Paragraph& paragraph) const { return escape(paragraph.text) + "\n"; }
+  std::string operator()(const Paragraph& paragraph) const {
+    return escape_latex(paragraph.text) + "\n";
+  }
 
   std::string operator()(List list) const {
-    std::ranges::transform(list.items, list.items.begin(), escape);
+    std::ranges::transform(list.items, list.items.begin(), escape_latex);
     return itemize(list.lead, list.items);
   }
 
@@ -109,8 +111,8 @@ struct Latex {
   std::string operator()(const Verdicts& block) const {
     std::vector<std::string> items;
     for (const Verdict& verdict : block.verdicts) {
-      items.push_back(fmt::format("{} \\textbf{{{}}}: {}.", escape(verdict.claim),
-                                  block.ruling(verdict), escape(verdict.evidence)));
+      items.push_back(fmt::format("{} \\textbf{{{}}}: {}.", escape_latex(verdict.claim),
+                                  block.ruling(verdict), escape_latex(verdict.evidence)));
     }
     return itemize(block.lead, items);
   }

@@ -4,6 +4,7 @@
 
 #include "algorithms/catalogue.hpp"
 #include "algorithms/text.hpp"
+#include "harness/io/array_file.hpp"
 #include "harness/io/csv.hpp"
 
 namespace triptych {
@@ -17,6 +18,10 @@ std::string error_of(const std::function<void()>& work) {
     return error.what();
   }
   return "no error";
+}
+
+std::string error_reading(const Path& path) {
+  return error_of([&] { read_array(path); });
 }
 
 const std::vector<Algorithm>& catalogue() {

@@ -22,6 +22,8 @@ using testing::Not;
 
 // The message of the Error that `work` throws, or "no error".
 std::string error_of(const std::function<void()>& work);
+// The same for reading an array.
+std::string error_reading(const Path& path);
 
 const std::vector<Algorithm>& catalogue();
 

@@ -19,11 +19,11 @@ constexpr std::int64_t kSide = 15;
 constexpr std::int64_t kPixels = kSide * kSide;
 constexpr const char* kFiles = "--particles p.mrcs --references r.mrcs ";
 
-Finished run(const std::string& flags) {
+Finished run_align(const std::string& flags) {
   return triptych("run align --backend cpu " + flags);
 }
 
-void save(const Path& path, const Images& images, std::int64_t side = kSide) {
+void save_stack(const Path& path, const Images& images, std::int64_t side = kSide) {
   const auto writer = open_writer(
       path, {.shape = {std::ssize(images) / side / side, side, side}, .spacing = {2, 2, 2}});
   writer->append(images);
@@ -67,9 +67,9 @@ TEST_F(Aligning, GivesATableAlignedParticlesAndAverages) {
   const auto second = std::span(references).subspan(kPixels, kPixels);
   Images particles = turned_and_shifted(second);
   for (const float value : second) particles.push_back(3 * value);
-  save("r.mrcs", references);
-  save("p.mrcs", particles);
-  ASSERT_EQ(run(kFiles + "--shifts 3 -o m.csv --aligned a.stk --averages c.mrcs"s).status, 0);
+  save_stack("r.mrcs", references);
+  save_stack("p.mrcs", particles);
+  ASSERT_EQ(run_align(kFiles + "--shifts 3 -o m.csv --aligned a.stk --averages c.mrcs"s).status, 0);
 
   const CsvTable table = parse_csv(read_text("m.csv"));
   EXPECT_THAT(table.columns, ElementsAre("particle", "reference", "mirror", "angle", "shift_x",
@@ -93,9 +93,9 @@ TEST_F(Aligning, GivesATableAlignedParticlesAndAverages) {
 
 // relion_stack_create --apply_transformation lays such a particle on its reference.
 TEST_F(Aligning, StarCountsFromOneAndShiftsBeforeItRotates) {
-  save("r.mrcs", noise(1));
-  save("p.mrcs", turned_and_shifted(noise(1)));
-  ASSERT_EQ(run(kFiles + "--shifts 3 -o m.star"s).status, 0);
+  save_stack("r.mrcs", noise(1));
+  save_stack("p.mrcs", turned_and_shifted(noise(1)));
+  ASSERT_EQ(run_align(kFiles + "--shifts 3 -o m.star"s).status, 0);
   const Row row = read_star("m.star").at(0);
   EXPECT_EQ(cell(row, "_rlnImageName"), "000001@p.mrcs");
   EXPECT_EQ(cell(row, "_rlnClassNumber"), "1");
@@ -111,8 +111,8 @@ TEST_F(Aligning, RelionsShiftedProjectionsGiveBackTheirOrigins) {
   const std::string stem = star->parent_path() / "rln_proj_64";
   const std::string files =
       fmt::format("--particles {0}_shifted.mrcs --references {0}_centered.mrcs", stem);
-  EXPECT_THAT(run(files + " --shifts 3").complaints, HasSubstr("may need more --shifts"));
-  ASSERT_EQ(run(files + " --shifts 29 -o m.star").status, 0);
+  EXPECT_THAT(run_align(files + " --shifts 3").complaints, HasSubstr("may need more --shifts"));
+  ASSERT_EQ(run_align(files + " --shifts 29 -o m.star").status, 0);
   const std::vector<Row> theirs = read_star(*star);
   const std::vector<Row> ours = read_star("m.star");
   ASSERT_EQ(ours.size(), 4);
@@ -127,9 +127,9 @@ TEST_F(Aligning, RelionsShiftedProjectionsGiveBackTheirOrigins) {
 TEST_F(Aligning, ALongStackStreamsWithProgressAndItsBlanksAreNamed) {
   Images particles = noise(200);
   std::fill_n(particles.begin() + 130 * kPixels, kPixels, 5);
-  save("p.mrcs", particles);
-  save("r.mrcs", noise(200));
-  const Finished finished = run(kFiles + "--shifts 1 --ring-samples 32 -o m.npy"s);
+  save_stack("p.mrcs", particles);
+  save_stack("r.mrcs", noise(200));
+  const Finished finished = run_align(kFiles + "--shifts 1 --ring-samples 32 -o m.npy"s);
   EXPECT_THAT(finished.complaints,
               AllOf(HasSubstr("128/200 particles"), HasSubstr("the first is particle 130")));
   const Images table = values_of(read_array("m.npy").array);
@@ -141,7 +141,7 @@ TEST_F(Aligning, ALongStackStreamsWithProgressAndItsBlanksAreNamed) {
 TEST_F(Aligning, MemoryDoesNotGrowWithTheStack) {
   if (!std::filesystem::exists("/usr/bin/time")) GTEST_SKIP() << "GNU time is not installed";
   const auto peak_kib = [](std::int64_t particles) {
-    save("p.mrcs", values_of(random_array({.shape = {particles, 32, 32}}, 1)), 32);
+    save_stack("p.mrcs", values_of(random_array({.shape = {particles, 32, 32}}, 1)), 32);
     const Finished finished = shell(
         "/usr/bin/time -f %M -o peak triptych run align --backend cpu --shifts 1 --ring-samples 16 "
         "-o m.star --aligned a.mrcs --averages c.mrcs "s +
@@ -149,16 +149,16 @@ TEST_F(Aligning, MemoryDoesNotGrowWithTheStack) {
     EXPECT_EQ(finished.status, 0) << finished.complaints;
     return std::stoi(read_text("peak"));
   };
-  save("r.mrcs", values_of(random_array({.shape = {2, 32, 32}}, 2)), 32);
+  save_stack("r.mrcs", values_of(random_array({.shape = {2, 32, 32}}, 2)), 32);
   EXPECT_NEAR(peak_kib(10000), peak_kib(1000), 2000);  // The stacks differ by 36,000.
 }
 
 TEST_F(Aligning, LikelyMistakesGetAWarning) {
-  save("r.mrcs", noise(kSide));
-  save("map.mrc", noise(kSide));
-  save("p.mrc", noise(1));
+  save_stack("r.mrcs", noise(kSide));
+  save_stack("map.mrc", noise(kSide));
+  save_stack("p.mrc", noise(1));
   const auto warnings = [](const std::string& flags) {
-    return run(flags + " --particles p.mrc --ring-samples 16").complaints;
+    return run_align(flags + " --particles p.mrc --ring-samples 16").complaints;
   };
   EXPECT_THAT(warnings("--references r.mrcs --shifts 3"), Not(HasSubstr("warning")));
   EXPECT_THAT(warnings("--references map.mrc"), HasSubstr("map.mrc: it looks like a 3D map"));
@@ -168,25 +168,25 @@ TEST_F(Aligning, LikelyMistakesGetAWarning) {
 
 // The sample at 30° on the ring of radius 2 lies on a row, and next to the one pixel that is set.
 TEST_F(Aligning, RoundingLetsNoPixelIntoABlankPolarImage) {
-  save("r.mrcs", noise(1));
+  save_stack("r.mrcs", noise(1));
   for (const int row : {5, 9}) {
     Images particle(kPixels);
     particle[row * kSide + 9] = 1;
     particle[row * kSide + 5] = 1;
-    save("p.mrcs", particle);
-    const Finished finished = run(kFiles + "--shifts 1 --rings 2 --ring-samples 12"s);
+    save_stack("p.mrcs", particle);
+    const Finished finished = run_align(kFiles + "--shifts 1 --rings 2 --ring-samples 12"s);
     EXPECT_EQ(finished.status, 0) << finished.complaints;
     EXPECT_THAT(finished.complaints, HasSubstr("1 particle scored 0"));
   }
 }
 
 TEST_F(Aligning, BadInputIsRefusedWithItsCauseAndNothingIsWritten) {
-  save("r.mrcs", noise(2));
-  save("p.mrcs", noise(2));
-  save("small.mrcs", noise(1), 5);
+  save_stack("r.mrcs", noise(2));
+  save_stack("p.mrcs", noise(2));
+  save_stack("small.mrcs", noise(1), 5);
   Images broken = noise(100);
   broken[99 * kPixels + 17] = NAN;
-  save("nan.mrcs", broken);
+  save_stack("nan.mrcs", broken);
   for (const auto& [flags, cause] : std::map<std::string, std::string>{
            {"--particles p.mrcs", "give both"},
            {"--particles small.mrcs --references r.mrcs", "images of 5x5, and r.mrcs of 15x15"},
@@ -196,12 +196,12 @@ TEST_F(Aligning, BadInputIsRefusedWithItsCauseAndNothingIsWritten) {
            {kFiles + "--snr 1"s, "for synthetic particles"},
            {kFiles + "--particle-count 1"s, "its particle-count is 2"},
            {kFiles + "--aligned p.mrcs"s, "would overwrite an input"}}) {
-    const Finished finished = run(flags + " -o m.csv");
+    const Finished finished = run_align(flags + " -o m.csv");
     EXPECT_EQ(finished.status, 2) << flags;
     EXPECT_THAT(finished.complaints, HasSubstr(cause));
     EXPECT_FALSE(std::filesystem::exists("m.csv"));
   }
-  EXPECT_THAT(run(kFiles + "-o m.mrcs"s).complaints, HasSubstr("this result is a table"));
+  EXPECT_THAT(run_align(kFiles + "-o m.mrcs"s).complaints, HasSubstr("this result is a table"));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 
 using Unfolding = InScratchFolder;
 
-Finished run(const std::string& flags) {
+Finished run_grappa(const std::string& flags) {
   return triptych("run grappa --backend cpu " + flags);
 }
 
@@ -40,15 +40,15 @@ TEST_F(Unfolding, BartsPhantomAlongEachOfItsAxes) {
 
 TEST_F(Unfolding, SavesSlicesInEitherFormatAndScoresThem) {
   const std::string problem = "--size 30x40 --coils 4 --acceleration 2 --slice-count 2 ";
-  ASSERT_EQ(run(problem + "-o k.npy --image i.npy --preview k.png").status, 0);
-  ASSERT_EQ(run(problem + "-o k.cfl --image i.png").status, 0);
+  ASSERT_EQ(run_grappa(problem + "-o k.npy --image i.npy --preview k.png").status, 0);
+  ASSERT_EQ(run_grappa(problem + "-o k.cfl --image i.png").status, 0);
   EXPECT_THAT(shell("head -n 1 k.npy").output,
               AllOf(HasSubstr("'<c8'"), HasSubstr("(2, 4, 40, 30)")));
   EXPECT_EQ(read_text("k.hdr"), "# Dimensions\n30 40 1 4 1 1 1 1 1 1 1 1 1 2 1 1\n");
   EXPECT_EQ(values_of(read_array("k.hdr").array), values_of(read_array("k.npy").array));
   EXPECT_THAT(read_array("i.npy").array.layout().shape, ElementsAre(2, 40, 30));
 
-  const Finished again = run("--kspace k.cfl --truth k.npy --json");
+  const Finished again = run_grappa("--kspace k.cfl --truth k.npy --json");
   EXPECT_THAT(again.complaints, HasSubstr("nothing is filled"));
   EXPECT_EQ(nlohmann::json::parse(again.output).front().at("image_error"), 0);
 }
@@ -73,7 +73,7 @@ TEST_F(Unfolding, MistakesAreNamed) {
       {"--kernel 4x5", "an odd number of readout points"},
       {"--calibration-lines 8", "too small"}};
   for (const auto& [flags, cause] : causes) {
-    const Finished finished = run(flags);
+    const Finished finished = run_grappa(flags);
     EXPECT_EQ(finished.status, 2) << flags;
     EXPECT_THAT(finished.complaints, HasSubstr(cause));
   }
@@ -83,14 +83,16 @@ TEST_F(Unfolding, TakesANarrowBlockOfManyCoilsAndDoubtsASwappedOne) {
   save_ones("k.npy", {16, 20, 30});
   save_ones("narrow.npy", {16, 20, 8});
   save_ones("swapped.npy", {16, 30, 8});
-  EXPECT_EQ(run("--kspace k.npy --calibration narrow.npy").status, 0);
-  EXPECT_THAT(run("--kspace k.npy --calibration swapped.npy").complaints, HasSubstr("swapped?"));
+  EXPECT_EQ(run_grappa("--kspace k.npy --calibration narrow.npy").status, 0);
+  EXPECT_THAT(run_grappa("--kspace k.npy --calibration swapped.npy").complaints,
+              HasSubstr("swapped?"));
 }
 
 TEST_F(Unfolding, RefusesRealPoissonDiscSampling) {
   const std::optional<Path> scan = real_data("mri/cartesian_ksp.npy");
   if (!scan) GTEST_SKIP() << "TRIPTYCH_DATA has no such scan";
-  EXPECT_THAT(run("--kspace " + scan->string()).complaints, HasSubstr("its sampling is irregular"));
+  EXPECT_THAT(run_grappa("--kspace " + scan->string()).complaints,
+              HasSubstr("its sampling is irregular"));
 }
 
 }  // namespace

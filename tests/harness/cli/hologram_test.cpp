@@ -12,18 +12,18 @@ namespace {
 using Holograms = InScratchFolder;
 using std::numbers::pi;
 
-Finished run(const std::string& flags) {
+Finished run_hologram(const std::string& flags) {
   return triptych("run hologram --backend cpu " + flags);
 }
 
 std::vector<float> saved(const std::string& flags, const std::string& path) {
-  const Finished finished = run(flags + " -o " + path);
+  const Finished finished = run_hologram(flags + " -o " + path);
   EXPECT_EQ(finished.status, 0) << finished.complaints;
   return values_of(read_array(path).array);
 }
 
 double figure(const std::string& name, const std::string& flags) {
-  return nlohmann::json::parse(run(flags + " --json").output).front().at(name);
+  return nlohmann::json::parse(run_hologram(flags + " --json").output).front().at(name);
 }
 
 void save_grey(const Path& path, const Extent& size, std::uint8_t level) {
@@ -61,7 +61,7 @@ TEST_F(Holograms, FramesMakeASequence) {
   write_file("t.csv",
              "\xef\xbb\xbf"
              "frame,x,y\r\n0,10,5\r\n1,-20,8\r\n1,3,30\r\n");
-  ASSERT_EQ(run("--traps t.csv --slm 96x64 -o h.png --focal-plane f.npy").status, 0);
+  ASSERT_EQ(run_hologram("--traps t.csv --slm 96x64 -o h.png --focal-plane f.npy").status, 0);
   EXPECT_THAT(read_array("h-0001.png").array.layout().shape, ElementsAre(64, 96));
   const Array planes = read_array("f.npy").array;
   ASSERT_THAT(planes.layout().shape, ElementsAre(2, 512, 512));
@@ -89,7 +89,7 @@ TEST_F(Holograms, AWarmStartGoesOnWhereTheLastFrameEnded) {
 
 TEST_F(Holograms, WarnsOfTrapsThatAliasOrMerge) {
   write_file("t.csv", "80,0\n1,1\n1.5,1\n");
-  EXPECT_THAT(run("--traps t.csv --slm 64").complaints,
+  EXPECT_THAT(run_hologram("--traps t.csv --slm 64").complaints,
               AllOf(HasSubstr("1 trap will alias"), HasSubstr("72.8 µm"), HasSubstr("will merge")));
 }
 
@@ -115,7 +115,7 @@ TEST_F(Holograms, RefusesWhatCannotBeMeant) {
            {"--count 3 --lattice 2", "exclude each other"},
            {"--lattice 200", "at most 32768 traps"},
            {"--method sr --rate 20", "--rate needs"}}) {
-    const Finished finished = run(flags);
+    const Finished finished = run_hologram(flags);
     EXPECT_EQ(finished.status, 2) << flags;
     EXPECT_THAT(finished.complaints, HasSubstr(cause));
   }
@@ -123,7 +123,7 @@ TEST_F(Holograms, RefusesWhatCannotBeMeant) {
 
 TEST_F(Holograms, ARateCutsTheIterations) {
   EXPECT_EQ(figure("fitted", "--slm 32 --count 3 --iterations 7 --rate 0.01"), 7);
-  EXPECT_THAT(run("--slm 256 --count 3 --rate 1e6").complaints,
+  EXPECT_THAT(run_hologram("--slm 256 --count 3 --rate 1e6").complaints,
               HasSubstr("too slow for this --rate"));
 }
 

@@ -10,7 +10,7 @@ namespace {
 using Registering = InScratchFolder;
 using Images = std::vector<float>;
 
-Finished run(const std::string& flags) {
+Finished run_morphon(const std::string& flags) {
   return triptych("run morphon --backend cpu " + flags);
 }
 
@@ -21,7 +21,7 @@ void write(const Path& path, const Layout& layout, const Images& image) {
 }
 
 // Of a texture that is moved by so many columns.
-Images save(const Path& path, const Layout& layout, int columns = 0, float gain = 1) {
+Images save_texture(const Path& path, const Layout& layout, int columns = 0, float gain = 1) {
   const Array texture = morphon::synthetic_moving(morphon::resolve({{"size", "64x64"}}, {}));
   Images image;
   for (std::int64_t i = 0; i < layout.count(); ++i) {
@@ -39,25 +39,26 @@ Layout turned_grid() {
 
 TEST_F(Registering, GivesAFieldInEitherUnitsAndTheWarpedImage) {
   constexpr int kMiddle = 20 * 48 + 24;
-  const Images fixed = save("a.nii.gz", turned_grid(), 2);
-  save("b.mha", turned_grid(), 0, 10);
+  const Images fixed = save_texture("a.nii.gz", turned_grid(), 2);
+  save_texture("b.mha", turned_grid(), 0, 10);
   const std::string files = "--fixed a.nii.gz --moving b.mha ";
-  const Finished finished = run(files + "-o f.mha --warped w.nii --picture p.png --preview l.png");
+  const Finished finished =
+      run_morphon(files + "-o f.mha --warped w.nii --picture p.png --preview l.png");
   ASSERT_EQ(finished.status, 0) << finished.complaints;
   EXPECT_THAT(finished.complaints, Not(HasSubstr("warning")));
   EXPECT_NEAR(read_array("f.mha").array.values()[2 * kMiddle + 1], 2 * 0.5, 0.01);
   EXPECT_NEAR(read_array("w.nii").array.values()[kMiddle], 10 * fixed[kMiddle], 0.1);
   EXPECT_THAT(read_array("l.png").array.layout().shape, ElementsAre(40, 48));
 
-  const Finished scored = run(files + "-o f.npy --truth f.mha --json");
+  const Finished scored = run_morphon(files + "-o f.npy --truth f.mha --json");
   EXPECT_NEAR(read_array("f.npy").array.values()[2 * kMiddle], 2, 0.02);
   EXPECT_LT(nlohmann::json::parse(scored.output).front().at("endpoint_error"), 1e-5);
 }
 
 TEST_F(Registering, TheGridComesFromWhicheverImageHasOne) {
-  save("a.npy", {.shape = turned_grid().shape});
-  save("b.mha", turned_grid());
-  ASSERT_EQ(run("--fixed a.npy --moving b.mha --warped w.mha").status, 0);
+  save_texture("a.npy", {.shape = turned_grid().shape});
+  save_texture("b.mha", turned_grid());
+  ASSERT_EQ(run_morphon("--fixed a.npy --moving b.mha --warped w.mha").status, 0);
   const Layout warped = read_array("w.mha").array.layout();
   EXPECT_THAT(warped.spacing, ElementsAre(3, 0.5));
   EXPECT_EQ(warped.placement.value_or(Placement{}).origin.y, 8);
@@ -68,15 +69,15 @@ TEST_F(Registering, ASliceAlongAnyAxisGetsAFieldOnItsOwnGrid) {
   for (const std::vector<std::int64_t>& shape :
        {std::vector<std::int64_t>{1, 40, 48}, {40, 1, 48}}) {
     const Layout grid{.shape = shape, .spacing = {3, 4, 0.5}, .placement = sheared};
-    save("a.mha", grid, 2);
-    save("b.mha", grid);
-    ASSERT_EQ(run("--fixed a.mha --moving b.mha -o f.mha").status, 0);
+    save_texture("a.mha", grid, 2);
+    save_texture("b.mha", grid);
+    ASSERT_EQ(run_morphon("--fixed a.mha --moving b.mha -o f.mha").status, 0);
     const Array field = read_array("f.mha").array;
     ASSERT_EQ(field.layout().without_vectors().shape, shape);
     const auto middle = field.values().subspan(3 * (20 * 48 + 24), 3);
     EXPECT_THAT(Images(middle.begin(), middle.end()),
                 testing::Pointwise(testing::FloatNear(0.05), Images{0, 0.6, 0.8}));
-    const Finished scored = run("--fixed a.mha --moving b.mha --truth f.mha --json");
+    const Finished scored = run_morphon("--fixed a.mha --moving b.mha --truth f.mha --json");
     EXPECT_LT(nlohmann::json::parse(scored.output).front().at("endpoint_error"), 1e-5);
   }
 }
@@ -89,7 +90,7 @@ TEST_F(Registering, AWarpedPngKeepsBytesAndStretchesOtherValues) {
   };
   const auto warped = [](const Images& image) {
     write("a.npy", {.shape = {20, 64}}, image);
-    EXPECT_EQ(run("--fixed a.npy --moving a.npy --warped w.png").status, 0);
+    EXPECT_EQ(run_morphon("--fixed a.npy --moving a.npy --warped w.png").status, 0);
     return values_of(read_array("w.png").array);
   };
   EXPECT_EQ(warped(ramp(3, 1)), ramp(3, 1));
@@ -98,22 +99,23 @@ TEST_F(Registering, AWarpedPngKeepsBytesAndStretchesOtherValues) {
 }
 
 TEST_F(Registering, AThinVolumeGetsAWarning) {
-  EXPECT_THAT(run("--size 64x64x5 --iterations 1").complaints,
+  EXPECT_THAT(run_morphon("--size 64x64x5 --iterations 1").complaints,
               HasSubstr("a side of 5 pixels allows only 1 level, so shifts of more than about 2 "));
 }
 
 TEST_F(Registering, InvertedContrastGetsAWarning) {
-  save("a.npy", {.shape = {40, 48}});
-  save("b.npy", {.shape = {1, 40, 48}}, 0, -1);
-  EXPECT_THAT(run("--fixed a.npy --moving b.npy").complaints, HasSubstr("unlike modalities"));
+  save_texture("a.npy", {.shape = {40, 48}});
+  save_texture("b.npy", {.shape = {1, 40, 48}}, 0, -1);
+  EXPECT_THAT(run_morphon("--fixed a.npy --moving b.npy").complaints,
+              HasSubstr("unlike modalities"));
 }
 
 TEST_F(Registering, BadInputIsRefusedWithItsCause) {
-  save("a.mha", turned_grid());
-  save("small.npy", {.shape = {30, 48}});
-  save("coarse.mha", {.shape = {40, 48}, .spacing = {3, 1}});
-  save("upright.nii", {.shape = {40, 48}, .spacing = {3, 0.5}});
-  save("field.mha", Layout{.shape = {8, 4}}.with_vectors(2, Vectors::physical));
+  save_texture("a.mha", turned_grid());
+  save_texture("small.npy", {.shape = {30, 48}});
+  save_texture("coarse.mha", {.shape = {40, 48}, .spacing = {3, 1}});
+  save_texture("upright.nii", {.shape = {40, 48}, .spacing = {3, 0.5}});
+  save_texture("field.mha", Layout{.shape = {8, 4}}.with_vectors(2, Vectors::physical));
   for (const auto& [flags, cause] : std::map<std::string, std::string>{
            {"", "give both"},
            {"--moving small.npy",
@@ -124,15 +126,15 @@ TEST_F(Registering, BadInputIsRefusedWithItsCause) {
            {"--moving field.mha", "it holds vectors"},
            {"--moving a.mha --truth small.npy", "a field has 2 components"},
            {"--moving a.mha --size 9", "leave out --size"}}) {
-    const Finished finished = run("--fixed a.mha " + flags);
+    const Finished finished = run_morphon("--fixed a.mha " + flags);
     EXPECT_EQ(finished.status, 2) << flags;
     EXPECT_THAT(finished.complaints, HasSubstr(cause));
   }
 }
 
 TEST_F(Registering, OtherAlgorithmsIgnoreAnOrientationAndRefuseVectors) {
-  save("a.nii", turned_grid());
-  save("field.mha", Layout{.shape = {8, 4}}.with_vectors(2, Vectors::physical));
+  save_texture("a.nii", turned_grid());
+  save_texture("field.mha", Layout{.shape = {8, 4}}.with_vectors(2, Vectors::physical));
   EXPECT_THAT(triptych("run increment --backend cpu --image a.nii").complaints,
               HasSubstr("its orientation is not applied"));
   EXPECT_THAT(triptych("run raycast --backend cpu --volume field.mha").complaints,

@@ -8,15 +8,16 @@ namespace {
 using Denoising = InScratchFolder;
 using Frames = std::vector<float>;
 
-constexpr std::int64_t kSide = 64;
+constexpr std::int64_t kFrameSide = 64;
 
-Finished run(const std::string& flags) {
+Finished run_motion(const std::string& flags) {
   return triptych("run motion --backend cpu " + flags);
 }
 
 // Noise of deviation 10 about `mean`, as the file then holds it.
-Frames save(const Path& path, std::int64_t count, const std::string& type, double mean = 100) {
-  const Layout layout{.shape = {count, kSide, kSide}, .integer_type = type};
+Frames save_frames(const Path& path, std::int64_t count, const std::string& type,
+                   double mean = 100) {
+  const Layout layout{.shape = {count, kFrameSide, kFrameSide}, .integer_type = type};
   Frames frames(layout.count());
   for (std::size_t i = 0; i < frames.size(); ++i)
     frames[i] = static_cast<float>(mean + 10 * random_normal(1, i));
@@ -28,9 +29,9 @@ Frames save(const Path& path, std::int64_t count, const std::string& type, doubl
 
 TEST_F(Denoising, IntegersComeBackExactlyAndInTheirOwnType) {
   for (const std::string type : {"uint8", "int16", "uint16", "int32"}) {
-    const Frames frames = save("in.tif", 3, type);
+    const Frames frames = save_frames("in.tif", 3, type);
     for (const std::string output : {"out.tif", "out.npy"}) {
-      ASSERT_EQ(run("--frames in.tif --noise 0 --arithmetic int -o " + output).status, 0);
+      ASSERT_EQ(run_motion("--frames in.tif --noise 0 --arithmetic int -o " + output).status, 0);
       EXPECT_EQ(read_array(output).dtype, type);
       EXPECT_EQ(values_of(read_array(output).array), frames);
     }
@@ -38,11 +39,12 @@ TEST_F(Denoising, IntegersComeBackExactlyAndInTheirOwnType) {
 }
 
 TEST_F(Denoising, TakesTheFirstFramesOnly) {
-  Frames frames = save("in.tif", 3, "uint8");
-  ASSERT_EQ(run("--frames in.tif --frame-count 2 --noise 0 -o out.npy").status, 0);
-  frames.resize(2 * kSide * kSide);
+  Frames frames = save_frames("in.tif", 3, "uint8");
+  ASSERT_EQ(run_motion("--frames in.tif --frame-count 2 --noise 0 -o out.npy").status, 0);
+  frames.resize(2 * kFrameSide * kFrameSide);
   EXPECT_EQ(values_of(read_array("out.npy").array), frames);
-  EXPECT_THAT(run("--frames in.tif --frame-count 4").complaints, HasSubstr("its frame-count is 3"));
+  EXPECT_THAT(run_motion("--frames in.tif --frame-count 4").complaints,
+              HasSubstr("its frame-count is 3"));
 }
 
 TEST_F(Denoising, IntegersAreRoundedAndClamped) {
@@ -53,30 +55,32 @@ TEST_F(Denoising, IntegersAreRoundedAndClamped) {
 }
 
 TEST_F(Denoising, FindsTheNoiseAndDoubtsOneInOtherUnits) {
-  save("in.npy", 8, "");
-  const Finished finished = run("--frames in.npy -o out.npy");
+  save_frames("in.npy", 8, "");
+  const Finished finished = run_motion("--frames in.npy -o out.npy");
   EXPECT_THAT(finished.output, testing::ContainsRegex("noise=(9|10)[. ]"));
   const Frames frames = values_of(read_array("out.npy").array);
   double squares = 0;
-  for (const float value : std::span(frames).last(kSide * kSide))
+  for (const float value : std::span(frames).last(kFrameSide * kFrameSide))
     squares += std::pow(value - 100, 2);
-  EXPECT_LT(std::sqrt(squares) / kSide, 2.5);
-  EXPECT_THAT(run("--frames in.npy --noise 0.05").complaints, HasSubstr("in the file's own units"));
+  EXPECT_LT(std::sqrt(squares) / kFrameSide, 2.5);
+  EXPECT_THAT(run_motion("--frames in.npy --noise 0.05").complaints,
+              HasSubstr("in the file's own units"));
 }
 
 TEST_F(Denoising, IntegerArithmeticRefusesFloatsAndOverflow) {
-  save("float.npy", 2, "");
-  save("large.npy", 2, "int32", 5e6);
-  EXPECT_THAT(run("--frames float.npy --arithmetic int").complaints,
+  save_frames("float.npy", 2, "");
+  save_frames("large.npy", 2, "int32", 5e6);
+  EXPECT_THAT(run_motion("--frames float.npy --arithmetic int").complaints,
               HasSubstr("float.npy: --arithmetic int needs a file of integers"));
-  EXPECT_THAT(run("--frames large.npy --arithmetic int").complaints, HasSubstr("past 4194304"));
-  EXPECT_EQ(run("--frames large.npy").status, 0);
+  EXPECT_THAT(run_motion("--frames large.npy --arithmetic int").complaints,
+              HasSubstr("past 4194304"));
+  EXPECT_EQ(run_motion("--frames large.npy").status, 0);
 }
 
 TEST_F(Denoising, MemoryDoesNotGrowWithTheSequence) {
   if (!std::filesystem::exists("/usr/bin/time")) GTEST_SKIP() << "GNU time is not installed";
   const auto peak_kib = [](const std::string& file, std::int64_t count) {
-    save(file, count, "uint16");
+    save_frames(file, count, "uint16");
     const Finished finished =
         shell("/usr/bin/time -f %M -o peak triptych run motion --backend cpu --frames " + file +
               " -o out-" + file);

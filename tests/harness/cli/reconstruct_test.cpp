@@ -13,7 +13,7 @@ using Reconstruct = InScratchFolder;
 
 constexpr const char* kBench = " --sod 100 --sdd 200 --pixel 1.5";
 
-void save(const Path& path, const Layout& layout, const std::vector<float>& values) {
+void save_array(const Path& path, const Layout& layout, const std::vector<float>& values) {
   const auto writer = open_writer(path, layout);
   writer->append(values);
   writer->finish();
@@ -40,10 +40,10 @@ TEST_F(Reconstruct, RawCountsInAFolderGiveWhatLineIntegralsDo) {
     std::vector<float> counts(image.count());
     for (int i = 0; i < image.count(); ++i)
       counts[i] = 1 + 5000 * std::exp(-scan[view * image.count() + i]);
-    save("counts/proj_" + std::to_string(view) + ".tif", image, counts);
+    save_array("counts/proj_" + std::to_string(view) + ".tif", image, counts);
   }
-  save("flat.tif", image, std::vector<float>(image.count(), 5001));
-  save("dark.npy", image, std::vector<float>(image.count(), 1));
+  save_array("flat.tif", image, std::vector<float>(image.count(), 5001));
+  save_array("dark.npy", image, std::vector<float>(image.count(), 1));
 
   for (const std::string algorithm : {"fdk", "sart --iterations 1"}) {
     const auto expected = volume_from(algorithm + " --scan p.npy" + kBench);
@@ -59,7 +59,7 @@ TEST_F(Reconstruct, RawCountsInAFolderGiveWhatLineIntegralsDo) {
 
 TEST_F(Reconstruct, AnotherFlatFieldIsNoChangeOfTheScan) {
   const auto fill = [](const Path& path, const Layout& layout, float value) {
-    save(path, layout, std::vector<float>(layout.count(), value));
+    save_array(path, layout, std::vector<float>(layout.count(), value));
   };
   fill("counts.npy", {.shape = {6, 4, 8}}, 50);
   fill("a.npy", {.shape = {4, 8}}, 100);

@@ -10,18 +10,19 @@ using Shards = InScratchFolder;
 using std::filesystem::exists;
 using testing::UnorderedElementsAre;
 
-std::string sweep(const std::string& flags) {
+std::string shared_sweep(const std::string& flags) {
   return "triptych sweep increment --backend cpu --size 1:5 --threads 1,2 --budget 0 " + flags;
 }
 
 std::size_t count_cases(const std::string& variables, const std::string& flags = "") {
-  const std::string listing = shell(variables + " " + sweep("--dry-run " + flags)).output;
+  const std::string listing = shell(variables + " " + shared_sweep("--dry-run " + flags)).output;
   return std::ranges::count(listing, '\n');
 }
 
 TEST_F(Shards, TwoRanksOfOpenMpiShareASweepAndTheLastWritesTheReport) {
   if (!is_installed("mpirun")) GTEST_SKIP() << "Open MPI is not installed";
-  const Finished run = shell("mpirun --allow-run-as-root --oversubscribe -n 2 " + sweep("--out r"));
+  const Finished run =
+      shell("mpirun --allow-run-as-root --oversubscribe -n 2 " + shared_sweep("--out r"));
   ASSERT_EQ(run.status, 0) << run.complaints;
   EXPECT_THAT(column("r/shard-0-of-2/increment.csv", "size"),
               ElementsAre("1x1", "1x1", "3x3", "3x3", "5x5", "5x5"));
@@ -43,7 +44,10 @@ TEST_F(Shards, EveryLauncherIsKnownButABatchScriptIsNone) {
 }
 
 TEST_F(Shards, AReportNamesThoseThatAreMissingOrUnfinished) {
-  ASSERT_EQ(shell(sweep("--shard 1/4 --out r") + " && " + sweep("--shard 2/4 --out r")).status, 0);
+  ASSERT_EQ(
+      shell(shared_sweep("--shard 1/4 --out r") + " && " + shared_sweep("--shard 2/4 --out r"))
+          .status,
+      0);
   EXPECT_FALSE(exists("r/report.md"));
   Manifest cut_off = read_manifest("r/shard-2-of-4");
   cut_off.unfinished = true;
@@ -58,7 +62,10 @@ TEST_F(Shards, AReportNamesThoseThatAreMissingOrUnfinished) {
 }
 
 TEST_F(Shards, ThoseOfOneCommandJoinFromAnyFolders) {
-  ASSERT_EQ(shell(sweep("--shard 0/2 --out a") + " && " + sweep("--shard 1/2 --out b")).status, 0);
+  ASSERT_EQ(
+      shell(shared_sweep("--shard 0/2 --out a") + " && " + shared_sweep("--shard 1/2 --out b"))
+          .status,
+      0);
   const Finished report = triptych("report b a/shard-0-of-2 --out joined");
   EXPECT_THAT(report.complaints, Not(HasSubstr("Missing")));
   EXPECT_EQ(column("joined/increment.csv", "size").size(), 10);
@@ -74,21 +81,27 @@ TEST_F(Shards, AStudyJoinsEvenWithMoreShardsThanCases) {
 }
 
 TEST_F(Shards, ThoseOfDifferentCommandsNeverMix) {
-  ASSERT_EQ(shell(sweep("--shard 0/2 --out r")).status, 0);
+  ASSERT_EQ(shell(shared_sweep("--shard 0/2 --out r")).status, 0);
   for (const char* other : {"--shard 0/2 --seed 2", "--shard 1/2 --cache cold"}) {
-    EXPECT_THAT(shell(sweep(other) + " --out r").complaints, HasSubstr("dealt from other cases"));
+    EXPECT_THAT(shell(shared_sweep(other) + " --out r").complaints,
+                HasSubstr("dealt from other cases"));
   }
-  ASSERT_EQ(shell(sweep("--shard 1/2 --seed 2 --out s") + " && mv s/shard-1-of-2 r").status, 0);
+  ASSERT_EQ(shell(shared_sweep("--shard 1/2 --seed 2 --out s") + " && mv s/shard-1-of-2 r").status,
+            0);
   EXPECT_THAT(triptych("report r").complaints, HasSubstr("Dealt from other cases"));
 }
 
 TEST_F(Shards, ARunKeepsItsNumberOfShards) {
-  ASSERT_EQ(shell(sweep("--shard 0/2 --out two") + " && " + sweep("--out whole")).status, 0);
-  EXPECT_THAT(shell(sweep("--shard 0/3 --out two")).complaints, HasSubstr("it has shard-0-of-2"));
-  EXPECT_THAT(shell(sweep("--out two")).complaints, HasSubstr("it has shard-0-of-2"));
-  EXPECT_THAT(shell(sweep("--shard 0/2 --out whole")).complaints, HasSubstr("not made in shards"));
-  EXPECT_THAT(shell(sweep("--shard 2/2")).complaints, HasSubstr("K counts from 0"));
-  EXPECT_THAT(shell(sweep("--shard 2")).complaints, HasSubstr("is not K/N"));
+  ASSERT_EQ(
+      shell(shared_sweep("--shard 0/2 --out two") + " && " + shared_sweep("--out whole")).status,
+      0);
+  EXPECT_THAT(shell(shared_sweep("--shard 0/3 --out two")).complaints,
+              HasSubstr("it has shard-0-of-2"));
+  EXPECT_THAT(shell(shared_sweep("--out two")).complaints, HasSubstr("it has shard-0-of-2"));
+  EXPECT_THAT(shell(shared_sweep("--shard 0/2 --out whole")).complaints,
+              HasSubstr("not made in shards"));
+  EXPECT_THAT(shell(shared_sweep("--shard 2/2")).complaints, HasSubstr("K counts from 0"));
+  EXPECT_THAT(shell(shared_sweep("--shard 2")).complaints, HasSubstr("is not K/N"));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 
 using AnyFile = InScratchFolder;
 
-void save(const Path& path, const Array& array, Compression compression = Compression::none) {
+void save_as(const Path& path, const Array& array, Compression compression = Compression::none) {
   const auto writer = open_writer(path, array.layout(), compression);
   writer->append(array.values());
   writer->finish();
@@ -39,7 +39,7 @@ TEST_P(EveryFormat, GivesBackAnyArrayUnderAnyName) {
   const Path path = "Müller's scans/día 1." + GetParam();
   for (int seed = 1; seed <= 20; ++seed) {
     const Array array = any_array(seed);
-    save(path, array);
+    save_as(path, array);
     const Array back = read_array(path).array;
     const int parts = back.layout().vectors == Vectors::complex ? 2 : 1;
     ASSERT_EQ(back.values().size(), parts * array.values().size()) << seed;
@@ -54,7 +54,7 @@ TEST_P(EveryFormat, GivesBackAnyArrayUnderAnyName) {
 // A cut may spare all the values, as where a TIFF ends in tags.
 TEST_P(EveryFormat, CutAnywhereIsRefusedByNameOrReadWhole) {
   const Path path = "cut." + GetParam();
-  save(path, random_array({.shape = {3, 4, 5}}, 1));
+  save_as(path, random_array({.shape = {3, 4, 5}}, 1));
   const std::vector<float> values = values_of(read_array(path).array);
   const std::string whole = read_file(path);
   for (std::size_t length = 0; length < whole.size(); length += 3) {
@@ -81,11 +81,11 @@ void deflate_file(const Path& path, const std::string& contents) {
 
 TEST_F(AnyFile, APackedOneThatClaimsTooMuchIsRefusedBeforeMemoryIsTaken) {
   const Array array = random_array({.shape = {3, 4, 5}}, 1);
-  save("a.mha", array, Compression::zlib);
+  save_as("a.mha", array, Compression::zlib);
   write_file("a.mha", replace_all(read_file("a.mha"), "5 4 3", "30000 30000 30000"));
 
-  save("a.mrc", array);
-  save("a.nii", array);
+  save_as("a.mrc", array);
+  save_as("a.nii", array);
   std::string mrc = read_file("a.mrc");
   std::string nifti = read_file("a.nii");
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -99,7 +99,7 @@ TEST_F(AnyFile, APackedOneThatClaimsTooMuchIsRefusedBeforeMemoryIsTaken) {
   png[17] = png[21] = 9;  // the width and the height
   write_file("a.png", png);
 
-  save("a.tif", random_array({.shape = {4, 5}}, 1));
+  save_as("a.tif", random_array({.shape = {4, 5}}, 1));
   using namespace std::string_literals;
   const std::string width = "\0\1\3\0\1\0\0\0"s;  // its tag, as one short
   write_file("a.tif", replace_all(read_file("a.tif"), width + "\5\0"s, width + "\5\177"));
@@ -123,8 +123,8 @@ TEST_F(AnyFile, ANifti2HeaderMayNotClaimMoreThanSevenAxes) {
 TEST_F(AnyFile, ABlankOneIsNotTooShortHoweverWellItPacks) {
   Array blank({.shape = {2000, 3000}});
   std::ranges::fill(blank.values(), 0);
-  save("a.mha", blank, Compression::zlib);
-  save("a.nii.gz", blank);
+  save_as("a.mha", blank, Compression::zlib);
+  save_as("a.nii.gz", blank);
   write_file("a.png", encode_png(std::vector<std::uint8_t>(blank.values().size()), {3000, 2000}));
   for (const char* name : {"a.mha", "a.nii.gz", "a.png"})
     EXPECT_EQ(read_array(name).array.layout().shape, blank.layout().shape);

@@ -30,10 +30,6 @@ void save(const Path& path, const Layout& layout, std::span<const float> values,
   writer->finish();
 }
 
-std::string read_error(const Path& path) {
-  return error_of([&] { read_array(path); });
-}
-
 TEST_F(ArrayFiles, NpyComesInAnyTypeAndByteOrder) {
   const auto read_pair = [](const std::string& descr, const std::string& data) {
     write_npy("'" + descr + "'", "False", "(2,)", data);
@@ -56,16 +52,16 @@ TEST_F(ArrayFiles, NpyInFortranOrderIsTransposed) {
 
 TEST_F(ArrayFiles, BadNpyNamesItsFault) {
   write_npy("'<f4'", "False", "(100000, 100000, 100)", "abcd");
-  EXPECT_THAT(read_error("a.npy"), HasSubstr("but the file holds 4"));
+  EXPECT_THAT(error_reading("a.npy"), HasSubstr("but the file holds 4"));
   write_npy("'<U2'", "False", "(1,)", "12345678");
-  EXPECT_THAT(read_error("a.npy"), HasSubstr("a.npy: its dtype '<U2'"));
+  EXPECT_THAT(error_reading("a.npy"), HasSubstr("a.npy: its dtype '<U2'"));
   write_npy("[('x', '<f4')]", "False", "(1,)", "1234");
-  EXPECT_THAT(read_error("a.npy"), HasSubstr("no array of plain numbers"));
+  EXPECT_THAT(error_reading("a.npy"), HasSubstr("no array of plain numbers"));
   write_npy("'<f4'", "False", "(0, 3)", "");
-  EXPECT_THAT(read_error("a.npy"), HasSubstr("a side of 0"));
+  EXPECT_THAT(error_reading("a.npy"), HasSubstr("a side of 0"));
   write_file("a.npy", "PK a zip archive");
-  EXPECT_THAT(read_error("a.npy"), HasSubstr("not a .npy file"));
-  EXPECT_THAT(read_error("absent.npy"), HasSubstr("absent.npy: cannot open: No such file"));
+  EXPECT_THAT(error_reading("a.npy"), HasSubstr("not a .npy file"));
+  EXPECT_THAT(error_reading("absent.npy"), HasSubstr("absent.npy: cannot open: No such file"));
 }
 
 TEST_F(ArrayFiles, NpyIsWrittenAsNumPyWritesIt) {
@@ -96,13 +92,13 @@ TEST_F(ArrayFiles, MetaImageSaysWhatItCannotRead) {
                             "\nElementDataFile = LOCAL\nA");
   };
   write("TransformMatrix = 0 1 1");
-  EXPECT_THAT(read_error("a.mha"), HasSubstr("TransformMatrix must have 4 numbers"));
+  EXPECT_THAT(error_reading("a.mha"), HasSubstr("TransformMatrix must have 4 numbers"));
   write("ElementNumberOfChannels = 7");
-  EXPECT_THAT(read_error("a.mha"), HasSubstr("7 channels"));
+  EXPECT_THAT(error_reading("a.mha"), HasSubstr("7 channels"));
   write("ElementSpacing = 1 0");
-  EXPECT_THAT(read_error("a.mha"), HasSubstr("one positive number per axis"));
+  EXPECT_THAT(error_reading("a.mha"), HasSubstr("one positive number per axis"));
   write("ElementSpacing = 0,5 0,5");
-  EXPECT_THAT(read_error("a.mha"), HasSubstr("ElementSpacing: '0,5' is not a number"));
+  EXPECT_THAT(error_reading("a.mha"), HasSubstr("ElementSpacing: '0,5' is not a number"));
 }
 
 TEST_F(ArrayFiles, MetaImageKeepsValuesAndSpacingInEveryForm) {
@@ -124,10 +120,10 @@ TEST_F(ArrayFiles, DamagedCompressedDataIsRefused) {
   save("a.mha", {.shape = {2, 2}}, std::vector<float>{1, 2, 3, 4}, Compression::zlib);
   std::string bytes = read_file("a.mha");
   write_file("a.mha", bytes.substr(0, bytes.size() - 3));
-  EXPECT_THAT(read_error("a.mha"), HasSubstr("ends too early"));
+  EXPECT_THAT(error_reading("a.mha"), HasSubstr("ends too early"));
   bytes.back() = static_cast<char>(bytes.back() + 1);
   write_file("a.mha", bytes);
-  EXPECT_THAT(read_error("a.mha"), HasSubstr("damaged"));
+  EXPECT_THAT(error_reading("a.mha"), HasSubstr("damaged"));
 }
 
 TEST_F(ArrayFiles, APreviewSetsImagesSideBySideFromBlackToWhite) {

@@ -39,10 +39,6 @@ std::vector<float> save_ramp(const Path& path, const Layout& layout) {
   return values;
 }
 
-std::string read_error(const Path& path) {
-  return error_of([&] { read_array(path); });
-}
-
 TEST_F(MicroscopyFiles, MrcComesInEveryModeAndByteOrder) {
   EXPECT_THAT(read_pair(0, "\xff\x05"), ElementsAre(-1, 5));
   EXPECT_THAT(read_pair(0, "\xff\x05", true), ElementsAre(-1, 5));
@@ -72,16 +68,16 @@ TEST_F(MicroscopyFiles, MrcAxesAreReorderedAfterAnExtendedHeaderWhetherPackedOrN
 
 TEST_F(MicroscopyFiles, ABadFileIsRefusedWithItsCause) {
   write_mrc("a.mrc", {{1, 1 << 30}, {2, 1000}, {3, 1}, {4, 2}, {17, 1}}, "");
-  EXPECT_THAT(read_error("a.mrc"), HasSubstr("but the file holds 1024"));
+  EXPECT_THAT(error_reading("a.mrc"), HasSubstr("but the file holds 1024"));
   EXPECT_THAT(error_of([] { read_pair(4, std::string(16, 0)); }), HasSubstr("Fourier"));
   EXPECT_THAT(error_of([] { read_pair(101, "x"); }), HasSubstr("its mode is 101"));
   write_mrc("a.mrc", {}, "");
-  EXPECT_THAT(read_error("a.mrc"), HasSubstr("describes no array"));
+  EXPECT_THAT(error_reading("a.mrc"), HasSubstr("describes no array"));
   write_file("a.spi", std::string(2000, 'x'));
-  EXPECT_THAT(read_error("a.spi"), HasSubstr("not a SPIDER file"));
+  EXPECT_THAT(error_reading("a.spi"), HasSubstr("not a SPIDER file"));
   save_ramp("a.stk", {.shape = {3, 4, 5}});
   write_file("a.stk", read_file("a.stk").substr(0, 4000));
-  EXPECT_THAT(read_error("a.stk"), HasSubstr("but the file holds 4000"));
+  EXPECT_THAT(error_reading("a.stk"), HasSubstr("but the file holds 4000"));
 }
 
 TEST_F(MicroscopyFiles, ImagesStacksAndVolumesComeBackAsTheyWent) {

@@ -49,7 +49,7 @@ void write_page(TIFF* tiff, const Style& style, int first) {
   TIFFWriteDirectory(tiff);
 }
 
-void save(const Path& path, const Style& style = {}) {
+void save_tiff(const Path& path, const Style& style = {}) {
   make_folder(absolute(path).parent_path());
   const Owner<TIFF*, TIFFClose> tiff(TIFFOpen(path.c_str(), style.mode));
   for (int page = 0; page < style.pages; ++page)
@@ -60,10 +60,6 @@ std::vector<float> counting(int count, float first = 0) {
   std::vector<float> values(count);
   std::iota(values.begin(), values.end(), first);
   return values;
-}
-
-std::string error_reading(const Path& path) {
-  return error_of([&] { read_array(path); });
 }
 
 using Tiff = InScratchFolder;
@@ -78,7 +74,7 @@ TEST_F(Tiff, IsReadHoweverItIsStored) {
   for (Style style : styles) {
     style.pages = 3;
     style.first = 60000;
-    save("a.TIFF", style);
+    save_tiff("a.TIFF", style);
     const ArrayFile file = read_array("a.TIFF");
     EXPECT_THAT(file.array.layout().shape, ElementsAre(3, kRows, kColumns));
     EXPECT_EQ(file.dtype, "uint16");
@@ -87,12 +83,12 @@ TEST_F(Tiff, IsReadHoweverItIsStored) {
 }
 
 TEST_F(Tiff, OfOnePageIsAnImage) {
-  save("a.tif");
+  save_tiff("a.tif");
   EXPECT_THAT(read_array("a.tif").array.layout().shape, ElementsAre(kRows, kColumns));
 }
 
 TEST_F(Tiff, FromImageJHasThePagesThatItsTextCounts) {
-  save("a.tif", {.description = "ImageJ=1.54\nimages=2\n"});
+  save_tiff("a.tif", {.description = "ImageJ=1.54\nimages=2\n"});
   EXPECT_THAT(error_reading("a.tif"), HasSubstr("too short for shape"));
   write_file("a.tif", read_file("a.tif") + std::string(2 * kPixels, '\0'));
   EXPECT_THAT(read_array("a.tif").array.layout().shape, ElementsAre(2, kRows, kColumns));
@@ -111,9 +107,9 @@ TEST_F(Tiff, IsWrittenAsFloats) {
 }
 
 TEST_F(Tiff, ThatIsDamagedOrHasChannelsOtherThanColoursIsRefused) {
-  save("colour.tif", {.channels = 3});
+  save_tiff("colour.tif", {.channels = 3});
   EXPECT_THAT(error_reading("colour.tif"), AllOf(HasSubstr("colour.tif"), HasSubstr("3 channels")));
-  save("cut.tif", {.pages = 3});
+  save_tiff("cut.tif", {.pages = 3});
   const std::string whole = read_file("cut.tif");
   write_file("cut.tif", whole.substr(0, whole.size() / 2));
   EXPECT_THAT(error_reading("cut.tif"), HasSubstr("cut.tif: damaged"));
@@ -130,7 +126,8 @@ TEST_F(Tiff, FolderIsInNumericOrder) {
       {"img_-0", "img_-1", "img_-2"},
       {"2026-12-25_9_b", "2026-12-25_10_b", "2026-12-26_1_b"}};
   for (const auto& names : series) {
-    for (int i = 0; i < 3; ++i) save(Path(names[0]) / (names[i] + ".tif"), {.first = i * kPixels});
+    for (int i = 0; i < 3; ++i)
+      save_tiff(Path(names[0]) / (names[i] + ".tif"), {.first = i * kPixels});
     const ArrayFile file = read_array(names[0]);
     EXPECT_EQ(values_of(file.array), counting(3 * kPixels)) << names[0];
     EXPECT_THAT(file.warnings, ElementsAre());
@@ -138,8 +135,8 @@ TEST_F(Tiff, FolderIsInNumericOrder) {
 }
 
 TEST_F(Tiff, FolderSaysWhatItLeavesOutAndWhatIsMissing) {
-  for (const int i : {1, 2, 3, 4, 6, 7}) save("scan/proj" + std::to_string(i) + ".tif");
-  save("scan/dark.tif");
+  for (const int i : {1, 2, 3, 4, 6, 7}) save_tiff("scan/proj" + std::to_string(i) + ".tif");
+  save_tiff("scan/dark.tif");
   write_file("scan/._proj1.tif", "from macOS");
   write_file("scan/log.txt", "");
   const ArrayFile file = read_array("scan");
@@ -150,16 +147,16 @@ TEST_F(Tiff, FolderSaysWhatItLeavesOutAndWhatIsMissing) {
 
 TEST_F(Tiff, APatternPicksAnotherSeries) {
   for (const char* name : {"p1", "p2", "p3", "flat1", "flat2"})
-    save(std::string("scan/") + name + ".tif");
+    save_tiff(std::string("scan/") + name + ".tif");
   EXPECT_EQ(read_array("scan/flat*").format, "tiff, flat1.tif to flat2.tif");
-  save("scan/p03.tif");
+  save_tiff("scan/p03.tif");
   EXPECT_THAT(error_reading("scan"), HasSubstr("p03.tif and p3.tif have the same number"));
 }
 
 TEST_F(Tiff, ThatIsNoPlainStackIsRefused) {
   for (const char* text : {"ImageJ=1.54\nimages=4\nchannels=2\n", R"({"truncated": true})",
                            R"(<OME><Pixels SizeZ="1" SizeC="2" SizeT="2">)"}) {
-    save("a.tif", {.pages = 4, .description = text});
+    save_tiff("a.tif", {.pages = 4, .description = text});
     EXPECT_THAT(error_reading("a.tif"), HasSubstr("plain stack"));
   }
 }
@@ -167,7 +164,7 @@ TEST_F(Tiff, ThatIsNoPlainStackIsRefused) {
 TEST_F(Tiff, OfOmeIsReadIfItHasOneAxisOfPages) {
   for (const char* text : {R"(<OME><Pixels SizeZ="1" SizeC="4" SizeT="1">)",
                            R"(<OME><Pixels SizeZ='4' SizeC='1' SizeT='1'>)"}) {
-    save("a.tif", {.pages = 4, .description = text});
+    save_tiff("a.tif", {.pages = 4, .description = text});
     EXPECT_EQ(read_array("a.tif").array.layout().item_count(), 4);
   }
 }
@@ -175,8 +172,8 @@ TEST_F(Tiff, OfOmeIsReadIfItHasOneAxisOfPages) {
 TEST_F(Tiff, FolderMustBeOneSeriesOfLikePages) {
   make_folder("scan");
   EXPECT_THAT(error_reading("scan"), HasSubstr("no .tif files"));
-  save("scan/a1.tif");
-  save("scan/b1.tif");
+  save_tiff("scan/a1.tif");
+  save_tiff("scan/b1.tif");
   EXPECT_THAT(error_reading("scan"), HasSubstr("both a1.tif and b1.tif"));
   const auto writer = open_writer("scan/a2.tif", {.shape = {1, 1}});
   writer->append(counting(1));
