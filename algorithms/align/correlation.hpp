@@ -16,6 +16,13 @@ struct Products {
   float im_re;
   float im_im;
 
+  TRIPTYCH_HOST_DEVICE void add(Phasor particle, Phasor reference) {
+    re_re += particle.re * reference.re;
+    re_im += particle.re * reference.im;
+    im_re += particle.im * reference.re;
+    im_im += particle.im * reference.im;
+  }
+
   // conj(reference) · particle + i · conj(reference) · conj(particle)
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Phasor combined() const {
     const Phasor straight{re_re + im_im, im_re - re_im};
@@ -40,12 +47,8 @@ inline TRIPTYCH_HOST_DEVICE Products sum_over_rings(const Phasor* particle, cons
                                                     int frequency, Rings rings) {
   Products sums{0, 0, 0, 0};
   for (int ring = 0; ring < rings.count; ++ring) {
-    const Phasor p = particle[ring * rings.frequencies() + frequency];
-    const Phasor r = reference[ring * rings.frequencies() + frequency];
-    sums.re_re += p.re * r.re;
-    sums.re_im += p.re * r.im;
-    sums.im_re += p.im * r.re;
-    sums.im_im += p.im * r.im;
+    const int index = ring * rings.frequencies() + frequency;
+    sums.add(particle[index], reference[index]);
   }
   return sums;
 }

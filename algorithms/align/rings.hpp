@@ -55,10 +55,14 @@ struct Resampler {
   // Values are taken from that of a pixel near the centre, so that a flat image is exactly 0.
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Phasor sample(Centre centre, int pair,
                                                    Phasor direction) const {
-    const float base = centre.image[cell(centre.y, rows) * columns + cell(centre.x, columns) + 1];
+    const float base = base_of(centre);
     const Phasor radii = rings.radii(pair);
-    return {bilinear(centre, radii.re * direction, base),
-            bilinear(centre, radii.im * direction, base)};
+    return {bilinear(centre.image, locate(centre, radii.re * direction), base),
+            bilinear(centre.image, locate(centre, radii.im * direction), base)};
+  }
+
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE float base_of(Centre centre) const {
+    return centre.image[cell(centre.y, rows) * columns + cell(centre.x, columns) + 1];
   }
 
   [[nodiscard]] TRIPTYCH_HOST_DEVICE float coordinate(int side, int place) const {
@@ -73,16 +77,26 @@ struct Resampler {
     return pixel < side - 1 ? pixel : side - 2;
   }
 
-  [[nodiscard]] TRIPTYCH_HOST_DEVICE float bilinear(Centre centre, Phasor away, float base) const {
+  // A place between four pixels.
+  struct Tap {
+    int first;  // the upper left one
+    float across;
+    float down;
+  };
+
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE Tap locate(Centre centre, Phasor away) const {
     const int column = cell(centre.x + away.re, columns);
     const int row = cell(centre.y + away.im, rows);
-    const float across = (centre.x - static_cast<float>(column)) + away.re;
-    const float down = (centre.y - static_cast<float>(row)) + away.im;
-    const float* upper = centre.image + row * columns + column;
+    return {row * columns + column, (centre.x - static_cast<float>(column)) + away.re,
+            (centre.y - static_cast<float>(row)) + away.im};
+  }
+
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE float bilinear(const float* image, Tap tap, float base) const {
+    const float* upper = image + tap.first;
     const float* lower = upper + columns;
-    const float top = (upper[0] - base) + across * (upper[1] - upper[0]);
-    const float bottom = (lower[0] - base) + across * (lower[1] - lower[0]);
-    return top + down * (bottom - top);
+    const float top = (upper[0] - base) + tap.across * (upper[1] - upper[0]);
+    const float bottom = (lower[0] - base) + tap.across * (lower[1] - lower[0]);
+    return top + tap.down * (bottom - top);
   }
 };
 

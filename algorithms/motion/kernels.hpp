@@ -28,7 +28,7 @@ struct Reduce {
   static constexpr const char* kName = "reduce";
 
   template <class Sum>
-  static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
+  static TRIPTYCH_INLINE float at(const auto& in, int x, int y) {
     return pyramid::reduced<Sum>(in.sources[0], x, y);
   }
 };
@@ -37,7 +37,7 @@ struct Expand {
   static constexpr const char* kName = "expand";
 
   template <class Sum>
-  static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
+  static TRIPTYCH_INLINE float at(const auto& in, int x, int y) {
     return pyramid::expanded(x % 2 == 1, y % 2 == 1, [&](int across, int down) {
       return pyramid::as_term<Sum>(in.sources[0].to_expand(x / 2 + across, y / 2 + down));
     });
@@ -48,7 +48,7 @@ struct Subtract {
   static constexpr const char* kName = "subtract";
 
   template <class Sum>
-  static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
+  static TRIPTYCH_INLINE float at(const auto& in, int x, int y) {
     return in.sources[0].inside(x, y) - in.sources[1].inside(x, y);
   }
 };
@@ -57,7 +57,7 @@ struct Add {
   static constexpr const char* kName = "add";
 
   template <class Sum>
-  static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
+  static TRIPTYCH_INLINE float at(const auto& in, int x, int y) {
     return in.sources[0].inside(x, y) + in.sources[1].inside(x, y);
   }
 };
@@ -67,7 +67,7 @@ struct Follow {
   static constexpr const char* kName = "follow";
 
   template <class Sum>
-  static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
+  static TRIPTYCH_INLINE float at(const auto& in, int x, int y) {
     const auto band = in.sources[0].around(x, y);
     const auto state = in.sources[1].around(x, y);
     const auto change = [&](int across, int down) {
@@ -82,7 +82,7 @@ struct Gradient {
   static constexpr const char* kName = kX == 1 ? "gradient_across" : "gradient_down";
 
   template <class Sum>
-  static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
+  static TRIPTYCH_INLINE float at(const auto& in, int x, int y) {
     return gradient(in.sources[0].around(x, y), kX, kY, in.per_noise);
   }
 };
@@ -94,9 +94,9 @@ struct Smooth {
   static constexpr const char* kName = "smooth_and_add";
 
   template <class Sum>
-  static TRIPTYCH_INLINE float at(const Operands& in, int x, int y) {
-    const Plane& expanded = in.sources[0];
-    const Plane& state = in.sources[1];
+  static TRIPTYCH_INLINE float at(const auto& in, int x, int y) {
+    const auto& expanded = in.sources[0];
+    const auto& state = in.sources[1];
     const auto slope_x = in.sources[2].around(x, y);
     const auto slope_y = in.sources[3].around(x, y);
     std::array<Tensor, 5> rows{};

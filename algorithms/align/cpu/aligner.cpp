@@ -36,6 +36,29 @@ void normalise_image(std::span<Phasor> polar, Rings rings) {
   }
 }
 
+// Finding the taps has a loop of its own, since that part vectorises and the fetching does not.
+void resample_ring(const Resampler resampler, const Resampler::Centre centre, float radius,
+                   std::span<const Phasor> directions, Phasor* pair, float Phasor::* ring) {
+  constexpr int kBatch = 64;
+  const float base = resampler.base_of(centre);
+  std::array<int, kBatch> firsts;
+  std::array<float, kBatch> acrosses;
+  std::array<float, kBatch> downs;
+  for (std::size_t done = 0; done < directions.size(); done += kBatch) {
+    const std::size_t count = std::min<std::size_t>(kBatch, directions.size() - done);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Resampler::Tap tap = resampler.locate(centre, radius * directions[done + i]);
+      firsts[i] = tap.first;
+      acrosses[i] = tap.across;
+      downs[i] = tap.down;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      pair[done + i].*ring =
+          resampler.bilinear(centre.image, {firsts[i], acrosses[i], downs[i]}, base);
+    }
+  }
+}
+
 }  // namespace
 
 CpuAligner::CpuAligner(cpu::Device& device, const Options& options, const Settings& knobs,
@@ -48,13 +71,19 @@ CpuAligner::CpuAligner(cpu::Device& device, const Options& options, const Settin
       peaks_(device, images_at_once() * search().shift_count(), "the peaks") {}
 
 void CpuAligner::resample(const Resampler& resampler, Tile tile) {
-#pragma omp parallel for num_threads(threads_) firstprivate(resampler)
+#pragma omp parallel for num_threads(threads_)
   for (int image = 0; image < tile.count; ++image) {
-    const Resampler::Centre centre = resampler.centre(images_.data(), tile.first + image);
-    auto next = polar_[image].begin();
-    for (int pair = 0; pair < resampler.rings.pairs(); ++pair) {
-      for (const Phasor direction : directions_)
-        *next++ = resampler.sample(centre, pair, direction);
+    Resampler::Centre centre = resampler.centre(images_.data(), tile.first + image);
+    // Rings cross the rows, so an image that is read only once would miss the cache line by line.
+    std::vector<float> cached;
+    if (resampler.shifts == 1) {
+      cached.assign(centre.image, centre.image + resampler.columns * resampler.rows);
+      centre.image = cached.data();
+    }
+    for (int pair = 0; pair < rings().pairs(); ++pair) {
+      Phasor* values = &polar_[image][pair * rings().samples];
+      resample_ring(resampler, centre, rings().radii(pair).re, directions_, values, &Phasor::re);
+      resample_ring(resampler, centre, rings().radii(pair).im, directions_, values, &Phasor::im);
     }
   }
 }

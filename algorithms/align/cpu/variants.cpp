@@ -3,6 +3,20 @@
 namespace triptych::align {
 namespace {
 
+// sum_over_rings() at every frequency, in the order that the spectra lie in memory.
+std::vector<Products> sum_ring_by_ring(const Phasor* particle, const Phasor* reference,
+                                       Rings rings) {
+  const int frequencies = rings.frequencies();
+  std::vector<Products> sums(frequencies);
+  for (int ring = 0; ring < rings.count; ++ring) {
+    for (int frequency = 0; frequency < frequencies; ++frequency) {
+      sums[frequency].add(particle[ring * frequencies + frequency],
+                          reference[ring * frequencies + frequency]);
+    }
+  }
+  return sums;
+}
+
 // The paper's stages, one after the other, with all of a tile's correlations in memory.
 class Plain final : public CpuAligner {
  public:
@@ -39,11 +53,11 @@ class Plain final : public CpuAligner {
 #pragma omp parallel for collapse(2) num_threads(threads())
     for (int image = 0; image < count; ++image) {
       for (int reference = 0; reference < references(); ++reference) {
+        const std::vector<Products> sums =
+            sum_ring_by_ring(&particles_[image * size], &references_[reference * size], all);
         Phasor* spectrum = &correlations_[image][reference * all.samples];
         for (int frequency = 0; frequency < all.frequencies(); ++frequency) {
-          const Products sums = sum_over_rings(&particles_[image * size],
-                                               &references_[reference * size], frequency, all);
-          sums.store(spectrum, frequency, all.samples, bias());
+          sums[frequency].store(spectrum, frequency, all.samples, bias());
         }
       }
     }

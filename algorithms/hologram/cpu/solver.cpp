@@ -3,6 +3,22 @@
 namespace triptych::hologram {
 namespace {
 
+// As phasor_of(), but with no branch or call, so that a loop over pixels vectorises. It squares the
+// phasor of half the angle, whose series are good to float32 by their seventh terms.
+TRIPTYCH_INLINE Phasor phasor_by_series(float turns) {
+  constexpr float kRounder = 0x1.8p23F;  // A sum with this has no fraction left.
+  const float half = kTurn / 2 * (turns - ((turns + kRounder) - kRounder));
+  float cosine = 1;
+  float sine = 1;
+  TRIPTYCH_UNROLL
+  for (int order = 12; order > 0; order -= 2) {
+    cosine = 1 - cosine * (half * half) * (1 / static_cast<float>(order * (order - 1)));
+    sine = 1 - sine * (half * half) * (1 / static_cast<float>(order * (order + 1)));
+  }
+  sine *= half;
+  return {cosine * cosine - sine * sine, 2 * cosine * sine};
+}
+
 // The publication's design: a sine and a cosine for every pixel and trap.
 class DirectSolver final : public CpuSolver {
  public:
@@ -10,39 +26,58 @@ class DirectSolver final : public CpuSolver {
       : CpuSolver(device, options, knobs) {}
 
  private:
-  [[nodiscard]] float delta(int trap, int column, int row) const {
-    return wave(trap).across(raster_.u(column)) + wave(trap).down(raster_.v(row));
-  }
-
   void back_propagate(Pass pass) override {
+    const Raster pixels = raster();
 #pragma omp parallel for num_threads(threads())
-    for (int row = 0; row < raster_.rows; ++row) {
-      for (int column = 0; column < raster_.columns; ++column) {
-        Phasor sum{};
-        for (int trap = 0; trap < count(); ++trap) {
-          sum = add_product(sum, drive(trap), phasor_of(delta(trap, column, row)));
+    for (int row = 0; row < pixels.rows; ++row) {
+      std::vector<float> re(pixels.columns);
+      std::vector<float> im(pixels.columns);
+      for (int trap = 0; trap < count(); ++trap) {
+        const Wave own = wave(trap);
+        const Phasor weight = drive(trap);
+        const float down = own.down(pixels.v(row));
+#pragma omp simd
+        for (int column = 0; column < pixels.columns; ++column) {
+          const float turns = own.across(pixels.u(column)) + down;
+          re[column] += (weight * phasor_by_series(turns)).re;
+          im[column] += (weight * phasor_by_series(turns)).im;
         }
-        set_phase(row * raster_.columns + column, turns_of(sum), pass);
+      }
+      for (int column = 0; column < pixels.columns; ++column) {
+        set_phase(row * pixels.columns + column, turns_of(Phasor{re[column], im[column]}), pass);
       }
     }
   }
 
   void propagate() override {
+    const Raster pixels = raster();
 #pragma omp parallel for num_threads(threads())
-    for (int row = 0; row < raster_.rows; ++row) {
+    for (int row = 0; row < pixels.rows; ++row) {
+      std::vector<float> turns(pixels.columns);
+      std::vector<float> beam(pixels.columns);
+      for (int column = 0; column < pixels.columns; ++column) {
+        turns[column] = phase(row * pixels.columns + column) / kTurn;
+        beam[column] = options().optics.beam_at(row * pixels.columns + column);
+      }
       for (int trap = 0; trap < count(); ++trap) {
-        Phasor sum{};
-        for (int column = 0; column < raster_.columns; ++column) {
-          const int pixel = row * raster_.columns + column;
-          const float turns = phase(pixel) / kTurn - delta(trap, column, row);
-          sum = sum + options().optics.beam_at(pixel) * phasor_of(turns);
-        }
-        share(row, trap) = sum;
+        share(row, trap) = field_of_row(wave(trap), pixels, row, turns, beam);
       }
     }
   }
 
-  Raster raster_ = raster();
+  static Phasor field_of_row(Wave own, Raster pixels, int row, std::span<const float> turns,
+                             std::span<const float> beam) {
+    const float down = own.down(pixels.v(row));
+    float re = 0;
+    float im = 0;
+#pragma omp simd reduction(+ : re, im)
+    for (int column = 0; column < pixels.columns; ++column) {
+      const float lag = turns[column] - (own.across(pixels.u(column)) + down);
+      re += beam[column] * phasor_by_series(lag).re;
+      im += beam[column] * phasor_by_series(lag).im;
+    }
+    return {re, im};
+  }
 };
 
 std::unique_ptr<Solver> make_direct(cpu::Device& device, const Options& options,

@@ -24,6 +24,8 @@ class RowWorker {
       finish(kernel, start, blur(start));
     } else if constexpr (std::is_same_v<Kernel, kernels::Blur>) {
       blur_plainly(start);
+    } else if constexpr (kernels::IsPlainFilter<Kernel>) {
+      filter_plainly(kernel, start);
     } else {
       const Frame frame = frame_;  // which no store can change
       for (int x = 0; x < width_; ++x) Kernel::template at<D>(frame, {x, start.y, start.z});
@@ -31,19 +33,58 @@ class RowWorker {
   }
 
  private:
-  // The plain blur, tap by tap. A walk down each column would miss the cache at every step, where
-  // rows are a power of 2 long, and flatter the GPUs.
-  void blur_plainly(Place start) const {
+  // The plain convolutions go along the row for each tap, so that no pixel's border is tested.
+  void add_row(float weight, const float* row, float* sums) const {
+    const int width = width_;
+#pragma omp simd
+    for (int x = 0; x < width; ++x) sums[x] += weight * row[x];
+  }
+
+  [[nodiscard]] float* cleared_target_row(int channel, Place start) const {
+    float* row = frame_.target + channel * frame_.grid.count() + frame_.grid.index(start);
+    std::fill_n(row, width_, 0);
+    return row;
+  }
+
+  void blur_plainly(Place start) {
     for (int channel = 0; channel < frame_.channels; ++channel) {
-      const float* plane = frame_.source + channel * frame_.grid.count();
-      float* sums = frame_.target + channel * frame_.grid.count() + frame_.grid.index(start);
-      std::fill_n(sums, width_, 0);
+      float* sums = cleared_target_row(channel, start);
+      find_terms(channel, start);
       for (int tap = -frame_.radius; tap <= frame_.radius; ++tap) {
-        const Place away = tap * unit_along(frame_.axis);
-        const float* row = plane + frame_.grid.clamped_index(start + Place{0, away.y, away.z});
-        const float weight = frame_.weights()[tap];
-        for (int x = 0; x < width_; ++x) sums[x] += weight * row[clamped(x + away.x, width_)];
+        add_row(frame_.weights()[tap], terms_[frame_.radius + tap], sums);
       }
+    }
+  }
+
+  template <Method M>
+  void filter_plainly(kernels::Filter<M> /*kernel*/, Place start) {
+    using Taps = Stencil<D, M>;
+    constexpr int kChannels = 2 * kFilters<D>;
+    std::array<float*, kChannels> sums{};
+    for (int channel = 0; channel < kChannels; ++channel)
+      sums[channel] = cleared_target_row(channel, start);
+    window_.resize(width_ + 2 * Taps::kReach);
+    const float* weight = frame_.tables;
+    for (int row = 0; row < Taps::kRows; ++row) {
+      const Place offset = Taps::offset_of_row(row);
+      const int first = frame_.grid.clamped_index(start - Place{0, offset.y, offset.z});
+      copy_padded(frame_.source + first, Taps::kReach, window_.data());
+      for (int across = -Taps::kReach; across <= Taps::kReach; ++across) {
+        for (float* channel : sums) add_row(*weight++, &window_[Taps::kReach - across], channel);
+      }
+    }
+  }
+
+  // The rows that a blur adds up, one for each tap.
+  void find_terms(int channel, Place start) {
+    const int radius = frame_.radius;
+    const float* plane = frame_.source + channel * frame_.grid.count();
+    window_.resize(pitch_ + 2 * radius);
+    if (frame_.axis == 0) copy_padded(plane + frame_.grid.index(start), radius, window_.data());
+    terms_.clear();
+    for (int tap = -radius; tap <= radius; ++tap) {
+      const int first = frame_.grid.clamped_index(start + tap * unit_along(frame_.axis));
+      terms_.push_back(frame_.axis == 0 ? &window_[radius + tap] : plane + first);
     }
   }
 
@@ -79,18 +120,9 @@ class RowWorker {
 
   Results blur(Place start) {
     const Results results = make_room(frame_.channels);
-    const int radius = frame_.radius;
-    window_.resize(pitch_ + 2 * radius);
     for (int channel = 0; channel < frame_.channels; ++channel) {
-      const float* plane = frame_.source + channel * frame_.grid.count();
-      if (frame_.axis == 0) copy_padded(plane + frame_.grid.index(start), radius, window_.data());
-      terms_.clear();
-      for (int tap = -radius; tap <= radius; ++tap) {
-        terms_.push_back(frame_.axis == 0 ? &window_[radius + tap]
-                                          : plane + frame_.grid.clamped_index(
-                                                        start + tap * unit_along(frame_.axis)));
-      }
-      sum_rows(terms_, frame_.weights() - radius, &results_[channel * pitch_], width_);
+      find_terms(channel, start);
+      sum_rows(terms_, frame_.weights() - frame_.radius, &results_[channel * pitch_], width_);
     }
     return results;
   }
@@ -120,8 +152,7 @@ class CpuRegistrar final : public Registrar {
   CpuRegistrar(cpu::Device& device, const Options& options, Style style, const Settings& knobs)
       : Registrar(options, style), threads_(static_cast<int>(knobs.integer("threads"))) {
     for (const std::int64_t floats : schedule().floats) {
-      std::ranges::fill(
-          stores_.emplace_back(device, floats + kStrip, "the Morphon's images").values(), NAN);
+      stores_.emplace_back(device, floats + kStrip, "the Morphon's images");
     }
     std::ranges::copy(schedule().tables, start_of(Store::tables));
   }

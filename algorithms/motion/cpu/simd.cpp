@@ -1,10 +1,8 @@
 #include "algorithms/motion/cpu/simd.hpp"
 
-#include <hwy/aligned_allocator.h>
-
 #include <memory>
-#include <span>
 
+#include "algorithms/motion/cpu/rows.hpp"
 #include "algorithms/motion/tiles.hpp"
 
 // Highway compiles the rest of this file once for each instruction set.
@@ -50,58 +48,9 @@ void run_tiles(Kernel kernel, const Operands& in) {
   }
 }
 
-// Down the columns into a row of sums, and then along that.
-template <class Sum>
-HWY_FLATTEN void reduce_row(const Plane fine, int y, Sum* sums, float* target) {
-  std::array<const float*, 5> rows{};
-  for (int i = 0; i < 5; ++i)
-    rows[i] = fine.values + pyramid::mirrored(2 * y + i - 2, fine.height) * fine.width;
-  for_each_pixel({0, 0, fine.width, 1}, [=](int x, int /*y*/) {
-    sums[x] = pyramid::binomial([&](int down) { return static_cast<Sum>(rows[down + 2][x]); });
-  });
-  for (const int x : {-2, -1, fine.width, fine.width + 1})
-    sums[x] = sums[pyramid::mirrored(x, fine.width)];
-  for_each_pixel({0, 0, (fine.width + 1) / 2, 1}, [=](int x, int /*y*/) {
-    target[x] = pyramid::shifted_down<8>(
-        pyramid::binomial([&](int across) { return sums[2 * x + across]; }));
-  });
-}
-
-template <class Sum>
-HWY_FLATTEN void expand_row(const Plane coarse, int y, Sum* sums, std::span<float> target) {
-  std::array<const float*, 3> rows{};
-  for (int i = 0; i < 3; ++i)
-    rows[i] = coarse.values + pyramid::beside_coarse(y / 2 + i - 1, coarse.height) * coarse.width;
-  for_each_pixel({0, 0, coarse.width, 1}, [=](int x, int /*y*/) {
-    sums[x] = pyramid::spread(y % 2 == 1,
-                              [&](int down) { return pyramid::as_term<Sum>(rows[down + 1][x]); });
-  });
-  for (const int x : {-1, coarse.width}) sums[x] = sums[pyramid::beside_coarse(x, coarse.width)];
-  const auto value = [sums](int x, bool half_way) {
-    return pyramid::shifted_down<6>(
-        pyramid::spread(half_way, [&](int across) { return sums[x + across]; }));
-  };
-  const int pairs = static_cast<int>(target.size() / 2);
-  for_each_pixel({0, 0, pairs, 1}, [=](int x, int /*y*/) {
-    target[2 * x] = value(x, false);
-    target[2 * x + 1] = value(x, true);
-  });
-  if (pairs < coarse.width) target.back() = value(pairs, false);
-}
-
 template <class Sum, class Kernel>
-void run_rows(Kernel /*kernel*/, const Operands& in) {
-  constexpr int kPadding = 16;
-  const auto sums = hwy::AllocateAligned<Sum>(in.sources[0].width + 2 * kPadding);
-#pragma omp for
-  for (int y = 0; y < in.height; ++y) {
-    const std::span<float> row(in.target + y * in.width, in.width);
-    if constexpr (std::is_same_v<Kernel, kernels::Reduce>) {
-      reduce_row(in.sources[0], y, &sums[kPadding], row.data());
-    } else {
-      expand_row(in.sources[0], y, &sums[kPadding], row);
-    }
-  }
+HWY_FLATTEN void run_rows(Kernel kernel, const Operands& in) {
+  resize_by_rows<Sum>(kernel, in);
 }
 
 template <class Sum>
