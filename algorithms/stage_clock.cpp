@@ -1,5 +1,7 @@
 #include "algorithms/stage_clock.hpp"
 
+#include <algorithm>
+
 namespace triptych {
 
 StageClock::StageClock(Device& device, Options options)
@@ -18,7 +20,7 @@ void StageClock::compute(const Work& work) {
 }
 
 void StageClock::part(const std::string& name, const Work& work) {
-  saw_parts_ = true;
+  ++part_count_;
   if (options_.time_parts) {
     time(name, work);
   } else {
@@ -59,14 +61,16 @@ StageTimes StageClock::finish() {
 void StageClock::settle_spans() {
   for (const Span& span : std::exchange(spans_, {})) {
     StageTime& time = settled_[span.stage];
-    (span.linear ? time.linear_ms : time.fixed_ms) += timeline_->elapsed_ms(span.from, span.to);
+    const double ms = timeline_->elapsed_ms(span.from, span.to) - span.late_setup_ms;
+    (span.linear ? time.linear_ms : time.fixed_ms) += std::max(ms, 0.0);
   }
 }
 
 void StageClock::time(const std::string& stage, const Work& work) {
+  const double before_ms = late_setup_ms();
   const int from = timeline_->mark();
   work();
-  spans_.push_back({stage, linear_, from, timeline_->mark()});
+  spans_.push_back({stage, linear_, from, timeline_->mark(), late_setup_ms() - before_ms});
 }
 
 }  // namespace triptych

@@ -45,7 +45,7 @@ class StageClock {
   // An algorithm's own stage, within compute(). Time stamps cost time, so these are taken only
   // when asked for, in runs whose `compute` is not reported.
   void part(const std::string& name, const Work& work);
-  [[nodiscard]] bool saw_parts() const { return saw_parts_; }
+  [[nodiscard]] std::int64_t part_count() const { return part_count_; }
   [[nodiscard]] bool saw_overlap() const { return saw_overlap_; }
 
   // The harness's own work, such as checking a batch. Not within a stage.
@@ -53,6 +53,9 @@ class StageClock {
 
   // Stages that grow in proportion to the problem's length.
   void linear_share(const Work& work);
+
+  // What the run has spent in Device::set_up_late. It is in none of the stages.
+  [[nodiscard]] double late_setup_ms() const { return device_.late_setup_ms() - earlier_setup_ms_; }
 
   // Waits for the device.
   StageTimes finish();
@@ -63,22 +66,24 @@ class StageClock {
     bool linear;
     int from;
     int to;
+    double late_setup_ms = 0;
   };
 
   void time(const std::string& stage, const Work& work);
   void settle_spans();
-  [[nodiscard]] double total_ms() const { return wall_.ms() - off_the_clock_ms_; }
+  [[nodiscard]] double total_ms() const { return wall_.ms() - off_the_clock_ms_ - late_setup_ms(); }
 
   Device& device_;
   Options options_;
   std::unique_ptr<Timeline> timeline_;
   std::vector<Span> spans_;
   StageTimes settled_{{"upload", {}}, {"compute", {}}, {"download", {}}};
-  bool saw_parts_ = false;
+  std::int64_t part_count_ = 0;
   bool saw_overlap_ = false;
   bool linear_ = false;
   double linear_total_ms_ = 0;
   double off_the_clock_ms_ = 0;
+  double earlier_setup_ms_ = device_.late_setup_ms();
   Stopwatch wall_;
 };
 

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <utility>
@@ -112,6 +113,12 @@ Array::Array(Layout layout, std::span<const float> values) : Array(std::move(lay
                               format_shape(layout_.shape)));
   }
   std::ranges::copy(values, values_.get());
+}
+
+void poison(std::span<float> values) {
+  const std::int64_t count = std::ssize(values);
+#pragma omp parallel for if (count > kMebibyte)
+  for (std::int64_t i = 0; i < count; ++i) values[i] = NAN;
 }
 
 }  // namespace triptych

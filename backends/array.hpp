@@ -95,4 +95,7 @@ class Array {
   mutable std::shared_ptr<const void> pin_;
 };
 
+// Fills them with NaN, so that a value which is never written shows.
+void poison(std::span<float> values);
+
 }  // namespace triptych

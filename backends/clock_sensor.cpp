@@ -1,10 +1,11 @@
 #include "backends/clock_sensor.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+
+#include "backends/driver_call.hpp"
 
 namespace triptych {
 namespace {
@@ -20,13 +21,6 @@ constexpr std::array<std::pair<unsigned, const char*>, 5> kThrottleBits{{
     {0x10, "sync boost"},
     {0x20 | 0x40, "heat"},
 }};
-
-// Whether the library has the function, and that succeeds.
-template <class... Arguments>
-bool call(void* library, const char* name, Arguments... arguments) {
-  const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name));
-  return function != nullptr && function(arguments...) == 0;
-}
 
 }  // namespace
 
@@ -44,20 +38,21 @@ void Clocks::keep_worst(const Clocks& other) {
 ClockSensor::ClockSensor(const std::string& uuid, const char* library) {
   if (uuid.size() != 32) return;
   library_ = dlopen(library, RTLD_LAZY);
-  if (library_ == nullptr || !call(library_, "nvmlInit_v2")) return;
+  if (library_ == nullptr || !call_driver(library_, "nvmlInit_v2")) return;
   const std::string name = fmt::format("GPU-{}-{}-{}-{}-{}", uuid.substr(0, 8), uuid.substr(8, 4),
                                        uuid.substr(12, 4), uuid.substr(16, 4), uuid.substr(20));
-  if (!call(library_, "nvmlDeviceGetHandleByUUID", name.c_str(), &gpu_)) gpu_ = nullptr;
+  if (!call_driver(library_, "nvmlDeviceGetHandleByUUID", name.c_str(), &gpu_)) gpu_ = nullptr;
 }
 
 std::optional<Clocks> ClockSensor::read() const {
   unsigned core_mhz = 0;
   unsigned memory_mhz = 0;
   unsigned long long reasons = 0;
-  const bool known = gpu_ != nullptr &&
-                     call(library_, "nvmlDeviceGetClockInfo", gpu_, kCoreClock, &core_mhz) &&
-                     call(library_, "nvmlDeviceGetClockInfo", gpu_, kMemoryClock, &memory_mhz) &&
-                     call(library_, "nvmlDeviceGetCurrentClocksThrottleReasons", gpu_, &reasons);
+  const bool known =
+      gpu_ != nullptr &&
+      call_driver(library_, "nvmlDeviceGetClockInfo", gpu_, kCoreClock, &core_mhz) &&
+      call_driver(library_, "nvmlDeviceGetClockInfo", gpu_, kMemoryClock, &memory_mhz) &&
+      call_driver(library_, "nvmlDeviceGetCurrentClocksThrottleReasons", gpu_, &reasons);
   if (!known) return std::nullopt;
 
   Clocks clocks{static_cast<int>(core_mhz), static_cast<int>(memory_mhz)};
@@ -65,6 +60,20 @@ std::optional<Clocks> ClockSensor::read() const {
     if ((reasons & bits) != 0) clocks.throttles.insert(reason);
   }
   return clocks;
+}
+
+// A cap that the server imposes shows only in the enforced limit.
+GpuLimits ClockSensor::limits() const {
+  if (gpu_ == nullptr) return {};
+  unsigned power_mw = 0;
+  unsigned default_power_mw = 0;
+  unsigned core_mhz = 0;
+  call_driver(library_, "nvmlDeviceGetEnforcedPowerLimit", gpu_, &power_mw);
+  call_driver(library_, "nvmlDeviceGetPowerManagementDefaultLimit", gpu_, &default_power_mw);
+  call_driver(library_, "nvmlDeviceGetMaxClockInfo", gpu_, kCoreClock, &core_mhz);
+  return {.power_w = static_cast<int>(power_mw / 1000),
+          .default_power_w = static_cast<int>(default_power_mw / 1000),
+          .core_mhz = static_cast<int>(core_mhz)};
 }
 
 }  // namespace triptych

@@ -1,5 +1,5 @@
-// An NVIDIA GPU's clocks, from the management library that comes with its driver. That is loaded
-// at run time, and serves a GPU under CUDA and under OpenGL alike.
+// An NVIDIA GPU's clocks and power limit, from the management library that comes with its driver.
+// That is loaded at run time, and serves a GPU under CUDA and under OpenGL alike.
 #pragma once
 
 #include <optional>
@@ -19,6 +19,15 @@ struct Clocks {
   void keep_worst(const Clocks& other);
 };
 
+// Each is 0 where the driver does not tell.
+struct GpuLimits {
+  int power_w = 0;  // in force, whoever set it
+  int default_power_w = 0;
+  int core_mhz = 0;  // the highest
+
+  [[nodiscard]] bool is_capped() const { return power_w > 0 && power_w < default_power_w; }
+};
+
 class ClockSensor {
  public:
   // `uuid` is the GPU's, as format_uuid() spells it.
@@ -26,6 +35,7 @@ class ClockSensor {
 
   // Nothing if there is no such library, it knows no such GPU, or it will not tell.
   [[nodiscard]] std::optional<Clocks> read() const;
+  [[nodiscard]] GpuLimits limits() const;
 
  private:
   void* library_ = nullptr;

@@ -75,7 +75,10 @@ Device::Reservation Device::reserve(std::int64_t bytes, const std::string& what)
 }
 
 std::int64_t Device::memory_left() const {
-  return std::min(limit_bytes_ - reserved_bytes_, free_memory());
+  constexpr std::int64_t kDriverMargin = 256 * kMebibyte;
+  const std::int64_t free = free_memory();
+  const std::int64_t margin = info_.backend == Backend::cpu ? 0 : std::min(kDriverMargin, free / 8);
+  return std::min(limit_bytes_ - reserved_bytes_, free - margin);
 }
 
 void Device::limit_memory(std::int64_t bytes) {
@@ -83,9 +86,12 @@ void Device::limit_memory(std::int64_t bytes) {
   peak_bytes_ = reserved_bytes_;
 }
 
-std::optional<Clocks> Device::read_clocks() {
-  if (!sensor_) sensor_.emplace(info_.uuid);
-  return sensor_->read();
+void Device::set_up_late(const std::function<void()>& work) {
+  synchronize();
+  const Stopwatch stopwatch;
+  work();
+  synchronize();
+  late_setup_ms_ += stopwatch.ms();
 }
 
 std::unique_ptr<Timeline> Device::make_timeline() {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <map>
 #include <memory>
@@ -66,6 +67,7 @@ class Device : public Interface {
 
   // Every allocation reserves first. Throws `unsupported` past the limit or the free memory.
   [[nodiscard]] Reservation reserve(std::int64_t bytes, const std::string& what);
+  // What a plan may fill. It leaves a GPU's driver a margin, for its own needs and its rounding.
   [[nodiscard]] std::int64_t memory_left() const;
   // Sets the limit (0 for none) and starts a new count of the peak.
   void limit_memory(std::int64_t bytes);
@@ -77,7 +79,14 @@ class Device : public Interface {
   std::map<std::string, Footprint> take_footprints() { return std::exchange(footprints_, {}); }
 
   // Nothing where the driver does not tell.
-  std::optional<Clocks> read_clocks();
+  std::optional<Clocks> read_clocks() { return sensor().read(); }
+  GpuLimits read_limits() { return sensor().limits(); }
+
+  // Does set-up work that has to wait until a run is under way, such as a driver's compiling of a
+  // shader for the textures that are bound. A StageClock takes that time out of its stages.
+  void set_up_late(const std::function<void()>& work);
+  // All such time since the device was opened.
+  [[nodiscard]] double late_setup_ms() const { return late_setup_ms_; }
 
   // Waits for all queued work, and throws if any of it failed.
   virtual void synchronize() = 0;
@@ -100,7 +109,10 @@ class Device : public Interface {
   class Share;
   static constexpr std::int64_t kNoLimit = std::numeric_limits<std::int64_t>::max();
 
+  const ClockSensor& sensor() { return sensor_ ? *sensor_ : sensor_.emplace(info_.uuid); }
+
   DeviceInfo info_;
+  double late_setup_ms_ = 0;
   std::int64_t limit_bytes_ = kNoLimit;
   std::int64_t reserved_bytes_ = 0;
   std::int64_t peak_bytes_ = 0;

@@ -5,11 +5,13 @@ include(GoogleTest)
 add_executable(triptych_faulty support/faults.cpp)
 triptych_add_sources(triptych_faulty faulty)
 target_link_options(triptych_faulty PRIVATE LINKER:--wrap=_ZNSt6chrono3_V212steady_clock3nowEv)
+triptych_compile_by_folder(triptych_faulty 1)
+target_compile_options(triptych_faulty PRIVATE -O0)
 target_link_libraries(triptych_faulty PRIVATE triptych_harness)
 
-# Stands in for the library through which NVIDIA's driver tells a GPU's clocks.
-add_library(triptych_fake_nvml MODULE fake_nvml.cpp)
-set_target_properties(triptych_fake_nvml PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Stands in for the libraries through which NVIDIA's driver tells its GPUs and their clocks.
+add_library(triptych_fake_driver MODULE fake_driver.cpp)
+set_target_properties(triptych_fake_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(triptych_tests)
 foreach(folder algorithms backends harness support)
@@ -17,10 +19,13 @@ foreach(folder algorithms backends harness support)
 endforeach()
 target_link_libraries(triptych_tests PRIVATE triptych_harness GTest::gmock GTest::gtest_main)
 target_compile_options(triptych_tests PRIVATE -O0)  # They build in half the time.
+triptych_compile_by_folder(triptych_tests 2)
+triptych_precompile(triptych_tests <gmock/gmock.h> <nlohmann/json.hpp>)
 target_compile_definitions(triptych_tests PRIVATE TRIPTYCH_ROOT="${PROJECT_SOURCE_DIR}")
-add_dependencies(triptych_tests triptych triptych_faulty triptych_fake_nvml)
+add_dependencies(triptych_tests triptych triptych_faulty triptych_fake_driver)
 gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/labels.cmake)
 
 if(NOT TRIPTYCH_SANITIZE)
   add_test(NAME Installed.ServesAnOutsideProject

@@ -1,4 +1,5 @@
-// One GPU that is idle, capped by power and too hot. The names and numbers are NVML's.
+// One GPU that is idle, capped by power and too hot. The names and numbers are NVML's and CUDA's.
+#include <cstring>
 #include <string_view>
 
 namespace {
@@ -10,6 +11,20 @@ constexpr int kNotFound = 6;
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
+
+int cuInit(unsigned /*flags*/) {
+  return kSuccess;
+}
+
+int cuDeviceGet(int* gpu, int index) {
+  *gpu = index;
+  return index == 0 ? kSuccess : kNotFound;
+}
+
+int cuDeviceGetUuid(char* uuid, int /*gpu*/) {
+  std::memset(uuid, 0xab, 16);
+  return kSuccess;
+}
 
 int nvmlInit_v2() {
   return kSuccess;
@@ -24,6 +39,21 @@ int nvmlDeviceGetHandleByUUID(const char* uuid, void** gpu) {
 
 int nvmlDeviceGetClockInfo(void* /*gpu*/, int clock, unsigned* mhz) {
   *mhz = clock == 2 ? 2619 : 1410;
+  return kSuccess;
+}
+
+int nvmlDeviceGetMaxClockInfo(void* /*gpu*/, int /*clock*/, unsigned* mhz) {
+  *mhz = 1980;
+  return kSuccess;
+}
+
+int nvmlDeviceGetEnforcedPowerLimit(void* /*gpu*/, unsigned* milliwatts) {
+  *milliwatts = 200'000;
+  return kSuccess;
+}
+
+int nvmlDeviceGetPowerManagementDefaultLimit(void* /*gpu*/, unsigned* milliwatts) {
+  *milliwatts = 700'000;
   return kSuccess;
 }
 

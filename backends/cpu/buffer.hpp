@@ -11,9 +11,11 @@ namespace triptych::cpu {
 
 class Buffer {
  public:
-  // The values are left unset.
+  // The values start as NaN. That also maps their pages, which a first run would have to wait for.
   Buffer(triptych::Device& device, std::int64_t count, const std::string& what)
-      : reservation_(device.reserve(count * kFloatBytes, what)), array_({.shape = {count}}) {}
+      : reservation_(device.reserve(count * kFloatBytes, what)), array_({.shape = {count}}) {
+    poison(array_.values());
+  }
 
   [[nodiscard]] std::span<float> values() { return array_.values(); }
   [[nodiscard]] std::span<const float> values() const { return array_.values(); }

@@ -41,6 +41,8 @@ Graph::Graph(const std::function<void()>& work) {
   Recorded recorded;
   check(recording.stop(recorded), "record a graph");
   check(cudaGraphInstantiateWithFlags(graph_.receive(), recorded.get(), 0), "build a graph");
+  // The first launch would otherwise do this.
+  check(cudaGraphUpload(graph_.get(), nullptr), "upload a graph");
 }
 
 void Graph::launch() const {

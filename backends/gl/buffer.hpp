@@ -1,6 +1,7 @@
 // A shader storage buffer.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <string>
 
@@ -18,6 +19,9 @@ class Buffer {
     reservation_ = device.reserve(bytes, what);
     glCreateBuffers(1, name_.receive());
     glNamedBufferStorage(name_.get(), bytes, nullptr, GL_DYNAMIC_STORAGE_BIT);
+    // A driver may put off finding the memory until it is first used, which would be in a run.
+    const float poison = NAN;
+    glClearNamedBufferData(name_.get(), GL_R32F, GL_RED, GL_FLOAT, &poison);
     check("allocate " + what);
   }
 

@@ -13,9 +13,11 @@ class Context : public Interface {
   [[nodiscard]] virtual const char* platform() const = 0;
 };
 
-// Hardware comes first, in CUDA's order, so that an index means one GPU to both APIs.
+// Hardware comes first, in CUDA's order, so that an index means one GPU to both APIs. NVIDIA's
+// GPUs that CUDA_VISIBLE_DEVICES leaves out are hidden.
 int count_egl_devices();
 int count_egl_gpus();
+int count_hidden_egl_gpus();
 std::unique_ptr<Context> open_egl_context(int index);
 
 std::unique_ptr<Context> open_glfw_context();

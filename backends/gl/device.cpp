@@ -4,43 +4,19 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <vector>
 
 #include "backends/error.hpp"
 #include "backends/gl/check.hpp"
 #include "backends/gl/fragment_probe.hpp"
 #include "backends/gl/objects.hpp"
+#include "backends/gl/timeline.hpp"
+#include "backends/gl/video_memory.hpp"
 #include "backends/host_memory.hpp"
 
 namespace triptych::gl {
 namespace {
 
-class QueryTimeline final : public Timeline {
- public:
-  int mark() override {
-    QueryName query;
-    glCreateQueries(GL_TIMESTAMP, 1, query.receive());
-    glQueryCounter(query.get(), GL_TIMESTAMP);
-    glFlush();  // Or the stamp would wait in the driver for the work that follows it.
-    check("take a time stamp");
-    queries_.push_back(std::move(query));
-    return static_cast<int>(queries_.size()) - 1;
-  }
-
-  double elapsed_ms(int from, int to) override {
-    return static_cast<double>(nanoseconds(to) - nanoseconds(from)) / 1e6;
-  }
-
- private:
-  [[nodiscard]] GLint64 nanoseconds(int stamp) const {
-    GLint64 time = 0;
-    glGetQueryObjecti64v(queries_.at(stamp).get(), GL_QUERY_RESULT, &time);
-    check("read a time stamp");
-    return time;
-  }
-
-  std::vector<QueryName> queries_;
-};
+thread_local Device* current_device = nullptr;
 
 std::int64_t integer(GLenum name) {
   GLint64 value = 0;
@@ -78,9 +54,7 @@ DeviceInfo describe(const Context& context, int index) {
     info.memory_bytes = total_host_memory();
     return info;
   }
-  if (GLEW_NVX_gpu_memory_info) {
-    info.memory_bytes = 1024 * integer(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
-  }
+  info.memory_bytes = query_video_memory().value_or(VideoMemory{}).dedicated_bytes;
   // GLEW's own flag is set wherever the functions can be found, and Mesa finds them in any driver.
   if (glewGetExtension("GL_EXT_memory_object") == GL_TRUE) {
     std::array<GLubyte, GL_UUID_SIZE_EXT> uuid{};
@@ -129,7 +103,8 @@ bool glfw_works() {
   }
 }
 
-// EGL reaches every GPU with no display. Where it shows none, a display may still have one.
+// EGL reaches every GPU with no display. Where it shows none, a display may still have one, unless
+// that may be a GPU which this process was told to leave alone.
 bool choose_glfw() {
   const char* setting = std::getenv("TRIPTYCH_GL_CONTEXT");
   const std::string choice = setting != nullptr ? setting : "";
@@ -137,7 +112,7 @@ bool choose_glfw() {
   if (!choice.empty()) {
     throw bad_input(fmt::format("TRIPTYCH_GL_CONTEXT is '{}'; choose egl or glfw", choice));
   }
-  return count_egl_gpus() == 0 && glfw_works();
+  return count_egl_gpus() == 0 && count_hidden_egl_gpus() == 0 && glfw_works();
 }
 
 bool uses_glfw() {
@@ -149,6 +124,9 @@ bool uses_glfw() {
 
 int count_devices() {
   if (uses_glfw()) return 1;
+  if (count_egl_devices() == 0 && count_hidden_egl_gpus() > 0) {
+    throw unsupported("CUDA_VISIBLE_DEVICES leaves it no GPU");
+  }
   if (count_egl_devices() == 0) {
     throw unsupported(
         "EGL finds no device and GLFW no display; install your GPU's EGL driver, or "
@@ -170,17 +148,28 @@ std::unique_ptr<Device> open_device(std::unique_ptr<Context> context, int index)
 }
 
 Device::Device(std::unique_ptr<Context> context, DeviceInfo info, const Limits& limits)
-    : triptych::Device(std::move(info)), context_(std::move(context)), limits_(limits) {}
+    : triptych::Device(std::move(info)), context_(std::move(context)), limits_(limits) {
+  current_device = this;
+}
+
+Device::~Device() {
+  if (current_device == this) current_device = nullptr;
+}
+
+Device* Device::current() {
+  return current_device;
+}
 
 void Device::synchronize() {
   glFinish();
+  check_for_reset("finish its work");
   check("finish its work");
 }
 
 std::unique_ptr<Timeline> Device::make_timeline() {
   // llvmpipe's timer queries read 0 around compute shaders.
-  if (info().software) return triptych::Device::make_timeline();
-  return std::make_unique<QueryTimeline>();
+  std::unique_ptr<Timeline> queries = info().software ? nullptr : make_query_timeline();
+  return queries != nullptr ? std::move(queries) : triptych::Device::make_timeline();
 }
 
 void Device::evict_caches() {
@@ -199,8 +188,9 @@ std::map<std::string, double> Device::measure_traits() {
 }
 
 std::int64_t Device::free_memory() const {
-  if (info().software || !GLEW_NVX_gpu_memory_info) return available_host_memory();
-  return 1024 * integer(GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX);
+  const std::optional<VideoMemory> memory = info().software ? std::nullopt : query_video_memory();
+  if (!memory) return available_host_memory();
+  return memory->usable_bytes(memory->free_shared_bytes > 0 ? available_host_memory() : 0);
 }
 
 }  // namespace triptych::gl

@@ -31,6 +31,10 @@ class Device final : public triptych::Device {
   };
 
   Device(std::unique_ptr<Context> context, DeviceInfo info, const Limits& limits);
+  ~Device() override;
+
+  // The last one that this thread has opened, or null if that is closed.
+  static Device* current();
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
   Staging& staging() { return staging_ ? *staging_ : staging_.emplace(); }

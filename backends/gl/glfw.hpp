@@ -36,6 +36,7 @@ inline GlfwWindow open_glfw_window(const Extent& size, const char* title,
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
   GlfwWindow window(glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), title,
                                      monitor, sharing));
   if (window.get() == nullptr) throw last_glfw_error("create an OpenGL 4.5 context");

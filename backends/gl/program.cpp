@@ -47,6 +47,7 @@ ShaderName compile(const Stage& stage) {
   GLint compiled = GL_FALSE;
   glGetShaderiv(shader.get(), GL_COMPILE_STATUS, &compiled);
   if (compiled == GL_FALSE) {
+    check_for_reset("compile a shader");
     std::array<char, 4096> log{};
     glGetShaderInfoLog(shader.get(), log.size(), nullptr, log.data());
     throw failure(fmt::format("{} does not compile: {}", stage.path, log.data()));
@@ -62,6 +63,7 @@ ProgramName link(const std::vector<Stage>& stages) {
   GLint linked = GL_FALSE;
   glGetProgramiv(program.get(), GL_LINK_STATUS, &linked);
   if (linked == GL_FALSE) {
+    check_for_reset("link a program");
     std::array<char, 4096> log{};
     glGetProgramInfoLog(program.get(), log.size(), nullptr, log.data());
     throw failure(fmt::format("{} does not link: {}", stages.back().path, log.data()));
@@ -81,7 +83,28 @@ std::string work_group_layout(const Device& device, const Extent& group) {
                      group.x, group.y, group.z);
 }
 
+// A direct dispatch of no work groups never reaches the driver's compiler.
+void dispatch_nothing() {
+  constexpr std::array<GLuint, 3> kNoGroups{};
+  BufferName counts;
+  glCreateBuffers(1, counts.receive());
+  glNamedBufferStorage(counts.get(), sizeof(kNoGroups), kNoGroups.data(), 0);
+  glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, counts.get());
+  glDispatchComputeIndirect(0);
+}
+
+void draw_nothing() {
+  glViewport(0, 0, 0, 0);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 }  // namespace
+
+void Program::use(void (*empty_command)()) const {
+  glUseProgram(name_.get());
+  if (std::exchange(was_used_, true)) return;
+  if (Device* device = Device::current()) device->set_up_late(empty_command);
+}
 
 void Program::set(const char* uniform, int value) const {
   glProgramUniform1i(name_.get(), glGetUniformLocation(name_.get(), uniform), value);
@@ -114,7 +137,7 @@ void ComputeProgram::dispatch(const Extent& invocations, Submit submit) const {
                       ceil_div(invocations.y, work_group_.y),
                       ceil_div(invocations.z, work_group_.z)};
   require_within(groups, group_count_limit_, "a grid");
-  use();
+  use(dispatch_nothing);
   glDispatchCompute(groups.x, groups.y, groups.z);
   if (submit == Submit::at_once) glFlush();
   check("dispatch a compute shader");
@@ -139,9 +162,9 @@ void FragmentProgram::draw(const Texture& target, int layer, int first_row, int 
 }
 
 void FragmentProgram::draw(const Viewport& viewport) const {
-  glViewport(viewport.x, viewport.y, viewport.width, viewport.height);
-  use();
   glBindVertexArray(no_vertices_.get());
+  use(draw_nothing);
+  glViewport(viewport.x, viewport.y, viewport.width, viewport.height);
   glDrawArrays(GL_TRIANGLES, 0, 3);
   glFlush();
   check("draw with a fragment shader");

@@ -27,10 +27,13 @@ class Program {
 
  protected:
   explicit Program(ProgramName name) : name_(std::move(name)) {}
-  void use() const { glUseProgram(name_.get()); }
+  // A driver may put off compiling until the first command that uses a program, when it knows
+  // what is bound. So the first use starts with `empty_command`, which counts as set-up.
+  void use(void (*empty_command)()) const;
 
  private:
   ProgramName name_;
+  mutable bool was_used_ = false;
 };
 
 // A driver's watchdog times each submission, but submitting takes longer than a brief shader does.

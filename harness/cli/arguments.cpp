@@ -38,8 +38,9 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag, Settings& into) {
 // The flags depend on the algorithm, so it is picked out before they are parsed.
 const Algorithm* spot_algorithm(const Command& command, const Request& request) {
   if (!command.algorithm.empty()) return &find_algorithm(request.algorithms, command.algorithm);
-  if (command.operands.name != kAlgorithmOperand || request.words.size() < 3) return nullptr;
-  if (!request.words[2].starts_with('-')) {
+  const int place = command.operands.algorithm_at;
+  if (place < 0 || request.words.size() < 3) return nullptr;
+  if (place == 0 && !request.words[2].starts_with('-')) {
     return &find_algorithm(request.algorithms, request.words[2]);
   }
   for (const Algorithm& algorithm : request.algorithms) {
@@ -100,9 +101,13 @@ void check_operands(const Command& command, const Request& request) {
         fmt::format("'{}' follows no flag; an input file needs its own, and a list has no spaces",
                     request.operands.at(operands.most)));
   }
-  if (operands.name == kAlgorithmOperand && !request.operands.empty()) {
-    find_algorithm(request.algorithms, request.operands.front());
-  }
+}
+
+// A folder may have an algorithm's name, so only the operand in its place counts.
+const Algorithm* algorithm_operand(const Command& command, const Request& request) {
+  const int place = command.operands.algorithm_at;
+  if (place >= std::ssize(request.operands)) return nullptr;
+  return &find_algorithm(request.algorithms, request.operands.at(place));
 }
 
 std::string overview(const std::vector<Command>& commands) {
@@ -142,6 +147,7 @@ bool parse_command(const Command& command, Request& request) {
                                 join({command.name, algorithm}, " ")));
   }
   check_operands(command, request);
+  if (command.operands.algorithm_at >= 0) request.algorithm = algorithm_operand(command, request);
   return true;
 }
 

@@ -2,35 +2,61 @@
 // checked median, since the library puts no cap on the wall time of manually timed loops.
 #include <benchmark/benchmark.h>
 
+#include <cstdlib>
+
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
 #include "harness/cli/arguments.hpp"
+#include "harness/cli/bench_reporter.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/io/console.hpp"
 #include "harness/measure/measurer.hpp"
+#include "harness/report/document.hpp"
 
 namespace triptych {
 namespace {
 
 // "raycast/cuda/tuned/size:64x64x64/block:16x16"
 std::string benchmark_name(const Case& subject) {
-  return replace_all(replace_all(describe(subject), " ", "/"), "=", ":");
+  return printable(replace_all(replace_all(describe(subject), " ", "/"), "=", ":"));
 }
 
-// Every benchmark has the same counters, as the library's CSV needs.
 void record(const Measurement& measurement, benchmark::State& state) {
-  const bool ok = measurement.status == Status::ok;
+  if (measurement.status != Status::ok) {
+    const std::string reason = to_string(measurement.status) + ": " + measurement.note;
+    state.SkipWithError(printable(reason).c_str());
+    return;
+  }
+  state.SetIterationTime(measurement.stages.at("compute").median_ms / 1000);
   for (const std::string stage : {"upload", "download", "total"}) {
-    state.counters[stage + "_ms"] = ok ? measurement.stages.at(stage).median_ms : 0;
+    state.counters[stage + "_ms"] = measurement.stages.at(stage).median_ms;
   }
-  state.counters["throughput"] = ok ? measurement.throughput("compute") : 0;
-  state.counters["error"] = ok ? measurement.error.value_or(0) : 0;
-  if (ok) {
-    state.SetIterationTime(measurement.stages.at("compute").median_ms / 1000);
-  } else {
-    state.SkipWithError((to_string(measurement.status) + ": " + measurement.note).c_str());
+  state.counters["throughput"] = measurement.throughput("compute");
+  state.counters["error"] = measurement.error.value_or(0);
+  if (measurement.is_throttled()) state.SetLabel("throttled");
+}
+
+// As the library finds it: in the last such flag, or else in the environment.
+std::string library_setting(const Request& request, const std::string& flag, const char* variable,
+                            const char* fallback) {
+  const std::string start = kBenchmarkPrefix + flag + "=";
+  const char* in_environment = std::getenv(variable);
+  std::string value = in_environment != nullptr ? in_environment : fallback;
+  for (const std::string& word : request.words) {
+    if (word.starts_with(start)) value = word.substr(start.size());
   }
+  return value;
+}
+
+// Returns how many ran.
+std::size_t run_benchmarks(const Request& request) {
+  const auto display =
+      make_bench_reporter(library_setting(request, "format", "BENCHMARK_FORMAT", "console"));
+  const bool has_file = !library_setting(request, "out", "BENCHMARK_OUT", "").empty();
+  const auto file = make_bench_reporter(
+      has_file ? library_setting(request, "out_format", "BENCHMARK_OUT_FORMAT", "json") : "");
+  return benchmark::RunSpecifiedBenchmarks(display.get(), file.get());
 }
 
 void initialize_library(const Request& request) {
@@ -49,31 +75,15 @@ void initialize_library(const Request& request) {
   if (count > 1) throw bad_input(std::string("Google Benchmark does not know ") + argv[1]);
 }
 
-// The algorithm's benchmark problem, unless the request describes a problem of its own.
-std::vector<Case> bench_cases(const Request& request, const Selection& selection,
-                              Measurer& measurer) {
-  std::vector<Case> cases;
-  for (const Algorithm* algorithm : request.chosen_algorithms()) {
-    Settings own = request.settings.only(names_of(algorithm->parameters));
-    own.erase("seed");
-    const Settings base = own.values().empty()
-                              ? parse_settings(algorithm->parameters, algorithm->benchmark)
-                              : Settings{};
-    std::ranges::move(sweep_cases(request, *algorithm, selection, measurer, base),
-                      std::back_inserter(cases));
-  }
-  return cases;
-}
-
 int bench(const Request& request) {
   initialize_library(request);
-  const Effort effort{.budget_seconds = request.budget_seconds(1)};
+  const Effort effort = request.effort(1);
   Measurer measurer(request.device());
   const Selection selection(request, request.chosen_algorithms(), measurer.devices());
-  selection.explain_absences();
+  selection.explain();
 
   bool any_fault = false;
-  for (const Case& subject : bench_cases(request, selection, measurer)) {
+  for (const Case& subject : benchmark_cases(request, selection, measurer)) {
     measurer.workloads().pose(*subject.algorithm, subject.problem);
     const auto body = [&, subject](benchmark::State& state) {
       while (state.KeepRunning()) {
@@ -93,7 +103,7 @@ int bench(const Request& request) {
     if (!measurer.devices().has(backend)) continue;
     benchmark::AddCustomContext(to_string(backend), measurer.devices().get(backend).info().name);
   }
-  if (benchmark::RunSpecifiedBenchmarks() == 0) throw bad_input("no benchmark matches the filter");
+  if (run_benchmarks(request) == 0) throw bad_input("no benchmark matches the filter");
   benchmark::Shutdown();
   return any_fault ? kExitWrong : kExitDone;
 }
@@ -101,12 +111,13 @@ int bench(const Request& request) {
 }  // namespace
 
 Command bench_command() {
-  return {.name = "bench",
-          .summary = "Measure under Google Benchmark, which takes its own --benchmark_... flags",
-          .operands = {kAlgorithmOperand, "Only this one, with its settings as in sweep", 0, 1},
-          .takes = Command::Takes::lists,
-          .flags = {backends_flag(), variants_flag(), device_flag(), budget_flag("1")},
-          .run = bench};
+  return {
+      .name = "bench",
+      .summary = "Measure under Google Benchmark, which takes its own --benchmark_... flags",
+      .operands = {kAlgorithmOperand, "Only this one, with its settings as in sweep", 0, 1},
+      .takes = Command::Takes::lists,
+      .flags = {backends_flag(), variants_flag(), device_flag(), budget_flag("1"), samples_flag()},
+      .run = bench};
 }
 
 }  // namespace triptych

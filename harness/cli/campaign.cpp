@@ -8,12 +8,13 @@
 #include <numeric>
 
 #include "algorithms/text.hpp"
+#include "harness/cli/agenda.hpp"
 #include "harness/cli/json.hpp"
+#include "harness/cli/refiner.hpp"
 #include "harness/cli/storing.hpp"
 #include "harness/io/console.hpp"
 #include "harness/io/fingerprint.hpp"
 #include "harness/io/process.hpp"
-#include "harness/measure/forecast.hpp"
 #include "harness/measure/startup.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/results/ledger.hpp"
@@ -25,22 +26,49 @@ namespace triptych {
 namespace {
 
 // Set for the process that takes over after a lost device, so that it does not retry that case.
+// Its value is the seconds that are left, if they are limited.
 constexpr const char* kRestarted = "TRIPTYCH_RESTARTED";
+
+constexpr double kSecondsPerFigure = 0.3;  // of the report
 
 std::string outcome_of(const Case& subject, const Measurement& measurement) {
   if (measurement.status != Status::ok) {
     return join({describe(subject), to_string(measurement.status), measurement.note}, ": ");
   }
-  return fmt::format("{}: {}{}", describe(subject),
+  return fmt::format("{}: {}{}{}", describe(subject),
                      format_time(measurement.stages.at("compute").median_ms),
+                     measurement.is_throttled() ? ", throttled" : "",
                      measurement.extrapolated ? ", extrapolated" : "");
+}
+
+bool is_restarted() {
+  return std::getenv(kRestarted) != nullptr;
+}
+
+// When the measuring must end, if the report is to be written by the `deadline`.
+Deadline before_the_report(const Deadline& deadline, const std::vector<Plan>& plans) {
+  if (const char* inherited = std::getenv(kRestarted); inherited != nullptr && deadline.is_set()) {
+    return Deadline(to_number(inherited).value_or(0));
+  }
+  constexpr std::size_t kFurtherFigures = 2;  // such as rooflines, for each study
+  double seconds = 1;
+  for (const Plan& plan : plans) {
+    const std::size_t plots = plan.study ? plan.study->plots.size() : 0;
+    seconds += kSecondsPerFigure * static_cast<double>(plots + kFurtherFigures);
+  }
+  // With little time there is little to draw.
+  return deadline.earlier_by(std::min(seconds, deadline.seconds_left() / 3));
 }
 
 class Campaign {
  public:
   // Poses every problem, so that bad input shows before any work.
-  Campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans)
-      : request_(request), measurer_(measurer), plans_(std::move(plans)) {
+  Campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans,
+           const Deadline& deadline)
+      : request_(request),
+        measurer_(measurer),
+        plans_(std::move(plans)),
+        deadline_(before_the_report(deadline, plans_)) {
     if (std::ranges::all_of(plans_, [](const Plan& plan) { return plan.steps.empty(); })) {
       throw bad_input("no case is left to run on these backends and variants");
     }
@@ -65,36 +93,90 @@ class Campaign {
       if (!request_.has("json")) fmt::print("{}\n", describe(entry.step.subject));
     }
     if (request_.has("json")) print_json(json);
-    announce(ledger);
+    Agenda agenda(ledger, plans_, measurer_, true);
+    announce(ledger, agenda);
     return kExitDone;
   }
 
   int run() {
     RunFolder folder(own_folder(), manifest_);
     Ledger ledger = open_ledger(&folder);
+    // The report also covers what earlier commands have put there.
+    const std::size_t other_tables = folder.table_count() - plans_.size();
+    deadline_ = deadline_.earlier_by(kSecondsPerFigure * static_cast<double>(other_tables));
     std::vector<Backend> used;
     for (const Ledger::Entry& entry : ledger.pending()) {
       add_once(used, entry.step.subject.variant->backend);
     }
-    for (const Backend backend : used) record_traits(measurer_.devices().get(backend), folder);
-    store_in(folder, [&] { save_all(ledger, folder); });
-
-    Progress progress(announce(ledger));
-    for (const Ledger::Entry& entry : ledger.pending()) {
-      progress.start(describe(entry.step.subject));
-      const Measurement measurement = measure(entry.step.subject, entry.plan.effort);
-      ledger.enter(entry, measurement);
-      store_in(folder,
-               [&] { folder.save_table(entry.plan.record.name, ledger.table(entry.plan)); });
-      progress.finish(outcome_of(entry.step.subject, measurement),
-                      measurement.status != Status::ok);
-      if (measurement.device_lost) restart();
+    for (const Backend backend : used) {
+      record_traits(measurer_.devices().get(backend), folder);
+      startup_of(backend);
     }
     store_in(folder, [&] { save_all(ledger, folder); });
-    return conclude(ledger, finish_run(request_, folder, out()));
+
+    measure_pending(ledger, folder);
+    const std::size_t left = ledger.pending().size();
+    if (left > 0) {
+      say(fmt::format("The --time-limit leaves {} to measure; the same command goes on with them.",
+                      counted(left, "case")));
+    } else if (deadline_.is_set()) {
+      settle_open_verdicts(ledger, folder);
+    }
+    store_in(folder, [&] { save_all(ledger, folder); });
+    const Ending ending = left > 0 ? Ending::cut_short : Ending::whole;
+    return conclude(ledger, finish_run(request_, folder, out(), ending));
   }
 
  private:
+  void measure_pending(Ledger& ledger, const RunFolder& folder) {
+    // A probe may be what lost the device.
+    Agenda agenda(ledger, plans_, measurer_, !is_restarted());
+    const std::vector<Ledger::Entry>& entries = agenda.entries();
+    Progress progress(announce(ledger, agenda));
+    for (const Group& group : agenda.groups()) {
+      if (deadline_.seconds_left() <= 0) break;
+      const std::vector<Entrant> entrants = agenda.entrants(group);
+      if (agenda.lost_device()) restart();
+      const auto on_turn = [&](std::size_t member, int round) {
+        progress.advance(group[member], std::min(1.0, 1.0 * round / Effort::kMinRounds));
+        progress.start(describe(entrants[member].subject));
+      };
+      const auto on_result = [&](std::size_t member, const Measurement& measurement) {
+        store(entries[group[member]], measurement, ledger, folder);
+        progress.finish(group[member], outcome_of(entrants[member].subject, measurement),
+                        measurement.status != Status::ok);
+        if (measurement.device_lost) restart();
+      };
+      sample_in_rounds(measurer_, entrants, deadline_, {on_turn, on_result});
+    }
+    ledger.put_in_order(entries);
+  }
+
+  void settle_open_verdicts(Ledger& ledger, RunFolder& folder) {
+    constexpr double kMargin = 1.5;  // for a cost that is only expected
+    Refiner refiner(plans_, ledger, folder.machine());
+    while (const auto refinement = refiner.next(deadline_.seconds_left() / kMargin)) {
+      say("Still open: " + refinement->claim);
+      const auto on_result = [&](std::size_t side, const Measurement& measurement) {
+        const Ledger::Entry& entry = refinement->entries[side];
+        store(entry, measurement, ledger, folder);
+        say("  " + outcome_of(entry.step.subject, measurement));
+        if (measurement.device_lost) restart();
+      };
+      sample_in_rounds(measurer_, refinement->entrants, deadline_, {.on_result = on_result});
+    }
+  }
+
+  void store(const Ledger::Entry& entry, Measurement measurement, Ledger& ledger,
+             const RunFolder& folder) {
+    if (measurement.status == Status::ok) {
+      const std::optional<Timing>& startup = startup_of(entry.step.subject.variant->backend);
+      if (startup) measurement.stages["startup"] = *startup;
+    }
+    ledger.enter(entry, measurement);
+    store_in(folder, [&] { folder.save_table(entry.plan.record.name, ledger.table(entry.plan)); });
+  }
+
   void keep_own_share() {
     std::vector<Case> cases;
     for (const Plan& plan : plans_) {
@@ -129,7 +211,7 @@ class Campaign {
       tables.push_back(folder != nullptr ? folder->add_table(plan.record, columns)
                                          : ResultTable(columns));
     }
-    return {plans_, std::move(tables), std::getenv(kRestarted) != nullptr};
+    return {plans_, std::move(tables), is_restarted()};
   }
 
   void save_all(Ledger& ledger, const RunFolder& folder) const {
@@ -142,33 +224,20 @@ class Campaign {
   }
 
   // Returns each pending case's expected share of the time.
-  std::vector<double> announce(const Ledger& ledger) {
+  std::vector<double> announce(const Ledger& ledger, Agenda& agenda) const {
     if (const std::size_t kept = ledger.count_answered(); kept > 0) {
       say(fmt::format("Keeping {} from {}; a new --out would measure them again.",
                       counted(kept, "case"), own_folder().string()));
     }
-    const std::vector<Ledger::Entry> pending = ledger.pending();
-    std::vector<double> seconds(pending.size(), 1);
-    if (!plans_.front().record.is_study() || pending.empty()) {
-      say(counted(pending.size(), "case") + " to measure.");
-      return seconds;
+    const std::string cases = counted(agenda.entries().size(), "case");
+    const std::optional<std::vector<double>> seconds = agenda.forecast_seconds(deadline_);
+    if (!seconds) {
+      say(cases + " to measure.");
+      return std::vector<double>(agenda.entries().size(), 1);
     }
-    Forecast forecast(measurer_);
-    std::ranges::transform(pending, seconds.begin(), [&](const Ledger::Entry& entry) {
-      return forecast.seconds(entry.step.subject, entry.plan.effort);
-    });
-    say(fmt::format("{} to measure, in about {}.", counted(pending.size(), "case"),
-                    format_duration(std::accumulate(seconds.begin(), seconds.end(), 0.0))));
-    return seconds;
-  }
-
-  Measurement measure(const Case& subject, const Effort& effort) {
-    Measurement measurement = measurer_.measure(subject, effort);
-    if (measurement.status != Status::ok) return measurement;
-    if (const std::optional<Timing>& startup = startup_of(subject.variant->backend)) {
-      measurement.stages["startup"] = *startup;
-    }
-    return measurement;
+    const double total = std::accumulate(seconds->begin(), seconds->end(), 0.0);
+    say(fmt::format("{} to measure, in about {}.", cases, format_duration(total)));
+    return *seconds;
   }
 
   // A GPU in exclusive mode admits no second process, and its other stages still count.
@@ -184,7 +253,7 @@ class Campaign {
 
   [[noreturn]] void restart() const {
     say("The device is lost to this process, so a fresh one goes on.");
-    setenv(kRestarted, "1", 1);
+    setenv(kRestarted, format_number(deadline_.seconds_left()).c_str(), 1);
     restart_process(request_.words);
   }
 
@@ -207,6 +276,7 @@ class Campaign {
   const Request& request_;
   Measurer& measurer_;
   std::vector<Plan> plans_;
+  Deadline deadline_;  // of the measuring
   Manifest manifest_;
   std::map<Backend, std::optional<Timing>> startups_;
 };
@@ -219,12 +289,14 @@ std::vector<Flag> campaign_flags() {
           variants_flag(),
           device_flag(),
           shard_flag(),
+          samples_flag(),
           {"dry-run", "", "List the cases that are still to measure, and store nothing"},
           json_flag()};
 }
 
-int run_campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans) {
-  Campaign campaign(request, measurer, std::move(plans));
+int run_campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans,
+                 const Deadline& deadline) {
+  Campaign campaign(request, measurer, std::move(plans), deadline);
   return request.has("dry-run") ? campaign.dry_run() : campaign.run();
 }
 

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "harness/cli/request.hpp"
+#include "harness/measure/deadline.hpp"
+#include "harness/measure/measurer.hpp"
 #include "harness/results/plan.hpp"
 
 namespace triptych {
@@ -12,6 +14,8 @@ namespace triptych {
 std::vector<Flag> campaign_flags();
 
 // Ends with the report, or with --dry-run only lists the cases. Returns the exit status.
-int run_campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans);
+// Under a deadline, any time that is left goes to the verdicts that are open.
+int run_campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans,
+                 const Deadline& deadline);
 
 }  // namespace triptych

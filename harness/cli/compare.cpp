@@ -5,6 +5,7 @@
 #include "algorithms/text.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/json.hpp"
+#include "harness/cli/two_builds.hpp"
 #include "harness/io/console.hpp"
 #include "harness/measure/axes.hpp"
 #include "harness/measure/measurement.hpp"
@@ -29,6 +30,9 @@ std::vector<std::string> chosen_stages(const Request& request) {
 }
 
 StoredRun open_run(const std::string& folder) {
+  if (std::error_code unknown; std::filesystem::is_regular_file(folder, unknown)) {
+    throw bad_input(folder + ": a file, and not the folder of a run; two programs take --builds");
+  }
   StoredRun run = open_runs({folder}).front();
   for (const std::string& gap : run.gaps()) warn(join({folder, gap}, ": "));
   return run;
@@ -53,7 +57,8 @@ Json to_json(const ComparedStage& compared) {
                {"new_ms", time_of(compared.after)},
                {"ratio", has_ratio ? Json(compared.ratio.value) : Json()},
                {"noise", has_ratio ? Json(compared.ratio.noise) : Json()},
-               {"verdict", to_string(compared.ratio.change)}});
+               {"verdict", to_string(compared.ratio.change)},
+               {"cause", typed_json(compared.ratio.cause)}});
   return json;
 }
 
@@ -71,17 +76,22 @@ void print_as_json(const Comparison& comparison, const std::vector<Cells>& diffe
   print_json(json);
 }
 
-int judge_regressions(const Comparison& comparison, double percent) {
+// `remedy` is for times that the comparison cannot judge.
+int judge_regressions(const Comparison& comparison, double percent, const std::string& remedy) {
   std::size_t regressions = 0;
   std::size_t doubts = 0;
   for (const ComparedStage& compared : comparison.stages) {
-    const auto [change, value, noise] = compared.ratio;
-    const bool past = value > 1 + percent / 100;
-    if (change == Change::broken || (change == Change::slower && past)) ++regressions;
-    if (change == Change::unclear && past) ++doubts;
+    const Ratio& ratio = compared.ratio;
+    const bool past = ratio.value > 1 + percent / 100;
+    if (ratio.change == Change::broken || (ratio.change == Change::slower && past)) {
+      ++regressions;
+    } else if (past || (ratio.change == Change::unclear && ratio.value > 0)) {
+      ++doubts;
+    }
   }
   if (doubts > 0) {
-    warn(counted(doubts, "time") + " past --fail-above, but unclear; a larger --budget may tell");
+    warn(fmt::format("for {}, this cannot tell a slowdown of {} % from noise. {}",
+                     counted(doubts, "time"), format_number(percent), remedy));
   }
   if (regressions == 0) return kExitDone;
   say(fmt::format("error: {}: broken, or slower by more than {} %",
@@ -89,8 +99,38 @@ int judge_regressions(const Comparison& comparison, double percent) {
   return kExitWrong;
 }
 
-int compare(const Request& request) {
-  const double percent = request.number({.name = "fail-above", .range = {0, 1e6}}, 0);
+// Without --fail-above, this is the change that --builds looks for.
+double percent_of(const Request& request) {
+  return request.number({.name = "fail-above", .range = {0, 1e6}}, 5);
+}
+
+int compare_programs(const Request& request) {
+  const double percent = percent_of(request);
+  const Comparison comparison = compare_builds(request, chosen_stages(request), percent);
+  if (comparison.stages.empty())
+    throw bad_input("the two builds have no case with that stage in common");
+  if (request.has("json")) {
+    print_as_json(comparison, {});
+  } else {
+    fmt::print("{}", to_terminal(describe_comparison(comparison)));
+  }
+  if (!request.has("fail-above")) return kExitDone;
+  return judge_regressions(comparison, percent,
+                           "A larger problem or --budget, or a quieter machine, may tell.");
+}
+
+void refuse_what_needs_builds(const Request& request) {
+  const Settings given =
+      request.settings.with(request.flags.only({"backend", "variant", "device", "budget"}));
+  if (request.algorithm == nullptr && given.values().empty()) return;
+  const std::string what =
+      request.algorithm != nullptr ? request.algorithm->name : "--" + given.values().begin()->first;
+  throw bad_input(what + " is for --builds; of two stored runs, every case is compared");
+}
+
+int compare_stored_runs(const Request& request) {
+  refuse_what_needs_builds(request);
+  const double percent = percent_of(request);
   const std::vector<std::string> stages = chosen_stages(request);
   const StoredRun before = open_run(request.operands.at(0));
   const StoredRun after = open_run(request.operands.at(1));
@@ -104,27 +144,45 @@ int compare(const Request& request) {
   if (request.has("json")) {
     print_as_json(comparison, differences);
   } else {
-    fmt::print("{}", to_terminal(describe_comparison(comparison, differences)));
+    Document document{describe_differences(differences)};
+    append(describe_comparison(comparison), document);
+    fmt::print("{}", to_terminal(document));
   }
   if (!request.has("fail-above")) return kExitDone;
-  const int status = judge_regressions(comparison, percent);
+  const int status = judge_regressions(
+      comparison, percent,
+      "To time the two builds in turn: triptych compare --builds OLD/triptych NEW/triptych");
   if (!after.gaps().empty()) {
     throw failure("the new run is not whole, and so cannot pass --fail-above");
   }
   return status;
 }
 
+int compare(const Request& request) {
+  return request.has("builds") ? compare_programs(request) : compare_stored_runs(request);
+}
+
 }  // namespace
 
 Command compare_command() {
-  return {.name = "compare",
-          .summary = "Tell, case by case, whether one run is faster or slower than another",
-          .operands = {"RUNS", "OLD and NEW, two folders that sweep or reproduce made", 2, 2},
-          .flags = {{"stage", "LIST", "The stages to compare, or all [compute]"},
-                    {"fail-above", "PERCENT",
-                     "Exit with 1 if a case is slower by more than this, or broken"},
-                    json_flag()},
-          .run = compare};
+  return {
+      .name = "compare",
+      .summary = "Tell, case by case, whether one run or build is faster or slower than another",
+      .operands =
+          {"RUNS",
+           "OLD and NEW: two runs' folders, or with --builds two programs and perhaps an algorithm",
+           2, 3, 2},
+      .takes = Command::Takes::lists,
+      .flags = {{"stage", "LIST", "The stages to compare, or all [compute]"},
+                {"fail-above", "PERCENT",
+                 "Exit with 1 if a case is slower by more than this, or broken"},
+                json_flag(),
+                {"builds", "", "Time two programs in turn, on the cases that bench would take"},
+                backends_flag(),
+                variants_flag(),
+                device_flag(),
+                {"budget", "SECONDS", "How long each program samples a case in one turn [0.1]"}},
+      .run = compare};
 }
 
 }  // namespace triptych

@@ -105,21 +105,23 @@ int devices(const Request& request) {
   const std::vector<Listing> listings = list_devices(request.has("measure"));
   Json json = Json::array();
   std::vector<Cells> rows{{"backend", "device", "name", "memory", "driver"}};
-  std::string absences;
+  std::string remarks;
   for (const Listing& listing : listings) {
     const DeviceInfo& info = listing.info;
     json.push_back(to_json(listing));
     if (listing.why_not.empty()) {
       rows.push_back({to_string(info.backend), std::to_string(info.index), info.name,
                       info.memory_bytes > 0 ? format_bytes(info.memory_bytes) : "", info.driver});
+      if (info.software)
+        remarks += fmt::format("\ngl {} is a software renderer, and no GPU.\n", info.index);
     } else {
-      absences += fmt::format("\n{} cannot run: {}.\n", to_string(info.backend), listing.why_not);
+      remarks += fmt::format("\n{} cannot run: {}.\n", to_string(info.backend), listing.why_not);
     }
   }
   if (request.has("json")) {
     print_json(json);
   } else {
-    fmt::print("{}{}{}", plain_table(rows), describe_ceilings(listings), absences);
+    fmt::print("{}{}{}", plain_table(rows), describe_ceilings(listings), remarks);
   }
   return kExitDone;
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "algorithms/text.hpp"
+#include "harness/results/rows.hpp"
 
 namespace triptych {
 
@@ -25,6 +26,9 @@ void append_rows(const CsvTable& table, Json& array) {
   for (const Row& row : table.rows) {
     Json& object = array.emplace_back(Json::object());
     for (const std::string& column : table.columns) object[column] = typed_json(cell(row, column));
+    if (!cell(row, kSamplesColumn).empty() && object.contains(kSamplesColumn)) {
+      object[kSamplesColumn] = rounds_in(row);
+    }
   }
 }
 
@@ -32,6 +36,20 @@ void print_rows(const CsvTable& table) {
   Json array = Json::array();
   append_rows(table, array);
   print_json(array);
+}
+
+std::vector<Row> parse_json_rows(const std::string& text) {
+  const Json array = Json::parse(text, nullptr, false);
+  if (!array.is_array()) return {};
+  std::vector<Row> rows;
+  for (const Json& object : array) {
+    Row& row = rows.emplace_back();
+    for (const auto& [column, value] : object.items()) {
+      if (!value.is_null())
+        row[column] = value.is_string() ? value.get<std::string>() : value.dump();
+    }
+  }
+  return rows;
 }
 
 }  // namespace triptych

@@ -18,5 +18,7 @@ Json typed_json(const std::string& text);
 // An object for each row.
 void append_rows(const CsvTable& table, Json& array);
 void print_rows(const CsvTable& table);
+// The other way. None if the text is not an array of objects.
+std::vector<Row> parse_json_rows(const std::string& text);
 
 }  // namespace triptych

@@ -11,8 +11,26 @@
 namespace triptych {
 namespace {
 
-constexpr double kQuickBudgetSeconds = 0.25;
-constexpr double kFullBudgetSeconds = 10;
+struct ScaleDefaults {
+  double budget_seconds;
+  double whole_seconds;  // A shorter case is not scaled, however small the budget.
+};
+
+constexpr ScaleDefaults kQuick{.budget_seconds = 0.1, .whole_seconds = 0.25};
+constexpr ScaleDefaults kFull{.budget_seconds = 10, .whole_seconds = 10};
+
+Effort effort_for(const Study& study, const Request& request) {
+  const ScaleDefaults& usual = study.scale == "full" ? kFull : kQuick;
+  Effort effort = request.effort(usual.budget_seconds);
+  if (!request.has("exact")) effort.linear_axes = study.linear_axes;
+  effort.whole_seconds = std::max(usual.whole_seconds, effort.budget_seconds);
+  return effort;
+}
+
+Deadline deadline_of(const Request& request) {
+  if (!request.has("time-limit")) return Deadline();
+  return Deadline(request.number({.name = "time-limit", .range = {1, 1e7}}, 0));
+}
 
 std::string scale_of(const Request& request) {
   const Parameter scale{
@@ -37,8 +55,6 @@ Plan plan_study(const Request& request, const StudyFile& file, const Selection& 
                 Recall& recall) {
   const Study study = parse_study(file, scale_of(request), request.algorithms);
   const Algorithm& algorithm = *study.algorithm;
-  const double budget =
-      request.budget_seconds(study.scale == "full" ? kFullBudgetSeconds : kQuickBudgetSeconds);
   const Settings common = parsed_settings(request, algorithm);
   Plan plan{.record = {study.name,
                        algorithm.name,
@@ -46,7 +62,8 @@ Plan plan_study(const Request& request, const StudyFile& file, const Selection& 
                        to_string(common),
                        {request.command_line()}},
             .algorithm = &algorithm,
-            .effort = {budget, request.has("exact") ? AxisNames() : study.linear_axes},
+            .effort = effort_for(study, request),
+            .study = study,
             .study_text = file.text,
             .published_text = read_published(file, study)};
 
@@ -66,6 +83,7 @@ Plan plan_study(const Request& request, const StudyFile& file, const Selection& 
 }
 
 int reproduce(const Request& request) {
+  const Deadline deadline = deadline_of(request);
   const std::vector<StudyFile> files = chosen_files(request);
   Measurer measurer(request.device());
   const Selection selection(request, request.chosen_algorithms(), measurer.devices());
@@ -73,8 +91,8 @@ int reproduce(const Request& request) {
   std::vector<Plan> plans;
   plans.reserve(files.size());
   for (const StudyFile& file : files) plans.push_back(plan_study(request, file, selection, recall));
-  selection.explain_absences();
-  return run_campaign(request, measurer, std::move(plans));
+  selection.explain();
+  return run_campaign(request, measurer, std::move(plans), deadline);
 }
 
 }  // namespace
@@ -82,8 +100,10 @@ int reproduce(const Request& request) {
 Command reproduce_command() {
   std::vector<Flag> flags = campaign_flags();
   flags.push_back({"scale", "quick|full", "Small sizes, or the publications' own [quick]"});
-  flags.push_back(budget_flag(format_number(kQuickBudgetSeconds) + " at quick scale, " +
-                              format_number(kFullBudgetSeconds) + " at full"));
+  flags.push_back(budget_flag(format_number(kQuick.budget_seconds) + " at quick scale, " +
+                              format_number(kFull.budget_seconds) + " at full"));
+  flags.push_back({"time-limit", "SECONDS",
+                   "End within this time, and spend what is left on the verdicts that are open"});
   flags.push_back({"exact", "", "Run every case at its full length, however long that takes"});
   return {.name = "reproduce",
           .summary = "Measure the publications' tables, or a study of your own",

@@ -46,8 +46,10 @@ Shard Request::shard() const {
   return {rank.index, rank.count};
 }
 
-double Request::budget_seconds(double fallback) const {
-  return number({.name = "budget", .range = {0, 1e6}}, fallback);
+Effort Request::effort(double usual_budget_seconds) const {
+  const Parameter samples{.name = "samples", .type = Parameter::Type::integer, .range = {1, 2000}};
+  return {.budget_seconds = number({.name = "budget", .range = {0, 1e6}}, usual_budget_seconds),
+          .samples = static_cast<int>(number(samples, 0))};
 }
 
 std::vector<const Algorithm*> Request::chosen_algorithms() const {
@@ -87,7 +89,11 @@ Flag json_flag() {
 }
 
 Flag budget_flag(const std::string& fallback) {
-  return {"budget", "SECONDS", "How long to sample each case [" + fallback + "]"};
+  return {"budget", "SECONDS",
+          "How long to sample a case that is not yet steady [" + fallback + "]"};
+}
+Flag samples_flag() {
+  return {"samples", "N", "Take just so many samples of each case, whatever the --budget"};
 }
 
 }  // namespace triptych

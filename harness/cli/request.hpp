@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
+#include "harness/measure/effort.hpp"
 #include "harness/results/manifest.hpp"
 
 namespace triptych {
@@ -29,7 +30,8 @@ struct Request {
   // Both from their flags, or else from this process's rank under a launcher.
   [[nodiscard]] int device() const;
   [[nodiscard]] Shard shard() const;
-  [[nodiscard]] double budget_seconds(double fallback) const;
+  // From --budget and --samples.
+  [[nodiscard]] Effort effort(double usual_budget_seconds) const;
   // The one that was named, or else all.
   [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const;
   // As one would type it into a shell.
@@ -42,11 +44,15 @@ struct Flag {
   std::string help;
 };
 
+inline constexpr const char* kAlgorithmOperand = "ALGORITHM";
+inline constexpr int kAnyNumber = 1 << 20;
+
 struct Operands {
   std::string name;
   std::string help;
   int least = 0;
   int most = 0;
+  int algorithm_at = name == kAlgorithmOperand ? 0 : -1;  // the one that names an algorithm, if any
 };
 
 struct Command {
@@ -68,9 +74,6 @@ struct Command {
   int (*run)(const Request&) = nullptr;
 };
 
-inline constexpr const char* kAlgorithmOperand = "ALGORITHM";
-inline constexpr int kAnyNumber = 1 << 20;
-
 // Flags that several commands share.
 Flag backend_flag();
 Flag variant_flag();
@@ -80,5 +83,6 @@ Flag device_flag();
 Flag shard_flag();
 Flag json_flag();
 Flag budget_flag(const std::string& fallback);
+Flag samples_flag();
 
 }  // namespace triptych

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "algorithms/text.hpp"
+#include "harness/cli/candidates.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/cli/recall.hpp"
@@ -18,56 +19,9 @@
 namespace triptych {
 namespace {
 
-// The knobs among `settings` that the variant does not have.
-std::vector<std::string> missing_knobs(const Algorithm& algorithm, const Variant& variant,
-                                       const Settings& settings) {
-  std::vector<std::string> missing = names_of(knob_parameters(algorithm));
-  std::erase_if(missing, [&](const std::string& knob) {
-    return !settings.has(knob) || contains(names_of(parameters_of(variant.knobs)), knob);
-  });
-  return missing;
-}
-
-// The one that was named, or else `tuned`, or else `plain`. Null if the backend has none.
-const Variant* variant_on(Backend backend, const Request& request) {
-  const Algorithm& algorithm = *request.algorithm;
-  if (request.has("variant")) {
-    return find_variant(algorithm, backend, to_lower(trim(request.flags.text("variant"))));
-  }
-  const Variant* tuned = find_variant(algorithm, backend, "tuned");
-  return tuned != nullptr ? tuned : find_variant(algorithm, backend, "plain");
-}
-
-// The fastest that has the knobs given. No slower backend is opened in vain.
-const Variant& choose_variant(const Request& request, const Settings& settings,
-                              DevicePool& devices) {
-  for (const char* flag : {"backend", "variant"}) {
-    if (!request.has(flag) || !contains(request.flags.text(flag), ',')) continue;
-    throw bad_input(fmt::format("run takes one --{}; sweep takes lists", flag));
-  }
-  const Selection selection(request, {request.algorithm}, devices);
-  const Variant* in_software = nullptr;
-  std::string obstacle = request.algorithm->name + " has no variant that can run there";
-  for (const Backend backend : {Backend::cuda, Backend::gl, Backend::cpu}) {
-    const Variant* variant = variant_on(backend, request);
-    if (variant == nullptr || !selection.includes(*variant)) continue;
-    if (const auto missing = missing_knobs(*request.algorithm, *variant, settings);
-        !missing.empty()) {
-      obstacle = fmt::format("{} has no --{}", label_of(*variant), missing.front());
-      continue;
-    }
-    if (!devices.get(backend).info().software) return *variant;
-    in_software = variant;
-  }
-  if (in_software == nullptr) throw bad_input(obstacle);
-  return *in_software;
-}
-
-Case choose_case(const Request& request, Measurer& measurer) {
+Case case_on(const Variant& variant, const Request& request, Measurer& measurer) {
   const Algorithm& algorithm = *request.algorithm;
   const Settings settings = parsed_settings(request, algorithm);
-  const Variant& variant =
-      choose_variant(request, without_tuned(algorithm, settings), measurer.devices());
   Recall recall(measurer);
   return request.has("untuned") ? recall.as_asked(algorithm, variant, settings)
                                 : recall.always(algorithm, variant, settings);
@@ -109,13 +63,20 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
       details.push_back(
           fmt::format("spread {} in {} runs", format_time(timing.spread_ms), timing.samples));
     }
-    rows.push_back({stage, format_time(timing.median_ms), join(details, ", ")});
+    if (timing.interval) {
+      details.push_back(fmt::format("95 % interval {} to {}", format_time(timing.interval->low),
+                                    format_time(timing.interval->high)));
+    }
+    const bool throttled = measurement.is_throttled() && !is_preparation(stage);
+    rows.push_back({stage, format_time(timing.median_ms) + marks_of({.throttled = throttled}),
+                    join(details, ", ")});
   }
   rows.push_back({"memory", format_bytes(measurement.peak_bytes), "taken on the device"});
   if (const std::optional<Clocks>& clocks = measurement.clocks) {
     const std::string reasons = clocks->reasons();
-    rows.push_back({"clock", fmt::format("{} MHz", clocks->core_mhz),
-                    reasons.empty() ? "" : "throttled by " + reasons});
+    rows.push_back(
+        {"clock", fmt::format("{} MHz", clocks->core_mhz),
+         reasons.empty() ? "" : fmt::format("{} throttled by {}", kThrottledMark, reasons)});
   }
   rows.push_back({"error", fmt::format("{:.2g}", measurement.error.value_or(0)),
                   fmt::format("within the tolerance of {:.2g}", subject.variant->tolerance)});
@@ -147,33 +108,62 @@ Observer make_observer(const Algorithm& algorithm, const Problem& problem, const
   };
 }
 
-int run(const Request& request) {
+struct Solution {
+  Case subject;
+  Measurement measurement;
+  std::vector<float> history;
+};
+
+// The outputs are saved only if the result is right.
+Solution solve(const Variant& variant, const Request& request, Measurer& measurer) {
   const Algorithm& algorithm = *request.algorithm;
-  const Effort effort{.budget_seconds = request.budget_seconds(0)};
-  Measurer measurer(request.device());
-  const Case subject = choose_case(request, measurer);
-  const Backend backend = subject.variant->backend;
-  const std::string device = measurer.devices().get(backend).info().name;
+  const Effort effort = request.effort(0);
+  Solution solution{case_on(variant, request, measurer)};
+  const Settings& given = solution.subject.problem;
 
   Workloads& workloads = measurer.workloads();
-  const auto problem = workloads.pose(algorithm, subject.problem);
+  const auto problem = workloads.pose(algorithm, given);
   warn(workloads.take_warnings());
-  const auto inputs = [&] { return workloads.inputs_of(algorithm, subject.problem, *problem); };
+  const auto inputs = [&] { return workloads.inputs_of(algorithm, given, *problem); };
   const Writers writers = open_writers(request, *problem, inputs, workloads.files().paths_read());
-  say(fmt::format("Running {} on {}.", label_of(*subject.variant), device));
+  Device& device = measurer.devices().get(variant.backend);
+  say(fmt::format("Running {} on {}.", label_of(variant), device.info().name));
+  explain_device(device);
 
-  std::vector<float> history;
-  Measurement measurement =
-      measurer.measure(subject, effort, make_observer(algorithm, *problem, writers, history));
+  Measurement& measurement = solution.measurement = measurer.measure(
+      solution.subject, effort, make_observer(algorithm, *problem, writers, solution.history));
+  if (measurement.status == Status::ok) {
+    for (const auto& [output, writer] : writers) writer->finish();
+    measurement.stages["startup"] = summarize({measurer.devices().open_ms(variant.backend)});
+  }
+  return solution;
+}
+
+// With --backend, there is only one candidate.
+Solution solve_where_it_fits(const Request& request, Measurer& measurer) {
+  Candidates candidates(request, measurer.devices());
+  Solution solution = solve(candidates.first(), request, measurer);
+  while (solution.measurement.status == Status::unsupported) {
+    const Variant* next = candidates.next();
+    if (next == nullptr) break;
+    say(fmt::format("This is beyond {}: {}. Going on to {}.", label_of(*solution.subject.variant),
+                    solution.measurement.note, to_string(next->backend)));
+    solution = solve(*next, request, measurer);
+  }
+  return solution;
+}
+
+int run(const Request& request) {
+  const Algorithm& algorithm = *request.algorithm;
+  Measurer measurer(request.device());
+  const auto [subject, measurement, history] = solve_where_it_fits(request, measurer);
   warn(measurement.warnings);
   if (diverges(history)) {
     warn(fmt::format("the {} grows, so these settings diverge", algorithm.history));
   }
-  if (measurement.status == Status::ok) {
-    for (const auto& [output, writer] : writers) writer->finish();
-    measurement.stages["startup"] = summarize({measurer.devices().open_ms(backend)});
-  }
+  const auto problem = measurer.workloads().pose(algorithm, subject.problem);
   if (request.has("json")) {
+    const std::string device = measurer.devices().get(subject.variant->backend).info().name;
     const Row identity = identity_of(subject, problem->settings(), device);
     print_as_json(algorithm, result_rows(identity, algorithm, measurement), history);
   }
@@ -203,6 +193,7 @@ Command run_command() {
                     {"untuned", "", "Use the default knobs, whatever `tune` has found"},
                     device_flag(),
                     budget_flag("0, which is one run"),
+                    samples_flag(),
                     json_flag()},
           .run = run};
 }

@@ -9,6 +9,7 @@
 #include "backends/error.hpp"
 #include "harness/cli/recall.hpp"
 #include "harness/io/console.hpp"
+#include "harness/report/machine_section.hpp"
 
 namespace triptych {
 namespace {
@@ -52,11 +53,15 @@ bool Selection::includes(const Variant& variant) const {
   return wants(variant) && devices_.has(variant.backend);
 }
 
-void Selection::explain_absences() const {
+void Selection::explain() const {
   for (const std::string& knob : idle_knobs_) warn("no variant that will run has a --" + knob);
   for (const Backend backend : kBackends) {
-    if (!wants(backend) || devices_.has(backend)) continue;
-    say(fmt::format("Skipping {}: {}.", to_string(backend), devices_.why_not(backend)));
+    if (!wants(backend)) continue;
+    if (devices_.has(backend)) {
+      explain_device(devices_.get(backend));
+    } else {
+      say(fmt::format("Skipping {}: {}.", to_string(backend), devices_.why_not(backend)));
+    }
   }
 }
 
@@ -97,6 +102,18 @@ void Selection::require_named_variants(const std::vector<const Algorithm*>& algo
   }
 }
 
+void explain_device(Device& device) {
+  const DeviceInfo& info = device.info();
+  if (info.software) {
+    say(fmt::format("gl runs on a software renderer, {}, so its times say nothing about a GPU.",
+                    info.name));
+  }
+  if (const GpuLimits limits = device.read_limits(); limits.is_capped()) {
+    warn(fmt::format("the power of {}'s {} is {}, which slows long kernels",
+                     to_string(info.backend), info.name, describe_power_limit(limits)));
+  }
+}
+
 std::vector<Axis> listed_axes(const Request& request, const std::vector<Parameter>& parameters) {
   std::vector<Axis> axes;
   for (const Parameter& parameter : parameters) {
@@ -118,6 +135,21 @@ std::vector<Case> sweep_cases(const Request& request, const Algorithm& algorithm
       const Case subject = recall.as_asked(algorithm, variant, base.with(settings));
       if (seen.insert(describe(subject)).second) cases.push_back(subject);
     }
+  }
+  return cases;
+}
+
+std::vector<Case> benchmark_cases(const Request& request, const Selection& selection,
+                                  Measurer& measurer) {
+  std::vector<Case> cases;
+  for (const Algorithm* algorithm : request.chosen_algorithms()) {
+    Settings own = request.settings.only(names_of(algorithm->parameters));
+    own.erase("seed");
+    const Settings base = own.values().empty()
+                              ? parse_settings(algorithm->parameters, algorithm->benchmark)
+                              : Settings{};
+    std::ranges::move(sweep_cases(request, *algorithm, selection, measurer, base),
+                      std::back_inserter(cases));
   }
   return cases;
 }

@@ -20,8 +20,9 @@ class Selection {
   [[nodiscard]] bool wants(const Variant& variant) const;
   [[nodiscard]] bool includes(const Variant& variant) const;
 
-  // Says on stderr which backends are wanted and cannot run, and which knobs turn nothing.
-  void explain_absences() const;
+  // Says on stderr which backends are wanted and cannot run, which knobs turn nothing, and what
+  // would mislead about the devices.
+  void explain() const;
 
  private:
   void find_idle_knobs(const Settings& settings, const std::vector<const Algorithm*>& algorithms);
@@ -33,6 +34,9 @@ class Selection {
   std::vector<std::string> idle_knobs_;
 };
 
+// Says on stderr if it is a software renderer, or a GPU with its power capped.
+void explain_device(Device& device);
+
 // The request's lists for those of `parameters` that it has.
 std::vector<Axis> listed_axes(const Request& request, const std::vector<Parameter>& parameters);
 
@@ -40,6 +44,10 @@ std::vector<Axis> listed_axes(const Request& request, const std::vector<Paramete
 std::vector<Case> sweep_cases(const Request& request, const Algorithm& algorithm,
                               const Selection& selection, Measurer& measurer,
                               const Settings& base = {});
+
+// The same for each chosen algorithm, on its benchmark problem unless the request describes one.
+std::vector<Case> benchmark_cases(const Request& request, const Selection& selection,
+                                  Measurer& measurer);
 
 // Those of the request's settings that `algorithm` has, parsed.
 Settings parsed_settings(const Request& request, const Algorithm& algorithm);

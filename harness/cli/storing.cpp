@@ -30,14 +30,16 @@ void store_in(const RunFolder& folder, const std::function<void()>& save) {
   }
 }
 
-std::optional<Report> finish_run(const Request& request, RunFolder& folder, const Path& out) {
+std::optional<Report> finish_run(const Request& request, RunFolder& folder, const Path& out,
+                                 Ending ending) {
   const Shard& shard = folder.shard();
   const auto turn = shard.count > 1 ? lock_folder(out, std::chrono::minutes(10)) : std::nullopt;
   std::optional<Report> report;
   store_in(folder, [&] {
-    folder.finish();
+    if (ending == Ending::whole) folder.finish();
     const std::vector<StoredRun> runs = open_runs({out});
-    if (const std::vector<std::string> gaps = runs.front().gaps(); !gaps.empty()) {
+    const std::vector<std::string> gaps = runs.front().gaps();
+    if (shard.count > 1 && !gaps.empty()) {
       say(fmt::format("Shard {} of {} is done. {} `triptych report {}` joins those that are there.",
                       shard.index, shard.count, join(gaps, " "), out.string()));
     } else {

@@ -16,9 +16,12 @@ void record_traits(Device& device, RunFolder& folder);
 // Calls `save`, and if the disk fails it, says what has become of the run.
 void store_in(const RunFolder& folder, const std::function<void()>& save);
 
-// Marks this process's part as finished, and writes the report of the run in `out`. Of several
-// shards, only the last to finish does that.
-std::optional<Report> finish_run(const Request& request, RunFolder& folder, const Path& out);
+enum class Ending : std::uint8_t { whole, cut_short };
+
+// Marks this process's part as finished if it is whole, and writes the report of the run in `out`.
+// Of several shards, only the last to finish does that.
+std::optional<Report> finish_run(const Request& request, RunFolder& folder, const Path& out,
+                                 Ending ending = Ending::whole);
 
 // Its warnings, and where it is.
 void announce_report(const Report& report);

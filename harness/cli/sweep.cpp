@@ -7,19 +7,19 @@ namespace {
 
 int sweep(const Request& request) {
   const Algorithm& algorithm = *request.algorithm;
-  const double budget = request.budget_seconds(2);
+  const Effort effort = request.effort(2);
   Measurer measurer(request.device());
   const Selection selection(request, {&algorithm}, measurer.devices());
   Plan plan{.record = {.name = algorithm.name,
                        .algorithm = algorithm.name,
                        .commands = {request.command_line()}},
             .algorithm = &algorithm,
-            .effort = {.budget_seconds = budget}};
+            .effort = effort};
   for (const Case& subject : sweep_cases(request, algorithm, selection, measurer)) {
     plan.steps.push_back({subject});
   }
-  selection.explain_absences();
-  return run_campaign(request, measurer, {plan});
+  selection.explain();
+  return run_campaign(request, measurer, {plan}, Deadline());
 }
 
 }  // namespace

@@ -98,7 +98,8 @@ Tally tune_each(const std::vector<TuningTask>& tasks, Measurer& measurer, const 
                 TuningLog& log) {
   Tally tally;
   Progress progress(std::vector<double>(tasks.size(), 1));
-  for (TuningTask task : tasks) {
+  for (std::size_t place = 0; place < tasks.size(); ++place) {
+    TuningTask task = tasks[place];
     const std::string name = task.usual.algorithm->name + " " + label_of(*task.usual.variant);
     progress.start(name);
     const TuningKey key = tuning_key(task.usual, task.fixed, measurer);
@@ -111,7 +112,7 @@ Tally tune_each(const std::vector<TuningTask>& tasks, Measurer& measurer, const 
       ++tally.unsettled;
     }
     tally.faults += count_faults(tuning);
-    progress.finish(name + ": " + describe_outcome(log.enter(task, tuning)), false);
+    progress.finish(place, name + ": " + describe_outcome(log.enter(task, tuning)), false);
     if (!tuning.lost_device) continue;
     say("The device is lost to this process, so the rest is left untuned.");
     break;
@@ -136,7 +137,7 @@ int run_tuning(const Request& request) {
   cache.require_writable();
   const Shard shard = take_share(request, tasks);
   TuningLog log(request, measurer, tasks, shard);
-  selection.explain_absences();
+  selection.explain();
   say(fmt::format("{} to do, in about {} at most.", counted(tasks.size(), "tuning"),
                   format_duration(seconds * static_cast<double>(tasks.size()))));
 

@@ -20,7 +20,7 @@ void verify_variant(const std::vector<Case>& cases, Measurer& measurer, Row& row
   int passed = 0;
   row["status"] = "ok";
   for (const Case& subject : cases) {
-    const Measurement measurement = measurer.measure(subject, {});
+    const Measurement measurement = measurer.check(subject);
     worst = std::max(worst, measurement.error.value_or(0));
     if (measurement.status == Status::ok) {
       ++passed;
@@ -47,7 +47,7 @@ void print_as_text(const CsvTable& table) {
 int verify(const Request& request) {
   Measurer measurer(request.device());
   const Selection selection(request, request.chosen_algorithms(), measurer.devices());
-  selection.explain_absences();
+  selection.explain();
   CsvTable table{.columns = {"algorithm", "backend", "variant", "status", "passed", "cases",
                              "error", "tolerance", "note"}};
   for (const Algorithm* algorithm : request.chosen_algorithms()) {

@@ -56,19 +56,24 @@ std::string format_duration(double seconds) {
   return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
 }
 
-Progress::Progress(std::vector<double> weights) : weights_(std::move(weights)) {}
+Progress::Progress(std::vector<double> weights)
+    : weights_(std::move(weights)), shares_(weights_.size()) {}
 
-void Progress::start(const std::string& step) const {
+void Progress::start(const std::string& label) const {
   if (!on_terminal()) return;
-  const auto first_undone = weights_.begin() + static_cast<std::ptrdiff_t>(done_);
-  const double behind = std::accumulate(weights_.begin(), first_undone, 0.0);
-  const double ahead = std::accumulate(first_undone, weights_.end(), 0.0);
+  const double behind = std::inner_product(weights_.begin(), weights_.end(), shares_.begin(), 0.0);
+  const double ahead = std::accumulate(weights_.begin(), weights_.end(), 0.0) - behind;
   const std::string left = time_left(behind, ahead, stopwatch_);
   draw_bar(behind / (behind + ahead),
-           fmt::format("{}/{} {}  {}", done_, weights_.size(), left, step));
+           fmt::format("{}/{} {}  {}", done_, weights_.size(), left, label));
 }
 
-void Progress::finish(const std::string& outcome, bool important) {
+void Progress::advance(std::size_t step, double share) {
+  shares_.at(step) = share;
+}
+
+void Progress::finish(std::size_t step, const std::string& outcome, bool important) {
+  advance(step, 1);
   ++done_;
   if (important || !on_terminal()) {
     say(fmt::format("[{}/{}] {}", done_, weights_.size(), outcome));

@@ -21,12 +21,16 @@ class Progress {
   // One for each step: how long it is expected to take, in any unit.
   explicit Progress(std::vector<double> weights);
 
-  void start(const std::string& step) const;
+  // Shows what is being done.
+  void start(const std::string& label) const;
+  // Steps may take turns. This tells how much of one is done, from 0 to 1.
+  void advance(std::size_t step, double share);
   // An `important` outcome stays on a terminal too.
-  void finish(const std::string& outcome, bool important);
+  void finish(std::size_t step, const std::string& outcome, bool important);
 
  private:
   std::vector<double> weights_;
+  std::vector<double> shares_;
   std::size_t done_ = 0;
   Stopwatch stopwatch_;
 };

@@ -100,7 +100,7 @@ std::vector<std::string> Studio::status() const {
   std::vector<std::string> lines{
       fmt::format("{} {}, {}, {}", to_string(choice_.backend), choice_.variant, method,
                   counted(traps_.size(), "trap")),
-      fmt::format("{:.0f} Hz, {}", 1000 / summarize(recent_ms_).median_ms,
+      fmt::format("{:.0f} Hz, {}", 1000 / median_of(recent_ms_),
                   stayed_on_device_ ? "on the device" : "through the host")};
   if (observation_) {
     lines.push_back(fmt::format("efficiency {:.3f}, uniformity {:.3f}",

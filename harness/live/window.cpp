@@ -36,6 +36,12 @@ GLFWmonitor* find_monitor(int index) {
                               listed.empty() ? "none is connected" : join(listed, "; ")));
 }
 
+const GLFWvidmode& video_mode(int monitor) {
+  const GLFWvidmode* mode = glfwGetVideoMode(find_monitor(monitor));
+  if (mode == nullptr) throw gl::last_glfw_error("tell a monitor's size");
+  return *mode;
+}
+
 // glfwGetWindowSize or glfwGetFramebufferSize, which differ on a scaled display.
 Extent size_by(void (*query)(GLFWwindow*, int*, int*), const gl::GlfwWindow& window) {
   int width = 0;
@@ -52,6 +58,8 @@ class ModulatorWindow final : public Interface {
       : main_(main) {
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHint(GLFW_CENTER_CURSOR, GLFW_FALSE);
+    // GLFW would otherwise switch the monitor to its highest rate.
+    glfwWindowHint(GLFW_REFRESH_RATE, video_mode(monitor).refreshRate);
     window_ = gl::open_glfw_window(monitor_size(monitor), "Triptych's modulator",
                                    find_monitor(monitor), main);
     glfwSetInputMode(handle(), GLFW_CURSOR, GLFW_CURSOR_HIDDEN);
@@ -229,9 +237,8 @@ class LiveWindow final : public Interface {
 }  // namespace
 
 Extent monitor_size(int monitor) {
-  const GLFWvidmode* mode = glfwGetVideoMode(find_monitor(monitor));
-  if (mode == nullptr) throw gl::last_glfw_error("tell a monitor's size");
-  return {mode->width, mode->height};
+  const GLFWvidmode& mode = video_mode(monitor);
+  return {mode.width, mode.height};
 }
 
 void run_window(const Opening& opening, Scene& scene) {

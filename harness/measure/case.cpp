@@ -129,6 +129,11 @@ std::string label_of(const Variant& variant) {
   return to_string(variant.backend) + " " + variant.name;
 }
 
+std::string implementation_of(const Case& subject) {
+  const Settings threads = subject.knobs.only({"threads"});
+  return join({subject.algorithm->name, label_of(*subject.variant), to_string(threads)}, " ");
+}
+
 std::string describe(const Case& subject) {
   Settings conditions = subject.conditions;
   if (conditions.text("cache") == "warm") conditions.erase("cache");

@@ -57,6 +57,8 @@ std::vector<std::string> figures_of(const Algorithm& algorithm);
 
 // "cuda tuned"
 std::string label_of(const Variant& variant);
+// What runs a case, whatever its problem and blocks: "raycast cpu tuned threads=2"
+std::string implementation_of(const Case& subject);
 // Different for any two cases: "raycast cuda tuned size=64x64x64 block=16x16"
 std::string describe(const Case& subject);
 

@@ -34,6 +34,11 @@ inline std::vector<std::string> common_stages() {
   return {"startup", "setup", "upload", "compute", "download", "total"};
 }
 
+// Whether it comes before the runs, and so is neither scaled nor throttled.
+inline bool is_preparation(const std::string& stage) {
+  return stage == "startup" || stage == "setup";
+}
+
 // The note of an extrapolated case ends in these words, the length that ran, and its axis.
 inline constexpr std::string_view kScaledFrom = "scaled from ";
 
@@ -56,6 +61,7 @@ struct Measurement {
   std::string note;
   bool device_lost = false;
 
+  [[nodiscard]] bool is_throttled() const { return clocks && !clocks->throttles.empty(); }
   // The common ones first.
   [[nodiscard]] std::vector<std::string> stage_names() const;
   // Work per second of that stage.

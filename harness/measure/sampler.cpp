@@ -1,96 +1,159 @@
 #include "harness/measure/sampler.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
-
 #include "algorithms/text.hpp"
+#include "backends/error.hpp"
+#include "harness/measure/fitting.hpp"
+#include "harness/measure/ladder.hpp"
 
 namespace triptych {
 namespace {
 
-// Time stamps cost time, so a run in parts tells nothing about the common stages.
-std::vector<double> times_ms(const std::vector<Run>& runs, const std::string& stage,
-                             double stretch) {
-  const bool common = contains(common_stages(), stage);
-  std::vector<double> times;
-  for (const Run& run : runs) {
-    if ((common && run.in_parts) || !run.times.contains(stage)) continue;
-    times.push_back(run.times.at(stage).ms(stretch));
-  }
-  return times;
-}
-
-// Of the problem as it ran, and so never extrapolated.
-std::map<std::string, Amounts> rates_of(const std::vector<Run>& runs, const Demands& demands) {
-  std::map<std::string, Amounts> rates;
-  for (const auto& [stage, amounts] : demands) {
-    const std::vector<double> times = times_ms(runs, stage, 1);
-    const double ms = times.empty() ? 0 : summarize(times).median_ms;
-    for (const auto& [resource, amount] : amounts) {
-      if (ms > 0 && amount > 0) rates[stage][resource] = amount / ms / 1e6;
-    }
-  }
-  return rates;
-}
-
-// The device's clock and the wall clock cover the same work, and should nearly agree. Uploads that
-// overlap with the computing take from none of their time to all of it.
-std::string clock_disagreement(const std::map<std::string, Timing>& stages, bool overlapped) {
-  const double wall_ms = stages.at("total").median_ms;
-  const double upload_ms = stages.at("upload").median_ms;
-  const double rest_ms = stages.at("compute").median_ms + stages.at("download").median_ms;
-  const double device_ms =
-      std::clamp(wall_ms, overlapped ? rest_ms : rest_ms + upload_ms, rest_ms + upload_ms);
-  if (std::abs(wall_ms - device_ms) <= 0.2 * wall_ms + 2) return "";
-  return fmt::format("the device's clock shows {:.0f} % of the wall time",
-                     100 * device_ms / wall_ms);
+// Of warm runs, unless the first is far over the time in question.
+double typical_total_ms(Trial& trial, double most_ms) {
+  constexpr double kLongMs = 500;
+  const auto total_ms = [&] { return trial.run().times.at("total").ms(); };
+  if (const double first = total_ms(); first > std::max(4 * most_ms, kLongMs)) return first;
+  return median_of({total_ms(), total_ms(), total_ms()});
 }
 
 }  // namespace
 
-Sampler::Sampler(Trial& trial, Run first, double stretch)
-    : trial_(trial), first_(std::move(first)), stretch_(stretch), seconds_(first_.seconds) {}
+Sampler::Sampler(Measurer& measurer, Case subject, Effort effort, const Pace& expected,
+                 Observer observer)
+    : measurer_(measurer),
+      subject_(std::move(subject)),
+      effort_(std::move(effort)),
+      pace_(expected),
+      observer_(std::move(observer)) {}
 
-void Sampler::add(Run run) {
-  seconds_ += run.seconds;
-  runs_.push_back(std::move(run));
+void Sampler::take_turn() {
+  const bool settled = std::exchange(length_is_settled_, true);
+  fault_ = catch_fault([&] { settled ? take_round() : settle_length(); });
 }
 
-std::vector<double> Sampler::samples_ms(const std::string& stage) const {
-  return times_ms(runs_, stage, stretch_);
+bool Sampler::has_enough() const {
+  return fault_ || !log_.is_right() || round_count() >= effort_.min_rounds(first_run_seconds_);
+}
+
+bool Sampler::is_done() const {
+  if (!has_enough()) return false;
+  const int rounds = round_count();
+  if (fault_ || !log_.is_right() || rounds >= effort_.max_rounds(first_run_seconds_)) return true;
+  const double next_seconds = seconds_for_rounds(effort_, pace_, rounds, rounds + 1);
+  return seconds_spent_ + next_seconds > effort_.budget_seconds ||
+         is_steady(log_.timing("compute"));
+}
+
+double Sampler::seconds_owed() const {
+  return seconds_for_rounds(effort_, pace_, round_count(), effort_.min_rounds(pace_.run_seconds));
 }
 
 Measurement Sampler::conclude() const {
-  if (!is_right()) {
-    return {.status = Status::wrong, .error = last().assessment.error, .note = last().fault};
+  if (fault_) return *fault_;
+  Measurement measurement = log_.conclude();
+  if (measurement.status != Status::ok) return measurement;
+  measurement.work = work_;
+  measurement.fitted = fitted_;
+  if (!scaled_from_.empty()) {
+    measurement.extrapolated = true;
+    measurement.quality.clear();
+    measurement.note = join({measurement.note, std::string(kScaledFrom) + scaled_from_}, "; ");
   }
-  const std::vector<Run> runs = counted_runs();
-  Measurement measurement{.stages = {{"setup", summarize({trial_.setup_ms()})}},
-                          .error = first_.assessment.error,
-                          .quality = first_.assessment.quality,
-                          .warnings = first_.assessment.warnings,
-                          .rates = rates_of(runs, trial_.demands()),
-                          .footprints = trial_.footprints(),
-                          .clocks = last().clocks};
-  for (const Run& run : runs) {
-    measurement.error = std::max(measurement.error.value_or(0), run.assessment.error);
-    if (measurement.clocks && run.clocks) measurement.clocks->keep_worst(*run.clocks);
-    for (const auto& [stage, time] : run.times) {
-      if (measurement.stages.contains(stage)) continue;
-      measurement.stages[stage] = summarize(times_ms(runs, stage, stretch_));
-    }
-  }
-  measurement.note =
-      join({trial_.note(), clock_disagreement(measurement.stages, first_.overlapped)}, "; ");
   return measurement;
 }
 
-std::vector<Run> Sampler::counted_runs() const {
-  std::vector<Run> runs = runs_;
-  if (std::ranges::all_of(runs, &Run::in_parts)) runs.push_back(first_);
-  return runs;
+void Sampler::settle_length() {
+  measurer_.warm_up(subject_);
+  const bool has_rate = subject_.conditions.has("rate");
+  if (has_rate) fit_to_rate();
+  work_ = measurer_.work_of(subject_);
+  if (!has_rate && !pace_.is_surely_whole && effort_.may_scale(subject_)) shorten_if_long();
+}
+
+void Sampler::fit_to_rate() {
+  const Algorithm& algorithm = *subject_.algorithm;
+  const Settings settings = measurer_.workloads().pose(algorithm, subject_.problem)->settings();
+  const std::string axis = linear_axis_of(algorithm, settings);
+  if (axis.empty()) {
+    throw bad_input("--rate needs a problem with iterations or projections to cut");
+  }
+  const double most_ms = 1000 / subject_.conditions.number("rate");
+  fitted_ = fit_length(settings.integer(axis), most_ms, [&](std::int64_t length) {
+    Trial trial = measurer_.set_up(with_length(subject_, axis, length));
+    return typical_total_ms(trial, most_ms);
+  });
+  if (fitted_ == 0) throw unsupported("even the shortest run is too slow for this --rate");
+  subject_ = with_length(subject_, axis, fitted_);
+}
+
+// Runs ever longer versions of the case, until it is plain that the whole is short enough, or until
+// one is long enough to scale from.
+void Sampler::shorten_if_long() {
+  const double wanted_ms = 1000 * effort_.shortened_seconds();
+  for (Ladder ladder(subject_, effort_.linear_axes); !ladder.is_at_top();) {
+    const Run run = measurer_.set_up(ladder.rung()).run();
+    if (!run.fault.empty()) {
+      log_.add_warm_up(run);
+      return;
+    }
+    const StageTime total = run.times.at("total");
+    pace_.run_seconds = total.ms(ladder.stretch()) / 1000;
+    if (pace_.run_seconds <= effort_.scaled_from_seconds()) return;
+    if (total.linear_ms >= wanted_ms / 2) {
+      subject_ = ladder.rung();
+      scaled_from_ = ladder.describe();
+      log_ = RunLog(ladder.stretch());
+      pace_.run_seconds = run.seconds;
+      return;
+    }
+    ladder.climb(wanted_ms / total.linear_ms);
+  }
+}
+
+void Sampler::take_round() {
+  const int round = round_count();
+  Workload workload = measurer_.workloads().load(*subject_.algorithm, subject_.problem);
+  if (round > 0) workload.stand_in = nullptr;  // It has passed.
+
+  const Stopwatch stopwatch;
+  const double earlier_run_seconds = log_.seconds();
+  Trial trial = measurer_.set_up(subject_, std::move(workload));
+  log_.start_round();
+  const int samples_taken = open_round(trial, round);
+  take_samples(trial, effort_.samples_in_round(round, log_.last().seconds) - samples_taken);
+  log_.add_setup(trial);
+
+  pace_.run_seconds = log_.last().seconds;
+  pace_.setup_seconds = stopwatch.seconds() - (log_.seconds() - earlier_run_seconds);
+  seconds_spent_ += stopwatch.seconds();
+}
+
+// Warms up, and returns the number of samples that this has given. Only the first run's time tells
+// whether it is a warm-up or a sample.
+int Sampler::open_round(Trial& trial, int round) {
+  if (round > 0) {
+    if (effort_.warms_up_in_round(round, pace_.run_seconds)) log_.add_warm_up(trial.run());
+    return 0;
+  }
+  Run first = trial.run(observer_);
+  first_run_seconds_ = first.seconds;
+  if (effort_.warms_up_in_round(round, first.seconds)) {
+    log_.add_warm_up(std::move(first));
+    return 0;
+  }
+  log_.add_sample(std::move(first));
+  return 1;
+}
+
+// A GPU's own stages take a further run, unless their time stamps cost next to nothing.
+void Sampler::take_samples(Trial& trial, int count) {
+  const bool wants_parts = log_.last().gpu_parts > 0 && !effort_.is_single_run();
+  const bool parts_are_free = wants_parts && count > 0 && !log_.last().parts_cost_time();
+  for (int sample = 0; sample < count && log_.is_right(); ++sample) {
+    log_.add_sample(parts_are_free ? trial.run_with_parts() : trial.run());
+  }
+  pace_.needs_run_in_parts = wants_parts && !parts_are_free;
+  if (pace_.needs_run_in_parts && log_.is_right()) log_.add_sample(trial.run_in_parts());
 }
 
 }  // namespace triptych

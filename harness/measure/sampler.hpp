@@ -1,43 +1,56 @@
-// The runs of one trial, summed up. How many there are is for its user to decide.
+// Samples one case, a turn at a time, so that other cases can take their turns in between. The
+// first turn settles the length that the case runs at. Each later one sets it up afresh and takes a
+// round of samples, so a case holds nothing on its device while it waits.
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
+#include <optional>
 
-#include "harness/measure/measurement.hpp"
-#include "harness/measure/trial.hpp"
+#include "harness/measure/effort.hpp"
+#include "harness/measure/measurer.hpp"
+#include "harness/measure/run_log.hpp"
 
 namespace triptych {
 
 class Sampler {
  public:
-  // `first` has run already. It is the warm-up, unless no other whole run follows it. Times are
-  // stretched to a problem that is `stretch` times as long.
-  Sampler(Trial& trial, Run first, double stretch = 1);
+  // `expected` serves until it has run. `observer` sees the outputs of the first run.
+  Sampler(Measurer& measurer, Case subject, Effort effort, const Pace& expected = {},
+          Observer observer = {});
 
-  // One more sample of the common stages, or of the algorithm's own.
-  void sample() { add(trial_.run()); }
-  void sample_parts() { add(trial_.run_in_parts()); }
+  // Only bad input throws: any other error ends the sampling, and becomes the status.
+  void take_turn();
 
-  [[nodiscard]] const Run& first() const { return first_; }
-  [[nodiscard]] const Run& last() const { return runs_.empty() ? first_ : runs_.back(); }
-  [[nodiscard]] bool is_right() const { return last().fault.empty(); }
-  // Of all its runs.
-  [[nodiscard]] double seconds() const { return seconds_; }
-  // Without the warm-up.
-  [[nodiscard]] std::vector<double> samples_ms(const std::string& stage) const;
+  [[nodiscard]] int round_count() const { return log_.round_count(); }
+  // Whether it can be concluded.
+  [[nodiscard]] bool has_enough() const;
+  // Whether its effort has no use for another turn.
+  [[nodiscard]] bool is_done() const;
+  // About how long it takes until it has enough.
+  [[nodiscard]] double seconds_owed() const;
   [[nodiscard]] Measurement conclude() const;
 
  private:
-  void add(Run run);
-  [[nodiscard]] std::vector<Run> counted_runs() const;
+  void settle_length();
+  void fit_to_rate();
+  void shorten_if_long();
+  void take_round();
+  int open_round(Trial& trial, int round);
+  void take_samples(Trial& trial, int count);
 
-  Trial& trial_;
-  Run first_;
-  double stretch_;
-  double seconds_;
-  std::vector<Run> runs_;
+  Measurer& measurer_;
+  Case subject_;  // as it runs
+  Effort effort_;
+  Pace pace_;
+  Observer observer_;
+
+  bool length_is_settled_ = false;
+  double work_ = 0;
+  std::int64_t fitted_ = 0;
+  std::string scaled_from_;  // empty if it runs whole
+  RunLog log_;
+  double first_run_seconds_ = 0;
+  double seconds_spent_ = 0;
+  std::optional<Measurement> fault_;
 };
 
 }  // namespace triptych

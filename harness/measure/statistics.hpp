@@ -1,21 +1,47 @@
 // What is reported of repeated timings.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 namespace triptych {
+
+inline constexpr double kConfidence = 0.95;
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+// Samples in milliseconds, by the round that they were taken in.
+using Rounds = std::vector<std::vector<double>>;
 
 struct Timing {
   double median_ms = 0;
   double spread_ms = 0;  // from the first quartile to the third
   int samples = 0;
+  std::optional<Interval> interval;  // of the median, at kConfidence; none from a single round
+  Rounds rounds;
 };
 
-// Of at least one sample.
-Timing summarize(std::vector<double> samples_ms);
+// Samples of one round share the machine's state of the moment, so only their median counts
+// towards the interval. There must be at least one sample.
+Timing summarize_rounds(Rounds rounds);
+// Each sample is a round of its own.
+Timing summarize(const std::vector<double>& samples_ms);
 
-// Whether more samples would hardly move the median: its standard error is under 1 %, from ten
-// samples, or from three that took a quarter of a second.
-bool is_steady(const std::vector<double>& samples_ms);
+// Whether the interval is so narrow that more rounds would tell little.
+bool is_steady(const Timing& timing);
+
+double median_of(std::vector<double> values);
+
+// A confidence interval for the median, from at least two independent values. Where they are
+// enough, its ends are two of the values, which holds for any distribution. Otherwise it is
+// Student's, and takes their logarithms to be normal.
+Interval median_interval(std::vector<double> values, double confidence = kConfidence);
+
+// The t or z that a two-sided interval of this confidence reaches to.
+double student_t(double confidence, int degrees_of_freedom);
+double normal_z(double confidence);
 
 }  // namespace triptych

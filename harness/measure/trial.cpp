@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "algorithms/element_check.hpp"
@@ -12,12 +11,6 @@
 
 namespace triptych {
 namespace {
-
-void poison(std::span<float> values) {
-  const std::int64_t count = std::ssize(values);
-#pragma omp parallel for if (count > kMebibyte)
-  for (std::int64_t i = 0; i < count; ++i) values[i] = NAN;
-}
 
 // What the sinks of one run share.
 struct Inspection {
@@ -98,6 +91,12 @@ void take_verdict(const Run& stand_in, Run& run) {
 
 }  // namespace
 
+bool Run::parts_cost_time() const {
+  constexpr double kStampsMs = 0.02;
+  constexpr double kNegligible = 0.002;
+  return kStampsMs * static_cast<double>(gpu_parts) > kNegligible * times.at("compute").ms();
+}
+
 Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
     : case_(std::move(subject)), workload_(std::move(workload)), device_(device) {
   if (workload_.stand_in != nullptr)
@@ -133,13 +132,19 @@ void Trial::prepare(const Array& array) {
   }
 }
 
+Run Trial::run_in_parts() {
+  Run run = run_with_parts();
+  run.in_parts = true;
+  return run;
+}
+
 Run Trial::run_once(bool time_parts, const Observer& observer) {
   const Stopwatch stopwatch;
   workload_.check->conclude();  // Forgets whatever a failed run left.
   const bool cold = case_.conditions.text("cache") == "cold";
   // The CPU reads its clock for nothing, so every run there times the parts too.
-  const bool with_parts = time_parts || device_.info().backend == Backend::cpu;
-  StageClock clock(device_, {.cold_cache = cold, .time_parts = with_parts});
+  const bool on_cpu = device_.info().backend == Backend::cpu;
+  StageClock clock(device_, {.cold_cache = cold, .time_parts = time_parts || on_cpu});
   Inspection inspection{clock, *workload_.check, observer};
   Outputs outputs;
   clock.off_the_clock([&] {
@@ -156,12 +161,12 @@ Run Trial::run_once(bool time_parts, const Observer& observer) {
   Run run{.times = clock.finish(),
           .clocks = device_.read_clocks(),
           .assessment = workload_.check->conclude(),
-          .in_parts = time_parts,
-          .lacks_parts = clock.saw_parts() && !with_parts,
+          .gpu_parts = on_cpu ? 0 : clock.part_count(),
           .overlapped = clock.saw_overlap()};
   judge(inspection, case_.variant->tolerance, run);
   if (stand_in_run_) take_verdict(*stand_in_run_, run);
-  run.seconds = stopwatch.seconds();
+  setup_ms_ += clock.late_setup_ms();
+  run.seconds = stopwatch.seconds() - clock.late_setup_ms() / 1000;
   return run;
 }
 

@@ -21,25 +21,32 @@ struct Run {
   StageTimes times;
   std::optional<Clocks> clocks;  // as it ended
   Assessment assessment;
-  std::string fault;         // why the result is wrong; empty if it is right
-  bool in_parts = false;     // whether it was for timing the algorithm's own stages
-  bool lacks_parts = false;  // whether there are such stages, and it did not time them
-  bool overlapped = false;   // whether uploads ran beside the computing
-  double seconds = 0;        // with the checking
+  std::string fault;           // why the result is wrong; empty if it is right
+  bool in_parts = false;       // whether it was for timing the algorithm's own stages
+  std::int64_t gpu_parts = 0;  // how often such a stage came up on a GPU
+  bool overlapped = false;     // whether uploads ran beside the computing
+  double seconds = 0;          // with the checking, and without any set-up
+
+  // Whether time stamps around those stages would show in the time of `compute`.
+  [[nodiscard]] bool parts_cost_time() const;
 };
 
 class Trial {
  public:
   Trial(Case subject, Workload workload, Device& device, Windows& windows);
 
+  // With what its runs have had to set up.
   [[nodiscard]] double setup_ms() const { return setup_ms_; }
+  [[nodiscard]] std::int64_t peak_bytes() const { return device_.peak_memory(); }
   [[nodiscard]] std::string note() const;
   [[nodiscard]] Demands demands() const { return job_->demands(); }
   [[nodiscard]] const std::map<std::string, Footprint>& footprints() const { return footprints_; }
 
   Run run(const Observer& observer = {}) { return run_once(false, observer); }
-  // With the algorithm's own stages timed as well.
-  Run run_in_parts() { return run_once(true, {}); }
+  // With the algorithm's own stages timed as well, where that costs no time.
+  Run run_with_parts() { return run_once(true, {}); }
+  // For those stages alone.
+  Run run_in_parts();
 
  private:
   Run run_once(bool time_parts, const Observer& observer);

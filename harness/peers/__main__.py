@@ -81,7 +81,7 @@ def hold_contests(arguments: argparse.Namespace, scratch: Path) -> int:
     for peer in arguments.peers or PEERS:
         for contest in contests_of(peer, setup, broken):
             say(f"{peer}: {contest.problem.title}")
-            rows = list(referee.hold(peer, contest))
+            rows = referee.hold(peer, contest)
             table.put(rows)
             measured += rows
     if not measured and not broken:

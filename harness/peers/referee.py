@@ -1,8 +1,8 @@
-"""Times each program of a contest in turn, and judges all their answers by one measure."""
+"""Times the programs of a contest in interleaved rounds, and judges them by one measure."""
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,15 +13,65 @@ from .contest import Array, Contest, Problem, Rival
 from .program import Triptych, save_problem
 from .rows import Row
 
-LEAST_SAMPLES = 3
+ROUNDS = 3
+MAX_SAMPLES_IN_TURN = 100
+LONG_RUN_MS = 2000  # A program whose run takes longer gets one sample.
 
 
 @dataclass(frozen=True)
-class Result:
+class Turn:
     answer: Array
-    median_ms: float
-    spread_ms: float  # between the quartiles
-    samples: int
+    samples_ms: list[float]
+    throttled: str = ""
+
+
+@dataclass
+class Entrant:
+    row: Row
+    take_turn: Callable[[], Turn]
+    rounds: list[list[float]] = field(default_factory=list)
+
+    def is_done(self) -> bool:
+        if self.row.status in ("wrong", "failed"):
+            return True
+        return bool(self.rounds) and min(self.rounds[0]) > LONG_RUN_MS
+
+    def play(self, problem: Problem) -> None:
+        """The first turn's answer is the one that is judged."""
+        try:
+            turn = self.take_turn()
+            if not self.rounds:
+                error = problem.error_of(turn.answer)
+                self.row.error = error if np.isfinite(error) else None
+                self.row.status = "ok" if error <= problem.limit else "wrong"
+        except Exception as failure:  # A peer may raise anything, and the others go on.
+            self.row.status = "failed"
+            self.row.note = " ".join(str(failure).split())
+            return
+        self.rounds.append(turn.samples_ms)
+        self.row.throttled = self.row.throttled or turn.throttled
+
+    def result(self) -> Row:
+        """A wrong answer gets no time."""
+        if self.row.status != "ok":
+            return self.row
+        samples = [ms for each in self.rounds for ms in each]
+        low, median, high = np.percentile(samples, [25, 50, 75])
+        return replace(
+            self.row,
+            median_ms=float(median),
+            spread_ms=float(high - low),
+            samples=len(samples),
+            samples_ms=" | ".join(" ".join(f"{ms:.6g}" for ms in each) for each in self.rounds),
+        )
+
+
+def play_rounds(entrants: list[Entrant], problem: Problem) -> list[Row]:
+    for _ in range(ROUNDS):
+        for entrant in entrants:
+            if not entrant.is_done():
+                entrant.play(problem)
+    return [entrant.result() for entrant in entrants]
 
 
 def time_once(rival: Rival) -> tuple[float, Any]:
@@ -32,37 +82,15 @@ def time_once(rival: Rival) -> tuple[float, Any]:
     return (rival.own_ms(solution) if rival.own_ms else wall_ms), solution
 
 
-def time_rival(rival: Rival, budget_seconds: float) -> Result:
-    """The first run warms up, unless it is so long that warming up cannot matter."""
-    first_ms, solution = time_once(rival)
-    times = [first_ms]
-    if first_ms < 10e3 + 1e3 * budget_seconds:
-        times = []
-        end = time.perf_counter() + budget_seconds
-        while len(times) < LEAST_SAMPLES or time.perf_counter() < end:
-            ms, solution = time_once(rival)
-            times.append(ms)
-    low, median, high = np.percentile(times, [25, 50, 75])
-    return Result(rival.answer(solution), float(median), float(high - low), len(times))
-
-
-def judge(row: Row, problem: Problem, measure: Callable[[], Result]) -> Row:
-    """A wrong answer gets no time."""
-    try:
-        result = measure()
-        error = problem.error_of(result.answer)
-    except Exception as failure:  # A peer may raise anything, and the others go on.
-        return replace(row, status="failed", note=" ".join(str(failure).split()))
-    if not error <= problem.limit:
-        return replace(row, status="wrong", error=error if np.isfinite(error) else None)
-    return replace(
-        row,
-        status="ok",
-        median_ms=result.median_ms,
-        spread_ms=result.spread_ms,
-        samples=result.samples,
-        error=error,
-    )
+def time_rival(rival: Rival, seconds: float) -> Turn:
+    """The first run only warms up, however long it takes."""
+    time_once(rival)
+    samples: list[float] = []
+    end = time.perf_counter() + seconds
+    while not samples or (time.perf_counter() < end and len(samples) < MAX_SAMPLES_IN_TURN):
+        ms, solution = time_once(rival)
+        samples.append(ms)
+    return Turn(rival.answer(solution), samples)
 
 
 @dataclass(frozen=True)
@@ -72,7 +100,7 @@ class Referee:
     budget_seconds: float
     scratch: Path
 
-    def hold(self, peer: str, contest: Contest) -> Iterator[Row]:
+    def hold(self, peer: str, contest: Contest) -> list[Row]:
         problem = contest.problem
         blank = Row(
             peer=peer,
@@ -85,20 +113,27 @@ class Referee:
             measure=problem.measure,
             limit=problem.limit,
         )
-        for rival in contest.rivals:
-            row = replace(blank, program=rival.name, note=rival.note)
-            yield judge(row, problem, partial(time_rival, rival, self.budget_seconds))
+        entrants = [
+            Entrant(
+                replace(blank, program=rival.name, note=rival.note),
+                partial(time_rival, rival, self.budget_seconds / ROUNDS),
+            )
+            for rival in contest.rivals
+        ]
+        return play_rounds([*entrants, *self.own_entrants(contest, blank)], problem)
 
-        posed = save_problem(problem, self.scratch)
-        for backend, variant in self.triptych.fast_variants(problem.algorithm):
+    def own_entrants(self, contest: Contest, blank: Row) -> Iterator[Entrant]:
+        posed = save_problem(contest.problem, self.scratch)
+        for backend, variant in self.triptych.fast_variants(contest.problem.algorithm):
             if backend not in self.devices or (contest.on_gpu and backend == "cpu"):
                 continue
             program = f"Triptych {backend} {variant}"
             row = replace(blank, program=program, backend=backend, device=self.devices[backend])
             flags = [*posed, "--backend", backend, "--variant", variant]
-            yield judge(row, problem, partial(self.time_triptych, flags, row.stage))
+            yield Entrant(row, partial(self.time_triptych, flags, row.stage))
 
-    def time_triptych(self, flags: list[object], stage: str) -> Result:
-        rows, answer = self.triptych.solve([*flags, "--budget", self.budget_seconds], self.scratch)
-        timing = rows[stage]
-        return Result(answer, timing["median_ms"], timing["spread_ms"], timing["samples"])
+    def time_triptych(self, flags: list[object], stage: str) -> Turn:
+        budget = self.budget_seconds / ROUNDS
+        rows, answer = self.triptych.solve([*flags, "--budget", budget], self.scratch)
+        samples = [ms for each in rows[stage]["samples_ms"] for ms in each]
+        return Turn(answer, samples, rows["compute"]["throttled"] or "")

@@ -16,12 +16,14 @@ class Row:
     stage: str
     measure: str
     limit: float
-    status: str = "failed"
+    status: str = ""
     median_ms: float | None = None
     spread_ms: float | None = None
     samples: int | None = None
     error: float | None = None
     note: str = ""
+    throttled: str = ""  # known only for Triptych
+    samples_ms: str = ""
 
 
 COLUMNS = [field.name for field in fields(Row)]

@@ -30,10 +30,9 @@ Table shares_table(const std::vector<KernelShare>& kernels, const Algorithm& alg
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     const KernelShare& kernel = kernels[i];
     const ResourceNames& names = names_of(kernel.binding());
-    const bool scaled = is_extrapolated(kernel.row);
     table.rows.push_back(
         {kernel.label(), settings_label(problems[i].only(varying)), names.label,
-         format_time(number_in(kernel.row, "median_ms")) + (scaled ? kExtrapolatedMark : ""),
+         format_time(number_in(kernel.row, "median_ms")) + marks_of(kernel.caveats),
          fmt::format("{} {}", three_digits(kernel.rates.at(kernel.binding())), names.unit),
          fmt::format("{:.1f} %", 100 * kernel.share())});
   }

@@ -14,26 +14,12 @@ namespace {
 
 constexpr double kSlowFragments = 4;
 
-// Twice the same point, for a claim that is about no ratio.
-struct Pair {
-  Settings above;
-  Settings below;
+// Where a ratio stands, given how uncertain it is.
+enum class Standing : std::uint8_t { inside, outside, open };
 
-  bool operator==(const Pair&) const = default;
-};
-
-std::vector<Pair> pairs_of(const Claim& claim, const Study& study) {
-  std::vector<Pair> pairs;
-  for (const Settings& point : study.points(claim.where)) {
-    const Pair pair{point.with(claim.time_of), point.with(claim.over)};
-    if (pair.above != pair.below || !claim.is_ratio()) add_once(pairs, pair);
-  }
-  return pairs;
-}
-
-class Court {
+class ClaimEvaluator {
  public:
-  Court(const Claim& claim, const Study& study, const Measured& run)
+  ClaimEvaluator(const Claim& claim, const Study& study, const Measured& run)
       : claim_(claim), study_(study), run_(run) {}
 
   [[nodiscard]] Verdict judge(const std::vector<Pair>& pairs) const {
@@ -42,7 +28,13 @@ class Court {
       const std::string obstacle = obstacle_to(pair);
       if (!obstacle.empty()) return {claim_.text, Outcome::cannot_tell, obstacle};
     }
-    return weigh(pairs);
+    std::vector<Pair> scaled = pairs;
+    std::erase_if(scaled, [&](const Pair& pair) { return !is_scaled_along_its_axis(pair); });
+    if (scaled.empty()) return weigh(pairs);
+    return {claim_.text, Outcome::cannot_tell,
+            fmt::format("a time was scaled along {}; measure it with --exact",
+                        join(study_.linear_axes, " or ")),
+            scaled};
   }
 
   // How much slower this card's fragment shaders are, if that is much and the pairs use one.
@@ -53,32 +45,42 @@ class Court {
     if (slowdown == gl->second.traits.end() || slowdown->second < kSlowFragments) {
       return std::nullopt;
     }
-    if (with_compute_shaders(pairs) == pairs) return std::nullopt;
+    if (with_compute_shaders(pairs, study_) == pairs) return std::nullopt;
     return slowdown->second;
   }
 
-  [[nodiscard]] std::vector<Pair> with_compute_shaders(std::vector<Pair> pairs) const {
-    const auto compute = std::ranges::find_if(study_.series, [](const Series& series) {
-      return series.backend == Backend::gl && series.variant == "plain";
-    });
-    const std::string label = compute == study_.series.end() ? "" : compute->label;
-    for (Pair& pair : pairs) {
-      for (Settings* point : {&pair.above, &pair.below}) {
-        if (study_.series_of(*point).variant == "fragment") point->set(kSeriesAxis, label);
-      }
-    }
-    return pairs;
+ private:
+  // Whether the variant has fused the claim's stage with others.
+  [[nodiscard]] bool is_fused(const Settings& point) const {
+    return contains(study_.algorithm->own_stages, claim_.stage) &&
+           run_.read(point, claim_.stage).status.empty() && run_.read(point, "compute").ok();
   }
 
- private:
+  // A fused stage takes anything up to the whole of `compute`.
+  [[nodiscard]] Reading read(const Settings& point) const {
+    if (!is_fused(point)) return run_.read(point, claim_.stage);
+    Reading whole = run_.read(point, "compute");
+    whole.interval = {0, whole.ms * (1 + whole.uncertainty().above)};
+    return whole;
+  }
+
+  [[nodiscard]] std::string describe_fusion(const Pair& pair) const {
+    for (const Settings& point : {pair.above, pair.below}) {
+      if (!is_fused(point)) continue;
+      return fmt::format(". {} has no {} of its own, so all its computing stands for that",
+                         point.text(kSeriesAxis), stage_label(claim_.stage));
+    }
+    return "";
+  }
+
   [[nodiscard]] const DeviceRecord& device_of(const Settings& point) const {
     return run_.machine.devices.at(to_string(study_.series_of(point).backend));
   }
 
   [[nodiscard]] std::string obstacle_to(const Settings& point) const {
-    const Reading reading = run_.read(point, claim_.stage);
+    const Reading reading = read(point);
     const std::string& series = point.text(kSeriesAxis);
-    if (series.empty()) return "the study has no compute shader";
+    if (series.empty()) return "the study has no such series";
     if (reading.status.empty()) return series + " was not measured";
     if (!reading.ok()) return fmt::format("a case of {} has the status {}", series, reading.status);
     if (reading.ms <= 0) return fmt::format("{} has no {}", series, stage_label(claim_.stage));
@@ -96,15 +98,14 @@ class Court {
     for (const Settings& point : {pair.above, pair.below}) {
       if (std::string obstacle = obstacle_to(point); !obstacle.empty()) return obstacle;
     }
-    if (std::string obstacle = mismatch_of_devices(pair); !obstacle.empty()) return obstacle;
+    return mismatch_of_devices(pair);
+  }
+
+  [[nodiscard]] bool is_scaled_along_its_axis(const Pair& pair) const {
     const AxisNames& linear = study_.linear_axes;
     const bool lengths_differ =
         study_.settings_at(pair.above).only(linear) != study_.settings_at(pair.below).only(linear);
-    if (lengths_differ && is_extrapolated(pair)) {
-      return fmt::format("a time was scaled along {}; measure it with --exact",
-                         join(linear, " or "));
-    }
-    return "";
+    return lengths_differ && caveats_of(pair).extrapolated;
   }
 
   // The shards of a run may each have had a device of their own.
@@ -122,9 +123,9 @@ class Court {
     return apart ? "CUDA and OpenGL ran on different GPUs" : "";
   }
 
-  [[nodiscard]] bool is_extrapolated(const Pair& pair) const {
-    return run_.read(pair.above, claim_.stage).extrapolated ||
-           run_.read(pair.below, claim_.stage).extrapolated;
+  [[nodiscard]] Caveats caveats_of(const Pair& pair) const {
+    if (!claim_.figure.empty()) return {};
+    return read(pair.above).caveats() | read(pair.below).caveats();
   }
 
   [[nodiscard]] double share_at(const Settings& point, Resource resource) const {
@@ -143,8 +144,8 @@ class Court {
           claim_.is_ratio() ? run_.figure(pair.below, claim_.figure).value_or(0) : 1;
       return run_.figure(pair.above, claim_.figure).value_or(0) / below;
     }
-    const Reading above = run_.read(pair.above, claim_.stage);
-    const Reading below = run_.read(pair.below, claim_.stage);
+    const Reading above = read(pair.above);
+    const Reading below = read(pair.below);
     return claim_.per_work ? below.throughput / above.throughput : above.ms / below.ms;
   }
 
@@ -158,45 +159,91 @@ class Court {
            (claim_.per_work ? " per unit of work" : "");
   }
 
-  [[nodiscard]] Verdict weigh(const std::vector<Pair>& pairs) const {
-    const double least = claim_.at_least.value_or(0);
-    const double most = claim_.at_most.value_or(std::numeric_limits<double>::infinity());
-    std::vector<double> ratios;
-    std::size_t inside = 0;
-    std::size_t outside = 0;
-    double noise = 0;
-    for (const Pair& pair : pairs) {
-      const Reading above = run_.read(pair.above, claim_.stage);
-      const Reading below = run_.read(pair.below, claim_.stage);
-      const double ratio = ratio_of(pair);
-      const double slack =
-          claim_.figure.empty() ? 1 + std::hypot(above.uncertainty(), below.uncertainty()) : 1;
-      if (ratio / slack >= least && ratio * slack <= most) ++inside;
-      if (ratio * slack < least || ratio / slack > most) ++outside;
-      ratios.push_back(ratio);
-      noise = std::max(noise, slack - 1);
-    }
-    const bool scaled =
-        std::ranges::any_of(pairs, [&](const Pair& p) { return is_extrapolated(p); });
-    const std::string evidence = describe(ratios, scaled);
-    if (inside == pairs.size()) return {claim_.text, Outcome::holds, evidence};
-    if (outside == 0) {
-      return {claim_.text, Outcome::cannot_tell,
-              evidence + fmt::format(", and an uncertainty of up to {:.0f} % leaves that open",
-                                     100 * noise)};
-    }
-    const std::string misses = fmt::format(", which {} of {} miss", outside, pairs.size());
-    return {claim_.text, Outcome::does_not_hold, evidence + (pairs.size() > 1 ? misses : "")};
+  [[nodiscard]] Uncertainty uncertainty_of(const Pair& pair) const {
+    if (!claim_.figure.empty()) return {};
+    const Uncertainty above = read(pair.above).uncertainty();
+    if (claim_.share_of)
+      return uncertainty_of_ratio(Uncertainty().at_least(kMinUncertainty), above);
+    return uncertainty_of_ratio(above, read(pair.below).uncertainty());
   }
 
-  [[nodiscard]] std::string describe(const std::vector<double>& ratios, bool scaled) const {
+  [[nodiscard]] Standing standing_of(double ratio, const Uncertainty& uncertainty) const {
+    const double least = claim_.at_least.value_or(0);
+    const double most = claim_.at_most.value_or(std::numeric_limits<double>::infinity());
+    const double low = ratio / (1 + uncertainty.below);
+    const double high = ratio * (1 + uncertainty.above);
+    if (high < least || low > most) return Standing::outside;
+    return low >= least && high <= most ? Standing::inside : Standing::open;
+  }
+
+  // Empty unless the pair's standing could be another on a GPU that kept its full clock.
+  [[nodiscard]] std::string throttling_that_matters(const Pair& pair) const {
+    if (!caveats_of(pair).throttled) return "";
+    const Reading above = read(pair.above);
+    const Reading below = read(pair.below);
+    const double ratio = ratio_of(pair);
+    const double full_mhz = run_.full_core_mhz();
+    const double change = claim_.share_of
+                              ? above.throttle_factor(full_mhz)
+                              : below.throttle_factor(full_mhz) / above.throttle_factor(full_mhz);
+    // A kernel that waits for memory loses less than its clock does, so any part of that may count.
+    const Uncertainty known = uncertainty_of(pair);
+    const Uncertainty widened{.below = (1 + known.below) / std::min(change, 1.0) - 1,
+                              .above = (1 + known.above) * std::max(change, 1.0) - 1};
+    if (standing_of(ratio, widened) == standing_of(ratio, known)) return "";
+
+    const bool is_above = above.throttle_factor(full_mhz) >= below.throttle_factor(full_mhz);
+    return fmt::format("{} was {}, which could explain that",
+                       (is_above ? pair.above : pair.below).text(kSeriesAxis),
+                       (is_above ? above : below).describe_throttle());
+  }
+
+  [[nodiscard]] Verdict weigh(const std::vector<Pair>& pairs) const {
+    std::vector<Pair> open;
+    std::size_t outside = 0;
+    double noise = 0;
+    std::string throttling;
+    for (const Pair& pair : pairs) {
+      if (std::string cause = throttling_that_matters(pair); !cause.empty()) {
+        throttling = std::move(cause);
+        continue;
+      }
+      const Standing standing = standing_of(ratio_of(pair), uncertainty_of(pair));
+      if (standing == Standing::outside) ++outside;
+      if (standing != Standing::open) continue;
+      open.push_back(pair);
+      noise = std::max(noise, uncertainty_of(pair).larger());
+    }
+    const std::string evidence = describe(pairs);
+    const std::string fusion = describe_fusion(pairs.front());
+    if (outside > 0) {
+      const std::string misses = fmt::format(", which {} of {} miss", outside, pairs.size());
+      return {claim_.text, Outcome::does_not_hold,
+              evidence + (pairs.size() > 1 ? misses : "") + fusion};
+    }
+    if (!throttling.empty())
+      return {claim_.text, Outcome::cannot_tell, evidence + ". " + throttling};
+    if (open.empty()) return {claim_.text, Outcome::holds, evidence + fusion};
+    if (!fusion.empty()) return {claim_.text, Outcome::cannot_tell, evidence + fusion};
+    const std::string doubt =
+        fmt::format(", and an uncertainty of up to {:.0f} % leaves that open", 100 * noise);
+    return {claim_.text, Outcome::cannot_tell, evidence + doubt, open};
+  }
+
+  [[nodiscard]] std::string describe(const std::vector<Pair>& pairs) const {
+    std::vector<double> ratios;
+    Caveats caveats;
+    for (const Pair& pair : pairs) {
+      ratios.push_back(ratio_of(pair));
+      caveats = caveats | caveats_of(pair);
+    }
     std::vector<std::string> range{three_digits(std::ranges::min(ratios))};
     add_once(range, three_digits(std::ranges::max(ratios)));
     std::vector<std::string> bounds;
     if (claim_.at_least) bounds.push_back("at least " + format_number(*claim_.at_least));
     if (claim_.at_most) bounds.push_back("at most " + format_number(*claim_.at_most));
     return fmt::format("{} is {}{}; the claim needs {}", quantity(), join(range, " to "),
-                       scaled ? kExtrapolatedMark : "", join(bounds, " and "));
+                       marks_of(caveats), join(bounds, " and "));
   }
 
   const Claim& claim_;
@@ -207,15 +254,19 @@ class Court {
 }  // namespace
 
 std::vector<Verdict> judge(const Claim& claim, const Study& study, const Measured& run) {
-  const Court court(claim, study, run);
+  const ClaimEvaluator evaluator(claim, study, run);
   const std::vector<Pair> pairs = pairs_of(claim, study);
-  std::vector<Verdict> verdicts{court.judge(pairs)};
-  if (const std::optional<double> handicap = court.fragment_handicap(pairs)) {
+  std::vector<Verdict> verdicts{evaluator.judge(pairs)};
+  if (const std::optional<double> handicap = evaluator.fragment_handicap(pairs)) {
     verdicts.front().evidence += fmt::format(
         ". This card runs any fragment shader about {:.0f} times slower than a compute shader",
         *handicap);
-    verdicts.push_back(court.judge(court.with_compute_shaders(pairs)));
+    verdicts.push_back(evaluator.judge(with_compute_shaders(pairs, study)));
     verdicts.back().claim = "The same, with a compute shader in place of the fragment shader.";
+  }
+  if (const std::vector<Pair> tuned = with_tuned_cpu(pairs, study); tuned != pairs) {
+    verdicts.push_back(evaluator.judge(tuned));
+    verdicts.back().claim = "The same, against the best CPU code on all threads.";
   }
   return verdicts;
 }

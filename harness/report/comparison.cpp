@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -12,25 +11,6 @@
 
 namespace triptych {
 namespace {
-
-// Two processes differ by more than the spread within either shows.
-constexpr double kCpuUncertainty = 0.05;
-constexpr double kLaunchJitterMs = 0.01;
-// Fewer samples tell nothing of their spread, and the first may be warming up.
-constexpr double kLeastSamples = 3;
-constexpr double kLongRunMs = 1000;
-// "Same" is said only where a tenth more or less would have shown.
-constexpr double kMostNoiseForSame = 0.1;
-
-bool is_telling(const Reading& reading) {
-  return reading.ms > 0 && (reading.samples >= kLeastSamples || reading.ms >= kLongRunMs);
-}
-
-double uncertainty_of(const Reading& reading, bool on_cpu) {
-  const bool rough = on_cpu || reading.samples < kLeastSamples;
-  return std::max(
-      {reading.uncertainty(), kLaunchJitterMs / reading.ms, rough ? kCpuUncertainty : 0});
-}
 
 struct StoredCase {
   const Algorithm* algorithm;
@@ -132,33 +112,27 @@ void compare_cases(const StoredCase& before, const StoredCase& after,
     const bool on_host = stage == "startup" || stage == "setup" || stage == "total";
     const bool on_cpu = before.on_cpu || after.on_cpu || on_host;
     compared.push_back({before.algorithm, before.variant, shared_settings(before, after), stage,
-                        old_time, new_time, weigh_change(old_time, new_time, on_cpu)});
+                        old_time, new_time, on_cpu});
+  }
+}
+
+void weigh_changes(std::vector<ComparedStage>& stages) {
+  std::map<bool, std::vector<double>> ratios;  // by whether they are on the wall clock
+  for (const ComparedStage& each : stages) {
+    if (!each.before.ok() || !each.after.ok()) continue;
+    ratios[each.on_wall_clock].push_back(each.after.ms / each.before.ms);
+  }
+  for (const bool on_wall_clock : {false, true}) {
+    const Circumstances circumstances{on_wall_clock, stages.size(),
+                                      scatter_of(ratios[on_wall_clock])};
+    for (ComparedStage& each : stages) {
+      if (each.on_wall_clock != on_wall_clock) continue;
+      each.ratio = weigh_change(each.before, each.after, circumstances);
+    }
   }
 }
 
 }  // namespace
-
-std::string to_string(Change change) {
-  constexpr std::array kNames{"faster", "slower", "same", "unclear", "broken", "mended"};
-  return kNames.at(static_cast<std::size_t>(change));
-}
-
-Ratio weigh_change(const Reading& before, const Reading& after, bool on_cpu) {
-  if (before.ok() != after.ok()) return {after.ok() ? Change::mended : Change::broken};
-  if (!before.ok()) return {before.status == after.status ? Change::same : Change::unclear};
-
-  Ratio ratio{.value = after.ms / before.ms,
-              .noise = std::hypot(uncertainty_of(before, on_cpu), uncertainty_of(after, on_cpu))};
-  if (!is_telling(before) || !is_telling(after)) return ratio;
-  if (ratio.value > 1 + ratio.noise) {
-    ratio.change = Change::slower;
-  } else if (ratio.value < 1 / (1 + ratio.noise)) {
-    ratio.change = Change::faster;
-  } else if (ratio.noise < kMostNoiseForSame) {
-    ratio.change = Change::same;
-  }
-  return ratio;
-}
 
 Comparison compare_runs(const StoredRun& before, const StoredRun& after,
                         const std::vector<std::string>& stages,
@@ -175,6 +149,7 @@ Comparison compare_runs(const StoredRun& before, const StoredRun& after,
     if (!partners.contains(&subject)) continue;
     compare_cases(subject, *partners.at(&subject), stages, comparison.stages);
   }
+  weigh_changes(comparison.stages);
   return comparison;
 }
 

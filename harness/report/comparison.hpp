@@ -5,30 +5,10 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
-#include "harness/results/reading.hpp"
+#include "harness/report/change.hpp"
 #include "harness/results/stored_run.hpp"
 
 namespace triptych {
-
-enum class Change : std::uint8_t {
-  faster,
-  slower,
-  same,
-  unclear,
-  broken,  // It had a time, and now is wrong, fails or is unsupported.
-  mended,  // The other way round.
-};
-
-std::string to_string(Change change);
-
-struct Ratio {
-  Change change = Change::unclear;
-  double value = 0;  // the new time over the old; 0 unless both are there
-  double noise = 0;  // as a share of that
-};
-
-// `on_cpu` times depend on all else that the machine does, and so are trusted less.
-Ratio weigh_change(const Reading& before, const Reading& after, bool on_cpu);
 
 inline constexpr const char* kBecomes = " → ";
 
@@ -39,6 +19,7 @@ struct ComparedStage {
   std::string stage;
   Reading before;
   Reading after;
+  bool on_wall_clock = false;
   Ratio ratio;
 };
 

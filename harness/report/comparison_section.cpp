@@ -16,7 +16,7 @@ constexpr std::size_t kMostListed = 5;
 
 std::string time_or_status(const Reading& reading) {
   if (!reading.ok()) return reading.status;
-  return format_time(reading.ms) + (reading.extrapolated ? kExtrapolatedMark : "");
+  return format_time(reading.ms) + marks_of(reading.caveats());
 }
 
 struct Division {
@@ -56,11 +56,12 @@ Table table_of(const std::vector<ComparedStage>& stages) {
     for (const std::string& name : varying) {
       row.push_back(compared.settings.has(name) ? compared.settings.text(name) : "");
     }
-    const auto [change, value, noise] = compared.ratio;
+    const auto& [change, value, noise, cause] = compared.ratio;
     row.insert(row.end(),
                {compared.stage, time_or_status(compared.before), time_or_status(compared.after),
                 value > 0 ? fmt::format("{:#.4g}", value) : kNothing,
-                value > 0 ? fmt::format("{:.1f} %", 100 * noise) : kNothing, to_string(change)});
+                value > 0 ? fmt::format("{:.1f} %", 100 * noise) : kNothing,
+                join({to_string(change), cause}, ": ")});
   }
   return table;
 }
@@ -87,15 +88,17 @@ std::string tally(const std::vector<ComparedStage>& stages) {
 
 }  // namespace
 
-Document describe_comparison(const Comparison& comparison, const std::vector<Cells>& differences) {
-  Document document;
+Block describe_differences(const std::vector<Cells>& differences) {
   if (differences.empty()) {
-    document.emplace_back(Paragraph{"The two runs are of the same build, on the same machine."});
-  } else {
-    Table table{.title = "What differs", .rows = differences, .text_columns = 3};
-    table.rows.insert(table.rows.begin(), {"", "old", "new"});
-    document.emplace_back(table);
+    return Paragraph{"The two runs are of the same build, on the same machine."};
   }
+  Table table{.title = "What differs", .rows = differences, .text_columns = 3};
+  table.rows.insert(table.rows.begin(), {"", "old", "new"});
+  return table;
+}
+
+Document describe_comparison(const Comparison& comparison) {
+  Document document;
   std::map<std::string, std::vector<ComparedStage>> by_algorithm;
   for (const ComparedStage& each : comparison.stages) {
     by_algorithm[each.algorithm->name].push_back(each);

@@ -1,4 +1,4 @@
-// A comparison of two runs, for reading.
+// What `compare` prints.
 #pragma once
 
 #include "harness/report/comparison.hpp"
@@ -6,7 +6,8 @@
 
 namespace triptych {
 
-// Each of the `differences` is what differs, its old value and its new one.
-Document describe_comparison(const Comparison& comparison, const std::vector<Cells>& differences);
+// Each row is a fact, with its old and its new value.
+Block describe_differences(const std::vector<Cells>& differences);
+Document describe_comparison(const Comparison& comparison);
 
 }  // namespace triptych

@@ -120,8 +120,9 @@ class Composer {
     }
     const Paragraph key{fmt::format(
         "Each time is a median, from runs whose results passed their check. {} marks one that was "
-        "scaled from a shorter run. A factor in brackets is the published time over ours.",
-        kExtrapolatedMark)};
+        "scaled from a shorter run, and {} one during which the GPU was throttled. A factor in "
+        "brackets is the published time over ours.",
+        kExtrapolatedMark, kThrottledMark)};
     return {.title = "Summary",
             .body = {List{"This report is not whole:", composition_.gaps}, table, key}};
   }

@@ -1,6 +1,6 @@
 #include "harness/report/curves.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -24,10 +24,11 @@ constexpr double kLinearRange = 12;  // Curves that span more get a logarithmic 
 PageText page_text(const Figure& figure, const char* on_scaling) {
   const std::vector<Marker> markers = figure.markers();
   const bool spread = std::ranges::any_of(markers, [](const Marker& m) { return m.spread > 0; });
-  const bool scaled = std::ranges::any_of(markers, &Marker::extrapolated);
+  Caveats caveats;
+  for (const Marker& marker : markers) caveats = caveats | marker.caveats;
   const std::string footnote =
       join({spread ? "Medians, with error bars as long as the interquartile range." : "",
-            scaled ? on_scaling : ""},
+            caveats.extrapolated ? on_scaling : "", caveats.throttled ? "‡ Throttled." : ""},
            " ");
   return {figure.title, figure.subtitle, footnote, figure.hardware};
 }
@@ -68,14 +69,14 @@ std::string x_axis(const Figure& figure) {
          fmt::format("set xrange [{}:{}]\n", first.position - margin, last.position + margin);
 }
 
-// The columns are x, the value, half its spread, and whether it is extrapolated.
+// The columns are x, the value, half its spread, whether it is extrapolated, and whether throttled.
 std::string line_data(const Figure& figure, std::vector<Marker> markers) {
   const auto x_of = [&](const Marker& marker) { return figure.ticks[marker.tick].position; };
   std::ranges::sort(markers, {}, x_of);
   std::string text;
   for (const Marker& marker : markers) {
-    text += fmt::format("{} {:.6g} {:.6g} {:d}\n", x_of(marker), marker.value, marker.spread / 2,
-                        marker.extrapolated);
+    text += fmt::format("{} {:.6g} {:.6g} {:d} {:d}\n", x_of(marker), marker.value,
+                        marker.spread / 2, marker.caveats.extrapolated, marker.caveats.throttled);
   }
   return text;
 }
@@ -125,6 +126,9 @@ std::string line_panel(const Figure& figure, std::size_t panel) {
     parts.push_back(fmt::format(
         "{} using 1:2:({} - $4) with points {} pointtype variable pointsize {:.2f} notitle", block,
         shape, line, size));
+    if (std::ranges::none_of(curve.panels[panel], &Caveats::throttled, &Marker::caveats)) continue;
+    parts.push_back(fmt::format("{} using 1:2:($5 ? '{}' : '') with labels offset 1, 0.6 notitle",
+                                block, kThrottledMark));
   }
   return fmt::format("{}set title {}\nplot {}\nunset key\nunset ylabel\n", data,
                      quote(figure.panels[panel]), join(parts, ", \\\n     "));
@@ -154,7 +158,7 @@ std::string bar_data(std::size_t row, const Marker& marker, bool published) {
   constexpr int kGrey = 5;
   return fmt::format("{} {:.6g} {:.6g} {} \"{}{}\"\n", row, marker.value, marker.spread / 2,
                      published ? kGrey : gnuplot::line_type(marker.backend),
-                     three_digits(marker.value), marker.extrapolated ? kExtrapolatedMark : "");
+                     three_digits(marker.value), marks_of(marker.caveats));
 }
 
 // One row of bars, across the panels, for each curve that has a marker at a tick.
@@ -201,7 +205,7 @@ std::string bar_script(const Figure& figure) {
 
 CsvTable data_of(const Figure& figure) {
   CsvTable table{.columns = {"panel", "curve", "backend", "x_axis", "x", "quantity", "value",
-                             "spread", "extrapolated", "published"}};
+                             "spread", "extrapolated", "published", "throttled"}};
   for (const Curve& curve : figure.curves) {
     for (std::size_t panel = 0; panel < figure.panels.size(); ++panel) {
       for (const Marker& marker : curve.panels[panel]) {
@@ -214,8 +218,9 @@ CsvTable data_of(const Figure& figure) {
                               {"quantity", figure.value_label},
                               {"value", six_digits(marker.value)},
                               {"spread", marker.spread > 0 ? six_digits(marker.spread) : ""},
-                              {"extrapolated", marker.extrapolated ? "true" : "false"},
-                              {"published", curve.published ? "true" : "false"}});
+                              {"extrapolated", fmt::to_string(marker.caveats.extrapolated)},
+                              {"throttled", fmt::to_string(marker.caveats.throttled)},
+                              {"published", fmt::to_string(curve.published)}});
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 
 #include "algorithms/text.hpp"
 #include "harness/io/process.hpp"
@@ -36,7 +37,11 @@ bool draw(const Drawing& drawing, const Path& folder) {
     for (const char* format : kFormats) remove(Path(script).replace_extension(format));
     write_file(script, drawing.script);
   }
-  return std::ranges::all_of(kFormats, [&](const char* each) { return draw_image(script, each); });
+  std::vector<std::future<bool>> drawn;
+  for (const char* format : kFormats) {
+    drawn.push_back(std::async(std::launch::async, draw_image, script, format));
+  }
+  return std::ranges::all_of(drawn, &std::future<bool>::get);
 }
 
 }  // namespace triptych

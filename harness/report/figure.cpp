@@ -52,7 +52,7 @@ class Tracer {
       const Shown shown = findings_.show(point, spec_, source);
       const std::size_t tick = std::ranges::find(along_, point.only({spec_.x})) - along_.begin();
       if (shown.value <= 0) continue;
-      markers.push_back({tick, shown.value, shown.spread, shown.extrapolated,
+      markers.push_back({tick, shown.value, shown.spread, shown.caveats,
                          findings_.study.series_of(point).backend});
     }
     if (spec_.relative && !markers.empty()) {

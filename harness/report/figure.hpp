@@ -13,7 +13,7 @@ struct Marker {
   std::size_t tick;  // its place along x
   double value;
   double spread = 0;
-  bool extrapolated = false;
+  Caveats caveats;
   Backend backend = Backend::cpu;
 };
 

@@ -1,5 +1,7 @@
 #include "harness/report/findings.hpp"
 
+#include <algorithm>
+
 #include "algorithms/text.hpp"
 #include "harness/results/run_folder.hpp"
 #include "harness/studies/study_file.hpp"
@@ -7,21 +9,29 @@
 namespace triptych {
 namespace {
 
+// The ends of its interval are the sums of theirs.
 Reading read_whole(const std::vector<Row>& rows) {
   Reading whole = read_stage(rows, "total");
-  for (const char* stage : {"startup", "setup"}) {
-    const Reading part = read_stage(rows, stage);
+  whole.ms = 0;
+  whole.spread_ms = 0;
+  Interval interval;
+  for (const char* stage : {"total", "startup", "setup"}) {
+    Reading part = read_stage(rows, stage);
     if (!part.ok()) return part;
+    if (part.ms <= 0) continue;
     whole.ms += part.ms;
     whole.spread_ms += part.spread_ms;
+    interval.low += part.ms / (1 + part.sampling_uncertainty().below);
+    interval.high += part.ms * (1 + part.sampling_uncertainty().above);
   }
+  whole.interval = interval;
   return whole;
 }
 
 Shown show_measured(const Measured& run, const Settings& point, const Exhibit& exhibit) {
   const Reading time = run.read(point, exhibit.stage);
   if (exhibit.figure.empty() || !time.ok())
-    return {time.status, time.ms, time.spread_ms, time.extrapolated};
+    return {time.status, time.ms, time.spread_ms, time.caveats()};
   const std::optional<double> figure = run.figure(point, exhibit.figure);
   return figure ? Shown{"ok", *figure} : Shown{};
 }
@@ -63,6 +73,17 @@ Reading Measured::read(const Settings& point, const std::string& stage) const {
 std::optional<double> Measured::figure(const Settings& point, const std::string& column) const {
   const std::vector<Row>* found = find(point);
   return found == nullptr ? std::nullopt : to_number(cell(found->front(), column));
+}
+
+// A run of format 1 has no limits, but its briefest cases were seldom throttled.
+double Measured::full_core_mhz() const {
+  double mhz = 0;
+  for (const auto& [backend, device] : machine.devices) {
+    mhz = std::max<double>(mhz, device.limits.core_mhz);
+  }
+  if (mhz > 0) return mhz;
+  for (const auto& [point, own] : rows) mhz = std::max(mhz, read_stage(own, "compute").core_mhz);
+  return mhz;
 }
 
 std::vector<Source> Findings::sources(bool with_published) const {

@@ -23,6 +23,8 @@ struct Measured {
   [[nodiscard]] Reading read(const Settings& point, const std::string& stage) const;
   [[nodiscard]] std::optional<double> figure(const Settings& point,
                                              const std::string& column) const;
+  // The highest clock that its GPU is known to reach, or 0.
+  [[nodiscard]] double full_core_mhz() const;
 };
 
 // Whose times: one of our runs, or else one of the publication's cards.
@@ -36,7 +38,7 @@ struct Shown {
   std::string status;  // empty where there is nothing to show
   double value = 0;    // a time in ms, or a figure
   double spread = 0;
-  bool extrapolated = false;
+  Caveats caveats;
 
   [[nodiscard]] bool ok() const { return status == "ok"; }
 };

@@ -40,7 +40,7 @@ std::string outline(const Cell& cell, const char* line) {
 std::string cell_data(const HeatMap& map, const Lattice& lattice) {
   std::map<Cell, double> fastest;
   double best = std::numeric_limits<double>::infinity();
-  for (const auto& [knobs, ms, status] : map.candidates) {
+  for (const auto& [knobs, ms, status, throttled] : map.candidates) {
     if (ms <= 0) continue;
     double& known = fastest.emplace(cell_of(lattice, knobs), ms).first->second;
     known = std::min(known, ms);
@@ -66,7 +66,7 @@ CsvTable data_of(const HeatMap& map) {
   CsvTable table;
   for (const std::string& knob : map.knobs) table.columns.push_back(column_of(knob));
   table.columns.insert(table.columns.end(), {"status", "median_ms"});
-  for (const auto& [knobs, ms, status] : map.candidates) {
+  for (const auto& [knobs, ms, status, throttled] : map.candidates) {
     Row& row = table.rows.emplace_back(
         Row{{"status", status}, {"median_ms", ms > 0 ? six_digits(ms) : ""}});
     for (const std::string& knob : map.knobs) row[column_of(knob)] = knobs.text(knob);
@@ -97,6 +97,9 @@ Drawing to_drawing(const HeatMap& map) {
                   map.winner ? outline(cell_of(lattice, *map.winner), "linewidth 2") : "");
   PageText text = map.text;
   text.footnote = footnote_for(dimensions);
+  if (std::ranges::any_of(map.candidates, &HeatMap::Candidate::throttled)) {
+    text.subtitle += "; the GPU was throttled";
+  }
   return {map.name, text.title, gnuplot::script(text, "heat", 1, variables, plots), data_of(map)};
 }
 

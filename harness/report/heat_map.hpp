@@ -16,6 +16,7 @@ struct HeatMap {
     Settings knobs;
     double ms = 0;  // 0 where there is no time
     std::string status;
+    bool throttled = false;
   };
 
   std::string name;

@@ -22,6 +22,20 @@ Parameter parameter_of(const Study& study, const std::string& axis) {
 
 }  // namespace
 
+std::string marks_of(const Caveats& caveats) {
+  return std::string(caveats.extrapolated ? kExtrapolatedMark : "") +
+         (caveats.throttled ? kThrottledMark : "");
+}
+
+std::string marks_in(const Row& row) {
+  return marks_of({.throttled = !cell(row, "throttled").empty()});
+}
+
+std::string throttle_note(const Row& row) {
+  const std::string cause = cell(row, "throttled");
+  return cause.empty() ? "" : fmt::format("{} throttled by {}", kThrottledMark, cause);
+}
+
 TimeUnit unit_for(double longest_ms) {
   return longest_ms >= 2000 ? TimeUnit{"s", 1000} : TimeUnit{"ms", 1};
 }

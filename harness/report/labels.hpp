@@ -3,12 +3,20 @@
 
 #include <string>
 
+#include "harness/results/reading.hpp"
 #include "harness/studies/study.hpp"
 
 namespace triptych {
 
 inline constexpr const char* kExtrapolatedMark = "†";
+inline constexpr const char* kThrottledMark = "‡";
 inline constexpr const char* kNothing = "–";
+
+// To follow a time, or a figure that rests on one.
+std::string marks_of(const Caveats& caveats);
+// For a row with its own column `throttled`: its mark, and "‡ throttled by power". Or else nothing.
+std::string marks_in(const Row& row);
+std::string throttle_note(const Row& row);
 
 struct TimeUnit {
   const char* name;

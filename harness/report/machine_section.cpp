@@ -67,6 +67,7 @@ Facts facts_of(const StoredRun& run) {
     for (const auto& [backend, device] : manifest.machine.devices) {
       facts.add(backend, device.name);
       facts.add(backend + " driver", device.driver);
+      facts.add("GPU power limit", describe_power_limit(device.limits));
     }
   }
   add_clocks(run, facts);
@@ -122,6 +123,12 @@ void add_ceilings(const std::string& backend, const Amounts& one, const Amounts&
 }
 
 }  // namespace
+
+std::string describe_power_limit(const GpuLimits& limits) {
+  if (limits.power_w == 0) return "";
+  if (!limits.is_capped()) return fmt::format("{} W", limits.power_w);
+  return fmt::format("capped at {} W of {} W", limits.power_w, limits.default_power_w);
+}
 
 Section describe_machines(const std::vector<StoredRun>& runs) {
   Cells header{""};

@@ -13,4 +13,7 @@ Section describe_machines(const std::vector<StoredRun>& runs);
 // Each row is a fact that differs, and its two values.
 std::vector<Cells> list_differences(const StoredRun& one, const StoredRun& other);
 
+// "700 W", or "capped at 200 W of 700 W". Empty where it is not known.
+std::string describe_power_limit(const GpuLimits& limits);
+
 }  // namespace triptych

@@ -63,7 +63,8 @@ double peers_best_ms(const Rows& contest) {
 Cells line_of(const Row& row, double peers_ms) {
   const double ms = number_in(row, "median_ms");
   const bool has_ratio = is_ours(row) && has_time(row) && std::isfinite(peers_ms);
-  return {"", cell(row, "program"), has_time(row) ? format_time(ms) : cell(row, "status"),
+  return {"", cell(row, "program"),
+          has_time(row) ? format_time(ms) + marks_in(row) : cell(row, "status"),
           cell(row, "error").empty() ? kNothing : fmt::format("{:.3g}", number_in(row, "error")),
           has_ratio ? three_digits(peers_ms / ms) : ""};
 }
@@ -81,9 +82,10 @@ Section describe_peers(const StoredRun& run) {
     const std::size_t start = table.rows.size();
     for (const Row& row : contest) {
       table.rows.push_back(line_of(row, peers_best_ms(contest)));
-      if (cell(row, "note").empty()) continue;
+      const std::string note = join({cell(row, "note"), throttle_note(row)}, "; ");
+      if (note.empty()) continue;
       notes.items.push_back(
-          fmt::format("{}, {}: {}", cell(row, "program"), cell(row, "problem"), cell(row, "note")));
+          fmt::format("{}, {}: {}", cell(row, "program"), cell(row, "problem"), note));
     }
     table.rows[start].front() = cell(first, "problem");
     add_once(measures.items,

@@ -11,8 +11,9 @@ namespace {
 // Within this factor, problems count as equally large.
 constexpr double kSameSize = 1.01;
 
-KernelShare share_in(const Row& row, const StoredRun& run) {
+KernelShare share_in(const Row& row, const std::vector<Row>& of_its_case, const StoredRun& run) {
   KernelShare kernel{.row = row, .ceilings = run.ceilings_for(row)};
+  kernel.caveats = read_stage(of_its_case, cell(row, "stage")).caveats();
   for (const Resource resource : kKernelResources) {
     const double rate = number_in(row, names_of(resource).key);
     if (rate > 0 && kernel.ceilings.contains(resource)) kernel.rates[resource] = rate;
@@ -28,6 +29,13 @@ double size_of(const KernelShare& kernel) {
 bool says_more(const KernelShare& kernel, const KernelShare& other) {
   if (size_of(kernel) > kSameSize * size_of(other)) return true;
   return kSameSize * size_of(kernel) >= size_of(other) && kernel.share() > other.share();
+}
+
+void keep_if_telling(const KernelShare& kernel, std::vector<KernelShare>& shares) {
+  if (kernel.rates.empty()) return;
+  auto known = std::ranges::find(shares, kernel.label(), &KernelShare::label);
+  if (known == shares.end()) known = shares.insert(known, kernel);
+  if (says_more(kernel, *known)) *known = kernel;
 }
 
 }  // namespace
@@ -50,12 +58,9 @@ std::vector<KernelShare> find_shares(const StoredRun& run, const Algorithm& algo
   std::vector<KernelShare> shares;
   for (const TableRecord& record : run.manifest().tables) {
     if (record.algorithm != algorithm.name) continue;
-    for (const Row& row : run.table(record.name).rows()) {
-      const KernelShare kernel = share_in(row, run);
-      if (kernel.rates.empty()) continue;
-      auto known = std::ranges::find(shares, kernel.label(), &KernelShare::label);
-      if (known == shares.end()) known = shares.insert(known, kernel);
-      if (says_more(kernel, *known)) *known = kernel;
+    const ResultTable table = run.table(record.name);
+    for (const std::vector<Row>& rows : table.cases()) {
+      for (const Row& row : rows) keep_if_telling(share_in(row, rows, run), shares);
     }
   }
   std::ranges::sort(shares, {}, &KernelShare::label);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
+#include "harness/results/reading.hpp"
 #include "harness/results/stored_run.hpp"
 
 namespace triptych {
@@ -12,6 +13,7 @@ namespace triptych {
 // One stage of one case. Both amounts are in billions per second.
 struct KernelShare {
   Row row;
+  Caveats caveats;
   Amounts rates;
   Amounts ceilings;
 

@@ -44,6 +44,15 @@ List list_faults(const Study& study, const Measured& run) {
   return faults;
 }
 
+Paragraph describe_throttling(const Measured& run) {
+  std::vector<std::string> causes;
+  for (const auto& [point, rows] : run.rows) add_once(causes, read_stage(rows, "compute").throttle);
+  std::erase(causes, "");
+  if (causes.empty()) return {};
+  return {fmt::format("{} marks times{} during which the GPU was throttled, by {}.", kThrottledMark,
+                      on(run), join(causes, " or by "))};
+}
+
 Paragraph describe_series(const Study& study) {
   std::vector<std::string> meanings;
   for (const Series& series : study.series) {
@@ -101,7 +110,9 @@ Document all_tables(const Findings& findings) {
   Document tables;
   for (const TableSpec& spec : findings.study.tables) append(make_tables(findings, spec), tables);
   for (const Measured& run : findings.runs) {
-    append({describe_absences(findings.study, run), list_faults(findings.study, run)}, tables);
+    append({describe_throttling(run), describe_absences(findings.study, run),
+            list_faults(findings.study, run)},
+           tables);
   }
   return tables;
 }

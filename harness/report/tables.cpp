@@ -176,13 +176,12 @@ class Tabulator {
     }
     const std::string aside =
         column.is_ours() ? quality_at(point, *column.source.run) : factor(point, reading.value);
-    return join({figure + mark_of(reading), aside}, " ");
+    return join({figure + marks_of(reading.caveats), aside}, " ");
   }
 
   static std::string ratio_text(const Shown& top, const Shown& bottom, double factor) {
     if (!top.ok() || !bottom.ok() || bottom.value <= 0) return kNothing;
-    return three_digits(factor * top.value / bottom.value) +
-           mark_of(top.extrapolated ? top : bottom);
+    return three_digits(factor * top.value / bottom.value) + marks_of(top.caveats | bottom.caveats);
   }
 
   // Of what `per_second` names. 0 for a publication's work on files that are not at hand.
@@ -211,11 +210,7 @@ class Tabulator {
       return "";
     const Shown ours = read(point, {.run = &findings_.runs.front()});
     if (!ours.ok() || ours.value <= 0) return "";
-    return fmt::format("({}×{})", three_digits(published_ms / ours.value), mark_of(ours));
-  }
-
-  static std::string mark_of(const Shown& reading) {
-    return reading.extrapolated ? kExtrapolatedMark : "";
+    return fmt::format("({}×{})", three_digits(published_ms / ours.value), marks_of(ours.caveats));
   }
 
   const Findings& findings_;

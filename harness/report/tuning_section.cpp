@@ -41,7 +41,8 @@ std::string size_of(const Row& winner, const Algorithm& algorithm) {
 
 Cells winner_line(const Row& winner) {
   const auto time_in = [&](const char* column) {
-    return cell(winner, column).empty() ? kNothing : format_time(number_in(winner, column));
+    if (cell(winner, column).empty()) return std::string(kNothing);
+    return format_time(number_in(winner, column)) + marks_in(winner);
   };
   const bool has_footprint = !cell(winner, "registers").empty();
   return {label_of(winner),
@@ -63,9 +64,8 @@ Document describe_problem(const std::vector<Row>& winners, const Algorithm& algo
   List notes{"Notes:"};
   for (const Row& winner : winners) {
     table.rows.push_back(winner_line(winner));
-    if (!cell(winner, "note").empty()) {
-      notes.items.push_back(label_of(winner) + ": " + cell(winner, "note"));
-    }
+    const std::string note = join({cell(winner, "note"), throttle_note(winner)}, "; ");
+    if (!note.empty()) notes.items.push_back(label_of(winner) + ": " + note);
   }
   if (std::ranges::all_of(winners, [](const Row& row) { return cell(row, "registers").empty(); })) {
     for (Cells& line : table.rows) line.resize(line.size() - 2);
@@ -102,7 +102,8 @@ std::vector<HeatMap::Candidate> candidates_of(const Cases& cases, const Row& win
     const Settings own = settings_in(rows.front(), knob_parameters(algorithm));
     Settings others = own;
     for (const std::string& knob : knobs) others.erase(knob);
-    by_other_knobs[to_string(others)].push_back({own, reading.ms, reading.status});
+    by_other_knobs[to_string(others)].push_back(
+        {own, reading.ms, reading.status, reading.caveats().throttled});
   }
   if (by_other_knobs.empty()) return {};
   const auto count = [](const auto& set) { return set.second.size(); };

@@ -3,6 +3,9 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
+
+#include "harness/studies/rivals.hpp"
 
 namespace triptych {
 
@@ -17,6 +20,7 @@ struct Verdict {
   std::string claim;
   Outcome outcome = Outcome::cannot_tell;
   std::string evidence;
+  std::vector<Pair> open_pairs;  // whose times, if they were better, could settle it
 };
 
 }  // namespace triptych

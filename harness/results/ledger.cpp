@@ -30,9 +30,21 @@ std::size_t Ledger::count_answered() const {
 }
 
 void Ledger::enter(const Entry& entry, const Measurement& measurement) {
-  tables_[place(entry.plan)].put(
-      result_rows(entry.step.identity, *entry.plan.algorithm, measurement));
-  entered_.insert(entry.step.identity);
+  const Row& identity = entry.step.identity;
+  const std::vector<Row> rows = result_rows(identity, *entry.plan.algorithm, measurement);
+  tables_[place(entry.plan)].put(rows);
+  for (ResultTable& other : tables_) {
+    const std::vector<Row>* old = other.find(identity);
+    if (old == nullptr) continue;
+    if (!measurement.extrapolated || is_extrapolated(old->front())) other.put(rows);
+  }
+  entered_.insert(identity);
+}
+
+void Ledger::put_in_order(const std::vector<Entry>& entries) {
+  std::map<std::size_t, std::vector<Row>> by_table;
+  for (const Entry& entry : entries) by_table[place(entry.plan)].push_back(entry.step.identity);
+  for (const auto& [table, identities] : by_table) tables_[table].move_to_end(identities);
 }
 
 void Ledger::share() {

@@ -8,6 +8,7 @@
 #include <set>
 #include <vector>
 
+#include "harness/measure/measurement.hpp"
 #include "harness/results/plan.hpp"
 #include "harness/results/result_table.hpp"
 
@@ -26,7 +27,12 @@ class Ledger {
   // No case comes twice.
   [[nodiscard]] std::vector<Entry> pending() const;
   [[nodiscard]] std::size_t count_answered() const;
+  // Null if the step is not answered.
+  [[nodiscard]] const std::vector<Row>* answer_to(const Entry& entry) const;
+  // Also in place of the case's rows in the other tables, unless those are exact and these not.
   void enter(const Entry& entry, const Measurement& measurement);
+  // Cases that take turns end in any order. This puts their rows in that of `entries`.
+  void put_in_order(const std::vector<Entry>& entries);
   // Copies rows into every table that they answer a step of.
   void share();
 
@@ -37,7 +43,6 @@ class Ledger {
  private:
   [[nodiscard]] std::size_t place(const Plan& plan) const { return &plan - plans_.data(); }
   [[nodiscard]] bool answers(const std::vector<Row>* rows, const Entry& entry) const;
-  [[nodiscard]] const std::vector<Row>* answer_to(const Entry& entry) const;
 
   const std::vector<Plan>& plans_;
   std::vector<Entry> entries_;

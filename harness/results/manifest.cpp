@@ -7,10 +7,12 @@
 namespace triptych {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRecord, version, commit, compilers, fingerprint)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, driver, software, card, traits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineRecord, devices, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuLimits, power_w, default_power_w, core_mhz)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count, dealt_from)
 // NOLINTBEGIN(misc-const-correctness): the variable is the library's.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceRecord, name, driver, software, card, traits,
+                                                limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineRecord, devices, fingerprint)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableRecord, name, algorithm, scale, settings,
                                                 commands, is_tuning)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, format_version, command, started,

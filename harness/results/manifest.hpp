@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "backends/clock_sensor.hpp"
 #include "backends/resource.hpp"
 #include "harness/io/file.hpp"
 
 namespace triptych {
 
-inline constexpr int kRunFormat = 1;
+// Format 1 lacks the samples, their intervals and a GPU's limits.
+inline constexpr int kRunFormat = 2;
 
 struct BuildRecord {
   std::string version;
@@ -25,6 +27,7 @@ struct DeviceRecord {
   bool software = false;
   std::string card;                      // equal for two backends on one GPU
   std::map<std::string, double> traits;  // none unless the run has used the device
+  GpuLimits limits;                      // with the lowest power limit that a command has found
 
   // Those of its traits.
   [[nodiscard]] Amounts ceilings() const;

@@ -1,12 +1,14 @@
 // What a sweep or a study sets out to measure: the cases of one table.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/io/csv.hpp"
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/effort.hpp"
 #include "harness/results/manifest.hpp"
+#include "harness/studies/study.hpp"
 
 namespace triptych {
 
@@ -23,6 +25,7 @@ struct Plan {
   std::vector<Step> steps;
 
   // Only a study has these.
+  std::optional<Study> study;
   std::string study_text;
   std::string published_text;
 };

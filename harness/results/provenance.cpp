@@ -35,7 +35,8 @@ MachineRecord describe_machine(DevicePool& devices) {
         .name = info.name,
         .driver = info.driver,
         .software = info.software,
-        .card = fingerprint(info.uuid.empty() ? info.name : info.uuid)};
+        .card = fingerprint(info.uuid.empty() ? info.name : info.uuid),
+        .limits = devices.get(backend).read_limits()};
     identity += join({info.name, info.driver, info.uuid}, "\n");
   }
   machine.fingerprint = fingerprint(identity);

@@ -1,6 +1,9 @@
 #include "harness/results/reading.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "algorithms/text.hpp"
 #include "harness/measure/measurement.hpp"
@@ -9,36 +12,74 @@
 namespace triptych {
 namespace {
 
-// No time is trusted more closely than this, however small its spread, or if it has none.
-constexpr double kLeastUncertainty = 0.02;
-
 double length_run(const std::string& note) {
   const std::size_t words = note.rfind(kScaledFrom);
   if (words == std::string::npos) return 0;
   return to_number(split(note.substr(words + kScaledFrom.size()), ' ').front()).value_or(0);
 }
 
+// Nothing in a run of format 1, or where the median has been edited out of its interval.
+std::optional<Interval> interval_in(const Row& row) {
+  const Interval interval{number_in(row, "ci_low_ms"), number_in(row, "ci_high_ms")};
+  const double ms = number_in(row, "median_ms");
+  const bool fits = interval.low > 0 && interval.low <= ms && ms <= interval.high;
+  return fits && number_in(row, "samples") > 1 ? std::optional(interval) : std::nullopt;
+}
+
 }  // namespace
 
+Uncertainty uncertainty_of_ratio(const Uncertainty& top, const Uncertainty& bottom) {
+  const auto combined = [](double one, double other) {
+    return std::expm1(std::hypot(std::log1p(one), std::log1p(other)));
+  };
+  return {combined(top.below, bottom.above), combined(top.above, bottom.below)};
+}
+
+Uncertainty Reading::sampling_uncertainty() const {
+  if (interval) return {ms / interval->low - 1, interval->high / ms - 1};
+  // A single sample tells nothing of its noise, but a long one has averaged much of it out.
+  if (samples < 3) return Uncertainty().at_least(ms >= 1000 ? 0.05 : 0.2);
+  // For normal noise, the median's standard error is 1.253 σ / √n, and the spread is 1.349 σ.
+  const double standard_error = 1.253 / 1.349 * spread_ms / std::sqrt(samples);
+  const int degrees = static_cast<int>(std::min(samples - 1, 100.0));
+  return Uncertainty().at_least(student_t(kConfidence, degrees) * standard_error / ms);
+}
+
 // Views differ in cost, so a time scaled from n of them is trusted to one part in n.
-double Reading::uncertainty() const {
+Uncertainty Reading::uncertainty() const {
   const double of_scaling = extrapolated && length_run > 0 ? 1 / length_run : 0;
-  return std::max({kLeastUncertainty, spread_ms / ms, of_scaling});
+  return sampling_uncertainty().at_least(std::max(kMinUncertainty, of_scaling));
+}
+
+double Reading::throttle_factor(double full_mhz) const {
+  return throttle.empty() || core_mhz <= 0 ? 1 : std::max(1.0, full_mhz / core_mhz);
+}
+
+std::string Reading::describe_throttle() const {
+  return fmt::format("throttled by {}, to {} MHz", throttle, core_mhz);
 }
 
 Reading read_stage(const std::vector<Row>& rows, const std::string& stage) {
   const std::string status = cell(rows.front(), "status");
   if (status != "ok") return {.status = status};
-  const auto row = std::ranges::find(rows, stage, [](const Row& r) { return cell(r, "stage"); });
+  const auto stage_of = [](const Row& each) { return cell(each, "stage"); };
+  const auto row = std::ranges::find(rows, stage, stage_of);
   if (row == rows.end()) return {};
-  const bool scaled_stage = stage != "startup" && stage != "setup";
-  return {.status = status,
-          .ms = number_in(*row, "median_ms"),
-          .spread_ms = number_in(*row, "spread_ms"),
-          .samples = number_in(*row, "samples"),
-          .throughput = number_in(*row, "throughput"),
-          .extrapolated = scaled_stage && is_extrapolated(*row),
-          .length_run = length_run(cell(*row, "note"))};
+  Reading reading{.status = status,
+                  .ms = number_in(*row, "median_ms"),
+                  .spread_ms = number_in(*row, "spread_ms"),
+                  .samples = number_in(*row, "samples"),
+                  .interval = interval_in(*row),
+                  .throughput = number_in(*row, "throughput")};
+  if (is_preparation(stage)) return reading;
+
+  reading.extrapolated = is_extrapolated(*row);
+  reading.length_run = length_run(cell(*row, "note"));
+  if (const auto compute = std::ranges::find(rows, "compute", stage_of); compute != rows.end()) {
+    reading.throttle = cell(*compute, "throttled");
+    reading.core_mhz = number_in(*compute, "core_mhz");
+  }
+  return reading;
 }
 
 }  // namespace triptych

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "algorithms/text.hpp"
 #include "harness/results/rows.hpp"
@@ -61,6 +62,27 @@ void ResultTable::erase_if(const std::function<bool(const Row&)>& is_such) {
   for (std::vector<Row>& rows : std::exchange(cases_, {})) {
     if (!is_such(rows.front())) put(std::move(rows));
   }
+}
+
+void ResultTable::move_to_end(const std::vector<Row>& identities) {
+  std::vector<std::size_t> ranks(cases_.size());
+  for (std::size_t rank = 0; rank < identities.size(); ++rank) {
+    const auto found = positions_.find(case_key(identities[rank], columns_));
+    if (found != positions_.end()) ranks[found->second] = rank + 1;
+  }
+  std::vector<std::size_t> order(cases_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t position) { return ranks[position]; });
+
+  auto old_cases = std::exchange(cases_, {});
+  auto old_texts = std::exchange(texts_, {});
+  std::vector<std::size_t> new_positions(order.size());
+  for (const std::size_t position : order) {
+    new_positions[position] = cases_.size();
+    cases_.push_back(std::move(old_cases[position]));
+    texts_.push_back(std::move(old_texts[position]));
+  }
+  for (auto& [key, position] : positions_) position = new_positions[position];
 }
 
 std::vector<Row> ResultTable::rows() const {

@@ -27,6 +27,8 @@ class ResultTable {
   void put(std::vector<Row> rows);
   // Removes the cases whose first rows are such.
   void erase_if(const std::function<bool(const Row&)>& is_such);
+  // Moves these cases to the end, in this order. Any that is not here is passed over.
+  void move_to_end(const std::vector<Row>& identities);
   [[nodiscard]] std::vector<Row> rows() const;
   // As CSV.
   [[nodiscard]] std::string text() const;

@@ -1,6 +1,6 @@
 #include "harness/results/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -24,6 +24,21 @@ void add_use_of_device(const Measurement& measurement, const std::string& stage,
   }
 }
 
+void add_timing(const Timing& timing, Row& row) {
+  row["median_ms"] = six_digits(timing.median_ms);
+  row["spread_ms"] = timing.samples > 1 ? six_digits(timing.spread_ms) : "";
+  row["samples"] = std::to_string(timing.samples);
+  if (timing.interval) {
+    row["ci_low_ms"] = six_digits(timing.interval->low);
+    row["ci_high_ms"] = six_digits(timing.interval->high);
+  }
+  std::vector<std::string> rounds;
+  for (const std::vector<double>& round : timing.rounds) {
+    rounds.push_back(fmt::format("{:.6g}", fmt::join(round, " ")));
+  }
+  row[kSamplesColumn] = join(rounds, " | ");
+}
+
 }  // namespace
 
 std::vector<std::string> result_columns(const Algorithm& algorithm) {
@@ -36,7 +51,8 @@ std::vector<std::string> result_columns(const Algorithm& algorithm) {
                   "throughput", "throughput_unit", "note", kFitted});
   columns.insert(columns.end(), algorithm.quality_figures.begin(), algorithm.quality_figures.end());
   for (const Resource resource : kKernelResources) columns.emplace_back(names_of(resource).key);
-  columns.insert(columns.end(), {"registers", "occupancy", "core_mhz", "memory_mhz", "throttled"});
+  columns.insert(columns.end(), {"registers", "occupancy", "core_mhz", "memory_mhz", "throttled",
+                                 "ci_low_ms", "ci_high_ms", kSamplesColumn});
   return columns;
 }
 
@@ -78,6 +94,16 @@ bool is_extrapolated(const Row& row) {
   return to_lower(cell(row, "extrapolated")) == "true";
 }
 
+Rounds rounds_in(const Row& row) {
+  Rounds rounds;
+  for (const std::string& round : split(cell(row, kSamplesColumn), '|')) {
+    const std::vector<std::string> words = split_words(round);
+    if (words.empty()) continue;
+    std::ranges::transform(words, std::back_inserter(rounds.emplace_back()), parse_number);
+  }
+  return rounds;
+}
+
 std::string six_digits(double number) {
   return std::isfinite(number) ? fmt::format("{:.6g}", number) : "";
 }
@@ -101,12 +127,9 @@ std::vector<Row> result_rows(const Row& identity, const Algorithm& algorithm,
 
   std::vector<Row> rows;
   for (const std::string& stage : measurement.stage_names()) {
-    const Timing& timing = measurement.stages.at(stage);
     Row& row = rows.emplace_back(shared);
     row["stage"] = stage;
-    row["median_ms"] = six_digits(timing.median_ms);
-    row["spread_ms"] = timing.samples > 1 ? six_digits(timing.spread_ms) : "";
-    row["samples"] = std::to_string(timing.samples);
+    add_timing(measurement.stages.at(stage), row);
     if (stage == "compute" || stage == "total") {
       row["throughput"] = six_digits(measurement.throughput(stage));
       row["throughput_unit"] = algorithm.work_unit + "/s";

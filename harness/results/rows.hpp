@@ -10,6 +10,9 @@
 
 namespace triptych {
 
+// Every sample, with a space between those of a round and " | " between rounds.
+inline constexpr const char* kSamplesColumn = "samples_ms";
+
 std::vector<std::string> result_columns(const Algorithm& algorithm);
 
 // The cells that tell a case from any other. `resolved` are its problem's settings.
@@ -25,6 +28,8 @@ Settings settings_in(const Row& row, const std::vector<Parameter>& parameters);
 std::string label_of(const Row& row);
 // In any case of letters, since a spreadsheet saves TRUE.
 bool is_extrapolated(const Row& row);
+// None for a row without samples.
+Rounds rounds_in(const Row& row);
 // Empty unless it is finite.
 std::string six_digits(double number);
 void add_footprint(const Footprint& footprint, Row& row);

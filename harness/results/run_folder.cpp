@@ -76,6 +76,10 @@ RunFolder::RunFolder(Path folder, Manifest manifest, Purpose purpose)
     if (stored.inputs.emplace(path, print).first->second == print) continue;
     throw refusal(path + " has changed since its run began");
   }
+  for (const auto& [backend, device] : manifest_.machine.devices) {
+    int& power_w = stored.machine.devices[backend].limits.power_w;
+    power_w = std::min(power_w, device.limits.power_w);
+  }
   stored.unfinished = true;
   manifest_ = std::move(stored);
 }

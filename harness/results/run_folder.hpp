@@ -36,6 +36,7 @@ class RunFolder {
 
   [[nodiscard]] const Path& path() const { return folder_; }
   [[nodiscard]] const Shard& shard() const { return manifest_.shard; }
+  [[nodiscard]] std::size_t table_count() const { return manifest_.tables.size(); }
   MachineRecord& machine() { return manifest_.machine; }
 
   // Returns the rows that it has already. Throws `bad_input` if they are not of this kind.

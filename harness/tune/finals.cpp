@@ -1,7 +1,6 @@
 #include "harness/tune/finals.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -13,10 +12,9 @@ namespace {
 constexpr double kLeastGain = 0.005;
 constexpr double kSmallGain = 0.05;
 
-// Student's t for a two-sided 99 % interval, from kLeastRounds on. That is strict enough for the
-// best of several finalists.
-constexpr std::array kStudent{9.92, 5.84, 4.60, 4.03, 3.71, 3.50, 3.36, 3.25, 3.17, 3.11};
-constexpr int kMostRounds = kLeastRounds + static_cast<int>(kStudent.size()) - 1;
+// Strict enough for the best of several finalists.
+constexpr double kFinalsConfidence = 0.99;
+constexpr int kMostRounds = 12;
 
 struct Contestant {
   Settings knobs;
@@ -35,10 +33,10 @@ Lead lead_of(const Contestant& finalist, const Contestant& usual) {
   for (const double log : logs) squares += std::pow(log - mean, 2);
   const double standard_error = std::sqrt(squares / (rounds - 1) / rounds);
   return {.knobs = finalist.knobs,
-          .ms = summarize(finalist.ms).median_ms,
-          .default_ms = summarize(usual.ms).median_ms,
+          .ms = median_of(finalist.ms),
+          .default_ms = median_of(usual.ms),
           .gain = std::expm1(mean),
-          .uncertainty = std::exp(mean) * kStudent.at(rounds - kLeastRounds) * standard_error,
+          .uncertainty = std::exp(mean) * student_t(kFinalsConfidence, rounds - 1) * standard_error,
           .rounds = rounds};
 }
 

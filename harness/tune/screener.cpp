@@ -7,8 +7,8 @@
 namespace triptych {
 namespace {
 
-constexpr double kLongRunSeconds = 1;  // Warming up hardly shows in a run this long,
-constexpr double kWarmUpMs = 100;      // and adds no more than this to a shorter one.
+constexpr double kLongRunSeconds = Effort::kLongRunSeconds;
+constexpr double kWarmUpMs = 100;  // the most that warming up adds to a run
 constexpr std::size_t kEnoughSamples = 3;
 constexpr std::size_t kMostSamples = 30;
 constexpr double kLeastSeconds = 0.02;
@@ -19,20 +19,28 @@ bool first_run_tells(const Run& first, double hopeless_ms) {
          first.times.at("compute").ms() > 2 * hopeless_ms + kWarmUpMs;
 }
 
-bool has_enough(const Sampler& sampler, const std::string& stage, double hopeless_ms) {
-  const std::vector<double> samples = sampler.samples_ms(stage);
-  const double seconds = sampler.seconds() - sampler.first().seconds;
-  if (samples.empty() || samples.size() >= kMostSamples || seconds >= kMostSeconds) return true;
+bool has_enough(const std::vector<double>& samples_ms, double seconds, double hopeless_ms) {
+  if (samples_ms.empty() || samples_ms.size() >= kMostSamples || seconds >= kMostSeconds)
+    return true;
   if (seconds < kLeastSeconds) return false;
-  return samples.size() >= kEnoughSamples || std::ranges::min(samples) > hopeless_ms;
+  return samples_ms.size() >= kEnoughSamples || std::ranges::min(samples_ms) > hopeless_ms;
 }
 
-void sample_briefly(Sampler& sampler, const std::string& stage, double hopeless_ms) {
+// A look at one of the algorithm's own stages takes one sample of the whole as well.
+void sample_briefly(Trial& trial, RunLog& log, const std::string& stage, double hopeless_ms) {
   const bool whole = stage == "compute";
-  if (whole && first_run_tells(sampler.first(), hopeless_ms)) return;
-  while (sampler.is_right()) {
-    whole ? sampler.sample() : sampler.sample_parts();
-    if (has_enough(sampler, stage, hopeless_ms)) return;
+  const Run first = trial.run();
+  const bool tells = whole && first_run_tells(first, hopeless_ms);
+  log.start_round();
+  tells ? log.add_sample(first) : log.add_warm_up(first);
+  if (tells) return;
+  if (!whole && log.is_right()) log.add_sample(trial.run());
+
+  const double earlier_seconds = log.seconds();
+  while (log.is_right()) {
+    log.start_round();
+    log.add_sample(whole ? trial.run() : trial.run_in_parts());
+    if (has_enough(log.samples_ms(stage), log.seconds() - earlier_seconds, hopeless_ms)) return;
   }
 }
 
@@ -44,9 +52,9 @@ Attempt Screener::look(const Settings& knobs, const std::string& stage, double h
   Case subject = usual_;
   subject.knobs = knobs;
   double run_seconds = 0;
-  const Measurement measurement = measurer_.measure_by(subject, [&](Sampler& sampler) {
-    sample_briefly(sampler, stage, hopeless_ms);
-    run_seconds = sampler.last().seconds;
+  const Measurement measurement = measurer_.measure_by(subject, [&](Trial& trial, RunLog& log) {
+    sample_briefly(trial, log, stage, hopeless_ms);
+    run_seconds = log.last().seconds;
   });
   lost_device_ = measurement.device_lost;
 

@@ -16,9 +16,11 @@ constexpr double kWorthWarmingSeconds = 0.5;
 std::optional<StageTime> total_time(const Case& subject, Measurer& measurer) {
   std::optional<StageTime> total;
   try {
-    measurer.measure_by(subject, [&](Sampler& sampler) {
-      if (sampler.is_right() && sampler.seconds() < kWorthWarmingSeconds) sampler.sample();
-      total = sampler.last().times.at("total");
+    measurer.measure_by(subject, [&](Trial& trial, RunLog& log) {
+      log.start_round();
+      log.add_sample(trial.run());
+      if (log.is_right() && log.seconds() < kWorthWarmingSeconds) log.add_sample(trial.run());
+      total = log.last().times.at("total");
     });
   } catch (const Error&) {
     return std::nullopt;

@@ -33,7 +33,7 @@ std::vector<std::string> winner_columns(const Algorithm& algorithm) {
   columns.insert(columns.end(),
                  {"fixed", "status", "verdict", "winner", "median_ms", "default", "default_ms",
                   "finalist", "gain_percent", "uncertainty_percent", "rounds", "registers",
-                  "occupancy", "tried", "candidates", "seconds", "note"});
+                  "occupancy", "tried", "candidates", "seconds", "note", "throttled"});
   return columns;
 }
 
@@ -54,6 +54,7 @@ Row winner_row(const Row& identity, const TuningTask& task, const Tuning& tuning
   row["note"] = join(tuning.notes, "; ");
   row["winner"] = to_string(tuning.winner());
   row["median_ms"] = row["default_ms"] = six_digits(measurement.stages.at("compute").median_ms);
+  if (measurement.clocks) row["throttled"] = measurement.clocks->reasons();
   if (tuning.lead) add_lead(*tuning.lead, row);
   if (measurement.footprints.contains("compute")) {
     add_footprint(measurement.footprints.at("compute"), row);

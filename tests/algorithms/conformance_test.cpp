@@ -27,7 +27,7 @@ TEST_P(Conformance, MatchesTheReference) {
     GTEST_SKIP() << measurer.devices().why_not(variant.backend);
   }
   for (const Case& subject : conformance_cases(*GetParam().algorithm, variant)) {
-    const Measurement measurement = measurer.measure(subject, {});
+    const Measurement measurement = measurer.check(subject);
     EXPECT_EQ(to_string(measurement.status), "ok") << describe(subject) << ": " << measurement.note;
   }
 }

@@ -1,5 +1,7 @@
 #include "algorithms/stage_clock.hpp"
 
+#include <thread>
+
 #include "tests/support/manual_device.hpp"
 #include "tests/support/support.hpp"
 
@@ -28,6 +30,15 @@ TEST(StageClock, AddsUpBatchesAndCountsRepackingAsComputing) {
   EXPECT_EQ(times.at("compute").ms(), 22);
   EXPECT_EQ(times.at("download").ms(), 5);
   EXPECT_FALSE(times.contains("repack"));
+}
+
+TEST(StageClock, TakesLateSetUpOutOfTheStages) {
+  const auto device = open_device(Backend::cpu);
+  StageClock clock(*device, {.time_parts = true});
+  const auto nap = [] { std::this_thread::sleep_for(std::chrono::milliseconds(200)); };
+  clock.compute([&] { clock.part("repack", [&] { device->set_up_late(nap); }); });
+  EXPECT_GE(clock.late_setup_ms(), 200);
+  for (const auto& [stage, time] : clock.finish()) EXPECT_LT(time.ms(), 100) << stage;
 }
 
 TEST(StageClock, LosesNothingOfALongSequence) {

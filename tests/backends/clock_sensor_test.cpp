@@ -8,7 +8,7 @@ namespace {
 constexpr const char* kUuid = "00112233445566778899aabbccddeeff";
 
 std::optional<Clocks> read_fake(const std::string& uuid) {
-  return ClockSensor(uuid, program_path("libtriptych_fake_nvml.so").c_str()).read();
+  return ClockSensor(uuid, program_path("libtriptych_fake_driver.so").c_str()).read();
 }
 
 TEST(ClockSensor, ReadsTheClocksAndWhatHoldsThemDown) {
@@ -16,6 +16,15 @@ TEST(ClockSensor, ReadsTheClocksAndWhatHoldsThemDown) {
   EXPECT_EQ(clocks.core_mhz, 1410);
   EXPECT_EQ(clocks.memory_mhz, 2619);
   EXPECT_THAT(clocks.throttles, ElementsAre("heat", "power"));
+}
+
+TEST(ClockSensor, ReadsThePowerLimitInForce) {
+  const GpuLimits limits =
+      ClockSensor(kUuid, program_path("libtriptych_fake_driver.so").c_str()).limits();
+  EXPECT_EQ(limits.power_w, 200);
+  EXPECT_EQ(limits.default_power_w, 700);
+  EXPECT_EQ(limits.core_mhz, 1980);
+  EXPECT_EQ(ClockSensor(kUuid, "no-such-library.so").limits().power_w, 0);
 }
 
 TEST(ClockSensor, SaysNothingWhereTheDriverDoesNot) {

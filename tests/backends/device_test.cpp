@@ -1,8 +1,9 @@
 #include "backends/device.hpp"
 
 #include "backends/gl/buffer.hpp"
+#include "backends/gl/filler.hpp"
 #include "backends/gl/program.hpp"
-#include "harness/measure/device_pool.hpp"
+#include "harness/measure/measurer.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -74,9 +75,47 @@ TEST_F(OpenGl, BuffersLargerThanTheStagingBufferComeBackWhole) {
 TEST_F(OpenGl, KnowsWhichTexturesItsDriverWouldRefuse) {
   EXPECT_TRUE(gl::Texture::may_have_pairs(device(), {64, 64, 64}));
   EXPECT_FALSE(gl::Texture::may_have_pairs(device(), {1, 1, 1 << 20}));
-  if (!device().info().software) return;
+}
+
+TEST_F(OpenGl, KnowsHowLargeATextureSoftwareTakes) {
+  if (!device().info().software) GTEST_SKIP() << "gl runs on a GPU";
   EXPECT_TRUE(gl::Texture::may_have_pairs(device(), {450, 450, 450}));
   EXPECT_FALSE(gl::Texture::may_have_pairs(device(), {2048, 2048, 2048}));
+}
+
+TEST_F(OpenGl, LeavesItsDriverAMargin) {
+  device().limit_memory(0);
+  const std::int64_t beyond_the_plan = device().memory_left() + 16 * kMebibyte;
+  EXPECT_EQ(error_of([&] { const auto more = device().reserve(beyond_the_plan, "it"); }),
+            "no error");
+}
+
+TEST_F(OpenGl, ASoftwareRendererIsNamedOnTheTerminal) {
+  const std::string said = triptych("run increment --size 8 --backend gl").complaints;
+  EXPECT_EQ(said.find("software renderer") != std::string::npos, device().info().software);
+}
+
+TEST_F(OpenGl, AProgramsFirstUseIsSetUpAndLaterOnesAreNot) {
+  const gl::Texture texture(device(), gl::Texture::Shape::layers, {3, 1, 2}, 1, "a test");
+  const gl::Filler filler(device(), texture);
+  const double before_ms = device().late_setup_ms();
+  filler.zero(texture);
+  const double after_ms = device().late_setup_ms();
+  EXPECT_GT(after_ms, before_ms);
+  filler.zero(texture);
+  EXPECT_EQ(device().late_setup_ms(), after_ms);
+}
+
+TEST_F(OpenGl, AResetIsALostDevice) {
+  GLint on_reset = 0;
+  glGetIntegerv(GL_RESET_NOTIFICATION_STRATEGY, &on_reset);
+  EXPECT_EQ(on_reset, GL_LOSE_CONTEXT_ON_RESET);
+
+  const auto after_a_reset = []() -> GLenum { return GL_INNOCENT_CONTEXT_RESET; };
+  const auto drivers_own = std::exchange(glGetGraphicsResetStatus, after_a_reset);
+  const std::optional<Measurement> fault = catch_fault([&] { device().synchronize(); });
+  glGetGraphicsResetStatus = drivers_own;
+  EXPECT_TRUE(fault.value_or(Measurement{}).device_lost);
 }
 
 TEST_F(OpenGl, RefusesAWorkGroupPastItsLimit) {

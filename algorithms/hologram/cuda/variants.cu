@@ -45,6 +45,7 @@ class CudaSolver final : public Solver {
  public:
   CudaSolver(cuda::Device& device, const Options& options, const Settings& knobs)
       : Solver(options),
+        device_(device),
         design_(device, options, knobs.extent("block")),
         reweigh_(device, reweigh_traps, kReweighBlock, kIterateStage),
         waves_(device, options.most_traps, "the traps"),
@@ -88,7 +89,8 @@ class CudaSolver final : public Solver {
   void launch(const Step& step, const std::function<void()>& kernels) {
     if constexpr (Design::kInGraphs) {
       if (std::exchange(count_in_graphs_, count()) != count()) graphs_.clear();
-      graphs_.try_emplace(step, kernels).first->second.launch();
+      if (!graphs_.contains(step)) device_.set_up_late([&] { graphs_.emplace(step, kernels); });
+      graphs_.at(step).launch();
     } else {
       kernels();
     }
@@ -122,6 +124,7 @@ class CudaSolver final : public Solver {
     return link_->works();
   }
 
+  cuda::Device& device_;
   Design design_;
   cuda::Kernel<decltype(&reweigh_traps)> reweigh_;
   cuda::Buffer<Wave> waves_;

@@ -114,12 +114,14 @@ TEST_P(Alignment, ANegativeImageDoesNotWin) {
   EXPECT_EQ(match({spots(0)}, {negative, alike}).front().reference, 1);
 }
 
-TEST_P(Alignment, TiesGoToTheStraightMatchAndTheLowestIndex) {
+TEST_P(Alignment, TiesGoToTheLowestIndex) {
   std::vector<Scene> references(40, spots(0));
   references[0] = spots(2);
   EXPECT_EQ(match({spots(0)}, references).front().reference, 1);
+}
 
-  if (GetParam().tolerance > kTolerance) return;  // float16 rounds by more than the margin.
+TEST_P(Alignment, TiesGoToTheStraightMatch) {
+  if (GetParam().tolerance > kTolerance) GTEST_SKIP() << "float16 rounds by more than the margin";
   const Match found = match({spots(0)}, {moved(spots(0), 0, {0, 0}, true), spots(0)}).front();
   EXPECT_EQ(found.reference, 1);
   EXPECT_FALSE(found.pose.mirror);
@@ -151,23 +153,36 @@ TEST_P(Alignment, MisuseIsNamed) {
   EXPECT_THAT(error_of([&] { make({search, 2}); }), HasSubstr("from 1 to 15 rings"));
 }
 
+class Ribosome : public Alignment {
+ protected:
+  void SetUp() override {
+    Alignment::SetUp();
+    if (map_.empty()) GTEST_SKIP() << "TRIPTYCH_DATA has no ribosome";
+  }
+
+  std::map<std::string, double> quality_at(const std::string& snr, const char* particles = "200") {
+    const Algorithm& align = find_algorithm(catalogue(), "align");
+    const Variant& variant = *find_variant(align, GetParam().backend, GetParam().name);
+    const Settings settings{{"map", map_}, {"snr", snr}, {"particle-count", particles}};
+    return measurer().check(make_case(align, variant, settings)).quality;
+  }
+
+ private:
+  Path map_ = real_data("em/clean70SRibosome_vol_65p.mrc").value_or("");
+};
+
 // Software OpenGL takes a fifth of a second for each particle, and so gets few.
-TEST_P(Alignment, TheRibosomeIsFoundAtTheExpectedRates) {
-  const std::optional<Path> map = real_data("em/clean70SRibosome_vol_65p.mrc");
-  if (!map) GTEST_SKIP() << "TRIPTYCH_DATA has no ribosome";
-  const bool slow = device().info().software;
-  const Algorithm& align = find_algorithm(catalogue(), "align");
-  const Variant& variant = *find_variant(align, GetParam().backend, GetParam().name);
-  const auto quality_at = [&](const std::string& snr) {
-    const Settings settings{{"map", *map}, {"snr", snr}, {"particle-count", slow ? "12" : "200"}};
-    return measurer().measure(make_case(align, variant, settings), {}).quality;
-  };
-  const auto clean = quality_at("inf");
+TEST_P(Ribosome, IsFoundInCleanAndNoisyImages) {
+  const char* particles = device().info().software ? "12" : "200";
+  const auto clean = quality_at("inf", particles);
   EXPECT_EQ(clean.at("right_poses"), 1);
   EXPECT_LT(clean.at("angle_error"), 0.015);
+  EXPECT_EQ(quality_at("0.1", particles).at("right_matches"), 1);
+}
+
+TEST_P(Ribosome, IsFoundAtTheExpectedRates) {
+  if (device().info().software) GTEST_SKIP() << "software OpenGL would take minutes";
   const auto noisy = quality_at("0.1");
-  EXPECT_EQ(noisy.at("right_matches"), 1);
-  if (slow) return;
   // Three standard errors of 200 particles.
   EXPECT_GE(noisy.at("right_poses"), 0.98);
   EXPECT_NEAR(noisy.at("angle_error"), 0.45, 0.11);
@@ -178,6 +193,7 @@ TEST_P(Alignment, TheRibosomeIsFoundAtTheExpectedRates) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Alignment, Alignment::all(), Alignment::name_of);
+INSTANTIATE_TEST_SUITE_P(, Ribosome, Ribosome::all(), Ribosome::name_of);
 
 }  // namespace
 }  // namespace triptych::align

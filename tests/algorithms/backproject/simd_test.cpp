@@ -22,7 +22,7 @@ TEST(CpuTunedReconstruction, IsRightInEveryInstructionSet) {
     for (const auto target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
       for (const Case& subject : cases) {
-        EXPECT_EQ(to_string(measurer.measure(subject, {}).status), "ok")
+        EXPECT_EQ(to_string(measurer.check(subject).status), "ok")
             << hwy::TargetName(target) << ": " << describe(subject);
       }
     }

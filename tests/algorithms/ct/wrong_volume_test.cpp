@@ -57,7 +57,7 @@ std::string status_with(const Algorithm& algorithm, const Settings& problem, con
     return std::make_unique<SpoiltJob>(sound.make_job(posed, device, knobs), posed, fault);
   };
   const Case subject = make_case(algorithm, spoilt, parse_settings(algorithm.parameters, problem));
-  return to_string(Measurer().measure(subject, {}).status);
+  return to_string(Measurer().check(subject).status);
 }
 
 TEST(WrongVolume, IsCaughtInSmallAndLargeProblems) {

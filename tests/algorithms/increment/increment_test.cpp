@@ -3,8 +3,7 @@
 #include <numeric>
 
 #include "harness/io/array_file.hpp"
-#include "harness/measure/measurer.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/every_variant.hpp"
 
 namespace triptych {
 namespace {
@@ -20,33 +19,29 @@ class Increment : public InScratchFolder {
   }
 };
 
-TEST_F(Increment, AddsOneToEveryPixelOfAShortLastBatch) {
+using EveryAdder = EveryVariant<Adder>;
+
+TEST_P(EveryAdder, AddsOneToEveryPixelOfAShortLastBatch) {
   std::vector<float> in(37 * 5);
   std::vector<float> expected(in.size());
   std::iota(in.begin(), in.end(), -20.5F);
   std::iota(expected.begin(), expected.end(), -19.5F);
-  DevicePool devices;
-  for (const EngineVariant<Adder>& variant : engine_variants<Adder>()) {
-    if (!devices.has(variant.info.backend)) continue;
-    Device& device = devices.get(variant.info.backend);
-    StageClock clock(device);
-    std::vector<float> out(in.size());
-    make_engine<Adder>(device, variant.info.name, {37, 9})->add_one(in, out, clock);
-    EXPECT_EQ(out, expected) << to_string(variant.info.backend) << " " << variant.info.name;
-  }
+  StageClock clock(device());
+  std::vector<float> out(in.size());
+  make({37, 9})->add_one(in, out, clock);
+  EXPECT_EQ(out, expected);
 }
 
-TEST_F(Increment, KeepsWithinAMemoryLimitSmallerThanTheImage) {
+TEST_P(EveryAdder, KeepsWithinAMemoryLimitSmallerThanTheImage) {
   const Algorithm algorithm = increment::algorithm();
-  Measurer measurer;
-  for (const Variant& variant : algorithm.variants) {
-    if (!measurer.devices().has(variant.backend)) continue;
-    const Settings settings{{"size", "1001x703"}, {"memory-limit", "500000"}};
-    const Measurement measurement = measurer.measure(make_case(algorithm, variant, settings), {});
-    EXPECT_EQ(to_string(measurement.status), "ok") << measurement.note;
-    EXPECT_LE(measurement.peak_bytes, 500000);
-  }
+  const Variant& variant = *find_variant(algorithm, GetParam().backend, GetParam().name);
+  const Settings settings{{"size", "1001x703"}, {"memory-limit", "500000"}};
+  const Measurement measurement = measurer().check(make_case(algorithm, variant, settings));
+  EXPECT_EQ(to_string(measurement.status), "ok") << measurement.note;
+  EXPECT_LE(measurement.peak_bytes, 500000);
 }
+
+INSTANTIATE_TEST_SUITE_P(, EveryAdder, EveryAdder::all(), EveryAdder::name_of);
 
 TEST_F(Increment, TakesAnImageFromAFile) {
   save("in.npy", {.shape = {2, 3}}, {0, 1, 2, -3, 4, 0.5});

@@ -50,12 +50,6 @@ class Registration : public EveryVariant<Registrar> {
       EXPECT_EQ(quality.at("folded"), 0);
     }
   }
-
-  // Without a GPU, these take a minute for a volume.
-  bool is_slow() {
-    return device().info().software ||
-           (GetParam().backend == Backend::cpu && GetParam().name == "plain");
-  }
 };
 
 TEST_P(Registration, FindsAShiftAlongEachAxis) {
@@ -113,22 +107,20 @@ TEST_P(Registration, PlainTimesElevenStagesEvenOnOneLevel) {
 }
 
 TEST_P(Registration, APhotographHasTheExpectedErrors) {
-  expect_errors("cam", "slides", {{"_bias_moving.mha", 0.085}});
-  if (!is_slow())
-    expect_errors("cam", "slides", {{"_moving.mha", 0.058}, {"_contrast_moving.mha", 0.066}});
+  expect_errors(
+      "cam", "slides",
+      {{"_bias_moving.mha", 0.085}, {"_moving.mha", 0.058}, {"_contrast_moving.mha", 0.066}});
 }
 
 TEST_P(Registration, ALungHasTheExpectedErrors) {
-  if (is_slow()) GTEST_SKIP() << "it is slow without a GPU";
+  if (device().info().software) GTEST_SKIP() << "software OpenGL would take minutes";
   // NOLINTNEXTLINE(modernize-use-std-numbers)
   expect_errors("lung", "slides", {{"_moving.mha", 0.578}, {"_bias_moving.mha", 0.607}});
 }
 
 // The errors are those of a separate implementation in NumPy.
 TEST_P(Registration, TheCompactMethodHasTheExpectedErrors) {
-  expect_errors("lung", "compact", {{"_bias_moving.mha", 0.180}});
-  if (is_slow()) return;
-  expect_errors("lung", "compact", {{"_moving.mha", 0.150}});
+  expect_errors("lung", "compact", {{"_bias_moving.mha", 0.180}, {"_moving.mha", 0.150}});
   expect_errors("cam", "compact", {{"_moving.mha", 0.044}, {"_bias_moving.mha", 0.107}});
 }
 

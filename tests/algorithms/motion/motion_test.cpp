@@ -37,7 +37,7 @@ class Filtering : public EveryVariant<Filter> {
   Measurement measure(const Settings& settings) {
     const Algorithm& motion = find_algorithm(catalogue(), "motion");
     const Variant& variant = *find_variant(motion, GetParam().backend, GetParam().name);
-    return measurer().measure(make_case(motion, variant, settings), {});
+    return measurer().check(make_case(motion, variant, settings));
   }
 };
 

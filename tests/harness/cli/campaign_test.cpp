@@ -25,13 +25,14 @@ TEST_F(Campaign, ASweepWritesTidyRows) {
             "block_repack cache memory_limit host_memory rate stage status median_ms spread_ms "
             "samples extrapolated error throughput throughput_unit note fitted phantom_error "
             "memory_gb_s fma_gflop_s bilinear_gfetch_s "
-            "trilinear_gfetch_s registers occupancy core_mhz memory_mhz throttled");
+            "trilinear_gfetch_s registers occupancy core_mhz memory_mhz throttled ci_low_ms "
+            "ci_high_ms samples_ms");
   ASSERT_EQ(csv.rows.size(), 12);
   EXPECT_EQ(cell(csv.rows[0], "stage"), "startup");
   EXPECT_THAT(column("r/raycast.csv", "step"), ElementsAre("0.5", "1"));
   EXPECT_THAT(column("r/raycast.csv", "throughput_unit"), testing::Each("Gsamples/s"));
   EXPECT_THAT(run.output, HasSubstr("| step | cpu plain |"));
-  EXPECT_EQ(read_manifest("r").format_version, 1);
+  EXPECT_EQ(read_manifest("r").format_version, 2);
 }
 
 TEST_F(Campaign, ADryRunListsCasesAndAKnobThatIsLackingMakesNone) {
@@ -115,7 +116,7 @@ algorithm = "raycast"
 published = "theirs.csv"
 linear_axis = "projections"
 series = [{ label = "One", backend = "cpu", variant = "plain", threads = 1 }]
-axes = { size = 8, detector = 16, projections = [2, 2000] }
+axes = { size = 8, detector = 16, projections = [2, 20] }
 tables = [{ rows = "projections", published = true }]
 plots = [{ x = "projections" }]
 )";
@@ -125,17 +126,12 @@ void write_study() {
   write_file("theirs.csv", "card,series,projections,seconds\nOld,One,2,12.5\n");
 }
 
-TEST_F(Campaign, AStudyIsScaledUnlessExact) {
+TEST_F(Campaign, AFullStudyStandsBesideItsPublicationAndKeepsItsScale) {
   write_study();
-  const Finished scaled = triptych("reproduce mine.toml --scale full --budget 0.002 --out r");
-  ASSERT_EQ(scaled.status, 0) << scaled.complaints;
-  EXPECT_THAT(scaled.complaints, HasSubstr("2 cases to measure, in about"));
-  EXPECT_THAT(column("r/mine.csv", "extrapolated"), ElementsAre("false", "true"));
-  EXPECT_THAT(scaled.output, testing::ContainsRegex("12.5 \\([0-9.]+×\\)"));
-
-  write_file("r/mine.csv", replace_all(read_file("r/mine.csv"), "true", "TRUE"));  // as Excel does
-  ASSERT_EQ(triptych("reproduce mine.toml --scale full --budget 0 --exact --out r").status, 0);
-  EXPECT_THAT(column("r/mine.csv", "extrapolated"), ElementsAre("false", "false"));
+  const Finished full = triptych("reproduce mine.toml --scale full --budget 0 --out r");
+  ASSERT_EQ(full.status, 0) << full.complaints;
+  EXPECT_THAT(full.complaints, HasSubstr("2 cases to measure, in about"));
+  EXPECT_THAT(full.output, testing::ContainsRegex("12.5 \\([0-9.]+×\\)"));
   EXPECT_THAT(triptych("reproduce mine.toml --out r").complaints, HasSubstr("at full scale"));
 }
 

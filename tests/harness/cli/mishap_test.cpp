@@ -16,7 +16,7 @@ constexpr const char* kManyCases =
 void expect_many_cases_once_each() {
   std::vector<std::string> sizes;
   for (int side = 100; side <= 129; ++side) sizes.push_back(fmt::format("{0}x{0}", side));
-  EXPECT_EQ(column("r/increment.csv", "size"), sizes);
+  EXPECT_THAT(column("r/increment.csv", "size"), testing::UnorderedElementsAreArray(sizes));
   EXPECT_EQ(read_csv("r/increment.csv").rows.size(), 6 * sizes.size());
 }
 

@@ -166,6 +166,24 @@ TEST_F(CommandLine, BenchWritesValidOutputAndFailsOnAWrongResult) {
   EXPECT_THAT(cell(parse_csv(as_csv.output).rows.at(0), "name"), HasSubstr("raycast/cpu/plain"));
 }
 
+TEST_F(CommandLine, BenchStaysValidAfterACaseWithNoTimeAndWithRepetitions) {
+  const std::string cases =
+      "bench raycast --size 8 --detector 8 --budget 0 --variant refuses,plain "
+      "--benchmark_repetitions=2 --benchmark_out=saved ";
+  const auto expect_valid_csv = [](const std::string& text) {
+    const CsvTable table = parse_csv(text.substr(text.find("name,")));
+    EXPECT_EQ(cell(table.rows.at(0), "error_message"), "unsupported: beyond its limit");
+    EXPECT_GT(number_in(table.rows.at(2), "total_ms"), 0);
+    EXPECT_THAT(text, Not(HasSubstr("nan")));
+  };
+  expect_valid_csv(run_beside("triptych_faulty", cases + "--benchmark_format=csv").output);
+  EXPECT_TRUE(json::accept(read_file("saved")));
+
+  const std::string the_other_way = "--benchmark_format=json --benchmark_out_format=csv";
+  EXPECT_TRUE(json::accept(run_beside("triptych_faulty", cases + the_other_way).output));
+  expect_valid_csv(read_file("saved"));
+}
+
 TEST_F(CommandLine, GlfwIsAnotherWayToAContext) {
   const auto run = run_process({"xvfb-run", "-a", "env", "TRIPTYCH_GL_CONTEXT=glfw",
                                 program_path("triptych"), "verify", "--variant", "fragment"});

@@ -75,28 +75,15 @@ TEST(Measurer, TheProjectionsApproachThePhantomsExactOnes) {
 TEST(Measurer, ScalesACaseOverItsBudgetAndSaysSo) {
   const Settings lengthy = small().with({{"projections", "100000"}});
   const Measurement scaled =
-      measure(catalogue().front(), "plain", lengthy, {0.05, {"projections"}});
+      measure(catalogue().front(), "plain", lengthy, {0.05, 0, {"projections"}, 0.05});
   EXPECT_TRUE(scaled.extrapolated);
   EXPECT_THAT(scaled.note, HasSubstr("scaled from"));
   EXPECT_TRUE(scaled.quality.empty());
   EXPECT_GT(scaled.stages.at("total").median_ms, 50);
 
   const Settings brief = small().with({{"projections", "8"}});
-  EXPECT_FALSE(measure(catalogue().front(), "plain", brief, {60, {"projections"}}).extrapolated);
-}
-
-TEST(Statistics, TheMedianAndSpreadIgnoreAnOutlier) {
-  const Timing timing = summarize({3, 1, 1000, 2, 4});
-  EXPECT_EQ(timing.median_ms, 3);
-  EXPECT_EQ(timing.spread_ms, 2);
-  EXPECT_EQ(timing.samples, 5);
-}
-
-TEST(Statistics, SteadinessTakesEnoughSamplesThatAgree) {
-  EXPECT_TRUE(is_steady({100, 101, 100}));
-  EXPECT_FALSE(is_steady({100, 100}));
-  EXPECT_FALSE(is_steady({100, 140, 120}));
-  EXPECT_FALSE(is_steady({1, 1, 1}));
+  EXPECT_FALSE(
+      measure(catalogue().front(), "plain", brief, {1, 0, {"projections"}, 60}).extrapolated);
 }
 
 }  // namespace

@@ -9,16 +9,20 @@ import numpy as np
 
 from harness.peers.contest import Problem, Rival, relative_error
 from harness.peers.problems import alignment, ct, holograms, mri, registration
-from harness.peers.referee import judge, time_rival
+from harness.peers.referee import Entrant, play_rounds, time_rival
 from harness.peers.rows import PeerTable, Row
 
 TRUTH = np.ones((2, 3))
 PROBLEM = Problem("a", "ones", {}, {}, "RMS", lambda found: relative_error(found, TRUTH), 0.01)
 
 
-def row_of(solve, own_ms=None, peer="peer"):
+def entrant_of(solve, own_ms=None, peer="peer"):
     blank = Row(peer, "a", "ones", "program", "", "cpu", "total", "RMS", 0.01)
-    return judge(blank, PROBLEM, partial(time_rival, Rival("r", solve, own_ms=own_ms), 0.001))
+    return Entrant(blank, partial(time_rival, Rival("r", solve, own_ms=own_ms), 0))
+
+
+def row_of(solve, own_ms=None, peer="peer"):
+    return play_rounds([entrant_of(solve, own_ms, peer)], PROBLEM)[0]
 
 
 class Referee(unittest.TestCase):
@@ -26,6 +30,22 @@ class Referee(unittest.TestCase):
         times = iter([900, 5])
         row = row_of(lambda: TRUTH, own_ms=lambda _: next(times, 5))
         self.assertEqual((row.status, row.median_ms, row.spread_ms, row.error), ("ok", 5, 0, 0))
+
+    def test_a_long_run_gets_one_sample_and_that_is_not_its_first(self):
+        times = iter([90_000, 30_000])
+        row = row_of(lambda: TRUTH, own_ms=lambda _: next(times))
+        self.assertEqual((row.median_ms, row.samples), (30_000, 1))
+
+    def test_programs_take_turns(self):
+        calls = []
+
+        def solve(name):
+            calls.append(name)
+            return TRUTH
+
+        rows = play_rounds([entrant_of(partial(solve, name)) for name in "ab"], PROBLEM)
+        self.assertEqual("".join(calls), "aabb" * 3)
+        self.assertEqual([row.samples_ms.count("|") for row in rows], [2, 2])
 
     def test_a_wrong_answer_gets_no_time(self):
         for answer in (1.02 * TRUTH, 0 * TRUTH, np.nan * TRUTH):

@@ -1,6 +1,7 @@
 #include "harness/report/comparison.hpp"
 
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "algorithms/text.hpp"
 #include "harness/results/run_folder.hpp"
@@ -16,7 +17,7 @@ Reading took(double ms, double spread_ms = 0, double samples = 10) {
 }
 
 std::string verdict(const Reading& before, const Reading& after, bool on_cpu = false) {
-  return to_string(weigh_change(before, after, on_cpu).change);
+  return to_string(weigh_change(before, after, {.on_wall_clock = on_cpu}).change);
 }
 
 TEST(Change, MustExceedTheNoise) {
@@ -30,10 +31,52 @@ TEST(Change, MustExceedTheNoise) {
   EXPECT_EQ(verdict(took(100, 15), took(150)), "slower");
 }
 
-TEST(Change, IsUnclearFromOneShortSampleOrAFewMicroseconds) {
-  EXPECT_EQ(verdict(took(10, 0, 1), took(30, 0, 1)), "unclear");
+TEST(Change, ThatIsLargeIsClearFromOneSample) {
+  EXPECT_EQ(verdict(took(10, 0, 1), took(20, 0, 1)), "slower");
+  EXPECT_EQ(verdict(took(10, 0, 1), took(12, 0, 1)), "unclear");
   EXPECT_EQ(verdict(took(2000, 0, 1), took(2200, 0, 1)), "slower");
+  const Circumstances among_many{.on_wall_clock = true, .comparisons = 1000};
+  EXPECT_EQ(weigh_change(took(10, 0, 1), took(20, 0, 1), among_many).change, Change::slower);
+}
+
+TEST(Change, OfAFewMicrosecondsIsUnclear) {
   EXPECT_EQ(verdict(took(0.010), took(0.015)), "unclear");
+  EXPECT_EQ(verdict(took(0.010), took(0.100)), "slower");
+}
+
+TEST(Change, GoesByTheStoredInterval) {
+  Reading noisy = took(130);
+  noisy.interval = {125, 400};
+  EXPECT_EQ(verdict(took(100), noisy), "slower");
+  noisy.interval = {95, 135};
+  EXPECT_EQ(verdict(took(100), noisy), "unclear");
+}
+
+TEST(Change, IsNotFoundInTheNoiseOfManyCases) {
+  constexpr int kCases = 200;
+  std::mt19937 random(1);
+  std::lognormal_distribution<double> noise(0, 0.06);
+  int false_alarms = 0;
+  for (int comparison = 0; comparison < 20; ++comparison) {
+    std::vector<double> ratios(kCases);
+    for (double& ratio : ratios) ratio = noise(random);
+    const Circumstances circumstances{true, kCases, scatter_of(ratios)};
+    const Reading worst = took(100 * std::ranges::max(ratios));
+    if (weigh_change(took(100), worst, circumstances).change == Change::slower) ++false_alarms;
+  }
+  EXPECT_LE(false_alarms, 1);
+}
+
+TEST(Change, IsPutDownToThrottlingAsFarAsTheClocksExplainIt) {
+  Reading before = took(49);
+  before.core_mhz = 1980;
+  Reading after = took(71);
+  after.core_mhz = 705;
+  after.throttle = "power";
+  EXPECT_EQ(verdict(before, after), "unclear");
+  EXPECT_EQ(weigh_change(before, after, {}).cause, "new was throttled by power, to 705 MHz");
+  after.core_mhz = 1965;
+  EXPECT_EQ(verdict(before, after), "slower");
 }
 
 TEST(Change, OfStatusIsNamed) {
@@ -77,6 +120,26 @@ TEST_F(Compare, FailsOnlyPastTheGivenPercentage) {
   EXPECT_EQ(triptych("compare old new --fail-above 15").status, 0);
   edit("new", "3x3", {{"status", "wrong"}});
   EXPECT_EQ(triptych("compare old new --fail-above 15").status, 1);
+}
+
+TEST_F(Compare, NamesTheRemedyWhereItCannotTell) {
+  edit("new", "1x1", {{"median_ms", "120"}, {"ci_low_ms", "90"}, {"ci_high_ms", "150"}});
+  const Finished run = triptych("compare old new --fail-above 5");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.complaints,
+              AllOf(HasSubstr("for 1 time, this cannot tell"), HasSubstr("--builds")));
+}
+
+TEST_F(Compare, ThrottledTimesAreMarkedAndThePowerLimitIsShown) {
+  edit("new", "2x2", {{"throttled", "power"}, {"core_mhz", "705"}});
+  Manifest manifest = read_manifest("new");
+  manifest.machine.devices.at("cpu").limits = {200, 700, 1980};
+  write_manifest("new", manifest);
+  for (const char* command : {"compare old new", "report new"}) {
+    EXPECT_THAT(triptych(command).output,
+                AllOf(testing::ContainsRegex("100( ms)?‡"), HasSubstr("capped at 200 W of 700 W")));
+  }
+  EXPECT_THAT(read_file("new/figures/increment-size.gp"), HasSubstr("‡ Throttled."));
 }
 
 TEST_F(Compare, ARunThatWasCutOffDoesNotPass) {

@@ -8,7 +8,7 @@
 namespace triptych {
 namespace {
 
-constexpr const char* kStudy = R"(
+constexpr const char* kRatesStudy = R"(
 algorithm = "fdk"
 published_stage = "back-project"
 series = [{ label = "C", backend = "cpu", variant = "plain" },
@@ -29,14 +29,15 @@ at_least = 0.6
 class Rates : public testing::Test {
  protected:
   Rates() {
-    findings.study = parse_study({.name = "s", .text = kStudy}, "full", catalogue());
+    findings.study = parse_study({.name = "s", .text = kRatesStudy}, "full", catalogue());
     findings.published =
         Published("card,series,stage,projections,seconds\nOld,C,,8,4\nOld,C,upload,8,3\n",
                   *findings.study.algorithm);
     findings.runs[0].machine.devices["cpu"].traits = {{"memory_gb_s", 100}};
     const auto row = [](const char* stage, const char* ms) {
-      return Row{{"stage", stage},    {"status", "ok"},          {"median_ms", ms},
-                 {"throughput", "8"}, {"phantom_error", "0.25"}, {"memory_gb_s", "70"}};
+      return Row{{"stage", stage},     {"status", "ok"}, {"median_ms", ms},
+                 {"throughput", "8"},  {"samples", "9"}, {"phantom_error", "0.25"},
+                 {"memory_gb_s", "70"}};
     };
     findings.runs[0].rows["projections=8 series=C size=1000x1000x1000"] = {
         row("upload", "100"), row("compute", "1000"), row("back-project", "500")};

@@ -14,7 +14,9 @@ algorithm = "raycast"
 linear_axis = "projections"
 series = [{ label = "C", backend = "cuda", variant = "plain" },
           { label = "F", backend = "gl", variant = "fragment" },
-          { label = "G", backend = "gl", variant = "plain" }]
+          { label = "G", backend = "gl", variant = "plain" },
+          { label = "P", backend = "cpu", variant = "plain", threads = 1 },
+          { label = "T", backend = "cpu", variant = "tuned" }]
 axes = { projections = [1, 10] }
 tables = [{ title = "T", rows = "projections", published = true }]
 plots = [{ x = "projections" }, { name = "bars", x = "projections", style = "bars" }]
@@ -29,13 +31,18 @@ time_of = { projections = 10 }
 over = { projections = 1 }
 where = { series = "C" }
 at_least = 5
+[[claims]]
+text = "C is 50 times as fast as the processor."
+time_of = { series = "P" }
+over = { series = "C" }
+at_least = 50
 )";
 
 class Reporting : public InScratchFolder {
  protected:
   Reporting() {
     findings.study = parse_study({.name = "s", .text = kStudy}, "full", catalogue());
-    machine.devices = {{"cuda", {}}, {"gl", {}}};
+    machine.devices = {{"cuda", {}}, {"gl", {}}, {"cpu", {}}};
     for (const char* series : {"C", "F", "G"}) set_times(series, "100", "1000");
   }
 
@@ -47,8 +54,10 @@ class Reporting : public InScratchFolder {
   }
 
   void set_times(const std::string& series, const std::string& one, const std::string& ten) {
-    row(series, "1") = {{"stage", "compute"}, {"status", "ok"}, {"median_ms", one}};
-    row(series, "10") = {{"stage", "compute"}, {"status", "ok"}, {"median_ms", ten}};
+    row(series, "1") = {
+        {"stage", "compute"}, {"status", "ok"}, {"median_ms", one}, {"samples", "9"}};
+    row(series, "10") = {
+        {"stage", "compute"}, {"status", "ok"}, {"median_ms", ten}, {"samples", "9"}};
   }
 
   std::vector<std::string> verdicts(int claim = 0) {
@@ -112,6 +121,35 @@ TEST_F(Reporting, ACardWithSlowFragmentShadersGetsASecondVerdict) {
   EXPECT_EQ(verdicts(1).size(), 1);
 }
 
+TEST_F(Reporting, AGpusLeadIsAlsoJudgedAgainstTheBestCpuCode) {
+  set_times("P", "9000", "90000");
+  set_times("T", "300", "3000");
+  EXPECT_THAT(verdicts(2),
+              ElementsAre(StartsWith("holds: the ratio of compute time is 90.0"),
+                          StartsWith("does not hold: the ratio of compute time is 3.00")));
+}
+
+TEST_F(Reporting, AStageThatTunedCodeHasFusedTakesAtMostAllItsTime) {
+  findings.study.claims.at(2).stage = "repack";
+  const auto verdict_with = [&](const char* tuned_ms) {
+    set_times("T", tuned_ms, tuned_ms);
+    for (const char* projections : {"1", "10"}) row("C", projections)["stage"] = "repack";
+    return verdicts(2).at(1);
+  };
+  EXPECT_THAT(verdict_with("300"), AllOf(StartsWith("does not hold"), HasSubstr("no repack time")));
+  EXPECT_THAT(verdict_with("900000"), StartsWith("cannot tell"));
+}
+
+TEST_F(Reporting, ThrottlingIsNamedWhereItCouldExplainAVerdict) {
+  machine.devices["gl"].limits.core_mhz = 1980;
+  set_times("F", "100", "2000");
+  row("F", "10").insert({{"throttled", "power"}, {"core_mhz", "705"}});
+  EXPECT_THAT(verdicts(), ElementsAre(AllOf(StartsWith("cannot tell"), HasSubstr("2.00‡"),
+                                            HasSubstr("F was throttled by power, to 705 MHz"))));
+  row("F", "10")["core_mhz"] = "1900";
+  EXPECT_THAT(verdicts(), ElementsAre(AllOf(StartsWith("does not hold"), HasSubstr("2.00‡"))));
+}
+
 TEST_F(Reporting, ATableSetsMeasuredBesidePublished) {
   findings.study.published_stage = "compute";
   findings.published =
@@ -143,8 +181,8 @@ TEST_F(Reporting, AFigureHasItsDataErrorBarsAndOneColourForEachBackend) {
   row("G", "10")["spread_ms"] = "80";
   const Drawing drawing = to_drawing(make_figure(findings, findings.study.plots.front()));
   EXPECT_THAT(format_csv(drawing.data),
-              HasSubstr(",G,gl,projections,10,compute time (ms),1000,80,false,false\n"));
-  EXPECT_THAT(drawing.script, AllOf(HasSubstr("10 1000 40 0\n"), HasSubstr("yerrorbars")));
+              HasSubstr(",G,gl,projections,10,compute time (ms),1000,80,false,false,false\n"));
+  EXPECT_THAT(drawing.script, AllOf(HasSubstr("10 1000 40 0 0\n"), HasSubstr("yerrorbars")));
   for (const char* curve :
        {"linetype 2 [^\n]*title 'C'", "linetype 3 [^\n]*title 'F'", "linetype 3 [^\n]*title 'G'"}) {
     EXPECT_THAT(drawing.script, testing::ContainsRegex(curve));

@@ -1,6 +1,7 @@
 // What earlier versions stored must open whole in this one. The files under tests/stored are never
 // written again: a new format gets a folder of its own.
 #include "harness/io/csv.hpp"
+#include "harness/results/rows.hpp"
 #include "harness/tune/cache.hpp"
 #include "tests/support/support.hpp"
 
@@ -48,6 +49,22 @@ TEST_F(Stored, ARunOfFormat1KeepsItsStudiesSweepTuningAndCeilings) {
                           R"(memory +\| GB/s +\| +15.4)", R"(commit +\| 95af9552bf)"}) {
     EXPECT_THAT(report, ContainsRegex(row));
   }
+}
+
+TEST_F(Stored, ARunOfFormat2KeepsItsSamplesAndComparesWithOneOfFormat1) {
+  const Path run = in_sources("tests/stored/format-2/run");
+  EXPECT_THAT(report_of("tests/stored/format-2/run"),
+              AllOf(ContainsRegex(R"(the GPU against the CPU +\| +4 \|)"),
+                    ContainsRegex(R"(A sweep of fdk +\| +4 \|)")));
+  for (const Row& row : read_csv(run / "fdk.csv").rows) {
+    const Timing timing = summarize_rounds(rounds_in(row));
+    EXPECT_EQ(timing.samples, number_in(row, "samples"));
+    EXPECT_NEAR(timing.median_ms, number_in(row, "median_ms"), 1e-5 * timing.median_ms);
+  }
+  const Finished compared = run_process({program_path("triptych"), "compare",
+                                         in_sources("tests/stored/format-1/run"), run})
+                                .value_or(Finished{});
+  EXPECT_THAT(compared.output, ContainsRegex("cpu tuned +\\| 24x24x24 "));
 }
 
 TEST_F(Stored, ACacheOfFormat1KeepsItsWinner) {

@@ -1,0 +1,40 @@
+// Chooses what to measure again, and how much more thoroughly, while a verdict is open.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "harness/measure/rounds.hpp"
+#include "harness/results/ledger.hpp"
+
+namespace triptych {
+
+// The cases of one open pair. The two lists run in step.
+struct Refinement {
+  std::string claim;
+  std::vector<Ledger::Entry> entries;
+  std::vector<Entrant> entrants;
+  double seconds = 0;  // expected
+};
+
+class Refiner {
+ public:
+  Refiner(const std::vector<Plan>& plans, const Ledger& ledger, const MachineRecord& machine)
+      : plans_(plans), ledger_(ledger), machine_(machine) {}
+
+  // The cheapest that can still gain anything, if that takes no longer than `seconds`. A case that
+  // is offered again gets more than it did before.
+  std::optional<Refinement> next(double seconds);
+
+ private:
+  void add_refinements(const Plan& plan, const Study& study, std::vector<Refinement>& all) const;
+  // Returns whether the case stands to gain.
+  bool add_case(const Ledger::Entry& entry, const std::string& stage, Refinement& refinement) const;
+
+  const std::vector<Plan>& plans_;
+  const Ledger& ledger_;
+  const MachineRecord& machine_;
+  std::map<Row, Effort> efforts_;  // the latest, by identity
+};
+
+}  // namespace triptych

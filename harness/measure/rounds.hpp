@@ -1,0 +1,29 @@
+// Samples cases in interleaved rounds, so that a machine's drift hits them alike.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "harness/measure/deadline.hpp"
+#include "harness/measure/measurer.hpp"
+
+namespace triptych {
+
+struct Entrant {
+  Case subject;
+  Effort effort;
+  Pace expected;
+};
+
+// Each is told the entrant's place in the list. The first may be empty.
+struct RoundEvents {
+  std::function<void(std::size_t entrant, int round)> on_turn;
+  std::function<void(std::size_t entrant, const Measurement&)> on_result;
+};
+
+// Under a deadline, a case gets only the rounds that it must have. One that would not end in time,
+// beside those that have begun, gets no result.
+void sample_in_rounds(Measurer& measurer, const std::vector<Entrant>& entrants,
+                      const Deadline& deadline, const RoundEvents& events);
+
+}  // namespace triptych

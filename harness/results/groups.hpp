@@ -1,0 +1,19 @@
+// Which cases are sampled together, in interleaved rounds.
+#pragma once
+
+#include <vector>
+
+#include "harness/results/ledger.hpp"
+
+namespace triptych {
+
+// Places in the list of pending entries.
+using Group = std::vector<std::size_t>;
+
+// A study's cases share a group if a table or a claim sets them against each other, and the groups
+// that claims need come first. A sweep's cases share one with their neighbours. Groups are no
+// larger than that, since a case is stored only after its last round.
+std::vector<Group> group_rivals(const std::vector<Ledger::Entry>& pending,
+                                const std::vector<Plan>& plans);
+
+}  // namespace triptych
