@@ -34,6 +34,11 @@ class JsonReporter final : public benchmark::JSONReporter {
 // The library ends the line of a case without a time early, and this fills it up.
 class CsvReporter final : public benchmark::CSVReporter {
  public:
+  // The machine's description is no CSV. For a file, the library would write it into the table.
+  bool ReportContext(const Context& context) override {
+    return &GetErrorStream() == &GetOutputStream() || CSVReporter::ReportContext(context);
+  }
+
   void ReportRuns(const BenchRuns& runs) override {
     std::ostream& out = GetOutputStream();
     std::ostringstream lines;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <numeric>
 
@@ -11,10 +10,10 @@
 #include "harness/cli/agenda.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/cli/refiner.hpp"
+#include "harness/cli/restart.hpp"
 #include "harness/cli/storing.hpp"
 #include "harness/io/console.hpp"
 #include "harness/io/fingerprint.hpp"
-#include "harness/io/process.hpp"
 #include "harness/measure/startup.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/results/ledger.hpp"
@@ -24,10 +23,6 @@
 
 namespace triptych {
 namespace {
-
-// Set for the process that takes over after a lost device, so that it does not retry that case.
-// Its value is the seconds that are left, if they are limited.
-constexpr const char* kRestarted = "TRIPTYCH_RESTARTED";
 
 constexpr double kSecondsPerFigure = 0.3;  // of the report
 
@@ -41,15 +36,8 @@ std::string outcome_of(const Case& subject, const Measurement& measurement) {
                      measurement.extrapolated ? ", extrapolated" : "");
 }
 
-bool is_restarted() {
-  return std::getenv(kRestarted) != nullptr;
-}
-
 // When the measuring must end, if the report is to be written by the `deadline`.
 Deadline before_the_report(const Deadline& deadline, const std::vector<Plan>& plans) {
-  if (const char* inherited = std::getenv(kRestarted); inherited != nullptr && deadline.is_set()) {
-    return Deadline(to_number(inherited).value_or(0));
-  }
   constexpr std::size_t kFurtherFigures = 2;  // such as rooflines, for each study
   double seconds = 1;
   for (const Plan& plan : plans) {
@@ -68,7 +56,7 @@ class Campaign {
       : request_(request),
         measurer_(measurer),
         plans_(std::move(plans)),
-        deadline_(before_the_report(deadline, plans_)) {
+        deadline_(inherited_deadline().value_or(before_the_report(deadline, plans_))) {
     if (std::ranges::all_of(plans_, [](const Plan& plan) { return plan.steps.empty(); })) {
       throw bad_input("no case is left to run on these backends and variants");
     }
@@ -93,7 +81,7 @@ class Campaign {
       if (!request_.has("json")) fmt::print("{}\n", describe(entry.step.subject));
     }
     if (request_.has("json")) print_json(json);
-    Agenda agenda(ledger, plans_, measurer_, true);
+    Agenda agenda(ledger, plans_, measurer_, deadline_, true);
     announce(ledger, agenda);
     return kExitDone;
   }
@@ -114,11 +102,13 @@ class Campaign {
     }
     store_in(folder, [&] { save_all(ledger, folder); });
 
+    const std::size_t pending = ledger.pending().size();
     measure_pending(ledger, folder);
     const std::size_t left = ledger.pending().size();
     if (left > 0) {
-      say(fmt::format("The --time-limit leaves {} to measure; the same command goes on with them.",
-                      counted(left, "case")));
+      say(fmt::format("The --time-limit leaves {} to measure; {}.", counted(left, "case"),
+                      left < pending ? "the same command goes on with them"
+                                     : "none fits it, so give a longer one"));
     } else if (deadline_.is_set()) {
       settle_open_verdicts(ledger, folder);
     }
@@ -130,40 +120,48 @@ class Campaign {
  private:
   void measure_pending(Ledger& ledger, const RunFolder& folder) {
     // A probe may be what lost the device.
-    Agenda agenda(ledger, plans_, measurer_, !is_restarted());
+    Agenda agenda(ledger, plans_, measurer_, deadline_, !is_restarted());
     const std::vector<Ledger::Entry>& entries = agenda.entries();
     Progress progress(announce(ledger, agenda));
     for (const Group& group : agenda.groups()) {
       if (deadline_.seconds_left() <= 0) break;
       const std::vector<Entrant> entrants = agenda.entrants(group);
-      if (agenda.lost_device()) restart();
+      if (agenda.lost_device()) restart(request_, deadline_);
       const auto on_turn = [&](std::size_t member, int round) {
         progress.advance(group[member], std::min(1.0, 1.0 * round / Effort::kMinRounds));
         progress.start(describe(entrants[member].subject));
       };
-      const auto on_result = [&](std::size_t member, const Measurement& measurement) {
+      const auto keep = [&](std::size_t member, const Measurement& measurement) {
         store(entries[group[member]], measurement, ledger, folder);
+      };
+      const auto on_result = [&](std::size_t member, const Measurement& measurement) {
+        keep(member, measurement);
         progress.finish(group[member], outcome_of(entrants[member].subject, measurement),
                         measurement.status != Status::ok);
-        if (measurement.device_lost) restart();
+        if (measurement.device_lost) restart(request_, deadline_);
       };
-      sample_in_rounds(measurer_, entrants, deadline_, {on_turn, on_result});
+      sample_in_rounds(measurer_, entrants, deadline_,
+                       {.on_turn = on_turn, .on_interim = keep, .on_result = on_result});
     }
     ledger.put_in_order(entries);
   }
 
   void settle_open_verdicts(Ledger& ledger, RunFolder& folder) {
-    constexpr double kMargin = 1.5;  // for a cost that is only expected
     Refiner refiner(plans_, ledger, folder.machine());
-    while (const auto refinement = refiner.next(deadline_.seconds_left() / kMargin)) {
+    while (const auto refinement = refiner.next(deadline_.seconds_left())) {
       say("Still open: " + refinement->claim);
+      std::size_t stored = 0;
       const auto on_result = [&](std::size_t side, const Measurement& measurement) {
         const Ledger::Entry& entry = refinement->entries[side];
-        store(entry, measurement, ledger, folder);
         say("  " + outcome_of(entry.step.subject, measurement));
-        if (measurement.device_lost) restart();
+        // A longer run may be beyond the device. The time from the shorter one then stands.
+        if (measurement.status == Status::unsupported) return;
+        store(entry, measurement, ledger, folder);
+        ++stored;
+        if (measurement.device_lost) restart(request_, deadline_);
       };
       sample_in_rounds(measurer_, refinement->entrants, deadline_, {.on_result = on_result});
+      if (stored < refinement->entries.size()) refiner.give_up(*refinement);
     }
   }
 
@@ -230,7 +228,7 @@ class Campaign {
                       counted(kept, "case"), own_folder().string()));
     }
     const std::string cases = counted(agenda.entries().size(), "case");
-    const std::optional<std::vector<double>> seconds = agenda.forecast_seconds(deadline_);
+    const std::optional<std::vector<double>> seconds = agenda.forecast_seconds();
     if (!seconds) {
       say(cases + " to measure.");
       return std::vector<double>(agenda.entries().size(), 1);
@@ -249,12 +247,6 @@ class Campaign {
       warn(to_string(backend) + " gets no startup time: " + error.what());
     }
     return entry->second;
-  }
-
-  [[noreturn]] void restart() const {
-    say("The device is lost to this process, so a fresh one goes on.");
-    setenv(kRestarted, format_number(deadline_.seconds_left()).c_str(), 1);
-    restart_process(request_.words);
   }
 
   [[nodiscard]] int conclude(const Ledger& ledger, const std::optional<Report>& report) const {

@@ -107,8 +107,9 @@ double percent_of(const Request& request) {
 int compare_programs(const Request& request) {
   const double percent = percent_of(request);
   const Comparison comparison = compare_builds(request, chosen_stages(request), percent);
-  if (comparison.stages.empty())
+  if (comparison.stages.empty()) {
     throw bad_input("the two builds have no case with that stage in common");
+  }
   if (request.has("json")) {
     print_as_json(comparison, {});
   } else {

@@ -33,12 +33,21 @@ std::optional<Refinement> Refiner::next(double seconds) {
   for (const Plan& plan : plans_) {
     if (plan.study) add_refinements(plan, *plan.study, all);
   }
+  std::erase_if(all, [&](const Refinement& refinement) {
+    return std::ranges::any_of(refinement.entries, [&](const Ledger::Entry& entry) {
+      return given_up_.contains(entry.step.identity);
+    });
+  });
   const auto cheapest = std::ranges::min_element(all, {}, &Refinement::seconds);
   if (cheapest == all.end() || cheapest->seconds > seconds) return std::nullopt;
   for (std::size_t side = 0; side < cheapest->entries.size(); ++side) {
     efforts_[cheapest->entries[side].step.identity] = cheapest->entrants[side].effort;
   }
   return *cheapest;
+}
+
+void Refiner::give_up(const Refinement& refinement) {
+  for (const Ledger::Entry& entry : refinement.entries) given_up_.insert(entry.step.identity);
 }
 
 void Refiner::add_refinements(const Plan& plan, const Study& study,
@@ -89,7 +98,8 @@ bool Refiner::add_case(const Ledger::Entry& entry, const std::string& stage,
   const Pace pace = pace_of(rows, entry.step.subject, effort);
   refinement.entries.push_back(entry);
   refinement.entrants.push_back({entry.step.subject, effort, pace});
-  refinement.seconds += seconds_for_rounds(effort, pace, 0, effort.min_rounds(pace.run_seconds));
+  const int rounds = effort.min_rounds(pace.run_seconds);
+  refinement.seconds += Pace::kMargin * seconds_for_rounds(effort, pace, 0, rounds);
   return judged.extrapolated || effort.samples > samples;
 }
 

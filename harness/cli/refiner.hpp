@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "harness/measure/rounds.hpp"
@@ -14,7 +15,7 @@ struct Refinement {
   std::string claim;
   std::vector<Ledger::Entry> entries;
   std::vector<Entrant> entrants;
-  double seconds = 0;  // expected
+  double seconds = 0;  // to set aside
 };
 
 class Refiner {
@@ -25,6 +26,8 @@ class Refiner {
   // The cheapest that can still gain anything, if that takes no longer than `seconds`. A case that
   // is offered again gets more than it did before.
   std::optional<Refinement> next(double seconds);
+  // No pair with one of its cases is offered again.
+  void give_up(const Refinement& refinement);
 
  private:
   void add_refinements(const Plan& plan, const Study& study, std::vector<Refinement>& all) const;
@@ -35,6 +38,7 @@ class Refiner {
   const Ledger& ledger_;
   const MachineRecord& machine_;
   std::map<Row, Effort> efforts_;  // the latest, by identity
+  std::set<Row> given_up_;
 };
 
 }  // namespace triptych

@@ -63,7 +63,7 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
       details.push_back(
           fmt::format("spread {} in {} runs", format_time(timing.spread_ms), timing.samples));
     }
-    if (timing.interval) {
+    if (timing.interval && timing.median_ms > 0) {
       details.push_back(fmt::format("95 % interval {} to {}", format_time(timing.interval->low),
                                     format_time(timing.interval->high)));
     }

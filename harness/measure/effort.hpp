@@ -44,6 +44,10 @@ struct Effort {
 
 // What a case's parts take, with their checks.
 struct Pace {
+  // Until a case has run, so many times its expected time is set aside for it.
+  static constexpr double kMargin = 1.5;
+
+  double loading_seconds = 0;  // once, for the problem's inputs and reference results
   double setup_seconds = 0;
   double run_seconds = 0;
   bool needs_run_in_parts = false;  // in each round, for the algorithm's own stages

@@ -11,6 +11,7 @@ namespace {
 // A run that computes for less is mostly overhead, above all on a GPU, and understates the speed.
 constexpr double kTellingSeconds = 0.05;
 constexpr double kMaxProbeSeconds = 0.5;
+constexpr double kMaxProbeShare = 0.1;  // of the time that is left
 
 std::vector<std::string> all_linear_axes(const Algorithm& algorithm) {
   std::vector<Parameter> parameters = algorithm.parameters;
@@ -20,7 +21,8 @@ std::vector<std::string> all_linear_axes(const Algorithm& algorithm) {
 
 }  // namespace
 
-Forecast::Forecast(Measurer& measurer, const std::vector<Case>& cases) : measurer_(measurer) {
+Forecast::Forecast(Measurer& measurer, const std::vector<Case>& cases, const Deadline& deadline)
+    : measurer_(measurer), deadline_(deadline) {
   for (const Case& subject : cases) cases_[implementation_of(subject)].push_back(subject);
 }
 
@@ -28,6 +30,9 @@ Pace Forecast::pace(const Case& subject, const Effort& effort) {
   const std::vector<Probe>& probes = probes_for(subject);
   if (probes.empty()) return {};
   Pace expected = probes.back().pace;
+  for (const Probe& probe : probes) {
+    expected.loading_seconds = std::max(expected.loading_seconds, probe.pace.loading_seconds);
+  }
   expected.run_seconds = whole_run_seconds(subject);
   expected.is_surely_whole = expected.run_seconds < effort.whole_seconds / 4;
   if (subject.conditions.has("rate")) {
@@ -51,12 +56,6 @@ double Forecast::seconds(const Case& subject, const Effort& effort, Sampling sam
   return fitting + std::sqrt(least * std::clamp(effort.budget_seconds, least, most));
 }
 
-double Forecast::loading_seconds(const Case& subject) {
-  double seconds = 0;
-  for (const Probe& probe : probes_for(subject)) seconds = std::max(seconds, probe.loading_seconds);
-  return seconds;
-}
-
 // In proportion to the work of the next larger probe, or else of the largest.
 double Forecast::whole_run_seconds(const Case& subject) {
   const std::vector<Probe>& probes = probes_for(subject);
@@ -78,18 +77,24 @@ const std::vector<Forecast::Probe>& Forecast::probes_for(const Case& subject) {
 std::vector<Forecast::Probe> Forecast::try_variant(const std::vector<Case>& cases) {
   const std::map<double, Case> candidates = candidates_by_work(cases);
   std::vector<Probe> probes;
-  for (auto next = candidates.begin(); next != candidates.end();) {
+  for (auto next = candidates.begin(); next != candidates.end() && deadline_.seconds_left() > 0;) {
     const std::optional<Probe> probe = try_case(next->second);
     if (!probe) break;
     probes.push_back(*probe);
     const double seconds = probe->pace.run_seconds;
     if (probe->compute_seconds >= std::max(kTellingSeconds, 0.8 * seconds)) break;
-    const double growth = std::max(kMaxProbeSeconds / seconds, 1.0);
-    const auto safe = std::prev(candidates.upper_bound(growth * probe->work));
+    const auto safe = std::prev(candidates.upper_bound(safe_growth(probe->pace) * probe->work));
     if (safe == next) break;
     next = safe;
   }
   return probes;
+}
+
+// How many times the work of the last probe the next one may have.
+double Forecast::safe_growth(const Pace& last) const {
+  const double whole_seconds = last.loading_seconds + last.setup_seconds + last.run_seconds;
+  const double within_deadline = kMaxProbeShare * deadline_.seconds_left() / whole_seconds;
+  return std::max(std::min(kMaxProbeSeconds / last.run_seconds, within_deadline), 1.0);
 }
 
 // The cases, their shorter versions, and the algorithm's benchmark problem if all those are larger.
@@ -125,7 +130,7 @@ std::optional<Forecast::Probe> Forecast::try_case(const Case& subject) {
     measurer_.warm_up(subject);
     const Stopwatch loading;
     Workload workload = measurer_.workloads().load(*subject.algorithm, subject.problem);
-    probe.loading_seconds = loading.seconds();
+    probe.pace.loading_seconds = loading.seconds();
     workload.stand_in = nullptr;
 
     const Stopwatch setting_up;

@@ -7,48 +7,89 @@
 namespace triptych {
 namespace {
 
-// Until a case has run whole, its time is an estimate.
-constexpr double kEstimateMargin = 1.5;
-
-struct Player {
-  std::size_t place;
+struct NumberedSampler {
+  std::size_t entrant;
   Sampler sampler;
 };
 
-double seconds_needed_for(const Sampler& next, const std::list<Player>& players) {
-  if (next.round_count() > 0) return next.seconds_owed();
-  double seconds = kEstimateMargin * next.seconds_owed();
-  for (const Player& player : players) {
-    if (player.sampler.round_count() > 0) seconds += player.sampler.seconds_owed();
+using Samplers = std::list<NumberedSampler>;
+
+// Cases that are sampled together. One joins only if there is time for it beside the others.
+class Batch {
+ public:
+  Batch(const Deadline& deadline, const RoundEvents& events)
+      : deadline_(deadline), events_(events) {}
+
+  // Takes those that fit out of `waiting`, and settles their lengths. Returns whether any did.
+  bool admit_from(Samplers& waiting) {
+    const std::size_t candidates = waiting.size();
+    for (auto next = waiting.begin(); next != waiting.end();) {
+      const auto candidate = next++;
+      if (seconds_owed() + candidate->sampler.seconds_owed() > deadline_.seconds_left()) continue;
+      if (take_turn(*candidate)) members_.push_back(std::move(*candidate));
+      waiting.erase(candidate);
+    }
+    return waiting.size() < candidates;
   }
-  return seconds;
-}
+
+  // Rounds go to and fro, so that no case is always late.
+  void sample() {
+    for (; !members_.empty(); members_.reverse()) {
+      for (auto member = members_.begin(); member != members_.end();) {
+        const bool stays = has_time_for(member->sampler) && take_turn(*member);
+        member = stays ? std::next(member) : members_.erase(member);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] double seconds_owed() const {
+    double seconds = 0;
+    for (const NumberedSampler& member : members_) seconds += member.sampler.seconds_owed();
+    return seconds;
+  }
+
+  // Where the time runs short after all, the cases that have samples come first.
+  [[nodiscard]] bool has_time_for(const Sampler& next) const {
+    double seconds = next.seconds_owed();
+    if (next.round_count() == 0) {
+      for (const NumberedSampler& member : members_) {
+        if (member.sampler.round_count() > 0) seconds += member.sampler.seconds_owed();
+      }
+    }
+    return seconds <= deadline_.seconds_left();
+  }
+
+  // Returns whether the case wants another turn.
+  bool take_turn(NumberedSampler& member) const {
+    Sampler& sampler = member.sampler;
+    const bool had_enough = sampler.has_enough();
+    if (events_.on_turn) events_.on_turn(member.entrant, sampler.round_count());
+    sampler.take_turn();
+    if (!sampler.has_enough()) return true;
+    if (deadline_.is_set() || sampler.is_done()) {
+      events_.on_result(member.entrant, sampler.conclude());
+      return false;
+    }
+    if (!had_enough && events_.on_interim) events_.on_interim(member.entrant, sampler.conclude());
+    return true;
+  }
+
+  const Deadline& deadline_;
+  const RoundEvents& events_;
+  Samplers members_;
+};
 
 }  // namespace
 
 void sample_in_rounds(Measurer& measurer, const std::vector<Entrant>& entrants,
                       const Deadline& deadline, const RoundEvents& events) {
-  std::list<Player> players;
+  Samplers waiting;
   for (const auto& [subject, effort, expected] : entrants) {
-    players.push_back({players.size(), Sampler(measurer, subject, effort, expected)});
+    waiting.push_back({waiting.size(), Sampler(measurer, subject, effort, expected)});
   }
-  // Returns whether the player stays for another turn.
-  const auto play = [&](Player& player) {
-    Sampler& sampler = player.sampler;
-    if (seconds_needed_for(sampler, players) > deadline.seconds_left()) return false;
-    if (events.on_turn) events.on_turn(player.place, sampler.round_count());
-    sampler.take_turn();
-    if (!(deadline.is_set() ? sampler.has_enough() : sampler.is_done())) return true;
-    events.on_result(player.place, sampler.conclude());
-    return false;
-  };
-  for (int pass = 0; !players.empty(); ++pass) {
-    for (auto player = players.begin(); player != players.end();) {
-      player = play(*player) ? std::next(player) : players.erase(player);
-    }
-    // The first pass takes no samples. Rounds then go to and fro, so that no case is always late.
-    if (pass > 0) players.reverse();
-  }
+  Batch batch(deadline, events);
+  while (batch.admit_from(waiting)) batch.sample();
 }
 
 }  // namespace triptych

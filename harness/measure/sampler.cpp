@@ -45,7 +45,13 @@ bool Sampler::is_done() const {
 }
 
 double Sampler::seconds_owed() const {
-  return seconds_for_rounds(effort_, pace_, round_count(), effort_.min_rounds(pace_.run_seconds));
+  const int rounds = effort_.min_rounds(pace_.run_seconds);
+  double seconds = seconds_for_rounds(effort_, pace_, round_count(), rounds);
+  if (round_count() > 0) return seconds;
+  if (!length_is_settled_ && needs_trial_of_length()) {
+    seconds += 2 * std::min(pace_.run_seconds, effort_.shortened_seconds());
+  }
+  return Pace::kMargin * (pace_.loading_seconds + seconds);
 }
 
 Measurement Sampler::conclude() const {
@@ -62,12 +68,15 @@ Measurement Sampler::conclude() const {
   return measurement;
 }
 
+bool Sampler::needs_trial_of_length() const {
+  return !subject_.conditions.has("rate") && !pace_.is_surely_whole && effort_.may_scale(subject_);
+}
+
 void Sampler::settle_length() {
   measurer_.warm_up(subject_);
-  const bool has_rate = subject_.conditions.has("rate");
-  if (has_rate) fit_to_rate();
+  if (subject_.conditions.has("rate")) fit_to_rate();
   work_ = measurer_.work_of(subject_);
-  if (!has_rate && !pace_.is_surely_whole && effort_.may_scale(subject_)) shorten_if_long();
+  if (needs_trial_of_length()) shorten_if_long();
 }
 
 void Sampler::fit_to_rate() {

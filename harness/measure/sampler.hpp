@@ -25,11 +25,12 @@ class Sampler {
   [[nodiscard]] bool has_enough() const;
   // Whether its effort has no use for another turn.
   [[nodiscard]] bool is_done() const;
-  // About how long it takes until it has enough.
+  // The time to set aside until it has enough.
   [[nodiscard]] double seconds_owed() const;
   [[nodiscard]] Measurement conclude() const;
 
  private:
+  [[nodiscard]] bool needs_trial_of_length() const;
   void settle_length();
   void fit_to_rate();
   void shorten_if_long();

@@ -9,9 +9,6 @@
 namespace triptych {
 namespace {
 
-// The standard error of a median over that of a mean, for normal noise: √(π/2).
-constexpr double kMedianError = 1.2533;
-
 double quantile(const std::vector<double>& sorted, double share) {
   const double position = share * static_cast<double>(sorted.size() - 1);
   const double below = sorted.at(static_cast<std::size_t>(std::floor(position)));

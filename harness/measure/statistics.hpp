@@ -7,6 +7,8 @@
 namespace triptych {
 
 inline constexpr double kConfidence = 0.95;
+// The standard error of a median over that of a mean, for normal noise: √(π/2).
+inline constexpr double kMedianError = 1.2533;
 
 struct Interval {
   double low = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 namespace triptych {
 namespace {
@@ -16,6 +17,30 @@ constexpr double kMaxNoiseForSame = 0.1;
 // Bonferroni's: the chance that noise passes for a change in any of the comparisons is `risk`.
 double confidence_among(std::size_t comparisons, double risk) {
   return 1 - risk / static_cast<double>(std::max<std::size_t>(comparisons, 1));
+}
+
+// Only a slowdown fails a gate, so the risk of 5 % is on one side.
+Uncertainty widened(const Uncertainty& alone, std::size_t comparisons) {
+  const double z = normal_z(confidence_among(comparisons, 0.1));
+  const double power = std::max(z / normal_z(kConfidence), 1.0);
+  return {std::pow(1 + alone.below, power) - 1, std::pow(1 + alone.above, power) - 1};
+}
+
+double least_uncertainty(const Reading& before, const Reading& after) {
+  return std::max(kMinUncertainty, kJitterMs / std::max(before.ms, after.ms));
+}
+
+// Noise only adds time. However wide its interval, a time is thus no less than its fastest sample
+// with the `noise` of a single one taken off. This is how far that lies below it, as a share.
+double down_to_fastest(const Reading& reading, double noise) {
+  if (reading.fastest_ms <= 0) return std::numeric_limits<double>::infinity();
+  return reading.ms / reading.fastest_ms * (1 + noise) - 1;
+}
+
+// Times that are scaled from the same views are out by the same factor.
+double uncertainty_from_scaling(const Reading& before, const Reading& after) {
+  if (before.length_run == after.length_run) return 0;
+  return std::hypot(before.scaling_uncertainty(), after.scaling_uncertainty());
 }
 
 // A lower clock on the slower side explains a change up to the ratio of the clocks.
@@ -58,18 +83,24 @@ Ratio weigh_change(const Reading& before, const Reading& after,
   if (before.ok() != after.ok()) return {after.ok() ? Change::mended : Change::broken};
   if (!before.ok()) return {before.status == after.status ? Change::same : Change::unclear};
 
-  const double jitter = kJitterMs / std::max(before.ms, after.ms);
-  const double floor = std::max(jitter, circumstances.on_wall_clock ? kWallClockUncertainty : 0);
-  const Uncertainty own = uncertainty_of_ratio(after.uncertainty().at_least(floor),
-                                               before.uncertainty().at_least(floor))
-                              .at_least(circumstances.scatter);
-  // Only a slowdown fails a gate, so the risk of 5 % is on one side.
-  const double widening =
-      normal_z(confidence_among(circumstances.comparisons, 0.1)) / normal_z(kConfidence);
-  const auto widened = [&](double share) {
-    return std::pow(1 + share, std::max(widening, 1.0)) - 1;
+  const double floor = std::max(least_uncertainty(before, after),
+                                circumstances.on_wall_clock ? kWallClockUncertainty : 0);
+  const auto of_ratio = [&](const Uncertainty& top, const Uncertainty& bottom) {
+    return uncertainty_of_ratio(top.at_least(floor), bottom.at_least(floor))
+        .at_least(circumstances.scatter);
   };
-  const Ratio ratio = classify(after.ms / before.ms, own, {widened(own.below), widened(own.above)});
+  const Uncertainty alone = of_ratio(after.sampling_uncertainty(), before.sampling_uncertainty());
+  const Uncertainty of_single_samples =
+      of_ratio(uncertainty_of_one_sample(after.ms), uncertainty_of_one_sample(before.ms));
+
+  const Uncertainty most = widened(of_single_samples, circumstances.comparisons);
+  Uncertainty among_all = widened(alone, circumstances.comparisons);
+  among_all.below = std::min(among_all.below, down_to_fastest(after, most.below));
+  among_all.above = std::min(among_all.above, down_to_fastest(before, most.above));
+
+  const double scaling = uncertainty_from_scaling(before, after);
+  const Ratio ratio =
+      classify(after.ms / before.ms, alone.at_least(scaling), among_all.at_least(scaling));
   return allowing_for_throttling(ratio, before, after);
 }
 
@@ -77,10 +108,11 @@ Ratio weigh_change(const Reading& before, const Reading& after,
 Ratio weigh_rounds(const std::vector<double>& ratios, const Reading& before, const Reading& after,
                    std::size_t comparisons) {
   const double value = median_of(ratios);
+  if (ratios.size() < 2) return {.value = value};
   const auto uncertainty_at = [&](double confidence) {
     const auto [low, high] = median_interval(ratios, confidence);
-    return Uncertainty{.below = value / low - 1, .above = high / value - 1}.at_least(
-        kMinUncertainty);
+    const Uncertainty own{.below = value / low - 1, .above = high / value - 1};
+    return own.at_least(least_uncertainty(before, after));
   };
   const Ratio ratio = classify(value, uncertainty_at(kConfidence),
                                uncertainty_at(confidence_among(comparisons, 0.02)));

@@ -23,7 +23,7 @@ struct Ratio {
   Change change = Change::unclear;
   double value = 0;   // the new time over the old; 0 unless both are there
   double noise = 0;   // how far towards 1 the true ratio may lie, as a share
-  std::string cause;  // that could explain it, other than the code
+  std::string cause;  // why it is broken, or what other than the code could explain it
 };
 
 // What two stored times are uncertain by, beyond what their own samples show.
@@ -36,8 +36,8 @@ struct Circumstances {
 // Of two times from separate runs.
 Ratio weigh_change(const Reading& before, const Reading& after, const Circumstances& circumstances);
 
-// Of two builds that were timed in turn, with the new time over the old from each of two or more
-// rounds. The readings tell of any throttling.
+// Of two builds that were timed in turn, with the new time over the old from each round. The
+// readings tell of any throttling.
 Ratio weigh_rounds(const std::vector<double>& ratios, const Reading& before, const Reading& after,
                    std::size_t comparisons);
 

@@ -26,7 +26,22 @@ std::optional<Interval> interval_in(const Row& row) {
   return fits && number_in(row, "samples") > 1 ? std::optional(interval) : std::nullopt;
 }
 
+// Where the samples are not stored, or are not those of this median, the spread gives an estimate.
+double fastest_in(const Row& row) {
+  const double ms = number_in(row, "median_ms");
+  std::vector<double> samples;
+  for (const std::vector<double>& round : rounds_in(row)) {
+    samples.insert(samples.end(), round.begin(), round.end());
+  }
+  const bool are_its_own = !samples.empty() && std::abs(median_of(samples) - ms) <= 1e-3 * ms;
+  return are_its_own ? std::ranges::min(samples) : std::max(ms - number_in(row, "spread_ms"), 0.0);
+}
+
 }  // namespace
+
+Uncertainty uncertainty_of_one_sample(double ms) {
+  return Uncertainty().at_least(ms >= 1000 ? 0.05 : 0.2);
+}
 
 Uncertainty uncertainty_of_ratio(const Uncertainty& top, const Uncertainty& bottom) {
   const auto combined = [](double one, double other) {
@@ -37,18 +52,20 @@ Uncertainty uncertainty_of_ratio(const Uncertainty& top, const Uncertainty& bott
 
 Uncertainty Reading::sampling_uncertainty() const {
   if (interval) return {ms / interval->low - 1, interval->high / ms - 1};
-  // A single sample tells nothing of its noise, but a long one has averaged much of it out.
-  if (samples < 3) return Uncertainty().at_least(ms >= 1000 ? 0.05 : 0.2);
-  // For normal noise, the median's standard error is 1.253 σ / √n, and the spread is 1.349 σ.
-  const double standard_error = 1.253 / 1.349 * spread_ms / std::sqrt(samples);
+  if (samples < 3) return uncertainty_of_one_sample(ms);
+  constexpr double kSpreadPerDeviation = 1.349;  // for normal noise
+  const double standard_error = kMedianError * spread_ms / kSpreadPerDeviation / std::sqrt(samples);
   const int degrees = static_cast<int>(std::min(samples - 1, 100.0));
   return Uncertainty().at_least(student_t(kConfidence, degrees) * standard_error / ms);
 }
 
 // Views differ in cost, so a time scaled from n of them is trusted to one part in n.
+double Reading::scaling_uncertainty() const {
+  return extrapolated && length_run > 0 ? 1 / length_run : 0;
+}
+
 Uncertainty Reading::uncertainty() const {
-  const double of_scaling = extrapolated && length_run > 0 ? 1 / length_run : 0;
-  return sampling_uncertainty().at_least(std::max(kMinUncertainty, of_scaling));
+  return sampling_uncertainty().at_least(std::max(kMinUncertainty, scaling_uncertainty()));
 }
 
 double Reading::throttle_factor(double full_mhz) const {
@@ -70,6 +87,7 @@ Reading read_stage(const std::vector<Row>& rows, const std::string& stage) {
                   .spread_ms = number_in(*row, "spread_ms"),
                   .samples = number_in(*row, "samples"),
                   .interval = interval_in(*row),
+                  .fastest_ms = fastest_in(*row),
                   .throughput = number_in(*row, "throughput")};
   if (is_preparation(stage)) return reading;
 

@@ -38,12 +38,16 @@ struct Uncertainty {
 // Of one independent value over another.
 Uncertainty uncertainty_of_ratio(const Uncertainty& top, const Uncertainty& bottom);
 
+// A single sample tells nothing of its noise, but a long one has averaged much of it out.
+Uncertainty uncertainty_of_one_sample(double ms);
+
 struct Reading {
   std::string status;  // empty where nothing was measured
   double ms = 0;
   double spread_ms = 0;
   double samples = 0;
   std::optional<Interval> interval;
+  double fastest_ms = 0;  // of its samples; 0 if that is not known
   double throughput = 0;
   bool extrapolated = false;
   double length_run = 0;  // of an extrapolated case, where its note tells
@@ -54,7 +58,9 @@ struct Reading {
   [[nodiscard]] Caveats caveats() const { return {extrapolated, !throttle.empty()}; }
   // From its samples alone, at kConfidence.
   [[nodiscard]] Uncertainty sampling_uncertainty() const;
-  // With that of any scaling, and never under kMinUncertainty.
+  // From any scaling alone, as a share.
+  [[nodiscard]] double scaling_uncertainty() const;
+  // From both, and never under kMinUncertainty.
   [[nodiscard]] Uncertainty uncertainty() const;
   // How many times as long its throttling can have made it, on a GPU that reaches `full_mhz`.
   [[nodiscard]] double throttle_factor(double full_mhz) const;

@@ -97,9 +97,11 @@ bool is_extrapolated(const Row& row) {
 Rounds rounds_in(const Row& row) {
   Rounds rounds;
   for (const std::string& round : split(cell(row, kSamplesColumn), '|')) {
-    const std::vector<std::string> words = split_words(round);
-    if (words.empty()) continue;
-    std::ranges::transform(words, std::back_inserter(rounds.emplace_back()), parse_number);
+    std::vector<double> samples;
+    for (const std::string& word : split_words(round)) {
+      if (const std::optional<double> ms = to_number(word)) samples.push_back(*ms);
+    }
+    if (!samples.empty()) rounds.push_back(std::move(samples));
   }
   return rounds;
 }

@@ -41,6 +41,8 @@ class PacedProjector final : public Projector {
 
   [[nodiscard]] double run_ms(double views) const {
     static int runs = 0;
+    const char* fatal_run = std::getenv("KILL_AT_RUN");
+    if (fatal_run != nullptr && runs == parse_number(fatal_run)) std::_Exit(EXIT_FAILURE);
     const char* factor = std::getenv("PACE_FACTOR");
     const double chance = std::fmod(0.618034 * runs * runs, 1);
     const double percent = knobs_.number("drift") * runs + knobs_.number("jitter") * chance;

@@ -12,7 +12,8 @@ namespace triptych {
 //   --jitter   and up to so many per cent more, at random
 //
 // The first run of a process takes half a second longer, as on a cold path. Every run appends its
-// count of views to the file `views`. The gl variant is beyond every device.
+// count of views to the file `views`. The process dies in the run that the variable KILL_AT_RUN
+// numbers, if that is set. The gl variant is beyond every device.
 Algorithm paced_raycast();
 
 }  // namespace triptych

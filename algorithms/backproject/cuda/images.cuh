@@ -72,11 +72,11 @@ struct Images : Layers<Format> {
   using Value = std::conditional_t<kMirrored, ct::Mirrored, float>;
 
   static cuda::Texture allocate(cuda::Device& device, const Extent& detector, std::int64_t count) {
-    return {device,
-            cuda::Texture::Shape::layers,
-            {detector.x, kMirrored ? mirrored_rows(detector.y) : detector.y, count},
-            {.channels = kMirrored ? 2 : 1, .bits = Format::kBits},
-            "a batch of images"};
+    const Extent extent{detector.x, kMirrored ? mirrored_rows(detector.y) : detector.y, count};
+    cuda::TexelFormat texel;  // CUDA 12.0 cannot compile its designated initializer in a template.
+    texel.channels = kMirrored ? 2 : 1;
+    texel.bits = Format::kBits;
+    return {device, cuda::Texture::Shape::layers, extent, texel, "a batch of images"};
   }
 
   // `mirror` is the value in the mirrored row.

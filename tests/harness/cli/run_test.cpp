@@ -171,7 +171,7 @@ TEST_F(CommandLine, BenchStaysValidAfterACaseWithNoTimeAndWithRepetitions) {
       "bench raycast --size 8 --detector 8 --budget 0 --variant refuses,plain "
       "--benchmark_repetitions=2 --benchmark_out=saved ";
   const auto expect_valid_csv = [](const std::string& text) {
-    const CsvTable table = parse_csv(text.substr(text.find("name,")));
+    const CsvTable table = parse_csv(text);
     EXPECT_EQ(cell(table.rows.at(0), "error_message"), "unsupported: beyond its limit");
     EXPECT_GT(number_in(table.rows.at(2), "total_ms"), 0);
     EXPECT_THAT(text, Not(HasSubstr("nan")));

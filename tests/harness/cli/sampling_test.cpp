@@ -69,6 +69,14 @@ TEST_F(Paced, DriftHitsCasesThatTakeTurnsAlike) {
   EXPECT_NEAR(times.at(1) / times.at(0), 1, 0.04);
 }
 
+TEST_F(Paced, ASweepThatIsKilledInALateRoundKeepsItsCases) {
+  const Finished killed = shell(
+      "KILL_AT_RUN=12 triptych_faulty sweep paced --backend cpu --size 2 --detector 2 "
+      "--projections 100 --seed 1,2 --jitter 50 --budget 100 --out r");
+  EXPECT_NE(killed.status, 0);
+  EXPECT_THAT(numbers("r/paced.csv", "samples"), ElementsAre(3, 3));
+}
+
 TEST_F(Paced, RunGoesOnToTheNextBackendUnlessOneIsNamed) {
   const std::string as_hardware =
       "force_gl_renderer=Iris triptych_faulty run paced --size 2 --detector 2 -o p.npy ";
@@ -150,6 +158,23 @@ TEST_F(TimeLimit, OneThatIsTooShortServesTheClaimsFirstAndLeavesTheRestToResume)
   EXPECT_EQ(column("r/s.csv", "status").size(), 8);
 }
 
+// Finding the length of all eight cases would use the time up.
+TEST_F(TimeLimit, OneThatFitsAFewScaledCasesGetsThroughThemAll) {
+  write_study("4000, 4001, 4002, 4003");
+  std::size_t stored = 0;
+  for (int attempt = 0; attempt < 8 && stored < 8; ++attempt) {
+    ASSERT_EQ(reproduce("--time-limit 12").status, 0);
+    const std::size_t earlier = std::exchange(stored, column("r/s.csv", "status").size());
+    ASSERT_GT(stored, earlier);
+  }
+  EXPECT_EQ(stored, 8);
+}
+
+TEST_F(TimeLimit, OneThatFitsNoCaseSaysSo) {
+  write_study("400");
+  EXPECT_THAT(reproduce("--time-limit 5").complaints, HasSubstr("none fits it"));
+}
+
 // The ratio is 2, and single samples leave a bound of 1.91 open.
 TEST_F(TimeLimit, WhatIsLeftGoesToAnOpenVerdictAlone) {
   write_study("300, 400", claim_at("400", 1.91));
@@ -190,6 +215,26 @@ TEST_F(TwoBuilds, ABuildThatCrashesIsBroken) {
   const Finished run = compare("[ $1 = run ] && kill -9 $$;");
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.output, HasSubstr("1 broken"));
+}
+
+TEST_F(TwoBuilds, ABuildThatRefusesTheCaseIsBrokenAndItsReasonIsShown) {
+  const Finished run = compare("[ $1 = run ] && echo 'error: no such variant' >&2 && exit 2;");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.output, HasSubstr("broken: error: no such variant"));
+}
+
+TEST_F(TwoBuilds, ALateCrashOfTheOldBuildCostsOnlyThatRound) {
+  write_file("old",
+             "#!/bin/sh\necho >> calls; [ $(wc -l < calls) = 3 ] && kill -9 $$\n"
+             "triptych_faulty \"$@\"\n");
+  const Finished run = shell(
+      "chmod +x old; triptych_faulty compare --builds old \"$(command -v triptych_faulty)\" paced "
+      "--backend cpu --size 2 --detector 2 --projections 100");
+  EXPECT_THAT(run.output, HasSubstr("1 same"));
+}
+
+TEST_F(TwoBuilds, ARateIsRefusedAsItWouldHideASlowdown) {
+  EXPECT_THAT(compare("", "--rate 5").complaints, HasSubstr("hide a change in speed"));
 }
 
 TEST_F(TwoBuilds, RunsAndProgramsAreNotMistakenForEachOther) {

@@ -52,6 +52,36 @@ TEST(Change, GoesByTheStoredInterval) {
   EXPECT_EQ(verdict(took(100), noisy), "unclear");
 }
 
+TEST(Change, ThatIsLargeIsClearHoweverWideTheIntervals) {
+  const auto of_rounds = [](const std::vector<double>& samples) {
+    const Timing timing = summarize(samples);
+    Reading reading = took(timing.median_ms, timing.spread_ms, timing.samples);
+    reading.interval = timing.interval;
+    reading.fastest_ms = std::ranges::min(samples);
+    return reading;
+  };
+  const Circumstances among_many{.on_wall_clock = true, .comparisons = 100};
+  const auto change = [&](const std::vector<double>& before, const std::vector<double>& after) {
+    return weigh_change(of_rounds(before), of_rounds(after), among_many).change;
+  };
+  EXPECT_EQ(change({10, 11, 30}, {20, 22, 60}), Change::slower);
+  EXPECT_EQ(change({20, 22, 60}, {10, 11, 30}), Change::faster);
+  EXPECT_EQ(change({10, 11, 30}, {11, 25, 30}), Change::unclear);
+}
+
+TEST(Change, OfTimesThatAreScaledAlikeIsNotBlurredByTheScaling) {
+  const auto scaled = [](double ms, double views) {
+    Reading reading = took(ms);
+    reading.extrapolated = true;
+    reading.length_run = views;
+    return reading;
+  };
+  EXPECT_EQ(verdict(scaled(100, 3), scaled(130, 3)), "slower");
+  EXPECT_EQ(verdict(scaled(100, 3), scaled(130, 41)), "unclear");
+  const Circumstances among_many{.comparisons = 1000};
+  EXPECT_EQ(weigh_change(scaled(100, 3), scaled(200, 5), among_many).change, Change::slower);
+}
+
 TEST(Change, IsNotFoundInTheNoiseOfManyCases) {
   constexpr int kCases = 200;
   std::mt19937 random(1);
@@ -128,6 +158,17 @@ TEST_F(Compare, NamesTheRemedyWhereItCannotTell) {
   EXPECT_EQ(run.status, 0);
   EXPECT_THAT(run.complaints,
               AllOf(HasSubstr("for 1 time, this cannot tell"), HasSubstr("--builds")));
+}
+
+TEST_F(Compare, OneStraySampleDoesNotHideADoubledTime) {
+  edit("new", "1x1",
+       {{"median_ms", "200"},
+        {"ci_low_ms", "30"},
+        {"ci_high_ms", "1300"},
+        {"samples", "3"},
+        {"spread_ms", "205"},
+        {"samples_ms", "190 | 200 | 600"}});
+  EXPECT_EQ(triptych("compare old new --fail-above 5").status, 1);
 }
 
 TEST_F(Compare, ThrottledTimesAreMarkedAndThePowerLimitIsShown) {
