@@ -6,8 +6,10 @@ endif()
 add_executable(triptych_fuzz tests/fuzz/readers.cpp)
 target_link_libraries(triptych_fuzz PRIVATE triptych_harness)
 target_link_options(triptych_fuzz PRIVATE -fsanitize=fuzzer)
-triptych_unit_options(triptych_harness io "-O1;-fsanitize=fuzzer-no-link")
-triptych_unit_options(triptych_harness studies "-O1;-fsanitize=fuzzer-no-link")
+set(fuzzed -O1 -fsanitize=fuzzer-no-link
+           -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/uncounted.txt)
+triptych_unit_options(triptych_harness io "${fuzzed}")
+triptych_unit_options(triptych_harness studies "${fuzzed}")
 
 # All the others inherit these. Checked loops cannot be vectorised, and GCC 12's library uses what
 # it has itself deprecated.
