@@ -1,6 +1,7 @@
 #include "algorithms/align/reference.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "backends/cpu/between.hpp"
 
@@ -63,11 +64,11 @@ std::vector<double> scores_by_turn(const PolarImage& particle, const PolarImage&
     for (std::size_t i = 0; i < 2 * samples; ++i) {
       twice_round[i] = particle[ring][(mirror ? 2 * samples - i : i) % samples];
     }
-    for (std::size_t sample = 0; sample < samples; ++sample) {
-      const double weighted = static_cast<double>(ring + 1) * reference[ring][sample];
-      for (std::size_t turn = 0; turn < samples; ++turn) {
-        scores[turn] += weighted * twice_round[sample + turn];
-      }
+    const auto weight = static_cast<double>(ring + 1);
+    const std::vector<double>& fixed = reference[ring];
+    for (std::size_t turn = 0; turn < samples; ++turn) {
+      scores[turn] +=
+          weight * std::transform_reduce(fixed.begin(), fixed.end(), &twice_round[turn], 0.0);
     }
   }
   return scores;

@@ -121,11 +121,21 @@ TEST_F(Tune, ShortensAProblemThatWouldUseUpTheTime) {
 }
 
 TEST_F(Tune, TakesEveryAlgorithmAndBackendWithoutAName) {
-  const Finished run = triptych("tune --variant plain --time-limit 0.01 --json");
-  ASSERT_EQ(run.status, 0) << run.complaints;
-  std::vector<std::string> tuned;
-  for (const json& row : json::parse(run.output)) add_once<std::string>(tuned, row["algorithm"]);
-  EXPECT_EQ(tuned.size(), catalogue().size());
+  const auto tuned = [](const std::string& arguments, const std::string& column) {
+    const Finished run =
+        triptych("tune " + arguments + " --variant plain --time-limit 0.01 --json");
+    EXPECT_EQ(run.status, 0) << run.complaints;
+    std::vector<std::string> names;
+    for (const json& row : json::parse(run.output)) add_once<std::string>(names, row[column]);
+    return names;
+  };
+  EXPECT_EQ(tuned("--backend cpu", "algorithm").size(), catalogue().size());
+
+  std::vector<std::string> verified;
+  for (const json& row : json::parse(triptych("verify increment --json").output)) {
+    if (row["status"] == "ok") add_once<std::string>(verified, row["backend"]);
+  }
+  EXPECT_THAT(tuned("increment", "backend"), testing::UnorderedElementsAreArray(verified));
 }
 
 TEST_F(Tune, RefusesWhatCannotWorkBeforeItStarts) {
