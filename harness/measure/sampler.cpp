@@ -141,17 +141,39 @@ void Sampler::take_round() {
 // whether it is a warm-up or a sample.
 int Sampler::open_round(Trial& trial, int round) {
   if (round > 0) {
-    if (effort_.warms_up_in_round(round, pace_.run_seconds)) log_.add_warm_up(trial.run());
+    if (effort_.warms_up_in_round(round, pace_.run_seconds) || is_slowed_by_driver(log_.last())) {
+      log_.add_warm_up(trial.run());
+    }
     return 0;
   }
   Run first = trial.run(observer_);
   first_run_seconds_ = first.seconds;
-  if (effort_.warms_up_in_round(round, first.seconds)) {
+  if (effort_.warms_up_in_round(round, first.seconds) || is_slowed_by_driver(first)) {
     log_.add_warm_up(std::move(first));
+    if (effort_.is_single_run()) wait_out_driver(trial);
     return 0;
   }
   log_.add_sample(std::move(first));
   return 1;
+}
+
+// A GPU's OpenGL driver may compile a shader again once it has seen it run a few times, as NVIDIA's
+// does. That costs a new set-up some milliseconds, which no small problem can spare it.
+bool Sampler::is_slowed_by_driver(const Run& run) const {
+  constexpr double kBriefMs = 100;
+  constexpr double kMaxRunSeconds = 0.5;
+  const DeviceInfo& device = measurer_.devices().get(subject_.variant->backend).info();
+  if (device.backend != Backend::gl || device.software || !run.fault.empty()) return false;
+  return run.times.at("compute").ms() < kBriefMs && run.seconds < kMaxRunSeconds;
+}
+
+// A single sample has no others to outvote one that the driver has slowed.
+void Sampler::wait_out_driver(Trial& trial) {
+  constexpr int kMaxRuns = 8;
+  constexpr double kMaxSeconds = 0.5;
+  for (int run = 1; run < kMaxRuns && log_.seconds() < kMaxSeconds && log_.is_right(); ++run) {
+    log_.add_warm_up(trial.run());
+  }
 }
 
 // A GPU's own stages take a further run, unless their time stamps cost next to nothing.

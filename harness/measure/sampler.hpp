@@ -36,6 +36,8 @@ class Sampler {
   void shorten_if_long();
   void take_round();
   int open_round(Trial& trial, int round);
+  [[nodiscard]] bool is_slowed_by_driver(const Run& run) const;
+  void wait_out_driver(Trial& trial);
   void take_samples(Trial& trial, int count);
 
   Measurer& measurer_;

@@ -14,11 +14,16 @@ namespace {
 
 using raycast::Projector;
 
+Settings plain_knobs(const Device& device) {
+  if (device.info().backend == Backend::cpu) return {{"threads", "1"}};
+  return {};
+}
+
 class PacedProjector final : public Projector {
  public:
   PacedProjector(Device& device, const Options& options, Settings knobs)
       : Projector(options),
-        sound_(make_engine<Projector>(device, "plain", options, {{"threads", "1"}})),
+        sound_(make_engine<Projector>(device, "plain", options, plain_knobs(device))),
         knobs_(std::move(knobs)) {}
 
   [[nodiscard]] raycast::Cost cost() const override { return sound_->cost(); }
@@ -76,7 +81,8 @@ Algorithm paced_raycast() {
   algorithm.benchmark = {{"size", "2"}, {"detector", "2"}, {"projections", "5"}};
   algorithm.variants = {
       as_job<Projector>({{"plain", "", knobs, raycast::kHalfTolerance}, make}),
-      as_job<Projector>({{"plain", "", knobs, raycast::kHalfTolerance, Backend::gl}, refuse})};
+      as_job<Projector>({{"plain", "", knobs, raycast::kHalfTolerance, Backend::gl}, refuse}),
+      as_job<Projector>({{"sound", "", knobs, raycast::kHalfTolerance, Backend::gl}, make})};
   return algorithm;
 }
 

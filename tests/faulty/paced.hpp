@@ -13,7 +13,7 @@ namespace triptych {
 //
 // The first run of a process takes half a second longer, as on a cold path. Every run appends its
 // count of views to the file `views`. The process dies in the run that the variable KILL_AT_RUN
-// numbers, if that is set. The gl variant is beyond every device.
+// numbers, if that is set. On gl, plain is beyond every device, and sound runs.
 Algorithm paced_raycast();
 
 }  // namespace triptych

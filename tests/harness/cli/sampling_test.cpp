@@ -93,6 +93,18 @@ TEST_F(Paced, RunGoesOnToTheNextBackendUnlessOneIsNamed) {
   EXPECT_TRUE(std::filesystem::exists("p.npy"));
 }
 
+TEST_F(Paced, OnAGpuABriefRunOfShadersIsRepeatedForItsOneSample) {
+  if (triptych("devices").output.find("gl cannot run") != std::string::npos) {
+    GTEST_SKIP() << "no gl";
+  }
+  const Finished run = shell(
+      "force_gl_renderer=Iris triptych_faulty run paced --size 2 --detector 2 --projections 2 "
+      "--backend gl --variant sound --pace 0 --json");
+  ASSERT_EQ(run.status, 0) << run.complaints;
+  EXPECT_EQ(json::parse(run.output).at(3)["samples"], 1);
+  EXPECT_GT(std::ranges::count(views_of_each_run(), "2"), 2);
+}
+
 class TimeLimit : public Paced {
  protected:
   static void write_study(const std::string& projections, const std::string& claims = "") {
