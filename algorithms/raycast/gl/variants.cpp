@@ -48,10 +48,12 @@ class FragmentCaster {
                  Form form)
       : band_(
             static_cast<int>(std::min(rows_per_command(device, options), options.scan.detector.y))),
-        most_views_(device.limits().texture_layers.z),
+        most_views_(std::clamp<std::int64_t>(rows_per_command(device, options) / band_, 1,
+                                             device.limits().texture_layers.z)),
         program_("algorithms/raycast/gl/cast.frag", GlStorage::defines(form)) {}
 
   [[nodiscard]] const gl::Program& program() const { return program_; }
+  // No more than one command may cast, since a driver may also reset a GPU over a long queue.
   [[nodiscard]] std::int64_t most_views() const { return most_views_; }
 
   void cast(const gl::Texture& images, int views, bool first_pass) const {
