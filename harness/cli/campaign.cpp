@@ -109,7 +109,7 @@ class Campaign {
       say(fmt::format("The --time-limit leaves {} to measure; {}.", counted(left, "case"),
                       left < pending ? "the same command goes on with them"
                                      : "none fits it, so give a longer one"));
-    } else if (deadline_.is_set()) {
+    } else if (deadline_.is_set() && !is_restarted()) {  // Or it might lose the device again.
       settle_open_verdicts(ledger, folder);
     }
     store_in(folder, [&] { save_all(ledger, folder); });
@@ -154,11 +154,11 @@ class Campaign {
       const auto on_result = [&](std::size_t side, const Measurement& measurement) {
         const Ledger::Entry& entry = refinement->entries[side];
         say("  " + outcome_of(entry.step.subject, measurement));
-        // A longer run may be beyond the device. The time from the shorter one then stands.
-        if (measurement.status == Status::unsupported) return;
+        if (measurement.device_lost) restart(request_, deadline_);
+        // If a longer run is beyond the device, or fails, the time from the shorter one stands.
+        if (measurement.status != Status::ok && measurement.status != Status::wrong) return;
         store(entry, measurement, ledger, folder);
         ++stored;
-        if (measurement.device_lost) restart(request_, deadline_);
       };
       sample_in_rounds(measurer_, refinement->entrants, deadline_, {.on_result = on_result});
       if (stored < refinement->entries.size()) refiner.give_up(*refinement);

@@ -48,6 +48,10 @@ class PacedProjector final : public Projector {
     static int runs = 0;
     const char* fatal_run = std::getenv("KILL_AT_RUN");
     if (fatal_run != nullptr && runs == parse_number(fatal_run)) std::_Exit(EXIT_FAILURE);
+    const char* most_views = std::getenv("LOSE_DEVICE_ABOVE");
+    if (most_views != nullptr && views > parse_number(most_views)) {
+      throw Error(Error::Kind::device_lost, "the GPU was reset");
+    }
     const char* factor = std::getenv("PACE_FACTOR");
     const double chance = std::fmod(0.618034 * runs * runs, 1);
     const double percent = knobs_.number("drift") * runs + knobs_.number("jitter") * chance;

@@ -12,8 +12,10 @@ namespace triptych {
 //   --jitter   and up to so many per cent more, at random
 //
 // The first run of a process takes half a second longer, as on a cold path. Every run appends its
-// count of views to the file `views`. The process dies in the run that the variable KILL_AT_RUN
-// numbers, if that is set. On gl, plain is beyond every device, and sound runs.
+// count of views to the file `views`. On gl, plain is beyond every device, and sound runs.
+//
+// With the variable KILL_AT_RUN, the process dies in the run of that number. With
+// LOSE_DEVICE_ABOVE, a run of more views than that loses the device.
 Algorithm paced_raycast();
 
 }  // namespace triptych

@@ -198,6 +198,15 @@ TEST_F(TimeLimit, WhatIsLeftGoesToAnOpenVerdictAlone) {
   EXPECT_THAT(numbers("r/s.csv", "samples"), ElementsAre(1, 1, testing::Ge(3), testing::Ge(3)));
 }
 
+TEST_F(TimeLimit, ALongerRunThatLosesTheDeviceCostsNoStoredTime) {
+  write_study("4000", claim_at("4000", 2));
+  const Finished run = shell(
+      "LOSE_DEVICE_ABOVE=1000 triptych_faulty reproduce s.toml --scale full --out r "
+      "--time-limit 1000");
+  EXPECT_THAT(run.complaints, HasSubstr("the GPU was reset"));
+  EXPECT_THAT(column("r/s.csv", "status"), ElementsAre("ok", "ok"));
+}
+
 class TwoBuilds : public Paced {
  protected:
   static Finished compare(const std::string& new_build, const std::string& flags = "") {
