@@ -29,9 +29,11 @@ class Stored : public InScratchFolder {
   }
 };
 
-TEST_F(Stored, ThePublishedRunStillOpensWhole) {
+TEST_F(Stored, ThePublishedRunsStillOpenWhole) {
   EXPECT_THAT(report_of("results/h100"),
-              AllOf(HasSubstr("99.8 (51.5×†)"), Not(HasSubstr("Not measured"))));
+              AllOf(HasSubstr("1984.1 (1.95×)"), Not(HasSubstr("Not measured"))));
+  EXPECT_THAT(report_of("results/h100-scaled"),
+              AllOf(HasSubstr("47 (2.73×†)"), Not(HasSubstr("Not measured"))));
 }
 
 TEST_F(Stored, ThePublishedTuningStillOpensWhole) {
