@@ -47,6 +47,7 @@ class CsvReporter final : public benchmark::CSVReporter {
     SetOutputStream(&out);
 
     for (const std::vector<std::string>& fields : parse_records(lines.str(), ',')) {
+      if (fields.front().empty()) continue;  // what follows the last line's end
       if (columns_.empty()) columns_ = fields;
       Row row;
       for (std::size_t i = 0; i < fields.size(); ++i) row[columns_.at(i)] = fields[i];

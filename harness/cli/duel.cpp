@@ -44,15 +44,20 @@ std::vector<std::string> run_arguments(const Case& subject, const Request& reque
   return words;
 }
 
-// A build that prints no rows gets one, with its last complaint as the note.
+// A build that prints no rows, or crashes after them, gets one row whose note tells why.
 std::vector<Row> run_build(const std::string& program, std::vector<std::string> words) {
   words.insert(words.begin(), program);
   const Finished child = run_process(words).value_or(Finished{});
-  if (std::vector<Row> rows = parse_json_rows(child.output); !rows.empty()) return rows;
+  const bool crashed = child.status < kExitDone || child.status > kExitBadUsage;
+  std::vector<Row> rows = parse_json_rows(child.output);
+  if (!crashed && !rows.empty()) return rows;
+
   const std::string status = child.status == kExitBadUsage ? kRefused : to_string(Status::failed);
   const std::string complaints = trim(child.complaints);
   const std::string last_line = complaints.substr(complaints.rfind('\n') + 1);
-  return {{{"stage", "compute"}, {"status", status}, {"note", last_line}}};
+  return {{{"stage", "compute"},
+           {"status", status},
+           {"note", join({crashed ? "it crashed" : "", last_line}, " after: ")}}};
 }
 
 bool has_run(const std::vector<Row>& rows) {
@@ -69,8 +74,8 @@ Duel::Duel(const Case& subject, const Request& request, std::vector<std::string>
       arguments_(run_arguments(subject, request)),
       stages_(std::move(stages)) {}
 
-// The builds take turns at going first. If the old one fails after it has once run, that says
-// nothing of the new one, and the round does not count.
+// The builds take turns at going first. If only the old one fails, that says nothing of the new
+// one. The round then does not count, unless the old one has never run in several tries.
 void Duel::play_round(const Programs& programs) {
   const bool old_goes_first = rounds_played_++ % 2 == 0;
   Round round;
@@ -80,13 +85,14 @@ void Duel::play_round(const Programs& programs) {
 
   if (has_run(round.before) && has_run(round.after)) {
     rounds_.push_back(std::move(round));
-  } else if (has_run(round.before) || rounds_.empty()) {
+  } else if (!has_run(round.after) || (rounds_.empty() && rounds_played_ == kMinDuelRounds)) {
     mishap_ = std::move(round);
   }
 }
 
 bool Duel::is_settled(std::size_t comparisons, double percent) const {
   if (mishap_ || rounds_played_ == kMaxDuelRounds) return true;
+  if (rounds_.empty()) return false;
   const double limit = 1 + percent / 100;
   return std::ranges::all_of(timed_stages(), [&](const std::string& stage) {
     if (rounds_.size() < kMinDuelRounds) return false;
@@ -113,16 +119,18 @@ void Duel::enter_mishap(const Round& round, Comparison& comparison) const {
   compared.before = read_stage(round.before, compared.stage);
   compared.after = read_stage(round.after, compared.stage);
   const std::string complaint = cell(round.after.front(), "note");
-  if (compared.before.status == kRefused) {
-    if (compared.after.status == kRefused) {
-      throw bad_input(fmt::format("neither build can run {}: {}", description_, complaint));
-    }
-    if (compared.after.ok() || compared.after.status == to_string(Status::unsupported)) {
-      comparison.only_after.push_back(description_);
-      return;
-    }
+  const bool is_new = compared.before.status == kRefused;
+  if (is_new && compared.after.status == kRefused) {
+    throw bad_input(fmt::format("neither build can run {}: {}", description_, complaint));
   }
-  compared.ratio = weigh_change(compared.before, compared.after, {});
+  const bool is_sound =
+      compared.after.ok() || compared.after.status == to_string(Status::unsupported);
+  if (is_new && is_sound) {
+    comparison.only_after.push_back(description_);
+    return;
+  }
+  compared.ratio =
+      is_sound ? weigh_change(compared.before, compared.after, {}) : Ratio{Change::broken};
   if (!compared.after.ok()) compared.ratio.cause = complaint;
   comparison.stages.push_back(std::move(compared));
 }
@@ -161,6 +169,10 @@ ComparedStage Duel::compare(const std::string& stage, std::size_t comparisons) c
   compared.before = read_stage(typical.before, stage);
   compared.after = read_stage(typical.after, stage);
   compared.ratio = weigh_rounds(ratios, compared.before, compared.after, comparisons);
+  if (const std::size_t lost = rounds_played_ - rounds_.size(); lost > 0) {
+    const std::string failures = "old failed in " + counted(lost, "round");
+    compared.ratio.cause = join({compared.ratio.cause, failures}, "; ");
+  }
   return compared;
 }
 

@@ -21,7 +21,7 @@ Pace pace_of(const std::vector<Row>& rows, const Case& subject, const Effort& ef
       .run_seconds = total.ms / 1000,
       .needs_run_in_parts = has_own_stages && subject.variant->backend != Backend::cpu,
       .is_surely_whole = !total.extrapolated || total.ms / 1000 <= effort.scaled_from_seconds()};
-  if (!pace.is_surely_whole) pace.run_seconds = effort.shortened_seconds();
+  pace = after_scaling(pace, subject, effort);
   pace.run_seconds *= kWithChecks;
   return pace;
 }
@@ -99,7 +99,8 @@ bool Refiner::add_case(const Ledger::Entry& entry, const std::string& stage,
   refinement.entries.push_back(entry);
   refinement.entrants.push_back({entry.step.subject, effort, pace});
   const int rounds = effort.min_rounds(pace.run_seconds);
-  refinement.seconds += Pace::kMargin * seconds_for_rounds(effort, pace, 0, rounds);
+  const double seconds = pace.trial_seconds + seconds_for_rounds(effort, pace, 0, rounds);
+  refinement.seconds += Pace::kMargin * seconds;
   return judged.extrapolated || effort.samples > samples;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/measure/ladder.hpp"
+
 namespace triptych {
 
 bool Effort::runs_once(double run_seconds) const {
@@ -36,6 +38,19 @@ bool Effort::warms_up_in_round(int round, double run_seconds) const {
   constexpr double kBriefLaterRunSeconds = 0.02;
   if (is_single_run()) return false;
   return run_seconds < (round == 0 ? kBriefFirstRunSeconds : kBriefLaterRunSeconds);
+}
+
+Pace after_scaling(const Pace& whole, const Case& subject, const Effort& effort) {
+  const Ladder shortest(subject, effort.linear_axes);
+  if (whole.is_surely_whole || shortest.is_at_top()) return whole;
+  const double shortest_seconds = whole.run_seconds / shortest.stretch();
+  Pace pace = whole;
+  pace.trial_seconds = shortest_seconds;
+  if (whole.run_seconds > effort.scaled_from_seconds()) {
+    pace.run_seconds = std::max(shortest_seconds, effort.shortened_seconds());
+    pace.trial_seconds = std::max(shortest_seconds, 2 * effort.shortened_seconds());
+  }
+  return pace;
 }
 
 double seconds_for_rounds(const Effort& effort, const Pace& pace, int first, int end) {

@@ -48,11 +48,15 @@ struct Pace {
   static constexpr double kMargin = 1.5;
 
   double loading_seconds = 0;  // once, for the problem's inputs and reference results
+  double trial_seconds = 0;    // once, for the shorter runs that settle its length
   double setup_seconds = 0;
   double run_seconds = 0;
   bool needs_run_in_parts = false;  // in each round, for the algorithm's own stages
   bool is_surely_whole = false;     // so short that no trial of a shorter length is needed
 };
+
+// Of a case at the length that it will run at, given its pace if it ran `whole`.
+Pace after_scaling(const Pace& whole, const Case& subject, const Effort& effort);
 
 // Of the rounds from `first` up to but not including `end`.
 double seconds_for_rounds(const Effort& effort, const Pace& pace, int first, int end);

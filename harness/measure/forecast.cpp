@@ -35,25 +35,23 @@ Pace Forecast::pace(const Case& subject, const Effort& effort) {
   }
   expected.run_seconds = whole_run_seconds(subject);
   expected.is_surely_whole = expected.run_seconds < effort.whole_seconds / 4;
-  if (subject.conditions.has("rate")) {
-    expected.run_seconds = std::min(expected.run_seconds, 1 / subject.conditions.number("rate"));
-  } else if (effort.may_scale(subject) && expected.run_seconds > effort.scaled_from_seconds()) {
-    expected.run_seconds = effort.shortened_seconds();
-  }
+  if (!subject.conditions.has("rate")) return after_scaling(expected, subject, effort);
+
+  constexpr double kRunsToFitARate = 15;
+  expected.run_seconds = std::min(expected.run_seconds, 1 / subject.conditions.number("rate"));
+  expected.trial_seconds = kRunsToFitARate * expected.run_seconds;
   return expected;
 }
 
 double Forecast::seconds(const Case& subject, const Effort& effort, Sampling sampling) {
-  constexpr double kRunsToFitARate = 15;
   const Pace expected = pace(subject, effort);
   const double run = expected.run_seconds;
-  const double fitting = subject.conditions.has("rate") ? kRunsToFitARate * run : 0;
   const double least = seconds_for_rounds(effort, expected, 0, effort.min_rounds(run));
-  if (sampling == Sampling::least) return fitting + least;
+  if (sampling == Sampling::least) return expected.trial_seconds + least;
 
   // Nothing tells how soon a case will be steady. The geometric mean is never far out.
   const double most = seconds_for_rounds(effort, expected, 0, effort.max_rounds(run));
-  return fitting + std::sqrt(least * std::clamp(effort.budget_seconds, least, most));
+  return expected.trial_seconds + std::sqrt(least * std::clamp(effort.budget_seconds, least, most));
 }
 
 // In proportion to the work of the next larger probe, or else of the largest.

@@ -46,12 +46,11 @@ bool Sampler::is_done() const {
 
 double Sampler::seconds_owed() const {
   const int rounds = effort_.min_rounds(pace_.run_seconds);
-  double seconds = seconds_for_rounds(effort_, pace_, round_count(), rounds);
-  if (round_count() > 0) return seconds;
-  if (!length_is_settled_ && needs_trial_of_length()) {
-    seconds += 2 * std::min(pace_.run_seconds, effort_.shortened_seconds());
-  }
-  return Pace::kMargin * (pace_.loading_seconds + seconds);
+  const double sampling = seconds_for_rounds(effort_, pace_, round_count(), rounds);
+  const bool has_run_at_its_length = round_count() > 0 || !scaled_from_.empty();
+  if (has_run_at_its_length) return sampling;
+  const double trials = length_is_settled_ ? 0 : pace_.trial_seconds;
+  return Pace::kMargin * (pace_.loading_seconds + trials + sampling);
 }
 
 Measurement Sampler::conclude() const {
@@ -68,15 +67,12 @@ Measurement Sampler::conclude() const {
   return measurement;
 }
 
-bool Sampler::needs_trial_of_length() const {
-  return !subject_.conditions.has("rate") && !pace_.is_surely_whole && effort_.may_scale(subject_);
-}
-
 void Sampler::settle_length() {
   measurer_.warm_up(subject_);
-  if (subject_.conditions.has("rate")) fit_to_rate();
+  const bool has_rate = subject_.conditions.has("rate");
+  if (has_rate) fit_to_rate();
   work_ = measurer_.work_of(subject_);
-  if (needs_trial_of_length()) shorten_if_long();
+  if (!has_rate && !pace_.is_surely_whole && effort_.may_scale(subject_)) shorten_if_long();
 }
 
 void Sampler::fit_to_rate() {

@@ -30,7 +30,6 @@ class Sampler {
   [[nodiscard]] Measurement conclude() const;
 
  private:
-  [[nodiscard]] bool needs_trial_of_length() const;
   void settle_length();
   void fit_to_rate();
   void shorten_if_long();

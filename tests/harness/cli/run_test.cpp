@@ -175,6 +175,7 @@ TEST_F(CommandLine, BenchStaysValidAfterACaseWithNoTimeAndWithRepetitions) {
     EXPECT_EQ(cell(table.rows.at(0), "error_message"), "unsupported: beyond its limit");
     EXPECT_GT(number_in(table.rows.at(2), "total_ms"), 0);
     EXPECT_THAT(text, Not(HasSubstr("nan")));
+    EXPECT_EQ(std::ranges::count(text, '\n'), 1 + table.rows.size());
   };
   expect_valid_csv(run_beside("triptych_faulty", cases + "--benchmark_format=csv").output);
   EXPECT_TRUE(json::accept(read_file("saved")));

@@ -182,6 +182,14 @@ TEST_F(TimeLimit, OneThatFitsAFewScaledCasesGetsThroughThemAll) {
   EXPECT_EQ(stored, 8);
 }
 
+// Even three views take 9 s, and so far longer than a shortened case usually does.
+TEST_F(TimeLimit, OneThatFitsOneSlowCaseIsNotSpentOnTryingSeveral) {
+  write_study("400, 401");
+  write_file("s.toml", replace_all(replace_all(read_file("s.toml"), "pace = 20", "pace = 3001"),
+                                   R"("plain" })", R"("plain", pace = 3000 })"));
+  EXPECT_THAT(reproduce("--time-limit 60").complaints, HasSubstr("goes on with them"));
+}
+
 TEST_F(TimeLimit, OneThatFitsNoCaseSaysSo) {
   write_study("400");
   EXPECT_THAT(reproduce("--time-limit 5").complaints, HasSubstr("none fits it"));
@@ -209,11 +217,13 @@ TEST_F(TimeLimit, ALongerRunThatLosesTheDeviceCostsNoStoredTime) {
 
 class TwoBuilds : public Paced {
  protected:
-  static Finished compare(const std::string& new_build, const std::string& flags = "") {
+  // Each build is a script that starts with the given text.
+  static Finished compare(const std::string& new_build, const std::string& flags = "",
+                          const std::string& old_build = "") {
+    write_file("old", "#!/bin/sh\n" + old_build + " triptych_faulty \"$@\"\n");
     write_file("new", "#!/bin/sh\n" + new_build + " triptych_faulty \"$@\"\n");
     return shell(
-        "chmod +x new; triptych_faulty compare --builds \"$(command -v triptych_faulty)\" new "
-        "paced "
+        "chmod +x old new; triptych_faulty compare --builds old new paced "
         "--backend cpu --size 2 --detector 2 --projections 100 --jitter 20 --fail-above 5 " +
         flags);
   }
@@ -232,10 +242,15 @@ TEST_F(TwoBuilds, ASlowdownFailsAndNoiseDoesNot) {
   EXPECT_NEAR(found["ratio"], 1.1, 0.02);
 }
 
-TEST_F(TwoBuilds, ABuildThatCrashesIsBroken) {
-  const Finished run = compare("[ $1 = run ] && kill -9 $$;");
-  EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.output, HasSubstr("1 broken"));
+TEST_F(TwoBuilds, ABuildThatCrashesIsBrokenWhateverTheOldOneDoes) {
+  const std::string crashes = "[ $1 = run ] && kill -9 $$;";
+  const std::string crashes_at_exit = R"([ $1 = run ] && triptych_faulty "$@" && kill -9 $$;)";
+  const std::string refuses = "[ $1 = run ] && exit 2;";
+  for (const Finished& run : {compare(crashes), compare(crashes_at_exit),
+                              compare(crashes, "", crashes), compare(crashes, "", refuses)}) {
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.output, HasSubstr("broken: it crashed"));
+  }
 }
 
 TEST_F(TwoBuilds, ABuildThatRefusesTheCaseIsBrokenAndItsReasonIsShown) {
@@ -244,14 +259,13 @@ TEST_F(TwoBuilds, ABuildThatRefusesTheCaseIsBrokenAndItsReasonIsShown) {
   EXPECT_THAT(run.output, HasSubstr("broken: error: no such variant"));
 }
 
-TEST_F(TwoBuilds, ALateCrashOfTheOldBuildCostsOnlyThatRound) {
-  write_file("old",
-             "#!/bin/sh\necho >> calls; [ $(wc -l < calls) = 3 ] && kill -9 $$\n"
-             "triptych_faulty \"$@\"\n");
-  const Finished run = shell(
-      "chmod +x old; triptych_faulty compare --builds old \"$(command -v triptych_faulty)\" paced "
-      "--backend cpu --size 2 --detector 2 --projections 100");
-  EXPECT_THAT(run.output, HasSubstr("1 same"));
+TEST_F(TwoBuilds, ACrashOfTheOldBuildCostsOnlyThatRound) {
+  // Its first call asks for its version.
+  const std::string crashes_twice =
+      "echo >> calls; case $(wc -l < calls) in 2 | 4) kill -9 $$;; esac;";
+  const Finished run = compare("PACE_FACTOR=1.3", "", crashes_twice);
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.output, HasSubstr("slower: old failed in 2 rounds"));
 }
 
 TEST_F(TwoBuilds, ARateIsRefusedAsItWouldHideASlowdown) {
