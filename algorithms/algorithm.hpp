@@ -36,6 +36,8 @@ struct Assessment {
   double error = 0;                       // against the reference, in the units of a tolerance
   std::map<std::string, double> quality;  // against the ground truth, where there is one
   std::vector<std::string> warnings;      // about a result that is right, and yet of no use
+  std::string fault;                      // why it is wrong, whatever its error
+  double share_of_work = 1;               // of Problem::work(), if the run stopped by itself
 };
 
 // Holds the reference's results for one problem, and judges any number of runs by them.
@@ -65,6 +67,8 @@ class Problem : public Interface {
   [[nodiscard]] virtual const Settings& settings() const = 0;
   // Signs that the settings are not what the user meant.
   [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
+  // What was worked out from the user's data, as sentences.
+  [[nodiscard]] virtual std::vector<std::string> findings() const { return {}; }
   // Or that of a picture.
   [[nodiscard]] virtual Layout output_layout(const std::string& output) const = 0;
   // How much of that comes at a time.

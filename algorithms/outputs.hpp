@@ -21,6 +21,8 @@ class Sink : public Interface {
 
   // Calls `write` for every batch. None is larger than Problem::output_batch() says.
   virtual void fill(const Writer& write) = 0;
+  // The same for a history, which ends after the batch for which `write` returns false.
+  virtual void fill_while(const std::function<bool(std::span<float> batch)>& write) = 0;
 };
 
 using Outputs = std::map<std::string, std::unique_ptr<Sink>>;

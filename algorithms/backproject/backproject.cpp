@@ -32,6 +32,7 @@ bool is_upright(const ct::Scan& scan) {
 Lookup Setup::lookup() const {
   return {.columns = static_cast<float>(detector.x),
           .rows = static_cast<float>(detector.y),
+          .overhang = static_cast<float>(overhang),
           .nearest = nearest,
           .by_distance = by_distance};
 }

@@ -63,6 +63,7 @@ struct Setup {
   bool nearest = false;
   bool by_distance = false;
   bool upright = false;
+  double overhang = 0;  // see Lookup
 
   [[nodiscard]] Lookup lookup() const;
   [[nodiscard]] int views_per_pass() const { return design == Design::batched ? kViewsPerPass : 1; }

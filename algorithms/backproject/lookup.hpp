@@ -39,6 +39,7 @@ struct Column {
 struct Lookup {
   float columns = 0;
   float rows = 0;
+  float overhang = 0;  // Samples so many rows above or below the detector still take its last row.
   bool nearest = false;
   bool by_distance = false;  // weighs by 1 / t²
 
@@ -51,7 +52,8 @@ struct Lookup {
 
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Tap tap(const Column& column, float z) const {
     const float v = column.first.v + z * column.v_per_z;
-    return {column.first.u, snap(v), v >= 0 && v <= rows ? column.first.weight : 0};
+    return {column.first.u, snap(v),
+            v >= -overhang && v <= rows + overhang ? column.first.weight : 0};
   }
 
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Tap tap(Vec3f projected) const {

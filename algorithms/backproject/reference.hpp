@@ -27,10 +27,12 @@ struct Spot {
     t = projected.z;
   }
 
-  // Out to the outer edge of the outer pixels, and `margin` pixels beyond.
-  [[nodiscard]] bool is_on(const Extent& detector, double margin = 0) const {
-    return t > 0 && std::min(u, v) >= -margin && u <= static_cast<double>(detector.x) + margin &&
-           v <= static_cast<double>(detector.y) + margin;
+  // Out to the outer edge of the outer pixels, `overhang` rows beyond, and `margin` pixels more.
+  [[nodiscard]] bool is_on(const Extent& detector, double overhang, double margin = 0) const {
+    const auto is_within = [](double place, std::int64_t side, double beyond) {
+      return place >= -beyond && place <= static_cast<double>(side) + beyond;
+    };
+    return t > 0 && is_within(u, detector.x, margin) && is_within(v, detector.y, overhang + margin);
   }
 };
 

@@ -81,15 +81,48 @@ std::int64_t to_line_integrals(std::span<float> scan) {
   return clamped;
 }
 
-// Beside the object, line integrals are at their least and counts at their greatest.
+// Beside the object, line integrals are 0 and counts are at their greatest. Where no view has any
+// air, counts give themselves away by their size.
 bool looks_like_counts(std::span<const float> scan, const Extent& detector) {
-  double sides = 0;
+  constexpr double kOpaque = 30;   // No detector measures e⁻³⁰ of its beam.
+  constexpr double kDrift = 0.05;  // of air's line integral, after a flat field
+  const double rows = static_cast<double>(scan.size()) / static_cast<double>(detector.x);
+  double first = 0;
   double middle = 0;
+  double last = 0;
   for (std::size_t row = 0; row < scan.size(); row += detector.x) {
-    sides += (scan[row] + scan[row + detector.x - 1]) / 2;
-    middle += scan[row + detector.x / 2];
+    first += scan[row] / rows;
+    middle += scan[row + detector.x / 2] / rows;
+    last += scan[row + detector.x - 1] / rows;
   }
-  return middle > 0 && sides > 1.05 * middle;
+  const auto [darker, brighter] = std::minmax(first, last);
+  if (darker <= 0.03 * brighter) return false;
+  return brighter > 1.02 * middle + kDrift || (darker > kOpaque && darker > 0.8 * middle);
+}
+
+// What each pixel counts with no object, above the dark level.
+std::vector<double> open_beam(const Extent& detector, std::span<const double> dark,
+                              const Settings& given, const Inputs& files) {
+  const std::string name = given.has("flat") ? "flat" : "air";
+  std::vector<double> beam = given.has("flat")
+                                 ? mean_field("flat", detector, given, files)
+                                 : std::vector<double>(detector.count(), given.number("air"));
+  std::ranges::transform(beam, dark, beam.begin(), std::minus{});
+  if (2 * std::ranges::count_if(beam, [](double counts) { return counts <= 0; }) >
+      std::ssize(beam)) {
+    throw bad_input(
+        fmt::format("{}: most of --{} is no brighter than the dark level", given.text(name), name));
+  }
+  return beam;
+}
+
+void require_line_integrals(const Array& scan, const Extent& detector, const Settings& given) {
+  if (given.has("dark")) throw bad_input("--dark needs --flat, the counts with no object");
+  if (given.has("air") || !looks_like_counts(scan.values(), detector)) return;
+  throw bad_input(given.text("scan") +
+                  ": it is bright at its sides, as counts are and line integrals are not. Give "
+                  "--flat, or else the level with no object: --air 1 for transmissions, the count "
+                  "for counts, or --air 0 for line integrals");
 }
 
 }  // namespace
@@ -103,18 +136,13 @@ Extent detector_of(const Layout& scan, const std::string& path) {
 
 std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, const Inputs& files) {
   const Extent detector = detector_of(scan.layout(), given.text("scan"));
-  if (!given.has("flat")) {
-    if (given.has("dark")) throw bad_input("--dark needs --flat, the counts with no object");
-    if (!looks_like_counts(scan.values(), detector)) return {};
-    return {"it is brighter at its sides than in its middle, as raw counts are; those need --flat"};
+  if (given.has("flat") && given.has("air")) throw bad_input("give --flat or --air, and not both");
+  if (!given.has("flat") && (!given.has("air") || given.number("air") == 0)) {
+    require_line_integrals(scan, detector, given);
+    return {};
   }
   const std::vector<double> dark = mean_field("dark", detector, given, files);
-  std::vector<double> beam = mean_field("flat", detector, given, files);
-  std::ranges::transform(beam, dark, beam.begin(), std::minus{});
-  if (2 * std::ranges::count_if(beam, [](double counts) { return counts <= 0; }) >
-      std::ssize(beam)) {
-    throw bad_input(given.text("flat") + ": most of --flat is no brighter than the dark level");
-  }
+  const std::vector<double> beam = open_beam(detector, dark, given, files);
   const std::vector<DeadPixel> dead = find_dead(beam, detector.x);
 #pragma omp parallel for
   for (std::int64_t view = 0; view < scan.layout().item_count(); ++view) {
@@ -124,6 +152,12 @@ std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, cons
   if (clamped == scan.layout().count()) {
     throw bad_input(given.text("scan") + ": none of its counts is above the dark level");
   }
+  const std::span<const float> first_view = scan.values().first(beam.size());
+  if (std::accumulate(first_view.begin(), first_view.end(), 0.0) <
+      -0.5 * static_cast<double>(beam.size())) {
+    throw bad_input(fmt::format("{}: it is much brighter than --{}, the counts with no object",
+                                given.text("scan"), given.has("flat") ? "flat" : "air"));
+  }
 
   std::vector<std::string> warnings;
   if (clamped > 0)
@@ -131,11 +165,6 @@ std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, cons
   if (!dead.empty()) {
     warnings.push_back(counted(dead.size(), "dead pixel") +
                        " in the flat field, filled in from either side");
-  }
-  const std::span<const float> first_view = scan.values().first(beam.size());
-  if (std::accumulate(first_view.begin(), first_view.end(), 0.0) <
-      -0.5 * static_cast<double>(beam.size())) {
-    warnings.emplace_back("it is much brighter than --flat; is that the right file?");
   }
   return warnings;
 }

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <string>
-
-#include "backends/error.hpp"
 
 namespace triptych::ct {
 namespace {
@@ -17,6 +14,15 @@ double sin_degrees(double degrees) {
   return std::sin(folded * std::numbers::pi / 180);
 }
 
+// How far apart two views' rays may be. A parallel beam's direction acts across the whole field.
+double mismatch_mm(const View& a, const View& b, const Extent& detector) {
+  const auto columns = static_cast<double>(detector.x);
+  const auto rows = static_cast<double>(detector.y);
+  const double lever = a.beam == Beam::cone ? 1 : columns * length(a.u) / length(a.source);
+  return lever * length(a.source - b.source) + length(a.centre - b.centre) +
+         (columns * length(a.u - b.u) + rows * length(a.v - b.v)) / 2;
+}
+
 }  // namespace
 
 Vec3d Grid::centre_mm(std::int64_t index) const {
@@ -24,9 +30,24 @@ Vec3d Grid::centre_mm(std::int64_t index) const {
   return (voxel.as<double>() + Vec3d{0.5, 0.5, 0.5}) * voxel_mm - half_mm();
 }
 
-// Cramer's rule, for point − source = t · (corner − source + column · u + row · v).
+Segment View::ray(double columns, double rows) const {
+  const Vec3d pixel = centre + columns * u + rows * v;
+  if (beam == Beam::cone) return {source, pixel};
+  constexpr double kReachInPixels = 0x1p24;
+  const Vec3d upstream = (kReachInPixels * length(u) / length(source)) * source;
+  return {pixel + upstream, pixel - upstream};
+}
+
+// Cramer's rule, for point − source = t · (corner − source + column · u + row · v), or in a
+// parallel beam for point − corner = column · u + row · v + any multiple of the source.
 Vec3d View::project(Vec3d point_mm, const Extent& detector) const {
   const Vec3d diagonal = static_cast<double>(detector.x) * u + static_cast<double>(detector.y) * v;
+  if (beam == Beam::parallel) {
+    const Vec3d from_corner = point_mm - centre + 0.5 * diagonal;
+    const double volume = dot(u, cross(v, source));
+    return {dot(from_corner, cross(v, source)) / volume,
+            dot(from_corner, cross(source, u)) / volume, 1};
+  }
   const Vec3d to_corner = centre - 0.5 * diagonal - source;
   const Vec3d to_point = point_mm - source;
   const Vec3d volumes{dot(to_point, cross(v, to_corner)), dot(to_point, cross(to_corner, u)),
@@ -34,13 +55,41 @@ Vec3d View::project(Vec3d point_mm, const Extent& detector) const {
   return (1 / dot(to_corner, cross(u, v))) * volumes;
 }
 
+Vec3d View::spot(Vec3d point_mm, const Extent& detector) const {
+  const Vec3d projected = project(point_mm, detector);
+  return {projected.x / projected.z, projected.y / projected.z, projected.z};
+}
+
+double distance_from_axis(const Segment& ray) {
+  const Vec3d direction = ray.end - ray.start;
+  return cross(ray.start, direction).z / std::hypot(direction.x, direction.y);
+}
+
+double height_at_axis(const Segment& ray) {
+  const Vec3d level = (ray.end - ray.start) * Vec3d{1, 1, 0};
+  return dot(level, level) > 0 ? ray.at(-dot(ray.start, level) / dot(level, level)).z : 0;
+}
+
+Interval rows_reached(std::span<const View> views, const Extent& detector, Vec3d half_mm,
+                      Vec3d centre_mm) {
+  Interval rows{INFINITY, -INFINITY};
+  for (int corner = 0; corner < 8; ++corner) {
+    const auto sign = [&](int axis) { return ((corner >> axis) & 1) == 0 ? -1.0 : 1.0; };
+    const Vec3d point = centre_mm + Vec3d{sign(0), sign(1), sign(2)} * half_mm;
+    for (const View& view : views) {
+      const Vec3d spot = view.spot(point, detector);
+      if (spot.z <= 0) return {-INFINITY, INFINITY};
+      rows = {std::min(rows.from, spot.y), std::max(rows.to, spot.y)};
+    }
+  }
+  return rows;
+}
+
 Segment Scan::ray(std::int64_t index) const {
   const View& view = views[index / (detector.x * detector.y)];
   const std::int64_t column = index % detector.x;
   const std::int64_t row = index / detector.x % detector.y;
-  const double u = static_cast<double>(2 * column - (detector.x - 1)) / 2;
-  const double v = static_cast<double>(2 * row - (detector.y - 1)) / 2;
-  return {view.source, view.centre + u * view.u + v * view.v};
+  return view.ray(from_centre(column, detector.x), from_centre(row, detector.y));
 }
 
 View Orbit::view_at(double degrees) const {
@@ -49,10 +98,12 @@ View Orbit::view_at(double degrees) const {
   const Vec3d to_source{sine, -cosine, 0};
   const Vec3d along_u{cosine, sine, 0};
   const Vec3d along_v{0, 0, 1};
-  return {.source = sod * to_source,
-          .centre = (sod - sdd) * to_source + offset_u * along_u + offset_v * along_v,
+  const bool cone = beam == Beam::cone;
+  return {.source = (cone ? sod : 1) * to_source,
+          .centre = (cone ? sod - sdd : 0) * to_source + offset_u * along_u + offset_v * along_v,
           .u = pixel_u * along_u,
-          .v = pixel_v * along_v};
+          .v = pixel_v * along_v,
+          .beam = beam};
 }
 
 Layout layout_of(const Grid& grid) {
@@ -69,35 +120,44 @@ double degrees_of(const View& view) {
   return std::atan2(view.source.x, -view.source.y) * 180 / std::numbers::pi;
 }
 
-Orbit fit_orbit(const Scan& scan) {
-  const View& first = scan.views.front();
-  const View axes = Orbit{.sod = 1, .pixel_u = 1}.view_at(degrees_of(first));
-  const Orbit orbit{.sod = dot(first.source, axes.source),
-                    .sdd = dot(first.source - first.centre, axes.source),
-                    .pixel_u = dot(first.u, axes.u),
-                    .pixel_v = first.v.z,
-                    .offset_u = dot(first.centre, axes.u),
-                    .offset_v = first.centre.z};
-  const double slack_mm = std::min(length(first.u), length(first.v)) / 50;
-  for (const View& view : scan.views) {
-    const View ideal = orbit.view_at(degrees_of(view));
-    const double shift_mm = length(view.source - ideal.source) + length(view.centre - ideal.centre);
-    const double turn_mm = length(view.u - ideal.u) * static_cast<double>(scan.detector.x) / 2 +
-                           length(view.v - ideal.v) * static_cast<double>(scan.detector.y) / 2;
-    if (orbit.sod > 0 && orbit.sdd > 0 && shift_mm + turn_mm <= slack_mm) continue;
-    throw bad_input("view " + std::to_string(&view - &first + 1) +
-                    " is not on a circular orbit about z with an upright detector");
+std::vector<double> degrees_of(const Scan& scan) {
+  std::vector<double> degrees;
+  for (const View& view : scan.views) degrees.push_back(degrees_of(view));
+  return degrees;
+}
+
+std::vector<std::int64_t> evenly_spread(std::int64_t count, std::int64_t most) {
+  std::vector<std::int64_t> indices(std::min(count, most));
+  for (std::int64_t i = 0; i < std::ssize(indices); ++i) {
+    indices[i] = (2 * i + 1) * count / (2 * std::ssize(indices));
   }
-  return orbit;
+  return indices;
+}
+
+Orbit orbit_through(const View& view) {
+  const View axes = Orbit{.sod = 1, .pixel_u = 1}.view_at(degrees_of(view));
+  return {.sod = dot(view.source, axes.source),
+          .sdd = dot(view.source - view.centre, axes.source),
+          .pixel_u = dot(view.u, axes.u),
+          .pixel_v = view.v.z,
+          .offset_u = dot(view.centre, axes.u),
+          .offset_v = view.centre.z,
+          .beam = view.beam};
+}
+
+bool lies_on(const Scan& scan, const Orbit& orbit) {
+  const double slack_mm = std::min(std::abs(orbit.pixel_u), std::abs(orbit.pixel_v)) / 50;
+  return std::ranges::all_of(scan.views, [&](const View& view) {
+    const View ideal = orbit.view_at(degrees_of(view));
+    return mismatch_mm(view, ideal, scan.detector) <= slack_mm;
+  });
 }
 
 bool has_opposite_halves(const Scan& scan, const Grid& grid) {
-  const auto gap = [](Vec3d a, Vec3d b) { return length(a * Vec3d{-1, -1, 1} - b); };
   const auto are_opposite = [&](const View& a, const View& b) {
-    const double edges = static_cast<double>(scan.detector.x) * gap(a.u, b.u) +
-                         static_cast<double>(scan.detector.y) * gap(a.v, b.v);
-    return gap(a.source, b.source) + gap(a.centre, b.centre) + edges <=
-           1e-5 * smallest(grid.voxel_mm);
+    const Vec3d turn{-1, -1, 1};
+    const View turned{a.source * turn, a.centre * turn, a.u * turn, a.v * turn, a.beam};
+    return mismatch_mm(turned, b, scan.detector) <= 1e-5 * smallest(grid.voxel_mm);
   };
   const auto middle = scan.views.begin() + std::ssize(scan.views) / 2;
   return std::equal(scan.views.begin(), middle, middle, scan.views.end(), are_opposite);

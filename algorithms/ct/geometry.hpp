@@ -1,6 +1,7 @@
-// Cone-beam geometry in ASTRA's axes. Lengths are millimetres and angles degrees.
+// The geometry of a scan, in ASTRA's axes. Lengths are millimetres and angles degrees.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "backends/array.hpp"
@@ -22,17 +23,6 @@ struct Grid {
   [[nodiscard]] Vec3d half_mm() const { return 0.5 * sides() * voxel_mm; }
 };
 
-struct View {
-  Vec3d source;
-  Vec3d centre;  // of the detector
-  Vec3d u;       // from one column to the next
-  Vec3d v;       // from one row to the next
-
-  // (column · t, row · t, t), where the ray through the point meets the detector at that column and
-  // row from its outer corner, and the point lies a share t of the way there. This is affine.
-  [[nodiscard]] Vec3d project(Vec3d point_mm, const Extent& detector) const;
-};
-
 // The points start + t · (end − start), for 0 ≤ t ≤ 1.
 struct Segment {
   Vec3d start;
@@ -49,6 +39,41 @@ struct Interval {
 
   [[nodiscard]] double span() const { return to > from ? to - from : 0; }
 };
+
+enum class Beam : std::uint8_t { cone, parallel };
+
+struct View {
+  Vec3d source;  // For a parallel beam, only its direction from the origin counts.
+  Vec3d centre;  // of the detector
+  Vec3d u;       // from one column to the next
+  Vec3d v;       // from one row to the next
+  Beam beam = Beam::cone;
+
+  // To the point so many columns and rows from the detector's centre. A parallel ray goes on to
+  // both sides of it, beyond any volume.
+  [[nodiscard]] Segment ray(double columns, double rows) const;
+  // (column · t, row · t, t), where the ray through the point meets the detector at that column and
+  // row from its outer corner, and the point lies a share t of the way there. This is affine. In a
+  // parallel beam, t is 1.
+  [[nodiscard]] Vec3d project(Vec3d point_mm, const Extent& detector) const;
+  // The same, as (column, row, t).
+  [[nodiscard]] Vec3d spot(Vec3d point_mm, const Extent& detector) const;
+};
+
+// How far the middle of a column or row is from the middle of them all.
+inline double from_centre(std::int64_t index, std::int64_t count) {
+  return static_cast<double>(2 * index - (count - 1)) / 2;
+}
+
+// How far a ray passes from the z axis. The sign is that of u on an orbit.
+double distance_from_axis(const Segment& ray);
+// Its z as it passes.
+double height_at_axis(const Segment& ray);
+
+// The least and greatest row, from the detector's edge, in which any view sees a box. Infinite if
+// part of the box is behind a source.
+Interval rows_reached(std::span<const View> views, const Extent& detector, Vec3d half_mm,
+                      Vec3d centre_mm = {});
 
 // Projections [view][row][column].
 struct Scan {
@@ -70,6 +95,7 @@ struct Orbit {
   double pixel_v = 0;
   double offset_u = 0;
   double offset_v = 0;
+  Beam beam = Beam::cone;  // A parallel one needs no distances.
 
   [[nodiscard]] View view_at(double degrees) const;
 };
@@ -79,10 +105,15 @@ Layout layout_of(const Scan& scan);
 
 // The angle at which an orbit's source is where this view's is, from −180 to 180.
 double degrees_of(const View& view);
+std::vector<double> degrees_of(const Scan& scan);
 
-// The orbit that all the scan's views lie on, to a fiftieth of a pixel. Throws `bad_input`, naming
-// the first view that is off it.
-Orbit fit_orbit(const Scan& scan);
+// Up to `most` indices below `count`, each in the middle of an equal share.
+std::vector<std::int64_t> evenly_spread(std::int64_t count, std::int64_t most);
+
+// The orbit that comes nearest to passing through a view.
+Orbit orbit_through(const View& view);
+// Whether all the scan's views lie on it, to a fiftieth of a pixel.
+bool lies_on(const Scan& scan, const Orbit& orbit);
 
 // Whether half a turn about the z axis takes each view of the first half to its like in the second,
 // to within a 100,000th of a voxel.

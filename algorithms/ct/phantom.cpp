@@ -132,13 +132,14 @@ Array make_phantom_scan(const Grid& grid, const Scan& scan, std::uint64_t seed) 
   Array projections(layout_of(scan));
 #pragma omp parallel for schedule(dynamic)
   for (std::int64_t first = 0; first < scan.ray_count(); first += scan.detector.x) {
-    const Vec3d along_row = scan.views[first / scan.detector.count()].u;
+    const View& view = scan.views[first / scan.detector.count()];
     Segment ray = scan.ray(first);
     for (std::int64_t pixel = first; pixel < first + scan.detector.x; ++pixel) {
       const double exact = integrate(bodies, grid, ray);
       projections.values()[pixel] =
           static_cast<float>(exact + noise * (random_fraction(seed, pixel) - 0.5));
-      ray.end = ray.end + along_row;
+      ray.end = ray.end + view.u;
+      if (view.beam == Beam::parallel) ray.start = ray.start + view.u;
     }
   }
   return projections;

@@ -15,8 +15,8 @@ Parameter file_parameter(const std::string& name, const std::string& help) {
 }
 
 Geometry synthetic_geometry(const Settings& defaults, Settings given, const Inputs& files) {
-  if (given.has("flat") || given.has("dark")) {
-    throw bad_input("--flat and --dark are for the raw counts of a --scan");
+  if (given.has("flat") || given.has("dark") || given.has("air")) {
+    throw bad_input("--flat, --dark and --air are for the raw counts of a --scan");
   }
   if (!given.has("angles") && !given.has("vectors"))
     given = defaults.only({"projections"}).with(given);
@@ -27,10 +27,14 @@ Geometry synthetic_geometry(const Settings& defaults, Settings given, const Inpu
 
 std::vector<Parameter> reconstruction_parameters(std::vector<Parameter> own, int default_views) {
   own.push_back(file_parameter(
-      "scan", "The projections, as one file or a folder of TIFFs, in place of a phantom's"));
+      "scan", "The projections, as one file or a folder of images, in place of a phantom's"));
   own.push_back(file_parameter("flat", "Counts with no object, if the scan is raw counts"));
   own.push_back(file_parameter("dark", "Counts with no beam"));
+  own.push_back({.name = "air",
+                 .help = "Without --flat, the scan's level with no object: 1 for transmissions",
+                 .range = {0, 1e30}});
   for (Parameter& parameter : geometry_parameters()) {
+    if (parameter.name == "offset-u") parameter.help += "; for a scan, found if not given";
     if (parameter.name == "size") parameter.help = "The volume, if not a scan's field of view";
     if (parameter.name == "voxel") parameter.help = "A voxel's sides, if not to fill that field";
     if (parameter.name == "projections") parameter.fallback = std::to_string(default_views);
@@ -73,6 +77,7 @@ std::vector<Settings> reconstruction_examples() {
       odd.with({{"sod", "6"}, {"sdd", "556"}, {"voxel", "0.002"}, {"pixel", "0.2"}}),
       odd.with({{"sod", "12"}, {"sdd", "25"}, {"pixel", "0.9"}, {"arc", "-250"}}),  // a wide cone
       odd.with({{"size", "31x17x1"}, {"detector", "67x1"}}),
+      odd.with({{"beam", "parallel"}, {"offset-u", "0.9"}, {"offset-v", "-0.4"}}),
       odd.with({{"size", "1"}, {"detector", "3x2"}, {"projections", "1"}}),
   };
 }

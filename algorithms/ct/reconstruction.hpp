@@ -32,6 +32,12 @@ void require_slices(std::span<const float> values, const Extent& volume, std::in
 std::unique_ptr<Check> make_volume_check(const Geometry& geometry, std::span<const float> scan,
                                          const ElementCheck::BatchReference& reference);
 
+// Of every voxel by every view, once.
+inline double count_updates(const Geometry& geometry) {
+  return static_cast<double>(geometry.grid.size.count()) *
+         static_cast<double>(geometry.scan.views.size());
+}
+
 template <class Engine>
 class ReconstructionProblem : public EngineProblem<Engine> {
  public:
@@ -39,6 +45,7 @@ class ReconstructionProblem : public EngineProblem<Engine> {
       : EngineProblem<Engine>(geometry.settings), geometry_(std::move(geometry)) {}
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return geometry_.warnings; }
+  [[nodiscard]] std::vector<std::string> findings() const override { return geometry_.findings; }
 
   [[nodiscard]] Layout output_layout(const std::string& /*output*/) const override {
     return layout_of(geometry_.grid);
@@ -56,12 +63,6 @@ class ReconstructionProblem : public EngineProblem<Engine> {
 
  protected:
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
-
-  // Of every voxel by every view, once.
-  [[nodiscard]] double updates() const {
-    return static_cast<double>(geometry_.grid.size.count()) *
-           static_cast<double>(geometry_.scan.views.size());
-  }
 
  private:
   Geometry geometry_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "algorithms/text.hpp"
@@ -16,11 +17,15 @@ using Type = Parameter::Type;
 constexpr Parameter::Range kSide{1, 1 << 20};
 constexpr Parameter::Range kLength{1e-9, 1e9};
 constexpr Parameter::Range kOffset{-1e9, 1e9};
+constexpr std::int64_t kMaxViews = 100'000;
+constexpr double kRadian = 180 / std::numbers::pi;
 
 // The detector's width over the volume's. For a cube of 256 mm at the default distances, every ray
 // of the near view hits it, and the far view takes in all of it.
 constexpr double kNearWidth = 369.0 / 256;
 constexpr double kFarWidth = 614.0 / 256;
+// That of the default distances, which a parallel beam lacks.
+constexpr double kMagnification = 1200.0 / 750;
 
 // `winner` decides what each of `losers` would, so those must not be given with it.
 void supersede(const Settings& given, const std::string& winner,
@@ -35,6 +40,16 @@ void supersede(const Settings& given, const std::string& winner,
   }
 }
 
+// Only a parallel beam is named among the settings, unless a cone was asked for by name.
+Beam resolve_beam(const Settings& given, Settings& resolved) {
+  if (beam_of(given) == Beam::cone) return Beam::cone;
+  for (const std::string distance : {"sod", "sdd"}) {
+    if (given.has(distance)) throw bad_input("--beam parallel has no --" + distance);
+    resolved.erase(distance);
+  }
+  return Beam::parallel;
+}
+
 void adopt_volume(const Layout& volume, const Settings& given, Geometry& geometry) {
   const std::string size = to_string(volume.extent());
   if (given.has("size") && given.text("size") != size) {
@@ -43,30 +58,32 @@ void adopt_volume(const Layout& volume, const Settings& given, Geometry& geometr
   }
   geometry.settings.set("size", size);
   if (given.has("voxel")) return;
-  if (volume.spacing.empty()) {
-    geometry.warnings.push_back(fmt::format("the volume's file gives no spacing, so --voxel is {}",
-                                            geometry.settings.text("voxel")));
-    return;
+  if (!has_real_spacing(volume.spacing)) {
+    throw bad_input(fmt::format("{}: {}; give --voxel in mm", given.text("volume"),
+                                why_no_spacing(volume.spacing)));
   }
   std::vector<double> voxel(volume.spacing.rbegin(), volume.spacing.rend());
   voxel.resize(3, volume.spacing.back());
   geometry.settings.set("voxel", format_sides(voxel));
 }
 
-Orbit resolve_orbit(const Grid& grid, Settings& settings) {
+Orbit resolve_orbit(const Grid& grid, Beam beam, Settings& settings) {
+  const bool cone = beam == Beam::cone;
   if (!settings.has("pixel")) {
     const double volume_mm = 2 * std::max(grid.half_mm().x, grid.half_mm().y);
-    const double width_mm = volume_mm * (settings.text("view") == "near" ? kNearWidth : kFarWidth);
+    double width_mm = volume_mm * (settings.text("view") == "near" ? kNearWidth : kFarWidth);
+    if (!cone) width_mm /= kMagnification;
     const auto columns = static_cast<double>(settings.extent("detector").x);
     settings.set("pixel", format_number(width_mm / columns));
   }
   const std::vector<double> pixel = settings.sides("pixel", 2);
-  return {.sod = settings.number("sod"),
-          .sdd = settings.number("sdd"),
+  return {.sod = cone ? settings.number("sod") : 0,
+          .sdd = cone ? settings.number("sdd") : 0,
           .pixel_u = pixel[0],
           .pixel_v = pixel[1],
           .offset_u = settings.number("offset-u"),
-          .offset_v = settings.number("offset-v")};
+          .offset_v = settings.number("offset-v"),
+          .beam = beam};
 }
 
 std::vector<double> even_angles(const Settings& settings) {
@@ -78,22 +95,33 @@ std::vector<double> even_angles(const Settings& settings) {
   return angles;
 }
 
-std::vector<double> listed_angles(const NumberTable& table, Geometry& geometry) {
-  const std::string& path = geometry.settings.text("angles");
+// Within one turn as radians, and not just the whole degrees from 0 to 6.
+bool may_be_radians(const std::vector<double>& angles) {
+  const auto [lowest, highest] = std::ranges::minmax(angles);
+  const bool whole = std::ranges::all_of(angles, [](double a) { return a == std::round(a); });
+  return !whole && highest > lowest && highest - lowest < 2.02 * std::numbers::pi;
+}
+
+// In degrees. The reader has converted a column whose header names its unit.
+std::vector<double> listed_angles(const NumberTable& table, const Settings& settings) {
+  const std::string& path = settings.text("angles");
   if (std::ranges::max(table.shape) != std::ssize(table.values)) {
     throw bad_input(fmt::format("{}: --angles takes one angle per line, and this has shape {}",
                                 path, format_shape(table.shape)));
   }
-  const auto [lowest, highest] = std::ranges::minmax(table.values);
-  if (table.values.size() > 2 && highest > lowest && highest - lowest < 2.01 * std::numbers::pi) {
-    geometry.warnings.push_back(
-        fmt::format("{}: the angles span only {:.3g}; they are read as degrees, not radians", path,
-                    highest - lowest));
+  std::vector<double> angles = table.values;
+  if (!settings.has("angle-unit") && may_be_radians(angles)) {
+    throw bad_input(path +
+                    ": its angles span so little that they may be radians; give --angle-unit rad "
+                    "or --angle-unit deg");
   }
-  return table.values;
+  if (settings.has("angle-unit") && settings.text("angle-unit") == "rad") {
+    for (double& angle : angles) angle *= kRadian;
+  }
+  return angles;
 }
 
-std::vector<View> listed_views(const NumberTable& table, const std::string& path) {
+std::vector<View> listed_views(const NumberTable& table, Beam beam, const std::string& path) {
   constexpr std::size_t kPerView = 12;
   const std::vector<std::int64_t>& shape = table.shape;
   if (shape.size() > 2 || shape.back() != kPerView) {
@@ -104,27 +132,29 @@ std::vector<View> listed_views(const NumberTable& table, const std::string& path
   std::vector<View> views;
   for (std::span<const double> rest = table.values; !rest.empty(); rest = rest.subspan(kPerView)) {
     const auto at = [&](std::size_t i) { return Vec3d{rest[i], rest[i + 1], rest[i + 2]}; };
-    const View view{at(0), at(3), at(6), at(9)};
-    if (dot(cross(view.u, view.v), view.centre - view.source) == 0) {
+    View view{at(0), at(3), at(6), at(9), beam};
+    const Vec3d along_rays = beam == Beam::cone ? view.centre - view.source : view.source;
+    if (dot(cross(view.u, view.v), along_rays) == 0) {
       throw bad_input(fmt::format("{}: in view {}, u and v span no plane, or the source lies in it",
                                   path, views.size() + 1));
     }
+    if (beam == Beam::parallel) view.source = (1 / length(view.source)) * view.source;
     views.push_back(view);
   }
   return views;
 }
 
-std::vector<View> resolve_views(const Inputs& files, Geometry& geometry) {
+std::vector<View> resolve_views(const Inputs& files, Beam beam, Geometry& geometry) {
   if (files.tables.contains("vectors")) {
-    return listed_views(*files.tables.at("vectors"), geometry.settings.text("vectors"));
+    return listed_views(*files.tables.at("vectors"), beam, geometry.settings.text("vectors"));
   }
-  const Orbit orbit = resolve_orbit(geometry.grid, geometry.settings);
+  const Orbit orbit = resolve_orbit(geometry.grid, beam, geometry.settings);
   if (orbit.sdd < orbit.sod) {
     geometry.warnings.emplace_back("--sdd is less than --sod, so the rays end before the axis");
   }
-  const std::vector<double> angles = files.tables.contains("angles")
-                                         ? listed_angles(*files.tables.at("angles"), geometry)
-                                         : even_angles(geometry.settings);
+  const std::vector<double> angles =
+      files.tables.contains("angles") ? listed_angles(*files.tables.at("angles"), geometry.settings)
+                                      : even_angles(geometry.settings);
   std::vector<View> views(angles.size());
   std::ranges::transform(angles, views.begin(), [&](double angle) { return orbit.view_at(angle); });
   return views;
@@ -139,6 +169,8 @@ std::vector<Parameter> geometry_parameters() {
        .unit = "voxels", .fallback = "128", .range = kSide, .dimensions = 3},
       {.name = "voxel", .type = Type::sides, .help = "A voxel's sides, if not the file's spacing",
        .unit = "mm", .fallback = "0.5", .range = kLength, .dimensions = 3},
+      {.name = "beam", .type = Type::choice, .help = "Its shape, which is a cone if not given",
+       .choices = {"cone", "parallel"}},
       {.name = "sod", .help = "From the source to the axis",
        .unit = "mm", .fallback = "750", .range = kLength},
       {.name = "sdd", .help = "From the source to the detector",
@@ -155,11 +187,13 @@ std::vector<Parameter> geometry_parameters() {
       {.name = "offset-v", .help = "The detector's shift along the axis",
        .unit = "mm", .fallback = "0", .range = kOffset},
       {.name = "projections", .type = Type::integer, .help = "Views, spread evenly over the arc",
-       .fallback = "16", .range = {1, 1 << 20}, .cost_is_linear = true},
+       .fallback = "16", .range = {1, kMaxViews}, .cost_is_linear = true},
       {.name = "arc", .help = "The angle that the views cover",
        .unit = "degrees", .fallback = "360", .range = {-1e6, 1e6}},
       {.name = "angles", .type = Type::file,
        .help = "Any angles instead, in degrees: .npy, or text with one per line"},
+      {.name = "angle-unit", .type = Type::choice, .help = "Of --angles, if no header names it",
+       .choices = {"deg", "rad"}},
       {.name = "vectors", .type = Type::file,
        .help = "Any trajectory instead: source, detector centre, u and v for each view, in mm"},
   };
@@ -167,13 +201,30 @@ std::vector<Parameter> geometry_parameters() {
 }
 
 std::vector<InputSpec> geometry_inputs() {
-  constexpr double kRadian = 180 / std::numbers::pi;
   const ColumnSpec angle{
-      .names = {"angle", "angles", "theta", "rotation"},
+      .names = {"angle", "angles", "theta", "phi", "rotation"},
       .required = true,
       .units = {{"deg", 1}, {"degree", 1}, {"rad", kRadian}, {"radian", kRadian}}};
   return {{.name = "angles", .kind = InputSpec::Kind::table, .columns = {angle}},
           {.name = "vectors", .kind = InputSpec::Kind::table}};
+}
+
+void require_few_enough_views(std::int64_t views) {
+  if (views <= kMaxViews) return;
+  throw bad_input(fmt::format("a scan has at most {} views, and this has {}", kMaxViews, views));
+}
+
+Beam beam_of(const Settings& settings) {
+  return settings.has("beam") && settings.text("beam") == "parallel" ? Beam::parallel : Beam::cone;
+}
+
+bool has_real_spacing(std::span<const double> spacing) {
+  return std::ranges::any_of(spacing, [](double side) { return side != 1; });
+}
+
+std::string why_no_spacing(std::span<const double> spacing) {
+  if (spacing.empty()) return "the file gives no spacing";
+  return "its spacing is exactly 1, which writers put where they know none";
 }
 
 Geometry resolve_geometry(const Settings& given, const Inputs& files, const Layout* volume) {
@@ -186,11 +237,16 @@ Geometry resolve_geometry(const Settings& given, const Inputs& files, const Layo
   supersede(given, "vectors",
             {"sod", "sdd", "view", "pixel", "offset-u", "offset-v", "projections", "arc", "angles"},
             settings);
+  if (given.has("angle-unit") && !given.has("angles")) {
+    throw bad_input("--angle-unit is for a file of --angles; --arc is in degrees");
+  }
+  const Beam beam = resolve_beam(given, settings);
   if (volume != nullptr) adopt_volume(*volume, given, geometry);
 
   const std::vector<double> voxel = settings.sides("voxel", 3);
   geometry.grid = {settings.extent("size"), {voxel[0], voxel[1], voxel[2]}};
-  geometry.scan = {settings.extent("detector"), resolve_views(files, geometry)};
+  geometry.scan = {settings.extent("detector"), resolve_views(files, beam, geometry)};
+  require_few_enough_views(std::ssize(geometry.scan.views));
   settings.set("projections", std::to_string(geometry.scan.views.size()));
   return geometry;
 }

@@ -1,9 +1,11 @@
 // FDK behind the common interface.
 #include "algorithms/fdk/fdk.hpp"
 
+#include <fmt/core.h>
+
 #include "algorithms/ct/reconstruction.hpp"
-#include "algorithms/fdk/doubts.hpp"
 #include "algorithms/fdk/reference.hpp"
+#include "algorithms/fdk/requirements.hpp"
 
 namespace triptych::fdk {
 namespace {
@@ -25,10 +27,15 @@ std::vector<Parameter> parameters() {
 
 Options options_of(const ct::Geometry& geometry) {
   const Settings& settings = geometry.settings;
-  Options options{.grid = geometry.grid, .detector = geometry.scan.detector};
-  options.orbit = within("FDK takes one orbit, and sart any --vectors",
-                         [&] { return ct::fit_orbit(geometry.scan); });
-  for (const ct::View& view : geometry.scan.views) options.degrees.push_back(ct::degrees_of(view));
+  const ct::Scan& scan = geometry.scan;
+  Options options{.grid = geometry.grid,
+                  .detector = scan.detector,
+                  .orbit = ct::orbit_through(scan.views.front()),
+                  .degrees = ct::degrees_of(scan)};
+  if (settings.has("vectors")) {
+    within("FDK takes one orbit, and sart any --vectors", [&] { require_near_orbit(scan); });
+    if (!ct::lies_on(scan, options.orbit)) options.calibrated_views = scan.views;
+  }
   if (settings.text("filter") == "shepp-logan") options.filter = Filter::shepp_logan;
   if (settings.text("filter") == "hann") options.filter = Filter::hann;
   if (settings.text("interpolation") == "nearest") options.interpolation = Interpolation::nearest;
@@ -37,10 +44,11 @@ Options options_of(const ct::Geometry& geometry) {
 
 class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
  public:
-  explicit FdkProblem(ct::Geometry posed) : ReconstructionProblem(std::move(posed)) {}
+  FdkProblem(ct::Geometry posed, Options options)
+      : ReconstructionProblem(std::move(posed)), options_(std::move(options)) {}
 
   [[nodiscard]] Options options(const Device& /*device*/) const override { return options_; }
-  [[nodiscard]] double work() const override { return updates() / 1e9; }
+  [[nodiscard]] double work() const override { return count_updates(geometry()) / 1e9; }
   [[nodiscard]] Demands demands(const Reconstructor& fdk) const override { return fdk.demands(); }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
@@ -59,13 +67,25 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
   }
 
  private:
-  Options options_ = options_of(geometry());
+  Options options_;
 };
 
 std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   ct::Geometry geometry = ct::resolve_reconstruction(parameters(), given, files);
-  std::ranges::move(doubts_about(options_of(geometry)), std::back_inserter(geometry.warnings));
-  return std::make_unique<FdkProblem>(std::move(geometry));
+  Options options = options_of(geometry);
+  if (given.has("scan")) {
+    const ct::Shadow shadow = ct::find_shadow(geometry.scan, files.values("scan"));
+    options.beyond_sides = shadow.beyond_sides;
+    if (shadow.leaves_top_or_bottom) options.overhang_rows = ct::overhang_of(geometry.scan);
+    require_all_lines(options);
+  }
+  if (const double radius_mm = options.beyond_sides.radius_mm; radius_mm > 0) {
+    geometry.findings.push_back(fmt::format(
+        "The object is wider than the detector, and is continued by a cylinder {:.3g} mm across.",
+        2 * radius_mm));
+  }
+  std::ranges::move(warnings_about(options), std::back_inserter(geometry.warnings));
+  return std::make_unique<FdkProblem>(std::move(geometry), std::move(options));
 }
 
 // Each geometry with the defaults, and with another filter and interpolation.
@@ -82,6 +102,9 @@ std::vector<Settings> examples() {
   examples.push_back(examples.front().with({{"projections", "70"}, {"offset-u", "1.1"}}));
   examples.push_back(
       examples.front().with({{"projections", "2"}, {"size", "20x18x34"}, {"detector", "30x64"}}));
+  // A detector that sees little more than one half, in slabs.
+  examples.push_back(examples.front().with(
+      {{"size", "21x17x40"}, {"detector", "29x67"}, {"offset-u", "-6"}, {"memory-limit", "110K"}}));
   // Rows for each longer FFT in shared memory, and some that are too long for it.
   for (const char* detector : {"129x13", "301x24", "1024x80", "1031x81", "2051x161"})
     examples.push_back(examples.front().with({{"size", "40x31x3"}, {"detector", detector}}));
@@ -92,7 +115,7 @@ std::vector<Settings> examples() {
 
 Algorithm algorithm() {
   return {.name = "fdk",
-          .summary = "Cone-beam CT by filtered back-projection",
+          .summary = "CT by filtered back-projection",
           .parameters = parameters(),
           .inputs = ct::reconstruction_inputs(),
           .outputs = {"volume"},

@@ -1,4 +1,4 @@
-// Filtered back-projection of a circular cone-beam scan, after Feldkamp, Davis and Kress.
+// Filtered back-projection of a circular scan, after Feldkamp, Davis and Kress.
 //
 //   auto fdk = make_engine<fdk::Reconstructor>(*device, "tuned", options);
 //   StageClock clock(*device);
@@ -48,7 +48,7 @@ class Reconstructor : public BasicEngine {
  protected:
   // Of a batch of views, as far as they are in the slab's band.
   struct Batch {
-    Strips views;
+    Strips views;                    // as measured, without the padding
     std::span<const float> weights;  // [view][column]
     std::span<const backproject::ViewMatrix> matrices;
     const Batch* opposite = nullptr;  // if the sharing is opposed
@@ -62,8 +62,8 @@ class Reconstructor : public BasicEngine {
   [[nodiscard]] const backproject::Setup& setup() const { return setup_; }
 
  private:
-  // Zeroes the slab, and takes the cosine weights of its band.
-  virtual void start_slab(std::span<const float> cosines, StageClock& clock) = 0;
+  // Zeroes the slab, and takes the pixel weights of its band.
+  virtual void start_slab(std::span<const float> pixel_weights, StageClock& clock) = 0;
   virtual void upload(const Batch& batch, StageClock& clock) = 0;
   virtual void filter(const Batch& batch) = 0;
   virtual void back_project(const Batch& batch) = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -17,23 +18,21 @@ struct Rows {
   std::int64_t end;
 };
 
-// Those that any view samples for a slab, with one to spare at each end.
+// Those that any view samples for a slab, with one to spare at each end. On a true orbit, one view
+// stands for all, with a box as wide as the slices' diagonal.
 Rows rows_for(const Options& options, std::int64_t first_slice, std::int64_t depth) {
   const ct::Grid& grid = options.grid;
-  const ct::Orbit& orbit = options.orbit;
   const auto rows = static_cast<double>(options.detector.y);
-  const double radius_mm = std::hypot(grid.half_mm().x, grid.half_mm().y);
-  if (radius_mm >= orbit.sod) return {0, options.detector.y};
-
-  std::vector<double> reached;
-  for (const std::int64_t slice : {first_slice, first_slice + depth - 1}) {
-    const double z_mm = grid.centre_mm(slice * grid.size.x * grid.size.y).z;
-    for (const double distance_mm : {orbit.sod - radius_mm, orbit.sod + radius_mm}) {
-      const double v_mm = z_mm * orbit.sdd / distance_mm - orbit.offset_v;
-      reached.push_back(v_mm / orbit.pixel_v + rows / 2);
-    }
+  Vec3d half = grid.half_mm();
+  half.z = static_cast<double>(depth - 1) * grid.voxel_mm.z / 2;
+  const Vec3d centre{0, 0, grid.centre_mm(first_slice * grid.size.x * grid.size.y).z + half.z};
+  const std::array one_view{options.orbit.view_at(0)};
+  std::span<const ct::View> views = options.calibrated_views;
+  if (views.empty()) {
+    views = one_view;
+    half.x = half.y = std::hypot(half.x, half.y);
   }
-  const auto [low, high] = std::ranges::minmax(reached);
+  const auto [low, high] = ct::rows_reached(views, options.detector, half, centre);
   return {std::llround(std::clamp(low - 2, 0.0, rows - 1)),
           std::llround(std::clamp(high + 2, 1.0, rows))};
 }
@@ -58,7 +57,7 @@ FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
 std::int64_t bytes_for(const Plan& plan, const Capacity& capacity) {
   // A view has its weights beside it, and mirrored images have up to two rows more.
   const std::int64_t batch = plan.batch_views * plan.band.x * (plan.band.y + 2);
-  const std::int64_t spectra = 4 * plan.fft.count() + 3 * plan.fft.length;  // with a work area
+  const std::int64_t spectra = 4 * plan.fft.count() + 4 * plan.fft.length;  // with a work area
   const std::int64_t floats =
       plan.slab.count() + plan.band.count() + capacity.batch_copies * batch + spectra;
   // A driver pads what it allocates, and takes some for itself.
@@ -67,7 +66,10 @@ std::int64_t bytes_for(const Plan& plan, const Capacity& capacity) {
 
 Plan plan_with(const Options& options, std::int64_t depth) {
   const Extent& size = options.grid.size;
-  Plan plan{.slab = {size.x, size.y, depth}, .band = {options.detector.x, 1}};
+  const Padding padding = padding_of(options);
+  Plan plan{.slab = {size.x, size.y, depth},
+            .band = {padding.before + options.detector.x + padding.after, 1},
+            .padding = padding};
   for (std::int64_t first = 0; first < size.z; first += depth) {
     const Rows rows = rows_for(options, first, depth);
     plan.band.y = std::max(plan.band.y, rows.end - rows.first);

@@ -16,7 +16,8 @@ backproject::Setup setup_for(const Options& options, const Plan& plan, backproje
           .detector = plan.band,
           .nearest = options.interpolation == Interpolation::nearest,
           .by_distance = true,
-          .upright = true};
+          .upright = options.calibrated_views.empty() || backproject::is_upright(options.scan()),
+          .overhang = options.overhang_rows};
 }
 
 // Of the scan, that a batch takes its views from.
@@ -54,13 +55,14 @@ void Reconstructor::reconstruct(std::int64_t first_slice, std::span<float> out, 
 }
 
 void Reconstructor::compute_slab(const backproject::Window& window, StageClock& clock) {
-  const std::int64_t columns = options_.detector.x;
+  const std::int64_t columns = plan_.band.x;
   const std::int64_t pixels = options_.detector.count();
-  const std::int64_t band_start = window.first_row * columns;
-  const auto matrices = backproject::make_matrices(options_.grid, options_.scan(), window);
+  const std::int64_t band_start = window.first_row * options_.detector.x;
+  const std::int64_t band_pixels = plan_.band.y * options_.detector.x;
+  const auto matrices = backproject::make_matrices(options_.grid, padded_scan(options_), window);
 
   const auto batch_of = [&](std::int64_t first, std::int64_t count) {
-    return Batch{.views = {&scan_[first * pixels + band_start], plan_.band.count(), pixels, count},
+    return Batch{.views = {&scan_[first * pixels + band_start], band_pixels, pixels, count},
                  .weights = tables_.view_weights.values().subspan(first * columns, count * columns),
                  .matrices = std::span(matrices).subspan(first, count)};
   };
@@ -68,7 +70,8 @@ void Reconstructor::compute_slab(const backproject::Window& window, StageClock& 
   const std::int64_t end = options_.view_count() / halves;
 
   slab_held_.reset();
-  start_slab(tables_.cosines.values().subspan(band_start, plan_.band.count()), clock);
+  start_slab(tables_.pixel_weights.values().subspan(window.first_row * columns, plan_.band.count()),
+             clock);
   clock.linear_share([&] {
     for (std::int64_t first = 0; first < end; first += plan_.batch_views / halves) {
       const std::int64_t count = std::min(plan_.batch_views / halves, end - first);
@@ -117,7 +120,7 @@ bool can_mirror(const Options& options, const Plan& plan) {
   const std::int64_t first_row = window_at(options, plan, 0).first_row;
   const bool centred =
       options.orbit.offset_v == 0 && 2 * first_row + plan.band.y == options.detector.y;
-  return whole && centred && options.orbit.pixel_v > 0 &&
+  return whole && centred && options.calibrated_views.empty() && options.orbit.pixel_v > 0 &&
          setup_for(options, plan, backproject::Design::batched).in_runs();
 }
 

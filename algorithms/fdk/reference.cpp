@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/backproject/reference.hpp"
+#include "algorithms/fdk/padding.hpp"
 #include "algorithms/fdk/weights.hpp"
 
 namespace triptych::fdk {
@@ -14,43 +15,53 @@ using Bounds = ElementCheck::Bounds;
 // work.
 class FilteredView {
  public:
-  FilteredView(const Options& options, std::int64_t pixels_wanted)
-      : options_(options), coverage_(options.degrees), weighted_(options.detector.count()) {
-    for (std::int64_t distance = 1 - options.detector.x; distance < options.detector.x;
-         ++distance) {
+  FilteredView(const Options& options, const Weights& weights, std::int64_t pixels_wanted)
+      : options_(options),
+        weights_(weights),
+        detector_(weights.scan().detector),
+        padding_(padding_of(options)),
+        falloff_(make_falloff(options)),
+        weighted_(detector_.count()) {
+    for (std::int64_t distance = 1 - detector_.x; distance < detector_.x; ++distance) {
       taps_.push_back(filter_tap(options, distance));
     }
+    for (std::int64_t row = 0; row < detector_.y; ++row)
+      row_weights_.push_back(weights.of_row(row));
     if (std::ssize(weighted_) < pixels_wanted) filtered_.resize(weighted_.size());
   }
 
   void load(std::span<const float> scan, std::int64_t view) {
-    const std::int64_t columns = options_.detector.x;
-    std::vector<double> weights;
-    for (std::int64_t column = 0; column < columns; ++column) {
-      weights.push_back(coverage_.weight(view, fan_angle(options_, column)));
-    }
-    const std::span<const float> pixels = scan.subspan(view * weighted_.size());
+    const std::vector<double> view_weights = weights_.of_view(view);
+    const std::span<const float> pixels = scan.subspan(view * options_.detector.count());
 #pragma omp parallel for
-    for (std::int64_t row = 0; row < options_.detector.y; ++row) {
-      for (std::int64_t column = 0; column < columns; ++column) {
-        const double weight = weights[column] * cosine_weight(options_, column, row);
-        weighted_[row * columns + column] = weight * pixels[row * columns + column];
+    for (std::int64_t row = 0; row < detector_.y; ++row) {
+      for (std::int64_t column = 0; column < detector_.x; ++column) {
+        weighted_[row * detector_.x + column] =
+            view_weights[column] * row_weights_[row][column] * padded_pixel(pixels, column, row);
       }
     }
 #pragma omp parallel for
     for (std::int64_t pixel = 0; pixel < std::ssize(filtered_); ++pixel) {
-      filtered_[pixel] = convolve(pixel % columns, pixel / columns);
+      filtered_[pixel] = convolve(pixel % detector_.x, pixel / detector_.x);
     }
   }
 
   double operator()(std::int64_t column, std::int64_t row) const {
-    return filtered_.empty() ? convolve(column, row)
-                             : filtered_[row * options_.detector.x + column];
+    return filtered_.empty() ? convolve(column, row) : filtered_[row * detector_.x + column];
   }
 
  private:
+  [[nodiscard]] double padded_pixel(std::span<const float> pixels, std::int64_t column,
+                                    std::int64_t row) const {
+    const std::int64_t wanted = column - padding_.before;
+    const std::int64_t nearest = std::clamp<std::int64_t>(wanted, 0, options_.detector.x - 1);
+    const double value = pixels[row * options_.detector.x + nearest];
+    if (nearest == wanted) return value;
+    return value > 0 ? std::sqrt(std::max(value * value - falloff_[column], 0.0)) : 0;
+  }
+
   [[nodiscard]] double convolve(std::int64_t column, std::int64_t row) const {
-    const std::int64_t columns = options_.detector.x;
+    const std::int64_t columns = detector_.x;
     const double* pixels = &weighted_[row * columns];
     const double* taps = &taps_[columns - 1 - column];
     double sum = 0;
@@ -60,16 +71,20 @@ class FilteredView {
   }
 
   const Options& options_;
-  Coverage coverage_;
+  const Weights& weights_;
+  Extent detector_;  // padded
+  Padding padding_;
+  std::vector<float> falloff_;
+  std::vector<std::vector<double>> row_weights_;
   std::vector<double> taps_;
   std::vector<double> weighted_;
   std::vector<double> filtered_;
 };
 
-Bounds sample(const Options& options, const FilteredView& image, const backproject::Spot& spot) {
-  const Extent& detector = options.detector;
+Bounds sample(const Options& options, const Extent& detector, const FilteredView& image,
+              const backproject::Spot& spot) {
   const double slack = backproject::rounding_in_pixels(detector);
-  if (!spot.is_on(detector, slack)) return {};
+  if (!spot.is_on(detector, options.overhang_rows, slack)) return {};
 
   const backproject::Patch patch(spot, detector, image);
   Bounds bounds{patch.linear(), patch.linear()};
@@ -79,7 +94,7 @@ Bounds sample(const Options& options, const FilteredView& image, const backproje
                      patch.nearest(-slack, slack), patch.nearest(slack, slack)});
     bounds = {low, high};
   }
-  if (spot.is_on(detector, -slack)) return bounds;
+  if (spot.is_on(detector, options.overhang_rows, -slack)) return bounds;
   return {std::min(bounds.low, 0.0), std::max(bounds.high, 0.0)};
 }
 
@@ -88,16 +103,18 @@ Bounds sample(const Options& options, const FilteredView& image, const backproje
 std::vector<Bounds> reference_voxels(const Options& options, std::span<const float> scan,
                                      std::span<const std::int64_t> voxels) {
   std::vector<Bounds> sums(voxels.size());
-  FilteredView image(options, 4 * std::ssize(voxels));
+  const Weights weights(options);
+  const ct::Scan& padded = weights.scan();
+  FilteredView image(options, weights, 4 * std::ssize(voxels));
   for (std::int64_t view = 0; view < options.view_count(); ++view) {
     image.load(scan, view);
-    const ct::View vectors = options.orbit.view_at(options.degrees[view]);
 #pragma omp parallel for schedule(dynamic, 64)
     for (std::size_t i = 0; i < voxels.size(); ++i) {
-      const backproject::Spot spot(vectors, options.detector, options.grid.centre_mm(voxels[i]));
+      const backproject::Spot spot(padded.views[view], padded.detector,
+                                   options.grid.centre_mm(voxels[i]));
       if (spot.t <= 0) continue;
-      const double weight = std::pow(options.orbit.sod / (spot.t * options.orbit.sdd), 2);
-      const Bounds value = sample(options, image, spot);
+      const double weight = 1 / (spot.t * spot.t);
+      const Bounds value = sample(options, padded.detector, image, spot);
       sums[i].low += weight * value.low;
       sums[i].high += weight * value.high;
     }

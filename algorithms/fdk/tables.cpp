@@ -4,26 +4,18 @@
 #include <cmath>
 #include <numbers>
 
-#include "algorithms/fdk/weights.hpp"
+#include "algorithms/fdk/padding.hpp"
 
 namespace triptych::fdk {
 namespace {
 
-template <class Weight>
-Array tabulate(std::int64_t rows, std::int64_t columns, const Weight& weight) {
+template <class Row>
+Array tabulate(std::int64_t rows, std::int64_t columns, const Row& weights_of) {
   Array table({.shape = {rows, columns}});
-  for (std::int64_t i = 0; i < rows * columns; ++i) {
-    table.values()[i] = static_cast<float>(weight(i / columns, i % columns));
+  for (std::int64_t row = 0; row < rows; ++row) {
+    std::ranges::copy(weights_of(row), table.values().subspan(row * columns).begin());
   }
   return table;
-}
-
-Array make_view_weights(const Options& options) {
-  const Coverage coverage(options.degrees);
-  const double shrink = std::pow(options.orbit.sod / options.orbit.sdd, 2);
-  return tabulate(options.view_count(), options.detector.x, [&](auto view, auto column) {
-    return shrink * coverage.weight(view, fan_angle(options, column));
-  });
 }
 
 // Summed in double, since the lowest frequencies are small differences of large terms.
@@ -47,17 +39,23 @@ std::vector<float> spectrum_of(const std::vector<double>& taps, std::int64_t len
 }  // namespace
 
 Tables::Tables(const Options& options, std::int64_t fft_length)
-    : cosines(tabulate(options.detector.y, options.detector.x,
-                       [&](auto row, auto column) { return cosine_weight(options, column, row); })),
-      view_weights(make_view_weights(options)) {
+    : Tables(options, Weights(options), fft_length) {}
+
+Tables::Tables(const Options& options, const Weights& weights, std::int64_t fft_length)
+    : pixel_weights(tabulate(options.detector.y, weights.scan().detector.x,
+                             [&](std::int64_t row) { return weights.of_row(row); })),
+      view_weights(tabulate(options.view_count(), weights.scan().detector.x,
+                            [&](std::int64_t view) { return weights.of_view(view); })),
+      falloff(make_falloff(options)) {
   std::vector<double> taps;
   double magnitude = 0;
-  for (std::int64_t distance = 0; distance < options.detector.x; ++distance) {
+  for (std::int64_t distance = 0; distance < weights.scan().detector.x; ++distance) {
     taps.push_back(filter_tap(options, distance));
     magnitude += (distance == 0 ? 1 : 2) * std::abs(taps.back());
   }
   response = spectrum_of(taps, fft_length);
-  gain = static_cast<float>(magnitude * std::ranges::max(view_weights.values()));
+  gain = static_cast<float>(magnitude) * std::ranges::max(view_weights.values()) *
+         std::ranges::max(pixel_weights.values());
 }
 
 }  // namespace triptych::fdk

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "algorithms/fdk/options.hpp"
+#include "algorithms/fdk/weights.hpp"
 #include "backends/array.hpp"
 
 namespace triptych::fdk {
@@ -11,11 +11,16 @@ namespace triptych::fdk {
 struct Tables {
   Tables(const Options& options, std::int64_t fft_length);
 
-  Array cosines;       // [row][column]
-  Array view_weights;  // [view][column], with what the back-projector's 1 / t² leaves out
+  // Columns are those of the padded detector.
+  Array pixel_weights;         // [row][column]
+  Array view_weights;          // [view][column]
+  std::vector<float> falloff;  // see make_falloff()
   // The filter's spectrum, over the FFT's length. It is real, so one complex FFT filters two rows.
   std::vector<float> response;
   float gain = 0;  // No filtered value exceeds the scan's largest by more than this factor.
+
+ private:
+  Tables(const Options& options, const Weights& weights, std::int64_t fft_length);
 };
 
 }  // namespace triptych::fdk

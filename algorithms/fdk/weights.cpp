@@ -2,49 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
 #include <span>
+
+#include "algorithms/ct/stations.hpp"
+#include "algorithms/fdk/padding.hpp"
+#include "backends/error.hpp"
 
 namespace triptych::fdk {
 namespace {
 
+using ct::Station;
 using std::numbers::pi;
-
-// The views at one angle, which share its gap.
-struct Station {
-  double angle = 0;
-  double gap_after = 0;
-  std::vector<std::size_t> views;
-};
-
-// In rising order, from the one after the largest gap on.
-std::vector<Station> stations_of(const std::vector<double>& degrees) {
-  constexpr std::int64_t kTicksPerTurn = 360'000'000;  // Angles within a tick are the same.
-  std::map<std::int64_t, std::vector<std::size_t>> by_tick;
-  for (std::size_t view = 0; view < degrees.size(); ++view) {
-    const double turns = std::remainder(degrees[view], 360) / 360 + 1;
-    by_tick[std::llround(turns * kTicksPerTurn) % kTicksPerTurn].push_back(view);
-  }
-  std::vector<Station> stations;
-  for (const auto& [tick, views] : by_tick) {
-    stations.push_back(
-        {.angle = 2 * pi * static_cast<double>(tick) / kTicksPerTurn, .views = views});
-  }
-  for (std::size_t i = 0; i < stations.size(); ++i) {
-    const bool last = i + 1 == stations.size();
-    const double next = last ? stations.front().angle + 2 * pi : stations[i + 1].angle;
-    stations[i].gap_after = next - stations[i].angle;
-  }
-  std::ranges::rotate(stations, std::ranges::max_element(stations, {}, &Station::gap_after) + 1);
-  return stations;
-}
-
-// Of two in the middle, the lesser.
-double median_gap(std::vector<Station> stations) {
-  std::ranges::sort(stations, {}, &Station::gap_after);
-  return stations[(stations.size() - 1) / 2].gap_after;
-}
 
 // From 0 to 1 over `width`. Where a scan is too short to see a line twice, there is nothing to
 // blend.
@@ -53,12 +22,22 @@ double rise(double distance, double width) {
   return std::pow(std::sin(pi / 2 * distance / width), 2);
 }
 
-double from_centre(std::int64_t index, std::int64_t count) {
-  return static_cast<double>(2 * index - (count - 1)) / 2;
+// Twice a ray's share of its line, which the other side of the detector sees half a turn later as
+// far as it reaches. The shares change smoothly, and only near the end of that overlap.
+double redundancy_weight(double distance_mm, const ct::Reach& reach) {
+  const double near_mm = reach.near_mm();
+  const double width_mm = std::min(near_mm, std::max(reach.far_mm() - near_mm, reach.far_mm() / 8));
+  const double change = rise(std::max(std::abs(distance_mm) - (near_mm - width_mm), 0.0), width_mm);
+  const bool on_far_side = distance_mm * (reach.first_mm + reach.last_mm) > 0;
+  return on_far_side ? 1 + change : 1 - change;
 }
 
-double u_mm(const Options& options, std::int64_t column) {
-  return from_centre(column, options.detector.x) * options.orbit.pixel_u + options.orbit.offset_u;
+// From the source to the axis, over the distance from the source to the detector's plane.
+double shrink_of(const ct::View& view) {
+  if (view.beam == ct::Beam::parallel) return 1;
+  const Vec3d normal = cross(view.u, view.v);
+  const double to_detector_mm = std::abs(dot(view.centre - view.source, normal)) / length(normal);
+  return std::hypot(view.source.x, view.source.y) / to_detector_mm;
 }
 
 // For pixels of side 1.
@@ -79,11 +58,11 @@ double windowed_tap(Filter filter, std::int64_t distance) {
 
 }  // namespace
 
-Coverage::Coverage(const std::vector<double>& degrees)
+Coverage::Coverage(const std::vector<double>& degrees, double bridged)
     : gaps_(degrees.size()), places_(degrees.size()) {
-  std::vector<Station> stations = stations_of(degrees);
-  const double widest_even_gap = 2.5 * median_gap(stations);
-  short_ = stations.back().gap_after > widest_even_gap;
+  std::vector<Station> stations = ct::stations_of(degrees);
+  const double widest_even_gap = ct::widest_even_gap(stations);
+  short_ = stations.back().gap_after > std::max(widest_even_gap, bridged);
   for (const Station& station : std::span(stations).first(stations.size() - 1)) {
     if (station.gap_after > widest_even_gap) hole_ = std::max(hole_, station.gap_after);
   }
@@ -109,20 +88,60 @@ double Coverage::weight(std::int64_t view, double fan_angle) const {
          rise(arc_ - places_[view], spare + 2 * fan_angle);
 }
 
-double fan_angle(const Options& options, std::int64_t column) {
-  return -std::atan(u_mm(options, column) / options.orbit.sdd);
+bool is_half_fan(const Options& options) {
+  const ct::Reach reach(options.view(0), options.detector);
+  return is_shifted(options) && reach.near_mm() < reach.far_mm() / 2;
 }
 
-double cosine_weight(const Options& options, std::int64_t column, std::int64_t row) {
-  const ct::Orbit& orbit = options.orbit;
-  const double v_mm = from_centre(row, options.detector.y) * orbit.pixel_v + orbit.offset_v;
-  return orbit.sdd / length(Vec3d{u_mm(options, column), v_mm, orbit.sdd});
+Weights::Weights(const Options& options)
+    : scan_(padded_scan(options)),
+      coverage_(options.degrees, is_half_fan(options) ? kMaxGapDegrees * pi / 180 : 0),
+      measured_view_(options.view(0)),
+      measured_detector_(options.detector),
+      shares_lines_(is_shifted(options) && !coverage_.is_short()) {
+  if (is_shifted(options) && ct::Reach(measured_view_, measured_detector_).near_mm() <= 0) {
+    throw bad_input("the axis of rotation is beside the detector; check --offset-u");
+  }
 }
 
+std::vector<double> Weights::of_view(std::int64_t view) const {
+  const ct::View& vectors = scan_.views[view];
+  const double shrink = shrink_of(vectors);
+  std::vector<double> weights(scan_.detector.x, shrink * coverage_.weight(view, 0));
+  for (std::int64_t column = 0; coverage_.is_short() && column < scan_.detector.x; ++column) {
+    const double fan = fan_angle(vectors, ct::from_centre(column, scan_.detector.x));
+    weights[column] = shrink * coverage_.weight(view, fan);
+  }
+  return weights;
+}
+
+std::vector<double> Weights::of_row(std::int64_t row) const {
+  const ct::View& view = scan_.views.front();
+  const double v = ct::from_centre(row, scan_.detector.y);
+  const ct::Reach reach(measured_view_, measured_detector_, v);
+  const Vec3d outwards = view.source * Vec3d{1, 1, 0};
+  const Vec3d to_axis = (-1 / length(outwards)) * outwards;
+  std::vector<double> weights(scan_.detector.x);
+  for (std::int64_t column = 0; column < scan_.detector.x; ++column) {
+    const ct::Segment ray = view.ray(ct::from_centre(column, scan_.detector.x), v);
+    weights[column] = dot(ray.end - ray.start, to_axis) / ray.length_mm();
+    if (shares_lines_) weights[column] *= redundancy_weight(distance_from_axis(ray), reach);
+  }
+  return weights;
+}
+
+double fan_angle(const ct::View& view, double columns_from_centre) {
+  if (view.beam == ct::Beam::parallel) return 0;
+  const double distance_mm = distance_from_axis(view.ray(columns_from_centre, 0));
+  return -std::asin(distance_mm / std::hypot(view.source.x, view.source.y));
+}
+
+// A parallel beam may strike the detector at a slant, which narrows its pixels.
 double filter_tap(const Options& options, std::int64_t distance) {
-  const ct::Orbit& orbit = options.orbit;
-  const double pixel_at_axis_mm = std::abs(orbit.pixel_u) * orbit.sod / orbit.sdd;
-  return windowed_tap(options.filter, distance) / pixel_at_axis_mm;
+  const ct::View view = options.view(0);
+  const bool cone = view.beam == ct::Beam::cone;
+  const double pixel_mm = length(cone ? view.u : cross(view.u, view.source));
+  return windowed_tap(options.filter, distance) / pixel_mm;
 }
 
 }  // namespace triptych::fdk

@@ -10,7 +10,8 @@ namespace triptych::fdk {
 // How the views cover the circle. Angles are radians.
 class Coverage {
  public:
-  explicit Coverage(const std::vector<double>& degrees);
+  // Where no gap exceeds `bridged`, the scan counts as a whole turn however uneven it is.
+  explicit Coverage(const std::vector<double>& degrees, double bridged = 0);
 
   // Whether the largest gap between views exceeds 2.5 median gaps.
   [[nodiscard]] bool is_short() const { return short_; }
@@ -31,12 +32,38 @@ class Coverage {
   std::vector<double> places_;  // from the start of the arc
 };
 
-// Between a column's rays and the central one.
-double fan_angle(const Options& options, std::int64_t column);
-// Of the angle between a pixel's ray and the central one.
-double cosine_weight(const Options& options, std::int64_t column, std::int64_t row);
+// The widest gap for which the views on either side may stand in.
+inline constexpr double kMaxGapDegrees = 10;
 
-// The filter's kernel, per millimetre, between two pixels so many columns apart.
+// Whether the detector reaches so much further to one side that it needs the whole turn.
+bool is_half_fan(const Options& options);
+
+// Columns are those of the padded detector.
+class Weights {
+ public:
+  explicit Weights(const Options& options);
+
+  [[nodiscard]] const ct::Scan& scan() const { return scan_; }
+  [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+
+  // For each column. With the back-projector's 1 / t², this makes FDK's weight for distance.
+  [[nodiscard]] std::vector<double> of_view(std::int64_t view) const;
+  // For each column, in all views: the cosine of the angle between the pixel's ray and the
+  // direction to the axis, times the redundancy weight of a shifted detector.
+  [[nodiscard]] std::vector<double> of_row(std::int64_t row) const;
+
+ private:
+  ct::Scan scan_;
+  Coverage coverage_;
+  ct::View measured_view_;
+  Extent measured_detector_;
+  bool shares_lines_;  // between the two sides of a shifted detector
+};
+
+// Between a ray and the direction to the axis, as seen from above.
+double fan_angle(const ct::View& view, double columns_from_centre);
+
+// The filter's kernel, per millimetre of the detector, between two pixels so many columns apart.
 double filter_tap(const Options& options, std::int64_t distance);
 
 }  // namespace triptych::fdk

@@ -190,7 +190,12 @@ std::vector<InputSpec> inputs() {
 }
 
 Task resolve(const Settings& given, const Inputs& files) {
-  Task task{.settings = applicable(sized_by({"beam", "correction"}, "slm", given, files))};
+  const Settings sized = sized_by({"beam", "correction"}, "slm", given, files);
+  if (sized.has("slm") && sized.has("traps") && !sized.has("pitch")) {
+    throw bad_input(
+        "give --pitch, the modulator's pixel in µm, which decides where the traps land");
+  }
+  Task task{.settings = applicable(sized)};
   const Settings& settings = task.settings;
   task.optics = optics_of(settings, files);
   task.seed = settings.integer("seed");

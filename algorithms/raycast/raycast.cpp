@@ -9,6 +9,7 @@
 #include "algorithms/ct/scan_settings.hpp"
 #include "algorithms/raycast/check.hpp"
 #include "algorithms/raycast/rays.hpp"
+#include "algorithms/raycast/volume_file.hpp"
 
 namespace triptych::raycast {
 namespace {
@@ -18,6 +19,11 @@ std::vector<Parameter> own_parameters() {
   return {{.name = "volume",
            .type = Parameter::Type::file,
            .help = "The volume to project, in place of a Shepp-Logan phantom"},
+          {.name = "water",
+           .help = "For Hounsfield units, water's attenuation: 0.02 at 60 keV; or none",
+           .unit = "1/mm",
+           .range = {1e-9, 1e9},
+           .words = {"none"}},
           {.name = "sampling",
            .type = Parameter::Type::choice,
            .help = "Trilinear samples at equal steps, or one bilinear sample per voxel plane",
@@ -35,6 +41,10 @@ std::vector<Parameter> own_parameters() {
 const Layout* volume_layout(const Settings& given, const Inputs& files) {
   if (!files.arrays.contains("volume")) return nullptr;
   const Layout& layout = files.arrays.at("volume")->layout();
+  if (layout.vectors != Vectors::none) {
+    throw bad_input(fmt::format("{}: it has {} channels, and a volume has one",
+                                given.text("volume"), layout.shape.back()));
+  }
   if (layout.shape.size() < 2 || layout.extent().count() != layout.count()) {
     throw bad_input(fmt::format("{}: a volume has the axes [z][y][x], and this has shape {}",
                                 given.text("volume"), format_shape(layout.shape)));
@@ -114,8 +124,15 @@ class RaycastProblem final : public EngineProblem<Projector> {
 };
 
 std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
-  return std::make_unique<RaycastProblem>(
-      given, ct::resolve_geometry(given, files, volume_layout(given, files)));
+  const Layout* volume = volume_layout(given, files);
+  if (given.has("water") && volume == nullptr) {
+    throw bad_input("--water is for a --volume in Hounsfield units");
+  }
+  ct::Geometry geometry = ct::resolve_geometry(given, files, volume);
+  if (volume != nullptr && volume->placement) {
+    for (ct::View& view : geometry.scan.views) view = in_stored_axes(view, *volume->placement);
+  }
+  return std::make_unique<RaycastProblem>(given, std::move(geometry));
 }
 
 // Each geometry in both samplings.
@@ -128,6 +145,7 @@ std::vector<Settings> examples() {
       odd.with({{"voxel", "0.5x0.8x1.7"}, {"offset-u", "3.1"}, {"offset-v", "-4.3"}}),
       odd.with({{"sod", "6"}, {"sdd", "556"}, {"voxel", "0.002"}, {"pixel", "0.2"}}),
       odd.with({{"sod", "5"}, {"sdd", "9"}, {"pixel", "0.7"}}),  // all inside, with steep rays
+      odd.with({{"beam", "parallel"}, {"projections", "8"}, {"view", "far"}}),
       odd.with({{"size", "31x17x1"}, {"detector", "67x1"}}),
       odd.with({{"size", "1"}, {"detector", "3x2"}, {"projections", "1"}}),
   };
@@ -145,10 +163,13 @@ Algorithm algorithm() {
   std::vector<Parameter> parameters = ct::geometry_parameters();
   std::ranges::copy(own_parameters(), std::back_inserter(parameters));
   std::vector<InputSpec> inputs = ct::geometry_inputs();
-  inputs.push_back({.name = "volume", .synthesized_from = {"size", "voxel", "seed"}});
+  inputs.push_back({.name = "volume",
+                    .synthesized_from = {"size", "voxel", "seed"},
+                    .heeds_geometry = true,
+                    .calibrate = calibrate_volume});
 
   return {.name = "raycast",
-          .summary = "Cone-beam radiographs of a volume, by ray casting",
+          .summary = "Radiographs of a volume, by ray casting",
           .parameters = parameters,
           .inputs = inputs,
           .outputs = {"projections"},

@@ -7,8 +7,23 @@
 namespace triptych::raycast {
 namespace {
 
+// A fan from so far away that no ray's direction differs from the next in any digit that counts.
+template <class Real>
+RayFan<Real> make_parallel_fan(const ct::Grid& grid, const ct::View& view) {
+  const double distance = 0x1p40 * length(view.u);
+  const Vec3d direction = (-1 / length(view.source)) * view.source;
+  const auto in_voxels = [&](Vec3d mm) { return (mm / grid.voxel_mm).as<Real>(); };
+  return {.anchor = in_voxels(view.centre - dot(view.centre, direction) * direction),
+          .source_t = static_cast<Real>(-distance),
+          .direction = in_voxels(direction),
+          .detector_t = static_cast<Real>(distance),
+          .per_column = in_voxels((1 / distance) * view.u),
+          .per_row = in_voxels((1 / distance) * view.v)};
+}
+
 template <class Real>
 RayFan<Real> make_fan(const ct::Grid& grid, const ct::View& view) {
+  if (view.beam == ct::Beam::parallel) return make_parallel_fan<Real>(grid, view);
   const double distance = length(view.centre - view.source);
   const Vec3d direction = (1 / distance) * (view.centre - view.source);
   const double source_t = dot(view.source, direction);
@@ -19,16 +34,6 @@ RayFan<Real> make_fan(const ct::Grid& grid, const ct::View& view) {
           .detector_t = static_cast<Real>(source_t + distance),
           .per_column = in_voxels((1 / distance) * view.u),
           .per_row = in_voxels((1 / distance) * view.v)};
-}
-
-// Up to `most` indices below `count`, each in the middle of an equal share.
-std::vector<int> lattice(std::int64_t count, std::int64_t most) {
-  const std::int64_t points = std::min(count, most);
-  std::vector<int> indices(points);
-  for (std::int64_t i = 0; i < points; ++i) {
-    indices[i] = static_cast<int>((2 * i + 1) * count / (2 * points));
-  }
-  return indices;
 }
 
 // For a mirror-symmetric scan: whether any ray may have z as its dominant axis.
@@ -75,15 +80,16 @@ double most_samples_per_ray(const Options& options) {
 
 double count_samples(const Options& options) {
   const Scene<double> scene = make_scene<double>(options);
-  const std::vector<int> columns = lattice(scene.columns, 32);
-  const std::vector<int> rows = lattice(scene.rows, 32);
+  const std::vector<std::int64_t> columns = ct::evenly_spread(scene.columns, 32);
+  const std::vector<std::int64_t> rows = ct::evenly_spread(scene.rows, 32);
   double samples = 0;
   double rays = 0;
-  for (const int view : lattice(std::ssize(options.scan.views), 31)) {
+  for (const std::int64_t view : ct::evenly_spread(std::ssize(options.scan.views), 31)) {
     const RayFan<double> fan = make_fan<double>(options.grid, options.scan.views[view]);
-    for (const int row : rows) {
-      for (const int column : columns) {
-        samples += plan_march(scene, fan, column, row).last_index + 1;
+    for (const std::int64_t row : rows) {
+      for (const std::int64_t column : columns) {
+        const auto march = plan_march(scene, fan, static_cast<int>(column), static_cast<int>(row));
+        samples += march.last_index + 1;
         ++rays;
       }
     }

@@ -18,7 +18,7 @@ bool touches_an_edge(const ct::Grid& grid, const ct::Scan& scan) {
   for (const ct::View& view : scan.views) {
     for (std::int64_t voxel = 0; voxel < grid.size.count(); ++voxel) {
       const backproject::Spot spot(view, scan.detector, grid.centre_mm(voxel));
-      if (spot.is_on(scan.detector, slack) != spot.is_on(scan.detector, -slack)) return true;
+      if (spot.is_on(scan.detector, 0, slack) != spot.is_on(scan.detector, 0, -slack)) return true;
     }
   }
   return false;
@@ -36,7 +36,7 @@ ct::Scan thin_out(const ct::Scan& scan, std::int64_t views, double growth) {
   for (std::int64_t i = 0; i < views; ++i) {
     const ct::View& view = scan.views[i * std::ssize(scan.views) / views];
     thin.views.push_back(
-        {view.source, view.centre, growth * wider * view.u, growth * higher * view.v});
+        {view.source, view.centre, growth * wider * view.u, growth * higher * view.v, view.beam});
   }
   return thin;
 }
@@ -44,8 +44,8 @@ ct::Scan thin_out(const ct::Scan& scan, std::int64_t views, double growth) {
 class SartCheck final : public Check {
  public:
   // With no `expected` residuals, any will do.
-  SartCheck(std::unique_ptr<Check> volume, std::vector<double> expected)
-      : volume_(std::move(volume)), expected_(std::move(expected)) {}
+  SartCheck(std::unique_ptr<Check> volume, std::vector<double> expected, const Stopping& stopping)
+      : volume_(std::move(volume)), expected_(std::move(expected)), stopping_(stopping) {}
 
   void inspect(const std::string& output, std::int64_t offset,
                std::span<const float> values) override {
@@ -64,6 +64,11 @@ class SartCheck final : public Check {
       assessment.error = std::max(assessment.error, error);
     }
     if (!seen_.empty()) assessment.quality[kResidual] = seen_.back();
+    if (stopping_.diverges(seen_)) {
+      assessment.fault = "the residual grows, so SART diverges; lower --relaxation or --step";
+    }
+    assessment.share_of_work =
+        static_cast<double>(seen_.size()) / static_cast<double>(stopping_.max_iterations);
     seen_.clear();
     return assessment;
   }
@@ -71,6 +76,7 @@ class SartCheck final : public Check {
  private:
   std::unique_ptr<Check> volume_;
   std::vector<double> expected_;
+  Stopping stopping_;
   std::vector<float> seen_;
 };
 
@@ -87,11 +93,11 @@ Options options_of(const ct::Geometry& geometry) {
 }
 
 bool is_comparable(const ct::Geometry& geometry) {
+  if (geometry.settings.has("scan")) return false;
   const bool small = geometry.grid.size.count() <= 8192 && geometry.scan.ray_count() <= 65536 &&
                      geometry.scan.views.size() <= 64 &&
                      geometry.settings.integer("iterations") <= 3;
-  return small && !geometry.settings.has("scan") &&
-         raycast::count_samples(options_of(geometry).rays()) <= 2e6 &&
+  return small && raycast::count_samples(options_of(geometry).rays()) <= 2e6 &&
          !touches_an_edge(geometry.grid, geometry.scan);
 }
 
@@ -119,11 +125,11 @@ ct::Geometry shrink(const ct::Geometry& geometry) {
 }
 
 std::unique_ptr<Check> make_check(const ct::Geometry& geometry, std::span<const float> scan,
-                                  Rigour rigour) {
+                                  Rigour rigour, const Stopping& stopping) {
   constexpr double kAny = std::numeric_limits<double>::infinity();
   Outcome right;
   if (rigour == Rigour::reference) {
-    right = reference_outcome(options_of(geometry), scan, geometry.settings.integer("iterations"));
+    right = reference_outcome(options_of(geometry), scan, stopping.max_iterations);
   }
   const auto bounds_of = [&](std::span<const std::int64_t> voxels) {
     std::vector<ElementCheck::Bounds> bounds(voxels.size(), {-kAny, kAny});
@@ -133,7 +139,7 @@ std::unique_ptr<Check> make_check(const ct::Geometry& geometry, std::span<const 
     return bounds;
   };
   return std::make_unique<SartCheck>(ct::make_volume_check(geometry, scan, bounds_of),
-                                     right.residuals);
+                                     right.residuals, stopping);
 }
 
 }  // namespace triptych::sart

@@ -6,6 +6,7 @@
 
 #include "algorithms/ct/scan_settings.hpp"
 #include "algorithms/sart/options.hpp"
+#include "algorithms/sart/stopping.hpp"
 
 namespace triptych::sart {
 
@@ -25,6 +26,6 @@ ct::Geometry shrink(const ct::Geometry& geometry);
 enum class Rigour : std::uint8_t { reference, finite };
 
 std::unique_ptr<Check> make_check(const ct::Geometry& geometry, std::span<const float> scan,
-                                  Rigour rigour);
+                                  Rigour rigour, const Stopping& stopping);
 
 }  // namespace triptych::sart

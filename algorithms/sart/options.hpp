@@ -14,6 +14,8 @@ struct Options {
   std::int64_t subset = 1;  // views for each update of the volume
   double relaxation = 0.5;
   bool nonnegative = false;
+  double overhang_rows =
+      0;  // for an object that is taller than the detector: see ct::overhang_of()
 
   [[nodiscard]] raycast::Options rays() const {
     return {.grid = grid, .scan = scan, .step_voxels = step_voxels};
@@ -22,6 +24,9 @@ struct Options {
   // See residual_per_mm().
   [[nodiscard]] double least_length_mm() const { return smallest(grid.voxel_mm) / 10; }
 };
+
+// Rays end at the detector. This has the same rays, and its detector behind all of the volume.
+ct::View reaching_through(const ct::Grid& grid, const ct::View& view);
 
 // The views in the order in which they are taken: each about a golden section of them all from the
 // last, as they stand around the z axis.

@@ -16,7 +16,7 @@ Options in_order(const Options& options, const std::vector<std::int64_t>& order)
   Options ordered = options;
   ordered.subset = std::min(options.subset, std::ssize(order));
   for (std::size_t place = 0; place < order.size(); ++place) {
-    ordered.scan.views[place] = options.scan.views[order[place]];
+    ordered.scan.views[place] = reaching_through(options.grid, options.scan.views[order[place]]);
   }
   return ordered;
 }
@@ -32,6 +32,18 @@ std::int64_t golden_stride(std::int64_t count) {
 }
 
 }  // namespace
+
+ct::View reaching_through(const ct::Grid& grid, const ct::View& view) {
+  if (view.beam == ct::Beam::parallel) return view;
+  const Vec3d normal = cross(view.u, view.v);
+  const Vec3d lean{std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
+  const double to_plane = dot(view.centre - view.source, normal);
+  const double growth =
+      dot(grid.half_mm(), lean) / std::abs(to_plane) - dot(view.source, normal) / to_plane;
+  if (growth <= 1) return view;
+  return {view.source, view.source + growth * (view.centre - view.source), growth * view.u,
+          growth * view.v};
+}
 
 std::vector<std::int64_t> view_order(const ct::Scan& scan) {
   const std::int64_t count = std::ssize(scan.views);
@@ -53,15 +65,20 @@ Reconstructor::Reconstructor(const Options& options, backproject::Design design)
       setup_{.design = design,
              .volume = options.grid.size,
              .detector = options.scan.detector,
-             .upright = backproject::is_upright(options.scan)},
+             .upright = backproject::is_upright(options.scan),
+             .overhang = options.overhang_rows},
       matrices_(backproject::make_matrices(options_.grid, options_.scan)) {}
 
 void Reconstructor::load(std::span<const float> scan, StageClock& clock) {
   const std::int64_t pixels = options_.scan.detector.count();
   ct::require_scan(scan, options_.scan.detector, std::ssize(order_));
+  load_views({scan.data(), pixels, pixels, std::ssize(order_)}, clock);
+}
+
+void Reconstructor::load_views(const Strips& views, StageClock& clock) {
   clock.upload([&] {
     for (std::int64_t place = 0; place < std::ssize(order_); ++place) {
-      store(place, scan.subspan(order_[place] * pixels, pixels));
+      store(place, views[order_[place]]);
     }
   });
   clock.compute([&] {

@@ -29,7 +29,8 @@ double add_view(const Options& options, std::span<const float> scan, std::span<c
 #pragma omp parallel for
   for (std::int64_t voxel = 0; voxel < std::ssize(gains); ++voxel) {
     const backproject::Spot spot(options.scan.views[view], detector, options.grid.centre_mm(voxel));
-    if (spot.is_on(detector)) gains[voxel] += backproject::Patch(spot, detector, pixel_at).linear();
+    if (!spot.is_on(detector, options.overhang_rows)) continue;
+    gains[voxel] += backproject::Patch(spot, detector, pixel_at).linear();
   }
   return squares;
 }

@@ -1,11 +1,12 @@
 // SART behind the common interface.
 #include "algorithms/sart/sart.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
 #include "algorithms/ct/reconstruction.hpp"
+#include "algorithms/raycast/rays.hpp"
 #include "algorithms/sart/check.hpp"
-#include "algorithms/sart/doubts.hpp"
+#include "algorithms/sart/domain.hpp"
 
 namespace triptych::sart {
 namespace {
@@ -15,7 +16,8 @@ std::vector<Parameter> parameters() {
   constexpr int kDefaultViews = 24;
   // clang-format off
   return ct::reconstruction_parameters({
-      {.name = "iterations", .type = Type::integer, .help = "Passes through all the views",
+      {.name = "iterations", .type = Type::integer, 
+       .help = "Passes through all the views; if not given, a scan stops at its noise",
        .fallback = "20", .range = {1, 1e6}, .cost_is_linear = true, .shortest_sample = 1},
       {.name = "subset", .type = Type::integer, .help = "Views for each update of the volume",
        .fallback = "1", .range = {1, 1 << 20}},
@@ -31,18 +33,23 @@ std::vector<Parameter> parameters() {
 
 class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
  public:
-  SartProblem(ct::Geometry posed, Rigour rigour)
-      : ReconstructionProblem(std::move(posed)), rigour_(rigour) {}
+  SartProblem(ct::Geometry posed, Domain domain, Stopping stopping, Rigour rigour)
+      : ReconstructionProblem(std::move(posed)),
+        domain_(std::move(domain)),
+        stopping_(stopping),
+        rigour_(rigour) {}
 
   [[nodiscard]] Options options(const Device& /*device*/) const override {
-    return options_of(geometry());
+    Options options = options_of(domain_.geometry);
+    options.overhang_rows = domain_.overhang_rows;
+    return options;
   }
   [[nodiscard]] double work() const override {
-    return static_cast<double>(iterations_) * updates() / 1e9;
+    return static_cast<double>(stopping_.max_iterations) * count_updates(domain_.geometry) / 1e9;
   }
 
   [[nodiscard]] Layout output_layout(const std::string& output) const override {
-    if (output == kResidual) return {.shape = {iterations_}};
+    if (output == kResidual) return {.shape = {stopping_.max_iterations}};
     return ReconstructionProblem::output_layout(output);
   }
 
@@ -53,49 +60,73 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    return sart::make_check(geometry(), inputs.values("scan"), rigour_);
+    Stopping stopping = stopping_;
+    stopping.scan_rms = root_mean_square(domain_.rows_of(inputs.values("scan")));
+    return sart::make_check(geometry(), inputs.values("scan"), rigour_, stopping);
   }
 
   [[nodiscard]] std::unique_ptr<Problem> make_stand_in() const override {
     if (rigour_ == Rigour::reference) return nullptr;
-    return std::make_unique<SartProblem>(shrink(geometry()), Rigour::reference);
+    const ct::Geometry small = shrink(domain_.geometry);
+    const Stopping stopping{.max_iterations = small.settings.integer("iterations")};
+    return std::make_unique<SartProblem>(small, Domain(small), stopping, Rigour::reference);
   }
 
   [[nodiscard]] Demands demands(const Reconstructor& sart) const override {
     Demands all = sart.demands();
     for (auto& [stage, amounts] : all) {
-      for (auto& [resource, amount] : amounts) amount *= static_cast<double>(iterations_);
+      for (auto& [resource, amount] : amounts) {
+        amount *= static_cast<double>(stopping_.max_iterations);
+      }
     }
     return all;
   }
 
   void solve(Reconstructor& sart, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    sart.load(inputs.values("scan"), clock);
+    sart.load_views(domain_.rows_of(inputs.values("scan")), clock);
+    std::vector<float> residuals;
     clock.linear_share([&] {
-      outputs.at(kResidual)->fill([&](std::int64_t /*iteration*/, std::span<float> residuals) {
-        for (float& residual : residuals) residual = static_cast<float>(sart.iterate(clock));
+      outputs.at(kResidual)->fill_while([&](std::span<float> next) {
+        next.front() = residuals.emplace_back(static_cast<float>(sart.iterate(clock)));
+        return stopping_.goes_on(residuals);
       });
     });
     outputs.at(kVolumeOutput)->fill([&](std::int64_t first_slice, std::span<float> slices) {
-      sart.read(first_slice, slices, clock);
+      domain_.crop(first_slice, slices, [&](std::int64_t first, std::span<float> solved) {
+        sart.read(first, solved, clock);
+      });
     });
   }
 
  private:
+  Domain domain_;
+  Stopping stopping_;
   Rigour rigour_;
-  std::int64_t iterations_ = settings().integer("iterations");
 };
 
 std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   ct::Geometry geometry = ct::resolve_reconstruction(parameters(), given, files);
-  raycast::require_countable(options_of(geometry).rays());
-  const std::span<const float> scan =
-      given.has("scan") ? files.values("scan") : std::span<const float>();
-  std::ranges::move(doubts_about(options_of(geometry), scan),
-                    std::back_inserter(geometry.warnings));
+  for (ct::View& view : geometry.scan.views) view = reaching_through(geometry.grid, view);
+  const Stopping stopping{.max_iterations = geometry.settings.integer("iterations"),
+                          .at_noise = given.has("scan") && !given.has("iterations")};
+  if (stopping.at_noise) geometry.settings.erase("iterations");
+
+  Domain domain = given.has("scan") ? Domain(geometry, files.values("scan")) : Domain(geometry);
+  const raycast::Options rays = options_of(domain.geometry).rays();
+  raycast::require_countable(rays);
+  if (raycast::count_samples(rays) == 0) {
+    const std::string miss = "hardly any ray meets the volume; are all lengths in millimetres?";
+    if (given.has("scan")) throw bad_input(miss);
+    geometry.warnings.push_back(miss);
+  }
+  if (domain.has_margin()) {
+    geometry.findings.push_back(
+        fmt::format("The object goes on beyond the volume, so SART solves for {} voxels.",
+                    to_string(rays.grid.size)));
+  }
   const Rigour rigour = is_comparable(geometry) ? Rigour::reference : Rigour::finite;
-  return std::make_unique<SartProblem>(std::move(geometry), rigour);
+  return std::make_unique<SartProblem>(std::move(geometry), std::move(domain), stopping, rigour);
 }
 
 // Each geometry view by view, and in subsets that do not divide it.
@@ -117,7 +148,7 @@ std::vector<Settings> examples() {
 
 Algorithm algorithm() {
   return {.name = "sart",
-          .summary = "Cone-beam CT by algebraic reconstruction, with ordered subsets",
+          .summary = "CT by algebraic reconstruction, with ordered subsets",
           .parameters = parameters(),
           .inputs = ct::reconstruction_inputs(),
           .outputs = {kVolumeOutput, kResidual},

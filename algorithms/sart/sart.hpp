@@ -14,6 +14,7 @@
 #include "algorithms/engine.hpp"
 #include "algorithms/raycast/check.hpp"
 #include "algorithms/sart/options.hpp"
+#include "backends/strips.hpp"
 
 namespace triptych::sart {
 
@@ -37,6 +38,8 @@ class Reconstructor : public BasicEngine {
 
   // Takes line integrals [view][v][u], which must outlive the iterating, and starts from zeros.
   void load(std::span<const float> scan, StageClock& clock);
+  // The same for views that lie apart, such as some rows of a larger scan.
+  void load_views(const Strips& views, StageClock& clock);
   // Takes every view once. Returns the root mean square of the rays' residuals as it met them.
   double iterate(StageClock& clock);
   // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm.

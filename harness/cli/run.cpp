@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "algorithms/text.hpp"
 #include "harness/cli/candidates.hpp"
@@ -33,11 +32,6 @@ void tell(const std::string& figure, std::span<const float> values, std::vector<
     history.push_back(value);
     say(fmt::format("iteration {}: {} {:.5g}", history.size(), figure, value));
   }
-}
-
-bool diverges(const std::vector<float>& history) {
-  if (history.empty()) return false;
-  return !std::isfinite(history.back()) || history.back() > 1.5 * std::ranges::min(history);
 }
 
 void print_as_json(const Algorithm& algorithm, std::vector<Row> rows,
@@ -124,6 +118,7 @@ Solution solve(const Variant& variant, const Request& request, Measurer& measure
   Workloads& workloads = measurer.workloads();
   const auto problem = workloads.pose(algorithm, given);
   warn(workloads.take_warnings());
+  for (const std::string& finding : problem->findings()) say(finding);
   const auto inputs = [&] { return workloads.inputs_of(algorithm, given, *problem); };
   const Writers writers = open_writers(request, *problem, inputs, workloads.files().paths_read());
   Device& device = measurer.devices().get(variant.backend);
@@ -158,9 +153,6 @@ int run(const Request& request) {
   Measurer measurer(request.device());
   const auto [subject, measurement, history] = solve_where_it_fits(request, measurer);
   warn(measurement.warnings);
-  if (diverges(history)) {
-    warn(fmt::format("the {} grows, so these settings diverge", algorithm.history));
-  }
   const auto problem = measurer.workloads().pose(algorithm, subject.problem);
   if (request.has("json")) {
     const std::string device = measurer.devices().get(subject.variant->backend).info().name;

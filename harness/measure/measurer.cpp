@@ -77,7 +77,7 @@ Measurement Measurer::run_by(const Case& subject, const Method& method) {
     method(trial, log);
     log.add_setup(trial);
     measurement = log.conclude();
-    measurement.work = work_of(subject);
+    measurement.work = work_of(subject) * log.last().assessment.share_of_work;
   });
   return fault.value_or(measurement);
 }

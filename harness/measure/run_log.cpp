@@ -107,12 +107,13 @@ Rounds RunLog::rounds_ms(const std::string& stage, double stretch) const {
 
 // Of the problem as it ran, and so never extrapolated.
 std::map<std::string, Amounts> RunLog::rates() const {
+  const double share = last_.assessment.share_of_work;
   std::map<std::string, Amounts> by_stage;
   for (const auto& [stage, amounts] : demands_) {
     const std::vector<double> times = flattened(rounds_ms(stage, 1));
     const double ms = times.empty() ? 0 : median_of(times);
     for (const auto& [resource, amount] : amounts) {
-      if (ms > 0 && amount > 0) by_stage[stage][resource] = amount / ms / 1e6;
+      if (ms > 0 && amount > 0) by_stage[stage][resource] = share * amount / ms / 1e6;
     }
   }
   return by_stage;

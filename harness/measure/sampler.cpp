@@ -57,7 +57,7 @@ Measurement Sampler::conclude() const {
   if (fault_) return *fault_;
   Measurement measurement = log_.conclude();
   if (measurement.status != Status::ok) return measurement;
-  measurement.work = work_;
+  measurement.work = work_ * log_.last().assessment.share_of_work;
   measurement.fitted = fitted_;
   if (!scaled_from_.empty()) {
     measurement.extrapolated = true;

@@ -33,17 +33,29 @@ class CheckedSink final : public Sink {
   }
 
   void fill(const Writer& write) override {
+    take_batches([&](std::int64_t first_item, std::span<float> batch) {
+      write(first_item, batch);
+      return true;
+    });
+  }
+
+  void fill_while(const std::function<bool(std::span<float>)>& write) override {
+    take_batches([&](std::int64_t /*first_item*/, std::span<float> batch) { return write(batch); });
+  }
+
+ private:
+  void take_batches(const std::function<bool(std::int64_t, std::span<float>)>& write) {
     const std::int64_t count = layout_.count();
-    for (std::int64_t offset = 0; offset < count; offset += std::ssize(window_)) {
+    bool goes_on = true;
+    for (std::int64_t offset = 0; goes_on && offset < count; offset += std::ssize(window_)) {
       const std::span<float> batch = window_.first(std::min(std::ssize(window_), count - offset));
       inspection_.clock.off_the_clock([&] { poison(batch); });
-      write(offset / layout_.item_size(), batch);
+      goes_on = write(offset / layout_.item_size(), batch);
       inspection_.clock.off_the_clock([&] { inspect(offset, batch); });
     }
     inspection_.values_due -= count;
   }
 
- private:
   void inspect(std::int64_t offset, std::span<const float> batch) const {
     if (first_not_finite(batch) < std::ssize(batch)) inspection_.all_finite = false;
     inspection_.check.inspect(output_, offset, batch);
@@ -65,7 +77,9 @@ std::shared_ptr<Array> window_for(const Layout& batch, std::shared_ptr<Array>& s
 }
 
 void judge(const Inspection& inspection, double tolerance, Run& run) {
-  if (inspection.values_due > 0) {
+  if (!run.assessment.fault.empty()) {
+    run.fault = run.assessment.fault;
+  } else if (inspection.values_due > 0) {
     run.fault = "part of the output was never delivered";
   } else if (!inspection.all_finite) {
     run.fault = "the output has values that are NaN, infinite or never written";
@@ -86,7 +100,8 @@ Run run_stand_in(Case subject, const Workload& stand_in, Device& device) {
 
 void take_verdict(const Run& stand_in, Run& run) {
   run.assessment.error = std::max(run.assessment.error, stand_in.assessment.error);
-  if (!stand_in.fault.empty()) run.fault = "on a small problem of the same kind, " + stand_in.fault;
+  if (stand_in.fault.empty() || !run.assessment.fault.empty()) return;
+  run.fault = "on a small problem of the same kind, " + stand_in.fault;
 }
 
 }  // namespace

@@ -23,7 +23,9 @@ std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const P
 }  // namespace
 
 std::shared_ptr<const Problem> Workloads::pose(const Algorithm& algorithm, const Settings& given) {
+  if (last_.algorithm == &algorithm && last_.given == given) return last_.problem;
   std::shared_ptr<const Problem> problem = algorithm.pose(given, files_.read(algorithm, given));
+  last_ = {&algorithm, given, problem};
   for (const std::string& warning : files_.warnings()) add_once(warnings_, warning);
   for (const std::string& warning : problem->warnings()) add_once(warnings_, warning);
   return problem;

@@ -36,7 +36,15 @@ class Workloads {
     std::shared_ptr<const Workload> stand_in;
   };
 
+  // Posing may search the user's data, and one run asks for its problem several times.
+  struct Posed {
+    const Algorithm* algorithm = nullptr;
+    Settings given;
+    std::shared_ptr<const Problem> problem;
+  };
+
   InputFiles files_;
+  Posed last_;
   LatestArrays synthetic_;
   std::map<std::string, Checks> checks_;
   std::vector<std::string> warnings_;

@@ -83,9 +83,10 @@ void add_line(const Lookup& lookup, const Image& image, const Line& line) {
     const Floats zoom = hn::Div(all(1), t);
     const Floats u = hn::Mul(zoom, hn::MulAdd(k, all(line.step.x), all(line.first.x)));
     const Floats v = hn::Mul(zoom, hn::MulAdd(k, all(line.step.y), all(line.first.y)));
-    const auto inside =
-        hn::And(hn::And(hn::Gt(t, all(0)), hn::Ge(hn::Min(u, v), all(0))),
-                hn::And(hn::Le(u, all(lookup.columns)), hn::Le(v, all(lookup.rows))));
+    const auto across = hn::And(hn::Ge(u, all(0)), hn::Le(u, all(lookup.columns)));
+    const auto along =
+        hn::And(hn::Ge(v, all(-lookup.overhang)), hn::Le(v, all(lookup.rows + lookup.overhang)));
+    const auto inside = hn::And(hn::Gt(t, all(0)), hn::And(across, along));
     const Floats value =
         sample(lookup, image, hn::IfThenElseZero(inside, u), hn::IfThenElseZero(inside, v));
     return hn::IfThenElseZero(inside,
@@ -143,6 +144,16 @@ HWY_INLINE void add_profile(const float* profile, float first_v, float v_per_z, 
   });
 }
 
+// Gives the voxels from `begin` to `end` their sample of one row.
+HWY_INLINE void add_row(const Image& image, const Tap& tap, std::int64_t row,
+                        std::span<float> voxels, float begin, float end) {
+  const cpu::Between u(tap.u, image.columns);
+  const float gain = tap.weight * u.blend(image.column(u.low)[row], image.column(u.high)[row]);
+  for (auto k = static_cast<std::size_t>(begin); k < static_cast<std::size_t>(end); ++k) {
+    voxels[k] += gain;
+  }
+}
+
 void add_column(const Lookup& lookup, const Image& image, const Line& line,
                 std::span<float> scratch) {
   constexpr int kMostVectors = 5;
@@ -155,10 +166,20 @@ void add_column(const Lookup& lookup, const Image& image, const Line& line,
     return;
   }
 
-  // The voxels from `begin` to `end` are on the detector.
+  // The voxels from `begin` to `end` are on the detector, and some on either side in its overhang.
   const auto length = static_cast<float>(line.voxels.size());
-  const float begin = std::max(std::ceil(-tap.v / v_per_z), 0.0F);
-  const float end = std::min(std::floor((lookup.rows - tap.v) / v_per_z) + 1, length);
+  const auto first_from = [&, first_v = tap.v, step = v_per_z](float v) {
+    return std::clamp(std::ceil((v - first_v) / step), 0.0F, length);
+  };
+  const auto end_at = [&, first_v = tap.v, step = v_per_z](float v) {
+    return std::clamp(std::floor((v - first_v) / step) + 1, 0.0F, length);
+  };
+  const float begin = first_from(0);
+  const float end = end_at(lookup.rows);
+  if (lookup.overhang > 0) {
+    add_row(image, tap, 0, line.voxels, first_from(-lookup.overhang), begin);
+    add_row(image, tap, image.rows - 1, line.voxels, end, end_at(lookup.rows + lookup.overhang));
+  }
   if (begin >= end) return;
   const auto voxels =
       line.voxels.first(static_cast<std::size_t>(end)).subspan(static_cast<std::size_t>(begin));

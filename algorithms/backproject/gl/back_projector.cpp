@@ -57,6 +57,7 @@ void set_pass(const gl::Program& program, const Lookup& lookup, const Pass& pass
   program.set("first_image", pass.first_image);
   program.set("columns", lookup.columns);
   program.set("rows", lookup.rows);
+  program.set("overhang", lookup.overhang);
   program.set("lowest", pass.lowest);
 }
 

@@ -7,6 +7,7 @@ uniform int view_count;
 uniform int first_image;
 uniform float columns;
 uniform float rows;
+uniform float overhang;
 
 struct Column {
   vec2 first;
@@ -33,7 +34,7 @@ Column column_of(vec3 first, vec3 rise) {
 // The second value is that of the mirrored row, in images that are mirrored.
 vec2 weighted_samples(int view, Column column, float z) {
   vec2 spot = vec2(column.first.x, column.first.y + z * column.v_per_z);
-  float weight = spot.y >= 0 && spot.y <= rows ? column.weight : 0;
+  float weight = spot.y >= -overhang && spot.y <= rows + overhang ? column.weight : 0;
   if (NEAREST) spot = floor(spot) + 0.5;
   return weight * textureLod(images, vec3(spot / vec2(IMAGE_SIZE), first_image + view), 0).rg;
 }

@@ -42,8 +42,8 @@ class CpuReconstructor final : public Reconstructor {
     std::span<Complex> pairs;
   };
 
-  void start_slab(std::span<const float> cosines, StageClock& clock) override {
-    cosines_ = cosines;
+  void start_slab(std::span<const float> pixel_weights, StageClock& clock) override {
+    pixel_weights_ = pixel_weights;
     clock.compute([&] { back_projector_.volume().zero(); });
   }
 
@@ -73,14 +73,25 @@ class CpuReconstructor final : public Reconstructor {
 
   void pack(const Batch& batch, const Group& group) const {
     const std::int64_t columns = plan().band.x;
-    const std::span<const float> view = batch.views[group.view];
-    const std::span<const float> weights = batch.weights.subspan(group.view * columns);
+    const std::int64_t measured = plan().measured_columns();
+    const std::int64_t before = plan().padding.before;
+    const std::span<const float> view_weights = batch.weights.subspan(group.view * columns);
     std::ranges::fill(group.pairs, 0);
     for (std::int64_t row = 0; row < group.rows; ++row) {
-      const std::int64_t first = (group.first_row + row) * columns;
+      const auto pixels =
+          batch.views[group.view].subspan((group.first_row + row) * measured, measured);
+      const auto weights = pixel_weights_.subspan((group.first_row + row) * columns);
       float* const values = row_in(group, row);
-      for (std::int64_t column = 0; column < columns; ++column) {
-        values[2 * column] = view[first + column] * cosines_[first + column] * weights[column];
+      const auto put = [&](std::int64_t column, float value) {
+        values[2 * column] = value * weights[column] * view_weights[column];
+      };
+      for (std::int64_t column = 0; column < before; ++column) {
+        put(column, continue_row(pixels.front(), tables().falloff[column]));
+      }
+      for (std::int64_t column = 0; column < measured; ++column)
+        put(before + column, pixels[column]);
+      for (std::int64_t column = before + measured; column < columns; ++column) {
+        put(column, continue_row(pixels.back(), tables().falloff[column]));
       }
     }
   }
@@ -116,7 +127,7 @@ class CpuReconstructor final : public Reconstructor {
   FftBatch group_;
   cpu::Fft fft_;
   backproject::CpuBackProjector back_projector_;
-  std::span<const float> cosines_;
+  std::span<const float> pixel_weights_;
 };
 
 template <Design kDesign>

@@ -9,20 +9,29 @@ namespace triptych::fdk {
 
 // On the device.
 struct RawViews {
-  const float* pixels;   // [view][row][column]
-  const float* weights;  // [view][column]
-  const float* cosines;  // [row][column]
-  int columns;
+  const float* pixels;         // [view][row][measured column]
+  const float* weights;        // [view][column]
+  const float* pixel_weights;  // [row][column]
+  const float* falloff;        // [column]
+  int columns;                 // with the padding
+  int padding_before;
+  int measured_columns;
   int rows;
   int count;  // Any opposite views follow these.
 
   [[nodiscard]] __device__ Phasor weighted_pair(int column, int row, int view) const {
-    const float* image = pixels + static_cast<std::size_t>(view) * rows * columns;
-    const int own = row * columns + column;
-    const int mirror = (rows - 1 - row) * columns + column;
-    return __ldg(weights + view * columns + column) *
-           Phasor{__ldg(cosines + own) * __ldg(image + own),
-                  __ldg(cosines + mirror) * __ldg(image + mirror)};
+    const float* image = pixels + static_cast<std::size_t>(view) * rows * measured_columns;
+    const int mirror = rows - 1 - row;
+    const int nearest = min(max(column - padding_before, 0), measured_columns - 1);
+    Phasor pair{__ldg(image + row * measured_columns + nearest),
+                __ldg(image + mirror * measured_columns + nearest)};
+    const Phasor own_weights{__ldg(pixel_weights + row * columns + column),
+                             __ldg(pixel_weights + mirror * columns + column)};
+    const float view_weight = __ldg(weights + view * columns + column);
+    if (nearest != column - padding_before) {
+      pair = {continue_row(pair.re, falloff[column]), continue_row(pair.im, falloff[column])};
+    }
+    return view_weight * Phasor{own_weights.re * pair.re, own_weights.im * pair.im};
   }
 
   template <class Images>

@@ -50,10 +50,12 @@ class CudaReconstructor final : public Reconstructor {
         row_filter_(make_filter<Images>(device, plan, tables(), knobs)),
         peak_(device, kFilterStage),
         slab_(device, plan.slab.count(), "the volume"),
-        cosines_(device, plan.band.count(), "the cosine weights"),
+        pixel_weights_(device, plan.band.count(), "the pixels' weights"),
+        falloff_(device, plan.band.x, "the padding"),
         conveyor_(device, plan.batch_views * plan.band.x * (plan.band.y + 1), "a batch of views"),
         layers_(Images::allocate(device, plan.band, plan.batch_views)) {
-    device.pin(tables().cosines);
+    falloff_.upload(tables().falloff);
+    device.pin(tables().pixel_weights);
     device.pin(tables().view_weights);
   }
 
@@ -70,8 +72,8 @@ class CudaReconstructor final : public Reconstructor {
 
   [[nodiscard]] Sharing sharing() const override { return Images::kSharing; }
 
-  void start_slab(std::span<const float> cosines, StageClock& clock) override {
-    clock.upload([&] { cosines_.queue_upload(cosines); });
+  void start_slab(std::span<const float> pixel_weights, StageClock& clock) override {
+    clock.upload([&] { pixel_weights_.queue_upload(pixel_weights); });
     clock.compute([&] { slab_.zero(); });
   }
 
@@ -84,8 +86,11 @@ class CudaReconstructor final : public Reconstructor {
     const auto copy = [&] {
       raw_ = {.pixels = append([](const Batch& half) { return half.views; }),
               .weights = append([](const Batch& half) { return Strips::of(half.weights); }),
-              .cosines = cosines_.data(),
+              .pixel_weights = pixel_weights_.data(),
+              .falloff = falloff_.data(),
               .columns = static_cast<int>(plan().band.x),
+              .padding_before = static_cast<int>(plan().padding.before),
+              .measured_columns = static_cast<int>(plan().measured_columns()),
               .rows = static_cast<int>(plan().band.y),
               .count = static_cast<int>(batch.views.count)};
     };
@@ -111,7 +116,8 @@ class CudaReconstructor final : public Reconstructor {
   std::unique_ptr<RowFilter<Images>> row_filter_;
   cuda::Peak peak_;
   cuda::Buffer<float> slab_;
-  cuda::Buffer<float> cosines_;
+  cuda::Buffer<float> pixel_weights_;
+  cuda::Buffer<float> falloff_;
   cuda::Conveyor conveyor_;
   cuda::Texture layers_;
   RawViews raw_{};

@@ -10,6 +10,8 @@ namespace {
 
 gl::Defines with_band(gl::Defines defines, const Plan& plan) {
   defines.push_back(fmt::format("COLUMNS {}", plan.band.x));
+  defines.push_back(fmt::format("PADDING_BEFORE {}", plan.padding.before));
+  defines.push_back(fmt::format("MEASURED_COLUMNS {}", plan.measured_columns()));
   defines.push_back(fmt::format("ROWS {}", plan.band.y));
   defines.push_back(fmt::format("LENGTH {}", plan.fft.length));
   return defines;
@@ -92,8 +94,10 @@ GlRowFilter::GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tab
       method_(choose_method(device, plan)),
       pixels_(device, plan.batch_views * plan.band.count(), "a batch of views"),
       weights_(device, plan.batch_views * plan.band.x, "the views' weights"),
-      cosines_(device, plan.band.count(), "the cosine weights"),
+      pixel_weights_(device, plan.band.count(), "the pixels' weights"),
+      falloff_(device, plan.band.x, "the padding"),
       response_(device, plan.fft.length, "the filter") {
+  falloff_.upload(tables.falloff);
   response_.upload(plan.filters_at_once ? in_order_of_passes(tables.response) : tables.response);
 }
 
@@ -106,8 +110,9 @@ void GlRowFilter::upload(const Strips& views, std::span<const float> weights) {
 void GlRowFilter::filter(const gl::Texture& images) const {
   pixels_.bind(3);
   weights_.bind(4);
-  cosines_.bind(5);
+  pixel_weights_.bind(5);
   response_.bind(6);
+  falloff_.bind(7);
   images.bind_image(0);
   method_->filter(views_);
 }

@@ -20,7 +20,9 @@ class GlRowFilter {
 
   GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tables);
 
-  void set_cosines(std::span<const float> cosines) { cosines_.upload(cosines); }
+  void set_pixel_weights(std::span<const float> pixel_weights) {
+    pixel_weights_.upload(pixel_weights);
+  }
   // Does not wait for the device.
   void upload(const Strips& views, std::span<const float> weights);
   // The views that were last uploaded.
@@ -31,7 +33,8 @@ class GlRowFilter {
   std::unique_ptr<Method> method_;
   gl::Buffer<float> pixels_;
   gl::Buffer<float> weights_;
-  gl::Buffer<float> cosines_;
+  gl::Buffer<float> pixel_weights_;
+  gl::Buffer<float> falloff_;
   gl::Buffer<float> response_;
   std::int64_t views_ = 0;
 };

@@ -6,17 +6,31 @@ layout(std430, binding = 3) readonly buffer Pixels {
 layout(std430, binding = 4) readonly buffer Weights {
   float weights[];
 };
-layout(std430, binding = 5) readonly buffer Cosines {
-  float cosines[];
+layout(std430, binding = 5) readonly buffer PixelWeights {
+  float pixel_weights[];
 };
 layout(std430, binding = 6) readonly buffer Response {
   float response[];
 };
+layout(std430, binding = 7) readonly buffer Falloff {
+  float falloff[];
+};
 layout(binding = 0) uniform writeonly image2DArray images;
 
+// padding.hpp explains how a row is continued.
+float padded_pixel(int column, int row, int view) {
+  int first = (view * ROWS + row) * MEASURED_COLUMNS;
+  if (MEASURED_COLUMNS == COLUMNS) return pixels[first + column];
+  int nearest = clamp(column - PADDING_BEFORE, 0, MEASURED_COLUMNS - 1);
+  float value = pixels[first + nearest];
+  if (nearest == column - PADDING_BEFORE) return value;
+  float edge = max(value, 0);
+  return sqrt(max(edge * edge - falloff[column], 0));
+}
+
 float weighted_pixel(int column, int row, int view) {
-  int pixel = row * COLUMNS + column;
-  return weights[view * COLUMNS + column] * cosines[pixel] * pixels[view * ROWS * COLUMNS + pixel];
+  float weight = weights[view * COLUMNS + column] * pixel_weights[row * COLUMNS + column];
+  return weight * padded_pixel(column, row, view);
 }
 
 vec2 weighted_pair(int column, int row, int view) {

@@ -47,8 +47,8 @@ class GlReconstructor final : public Reconstructor {
     return mirrored_ ? Sharing::mirrored : Sharing::none;
   }
 
-  void start_slab(std::span<const float> cosines, StageClock& clock) override {
-    clock.upload([&] { row_filter_.set_cosines(cosines); });
+  void start_slab(std::span<const float> pixel_weights, StageClock& clock) override {
+    clock.upload([&] { row_filter_.set_pixel_weights(pixel_weights); });
     clock.compute([&] { filler_.zero(slab_); });
   }
 

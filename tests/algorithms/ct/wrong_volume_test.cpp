@@ -22,6 +22,10 @@ class SpoiltSink final : public Sink {
     });
   }
 
+  void fill_while(const std::function<bool(std::span<float>)>& write) override {
+    sink_->fill_while(write);
+  }
+
  private:
   std::unique_ptr<Sink> sink_;
   std::int64_t columns_;

@@ -1,0 +1,54 @@
+// An orbit measures many lines twice, once from either end. The two values agree only if the axis,
+// the angles and the direction of turning are right, which is how those are found and checked.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "algorithms/ct/sinogram.hpp"
+#include "algorithms/ct/stations.hpp"
+
+namespace triptych::ct {
+
+// Of the pairs of values that should agree.
+struct Disagreement {
+  double mean_square = 0;  // of their differences
+  double variance = 0;     // of the values themselves, within a view
+  double pairs = 0;
+};
+
+class ConjugateRays {
+ public:
+  // `fan_per_column` is the pixel's width over --sdd, and 0 for a parallel beam.
+  ConjugateRays(const std::vector<double>& degrees, double fan_per_column);
+
+  [[nodiscard]] bool is_whole_turn() const { return first_angle_ == stations_.front().angle; }
+
+  // If the axis is at that column, counted from the middle of the first, to the nearest half.
+  // Nothing where too few lines are measured twice.
+  [[nodiscard]] std::optional<Disagreement> disagreement(const Sinogram& sinogram,
+                                                         double axis) const;
+  // The column about which they agree best, or nothing if they agree about none.
+  [[nodiscard]] std::optional<double> find_axis(const Sinogram& sinogram) const;
+
+ private:
+  // Between two views, or a little beyond them.
+  struct Blend {
+    std::int64_t view;
+    std::int64_t next_view;
+    double share_of_next;
+
+    [[nodiscard]] double of(const Sinogram& sinogram, std::int64_t column) const;
+  };
+
+  [[nodiscard]] std::optional<Blend> blend_at(double angle) const;
+  [[nodiscard]] std::vector<double> trial_angles(std::int64_t columns) const;
+  [[nodiscard]] double cost(const Sinogram& sinogram, double axis, double floor) const;
+
+  std::vector<Station> stations_;  // of a whole circle, with the first again at the end
+  double fan_per_column_;
+  double first_angle_;
+  double last_angle_;
+};
+
+}  // namespace triptych::ct

@@ -1,0 +1,45 @@
+// How far the object reaches, judged from its shadow on the detector.
+#pragma once
+
+#include <span>
+
+#include "algorithms/ct/geometry.hpp"
+
+namespace triptych::ct {
+
+// A uniform cylinder about the axis, which stands for the part of an object that is beside the
+// detector. A ray that passes at a distance x from the axis has the line integral p, where
+// p² = 4 · density² · (radius² − x²).
+struct Cylinder {
+  double radius_mm = 0;
+  double density = 0;
+};
+
+struct Shadow {
+  double radius_mm = 0;       // about the axis, of all that is seen
+  double half_height_mm = 0;  // about z = 0, of all that is seen
+  bool leaves_top_or_bottom = false;
+  Cylinder beyond_sides;            // of radius 0 if the shadow ends on the detector
+  std::vector<Segment> outer_rays;  // that graze the object's sides, in some of the views
+};
+
+Shadow find_shadow(const Scan& scan, std::span<const float> values);
+
+// Near a cone's top and bottom, voxels leave the detector when they pass the source, and would come
+// out too faint. This is by how many rows they do, and so how far to repeat the last row for an
+// object that goes on there. It is 0 unless the sources lie in one plane.
+double overhang_of(const Scan& scan);
+
+// How far from the axis the rays of a detector's first and last columns pass, in one row.
+struct Reach {
+  double first_mm = 0;
+  double last_mm = 0;
+
+  Reach(const View& view, const Extent& detector, double rows_from_centre = 0);
+
+  // Negative if the axis is not on the detector.
+  [[nodiscard]] double near_mm() const;
+  [[nodiscard]] double far_mm() const;
+};
+
+}  // namespace triptych::ct
