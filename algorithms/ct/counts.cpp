@@ -67,6 +67,20 @@ void to_transmissions(std::span<float> view, std::span<const double> beam,
   }
 }
 
+// A lone pixel that counted nothing has failed, or has too few photons. Returns how many did.
+std::int64_t fill_lone_blanks(std::span<float> scan, std::int64_t columns) {
+  std::int64_t filled = 0;
+#pragma omp parallel for reduction(+ : filled)
+  for (std::int64_t first = 0; first < std::ssize(scan); first += columns) {
+    for (std::int64_t i = first + 1; i < first + columns - 1; ++i) {
+      if (scan[i] > 0 || scan[i - 1] <= 0 || scan[i + 1] <= 0) continue;
+      scan[i] = (scan[i - 1] + scan[i + 1]) / 2;
+      ++filled;
+    }
+  }
+  return filled;
+}
+
 // Where nothing came through, the least that did anywhere stands in. Returns how often.
 std::int64_t to_line_integrals(std::span<float> scan) {
   float least = 1;
@@ -148,6 +162,7 @@ std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, cons
   for (std::int64_t view = 0; view < scan.layout().item_count(); ++view) {
     to_transmissions(scan.values().subspan(view * beam.size(), beam.size()), beam, dark, dead);
   }
+  const std::int64_t filled = fill_lone_blanks(scan.values(), detector.x);
   const std::int64_t clamped = to_line_integrals(scan.values());
   if (clamped == scan.layout().count()) {
     throw bad_input(given.text("scan") + ": none of its counts is above the dark level");
@@ -162,6 +177,10 @@ std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, cons
   std::vector<std::string> warnings;
   if (clamped > 0)
     warnings.push_back(counted(clamped, "count") + " at or below the dark level, clamped");
+  if (filled > 0) {
+    warnings.push_back(counted(filled, "lone count") +
+                       " at or below the dark level, filled in from either side");
+  }
   if (!dead.empty()) {
     warnings.push_back(counted(dead.size(), "dead pixel") +
                        " in the flat field, filled in from either side");

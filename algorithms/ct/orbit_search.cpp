@@ -15,8 +15,7 @@ namespace {
 constexpr double kNegligible = 1e-3;
 
 // Noise can hide one view's movement from a plain comparison. So each step near the seam is
-// measured along the way that the image moves there, in which the noise of all columns averages
-// out.
+// measured along the way that the image moves there, where the columns' noise averages out.
 bool stands_still_at_seam(const Sinogram& sinogram) {
   constexpr std::int64_t kSteps = 3;  // on each side of the seam
   const std::int64_t views = sinogram.views();
@@ -62,7 +61,11 @@ class OrbitSearch {
     if (arc_is_assumed()) settle_seam();
     const Hypothesis best = settle_direction();
     if (arc_is_assumed()) require_whole_turn(best);
-    given_.has("offset-u") ? compare_offset(best) : settle_offset(best);
+    if (given_.has("offset-u")) {
+      compare_offset(best);
+    } else {
+      settle_offset(best);
+    }
     if (arc_ != 360) found_.settings.set("arc", format_number(arc_));
     return found_;
   }
@@ -92,8 +95,7 @@ class OrbitSearch {
     }
     const bool repeats = seam < least / 4 || stands_still_at_seam(smooth_);
     if (!repeats || least < 1e-9 * variance_) return;
-    const double stretch = static_cast<double>(last + 1) / static_cast<double>(last);
-    arc_ *= stretch;
+    arc_ = 360 * static_cast<double>(last + 1) / static_cast<double>(last);
     for (std::int64_t view = 0; view <= last; ++view) {
       degrees_[view] = 360 * static_cast<double>(view) / static_cast<double>(last);
     }

@@ -80,9 +80,10 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
     require_all_lines(options);
   }
   if (const double radius_mm = options.beyond_sides.radius_mm; radius_mm > 0) {
-    geometry.findings.push_back(fmt::format(
-        "The object is wider than the detector, and is continued by a cylinder {:.3g} mm across.",
-        2 * radius_mm));
+    geometry.findings.push_back(
+        fmt::format("The object is wider than the detector. A cylinder {:.3g} mm across stands for "
+                    "the rest, on which the densities' common level depends.",
+                    2 * radius_mm));
   }
   std::ranges::move(warnings_about(options), std::back_inserter(geometry.warnings));
   return std::make_unique<FdkProblem>(std::move(geometry), std::move(options));

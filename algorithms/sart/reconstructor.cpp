@@ -88,18 +88,29 @@ void Reconstructor::load_views(const Strips& views, StageClock& clock) {
   loaded_ = true;
 }
 
-double Reconstructor::iterate(StageClock& clock) {
+std::vector<double> Reconstructor::iterate_in_parts(std::int64_t parts, StageClock& clock) {
   if (!loaded_) throw bad_input("no scan is loaded");
-  const std::int64_t views = std::ssize(order_);
+  const std::int64_t subsets = ceil_div(std::ssize(order_), options_.subset);
+  const auto start_of = [&](std::int64_t part) {
+    return std::min(part * subsets / parts * options_.subset, std::ssize(order_));
+  };
+  std::vector<double> residuals(parts);
+  for (std::int64_t part = 0; part < parts; ++part) {
+    residuals[part] = take_views(start_of(part), start_of(part + 1), clock);
+  }
+  return residuals;
+}
+
+double Reconstructor::take_views(std::int64_t first, std::int64_t end, StageClock& clock) {
   clock.compute([&] {
-    for (std::int64_t first = 0; first < views; first += options_.subset) {
-      const std::int64_t count = std::min(options_.subset, views - first);
-      update({first, count, options_.relaxation / static_cast<double>(count)}, clock);
+    for (std::int64_t place = first; place < end; place += options_.subset) {
+      const std::int64_t count = std::min(options_.subset, end - place);
+      update({place, count, options_.relaxation / static_cast<double>(count)}, clock);
     }
   });
   double squares = 0;
   clock.download([&] { squares = take_sum_of_squares(); });
-  return std::sqrt(squares / static_cast<double>(options_.scan.ray_count()));
+  return std::sqrt(squares / static_cast<double>((end - first) * options_.scan.detector.count()));
 }
 
 void Reconstructor::update(const Subset& subset, StageClock& clock) {

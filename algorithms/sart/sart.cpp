@@ -88,8 +88,10 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
     std::vector<float> residuals;
     clock.linear_share([&] {
       outputs.at(kResidual)->fill_while([&](std::span<float> next) {
-        next.front() = residuals.emplace_back(static_cast<float>(sart.iterate(clock)));
-        return stopping_.goes_on(residuals);
+        const std::vector<double> parts =
+            sart.iterate_in_parts(stopping_.parts_for(residuals.size()), clock);
+        next.front() = residuals.emplace_back(static_cast<float>(root_mean_square(parts)));
+        return stopping_.goes_on(residuals, parts);
       });
     });
     outputs.at(kVolumeOutput)->fill([&](std::int64_t first_slice, std::span<float> slices) {
@@ -105,11 +107,18 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   Rigour rigour_;
 };
 
+Stopping stopping_of(const ct::Geometry& geometry, const Settings& given) {
+  const Options options = options_of(geometry);
+  return {.max_iterations = geometry.settings.integer("iterations"),
+          .at_noise = given.has("scan") && !given.has("iterations"),
+          .subsets = ceil_div(std::ssize(options.scan.views), options.subset),
+          .relaxation = options.relaxation};
+}
+
 std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   ct::Geometry geometry = ct::resolve_reconstruction(parameters(), given, files);
   for (ct::View& view : geometry.scan.views) view = reaching_through(geometry.grid, view);
-  const Stopping stopping{.max_iterations = geometry.settings.integer("iterations"),
-                          .at_noise = given.has("scan") && !given.has("iterations")};
+  const Stopping stopping = stopping_of(geometry, given);
   if (stopping.at_noise) geometry.settings.erase("iterations");
 
   Domain domain = given.has("scan") ? Domain(geometry, files.values("scan")) : Domain(geometry);

@@ -41,7 +41,9 @@ class Reconstructor : public BasicEngine {
   // The same for views that lie apart, such as some rows of a larger scan.
   void load_views(const Strips& views, StageClock& clock);
   // Takes every view once. Returns the root mean square of the rays' residuals as it met them.
-  double iterate(StageClock& clock);
+  double iterate(StageClock& clock) { return iterate_in_parts(1, clock).front(); }
+  // The same, with a residual for each of so many equal parts of the subsets. There must be enough.
+  std::vector<double> iterate_in_parts(std::int64_t parts, StageClock& clock);
   // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm.
   void read(std::int64_t first_slice, std::span<float> out, StageClock& clock);
 
@@ -77,6 +79,7 @@ class Reconstructor : public BasicEngine {
 
   [[nodiscard]] virtual raycast::Cost cost() const = 0;
 
+  double take_views(std::int64_t first, std::int64_t end, StageClock& clock);
   void update(const Subset& subset, StageClock& clock);
 
   std::vector<std::int64_t> order_;

@@ -1,8 +1,16 @@
 #include "algorithms/sart/stopping.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace triptych::sart {
+namespace {
+
+// The sum of the relaxations after which the volume's mean is within e⁻⁸ of its end. Until then, a
+// residual that falls slowly shows only that the updates are small.
+constexpr double kMinProgress = 8;
+
+}  // namespace
 
 bool Stopping::diverges(std::span<const float> residuals) const {
   constexpr double kMaxRise = 1.5;
@@ -13,11 +21,29 @@ bool Stopping::diverges(std::span<const float> residuals) const {
   return !(residuals.back() <= kMaxRise * least + rounding);
 }
 
-bool Stopping::goes_on(std::span<const float> residuals) const {
-  constexpr double kMinGain = 0.1;
+// While it gains on the object, the residual falls at least as 1 / √iterations. It falls far more
+// slowly once it gains only on the noise.
+bool Stopping::goes_on(std::span<const float> residuals, std::span<const double> parts) const {
   if (diverges(residuals)) return false;
-  if (!at_noise || residuals.size() < 2) return true;
-  return residuals.back() < (1 - kMinGain) * residuals.rbegin()[1];
+  const double progress = relaxation * static_cast<double>(subsets * std::ssize(residuals));
+  if (!at_noise || progress < kMinProgress) return true;
+  const bool in_parts = parts.size() > 1;
+  if (!in_parts && residuals.size() == 1) return true;
+  const auto steps = static_cast<double>(in_parts ? parts.size() : residuals.size());
+  const double ratio =
+      in_parts ? parts.back() / parts.rbegin()[1] : residuals.back() / residuals.rbegin()[1];
+  return ratio < std::sqrt((steps - 1) / steps);
+}
+
+std::int64_t Stopping::parts_for(std::size_t iteration) const {
+  constexpr std::int64_t kParts = 4;
+  const double progress = std::min(relaxation, 0.5) * static_cast<double>(subsets);
+  return at_noise && iteration == 0 && progress >= kParts * kMinProgress ? kParts : 1;
+}
+
+double root_mean_square(std::span<const double> values) {
+  const double squares = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+  return std::sqrt(squares / static_cast<double>(values.size()));
 }
 
 double root_mean_square(const Strips& views) {

@@ -1,6 +1,7 @@
 // A ball of density 1, whose projections are chord lengths.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -36,6 +37,20 @@ struct Ball {
     return sum / count;
   }
 };
+
+// An endless one of density 1 about the z axis.
+inline std::vector<float> project_rod(const Scan& scan, double radius_mm) {
+  std::vector<float> chords(scan.ray_count());
+  for (std::int64_t pixel = 0; pixel < std::ssize(chords); ++pixel) {
+    const Segment ray = scan.ray(pixel);
+    const Vec3d way = ray.end - ray.start;
+    const double level_mm = std::hypot(way.x, way.y);
+    const double miss_mm = (ray.start.x * way.y - ray.start.y * way.x) / level_mm;
+    const double half_mm = std::sqrt(std::max(radius_mm * radius_mm - miss_mm * miss_mm, 0.0));
+    chords[pixel] = static_cast<float>(2 * half_mm * ray.length_mm() / level_mm);
+  }
+  return chords;
+}
 
 inline std::vector<double> spread(int views, double arc, double first = 0) {
   std::vector<double> degrees(views);

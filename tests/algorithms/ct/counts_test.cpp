@@ -18,6 +18,8 @@ class Counts : public testing::Test {
     files_.arrays[name] = std::make_shared<Array>(Layout{.shape = shape}, values);
   }
 
+  void set(const std::string& name, const std::string& value) { given_.set(name, value); }
+
   // Views of one row of three pixels.
   Values calibrate(const Values& counts) {
     Array scan({.shape = {std::ssize(counts) / 3, 3}}, counts);
@@ -56,17 +58,31 @@ TEST_F(Counts, OfADeadPixelComeFromItsNeighbours) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 dead pixel")));
 }
 
-TEST_F(Counts, FarAboveTheFlatFieldAreDoubted) {
-  give("flat", {3}, {10, 10, 10});
-  calibrate({400, 300, 400});
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("brighter than --flat")));
+TEST_F(Counts, OfALonePixelThatCountedNothingComeFromItsNeighbours) {
+  give("flat", {3}, {100, 100, 100});
+  EXPECT_NEAR(calibrate({25, 0, 75})[1], -std::log(0.5F), 1e-6);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 lone count")));
 }
 
-TEST_F(Counts, AreRecognizedWithoutAFlatField) {
-  calibrate({900, 300, 900});
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("--flat")));
-  EXPECT_THAT(calibrate({0, 300, 0}), ElementsAre(0, 300, 0));
-  EXPECT_THAT(warnings, ElementsAre());
+TEST_F(Counts, FarAboveTheFlatFieldAreRefused) {
+  give("flat", {3}, {10, 10, 10});
+  EXPECT_THAT(error_of([&] { calibrate({400, 300, 400}); }), HasSubstr("brighter than --flat"));
+}
+
+TEST_F(Counts, AreRefusedWithoutAFlatFieldOrALevel) {
+  for (const Values& counts :
+       {Values{900, 300, 900}, {1, 0.4F, 0.99F}, {900, 350, 300}, {510, 505, 500}}) {
+    EXPECT_THAT(error_of([&] { calibrate(counts); }),
+                AllOf(HasSubstr("--flat"), HasSubstr("--air")));
+  }
+  for (const Values& integrals :
+       {Values{0, 300, 0}, {1.2F, 0.5F, 0}, {0.8F, 1, 0.8F}, {0.02F, 0, 0.02F}}) {
+    EXPECT_EQ(calibrate(integrals), integrals);
+  }
+  set("air", "0");
+  EXPECT_THAT(calibrate({900, 300, 900}), ElementsAre(900, 300, 900));
+  set("air", "900");
+  EXPECT_THAT(calibrate({900, 300, 900}), Pointwise(FloatNear(1e-6), Values{0, std::log(3.0F), 0}));
 }
 
 TEST_F(Counts, NeedFieldsThatFit) {

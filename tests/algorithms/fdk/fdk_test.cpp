@@ -2,6 +2,7 @@
 #include "algorithms/fdk/fdk.hpp"
 
 #include <numbers>
+#include <numeric>
 
 #include "algorithms/fdk/reference.hpp"
 #include "algorithms/fdk/weights.hpp"
@@ -48,6 +49,21 @@ class EveryFdk : public EveryVariant<Reconstructor> {
     EXPECT_THAT(found, testing::Pointwise(testing::FloatNear(GetParam().tolerance), expected));
   }
 
+  // Every voxel within the radius has density 1, and all are as the reference has them.
+  void expect_uniform(const Options& options, const std::vector<float>& scan, double radius_mm,
+                      double slack) {
+    const std::vector<float> volume = reconstruct(options, scan);
+    std::vector<std::int64_t> voxels(volume.size());
+    std::iota(voxels.begin(), voxels.end(), 0);
+    const auto bounds = reference_voxels(options, scan, voxels);
+    for (const std::int64_t voxel : voxels) {
+      ASSERT_GE(volume[voxel], bounds[voxel].low - GetParam().tolerance) << voxel;
+      ASSERT_LE(volume[voxel], bounds[voxel].high + GetParam().tolerance) << voxel;
+      if (length(options.grid.centre_mm(voxel)) > radius_mm) continue;
+      ASSERT_NEAR(volume[voxel], 1, slack) << voxel;
+    }
+  }
+
   std::string note;
 };
 
@@ -88,6 +104,47 @@ TEST_P(EveryFdk, FindsItWithAnyOffsetThatKeepsItOnTheDetector) {
     options.orbit.offset_v = v;
     EXPECT_NEAR(centre_of(options), 1, 0.01) << u << ", " << v;
   }
+}
+
+TEST_P(EveryFdk, FindsItFromADetectorThatSeesLittleMoreThanHalf) {
+  Options options = bench();
+  options.detector.x = 32;
+  for (const double offset_mm : {-10.3, 10.3}) {
+    options.orbit.offset_u = offset_mm;
+    expect_uniform(options, kBall.project(options.scan()), 7, 0.02);
+  }
+}
+
+TEST_P(EveryFdk, FindsARodThatIsWiderAndTallerThanTheDetector) {
+  Options options = bench();
+  options.detector = {44, 36};
+  const std::vector<float> scan = ct::project_rod(options.scan(), 18);
+  options.beyond_sides = ct::find_shadow(options.scan(), scan).beyond_sides;
+  options.overhang_rows = ct::overhang_of(options.scan());
+  EXPECT_NEAR(options.beyond_sides.radius_mm, 18, 0.1);
+  options.grid.voxel_mm = {1.1, 1.1, 2.2};  // The outer slices are at the cone's edge.
+  expect_uniform(options, scan, 10, 0.01);
+}
+
+TEST_P(EveryFdk, FindsItInAParallelBeam) {
+  Options options = bench();
+  options.orbit = {.pixel_u = 0.5, .pixel_v = 0.5, .beam = ct::Beam::parallel};
+  for (const double arc : {180, 360}) {
+    options.degrees = spread(60, arc);
+    expect_uniform(options, kBall.project(options.scan()), 7, 0.01);
+  }
+}
+
+TEST_P(EveryFdk, FindsItFromCalibratedViews) {
+  Options options = bench();
+  options.calibrated_views = options.scan().views;
+  for (ct::View& view : options.calibrated_views) {
+    const ct::View upright = view;
+    view.source = view.source + 1.5 * view.u + Vec3d{0, 0, 3};
+    view.u = 0.9994 * upright.u + 0.035 * upright.v + 0.001 * upright.source;  // rolled and turned
+    view.v = 0.9994 * upright.v - 0.035 * upright.u;
+  }
+  expect_uniform(options, kBall.project(options.scan()), 7, 0.02);
 }
 
 TEST_P(EveryFdk, FindsItWithEveryFilterAndInterpolation) {

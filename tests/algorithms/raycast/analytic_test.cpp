@@ -1,6 +1,7 @@
 // Results that are known without the reference.
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "tests/algorithms/raycast/fixture.hpp"
 
@@ -101,6 +102,20 @@ TEST_P(EveryCaster, AVoxelAppearsWhereTheAxesSay) {
   const auto brightest = std::ranges::max_element(image);
   EXPECT_EQ(brightest - image.begin(), (10 - 3) * 21 + (10 + 4));
   EXPECT_NEAR(*brightest, 1, 0.03);
+}
+
+// At 45°, the chords of a square of side 16 fall from its diagonal by twice their distance from it.
+TEST_P(EveryCaster, AParallelBeamMagnifiesNothing) {
+  const ct::Orbit orbit{.pixel_u = 0.5, .pixel_v = 5, .offset_u = 1, .beam = ct::Beam::parallel};
+  Options options{{{16, 16, 16}}, {{61, 3}, {orbit.view_at(45)}}};
+  for (const Sampling sampling : kSamplings) {
+    options.sampling = sampling;
+    const std::vector<float> image = project(options, filled(options.grid.size, 1));
+    for (int pixel = 0; pixel < 3 * 61; ++pixel) {
+      const double from_diagonal = std::abs(0.5 * (pixel % 61 - 30) + 1);
+      EXPECT_NEAR(image[pixel], std::max(16 * std::numbers::sqrt2 - 2 * from_diagonal, 0.0), 1e-3);
+    }
+  }
 }
 
 TEST_P(EveryCaster, AVeryLongRayLosesNoSamples) {

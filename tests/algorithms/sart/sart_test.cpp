@@ -2,6 +2,7 @@
 #include "algorithms/sart/sart.hpp"
 
 #include "algorithms/sart/reference.hpp"
+#include "algorithms/sart/stopping.hpp"
 #include "tests/algorithms/ct/ball.hpp"
 #include "tests/support/every_variant.hpp"
 
@@ -83,6 +84,25 @@ TEST_P(EverySart, ConvergesOnAnyTrajectory) {
   expect_ball(options);
 }
 
+TEST_P(EverySart, ConvergesWhereTheDetectorIsInsideTheVolume) {
+  Options options = bench(17);
+  const std::vector<float> scan = kBall.project(options.scan);
+  for (ct::View& view : options.scan.views) view = {view.source, {}, 0.5 * view.u, 0.5 * view.v};
+  const std::vector<float> volume = reconstruct(options, scan, 4).volume;
+  EXPECT_NEAR((Ball{kBall.centre_mm, 3.5}.mean_of(options.grid, volume)), 1, 0.02);
+}
+
+TEST_P(EverySart, FollowsTheReferenceBeyondTheDetectorsTop) {
+  Options options = bench(5);
+  options.grid = {.size = {12, 12, 14}, .voxel_mm = {1.5, 1.5, 1.5}};
+  options.scan.detector = {40, 30};
+  options.overhang_rows = 3.3;
+  const std::vector<float> scan = ct::project_rod(options.scan, 7);
+  EXPECT_THAT(reconstruct(options, scan, 1).volume,
+              testing::Pointwise(FloatNear(2 * GetParam().tolerance),
+                                 reference_outcome(options, scan, 1).volume));
+}
+
 TEST_P(EverySart, ClampsOnlyIfAsked) {
   Options options = bench(5);
   const std::vector<float> scan = kBall.project(options.scan);
@@ -96,6 +116,18 @@ TEST_P(EverySart, IgnoresRaysThatMiss) {
   options.grid = {.size = {3, 3, 3}, .voxel_mm = {0.1, 0.1, 0.1}};  // between the middle rays
   const std::vector<float> scan(options.scan.ray_count(), 7);
   EXPECT_THAT(reconstruct(options, scan, 1).volume, Each(0));
+}
+
+TEST(SartStopping, GoesOnWhileTheResidualFallsOrTheUpdatesAreSmall) {
+  const auto goes_on = [](const Stopping& stopping, const std::vector<float>& residuals) {
+    return stopping.goes_on(residuals, std::array{1.0});
+  };
+  const Stopping usual{.max_iterations = 20, .at_noise = true, .subsets = 60, .relaxation = 0.5};
+  EXPECT_TRUE(goes_on(usual, {1, 0.5F, 0.3F}));
+  EXPECT_FALSE(goes_on(usual, {1, 0.5F, 0.48F}));
+  EXPECT_TRUE(goes_on({.at_noise = true, .subsets = 60, .relaxation = 0.01}, {1, 0.98F}));
+  EXPECT_TRUE(goes_on({.subsets = 60}, {1, 0.5F, 0.5F}));
+  EXPECT_FALSE(goes_on({.subsets = 60}, {1, 0.5F, 0.8F}));
 }
 
 TEST(SartOrder, TakesEachViewOnceAndFarFromTheLast) {

@@ -53,7 +53,8 @@ TEST_F(Reconstruct, RawCountsInAFolderGiveWhatLineIntegralsDo) {
   }
   EXPECT_THAT(triptych("run fdk --scan counts --flat counts").complaints,
               HasSubstr("in both --scan and --flat"));
-  const Finished overwriting = triptych("run fdk --scan counts -o counts/proj_3.tif");
+  const Finished overwriting =
+      triptych(std::string("run fdk --scan counts --flat flat.tif -o counts/proj_3.tif") + kBench);
   EXPECT_THAT(overwriting.complaints, HasSubstr("would overwrite an input"));
 }
 
@@ -64,7 +65,8 @@ TEST_F(Reconstruct, AnotherFlatFieldIsNoChangeOfTheScan) {
   fill("counts.npy", {.shape = {6, 4, 8}}, 50);
   fill("a.npy", {.shape = {4, 8}}, 100);
   fill("b.npy", {.shape = {4, 8}}, 200);
-  const std::string sweep = "sweep fdk --backend cpu --budget 0 --out r --scan counts.npy --flat ";
+  const std::string sweep = std::string("sweep fdk --backend cpu --budget 0 --out r") + kBench +
+                            " --scan counts.npy --flat ";
   EXPECT_EQ(triptych(sweep + "a.npy").status, 0);
   EXPECT_EQ(triptych(sweep + "b.npy").status, 0);
   fill("counts.npy", {.shape = {6, 4, 8}}, 60);
@@ -79,14 +81,11 @@ TEST_F(Reconstruct, TheVolumeFillsTheFieldOfView) {
   EXPECT_THAT(triptych(run + "--voxel 3").output, HasSubstr("size=8x8x6"));
 }
 
-TEST_F(Reconstruct, WarnsOfAMissingAngleAndOfGuesses) {
+TEST_F(Reconstruct, WarnsOfAMissingAngle) {
   // The outer pixels are 2 · atan(31.5 / 200) = 17.90° apart.
   const std::string run = "run fdk --size 8 --detector 64 --pixel 1 --sod 100 --sdd 200 --arc ";
   EXPECT_THAT(triptych(run + "190").complaints, HasSubstr("lack 7.90°"));
   EXPECT_THAT(triptych(run + "198").complaints, Not(HasSubstr("warning")));
-  make_scan("p.npy");
-  EXPECT_THAT(triptych("run fdk --scan p.npy --size 8 --sod 100").complaints,
-              HasSubstr("taken to have --sdd 1200 --pixel"));
 }
 
 TEST_F(Reconstruct, WarnsOfASecondGapAndOfSlicesOffTheDetector) {
@@ -97,12 +96,22 @@ TEST_F(Reconstruct, WarnsOfASecondGapAndOfSlicesOffTheDetector) {
               HasSubstr("second gap, of 140°"));
 }
 
-TEST_F(Reconstruct, SartWarnsOfAThinVolumeAndOfDiverging) {
+TEST_F(Reconstruct, SartFailsAndSavesNothingWhenItDiverges) {
   make_scan("p.npy");
-  const std::string run = std::string("run sart --scan p.npy") + kBench;
-  EXPECT_THAT(triptych(run + " --iterations 4").complaints, Not(HasSubstr("warning")));
-  EXPECT_THAT(triptych(run + " --size 32x32x1").complaints, HasSubstr("top or bottom"));
-  EXPECT_THAT(triptych(run + " --step 16 --relaxation 1.9").complaints, HasSubstr("diverge"));
+  const std::string run = std::string("run sart --scan p.npy -o v.npy") + kBench;
+  const Finished diverging = triptych(run + " --step 16 --relaxation 1.9 --iterations 20");
+  EXPECT_EQ(diverging.status, 1);
+  EXPECT_THAT(diverging.complaints, HasSubstr("diverges"));
+  EXPECT_FALSE(std::filesystem::exists("v.npy"));
+}
+
+TEST_F(Reconstruct, PrintsAndStoresTheAxisThatItFinds) {
+  triptych(std::string("run raycast --size 16 --voxel 1 --detector 32x4 --projections 36 "
+                       "--offset-u 3 -o p.npy") +
+           kBench);
+  const Finished run = triptych(std::string("run fdk --scan p.npy --json") + kBench);
+  EXPECT_THAT(run.complaints, HasSubstr("The axis is at column 13.5"));
+  EXPECT_NEAR(nlohmann::json::parse(run.output).front().at("offset_u"), 3, 0.1);
 }
 
 TEST_F(Reconstruct, RefusesWhatContradictsTheScan) {
@@ -114,6 +123,10 @@ TEST_F(Reconstruct, RefusesWhatContradictsTheScan) {
       {"sart --scan p.npy --detector 8", "p.npy has 32x24"},
       {"fdk --scan p.npy --projections 5", "p.npy has 36"},
       {"fdk --vectors helix.txt --size 4", "view 2 is not on a circular orbit"},
+      {"fdk --scan p.npy --sod 100 --pixel 1", "in mm: --sdd"},
+      {"fdk --scan p.npy --sod 100 --sdd 50 --pixel 1", "measured from the source"},
+      {"fdk --beam parallel --sod 100", "has no --sod"},
+      {"fdk --projections 1000000", "100000"},
       {"sart --flat p.npy", "raw counts of a --scan"},
       {"sart --nonnegative=perhaps", "not true or false"}};
   for (const auto& [arguments, complaint] : complaints) {
