@@ -19,12 +19,14 @@ struct NumberTable {
   std::vector<double> values;
   std::vector<std::string> names;  // of the columns, where a header gave them
   std::vector<int> lines;          // of the rows, in a text file
+  // For each of `names`, the unit that the header gave, or "". The values are converted already.
+  std::vector<std::string> header_units;
 
   // "line 7", or else "row 5".
   [[nodiscard]] std::string place_of(std::size_t row) const;
 };
 
-// One that a table's header may name.
+// One that a table's header may name. Where none is required, a header names all or is a title.
 struct ColumnSpec {
   using Units = std::map<std::string, double>;
 

@@ -60,6 +60,24 @@ Layout Layout::without_vectors() const {
   return layout;
 }
 
+Layout Layout::without_spare_axes() const {
+  Layout layout = *this;
+  if (vectors != Vectors::none) return layout;
+  if (shape.size() > 2 && shape.back() == 1 && spacing.empty()) layout.shape.pop_back();
+  while (layout.shape.size() > 3) {
+    const auto spare = std::ranges::find(layout.shape, 1);
+    if (spare == layout.shape.end()) break;
+    if (const auto from_x = layout.shape.end() - spare - 1; layout.placement && from_x < 3) {
+      std::array<Vec3d, 3>& axes = layout.placement->axes;
+      std::rotate(axes.begin() + from_x, axes.begin() + from_x + 1, axes.end());
+    }
+    if (!spacing.empty())
+      layout.spacing.erase(layout.spacing.begin() + (spare - layout.shape.begin()));
+    layout.shape.erase(spare);
+  }
+  return layout;
+}
+
 Vec3d Layout::step_along(std::size_t axis) const {
   const std::size_t axes = shape.size() - (vectors == Vectors::none ? 0 : 1);
   const double length = spacing.empty() || axis >= axes ? 1 : spacing[axes - 1 - axis];
@@ -69,6 +87,14 @@ Vec3d Layout::step_along(std::size_t axis) const {
 bool Placement::is_turned() const {
   const auto is_alike = [](const Vec3d& a, const Vec3d& b) { return length(a - b) < 1e-4; };
   return !std::ranges::equal(axes, Placement{}.axes, is_alike);
+}
+
+bool Placement::is_sheared() const {
+  const auto is_skew = [](const Vec3d& a, const Vec3d& b) {
+    return std::abs(dot(a, b)) > 1e-3 * length(a) * length(b);
+  };
+  const auto& [x, y, z] = axes;
+  return is_skew(x, y) || is_skew(y, z) || is_skew(z, x);
 }
 
 Placement Placement::within(std::size_t dimensions) const {
@@ -113,6 +139,14 @@ Array::Array(Layout layout, std::span<const float> values) : Array(std::move(lay
                               format_shape(layout_.shape)));
   }
   std::ranges::copy(values, values_.get());
+}
+
+void Array::reshape(Layout layout) {
+  if (std::cmp_not_equal(layout.count(), count_)) {
+    throw failure(fmt::format("shape {} cannot become {}", format_shape(layout_.shape),
+                              format_shape(layout.shape)));
+  }
+  layout_ = std::move(layout);
 }
 
 void poison(std::span<float> values) {

@@ -21,6 +21,8 @@ struct Placement {
   std::array<Vec3d, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  // along which x, y and z count
 
   [[nodiscard]] bool is_turned() const;
+  // Whether its axes are not at right angles, as those of a tilted gantry.
+  [[nodiscard]] bool is_sheared() const;
   // As ITK sees it in so many dimensions: in two, the axes are projected into the plane z = 0.
   [[nodiscard]] Placement within(std::size_t dimensions) const;
 };
@@ -50,6 +52,9 @@ struct Layout {
   // Of an image of vectors with so many components, on this one's grid.
   [[nodiscard]] Layout with_vectors(std::int64_t components, Vectors units) const;
   [[nodiscard]] Layout without_vectors() const;
+  // Without axes of length 1, as far as three are left. A last one that has no spacing is the
+  // channel of a grey image, and goes even from [y][x][1].
+  [[nodiscard]] Layout without_spare_axes() const;
   // From one pixel to the next along x, y or z, in physical space. An unknown spacing is 1.
   [[nodiscard]] Vec3d step_along(std::size_t axis) const;
 };
@@ -83,6 +88,9 @@ class Array {
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] std::span<float> values() { return {values_.get(), count_}; }
   [[nodiscard]] std::span<const float> values() const { return {values_.get(), count_}; }
+
+  // The new layout has as many values.
+  void reshape(Layout layout);
 
   // A device that page-locks the values leaves its undoing here, to run before they are freed.
   void keep_pinned(std::shared_ptr<const void> pin) const { pin_ = std::move(pin); }

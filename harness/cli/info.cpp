@@ -91,23 +91,28 @@ Facts with_values(Facts facts, const Request& request, const Scan& scan) {
   return facts;
 }
 
+void require_preview_apart(const Request& request, const std::vector<Path>& data_paths) {
+  if (!request.has("preview")) return;
+  require_other_file(request.flags.text("preview"), request.operands.front());
+  for (const Path& path : data_paths) require_other_file(request.flags.text("preview"), path);
+}
+
 // A stack that lies in its file as it is need not fit into memory.
 Facts read_facts(const Request& request) {
   if (const std::optional<SequenceFile> file = locate_images(request.operands.front())) {
     warn(file->warnings);
+    require_preview_apart(request, file->data_paths);
     return with_values({file->format, file->dtype, file->sequence.layout}, request,
                        [&](const auto& look) { file->sequence.scan(look); });
   }
   const ArrayFile file = read_array_or_table(request.operands.front());
   warn(file.warnings);
+  require_preview_apart(request, file.data_paths);
   return with_values({file.format, file.dtype, file.array.layout()}, request,
                      [&](const auto& look) { look(0, file.array.values()); });
 }
 
 int info(const Request& request) {
-  if (request.has("preview")) {
-    require_other_file(request.flags.text("preview"), request.operands.front());
-  }
   const auto print = request.has("json") ? print_info_as_json : print_info_as_text;
   print(read_facts(request));
   return kExitDone;
@@ -116,14 +121,13 @@ int info(const Request& request) {
 }  // namespace
 
 Command info_command() {
-  return {
-      .name = "info",
-      .summary = "Show how a file is read: shape, dtype, spacing, min, max and mean",
-      .operands = {"FILE",
-                   std::string(kArrayFormats) + ", a folder of TIFFs, or a text table of numbers",
-                   1, 1},
-      .flags = {{"preview", "FILE", "Draw it into this .png"}, json_flag()},
-      .run = info};
+  return {.name = "info",
+          .summary = "Show how a file is read: shape, dtype, spacing, min, max and mean",
+          .operands = {"FILE",
+                       std::string(kArrayFormats) + ", a folder of TIFFs or PNGs, or a text table",
+                       1, 1},
+          .flags = {{"preview", "FILE", "Draw it into this .png"}, json_flag()},
+          .run = info};
 }
 
 }  // namespace triptych

@@ -37,8 +37,7 @@ class Claims {
 
   Path claim(const Path& output) {
     for (const Path& input : inputs_) require_other_file(output, input);
-    const Path place = absolute(output).lexically_normal();
-    if (!outputs_.insert(place).second)
+    if (!outputs_.insert(follow_links(output)).second)
       throw bad_input(output.string() + ": two outputs have this name");
     return output;
   }

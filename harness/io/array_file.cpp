@@ -23,10 +23,6 @@ bool is_metaimage(const Path& path) {
   return extension_of(path) == ".mha" || extension_of(path) == ".mhd";
 }
 
-bool is_png(const Path& path) {
-  return extension_of(path) == ".png";
-}
-
 bool is_npy(const Path& path) {
   return extension_of(path) == ".npy";
 }
@@ -42,17 +38,24 @@ std::optional<SequenceFile> locate_raw(const Path& path) {
   return raw ? std::optional(raw->as_sequence()) : std::nullopt;
 }
 
-ArrayFile read_tiff(const Path& path) {
-  return locate_tiff(path).read_whole();
+SequenceFile locate_series(const Path& folder_or_pattern) {
+  const FileSeries series = find_series(folder_or_pattern);
+  SequenceFile file =
+      is_png(series.paths.front()) ? locate_pngs(series.paths) : locate_tiff_pages(series.paths);
+  file.format += ", " + series.summary();
+  file.warnings.insert(file.warnings.end(), series.warnings.begin(), series.warnings.end());
+  return file;
 }
 
-ArrayFile read_spider(const Path& path) {
-  return locate_spider(path).read_whole();
+template <auto kLocate>
+ArrayFile read_located(const Path& path) {
+  return kLocate(path).read_whole();
 }
 
 // By the name, or failing that by the header. It has no reader if the file holds no array.
 Format format_of(const Path& path) {
-  if (names_a_series(path) || is_tiff(path)) return {read_tiff, locate_tiff};
+  if (names_a_series(path)) return {read_located<locate_series>, locate_series};
+  if (is_tiff(path)) return {read_located<locate_tiff>, locate_tiff};
   if (is_npy(path)) return {read_npy, locate_raw<locate_npy>};
   if (is_metaimage(path)) return {read_metaimage};
   if (is_nifti(path)) return {read_nifti};
@@ -61,7 +64,7 @@ Format format_of(const Path& path) {
   if (is_named_mrc(path) || is_named_packed_mrc(path) || looks_like_mrc(path))
     return {read_mrc, locate_raw<locate_mrc>};
   if (is_named_spider(path) || looks_like_spider(path))
-    return {read_spider, locate_raw<locate_spider>};
+    return {read_located<locate_spider>, locate_raw<locate_spider>};
   if (extension_of(path) == ".star") {
     throw bad_input(path.string() + ": STAR files are not read; give the stack that it names");
   }
@@ -94,7 +97,7 @@ std::unique_ptr<ArrayWriter> open_format(const Path& path, const Layout& layout,
 ArrayFile SequenceFile::read_whole() const {
   Array array(sequence.layout);
   sequence.read(0, array.values());
-  return {std::move(array), format, dtype, data_paths, warnings};
+  return {std::move(array), format, dtype, data_paths, warnings, is_rescaled};
 }
 
 ArrayFile read_array(const Path& path) {
@@ -110,7 +113,7 @@ std::optional<SequenceFile> locate_images(const Path& path) {
 
 TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns) {
   if (is_npy(path)) return {read_npy_table(path), {}};
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, kMaxTableBytes);
   return within(path.string(), [&] { return parse_number_table(text, columns); });
 }
 

@@ -32,6 +32,7 @@ struct SequenceFile {
   std::string dtype;
   std::vector<Path> data_paths;
   std::vector<std::string> warnings;
+  bool is_rescaled = false;
 
   [[nodiscard]] ArrayFile read_whole() const;
 };
@@ -41,7 +42,7 @@ struct TableFile {
   std::vector<std::string> warnings;
 };
 
-// One of kArrayFormats, or a folder or pattern of TIFFs.
+// One of kArrayFormats, or a folder or pattern of TIFFs or PNGs.
 ArrayFile read_array(const Path& path);
 // Only for a stack of images, [image][y][x], that can be read one by one.
 std::optional<SequenceFile> locate_images(const Path& path);

@@ -37,6 +37,10 @@ std::vector<std::int64_t> parse_dimensions(const std::string& header) {
   return sides;
 }
 
+bool is_bart_header(const Path& path) {
+  return read_file(path).find("# Dimensions") != std::string::npos;
+}
+
 Layout cfl_layout(const std::vector<std::int64_t>& sides) {
   std::vector<int> axes{0, 1, 2};
   std::ranges::stable_partition(axes, [&](int axis) { return sides[axis] > 1; });
@@ -89,6 +93,7 @@ class CflWriter final : public ArrayWriter {
       std::copy_n(&values_[parts_ * index], parts_, &file[2 * stored]);
     });
     data_.write(std::as_bytes(std::span(file)));
+    header_.flush();
     data_.commit();
     header_.commit();
   }
@@ -133,6 +138,14 @@ ArrayFile read_cfl(const Path& path) {
 }
 
 std::unique_ptr<ArrayWriter> open_cfl_writer(const Path& path, const Layout& layout) {
+  // Analyze and ENVI name their headers so too.
+  const Path header = cfl_part(path, ".hdr");
+  if (std::error_code unknown; exists(header, unknown) && !is_bart_header(header)) {
+    throw bad_input(
+        fmt::format("{}: its header would replace {}, which is not one of BART's; "
+                    "remove that, or name another output",
+                    path.string(), header.string()));
+  }
   return std::make_unique<CflWriter>(path, layout);
 }
 

@@ -34,7 +34,8 @@ inline ArrayFile as_grey(ArrayFile file) {
   Array grey(layout.without_vectors());
   if (to_grey(file.array.values(), layout.shape.back(), grey.values()))
     file.warnings.emplace_back(kColourNote);
-  return {std::move(grey), file.format, file.dtype, file.data_paths, file.warnings};
+  return {std::move(grey), file.format,   file.dtype,
+          file.data_paths, file.warnings, file.is_rescaled};
 }
 
 }  // namespace triptych

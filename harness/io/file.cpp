@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <iconv.h>
 #include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 
 #include <array>
 #include <cerrno>
@@ -32,13 +34,36 @@ std::string from_utf16(std::string bytes, const Path& path) {
   return text;
 }
 
-Path follow_links(const Path& path) {
-  std::error_code unresolved;
-  const Path target = fs::weakly_canonical(fs::absolute(path), unresolved);
-  return unresolved ? path : target;
+// As far as this user and the file system allow. Only root can give a file to another owner.
+void copy_permissions(const Path& from, int to) {
+  struct stat old{};
+  if (stat(from.c_str(), &old) != 0) return;
+  const bool same_group = fchown(to, old.st_uid, old.st_gid) == 0 ||
+                          fchown(to, static_cast<uid_t>(-1), old.st_gid) == 0;
+  constexpr const char* kAcl = "system.posix_acl_access";
+  std::vector<char> acl(1 << 16);
+  const ssize_t length = getxattr(from.c_str(), kAcl, acl.data(), acl.size());
+  if (length > 0) {
+    fsetxattr(to, kAcl, acl.data(), length, 0);
+  } else {
+    fremovexattr(to, kAcl);  // The folder may have handed one down.
+  }
+  // Another group gets no more than everybody had.
+  const mode_t group = same_group ? old.st_mode & S_IRWXG : (old.st_mode & S_IRWXO) << 3;
+  fchmod(to, (old.st_mode & (S_IRWXU | S_IRWXO)) | group);
 }
 
 }  // namespace
+
+Path follow_links(const Path& path) {
+  constexpr int kMaxLinks = 40;  // as in the kernel
+  std::error_code unresolved;
+  Path target = fs::absolute(path);
+  for (int link = 0; link < kMaxLinks && fs::is_symlink(target, unresolved); ++link)
+    target = target.parent_path() / fs::read_symlink(target);
+  const Path plain = fs::weakly_canonical(target, unresolved);
+  return unresolved ? target : plain;
+}
 
 Error file_error(const Path& path, const std::string& action) {
   const bool system_at_fault = contains(std::array{ENOSPC, EDQUOT, EFBIG, EIO}, errno);
@@ -56,10 +81,6 @@ InputFile::InputFile(Path path)
   if (stream_.get() == nullptr) throw file_error(path_, "open");
   if (!fs::is_regular_file(path_)) throw bad_input(path_.string() + ": not a regular file");
   size_ = static_cast<std::int64_t>(fs::file_size(path_));
-}
-
-std::int64_t InputFile::bytes_left() const {
-  return size_ - std::ftell(stream_.get());
 }
 
 void InputFile::read(std::span<std::byte> bytes) {
@@ -91,24 +112,20 @@ void InputFile::skip(std::int64_t bytes) {
 }
 
 OutputFile::OutputFile(Path path)
-    : path_(std::move(path)),
-      target_(follow_links(path_)),
-      draft_(target_.parent_path() /
-             fmt::format(".{}.{}.part", target_.filename().string(), getpid())) {
-  std::error_code unknown;
-  if (fs::exists(target_, unknown)) {
-    if (!fs::is_regular_file(target_)) throw bad_input(path_.string() + ": not a regular file");
+    : path_(std::move(path)), target_(follow_links(path_)), draft_(target_.parent_path()) {
+  struct stat old{};
+  if (stat(target_.c_str(), &old) == 0) {
+    if (!S_ISREG(old.st_mode)) throw bad_input(path_.string() + ": not a regular file");
     if (access(target_.c_str(), W_OK) != 0) throw file_error(path_, "replace");
+  } else if (errno != ENOENT) {
+    throw file_error(path_, "create");
   }
   // Where the file system has nameless files, not even a killed process leaves a draft behind.
   const int nameless = open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
   nameless_ = nameless >= 0;
-  stream_ = Stream(nameless_ ? fdopen(nameless, "wb") : std::fopen(draft_.c_str(), "w+be"));
+  stream_ = Stream(nameless_ ? fdopen(nameless, "wb") : std::fopen(draft_.c_str(), "w+bex"));
   if (stream_.get() == nullptr) throw file_error(path_, "create");
-}
-
-OutputFile::~OutputFile() {
-  unlink(draft_.c_str());
+  copy_permissions(target_, descriptor());
 }
 
 void OutputFile::write(std::span<const std::byte> bytes) {
@@ -131,10 +148,13 @@ void OutputFile::require_room(std::int64_t bytes) const {
                               format_bytes(bytes), format_bytes(free)));
 }
 
-void OutputFile::commit() {
+void OutputFile::flush() {
   if (std::fflush(stream_.get()) != 0 || fsync(descriptor()) != 0) throw file_error(path_, "write");
+}
+
+void OutputFile::commit() {
+  flush();
   if (nameless_) {
-    unlink(draft_.c_str());  // A killed process may have had the same number.
     const std::string handle = fmt::format("/proc/self/fd/{}", descriptor());
     if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       throw file_error(path_, "create");
@@ -148,8 +168,13 @@ std::string read_file(const Path& path) {
   return file.read_string(file.bytes_left());
 }
 
-std::string read_text(const Path& path) {
-  std::string text = read_file(path);
+std::string read_text(const Path& path, std::int64_t max_bytes) {
+  InputFile file(path);
+  if (file.bytes_left() > max_bytes) {
+    throw bad_input(fmt::format("{}: it has {}, and the limit for such a text is {}", path.string(),
+                                format_bytes(file.bytes_left()), format_bytes(max_bytes)));
+  }
+  std::string text = file.read_string(file.bytes_left());
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = from_utf16(text, path);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\0') != std::string::npos) {

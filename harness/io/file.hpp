@@ -15,6 +15,7 @@
 
 #include "backends/error.hpp"
 #include "backends/owner.hpp"
+#include "harness/io/draft_name.hpp"
 
 namespace triptych {
 
@@ -39,7 +40,8 @@ class InputFile {
   explicit InputFile(Path path);
 
   [[nodiscard]] const Path& path() const { return path_; }
-  [[nodiscard]] std::int64_t bytes_left() const;
+  [[nodiscard]] std::int64_t position() const { return std::ftell(stream_.get()); }
+  [[nodiscard]] std::int64_t bytes_left() const { return size_ - position(); }
 
   // Throws if the file ends first.
   void read(std::span<std::byte> bytes);
@@ -55,10 +57,10 @@ class InputFile {
 };
 
 // A file that appears whole, on commit(), or not at all. Creating one shows that it can be written.
+// One that replaces another takes over its permissions.
 class OutputFile : public Interface {
  public:
   explicit OutputFile(Path path);
-  ~OutputFile() override;
 
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
@@ -68,19 +70,25 @@ class OutputFile : public Interface {
   [[nodiscard]] int descriptor() const { return fileno(stream_.get()); }
   // Throws unless the disk has this much room.
   void require_room(std::int64_t bytes) const;
+  // Puts all on the disk. Of files that belong together, each is flushed before any is committed.
+  void flush();
   void commit();
 
  private:
   Path path_;
   Path target_;  // with any link followed
-  Path draft_;
+  DraftName draft_;
   bool nameless_ = false;
   Stream stream_;
 };
 
+// Absolute, and with every link followed, even one to a file that is yet to be made.
+Path follow_links(const Path& path);
+
 std::string read_file(const Path& path);
-// As UTF-8 with line feeds, from UTF-8 or UTF-16 with any line ends.
-std::string read_text(const Path& path);
+// As UTF-8 with line feeds, from UTF-8 or UTF-16 with any line ends. A longer file than `max_bytes`
+// is refused unread.
+std::string read_text(const Path& path, std::int64_t max_bytes = INT64_MAX);
 void write_file(const Path& path, std::string_view contents);
 // Throws `bad_input` if they are one file, under whatever names.
 void require_other_file(const Path& output, const Path& input);

@@ -8,127 +8,121 @@
 #include <map>
 
 #include "algorithms/text.hpp"
+#include "harness/io/numbered_name.hpp"
+#include "harness/io/png.hpp"
+#include "harness/io/tiff.hpp"
 
 namespace triptych {
 namespace {
 
-// A number in a name, such as -12.5, before it is known what its dash and its point mean.
-struct Numeral {
-  bool dash = false;
-  std::string whole;
-  std::string fraction;
-};
+// Files whose names differ only in their numbers.
+using Series = std::vector<NumberedName>;
 
-struct Member {
-  Path path;
-  std::vector<Numeral> numerals;
-  std::vector<double> numbers;
-
-  [[nodiscard]] std::string name() const { return path.filename().string(); }
-};
-
-std::string letters_of(const Path& path) {
-  std::string letters = to_lower(path.stem().string());
-  std::erase_if(letters, [](unsigned char c) { return c < 128 && std::isalpha(c) == 0; });
-  return letters;
+bool matches(const std::string& pattern, const Path& path) {
+  return fnmatch(pattern.c_str(), path.filename().c_str(), FNM_PERIOD) == 0;
 }
 
-std::vector<Numeral> numerals_of(const Path& path) {
-  constexpr const char* kDigits = "0123456789";
-  const std::string name = " " + path.stem().string() + " ";
-  const auto digits_at = [&](std::size_t at) {
-    return name.substr(at, name.find_first_not_of(kDigits, at) - at);
-  };
-  std::vector<Numeral> numerals;
-  for (std::size_t at = name.find_first_of(kDigits); at != std::string::npos;
-       at = name.find_first_of(kDigits, at)) {
-    Numeral& numeral =
-        numerals.emplace_back(Numeral{.dash = name[at - 1] == '-', .whole = digits_at(at)});
-    at += numeral.whole.size();
-    if (name[at] != '.') continue;
-    numeral.fraction = digits_at(++at);
-    at += numeral.fraction.size();
-  }
-  return numerals;
-}
-
-// A dash that every name has only separates, as in p-1, and so does a point after a number that
-// never changes, as in scan1.10. Otherwise they are a sign and a decimal point.
-void read_numbers(std::size_t place, std::vector<Member>& members) {
-  std::vector<Numeral> all;
-  for (const Member& member : members) {
-    if (place < member.numerals.size()) all.push_back(member.numerals[place]);
-  }
-  const bool has_sign = !std::ranges::all_of(all, &Numeral::dash);
-  const bool has_point =
-      std::ranges::count(all, all.front().whole, &Numeral::whole) < std::ssize(all);
-  for (Member& member : members) {
-    if (place >= member.numerals.size()) continue;
-    const Numeral& numeral = member.numerals[place];
-    const std::string text =
-        has_point ? numeral.whole + "." + numeral.fraction + "0" : "0" + numeral.fraction;
-    member.numbers.push_back((has_sign && numeral.dash ? -1 : 1) * to_number(text).value_or(0));
-  }
-}
-
-std::vector<Member> in_order(const std::vector<Path>& paths) {
-  std::vector<Member> members;
-  std::size_t places = 0;
-  for (const Path& path : paths) {
-    members.push_back({path, numerals_of(path)});
-    places = std::max(places, members.back().numerals.size());
-  }
-  for (std::size_t place = 0; place < places; ++place) read_numbers(place, members);
-  std::ranges::sort(members, {},
-                    [](const Member& member) { return std::tie(member.numbers, member.path); });
-  return members;
-}
-
-FileSeries series_of(const std::vector<Member>& members) {
-  FileSeries series;
-  for (const Member& member : members) series.paths.push_back(member.path);
-  return series;
+// Alike for the members of a series. It sorts TIFFs first.
+std::vector<std::string> series_key(const NumberedName& name) {
+  std::vector<std::string> key{is_tiff(name.path) ? "" : "png"};
+  for (const std::string& text : name.texts) key.push_back(to_lower(text));
+  key.back().resize(key.back().size() - extension_of(name.path).size());
+  return key;
 }
 
 // The largest first. Hidden files are left out.
-std::vector<std::vector<Member>> all_series(const Path& where, bool (*is_wanted)(const Path&)) {
+std::vector<Series> list_series(const Path& folder, const std::string& pattern) {
   std::error_code error;
-  const bool whole_folder = is_directory(where, error);
-  const Path parent = where.has_parent_path() ? where.parent_path() : ".";
-  const std::string pattern = whole_folder ? "*" : where.filename().string();
-  std::map<std::string, std::vector<Path>> by_letters;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(whole_folder ? where : parent, error)) {
-    const bool matches = fnmatch(pattern.c_str(), entry.path().filename().c_str(), FNM_PERIOD) == 0;
-    if (matches && is_wanted(entry.path()))
-      by_letters[letters_of(entry.path())].push_back(entry.path());
+  std::vector<Path> paths;
+  for (const Path& path :
+       std::filesystem::directory_iterator(folder.empty() ? "." : folder, error)) {
+    if (matches(pattern, path) && (is_tiff(path) || is_png(path))) paths.push_back(path);
+    require_few_enough_files(std::ssize(paths));
   }
-  if (error) throw bad_input(where.string() + ": cannot list the folder: " + error.message());
+  if (error) throw bad_input("cannot list the folder: " + error.message());
+  if (paths.empty()) throw bad_input("there are no .tif or .png files");
+  std::ranges::sort(paths);
 
-  std::vector<std::vector<Member>> series;
-  for (const auto& [letters, paths] : by_letters) series.push_back(in_order(paths));
-  std::ranges::stable_sort(series, std::greater{}, &std::vector<Member>::size);
-  return series;
+  std::map<std::vector<std::string>, Series> by_key;
+  for (const Path& path : paths) {
+    const NumberedName name(path);
+    by_key[series_key(name)].push_back(name);
+  }
+  std::vector<Series> all;
+  for (auto& [key, series] : by_key) all.push_back(std::move(series));
+  std::ranges::stable_sort(all, std::greater{}, &Series::size);
+  return all;
 }
 
-// Where most steps from one name to the next are of one size, the first that is not.
-std::vector<std::string> warn_of_jump(const std::vector<Member>& members) {
-  std::vector<std::string> steps;
-  for (std::size_t i = 1; i < members.size(); ++i) {
-    const std::vector<double>& before = members[i - 1].numbers;
-    const auto [from, to] = std::ranges::mismatch(before, members[i].numbers);
-    steps.push_back(from == before.end() ? "" : fmt::format("{:.6g}", *to - *from));
+std::vector<std::string> words_in_name(const NumberedName& name) {
+  std::string stem = to_lower(name.path.stem().string());
+  const auto is_no_letter = [](unsigned char letter) {
+    return letter < 128 && std::isalpha(letter) == 0;
+  };
+  std::ranges::replace_if(stem, is_no_letter, ' ');
+  return split_words(stem);
+}
+
+// As scanners name their flat and dark fields.
+bool is_named_as_field(const NumberedName& name) {
+  constexpr std::array kStarts{"flat", "dark", "white", "bright", "background", "openbeam"};
+  constexpr std::array kWords{"ff", "df",  "ob",     "di",   "io",
+                              "bg", "ref", "refhst", "gain", "offset"};
+  return std::ranges::any_of(words_in_name(name), [&](const std::string& word) {
+    const auto is_start = [&](const char* start) { return word.starts_with(start); };
+    return contains(kWords, word) || std::ranges::any_of(kStarts, is_start);
+  });
+}
+
+// Whether nobody could mean `other` in place of `main`, or as a part of it.
+bool lies_beside(const Series& main, const Series& other) {
+  const NumberedName& name = other.front();
+  if (is_png(name.path) && is_tiff(main.front().path)) return true;  // They are previews.
+  if (main.size() == 1 || is_named_as_field(main.front())) return false;
+  const bool stands_alone =
+      name.numerals.empty() && words_in_name(name) != words_in_name(main.front());
+  return stands_alone || is_named_as_field(name);
+}
+
+std::string describe_series(const Series& series) {
+  if (series.size() == 1) return series.front().name();
+  return fmt::format("{} files {}", series.size(), pattern_for(series));
+}
+
+// Equally many flats or darks may as well be the ones that are meant.
+void refuse_rival(const Series& main, const Series& other, const Path& folder) {
+  const bool is_smaller = other.size() < main.size() || is_png(other.front().path);
+  if (is_smaller && lies_beside(main, other)) return;
+  const Series& likely = is_named_as_field(main.front()) && other.size() > 1 ? other : main;
+  const std::string pattern = pattern_for(likely);
+  const bool settles = !matches(pattern, (&likely == &main ? other : main).front().path);
+  throw bad_input(
+      fmt::format("it has both {} and {}; {}", describe_series(main), describe_series(other),
+                  settles ? fmt::format("pick one series with a quoted pattern, such as '{}'",
+                                        (folder / pattern).string())
+                          : "move what does not belong to the series elsewhere"));
+}
+
+FileSeries pick_series(const Path& folder, const std::string& pattern) {
+  std::vector<Series> all = list_series(folder, pattern);
+  Series& main = all.front();
+  std::vector<std::string> left_out;
+  for (const Series& other : std::span(all).subspan(1)) {
+    refuse_rival(main, other, folder);
+    left_out.push_back(describe_series(other));
   }
-  for (const std::string& usual : steps) {
-    if (4 * std::ranges::count(steps, usual) < 3 * std::ssize(steps)) continue;
-    const auto jump =
-        std::ranges::find_if(steps, [&](const std::string& step) { return step != usual; });
-    if (jump == steps.end()) break;
-    return {fmt::format("its numbers jump from {} to {}; is a file missing?",
-                        members[jump - steps.begin()].name(),
-                        members[jump - steps.begin() + 1].name())};
+  const bool spells_dash =
+      pattern.find("-*") != std::string::npos || pattern.find("-?") != std::string::npos;
+  put_in_order(main, folder,
+               {.may_have_gaps = contains(pattern, '['), .dash_is_text = spells_dash});
+
+  FileSeries series;
+  for (const NumberedName& name : main) series.paths.push_back(name.path);
+  if (!left_out.empty()) {
+    series.warnings.push_back(fmt::format("its series is {}, which leaves out {}", series.summary(),
+                                          join(left_out, ", ")));
   }
-  return {};
+  return series;
 }
 
 }  // namespace
@@ -141,33 +135,20 @@ std::string FileSeries::summary() const {
 bool names_a_series(const Path& path) {
   std::error_code unknown;
   if (exists(path, unknown)) return is_directory(path, unknown);
-  return path.filename().string().find_first_of("*?") != std::string::npos;
+  return path.filename().string().find_first_of("*?[") != std::string::npos;
 }
 
-FileSeries find_series(const Path& folder_or_pattern, bool (*is_wanted)(const Path&)) {
-  const std::vector<std::vector<Member>> all = all_series(folder_or_pattern, is_wanted);
-  if (all.empty()) return {};
-  const std::vector<Member>& main = all.front();
-  FileSeries series = series_of(main);
-  if (all.size() > 1 && all[1].size() == main.size()) {
-    throw bad_input(fmt::format(
-        "{}: it has both {} and {}; pick one with a quoted pattern, such as 'folder/a*'",
-        folder_or_pattern.string(), series.summary(), series_of(all[1]).summary()));
-  }
-  if (const auto twin = std::ranges::adjacent_find(main, {}, &Member::numbers);
-      twin != main.end()) {
-    throw bad_input(fmt::format("{}: {} and {} have the same number", folder_or_pattern.string(),
-                                twin->name(), std::next(twin)->name()));
-  }
+FileSeries find_series(const Path& folder_or_pattern) {
+  return within(folder_or_pattern.string(), [&] {
+    std::error_code unknown;
+    if (is_directory(folder_or_pattern, unknown)) return pick_series(folder_or_pattern, "*");
+    return pick_series(folder_or_pattern.parent_path(), folder_or_pattern.filename());
+  });
+}
 
-  series.warnings = warn_of_jump(main);
-  std::vector<std::string> others;
-  for (std::size_t i = 1; i < all.size(); ++i) others.push_back(series_of(all[i]).summary());
-  if (!others.empty()) {
-    series.warnings.push_back(
-        fmt::format("its series is {}, which leaves out {}", series.summary(), join(others, ", ")));
-  }
-  return series;
+void require_few_enough_files(std::int64_t count) {
+  if (count <= kMaxFilesInSeries) return;
+  throw bad_input(fmt::format("it has more than {} files, the limit", kMaxFilesInSeries));
 }
 
 }  // namespace triptych

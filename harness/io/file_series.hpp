@@ -1,4 +1,4 @@
-// The numbered files in a folder, such as a scan's projections.
+// The numbered images in a folder, such as a scan's projections.
 #pragma once
 
 #include <string>
@@ -7,6 +7,8 @@
 #include "harness/io/file.hpp"
 
 namespace triptych {
+
+inline constexpr std::int64_t kMaxFilesInSeries = 1'000'000;
 
 struct FileSeries {
   std::vector<Path> paths;  // proj_2 before proj_10
@@ -19,9 +21,12 @@ struct FileSeries {
 // Whether it is a folder, or a pattern such as scan/flat*.tif that is no file's own name.
 bool names_a_series(const Path& path);
 
-// Files whose names have the same letters are a series, and the largest is taken, so that flat and
-// dark fields may lie beside it. Throws `bad_input` where two are as large, or the order is in
-// doubt.
-FileSeries find_series(const Path& folder_or_pattern, bool (*is_wanted)(const Path&));
+// TIFFs or PNGs whose names differ only in their numbers are a series. The largest is taken, if the
+// others are plainly no part of it, as flat and dark fields are. Throws `bad_input` wherever its
+// members or their order are in doubt.
+FileSeries find_series(const Path& folder_or_pattern);
+
+// Throws `bad_input` beyond kMaxFilesInSeries.
+void require_few_enough_files(std::int64_t count);
 
 }  // namespace triptych

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "harness/io/metaimage.hpp"
+#include "harness/io/metaimage_header.hpp"
 #include "harness/io/zlib_stream.hpp"
 
 namespace triptych {
@@ -21,11 +22,37 @@ std::string describe(const Placement& in_space, int dimensions) {
                      fmt::join(origin, " "));
 }
 
+bool header_names(const Path& header, const Path& data) {
+  try {
+    InputFile file(header);
+    const std::vector<Path> named = read_metaimage_header(file).data_files;
+    return named.size() == 1 && follow_links(named.front()) == follow_links(data);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// The user has named only the header, so a file of the data's name is replaced only along with it.
+void require_own_data_file(const Path& header, const Path& data) {
+  if (header_names(header, data)) return;
+  if (std::error_code unknown; exists(data, unknown)) {
+    throw bad_input(
+        fmt::format("{}: its values would replace {}, which does not belong to it; "
+                    "remove that, or name another output",
+                    header.string(), data.string()));
+  }
+  if (follow_links(header).parent_path() != follow_links(data).parent_path()) {
+    throw bad_input(header.string() +
+                    ": it links to another folder, away from its values; name the file there");
+  }
+}
+
 class MetaImageWriter final : public ArrayWriter {
  public:
   MetaImageWriter(const Path& path, Layout layout, Compression compression)
       : layout_(std::move(layout)), file_(path) {
     if (const Path data_path = companion_of(path, compression); data_path != path) {
+      require_own_data_file(path, data_path);
       data_name_ = data_path.filename().string();
       data_file_.emplace(data_path);
     }
@@ -47,6 +74,7 @@ class MetaImageWriter final : public ArrayWriter {
 
   void finish() override {
     if (deflater_) file_.rewrite_start(header(deflater_->finish()));
+    file_.flush();
     if (data_file_) data_file_->commit();
     file_.commit();
   }

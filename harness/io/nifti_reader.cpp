@@ -7,6 +7,7 @@
 
 #include "harness/io/colour.hpp"
 #include "harness/io/nifti.hpp"
+#include "harness/io/nifti_geometry.hpp"
 #include "harness/io/samples.hpp"
 #include "harness/io/zlib_stream.hpp"
 
@@ -101,57 +102,19 @@ SampleType type_of(const nifti_image& image) {
           image.byteorder != nifti_short_order()};
 }
 
-double millimetres_per_unit(const nifti_image& image) {
-  if (image.xyz_units == NIFTI_UNITS_METER) return 1000;
-  return image.xyz_units == NIFTI_UNITS_MICRON ? 0.001 : 1;
-}
-
-// The matrix in the scanner's coordinates comes first, and then the quaternion.
-Placement placement_of(const nifti_image& image) {
-  if (image.qform_code <= 0 && image.sform_code <= 0) return {};
-  const bool by_matrix = image.qform_code <= 0 || image.sform_code == NIFTI_XFORM_SCANNER_ANAT;
-  const nifti_dmat44& matrix = by_matrix ? image.sto_xyz : image.qto_xyz;
-  const auto column = [&](int i) {
-    return turned_about_z({matrix.m[0][i], matrix.m[1][i], matrix.m[2][i]});
-  };
-  Placement placement{.origin = millimetres_per_unit(image) * column(3)};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (std::isnormal(length(column(axis))))
-      placement.axes.at(axis) = 1 / length(column(axis)) * column(axis);
-  }
-  return placement;
-}
-
-bool is_placed_once(const nifti_image& image) {
-  const auto column = [](const nifti_dmat44& matrix, int i) {
-    return Vec3d{matrix.m[0][i], matrix.m[1][i], matrix.m[2][i]};
-  };
-  if (image.sform_code <= 0) return true;
-  const double slack = 0.01 * std::abs(image.pixdim[1]);
-  for (int axis = 0; axis < std::min<std::int64_t>(image.ndim, 3); ++axis) {
-    if (std::abs(length(column(image.sto_xyz, axis)) - std::abs(image.pixdim[axis + 1])) > slack)
-      return false;
-  }
-  for (int i = 0; i < 4 && image.qform_code > 0; ++i) {
-    if (length(column(image.sto_xyz, i) - column(image.qto_xyz, i)) > slack) return false;
-  }
-  return true;
-}
-
 // The fifth axis holds a vector's components.
 std::int64_t components_of(const nifti_image& image) {
   return image.ndim >= 5 ? image.dim[5] : 1;
 }
 
 // Beyond z, axes of length 1 are left out, and so is the z of a flat image of vectors.
-Layout nifti_layout(const nifti_image& image) {
+Layout nifti_layout(const nifti_image& image, const NiftiGeometry& geometry) {
   std::int64_t axes = std::min<std::int64_t>(image.ndim, 4);
   if (axes == 4 && image.dim[4] == 1) --axes;
   if (axes == 3 && image.dim[3] == 1 && components_of(image) == 2) --axes;
-  Layout layout{.placement = placement_of(image)};
+  Layout layout{.placement = geometry.placement};
   for (std::int64_t axis = axes; axis > 0; --axis) {
-    const double step =
-        std::abs(image.pixdim[axis]) * (axis <= 3 ? millimetres_per_unit(image) : 1);
+    const double step = axis <= 3 ? geometry.spacing.at(axis - 1) : std::abs(image.pixdim[axis]);
     layout.shape.push_back(image.dim[axis]);
     layout.spacing.push_back(std::isnormal(step) ? step : 1);
   }
@@ -179,10 +142,10 @@ void interleave(Array& array, const nifti_image& image) {
 }
 
 void rescale(ArrayFile& file, const nifti_image& image) {
-  if (image.scl_slope == 0 || (image.scl_slope == 1 && image.scl_inter == 0)) return;
-  for (float& value : file.array.values())
-    value = static_cast<float>(image.scl_slope * value + image.scl_inter);
-  file.is_rescaled = true;
+  if (image.scl_slope == 0) return;
+  const Rescaling rescaling{image.scl_slope, image.scl_inter};
+  rescaling.apply(file.array.values());
+  file.is_rescaled = rescaling.changes_values();
 }
 
 }  // namespace
@@ -196,19 +159,17 @@ ArrayFile read_nifti(const Path& path) {
   const Image header = read_nifti_header(contents, path);
   const nifti_image& image = *header.get();
   const SampleType type = within(path.string(), [&] { return type_of(image); });
-  const Layout layout = within(path.string(), [&] { return nifti_layout(image); });
+  const NiftiGeometry geometry = within(path.string(), [&] { return nifti_geometry(image); });
+  const Layout layout = within(path.string(), [&] { return nifti_layout(image, geometry); });
   // Four bytes follow the header, which some writers do not count.
   contents.skip_to(std::max<std::int64_t>(image.iname_offset, sizeof(nifti_1_header) + 4));
   require_may_hold(path, layout, type, contents.most_ratio());
   ArrayFile file{read_samples(std::bind_front(&Contents::read, &contents), type, layout),
                  "NIfTI",
                  type.name(),
-                 {path}};
+                 {path},
+                 geometry.warnings};
   contents.finish();
-  if (!is_placed_once(image)) {
-    file.warnings.emplace_back(
-        "its qform, sform and pixdim disagree, and programs differ in which they take");
-  }
   if (colours_of(image) == 1) rescale(file, image);
   interleave(file.array, image);
   return is_colour(layout, type) ? as_grey(std::move(file)) : std::move(file);

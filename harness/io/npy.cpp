@@ -55,6 +55,8 @@ std::vector<std::int64_t> parse_shape(const std::string& header) {
     if (side < 1 || side > 0x1p53) throw bad_input("its array has a side of " + piece);
     shape.push_back(std::llround(side));
   }
+  constexpr std::size_t kMaxAxes = 64;  // as in NumPy
+  if (shape.size() > kMaxAxes) throw bad_input(fmt::format("it has more than {} axes", kMaxAxes));
   if (shape.empty()) shape.push_back(1);
   return shape;
 }

@@ -1,8 +1,5 @@
-// A text table of numbers, as people, scripts and spreadsheets write them.
-//
-// Fields part at semicolons, tabs, commas or spaces, and may be quoted. Titles and column names
-// above the numbers, blank lines and comments after # are skipped. A comma is a decimal mark
-// wherever it cannot be the separator.
+// A text table of numbers: any titles, perhaps a header, and rows. docs/commands.md states the
+// grammar.
 #pragma once
 
 #include <string>
@@ -10,6 +7,9 @@
 #include "harness/io/array_file.hpp"
 
 namespace triptych {
+
+inline constexpr std::int64_t kMaxTableBytes = 64 * kMebibyte;
+inline constexpr std::int64_t kMaxTableLines = 1'000'000;
 
 // Under a header that names the `columns`, it takes just those. Otherwise it takes all, by
 // position. An error names the line.

@@ -142,6 +142,28 @@ ArrayFile read_png(const Path& path) {
   });
 }
 
+SequenceFile locate_pngs(const std::vector<Path>& paths) {
+  const auto describe = [](const ArrayFile& file) {
+    const Extent size = file.array.layout().extent();
+    return fmt::format("{}x{} pixels of {}", size.x, size.y, file.dtype);
+  };
+  const ArrayFile first = read_png(paths.front());
+  const auto read = [=, expected = describe(first)](std::int64_t number, std::span<float> images) {
+    for (; !images.empty(); ++number) {
+      const ArrayFile file = read_png(paths.at(number));
+      if (describe(file) != expected) {
+        throw bad_input(fmt::format("{}: it has {}, but {} has {}", paths[number].string(),
+                                    describe(file), paths.front().string(), expected));
+      }
+      std::ranges::copy(file.array.values(), images.begin());
+      images = images.subspan(file.array.values().size());
+    }
+  };
+  const Extent size = first.array.layout().extent();
+  const Layout layout{.shape = {std::ssize(paths), size.y, size.x}};
+  return {{layout, read}, first.format, first.dtype, paths, first.warnings};
+}
+
 std::string encode_png(std::span<const std::uint8_t> grey, const Extent& size) {
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(size.x),

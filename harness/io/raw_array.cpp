@@ -12,11 +12,8 @@ void RawArray::fit_to_file(std::int64_t file_bytes) {
                                 path.string(), format_shape(layout.shape), type.name(), needed,
                                 file_bytes));
   }
-  if (file_bytes == needed) return;
-  warnings.push_back(
-      fmt::format("the header does not account for the last {} bytes, which are "
-                  "left out",
-                  file_bytes - needed));
+  if (file_bytes > needed)
+    warnings.push_back(excuse_trailing_bytes(path, file_bytes - needed, layout, type));
 }
 
 void RawArray::read(std::int64_t first_item, std::span<float> items) const {

@@ -67,6 +67,11 @@ std::string SampleType::name() const {
   return fmt::format("{}{}", names.contains(kind) ? names.at(kind) : "unknown", 8 * bytes);
 }
 
+void Rescaling::apply(std::span<float> values) const {
+  if (!changes_values()) return;
+  for (float& value : values) value = static_cast<float>(slope * value + intercept);
+}
+
 std::optional<SampleType> integer_type(const std::string& name) {
   for (const char kind : {'i', 'u'}) {
     for (const int bytes : {1, 2, 4, 8}) {
@@ -117,6 +122,17 @@ ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout) {
                                 needed, std::max<std::int64_t>(0, file.bytes_left())));
   }
   return [&file](std::span<std::byte> bytes) { file.read(bytes); };
+}
+
+std::string excuse_trailing_bytes(const Path& path, std::int64_t bytes, const Layout& layout,
+                                  SampleType type) {
+  constexpr std::int64_t kLargestPadding = 1024;
+  const Extent extent = layout.without_vectors().extent();
+  if (bytes < std::max(kLargestPadding, extent.x * extent.y * type.bytes))
+    return fmt::format("the last {} bytes follow its values, and are left out", bytes);
+  throw bad_input(
+      fmt::format("{}: it holds {} bytes more than shape {} of {} takes; correct its header",
+                  path.string(), bytes, format_shape(layout.shape), type.name()));
 }
 
 void require_may_hold(const Path& path, const Layout& layout, SampleType type, double most_ratio) {

@@ -26,6 +26,16 @@ struct SampleType {
   [[nodiscard]] std::string name() const;
 };
 
+// What a header makes of the stored values.
+struct Rescaling {
+  double slope = 1;
+  double intercept = 0;
+
+  bool operator==(const Rescaling&) const = default;
+  [[nodiscard]] bool changes_values() const { return *this != Rescaling{}; }
+  void apply(std::span<float> values) const;
+};
+
 // Nothing unless that is such a name, and an integer's.
 std::optional<SampleType> integer_type(const std::string& name);
 // As which a format that has them all saves an array.
@@ -40,6 +50,11 @@ using ByteSource = std::function<void(std::span<std::byte>)>;
 
 // Throws at once if what is left of the file is not as long as such an array.
 ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout);
+
+// For bytes after the values, where a format allows them. So many that they could hold another
+// image mean that the header is wrong, and are refused. For fewer it returns a warning.
+std::string excuse_trailing_bytes(const Path& path, std::int64_t bytes, const Layout& layout,
+                                  SampleType type);
 
 // Deflating shrinks nothing by more than so many to 1.
 inline constexpr double kMostDeflation = 1032;

@@ -1,4 +1,4 @@
-// The lines and words of a table in text.
+// The lines, fields and numbers of a table in text.
 #pragma once
 
 #include <optional>
@@ -7,23 +7,25 @@
 
 namespace triptych {
 
+using Fields = std::vector<std::string>;
+
 struct Line {
   int number;
-  std::string text;
+  std::string text;     // up to any comment
+  std::string comment;  // after the #
 };
 
 // With plain signs and spaces for typographic ones.
 std::vector<Line> lines_of(const std::string& text);
-std::string without_comment(std::string line);
 
-// Whatever the separator.
-std::vector<std::string> loose_words(std::string line);
-// Even a mistyped row is data, so that it is refused and not skipped as a title.
-bool is_data(const std::vector<std::string>& words);
+// Split at every kind of separator.
+Fields words_of(std::string text);
+// Unquoted and trimmed, without empty ones at the end. ' ' stands for any run of white space.
+Fields fields_of(const std::string& text, char separator);
 
-// Unquoted and trimmed. Only ' ' as a separator leaves no empty ones.
-std::vector<std::string> fields_of(const std::string& line, char separator);
-// With a decimal point or comma.
+// With a decimal point or comma, and perhaps a degree sign.
 std::optional<double> number_of(const std::string& field);
+// Whether it is a number, or a mistyped or missing one, such as `1O` or `n/a`.
+bool stands_for_a_number(const std::string& word);
 
 }  // namespace triptych

@@ -2,6 +2,7 @@
 
 #include "harness/io/samples.hpp"
 #include "harness/io/tiff.hpp"
+#include "harness/io/tiff_description.hpp"
 #include "harness/io/tiff_handle.hpp"
 
 namespace triptych {
@@ -19,6 +20,7 @@ class TiffWriter final : public ArrayWriter {
   TiffWriter(const Path& path, const Layout& layout, GreyScale grey)
       : file_(path),
         tiff_(path, file_.descriptor(), mode_for(layout)),
+        layout_(layout),
         columns_(layout.extent().x),
         rows_(layout.extent().y),
         grey_(std::move(grey)),
@@ -49,6 +51,18 @@ class TiffWriter final : public ArrayWriter {
     set(TIFFTAG_SAMPLEFORMAT, type_.kind == 'f' ? SAMPLEFORMAT_IEEEFP : integers);
     set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    if (layout_.spacing.size() >= 2) set_spacing();
+    is_first_page_ = false;
+  }
+
+  void set_spacing() {
+    const auto set = [&](ttag_t tag, auto value) {
+      tiff_.require(TIFFSetField(tiff_.get(), tag, value) == 1);
+    };
+    set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
+    set(TIFFTAG_XRESOLUTION, kMillimetresPerCentimetre / layout_.spacing.rbegin()[0]);
+    set(TIFFTAG_YRESOLUTION, kMillimetresPerCentimetre / layout_.spacing.rbegin()[1]);
+    if (is_first_page_) set(TIFFTAG_IMAGEDESCRIPTION, describe_spacing_for_imagej(layout_).c_str());
   }
 
   void write_row() {
@@ -63,11 +77,13 @@ class TiffWriter final : public ArrayWriter {
 
   OutputFile file_;
   TiffHandle tiff_;
+  Layout layout_;
   std::uint32_t columns_;
   std::uint32_t rows_;
   GreyScale grey_;
   SampleType type_;
   std::uint32_t rows_written_ = 0;  // of this page
+  bool is_first_page_ = true;
   std::vector<float> row_;
 };
 

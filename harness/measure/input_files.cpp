@@ -43,17 +43,31 @@ void require_kind(const InputSpec& input, const std::string& path, const ArrayFi
                               input.is_complex ? "complex ones, from .npy or .cfl" : "real ones"));
 }
 
-std::vector<std::string> doubts_about_geometry(const std::string& path, const Layout& layout) {
+// A sequence is taken image by image, so nothing lies between its images to be sheared.
+std::vector<std::string> check_unheeded_geometry(const InputSpec& input, const std::string& path,
+                                                 const Layout& layout) {
   if (layout.vectors != Vectors::none && layout.vectors != Vectors::complex) {
     throw bad_input(fmt::format("{}: it has {} channels, and this input takes images of one", path,
                                 layout.shape.back()));
   }
   if (!layout.placement || !layout.placement->is_turned()) return {};
+  if (input.kind != InputSpec::Kind::sequence && layout.extent().z > 1 &&
+      layout.placement->is_sheared()) {
+    throw bad_input(path + ": it is sheared, as by a tilted gantry; resample it to right angles");
+  }
   return {"its orientation is not applied: the axes are taken as stored"};
 }
 
+// In a file that does not mark vectors, a last axis of 2 or 3 may hold a field's components.
+void drop_spare_axes(const InputSpec& input, Array& array) {
+  const Layout& layout = array.layout();
+  const bool may_be_field = input.heeds_geometry && layout.spacing.empty() &&
+                            (layout.extent().x == 2 || layout.extent().x == 3);
+  if (!may_be_field) array.reshape(layout.without_spare_axes());
+}
+
 void scale_levels(ArrayFile& file, double full_scale) {
-  if (file.dtype != "uint8" && file.dtype != "uint16") return;
+  if (file.is_rescaled || (file.dtype != "uint8" && file.dtype != "uint16")) return;
   const double per_level = full_scale / (file.dtype == "uint8" ? 256 : 65536);
   for (float& value : file.array.values()) value = static_cast<float>(value * per_level);
 }
@@ -89,7 +103,9 @@ Array InputFiles::array_from(const InputSpec& input, const std::string& path) {
   if (!file.is_rescaled) dtypes_[path] = file.dtype;
   require_kind(input, path, file);
   require_finite(path, file.array.layout(), 0, file.array.values());
-  if (!input.heeds_geometry) note_file(path, doubts_about_geometry(path, file.array.layout()));
+  drop_spare_axes(input, file.array);
+  if (!input.heeds_geometry)
+    note_file(path, check_unheeded_geometry(input, path, file.array.layout()));
   if (input.full_scale > 0) scale_levels(file, input.full_scale);
   return std::move(file.array);
 }
@@ -121,10 +137,10 @@ void InputFiles::require_apart(const std::string& input, const std::string& othe
 std::shared_ptr<const Sequence> InputFiles::sequence_from(const std::string& path) {
   if (sequences_.contains(path)) return sequences_.at(path);
   const std::optional<SequenceFile> file = locate_images(path);
-  if (!file) return nullptr;
+  if (!file || file->sequence.layout.without_spare_axes().shape.size() < 3) return nullptr;
   note_file(path, file->warnings);
   paths_read_.insert(paths_read_.end(), file->data_paths.begin(), file->data_paths.end());
-  dtypes_[path] = file->dtype;
+  if (!file->is_rescaled) dtypes_[path] = file->dtype;
   file->sequence.scan(std::bind_front(require_finite, path, file->sequence.layout));
   return sequences_[path] = std::make_shared<Sequence>(file->sequence);
 }

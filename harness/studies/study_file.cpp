@@ -14,6 +14,8 @@
 namespace triptych {
 namespace {
 
+constexpr std::int64_t kMaxStudyBytes = 256 * std::int64_t{1024};
+
 Axis parse_axis(TomlSection& section, const std::string& name, const Study& study) {
   const std::vector<Parameter> parameters = case_parameters(*study.algorithm);
   Axis axis{.name = setting_of(name)};
@@ -141,7 +143,7 @@ StudyFile find_study(const std::string& name_or_path) {
     throw bad_input(fmt::format("there is no study '{}'; name a .toml file, or choose from {}",
                                 name_or_path, join(names, ", ")));
   }
-  return {.name = path.stem().string(), .path = path, .text = read_text(path)};
+  return {.name = path.stem().string(), .path = path, .text = read_text(path, kMaxStudyBytes)};
 }
 
 Study parse_study(const StudyFile& file, const std::string& scale,

@@ -42,6 +42,13 @@ std::vector<std::string> scalar_texts(const toml::node& node, const std::string&
 }  // namespace
 
 TomlSection TomlSection::parse(const std::string& text) {
+  // toml++ limits how deep brackets nest, but takes a frame of the stack for each dot of a key.
+  constexpr std::int64_t kMaxDots = 5000;
+  if (std::ranges::count(text, '.') > kMaxDots) {
+    throw bad_input(fmt::format(
+        "it has more than {} dots, the limit; write a long list as a range, FIRST:LAST:STEP",
+        kMaxDots));
+  }
   try {
     const auto document = std::make_shared<const toml::table>(toml::parse(text));
     return TomlSection(std::make_shared<const Table>(Table{document, document.get()}));
