@@ -101,7 +101,11 @@ std::string InputFile::read_line() {
   std::string line;
   while (line.size() < 65536) {
     const int letter = std::fgetc(stream_.get());
-    if (letter == EOF || letter == '\n') break;
+    if (letter == '\r') {
+      const int next = std::fgetc(stream_.get());
+      if (next != '\n') static_cast<void>(std::ungetc(next, stream_.get()));
+    }
+    if (letter == EOF || letter == '\n' || letter == '\r') break;
     line += static_cast<char>(letter);
   }
   return line;

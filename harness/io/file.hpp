@@ -46,7 +46,7 @@ class InputFile {
   // Throws if the file ends first.
   void read(std::span<std::byte> bytes);
   std::string read_string(std::int64_t length);
-  // Without its line feed. It stops at 64 KiB, for a file that turns out not to be text.
+  // Without its end, of any kind. It stops at 64 KiB, for a file that turns out not to be text.
   std::string read_line();
   void skip(std::int64_t bytes);
 

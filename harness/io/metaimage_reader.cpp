@@ -40,7 +40,8 @@ std::vector<std::string> require_right_length(InputFile& file, const MetaHeader&
     return {};
   }
   const std::int64_t extra = file.bytes_left() - layout.count() * header.type.bytes;
-  if (extra > 0 && (header.header_size || (header.data_files.empty() && extra <= 2)))
+  if (header.data_files.empty() && (extra == 1 || extra == 2)) return {};
+  if (extra > 0 && header.header_size)
     return {excuse_trailing_bytes(file.path(), extra, layout, header.type)};
   rest_of(file, header.type, layout);  // Throws unless the length is right.
   return {};

@@ -168,8 +168,8 @@ class RowReader {
     Fields& names = header_.names;
     if (separator_ == ' ') std::erase(names, "");
     // R leaves the column of its rows' quoted names out of the header.
-    if (first.text.starts_with('"') && separator_ == ' ' && cells.size() == names.size() + 1)
-      names.insert(names.begin(), "");
+    const bool has_row_names = first.text.starts_with('"') && separator_ == ' ' && !names.empty();
+    if (has_row_names && cells.size() == names.size() + 1) names.insert(names.begin(), "");
     if (by_name_) {
       picked_ = within(fmt::format("line {}", header_.line_number),
                        [&] { return pick_columns(names, columns); });

@@ -130,9 +130,10 @@ void refuse_pandas_labels(const ParsedTable& table, const std::vector<ColumnSpec
                     " may be a header of numbers, as pandas writes it. If so, remove it; if it is "
                     "a row, write its 0 as 0.0");
   }
-  const auto has_point = [](const std::string& cell) { return contains(cell, '.'); };
-  const bool has_points = std::ranges::any_of(table.cells, has_point);
-  if (!columns.empty() && table.width > 2 && has_points &&
+  const auto has_fraction = [](const std::string& cell) {
+    return contains(cell, '.') || contains(cell, ',');
+  };
+  if (!columns.empty() && table.width > 2 && std::ranges::any_of(table.cells, has_fraction) &&
       counts_from_zero(table.cells, table.rows(), table.width)) {
     throw bad_input("its first column may only count the rows; name the columns in a header");
   }

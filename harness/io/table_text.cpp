@@ -35,7 +35,8 @@ std::size_t start_of_comment(std::string_view line) {
 std::vector<Line> lines_of(const std::string& text) {
   const std::string plain = replace_all(replace_all(text, "−", "-"), "\u00a0", " ");
   std::vector<Line> lines;
-  for (const std::string& line : split(plain, '\n')) {
+  for (std::string line : split(plain, '\n')) {
+    if (line == "\"\"") line = "nan";  // So pandas marks a gap in a single column.
     const std::size_t sign = start_of_comment(line);
     lines.push_back({.number = static_cast<int>(lines.size()) + 1,
                      .text = line.substr(0, sign),
@@ -66,7 +67,7 @@ std::optional<double> number_of(const std::string& field) {
 bool stands_for_a_number(const std::string& word) {
   constexpr std::array kMissing{"nan", "inf", "infinity", "na", "n/a", "null", "none"};
   const std::string bare = word.substr(std::min(word.find_first_not_of("+-.('~<>"), word.size()));
-  const bool wide_digit = bare >= "０" && bare < "：";
+  const bool wide_digit = bare >= "＋" && bare < "：";  // the full-width signs and digits
   const bool missing = contains(kMissing, to_lower(bare)) || is_spreadsheet_error(word);
   return std::isdigit(static_cast<unsigned char>(bare[0])) != 0 || wide_digit || missing;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <set>
 
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
@@ -12,7 +13,7 @@
 namespace triptych {
 namespace {
 
-constexpr std::size_t kMostCombinations = 100000;
+constexpr std::size_t kMaxCombinations = 100000;
 
 std::vector<std::string> expand_range(const std::string& text) {
   const std::vector<std::string> pieces = split(text, ':');
@@ -57,16 +58,25 @@ std::vector<Settings> positions(const Axis& axis, const std::vector<Axis>& axes,
 
 }  // namespace
 
+void require_few_enough_values(const std::string& name, std::size_t count) {
+  if (count <= kMaxCombinations) return;
+  throw bad_input(fmt::format("the list for {} has more than {} values", name, kMaxCombinations));
+}
+
 std::vector<std::string> parse_list(const Parameter& parameter, const std::string& text) {
   const bool files = parameter.type == Parameter::Type::file;
   std::error_code unknown;
   if (files && std::filesystem::exists(text, unknown)) return {text};  // Commas and all.
 
   std::vector<std::string> values;
+  std::set<std::string> seen;
+  std::size_t listed = 0;
   for (const std::string& item : split(text, ',')) {
     const auto expand = [&] { return files ? std::vector{item} : expand_range(item); };
     for (const std::string& value : within("--" + parameter.name, expand)) {
-      add_once(values, parameter.parse(value));
+      require_few_enough_values(parameter.name, ++listed);
+      const std::string parsed = parameter.parse(value);
+      if (seen.insert(parsed).second) values.push_back(parsed);
     }
   }
   return values;
@@ -76,8 +86,8 @@ std::vector<Settings> combinations(const std::vector<Axis>& axes, const Lockstep
   std::vector<Settings> all(1);
   for (const Axis& axis : axes) {
     if (all.empty() || all.front().has(axis.name)) continue;
-    if (all.size() * axis.values.size() > kMostCombinations) {
-      throw bad_input(fmt::format("the lists make more than {} combinations", kMostCombinations));
+    if (all.size() * axis.values.size() > kMaxCombinations) {
+      throw bad_input(fmt::format("the lists make more than {} combinations", kMaxCombinations));
     }
     const std::vector<Settings> along = positions(axis, axes, lockstep);
     std::vector<Settings> extended;

@@ -28,6 +28,7 @@ Axis parse_axis(TomlSection& section, const std::string& name, const Study& stud
   for (const std::string& text : section.texts(name)) {
     const auto values = within(section.place(name), [&] { return parse_list(*parameter, text); });
     axis.values.insert(axis.values.end(), values.begin(), values.end());
+    within(section.place(name), [&] { require_few_enough_values(name, axis.values.size()); });
   }
   if (axis.values.empty()) throw section.error(name, fmt::format("'{}' has no values", name));
   return axis;

@@ -86,6 +86,61 @@ TEST_F(ArrayFiles, MetaImageHeadersFromWindowsFindTheirData) {
   EXPECT_EQ(file.dtype, "int16");
 }
 
+void write_two_slices(const std::string& rest) {
+  write_file("a.mhd", "NDims = 3\nDimSize = 2 1 2\nElementType = MET_UCHAR\n" + rest);
+}
+
+TEST_F(ArrayFiles, MetaImageComesInEveryDocumentedForm) {
+  write_file("my s01", "\1\2");
+  write_file("my s03", "\3\4");
+  write_file("first", "header\1\2");
+  write_file("whole", "\1\2\3\4");
+  write_file("framed", "ab\1\2\3\4z");
+  for (const char* rest : {
+           "ElementDataFile = LIST\nmy s01\nmy s03\n",
+           "HeaderSize = -1\nElementDataFile = LIST 2D\r\nfirst\r\nmy s03\r\n",
+           "ElementDataFile = LIST 3D\nwhole\n",
+           "ElementDataFile = my s%02d 1 4 2\n",
+           "HeaderSize : 2\rElementDataFile : framed\r",
+           "BinaryData = False\nElementDataFile = LOCAL\n1 2\n3 4\n",
+           "ElementDataFile = LOCAL\n\1\2\3\4\n",
+           "ElementToIntensityFunctionOffset = -96\nElementDataFile = LOCAL\nabcd",
+       }) {
+    write_two_slices(rest);
+    EXPECT_THAT(values_of(read_array("a.mhd").array), ElementsAre(1, 2, 3, 4)) << rest;
+  }
+  write_two_slices("ElementDataFile = whole\nElementSpacing = 1 2 3\n");
+  EXPECT_THAT(read_array("a.mhd").array.layout().spacing, ElementsAre(3, 2, 1));
+}
+
+TEST_F(ArrayFiles, MetaImageMustAccountForItsFiles) {
+  write_file("long", std::string(2000, 'x'));
+  const std::vector<std::pair<std::string, std::string>> causes{
+      {"ElementDataFile = LIST\nlong\n", "it lists 1 file, but DimSize needs 2"},
+      {"ElementDataFile = s%d 1 3 1\n", "numbers 3 files, but DimSize has 2 slices"},
+      {"ElementDataFile = s%n 1 2 1\n", "no place for a number"},
+      {"ElementDataFile = long\n", "but the file holds 2000"},
+      {"HeaderSize = 0\nElementDataFile = long\n", "1996 bytes more"},
+      {"BinaryData = False\nElementDataFile = LOCAL\n1 2 3\n", "must hold 4 numbers"}};
+  for (const auto& [rest, cause] : causes) {
+    write_two_slices(rest);
+    EXPECT_THAT(error_reading("a.mhd"), HasSubstr(cause));
+  }
+}
+
+TEST_F(ArrayFiles, AxesOfLengthOneDoNotCount) {
+  const auto shape_of = [](const Layout& layout) { return layout.without_spare_axes().shape; };
+  EXPECT_THAT(shape_of({.shape = {1, 5, 4, 1}}), ElementsAre(1, 5, 4));
+  EXPECT_THAT(shape_of({.shape = {5, 4, 1}}), ElementsAre(5, 4));
+  EXPECT_THAT(shape_of({.shape = {5, 1, 4}}), ElementsAre(5, 1, 4));
+
+  const Layout film{.shape = {3, 1, 5, 4}, .spacing = {9, 3, 2, 1}};
+  EXPECT_THAT(film.without_spare_axes().spacing, ElementsAre(9, 2, 1));
+  save("film.nii", film, std::vector<float>(film.count(), 7));
+  ASSERT_EQ(triptych("run motion --backend cpu --frames film.nii --noise 0 -o o.npy").status, 0);
+  EXPECT_THAT(read_array("o.npy").array.layout().shape, ElementsAre(3, 5, 4));
+}
+
 TEST_F(ArrayFiles, MetaImageSaysWhatItCannotRead) {
   const auto write = [](const std::string& field) {
     write_file("a.mha", "NDims = 2\nDimSize = 1 1\nElementType = MET_UCHAR\n" + field +

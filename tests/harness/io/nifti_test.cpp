@@ -62,6 +62,25 @@ for name, kind, order in [("a.nii", nib.Nifti1Image, ">"), ("b.NII.GZ", nib.Nift
   }
 }
 
+TEST_F(Nifti, KeepsAShearAndRefusesFormsThatContradictEachOther) {
+  python(R"(
+def save(name, sform, qform):
+    image = nib.Nifti1Image(np.ones((2, 2, 2), "f4"), sform)
+    image.set_qform(qform, "scanner")
+    image.set_sform(sform, "aligned")
+    image.to_filename(name)
+tilted = np.array([[2, 0, 0, 0], [0, 2, 3, 0], [0, 0, 4, 0], [0, 0, 0, 1.0]])
+save("tilted.nii", tilted, tilted)
+save("mirrored.nii", np.eye(4), np.diag([-1, 1, 1, 1]))
+)");
+  using testing::DoubleNear;
+  EXPECT_THAT(parts_of(read_array("tilted.nii").array.layout().step_along(2)),
+              ElementsAre(0, DoubleNear(-3, 1e-5), DoubleNear(4, 1e-5)));
+  EXPECT_THAT(triptych("run fdk --backend cpu --scan tilted.nii").complaints,
+              HasSubstr("it is sheared"));
+  EXPECT_THAT(error_reading("mirrored.nii"), HasSubstr("disagree on left and right"));
+}
+
 TEST_F(Nifti, AFieldIsWrittenAsItkTakesIt) {
   save_turned_field("f.nii.gz");
   EXPECT_EQ(python(R"(
@@ -78,10 +97,11 @@ TEST_F(Nifti, ColourBecomesGreyWithANote) {
 pixels = np.array([[[255, 0, 0], [10, 10, 10], [0, 0, 100]]], "u1")
 for name in ["c.png", "c.tif"]:
     PIL.Image.fromarray(pixels).save(name)
+PIL.Image.fromarray(pixels).quantize().save("mapped.tif")
 rgb = pixels.view([("R", "u1"), ("G", "u1"), ("B", "u1")])[..., 0]
 nib.Nifti1Image(rgb.T, np.eye(4)).to_filename("c.nii")
 )");
-  for (const char* path : {"c.png", "c.tif", "c.nii"}) {
+  for (const char* path : {"c.png", "c.tif", "mapped.tif", "c.nii"}) {
     const ArrayFile file = read_array(path);
     EXPECT_THAT(values_of(file.array),
                 ElementsAre(testing::FloatEq(76.245F), 10, testing::FloatEq(11.4F)))

@@ -1,5 +1,6 @@
 #include "harness/io/array_file.hpp"
 #include "harness/io/csv.hpp"
+#include "harness/io/number_table.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -22,6 +23,8 @@ TEST_F(NumberTable, ReadsAColumnAsPeopleSaveIt) {
            "Scan 12, angles\n\nangle (deg)\n0\n\n 1.5e0 # second\n-30\n\n"s,
            "\"angle\"\n\"0\"\n\"1,5\"\n\"-30\"\n"s,
            "0\n1,5\n-30\n"s,
+           "\"0\"\n\"1.5\"\n\"-30\"\n"s,
+           "Scan 12\n\n,0\n,1.5\n,-30\n"s,
            "angle;\n0,0;\n1,5;\n-30,0;\n;\n"s,
            "0,\n1.5,\n-30,\n"s,
            "0°\n+1.5°\n−30°\n"s,
@@ -48,22 +51,26 @@ TEST_F(NumberTable, ReadsRowsWithAnySeparator) {
 }
 
 TEST_F(NumberTable, NamesTheLineThatIsWrong) {
-  EXPECT_EQ(error_of([] { read("1O\n20\n"); }), "t.txt: line 1: '1O' is not a number");
-  EXPECT_EQ(error_of([] { read("nan\n20\n"); }), "t.txt: line 1: 'nan' is not a number");
+  EXPECT_EQ(error_of([] { read("1O\n20\n"); }),
+            "t.txt: line 1: '1O' is not a number; if the line is a title, put # first");
+  EXPECT_EQ(error_of([] { read("1\n\"\"\n2\n"); }), "t.txt: line 2: 'nan' is not a number");
   EXPECT_EQ(error_of([] { read("1\n\nabc\n"); }), "t.txt: line 3: 'abc' is not a number");
-  EXPECT_EQ(error_of([] { read("1 2\n3\n"); }), "t.txt: line 2 has 1 field, but line 1 has 2");
-  EXPECT_THAT(error_of([] { read("angle\n"); }), HasSubstr("no line that starts with a number"));
+  EXPECT_EQ(error_of([] { read("1 2\n3\n"); }), "t.txt: line 2: it has 1 field, but line 1 has 2");
+  EXPECT_THAT(error_of([] { read("angle\n"); }), HasSubstr("no row of numbers"));
 }
 
 TEST_F(NumberTable, ADamagedFirstRowIsNeverDroppedInSilence) {
-  for (const char* text :
-       {"angle\nn/a\n20\n", "angle\n#DIV/0!\n20\n", "x,y,z\noops,2,3\n4,5,6\n"}) {
+  for (const char* text : {"angle\nn/a\n20\n", "\nabout 10\n20\n", "\n－１０\n20\n",
+                           "angle\n#DIV/0!\n20\n", "x,y,z\noops,2,3\n4,5,6\n"}) {
     EXPECT_THAT(error_of([&] { read(text); }), HasSubstr("line 2: ")) << text;
   }
-  write_file("t.txt", "about 10\n20\n");
-  EXPECT_THAT(read_array_or_table("t.txt").warnings, ElementsAre(HasSubstr("line 1 is skipped")));
-  write_file("t.txt", "# 2 angles\nangle\n10\n20\n");
-  EXPECT_THAT(read_array_or_table("t.txt").warnings, ElementsAre());
+}
+
+TEST_F(NumberTable, PastItsLimitsIsRefused) {
+  EXPECT_THAT(error_of([] { read(std::string(kMaxTableLines + 1, '\n')); }),
+              HasSubstr("more than 1000000 lines"));
+  std::filesystem::resize_file("t.txt", kMaxTableBytes + 1);
+  EXPECT_THAT(error_of([] { read_table("t.txt"); }), HasSubstr("the limit for such a text is 64"));
 }
 
 TEST(Csv, TextStaysTextAndComesBackWhole) {

@@ -1,8 +1,10 @@
 #include <tiffio.h>
 
+#include <fstream>
 #include <numeric>
 
-#include "harness/io/array_file.hpp"
+#include "harness/io/tiff.hpp"
+#include "harness/io/tiff_handle.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -20,6 +22,7 @@ struct Style {
   bool tiled = false;
   int channels = 1;
   std::string description;
+  int orientation = ORIENTATION_TOPLEFT;
 };
 
 void write_page(TIFF* tiff, const Style& style, int first) {
@@ -31,6 +34,7 @@ void write_page(TIFF* tiff, const Style& style, int first) {
   TIFFSetField(tiff, TIFFTAG_COMPRESSION, style.compression);
   TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, style.description.c_str());
+  TIFFSetField(tiff, TIFFTAG_ORIENTATION, style.orientation);
   if (style.tiled) TIFFSetField(tiff, TIFFTAG_TILEWIDTH, kTile);
   TIFFSetField(tiff, style.tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, kTile);
 
@@ -117,45 +121,70 @@ TEST_F(Tiff, ThatIsDamagedOrHasChannelsOtherThanColoursIsRefused) {
   EXPECT_THAT(error_reading("text.tif"), HasSubstr("text.tif: damaged, or not a TIFF"));
 }
 
-TEST_F(Tiff, FolderIsInNumericOrder) {
-  const std::vector<std::vector<std::string>> series{
-      {"proj_2", "proj_10", "proj_0011"},
-      {"p-1", "p-2", "p-10"},
-      {"tilt-10", "tilt-2.25", "tilt+2.1"},
-      {"scan1.1", "scan1.2", "scan1.10"},
-      {"img_-0", "img_-1", "img_-2"},
-      {"2026-12-25_9_b", "2026-12-25_10_b", "2026-12-26_1_b"}};
-  for (const auto& names : series) {
-    for (int i = 0; i < 3; ++i)
-      save_tiff(Path(names[0]) / (names[i] + ".tif"), {.first = i * kPixels});
-    const ArrayFile file = read_array(names[0]);
-    EXPECT_EQ(values_of(file.array), counting(3 * kPixels)) << names[0];
-    EXPECT_THAT(file.warnings, ElementsAre());
+TEST_F(Tiff, FromImageJHasItsCalibration) {
+  save_tiff("a.tif", {.first = 32760, .description = "ImageJ=1.54\ncf=0\nc0=-32768.0\nc1=1.0\n"});
+  const ArrayFile file = read_array("a.tif");
+  EXPECT_EQ(values_of(file.array), counting(kPixels, -8));
+  EXPECT_EQ(file.dtype, "int16");
+  save_tiff("a.tif", {.description = "ImageJ=1.54\ncf=0\nc0=10\nc1=0.5\n"});
+  EXPECT_EQ(read_array("a.tif").array.values()[3], 11.5);
+  EXPECT_TRUE(read_array("a.tif").is_rescaled);
+  save_tiff("a.tif", {.description = "ImageJ=1.54\ncf=4\nc0=1\nc1=2\n"});
+  EXPECT_THAT(error_reading("a.tif"), HasSubstr("calibrated it by a curve"));
+}
+
+TEST_F(Tiff, IsTurnedUpright) {
+  const auto first_value = [](int orientation) {
+    save_tiff("a.tif", {.orientation = orientation});
+    return read_array("a.tif").array.values().front();
+  };
+  EXPECT_EQ(first_value(ORIENTATION_TOPRIGHT), kColumns - 1);
+  EXPECT_EQ(first_value(ORIENTATION_BOTLEFT), kPixels - kColumns);
+  EXPECT_EQ(first_value(ORIENTATION_BOTRIGHT), kPixels - 1);
+  EXPECT_THAT(error_of([&] { first_value(ORIENTATION_LEFTTOP); }), HasSubstr("swaps rows"));
+}
+
+TEST_F(Tiff, IsWrittenWithItsVoxelSize) {
+  const auto writer = open_writer("a.tif", {.shape = {2, 1, 1}, .spacing = {2, 0.5, 0.25}});
+  writer->append(counting(2));
+  writer->finish();
+  const TiffHandle tiff("a.tif");
+  EXPECT_EQ(tiff.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT), RESUNIT_CENTIMETER);
+  EXPECT_EQ(tiff.field<float>(TIFFTAG_XRESOLUTION), 40);
+  EXPECT_EQ(tiff.field<float>(TIFFTAG_YRESOLUTION), 20);
+  EXPECT_THAT(tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION),
+              AllOf(HasSubstr("unit=cm\n"), HasSubstr("spacing=0.2\n")));
+}
+
+// The kernel counts a process's reads, which unlike its time do not depend on the machine's load.
+std::int64_t reads_so_far() {
+  std::ifstream counts("/proc/self/io");
+  std::string name;
+  std::int64_t count = 0;
+  while (counts >> name >> count && name != "syscr:") {
   }
+  return count;
 }
 
-TEST_F(Tiff, FolderSaysWhatItLeavesOutAndWhatIsMissing) {
-  for (const int i : {1, 2, 3, 4, 6, 7}) save_tiff("scan/proj" + std::to_string(i) + ".tif");
-  save_tiff("scan/dark.tif");
-  write_file("scan/._proj1.tif", "from macOS");
-  write_file("scan/log.txt", "");
-  const ArrayFile file = read_array("scan");
-  EXPECT_EQ(file.array.layout().item_count(), 6);
-  EXPECT_THAT(file.warnings,
-              ElementsAre(HasSubstr("proj4.tif to proj6.tif"), HasSubstr("leaves out dark.tif")));
-}
-
-TEST_F(Tiff, APatternPicksAnotherSeries) {
-  for (const char* name : {"p1", "p2", "p3", "flat1", "flat2"})
-    save_tiff(std::string("scan/") + name + ".tif");
-  EXPECT_EQ(read_array("scan/flat*").format, "tiff, flat1.tif to flat2.tif");
-  save_tiff("scan/p03.tif");
-  EXPECT_THAT(error_reading("scan"), HasSubstr("p03.tif and p3.tif have the same number"));
+TEST_F(Tiff, TakesAFewReadsForEachPageHoweverManyItHas) {
+  constexpr int kPages = 300;
+  save_tiff("a.tif", {.pages = kPages});
+  const Sequence pages = locate_tiff("a.tif").sequence;
+  const std::int64_t before = reads_so_far();
+  std::vector<float> page(kPixels);
+  for (int number = kPages - 1; number >= 0; --number) {
+    pages.read(number, page);
+    ASSERT_EQ(page.front(), number * kPixels % 65536);
+  }
+  EXPECT_LT(reads_so_far() - before, 30 * kPages);
 }
 
 TEST_F(Tiff, ThatIsNoPlainStackIsRefused) {
-  for (const char* text : {"ImageJ=1.54\nimages=4\nchannels=2\n", R"({"truncated": true})",
-                           R"(<OME><Pixels SizeZ="1" SizeC="2" SizeT="2">)"}) {
+  for (const char* text :
+       {"ImageJ=1.54\nimages=4\nchannels=2\nslices=2\n", R"({"truncated": true})",
+        "ImageJ=1.54\nimages=4\nslices=2\nframes=2\n", R"({"shape": [2, 2, 18, 19]})",
+        R"(<OME><Pixels SizeZ="2" SizeC="1" SizeT="2">)",
+        R"(<OME><Pixels SizeZ="1" SizeC="2" SizeT="2">)"}) {
     save_tiff("a.tif", {.pages = 4, .description = text});
     EXPECT_THAT(error_reading("a.tif"), HasSubstr("plain stack"));
   }
@@ -169,12 +198,10 @@ TEST_F(Tiff, OfOmeIsReadIfItHasOneAxisOfPages) {
   }
 }
 
-TEST_F(Tiff, FolderMustBeOneSeriesOfLikePages) {
-  make_folder("scan");
-  EXPECT_THAT(error_reading("scan"), HasSubstr("no .tif files"));
-  save_tiff("scan/a1.tif");
-  save_tiff("scan/b1.tif");
-  EXPECT_THAT(error_reading("scan"), HasSubstr("both a1.tif and b1.tif"));
+TEST_F(Tiff, FolderIsReadInOrderIfItsPagesAreAlike) {
+  save_tiff("scan/a0.tif");
+  save_tiff("scan/a1.tif", {.first = kPixels});
+  EXPECT_EQ(values_of(read_array("scan").array), counting(2 * kPixels));
   const auto writer = open_writer("scan/a2.tif", {.shape = {1, 1}});
   writer->append(counting(1));
   writer->finish();

@@ -25,6 +25,25 @@ TEST(Study, TheScaleChoosesTheAxes) {
             "detector=8x8 size=16x16x16 step=2 threads=1");
 }
 
+std::string repeated(const std::string& text, int times) {
+  std::string all;
+  for (int i = 0; i < times; ++i) all += text;
+  return all;
+}
+
+TEST(Study, NoDepthOfNestingOverflowsTheStack) {
+  const std::string key = repeated("a.", 100000) + "b";
+  for (const std::string& text : {key + " = 1", "[" + key + "]", "a = {" + key + " = 1}"})
+    EXPECT_THAT(fault(text), HasSubstr("more than 5000 dots"));
+  EXPECT_THAT(fault(repeated("a.", 5000) + "b = 1"), HasSubstr("there is no key 'a'"));
+  EXPECT_THAT(fault("a = " + repeated("[{a = ", 10000)), HasSubstr("nested value depth"));
+}
+
+TEST(Study, AListPastTheLimitIsRefused) {
+  EXPECT_THAT(fault("[axes]\nseed = '" + repeated("1:9999,", 1000) + "1'"),
+              HasSubstr("line 3: the list for seed has more than 100000 values"));
+}
+
 TEST(Study, FaultsNameTheFileAndTheLine) {
   EXPECT_THAT(fault("titel = 'x'"), HasSubstr("mine.toml: line 2: there is no key 'titel'"));
   EXPECT_THAT(fault("[axes]\nstpe = 1"), HasSubstr("line 3: raycast has no setting 'stpe'"));
