@@ -24,6 +24,8 @@ Layout layout_in_each_file(const MetaHeader& header) {
 void skip_to_values(InputFile& file, const MetaHeader& header, std::int64_t count) {
   const std::int64_t header_size = header.header_size.value_or(0);
   if (header_size > 0) {
+    if (header_size < file.position())
+      throw bad_input(file.path().string() + ": its HeaderSize ends within the header");
     file.skip(header_size - file.position());
   } else if (header_size < 0 && !header.compressed && !header.is_text) {
     file.skip(std::max<std::int64_t>(0, file.bytes_left() - count * header.type.bytes));

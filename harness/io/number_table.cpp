@@ -257,8 +257,7 @@ class RowReader {
 
 TableFile parse_number_table(const std::string& text, const ColumnSpecs& columns) {
   if (std::ranges::count(text, '\n') > kMaxTableLines)
-    throw bad_input(
-        fmt::format("it has more than {} lines, the limit for a table", kMaxTableLines));
+    throw bad_input(fmt::format("it has more than {} lines, the limit", kMaxTableLines));
   const TableParts parts = find_parts(lines_of(text), columns);
   const RowReader reader(parts, columns);
   ParsedTable table = reader.read(parts.rows);
