@@ -14,6 +14,8 @@
 namespace triptych {
 namespace {
 
+constexpr std::int64_t kMaxStudyBytes = 256 * std::int64_t{1024};
+
 Axis parse_axis(TomlSection& section, const std::string& name, const Study& study) {
   const std::vector<Parameter> parameters = case_parameters(*study.algorithm);
   Axis axis{.name = setting_of(name)};
@@ -26,6 +28,7 @@ Axis parse_axis(TomlSection& section, const std::string& name, const Study& stud
   for (const std::string& text : section.texts(name)) {
     const auto values = within(section.place(name), [&] { return parse_list(*parameter, text); });
     axis.values.insert(axis.values.end(), values.begin(), values.end());
+    within(section.place(name), [&] { require_few_enough_values(name, axis.values.size()); });
   }
   if (axis.values.empty()) throw section.error(name, fmt::format("'{}' has no values", name));
   return axis;
@@ -141,7 +144,7 @@ StudyFile find_study(const std::string& name_or_path) {
     throw bad_input(fmt::format("there is no study '{}'; name a .toml file, or choose from {}",
                                 name_or_path, join(names, ", ")));
   }
-  return {.name = path.stem().string(), .path = path, .text = read_text(path)};
+  return {.name = path.stem().string(), .path = path, .text = read_text(path, kMaxStudyBytes)};
 }
 
 Study parse_study(const StudyFile& file, const std::string& scale,
