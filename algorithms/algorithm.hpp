@@ -129,7 +129,7 @@ struct InputSpec {
   bool is_complex = false;  // A file of the other kind is refused.
 
   // Turns a file's values into those that the algorithm takes, in place and once, as it is read.
-  // It may use the earlier inputs that `calibrated_by` names, and returns warnings.
+  // It may use the settings and earlier inputs that `calibrated_by` names, and returns warnings.
   std::function<std::vector<std::string>(Array&, const Settings& given, const Inputs& files)>
       calibrate;
   std::vector<std::string> calibrated_by;

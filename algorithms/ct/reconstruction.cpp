@@ -53,7 +53,7 @@ std::vector<InputSpec> reconstruction_inputs() {
   inputs.push_back({.name = "scan",
                     .synthesized_from = recipe,
                     .calibrate = calibrate_scan,
-                    .calibrated_by = {"flat", "dark"}});
+                    .calibrated_by = {"flat", "dark", "air"}});
   return inputs;
 }
 

@@ -18,6 +18,7 @@ constexpr Parameter::Range kSide{1, 1 << 20};
 constexpr Parameter::Range kLength{1e-9, 1e9};
 constexpr Parameter::Range kOffset{-1e9, 1e9};
 constexpr std::int64_t kMaxViews = 100'000;
+constexpr double kMaxDegrees = 1e9;
 constexpr double kRadian = 180 / std::numbers::pi;
 
 // The detector's width over the volume's. For a cube of 256 mm at the default distances, every ray
@@ -110,13 +111,21 @@ std::vector<double> listed_angles(const NumberTable& table, const Settings& sett
                                 path, format_shape(table.shape)));
   }
   std::vector<double> angles = table.values;
-  if (!settings.has("angle-unit") && may_be_radians(angles)) {
+  const bool has_unit = !table.header_units.empty() && !table.header_units.front().empty();
+  const bool radians = settings.has("angle-unit") && settings.text("angle-unit") == "rad";
+  if (has_unit && settings.has("angle-unit")) {
+    throw bad_input(path + ": its header names the unit; leave out --angle-unit");
+  }
+  if (!has_unit && !settings.has("angle-unit") && may_be_radians(angles)) {
     throw bad_input(path +
                     ": its angles span so little that they may be radians; give --angle-unit rad "
                     "or --angle-unit deg");
   }
-  if (settings.has("angle-unit") && settings.text("angle-unit") == "rad") {
-    for (double& angle : angles) angle *= kRadian;
+  for (std::size_t row = 0; row < angles.size(); ++row) {
+    if (radians) angles[row] *= kRadian;
+    if (std::abs(angles[row]) <= kMaxDegrees) continue;
+    throw bad_input(
+        fmt::format("{}: {}: an angle is at most {:.0f}°", path, table.place_of(row), kMaxDegrees));
   }
   return angles;
 }
@@ -142,6 +151,21 @@ std::vector<View> listed_views(const NumberTable& table, Beam beam, const std::s
     views.push_back(view);
   }
   return views;
+}
+
+// A header may name them in any order, as in src_x or u_z.
+std::vector<ColumnSpec> vector_columns() {
+  const ColumnSpec::Units lengths{{"mm", 1}, {"um", 1e-3}, {"cm", 10}, {"m", 1e3}};
+  const std::vector<std::vector<std::string>> vectors{
+      {"source", "src", "s", "ray"}, {"detector", "det", "d", "centre", "center"}, {"u"}, {"v"}};
+  std::vector<ColumnSpec> columns;
+  for (const std::vector<std::string>& names : vectors) {
+    for (const char axis : {'x', 'y', 'z'}) {
+      ColumnSpec& column = columns.emplace_back(ColumnSpec{.units = lengths});
+      for (const std::string& name : names) column.names.push_back(name + axis);
+    }
+  }
+  return columns;
 }
 
 std::vector<View> resolve_views(const Inputs& files, Beam beam, Geometry& geometry) {
@@ -206,7 +230,7 @@ std::vector<InputSpec> geometry_inputs() {
       .required = true,
       .units = {{"deg", 1}, {"degree", 1}, {"rad", kRadian}, {"radian", kRadian}}};
   return {{.name = "angles", .kind = InputSpec::Kind::table, .columns = {angle}},
-          {.name = "vectors", .kind = InputSpec::Kind::table}};
+          {.name = "vectors", .kind = InputSpec::Kind::table, .columns = vector_columns()}};
 }
 
 void require_few_enough_views(std::int64_t views) {

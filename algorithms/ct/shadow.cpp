@@ -1,5 +1,7 @@
 #include "algorithms/ct/shadow.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -113,24 +115,17 @@ std::vector<Squares> typical_rays(const View& view, const std::vector<Profiles>&
   return rays;
 }
 
-bool is_whole_turn(const Scan& scan) {
-  const std::vector<Station> stations = stations_of(degrees_of(scan));
-  return stations.back().gap_after <= widest_even_gap(stations);
-}
-
-// The rays at the detector's edges that still meet the object. In a whole turn, what the near edge
-// of a shifted detector cuts off is seen from the other side.
+// The rays at the detector's outer edges that still meet the object.
 std::vector<Squares> cut_rays(const Scan& scan, const std::vector<Profiles>& images, double level) {
   const Reach reach(scan.views.front(), scan.detector);
-  const double from_mm = is_whole_turn(scan) ? 0.9 * reach.far_mm() : 0;
   std::vector<Squares> rays;
-  const auto add = [&](double distance_mm, double integral) {
-    if (integral <= level || std::abs(distance_mm) < from_mm) return;
-    rays.push_back({distance_mm * distance_mm, integral * integral});
-  };
-  for (const Profiles& image : images) {
-    add(reach.first_mm, image.columns.front());
-    add(reach.last_mm, image.columns.back());
+  for (const auto& [distance_mm, column] :
+       {std::pair{reach.first_mm, std::int64_t{0}}, {reach.last_mm, scan.detector.x - 1}}) {
+    if (!is_outer_edge(scan, distance_mm)) continue;
+    for (const Profiles& image : images) {
+      const double integral = image.columns[column];
+      if (integral > level) rays.push_back({distance_mm * distance_mm, integral * integral});
+    }
   }
   return rays;
 }
@@ -166,6 +161,13 @@ Cylinder fit_cylinder(const Scan& scan, const std::vector<Profiles>& images, dou
 
 }  // namespace
 
+std::string describe(const Cylinder& beyond_sides) {
+  return fmt::format(
+      "The object is wider than the detector. A cylinder {:.4g} mm across stands for the rest, on "
+      "which the densities' common level depends.",
+      2 * beyond_sides.radius_mm);
+}
+
 Reach::Reach(const View& view, const Extent& detector, double rows_from_centre)
     : first_mm(distance_from_axis(view.ray(from_centre(0, detector.x), rows_from_centre))),
       last_mm(distance_from_axis(view.ray(-from_centre(0, detector.x), rows_from_centre))) {}
@@ -176,6 +178,13 @@ double Reach::near_mm() const {
 
 double Reach::far_mm() const {
   return std::max(std::abs(first_mm), std::abs(last_mm));
+}
+
+bool is_outer_edge(const Scan& scan, double distance_mm) {
+  const std::vector<Station> stations = stations_of(degrees_of(scan));
+  const bool whole_turn = stations.back().gap_after <= widest_even_gap(stations);
+  const Reach reach(scan.views.front(), scan.detector);
+  return !whole_turn || std::abs(distance_mm) >= 0.9 * reach.far_mm();
 }
 
 double overhang_of(const Scan& scan) {

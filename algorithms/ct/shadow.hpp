@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "algorithms/ct/geometry.hpp"
 
@@ -15,6 +16,9 @@ struct Cylinder {
   double density = 0;
 };
 
+// As a finding.
+std::string describe(const Cylinder& beyond_sides);
+
 struct Shadow {
   double radius_mm = 0;       // about the axis, of all that is seen
   double half_height_mm = 0;  // about z = 0, of all that is seen
@@ -24,6 +28,10 @@ struct Shadow {
 };
 
 Shadow find_shadow(const Scan& scan, std::span<const float> values);
+
+// Whether the lines just beyond a detector's edge, at this distance from the axis, go unmeasured.
+// In a whole turn, those beyond the near edge of a shifted detector are seen from the other side.
+bool is_outer_edge(const Scan& scan, double distance_mm);
 
 // Near a cone's top and bottom, voxels leave the detector when they pass the source, and would come
 // out too faint. This is by how many rows they do, and so how far to repeat the last row for an

@@ -1,8 +1,6 @@
 // FDK behind the common interface.
 #include "algorithms/fdk/fdk.hpp"
 
-#include <fmt/core.h>
-
 #include "algorithms/ct/reconstruction.hpp"
 #include "algorithms/fdk/reference.hpp"
 #include "algorithms/fdk/requirements.hpp"
@@ -79,12 +77,8 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
     if (shadow.leaves_top_or_bottom) options.overhang_rows = ct::overhang_of(geometry.scan);
     require_all_lines(options);
   }
-  if (const double radius_mm = options.beyond_sides.radius_mm; radius_mm > 0) {
-    geometry.findings.push_back(
-        fmt::format("The object is wider than the detector. A cylinder {:.3g} mm across stands for "
-                    "the rest, on which the densities' common level depends.",
-                    2 * radius_mm));
-  }
+  if (options.beyond_sides.radius_mm > 0)
+    geometry.findings.push_back(describe(options.beyond_sides));
   std::ranges::move(warnings_about(options), std::back_inserter(geometry.warnings));
   return std::make_unique<FdkProblem>(std::move(geometry), std::move(options));
 }

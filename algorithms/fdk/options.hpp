@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "algorithms/ct/shadow.hpp"
+#include "algorithms/ct/padding.hpp"
 
 namespace triptych::fdk {
 
@@ -25,15 +25,19 @@ struct Options {
 
   [[nodiscard]] std::int64_t view_count() const { return std::ssize(degrees); }
 
-  [[nodiscard]] ct::View view(std::int64_t index) const {
-    return calibrated_views.empty() ? orbit.view_at(degrees[index]) : calibrated_views[index];
-  }
+  [[nodiscard]] ct::View view(std::int64_t index) const;
+  [[nodiscard]] ct::Scan scan() const;
 
-  [[nodiscard]] ct::Scan scan() const {
-    ct::Scan scan{.detector = detector};
-    for (std::int64_t index = 0; index < view_count(); ++index) scan.views.push_back(view(index));
-    return scan;
-  }
+  // Whether the axis is at least a pixel, and 1 % of the detector's width, from its centre.
+  [[nodiscard]] bool is_shifted() const;
+  // Whether the detector reaches over twice as far to one side of the axis as to the other.
+  [[nodiscard]] bool is_half_fan() const;
+
+  // A shifted detector is padded until it is symmetric about the axis, because the ramp filter
+  // spreads a row beyond its end, and the voxels out there need that. A row that cuts the object
+  // off is continued, because a step at its end would brighten the whole slice.
+  [[nodiscard]] ct::Padding padding() const;
+  [[nodiscard]] std::vector<float> falloff() const;
 };
 
 }  // namespace triptych::fdk

@@ -66,7 +66,7 @@ std::int64_t bytes_for(const Plan& plan, const Capacity& capacity) {
 
 Plan plan_with(const Options& options, std::int64_t depth) {
   const Extent& size = options.grid.size;
-  const Padding padding = padding_of(options);
+  const ct::Padding padding = options.padding();
   Plan plan{.slab = {size.x, size.y, depth},
             .band = {padding.before + options.detector.x + padding.after, 1},
             .padding = padding};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "algorithms/backproject/backproject.hpp"
-#include "algorithms/fdk/padding.hpp"
+#include "algorithms/fdk/options.hpp"
 #include "backends/fft.hpp"
 
 namespace triptych::fdk {
@@ -23,7 +23,7 @@ struct Capacity {
 struct Plan {
   Extent slab;
   Extent band;  // as wide as the padded detector, and as high as the slab that needs the most rows
-  Padding padding;
+  ct::Padding padding;
   std::int64_t batch_views = 1;
   bool filters_at_once = false;
   FftBatch fft;  // for a GPU: pairs of the band's mirrored rows, and none if it filters at once

@@ -59,7 +59,8 @@ void Reconstructor::compute_slab(const backproject::Window& window, StageClock& 
   const std::int64_t pixels = options_.detector.count();
   const std::int64_t band_start = window.first_row * options_.detector.x;
   const std::int64_t band_pixels = plan_.band.y * options_.detector.x;
-  const auto matrices = backproject::make_matrices(options_.grid, padded_scan(options_), window);
+  const auto matrices = backproject::make_matrices(
+      options_.grid, padded(options_.scan(), options_.padding()), window);
 
   const auto batch_of = [&](std::int64_t first, std::int64_t count) {
     return Batch{.views = {&scan_[first * pixels + band_start], band_pixels, pixels, count},

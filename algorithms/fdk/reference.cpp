@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "algorithms/backproject/reference.hpp"
-#include "algorithms/fdk/padding.hpp"
 #include "algorithms/fdk/weights.hpp"
 
 namespace triptych::fdk {
@@ -19,8 +18,8 @@ class FilteredView {
       : options_(options),
         weights_(weights),
         detector_(weights.scan().detector),
-        padding_(padding_of(options)),
-        falloff_(make_falloff(options)),
+        padding_(options.padding()),
+        falloff_(options.falloff()),
         weighted_(detector_.count()) {
     for (std::int64_t distance = 1 - detector_.x; distance < detector_.x; ++distance) {
       taps_.push_back(filter_tap(options, distance));
@@ -73,7 +72,7 @@ class FilteredView {
   const Options& options_;
   const Weights& weights_;
   Extent detector_;  // padded
-  Padding padding_;
+  ct::Padding padding_;
   std::vector<float> falloff_;
   std::vector<std::vector<double>> row_weights_;
   std::vector<double> taps_;

@@ -87,7 +87,7 @@ void require_all_lines(const Options& options) {
   constexpr double kMaxMissingDegrees = 5;
   const Weights weights(options);
   const Coverage& coverage = weights.coverage();
-  if (is_half_fan(options) && coverage.is_short() && options.beyond_sides.radius_mm > 0) {
+  if (options.is_half_fan() && coverage.is_short() && options.beyond_sides.radius_mm > 0) {
     throw bad_input(
         "the detector is far to one side and cuts the object off, and such a scan needs a whole "
         "turn");

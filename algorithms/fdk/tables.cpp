@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "algorithms/fdk/padding.hpp"
-
 namespace triptych::fdk {
 namespace {
 
@@ -46,7 +44,7 @@ Tables::Tables(const Options& options, const Weights& weights, std::int64_t fft_
                              [&](std::int64_t row) { return weights.of_row(row); })),
       view_weights(tabulate(options.view_count(), weights.scan().detector.x,
                             [&](std::int64_t view) { return weights.of_view(view); })),
-      falloff(make_falloff(options)) {
+      falloff(options.falloff()) {
   std::vector<double> taps;
   double magnitude = 0;
   for (std::int64_t distance = 0; distance < weights.scan().detector.x; ++distance) {

@@ -14,7 +14,7 @@ struct Tables {
   // Columns are those of the padded detector.
   Array pixel_weights;         // [row][column]
   Array view_weights;          // [view][column]
-  std::vector<float> falloff;  // see make_falloff()
+  std::vector<float> falloff;  // see ct::make_falloff()
   // The filter's spectrum, over the FFT's length. It is real, so one complex FFT filters two rows.
   std::vector<float> response;
   float gain = 0;  // No filtered value exceeds the scan's largest by more than this factor.

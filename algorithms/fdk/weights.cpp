@@ -6,7 +6,6 @@
 #include <span>
 
 #include "algorithms/ct/stations.hpp"
-#include "algorithms/fdk/padding.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::fdk {
@@ -23,13 +22,17 @@ double rise(double distance, double width) {
 }
 
 // Twice a ray's share of its line, which the other side of the detector sees half a turn later as
-// far as it reaches. The shares change smoothly, and only near the end of that overlap.
+// far as it reaches. The weight rises from 0 to 1 at the overlap's near end, and to 2 at its far
+// end. In a narrow overlap the two rises are one, which is Wang's weight.
 double redundancy_weight(double distance_mm, const ct::Reach& reach) {
   const double near_mm = reach.near_mm();
-  const double width_mm = std::min(near_mm, std::max(reach.far_mm() - near_mm, reach.far_mm() / 8));
-  const double change = rise(std::max(std::abs(distance_mm) - (near_mm - width_mm), 0.0), width_mm);
-  const bool on_far_side = distance_mm * (reach.first_mm + reach.last_mm) > 0;
-  return on_far_side ? 1 + change : 1 - change;
+  const double far_mm = reach.far_mm();
+  const double width_mm = std::min(2 * near_mm, std::max(far_mm - near_mm, far_mm / 8));
+  const double towards_far_mm = reach.first_mm + reach.last_mm > 0 ? distance_mm : -distance_mm;
+  const auto rise_from = [&](double start_mm) {
+    return rise(std::max(towards_far_mm - start_mm, 0.0), width_mm);
+  };
+  return rise_from(-near_mm) + rise_from(near_mm - width_mm);
 }
 
 // From the source to the axis, over the distance from the source to the detector's plane.
@@ -88,18 +91,13 @@ double Coverage::weight(std::int64_t view, double fan_angle) const {
          rise(arc_ - places_[view], spare + 2 * fan_angle);
 }
 
-bool is_half_fan(const Options& options) {
-  const ct::Reach reach(options.view(0), options.detector);
-  return is_shifted(options) && reach.near_mm() < reach.far_mm() / 2;
-}
-
 Weights::Weights(const Options& options)
-    : scan_(padded_scan(options)),
-      coverage_(options.degrees, is_half_fan(options) ? kMaxGapDegrees * pi / 180 : 0),
+    : scan_(padded(options.scan(), options.padding())),
+      coverage_(options.degrees, options.is_half_fan() ? kMaxGapDegrees * pi / 180 : 0),
       measured_view_(options.view(0)),
       measured_detector_(options.detector),
-      shares_lines_(is_shifted(options) && !coverage_.is_short()) {
-  if (is_shifted(options) && ct::Reach(measured_view_, measured_detector_).near_mm() <= 0) {
+      shares_lines_(options.is_shifted() && !coverage_.is_short()) {
+  if (options.is_shifted() && ct::Reach(measured_view_, measured_detector_).near_mm() <= 0) {
     throw bad_input("the axis of rotation is beside the detector; check --offset-u");
   }
 }

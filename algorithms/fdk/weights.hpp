@@ -35,9 +35,6 @@ class Coverage {
 // The widest gap for which the views on either side may stand in.
 inline constexpr double kMaxGapDegrees = 10;
 
-// Whether the detector reaches so much further to one side that it needs the whole turn.
-bool is_half_fan(const Options& options);
-
 // Columns are those of the padded detector.
 class Weights {
  public:

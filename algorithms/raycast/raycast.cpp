@@ -45,6 +45,10 @@ const Layout* volume_layout(const Settings& given, const Inputs& files) {
     throw bad_input(fmt::format("{}: it has {} channels, and a volume has one",
                                 given.text("volume"), layout.shape.back()));
   }
+  if (layout.placement && layout.placement->is_sheared()) {
+    throw bad_input(given.text("volume") +
+                    ": its axes are not at right angles, as from a tilted gantry; resample it");
+  }
   if (layout.shape.size() < 2 || layout.extent().count() != layout.count()) {
     throw bad_input(fmt::format("{}: a volume has the axes [z][y][x], and this has shape {}",
                                 given.text("volume"), format_shape(layout.shape)));
@@ -166,7 +170,8 @@ Algorithm algorithm() {
   inputs.push_back({.name = "volume",
                     .synthesized_from = {"size", "voxel", "seed"},
                     .heeds_geometry = true,
-                    .calibrate = calibrate_volume});
+                    .calibrate = calibrate_volume,
+                    .calibrated_by = {"water"}});
 
   return {.name = "raycast",
           .summary = "Radiographs of a volume, by ray casting",

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "algorithms/ct/shadow.hpp"
-
 namespace triptych::sart {
 namespace {
 
@@ -53,6 +51,20 @@ Domain::Domain(const ct::Geometry& asked, std::span<const float> scan) : Domain(
   }
   if (!fits_across(shadow, asked.grid)) half_mm.x = half_mm.y = radius_mm;
   grow_to(half_mm);
+  beyond_sides = shadow.beyond_sides;
+  if (beyond_sides.radius_mm > 0) continue_rows();
+}
+
+// Left to itself, SART would spread what it cannot see over the whole margin, corners and all.
+void Domain::continue_rows() {
+  ct::Scan& scan = geometry.scan;
+  const ct::View view = scan.views.front();
+  const ct::Reach reach(view, scan.detector);
+  padding_ = padding_within(view, scan.detector, beyond_sides.radius_mm);
+  if (!is_outer_edge(scan, reach.first_mm)) padding_.before = 0;
+  if (!is_outer_edge(scan, reach.last_mm)) padding_.after = 0;
+  falloff_ = make_falloff(view, scan.detector, padding_, beyond_sides);
+  scan = padded(scan, padding_);
 }
 
 void Domain::keep_rows_that_see_volume() {
@@ -77,11 +89,23 @@ void Domain::grow_to(Vec3d half_mm) {
                grid.size.z + both_sides(lacking.z)};
 }
 
-Strips Domain::rows_of(std::span<const float> scan) const {
-  return {.first = &scan[first_row_ * whole_detector_.x],
-          .length = geometry.scan.detector.count(),
-          .pitch = whole_detector_.count(),
-          .count = std::ssize(geometry.scan.views)};
+Strips Domain::views_of(std::span<const float> scan, std::vector<float>& room) const {
+  const Extent& detector = geometry.scan.detector;
+  const std::int64_t measured = whole_detector_.x;
+  const Strips views{.first = &scan[first_row_ * measured],
+                     .length = detector.y * measured,
+                     .pitch = whole_detector_.count(),
+                     .count = std::ssize(geometry.scan.views)};
+  if (detector.x == measured) return views;
+
+  room.resize(geometry.scan.ray_count());
+#pragma omp parallel for
+  for (std::int64_t row = 0; row < views.count * detector.y; ++row) {
+    const auto pixels = views[row / detector.y].subspan(row % detector.y * measured, measured);
+    pad_row(pixels, padding_, falloff_,
+            [&](std::int64_t column, float value) { room[row * detector.x + column] = value; });
+  }
+  return {room.data(), detector.count(), detector.count(), views.count};
 }
 
 void Domain::crop(std::int64_t first_slice, std::span<float> slices,

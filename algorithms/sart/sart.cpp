@@ -61,7 +61,8 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
     Stopping stopping = stopping_;
-    stopping.scan_rms = root_mean_square(domain_.rows_of(inputs.values("scan")));
+    std::vector<float> room;
+    stopping.scan_rms = root_mean_square(domain_.views_of(inputs.values("scan"), room));
     return sart::make_check(geometry(), inputs.values("scan"), rigour_, stopping);
   }
 
@@ -84,7 +85,8 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
 
   void solve(Reconstructor& sart, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    sart.load_views(domain_.rows_of(inputs.values("scan")), clock);
+    std::vector<float> room;
+    sart.load_views(domain_.views_of(inputs.values("scan"), room), clock);
     std::vector<float> residuals;
     clock.linear_share([&] {
       outputs.at(kResidual)->fill_while([&](std::span<float> next) {
@@ -129,6 +131,7 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
     if (given.has("scan")) throw bad_input(miss);
     geometry.warnings.push_back(miss);
   }
+  if (domain.beyond_sides.radius_mm > 0) geometry.findings.push_back(describe(domain.beyond_sides));
   if (domain.has_margin()) {
     geometry.findings.push_back(
         fmt::format("The object goes on beyond the volume, so SART solves for {} voxels.",

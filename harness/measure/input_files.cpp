@@ -114,7 +114,7 @@ Array InputFiles::calibrated(const InputSpec& input, const Settings& given, cons
   const std::string& path = given.text(input.name);
   Array array = array_from(input, path);
   for (const std::string& other : input.calibrated_by) {
-    if (given.has(other)) require_apart(input.name, other, given);
+    if (files.arrays.contains(other)) require_apart(input.name, other, given);
   }
   if (input.calibrate) note_file(path, input.calibrate(array, given, files));
   return array;

@@ -47,11 +47,14 @@ class PeerTable:
         self.rows = [row for row in self.rows if (row["peer"], row["problem"]) != key]
         self.rows += [rounded(row) for row in contest]
         draft = self.path.with_suffix(".part")
-        with draft.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(self.rows)
-        draft.replace(self.path)
+        try:
+            with draft.open("w", newline="", encoding="utf-8") as file:
+                writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
+                writer.writeheader()
+                writer.writerows(self.rows)
+            draft.replace(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def rounded(row: Row) -> dict[str, object]:

@@ -74,7 +74,6 @@ class CpuReconstructor final : public Reconstructor {
   void pack(const Batch& batch, const Group& group) const {
     const std::int64_t columns = plan().band.x;
     const std::int64_t measured = plan().measured_columns();
-    const std::int64_t before = plan().padding.before;
     const std::span<const float> view_weights = batch.weights.subspan(group.view * columns);
     std::ranges::fill(group.pairs, 0);
     for (std::int64_t row = 0; row < group.rows; ++row) {
@@ -82,17 +81,9 @@ class CpuReconstructor final : public Reconstructor {
           batch.views[group.view].subspan((group.first_row + row) * measured, measured);
       const auto weights = pixel_weights_.subspan((group.first_row + row) * columns);
       float* const values = row_in(group, row);
-      const auto put = [&](std::int64_t column, float value) {
+      pad_row(pixels, plan().padding, tables().falloff, [&](std::int64_t column, float value) {
         values[2 * column] = value * weights[column] * view_weights[column];
-      };
-      for (std::int64_t column = 0; column < before; ++column) {
-        put(column, continue_row(pixels.front(), tables().falloff[column]));
-      }
-      for (std::int64_t column = 0; column < measured; ++column)
-        put(before + column, pixels[column]);
-      for (std::int64_t column = before + measured; column < columns; ++column) {
-        put(column, continue_row(pixels.back(), tables().falloff[column]));
-      }
+      });
     }
   }
 

@@ -29,7 +29,8 @@ struct RawViews {
                              __ldg(pixel_weights + mirror * columns + column)};
     const float view_weight = __ldg(weights + view * columns + column);
     if (nearest != column - padding_before) {
-      pair = {continue_row(pair.re, falloff[column]), continue_row(pair.im, falloff[column])};
+      pair = {ct::continue_row(pair.re, falloff[column]),
+              ct::continue_row(pair.im, falloff[column])};
     }
     return view_weight * Phasor{own_weights.re * pair.re, own_weights.im * pair.im};
   }

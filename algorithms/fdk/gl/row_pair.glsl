@@ -17,7 +17,7 @@ layout(std430, binding = 7) readonly buffer Falloff {
 };
 layout(binding = 0) uniform writeonly image2DArray images;
 
-// padding.hpp explains how a row is continued.
+// ct/padding.hpp explains how a row is continued.
 float padded_pixel(int column, int row, int view) {
   int first = (view * ROWS + row) * MEASURED_COLUMNS;
   if (MEASURED_COLUMNS == COLUMNS) return pixels[first + column];

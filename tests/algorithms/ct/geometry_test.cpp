@@ -67,9 +67,14 @@ TEST(Geometry, RefusesSettingsThatContradictEachOther) {
   EXPECT_THAT(error_of([] { resolve({{"pixel", "1"}, {"view", "far"}}); }), HasSubstr("--view"));
 }
 
-TEST(Geometry, WarnsOfAnglesThatLookLikeRadians) {
+TEST(Geometry, NeedsTheUnitOfAnglesThatLookLikeRadians) {
   const Inputs radians = table("angles", {.shape = {4}}, {0, 1.57, 3.14, 4.71});
-  EXPECT_THAT(resolve({{"angles", "a"}}, radians).warnings, ElementsAre(HasSubstr("radians")));
+  EXPECT_THAT(error_of([&] { resolve({{"angles", "a"}}, radians); }), HasSubstr("radians"));
+  const auto second_angle = [&](const std::string& unit) {
+    return degrees_of(resolve({{"angles", "a"}, {"angle-unit", unit}}, radians).scan.views[1]);
+  };
+  EXPECT_NEAR(second_angle("rad"), 90, 0.1);
+  EXPECT_NEAR(second_angle("deg"), 1.57, 1e-9);
 }
 
 TEST(Geometry, RefusesVectorsThatDescribeNoDetector) {

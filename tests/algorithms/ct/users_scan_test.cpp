@@ -50,6 +50,7 @@ class UsersScan : public testing::Test {
     for (std::size_t i = 0; i < values.size(); ++i) {
       values[i] += static_cast<float>(noise * random_normal(1, i));
     }
+    files_ = {};
     files_.arrays["scan"] = std::make_shared<Array>(Layout{.shape = layout_of(scan).shape}, values);
     known_ = {{"sod", "100"}, {"sdd", "200"}, {"pixel", "1"}};
     if (orbit.beam == Beam::parallel) known_ = {{"beam", "parallel"}, {"pixel", "0.5"}};
@@ -126,7 +127,7 @@ TEST_F(UsersScan, HasItsAxisFoundInWholeAndShortScansOfEitherBeam) {
     const double arc = (seed % 3 == 0 ? 360 : short_arc) * (seed % 4 < 2 ? 1 : -1);
     const double columns = (seed % 5 < 2 ? 1 : -1) * (1 + 7 * random_fraction(seed, 0));
     const Orbit orbit = shifted(cone ? kCone : kParallel, columns);
-    take(orbit, spread(90, arc), {seed < 20 ? 64 : 333});
+    take(orbit, spread(90, arc), {cone || seed < 16 ? 64 : 333});
     EXPECT_NEAR(found("offset-u", {{"arc", format_number(arc)}}) / orbit.pixel_u, columns, 0.25)
         << seed;
   }
@@ -190,14 +191,15 @@ TEST_F(UsersScan, GetsAVolumeThatCoversAShiftedAndRaisedDetector) {
 TEST_F(UsersScan, OfAWideAndTallRodHasOneDensityInEverySlice) {
   take(kCone, spread(36, 360), {32, 16}, rod_of(11));
   EXPECT_LT(worst_slice(solve(fdk::algorithm()), 7), 0.01);
-  EXPECT_LT(worst_slice(solve(sart::algorithm()), 7), 0.08);
+  EXPECT_LT(worst_slice(solve(sart::algorithm()), 7), 0.02);
 }
 
 TEST_F(UsersScan, GivesSartTheMarginThatASmallVolumeNeeds) {
   take(kCone, spread(36, 360), {48, 24}, rod_of(10));
   const Result result = solve(sart::algorithm(), {{"size", "8x6x1"}, {"voxel", "1"}});
   EXPECT_EQ(result.grid.size, (Extent{8, 6, 1}));
-  EXPECT_THAT(result.volume, testing::Each(testing::FloatNear(1, 0.06)));
+  EXPECT_THAT(result.volume, testing::Each(testing::FloatNear(1, 0.1)));
+  EXPECT_LT(worst_slice(result, 9), 0.01);
 }
 
 TEST_F(UsersScan, GivesSartNoMarginWhereTheObjectFits) {

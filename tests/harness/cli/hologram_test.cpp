@@ -61,7 +61,8 @@ TEST_F(Holograms, FramesMakeASequence) {
   write_file("t.csv",
              "\xef\xbb\xbf"
              "frame,x,y\r\n0,10,5\r\n1,-20,8\r\n1,3,30\r\n");
-  ASSERT_EQ(run_hologram("--traps t.csv --slm 96x64 -o h.png --focal-plane f.npy").status, 0);
+  ASSERT_EQ(
+      run_hologram("--traps t.csv --slm 96x64 --pitch 19 -o h.png --focal-plane f.npy").status, 0);
   EXPECT_THAT(read_array("h-0001.png").array.layout().shape, ElementsAre(64, 96));
   const Array planes = read_array("f.npy").array;
   ASSERT_THAT(planes.layout().shape, ElementsAre(2, 512, 512));
@@ -77,10 +78,12 @@ TEST_F(Holograms, AWarmStartGoesOnWhereTheLastFrameEnded) {
   }
   write_file("still.csv", table);
   write_file("once.csv", table.substr(0, table.find("\n1,")));
-  const std::vector<float> warm = saved("--traps still.csv --slm 64 --iterations 1", "w.npy");
+  const std::vector<float> warm =
+      saved("--traps still.csv --slm 64 --pitch 19 --iterations 1", "w.npy");
   const std::vector<float> cold =
-      saved("--traps still.csv --slm 64 --iterations 1 --start cold", "c.npy");
-  const std::vector<float> whole = saved("--traps once.csv --slm 64 --iterations 4", "o.npy");
+      saved("--traps still.csv --slm 64 --pitch 19 --iterations 1 --start cold", "c.npy");
+  const std::vector<float> whole =
+      saved("--traps once.csv --slm 64 --pitch 19 --iterations 4", "o.npy");
   for (std::size_t i = 0; i < whole.size(); ++i) {
     ASSERT_NEAR(std::remainder(warm[3 * whole.size() + i] - whole[i], 2 * pi), 0, 0.01);
     ASSERT_EQ(cold[3 * whole.size() + i], cold[i]);
@@ -89,7 +92,7 @@ TEST_F(Holograms, AWarmStartGoesOnWhereTheLastFrameEnded) {
 
 TEST_F(Holograms, WarnsOfTrapsThatAliasOrMerge) {
   write_file("t.csv", "80,0\n1,1\n1.5,1\n");
-  EXPECT_THAT(run_hologram("--traps t.csv --slm 64").complaints,
+  EXPECT_THAT(run_hologram("--traps t.csv --slm 64 --pitch 19").complaints,
               AllOf(HasSubstr("1 trap will alias"), HasSubstr("72.8 µm"), HasSubstr("will merge")));
 }
 
@@ -103,6 +106,7 @@ TEST_F(Holograms, RefusesWhatCannotBeMeant) {
   write_file("nm.csv", "x,y\n1500,2000\n");
   write_file("big.lut", "0\n128\n4095\n");
   for (const auto& [flags, cause] : std::map<std::string, std::string>{
+           {"--traps nm.csv --slm 64", "give --pitch"},
            {"--beam dark.png", "not all 0"},
            {"--beam cut.png", "cut.png: it is no whole PNG"},
            {"--beam a.png --correction b.png", "that of a.png is 8x8"},
