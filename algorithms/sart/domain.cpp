@@ -32,6 +32,14 @@ double height_reached(const ct::Scan& scan, double radius_mm) {
   return height_mm;
 }
 
+// Every view must correct every voxel that any ray samples. Rays rise as far again behind the axis
+// as voxels do in front of it, and a sample takes in the next voxel too.
+double overhang_of_margin(const ct::Geometry& geometry) {
+  const ct::View& view = geometry.scan.views.front();
+  const double row_mm = view.project({}, geometry.scan.detector).z * length(view.v);
+  return 2 * ct::overhang_of(geometry.scan) + geometry.grid.voxel_mm.z / std::abs(row_mm);
+}
+
 }  // namespace
 
 Domain::Domain(const ct::Geometry& asked)
@@ -46,13 +54,12 @@ Domain::Domain(const ct::Geometry& asked, std::span<const float> scan) : Domain(
     keep_rows_that_see_volume();
     half_mm.z = std::min(top_mm, height_reached(geometry.scan, radius_mm));
   }
-  if (shadow.leaves_top_or_bottom || geometry.scan.detector != whole_detector_) {
-    overhang_rows = ct::overhang_of(geometry.scan);
-  }
+  const bool goes_on = shadow.leaves_top_or_bottom || geometry.scan.detector != whole_detector_;
   if (!fits_across(shadow, asked.grid)) half_mm.x = half_mm.y = radius_mm;
   grow_to(half_mm);
   beyond_sides = shadow.beyond_sides;
   if (beyond_sides.radius_mm > 0) continue_rows();
+  if (goes_on) overhang_rows = overhang_of_margin(geometry);
 }
 
 // Left to itself, SART would spread what it cannot see over the whole margin, corners and all.
