@@ -7,6 +7,7 @@
 #include <limits>
 #include <numeric>
 
+#include "algorithms/ct/geometry.hpp"
 #include "algorithms/text.hpp"
 #include "backends/error.hpp"
 
@@ -95,23 +96,46 @@ std::int64_t to_line_integrals(std::span<float> scan) {
   return clamped;
 }
 
-// Beside the object, line integrals are 0 and counts are at their greatest. Where no view has any
-// air, counts give themselves away by their size.
-bool looks_like_counts(std::span<const float> scan, const Extent& detector) {
-  constexpr double kOpaque = 30;   // No detector measures e⁻³⁰ of its beam.
-  constexpr double kDrift = 0.05;  // of air's line integral, after a flat field
-  const double rows = static_cast<double>(scan.size()) / static_cast<double>(detector.x);
-  double first = 0;
+// The mean values in the outer sixteenths of the rows, and in their middle half.
+struct Brightness {
+  double darker_side = 0;
+  double brighter_side = 0;
   double middle = 0;
-  double last = 0;
-  for (std::size_t row = 0; row < scan.size(); row += detector.x) {
-    first += scan[row] / rows;
-    middle += scan[row + detector.x / 2] / rows;
-    last += scan[row + detector.x - 1] / rows;
+  bool is_positive = true;  // throughout
+};
+
+Brightness brightness_of(std::span<const float> scan, std::int64_t columns) {
+  constexpr std::int64_t kMaxRows = 16384;
+  const std::vector<std::int64_t> rows = evenly_spread(std::ssize(scan) / columns, kMaxRows);
+  Brightness brightness;
+  const auto mean_of = [&](std::int64_t first, std::int64_t count) {
+    double sum = 0;
+    for (const std::int64_t row : rows) {
+      for (const float value : scan.subspan(row * columns + first, count)) {
+        sum += value;
+        brightness.is_positive &= value > 0;
+      }
+    }
+    return sum / static_cast<double>(count * std::ssize(rows));
+  };
+  const std::int64_t side = ceil_div(columns, 16);
+  const std::int64_t quarter = (columns + 1) / 4;
+  const auto [darker, brighter] = std::minmax({mean_of(0, side), mean_of(columns - side, side)});
+  brightness.darker_side = darker;
+  brightness.brighter_side = brighter;
+  brightness.middle = mean_of(quarter, columns - 2 * quarter);
+  return brightness;
+}
+
+// Line integrals are 0 beside the object, or if it is cut off are greatest in the middle. On a
+// shifted detector one side is near 0 in counts too, and the other side's level tells them apart.
+bool looks_like_counts(const Brightness& scan) {
+  constexpr double kOpaque = 30;  // No detector measures e⁻³⁰ of its beam.
+  const double air = scan.brighter_side;
+  if (scan.darker_side <= 0.03 * air) {
+    return scan.is_positive && (air > kOpaque || std::abs(air - 1) < 0.02);
   }
-  const auto [darker, brighter] = std::minmax(first, last);
-  if (darker <= 0.03 * brighter) return false;
-  return brighter > 1.02 * middle + kDrift || (darker > kOpaque && darker > 0.8 * middle);
+  return scan.middle < 1.02 * air || (scan.darker_side > kOpaque && scan.middle < 1.25 * air);
 }
 
 // What each pixel counts with no object, above the dark level.
@@ -132,7 +156,14 @@ std::vector<double> open_beam(const Extent& detector, std::span<const double> da
 
 void require_line_integrals(const Array& scan, const Extent& detector, const Settings& given) {
   if (given.has("dark")) throw bad_input("--dark needs --flat, the counts with no object");
-  if (given.has("air") || !looks_like_counts(scan.values(), detector)) return;
+  if (given.has("air") || detector.x < 3) return;
+  const Brightness brightness = brightness_of(scan.values(), detector.x);
+  if (brightness.middle < 3 * std::min(brightness.darker_side, -0.003)) {
+    throw bad_input(given.text("scan") +
+                    ": it is mostly negative, and line integrals are −ln of the transmission. "
+                    "Negate it, or give --air 0 if it is right");
+  }
+  if (!looks_like_counts(brightness)) return;
   throw bad_input(given.text("scan") +
                   ": it is bright at its sides, as counts are and line integrals are not. Give "
                   "--flat, or else the level with no object: --air 1 for transmissions, the count "

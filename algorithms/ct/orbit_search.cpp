@@ -11,34 +11,46 @@
 namespace triptych::ct {
 namespace {
 
-// Differences below this share of the sinogram's variance come from the beam's drift and the like.
-constexpr double kNegligible = 1e-3;
+// Differences below this share of the sinogram's variance come from scatter and the like.
+constexpr double kNegligible = 2e-4;
+// Distances between views grow as the square of the angle, so this is a step of 2.5 gaps.
+constexpr double kMaxSeamInSteps = 6;
+// Angles are judged on a sinogram that is smoothed to about so many columns' worth of detail.
+constexpr std::int64_t kDetail = 48;
+constexpr double kMaxUncertainty = 0.5;  // of the axis, in columns
 
-// Noise can hide one view's movement from a plain comparison. So each step near the seam is
-// measured along the way that the image moves there, where the columns' noise averages out.
+// How far a view has moved on from the one before it, along `way`.
+double step_along(std::span<const float> way, const Sinogram& sinogram, std::int64_t view) {
+  const std::span<const float> now = sinogram.view(view);
+  const std::span<const float> before =
+      sinogram.view((view + sinogram.views() - 1) % sinogram.views());
+  double sum = 0;
+  for (std::size_t i = 0; i < way.size(); ++i) sum += way[i] * (now[i] - before[i]);
+  return sum;
+}
+
+// Whether the steps on both sides of the seam are alike, and the one across it is none. Noise can
+// hide that from a plain comparison of views. Along the way that the image moves, it averages out.
 bool stands_still_at_seam(const Sinogram& sinogram) {
-  constexpr std::int64_t kSteps = 3;  // on each side of the seam
+  constexpr std::int64_t kSteps = 3;      // on each side
+  constexpr std::int64_t kMinViews = 90;  // for the image to move one way over all those steps
   const std::int64_t views = sinogram.views();
-  if (views < 90) return false;
-  const auto step_to = [&](std::int64_t view) {
-    double sum = 0;
-    for (std::int64_t x = 0; x < sinogram.columns(); ++x) {
-      const double way = sinogram.at(kSteps + 1, x) - sinogram.at(views - kSteps - 2, x);
-      sum += way * (sinogram.at(view, x) - sinogram.at((view + views - 1) % views, x));
-    }
-    return sum;
-  };
-  double least = INFINITY;
+  if (views < kMinViews) return false;
+  std::vector<float> way(sinogram.view(0).size());
+  std::ranges::transform(sinogram.view(kSteps + 1), sinogram.view(views - kSteps - 2), way.begin(),
+                         std::minus{});
+  std::vector<double> steps;
   for (std::int64_t k = 1; k <= kSteps; ++k) {
-    least = std::min({least, step_to(k), step_to(views - k)});
+    steps.insert(steps.end(), {step_along(way, sinogram, k), step_along(way, sinogram, views - k)});
   }
-  return std::abs(step_to(0)) < least / 2;
+  const auto [least, most] = std::ranges::minmax(steps);
+  return least > most / 2 && std::abs(step_along(way, sinogram, 0)) < least / 2;
 }
 
 // One direction of turning, with the axis that suits it best.
 struct Hypothesis {
   ConjugateRays rays;
-  std::optional<double> axis;
+  std::optional<Axis> axis;
   std::optional<Disagreement> disagreement;
 };
 
@@ -48,9 +60,8 @@ class OrbitSearch {
       : given_(given),
         orbit_(orbit_through(assumed.scan.views.front())),
         middle_(static_cast<double>(assumed.scan.detector.x - 1) / 2),
-        sinogram_(Sinogram::of(scan, assumed.scan.detector,
-                               assumed.scan.views.front().spot({}, assumed.scan.detector).y)),
-        reach_(sinogram_.columns() / 96),
+        sinogram_(Sinogram::of(assumed.scan, scan)),
+        reach_(sinogram_.columns() / (2 * kDetail)),
         smooth_(sinogram_.smoothed(reach_)),
         moving_(smooth_.moving_part()),
         variance_(sinogram_.variance()),
@@ -60,7 +71,7 @@ class OrbitSearch {
     if (variance_ == 0 || sinogram_.columns() < kMinColumns) return {};
     if (arc_is_assumed()) settle_seam();
     const Hypothesis best = settle_direction();
-    if (arc_is_assumed()) require_whole_turn(best);
+    if (arc_is_assumed() || !given_.has("offset-u")) require_agreement(best);
     if (given_.has("offset-u")) {
       compare_offset(best);
     } else {
@@ -77,12 +88,6 @@ class OrbitSearch {
 
   [[nodiscard]] double given_axis() const { return middle_ - orbit_.offset_u / orbit_.pixel_u; }
 
-  [[nodiscard]] static Error not_one_turn(const std::string& sign) {
-    return bad_input(sign +
-                     ", so the views are not one whole turn; give --arc, such as 180 or 200, or "
-                     "--angles. If they are one turn after all, give --arc 360");
-  }
-
   // In one turn, the first view follows the last as any other follows its neighbour.
   void settle_seam() {
     const std::int64_t last = sinogram_.views() - 1;
@@ -90,8 +95,11 @@ class OrbitSearch {
     const double seam = smooth_.distance(last, 0);
     const auto [least, most] =
         std::minmax({smooth_.distance(0, 1), smooth_.distance(last - 1, last)});
-    if (seam > 6 * most + kNegligible * variance_) {
-      throw not_one_turn("the last view does not lead back to the first");
+    if (seam > kMaxSeamInSteps * most + kNegligible * variance_) {
+      throw bad_input(
+          "the last view does not lead back to the first, so the views are not one whole turn; "
+          "give "
+          "--arc, such as 180 or 200, or --angles. If they are one turn after all, give --arc 360");
     }
     const bool repeats = seam < least / 4 || stands_still_at_seam(smooth_);
     if (!repeats || least < 1e-9 * variance_) return;
@@ -107,23 +115,23 @@ class OrbitSearch {
     const double fan = orbit_.beam == Beam::cone ? orbit_.pixel_u / orbit_.sdd : 0;
     Hypothesis hypothesis{.rays = ConjugateRays(degrees_, direction * fan)};
     hypothesis.axis = hypothesis.rays.find_axis(sinogram_);
-    if (!hypothesis.axis && given_.has("offset-u")) hypothesis.axis = given_axis();
+    if (!hypothesis.axis && given_.has("offset-u")) hypothesis.axis = Axis{given_axis()};
     if (hypothesis.axis) {
       const Sinogram& telling = hypothesis.rays.is_whole_turn() ? moving_ : smooth_;
-      hypothesis.disagreement = hypothesis.rays.disagreement(telling, *hypothesis.axis);
+      hypothesis.disagreement = hypothesis.rays.disagreement(telling, hypothesis.axis->column);
     }
     return hypothesis;
   }
 
-  // By more than the noise of so many independent pairs explains.
+  // By 5 %, and by four times what noise does to the ratio for so many independent pairs.
   [[nodiscard]] bool is_clearly_better(const Hypothesis& one, const Hypothesis& other) const {
     if (!one.disagreement) return false;
     if (!other.disagreement) return !given_.has("offset-u");
     const double pairs = std::min(one.disagreement->pairs, other.disagreement->pairs);
-    const double chance = 8 / std::sqrt(pairs / static_cast<double>(2 * reach_ + 1));
-    const double floor = kNegligible / 1000 * variance_;
-    return (one.disagreement->mean_square + floor) * (1.05 + chance) <
-           other.disagreement->mean_square + floor;
+    const double scatter = 2 / std::sqrt(pairs / static_cast<double>(2 * reach_ + 1));
+    const double rounding = 1e-6 * variance_;
+    return (one.disagreement->mean_square + rounding) * (1.05 + 4 * scatter) <
+           other.disagreement->mean_square + rounding;
   }
 
   // A parallel beam that turns the other way gives a mirror image, and nothing shows it.
@@ -141,31 +149,45 @@ class OrbitSearch {
     return backward;
   }
 
-  // Views half a scan apart must be opposite, as far as their noise and spacing let that be seen.
-  void require_whole_turn(const Hypothesis& best) const {
-    const std::optional<Disagreement>& moving = best.disagreement;
-    if (!moving) return;
-    const double allowed = 2 * smooth_.roughness() + moving->variance / 2 + kNegligible * variance_;
-    if (moving->mean_square > allowed) {
-      throw not_one_turn("views half a scan apart do not show the object from opposite sides");
-    }
+  // Opposite views must agree, as far as the noise and the gaps between views let that be seen.
+  // And a scan that is said to be short must not end where it began.
+  void require_agreement(const Hypothesis& best) const {
+    if (!best.disagreement) return;
+    const double found = best.disagreement->mean_square;
+    const bool whole = best.rays.is_whole_turn();
+    const double movement = whole ? best.disagreement->variance : moving_.variance();
+    // The ends of a short scan are extrapolated, which doubles their noise, and keep their rings.
+    const double noise = whole ? 2 * smooth_.roughness() + kNegligible * variance_
+                               : 4 * smooth_.roughness() + 0.01 * variance_;
+    const std::int64_t last = smooth_.views() - 1;
+    const double seam = smooth_.distance(last, 0);
+    const bool closes = !whole && given_.has("arc") &&
+                        seam < 2 * smooth_.distance(last - 1, last) &&
+                        found > 2 * seam + kNegligible * variance_;
+    if (found <= noise + movement / 2 && !closes) return;
+    throw bad_input(
+        "views that should be opposite do not show the same lines; give the scan's true --arc or "
+        "--angles. If they are right, give them and --offset-u");
   }
 
   void compare_offset(const Hypothesis& best) {
-    if (!best.axis || std::abs(*best.axis - given_axis()) <= 1) return;
+    if (!best.axis || std::abs(best.axis->column - given_axis()) <= 1 + 3 * best.axis->uncertainty)
+      return;
     found_.findings.push_back(fmt::format("--offset-u is used as given; the data suggest {:.4g}.",
-                                          (middle_ - *best.axis) * orbit_.pixel_u));
+                                          (middle_ - best.axis->column) * orbit_.pixel_u));
   }
 
   void settle_offset(const Hypothesis& best) {
-    if (!best.axis) {
+    if (!best.axis || best.axis->uncertainty > kMaxUncertainty) {
       throw bad_input(
-          "the axis of rotation cannot be found, since no two views show the same lines from "
-          "opposite sides; check the angles, or give --offset-u, which is 0 for a centred axis");
+          "the axis of rotation cannot be found, since no two views clearly show the same lines "
+          "from opposite sides; check --arc or --angles, or give --offset-u, which is 0 for a "
+          "centred axis");
     }
-    const double columns = std::round(100 * (middle_ - *best.axis)) / 100;
-    if (std::abs(columns) <= 0.5) {
-      found_.findings.emplace_back("The axis is within half a pixel of the detector's centre.");
+    const double columns = std::round(100 * (middle_ - best.axis->column)) / 100;
+    if (std::abs(columns) <= std::max(0.5, 3 * best.axis->uncertainty)) {
+      found_.findings.emplace_back(
+          "The axis is at the detector's centre, as far as the data show.");
       return;
     }
     const std::string offset = format_number(columns * orbit_.pixel_u);

@@ -96,11 +96,11 @@ std::vector<double> even_angles(const Settings& settings) {
   return angles;
 }
 
-// Within one turn as radians, and not just the whole degrees from 0 to 6.
+// Within four turns as radians, and not whole degrees.
 bool may_be_radians(const std::vector<double>& angles) {
   const auto [lowest, highest] = std::ranges::minmax(angles);
   const bool whole = std::ranges::all_of(angles, [](double a) { return a == std::round(a); });
-  return !whole && highest > lowest && highest - lowest < 2.02 * std::numbers::pi;
+  return !whole && highest > lowest && highest - lowest < 8.1 * std::numbers::pi;
 }
 
 // In degrees. The reader has converted a column whose header names its unit.
@@ -112,9 +112,11 @@ std::vector<double> listed_angles(const NumberTable& table, const Settings& sett
   }
   std::vector<double> angles = table.values;
   const bool has_unit = !table.header_units.empty() && !table.header_units.front().empty();
-  const bool radians = settings.has("angle-unit") && settings.text("angle-unit") == "rad";
-  if (has_unit && settings.has("angle-unit")) {
-    throw bad_input(path + ": its header names the unit; leave out --angle-unit");
+  const bool radians =
+      !has_unit && settings.has("angle-unit") && settings.text("angle-unit") == "rad";
+  if (has_unit && settings.has("angle-unit") &&
+      !table.header_units.front().starts_with(settings.text("angle-unit"))) {
+    throw bad_input(path + ": its header names another unit; leave out --angle-unit");
   }
   if (!has_unit && !settings.has("angle-unit") && may_be_radians(angles)) {
     throw bad_input(path +
@@ -170,7 +172,17 @@ std::vector<ColumnSpec> vector_columns() {
 
 std::vector<View> resolve_views(const Inputs& files, Beam beam, Geometry& geometry) {
   if (files.tables.contains("vectors")) {
-    return listed_views(*files.tables.at("vectors"), beam, geometry.settings.text("vectors"));
+    const std::string& path = geometry.settings.text("vectors");
+    std::vector<View> views = listed_views(*files.tables.at("vectors"), beam, path);
+    const auto is_direction = [](const View& view) {
+      return std::abs(length(view.source) - 1) < 1e-4;
+    };
+    if (!geometry.settings.has("beam") && std::ranges::all_of(views, is_direction)) {
+      throw bad_input(path +
+                      ": every source is at a distance of 1, as a ray's direction is; give --beam "
+                      "parallel or --beam cone");
+    }
+    return views;
   }
   const Orbit orbit = resolve_orbit(geometry.grid, beam, geometry.settings);
   if (orbit.sdd < orbit.sod) {
@@ -247,7 +259,7 @@ bool has_real_spacing(std::span<const double> spacing) {
 }
 
 std::string why_no_spacing(std::span<const double> spacing) {
-  if (spacing.empty()) return "the file gives no spacing";
+  if (spacing.empty()) return "no spacing is read from this file";
   return "its spacing is exactly 1, which writers put where they know none";
 }
 

@@ -52,6 +52,37 @@ Profiles profiles_of(std::span<const float> image, const Extent& detector) {
   return {greatest_of(columns), greatest_of(rows)};
 }
 
+double median_of(std::vector<double> values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+// The most that noise adds to a profile: six deviations, from the median second difference.
+double noise_ceiling(const std::vector<Profiles>& images) {
+  constexpr double kMedianInDeviations = 0.6745 * 2.449;
+  std::vector<double> differences;
+  for (const Profiles& image : images) {
+    const Profile& values = image.columns;
+    for (std::size_t i = 2; i < values.size(); ++i) {
+      differences.push_back(std::abs(values[i - 2] - 2 * values[i - 1] + values[i]));
+    }
+  }
+  return 6 * median_of(differences) / kMedianInDeviations;
+}
+
+// A flat field that has drifted leaves air a little above 0. More than a little is the object.
+double air_level(const std::vector<Profiles>& images, double peak) {
+  constexpr double kMaxDrift = 0.15;
+  std::vector<double> edges;
+  for (const Profiles& image : images) {
+    edges.push_back(std::min(image.columns.front(), image.columns.back()));
+  }
+  const double level = median_of(edges);
+  return level > 0 && level < kMaxDrift * peak ? level : 0;
+}
+
 // The first and last places above the level, from the profile's centre. None if it is all below.
 std::vector<double> ends_of(const Profile& profile, double level) {
   const auto is_above = [&](double value) { return value > level; };
@@ -181,10 +212,9 @@ double Reach::far_mm() const {
 }
 
 bool is_outer_edge(const Scan& scan, double distance_mm) {
-  const std::vector<Station> stations = stations_of(degrees_of(scan));
-  const bool whole_turn = stations.back().gap_after <= widest_even_gap(stations);
   const Reach reach(scan.views.front(), scan.detector);
-  return !whole_turn || std::abs(distance_mm) >= 0.9 * reach.far_mm();
+  const bool is_near_edge = reach.is_lopsided() && std::abs(distance_mm) < reach.far_mm();
+  return !is_near_edge || !is_whole_turn(stations_of(degrees_of(scan)), kMaxBridgedGap);
 }
 
 double overhang_of(const Scan& scan) {
@@ -212,10 +242,12 @@ Shadow find_shadow(const Scan& scan, std::span<const float> values) {
   }
   Shadow shadow;
   if (peak == 0) return shadow;
+  const double air = air_level(images, peak);
+  const double noise = std::min(noise_ceiling(images), peak / 3);
   for (std::size_t i = 0; i < views.size(); ++i) {
-    add_outline(scan.views[views[i]], images[i], kFaint * peak, shadow);
+    add_outline(scan.views[views[i]], images[i], air + std::max(kFaint * peak, noise), shadow);
   }
-  shadow.beyond_sides = fit_cylinder(scan, images, kCutOff * peak);
+  shadow.beyond_sides = fit_cylinder(scan, images, air + std::max(kCutOff * peak, noise));
   return shadow;
 }
 

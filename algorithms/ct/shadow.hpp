@@ -48,6 +48,7 @@ struct Reach {
   // Negative if the axis is not on the detector.
   [[nodiscard]] double near_mm() const;
   [[nodiscard]] double far_mm() const;
+  [[nodiscard]] bool is_lopsided() const { return near_mm() < 0.9 * far_mm(); }
 };
 
 }  // namespace triptych::ct

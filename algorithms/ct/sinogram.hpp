@@ -1,4 +1,4 @@
-// One row for each view of a scan, from which its geometry can be judged.
+// A few bands of rows from each view of a scan, from which its geometry can be judged.
 #pragma once
 
 #include <span>
@@ -10,36 +10,49 @@ namespace triptych::ct {
 
 class Sinogram {
  public:
-  // The mean of a few rows around `row`. If they miss the object, of rows from all over the image.
-  static Sinogram of(std::span<const float> scan, const Extent& detector, double row);
+  // Of those rows in which opposite views see the same lines, and see something turn.
+  static Sinogram of(const Scan& scan, std::span<const float> values);
 
+  [[nodiscard]] std::int64_t views() const { return views_; }
   [[nodiscard]] std::int64_t columns() const { return columns_; }
-  [[nodiscard]] std::int64_t views() const { return std::ssize(values_) / columns_; }
-  [[nodiscard]] double at(std::int64_t view, std::int64_t column) const {
-    return values_[view * columns_ + column];
+  [[nodiscard]] std::int64_t bands() const { return bands_; }
+  // [column][band]
+  [[nodiscard]] std::span<const float> view(std::int64_t index) const {
+    return std::span(values_).subspan(index * columns_ * bands_, columns_ * bands_);
   }
 
   // With each two columns made one.
   [[nodiscard]] Sinogram halved() const;
   // With each value the mean of those up to `reach` columns from it.
   [[nodiscard]] Sinogram smoothed(std::int64_t reach) const;
-  // Less each column's mean. This removes what looks the same from all sides, and rings.
+  // Less its mean over the views. This removes what looks the same from all sides, and rings.
   [[nodiscard]] Sinogram moving_part() const;
 
   [[nodiscard]] double variance() const;
   // The variance of two views' difference, to which a change in the beam's strength adds nothing.
-  [[nodiscard]] double distance(std::int64_t view, std::int64_t other) const;
+  [[nodiscard]] double distance(std::int64_t one, std::int64_t other) const;
   // The mean square by which views differ from the mean of their two neighbours.
   [[nodiscard]] double roughness() const;
 
  private:
-  Sinogram(std::int64_t views, std::int64_t columns)
-      : columns_(columns), values_(views * columns) {}
+  using Rows = std::vector<std::int64_t>;
 
-  static Sinogram mean_of_rows(std::span<const float> scan, const Extent& detector,
-                               const std::vector<std::int64_t>& rows);
+  Sinogram(std::int64_t views, std::int64_t columns, std::int64_t bands)
+      : views_(views), columns_(columns), bands_(bands), values_(views * columns * bands) {}
 
+  static Sinogram means_of(const Scan& scan, std::span<const float> values,
+                           const std::vector<Rows>& bands);
+  // The variance of the moving part, less that of the noise.
+  [[nodiscard]] double movement() const;
+
+  [[nodiscard]] std::int64_t index(std::int64_t view, std::int64_t column,
+                                   std::int64_t band) const {
+    return (view * columns_ + column) * bands_ + band;
+  }
+
+  std::int64_t views_;
   std::int64_t columns_;
+  std::int64_t bands_;
   std::vector<float> values_;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "algorithms/ct/stations.hpp"
 #include "algorithms/fdk/weights.hpp"
 #include "backends/error.hpp"
 
@@ -97,10 +98,10 @@ void require_all_lines(const Options& options) {
         "the views lack {:.3g}° of the 180° plus the fan that FDK needs; sart takes any views",
         missing));
   }
-  if (const double hole = coverage.hole() * kDegreesPerRadian; hole > kMaxGapDegrees) {
+  if (coverage.hole() > 2 * ct::kMaxBridgedGap) {
     throw bad_input(fmt::format(
         "the views leave a second gap, of {:.3g}°, and FDK allows for one; sart takes any views",
-        hole));
+        coverage.hole() * kDegreesPerRadian));
   }
 }
 

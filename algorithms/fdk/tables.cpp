@@ -10,6 +10,7 @@ namespace {
 template <class Row>
 Array tabulate(std::int64_t rows, std::int64_t columns, const Row& weights_of) {
   Array table({.shape = {rows, columns}});
+#pragma omp parallel for
   for (std::int64_t row = 0; row < rows; ++row) {
     std::ranges::copy(weights_of(row), table.values().subspan(row * columns).begin());
   }

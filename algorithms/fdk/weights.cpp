@@ -27,6 +27,7 @@ double rise(double distance, double width) {
 double redundancy_weight(double distance_mm, const ct::Reach& reach) {
   const double near_mm = reach.near_mm();
   const double far_mm = reach.far_mm();
+  // A rise is as wide as the part that is seen only once, but not so steep that it makes a ring.
   const double width_mm = std::min(2 * near_mm, std::max(far_mm - near_mm, far_mm / 8));
   const double towards_far_mm = reach.first_mm + reach.last_mm > 0 ? distance_mm : -distance_mm;
   const auto rise_from = [&](double start_mm) {
@@ -65,7 +66,7 @@ Coverage::Coverage(const std::vector<double>& degrees, double bridged)
     : gaps_(degrees.size()), places_(degrees.size()) {
   std::vector<Station> stations = ct::stations_of(degrees);
   const double widest_even_gap = ct::widest_even_gap(stations);
-  short_ = stations.back().gap_after > std::max(widest_even_gap, bridged);
+  short_ = !is_whole_turn(stations, bridged);
   for (const Station& station : std::span(stations).first(stations.size() - 1)) {
     if (station.gap_after > widest_even_gap) hole_ = std::max(hole_, station.gap_after);
   }
@@ -93,7 +94,9 @@ double Coverage::weight(std::int64_t view, double fan_angle) const {
 
 Weights::Weights(const Options& options)
     : scan_(padded(options.scan(), options.padding())),
-      coverage_(options.degrees, options.is_half_fan() ? kMaxGapDegrees * pi / 180 : 0),
+      coverage_(options.degrees, ct::Reach(options.view(0), options.detector).is_lopsided()
+                                     ? ct::kMaxBridgedGap
+                                     : 0),
       measured_view_(options.view(0)),
       measured_detector_(options.detector),
       shares_lines_(options.is_shifted() && !coverage_.is_short()) {
@@ -119,11 +122,15 @@ std::vector<double> Weights::of_row(std::int64_t row) const {
   const ct::Reach reach(measured_view_, measured_detector_, v);
   const Vec3d outwards = view.source * Vec3d{1, 1, 0};
   const Vec3d to_axis = (-1 / length(outwards)) * outwards;
+  const ct::Segment middle = view.ray(0, v);
+  const Vec3d per_column = view.beam == ct::Beam::cone ? view.u : Vec3d{};
   std::vector<double> weights(scan_.detector.x);
   for (std::int64_t column = 0; column < scan_.detector.x; ++column) {
-    const ct::Segment ray = view.ray(ct::from_centre(column, scan_.detector.x), v);
-    weights[column] = dot(ray.end - ray.start, to_axis) / ray.length_mm();
-    if (shares_lines_) weights[column] *= redundancy_weight(distance_from_axis(ray), reach);
+    const double u = ct::from_centre(column, scan_.detector.x);
+    const Vec3d way = middle.end - middle.start + u * per_column;
+    weights[column] = dot(way, to_axis) / length(way);
+    if (shares_lines_)
+      weights[column] *= redundancy_weight(distance_from_axis(view.ray(u, v)), reach);
   }
   return weights;
 }

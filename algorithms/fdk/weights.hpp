@@ -32,9 +32,6 @@ class Coverage {
   std::vector<double> places_;  // from the start of the arc
 };
 
-// The widest gap for which the views on either side may stand in.
-inline constexpr double kMaxGapDegrees = 10;
-
 // Columns are those of the padded detector.
 class Weights {
  public:

@@ -8,7 +8,7 @@ namespace {
 
 // Whether the object, seen from above, lies within the volume.
 bool fits_across(const ct::Shadow& shadow, ct::Grid grid) {
-  grid.voxel_mm.z *= 1e9;
+  grid.voxel_mm.z *= 1e9;  // so that no ray passes above or below it
   return shadow.beyond_sides.radius_mm == 0 &&
          std::ranges::all_of(shadow.outer_rays,
                              [&](const ct::Segment& ray) { return clip(ray, grid).span() > 0; });
@@ -45,6 +45,7 @@ double overhang_of_margin(const ct::Geometry& geometry) {
 Domain::Domain(const ct::Geometry& asked)
     : geometry(asked), asked_size_(asked.grid.size), whole_detector_(asked.scan.detector) {}
 
+// The rows come first, since their rays set the height. The overhang follows from all the rest.
 Domain::Domain(const ct::Geometry& asked, std::span<const float> scan) : Domain(asked) {
   const ct::Shadow shadow = ct::find_shadow(asked.scan, scan);
   const double radius_mm = std::max(shadow.radius_mm, shadow.beyond_sides.radius_mm);

@@ -10,6 +10,15 @@ namespace {
 // residual that falls slowly shows only that the updates are small.
 constexpr double kMinProgress = 8;
 
+// While it gains on the object, the residual falls at least as 1 / √steps. It falls far more slowly
+// once it gains only on the noise.
+template <class Real>
+bool still_falls(std::span<const Real> residuals) {
+  if (residuals.size() < 2) return true;
+  const auto steps = static_cast<double>(residuals.size());
+  return residuals.back() < std::sqrt((steps - 1) / steps) * residuals.rbegin()[1];
+}
+
 }  // namespace
 
 bool Stopping::diverges(std::span<const float> residuals) const {
@@ -21,18 +30,11 @@ bool Stopping::diverges(std::span<const float> residuals) const {
   return !(residuals.back() <= kMaxRise * least + rounding);
 }
 
-// While it gains on the object, the residual falls at least as 1 / √iterations. It falls far more
-// slowly once it gains only on the noise.
 bool Stopping::goes_on(std::span<const float> residuals, std::span<const double> parts) const {
   if (diverges(residuals)) return false;
   const double progress = relaxation * static_cast<double>(subsets * std::ssize(residuals));
   if (!at_noise || progress < kMinProgress) return true;
-  const bool in_parts = parts.size() > 1;
-  if (!in_parts && residuals.size() == 1) return true;
-  const auto steps = static_cast<double>(in_parts ? parts.size() : residuals.size());
-  const double ratio =
-      in_parts ? parts.back() / parts.rbegin()[1] : residuals.back() / residuals.rbegin()[1];
-  return ratio < std::sqrt((steps - 1) / steps);
+  return parts.size() > 1 ? still_falls(parts) : still_falls(residuals);
 }
 
 std::int64_t Stopping::parts_for(std::size_t iteration) const {

@@ -70,15 +70,20 @@ TEST_F(Counts, FarAboveTheFlatFieldAreRefused) {
 }
 
 TEST_F(Counts, AreRefusedWithoutAFlatFieldOrALevel) {
-  for (const Values& counts :
-       {Values{900, 300, 900}, {1, 0.4F, 0.99F}, {900, 350, 300}, {510, 505, 500}}) {
+  for (const Values& counts : {Values{900, 300, 900},
+                               {1, 0.4F, 0.99F},
+                               {900, 350, 300},
+                               {510, 505, 500},
+                               {1, 0.999F, 1},
+                               {5000, 90, 20}}) {
     EXPECT_THAT(error_of([&] { calibrate(counts); }),
                 AllOf(HasSubstr("--flat"), HasSubstr("--air")));
   }
   for (const Values& integrals :
-       {Values{0, 300, 0}, {1.2F, 0.5F, 0}, {0.8F, 1, 0.8F}, {0.02F, 0, 0.02F}}) {
+       {Values{0, 300, 0}, {1.2F, 0.5F, 0}, {0.8F, 1, 0.8F}, {0.02F, 0.03F, 0.02F}}) {
     EXPECT_EQ(calibrate(integrals), integrals);
   }
+  EXPECT_THAT(error_of([&] { calibrate({0, -1, 0}); }), HasSubstr("mostly negative"));
   set("air", "0");
   EXPECT_THAT(calibrate({900, 300, 900}), ElementsAre(900, 300, 900));
   set("air", "900");

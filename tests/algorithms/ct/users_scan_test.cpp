@@ -161,6 +161,34 @@ TEST_F(UsersScan, IsRefusedIfItIsNotTheOneTurnThatIsAssumed) {
   }
 }
 
+TEST_F(UsersScan, IsRefusedIfItsArcIsPlainlyWrong) {
+  take(kCone, spread(90, 200));
+  EXPECT_THAT(refusal({{"arc", "360"}}), HasSubstr("--arc"));
+  take(kParallel, spread(90, 360));
+  EXPECT_THAT(refusal({{"arc", "180"}}), HasSubstr("--arc"));
+}
+
+TEST_F(UsersScan, ShowsItsDirectionAboveAPlaneInWhichNothingTurns) {
+  take(kCone, spread(60, -360), {48, 32}, [](const Scan& scan) {
+    std::vector<float> sum = project_rod(scan, 10);
+    std::ranges::transform(sum, Ball{{6, 2, 4}, 2.5}.project(scan), sum.begin(), std::plus{});
+    return sum;
+  });
+  EXPECT_EQ(found("arc"), -360);
+}
+
+TEST_F(UsersScan, SurvivesDroppedFramesAndJitter) {
+  std::vector<double> angles;
+  for (const double angle : spread(180, 360)) {
+    if (angle < 100 || angle > 102) angles.insert(angles.end(), {angle, angle + 0.003});
+  }
+  take(shifted(kCone, 10), angles, {32}, rod_of(11));
+  list_angles(angles);
+  for (const Algorithm& algorithm : {fdk::algorithm(), sart::algorithm()}) {
+    EXPECT_LT(worst_slice(solve(algorithm), 9), 0.01) << algorithm.name;
+  }
+}
+
 TEST_F(UsersScan, IsRefusedIfLinesAreMissing) {
   take(kCone, spread(45, 90));
   EXPECT_THAT(refusal({{"arc", "90"}}), HasSubstr("give --offset-u"));
@@ -203,7 +231,8 @@ TEST_F(UsersScan, GivesSartTheMarginThatASmallVolumeNeeds) {
 }
 
 TEST_F(UsersScan, GivesSartNoMarginWhereTheObjectFits) {
-  take(kCone, spread(12, 360), {48, 48});
+  noise = 1;
+  take(kCone, spread(12, 360), {52, 52});
   EXPECT_THAT(pose(sart::algorithm())->findings(), ElementsAre(HasSubstr("axis")));
 }
 
