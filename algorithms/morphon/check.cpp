@@ -50,8 +50,8 @@ Expected expected_field(const Task& task) {
   if (!task.synthetic || options.iterations > kComparableIterations ||
       options.size.count() > kComparablePixels)
     return nullptr;
-  const Outcome outcome =
-      reference_outcome(options, synthetic_fixed(task).values(), synthetic_moving(task).values());
+  const Outcome outcome = reference_outcome(options, synthetic_fixed(task).values(),
+                                            synthetic_moving(task).values(), synthetic_masks(task));
   return outcome.closest_call < kLeastMargin ? nullptr
                                              : std::make_shared<Image<Vec3d>>(outcome.field);
 }
@@ -64,6 +64,9 @@ std::pair<Task, Expected> stand_in_for(const Task& task) {
   for (int seed = 1; seed <= 100; ++seed) {
     settings.set("seed", std::to_string(seed));
     Task small = resolve(settings, {});
+    small.options.spacing = task.options.spacing;
+    small.options.masked = task.options.masked;
+    small.options.levels = std::min(small.options.levels, small.options.most_levels());
     if (Expected expected = expected_field(small)) return {std::move(small), std::move(expected)};
   }
   throw failure("no small problem with these settings can be compared with the reference");

@@ -82,9 +82,9 @@ inline constexpr int kRun = 4;
 
 // A step's numbers. gl/frame.glsl has the same.
 struct Shape {
-  Grid grid;      // a kernel runs for each of its pixels
-  Grid other;     // that of the source or of the field, where they differ from it
-  int ratio = 1;  // the finer grid's pixels to one of the coarser's
+  Grid grid;             // a kernel runs for each of its pixels
+  Grid other;            // that of the source or of the field, where they differ from it
+  Place ratio{1, 1, 1};  // the finer grid's pixels to one of the coarser's
   int channels = 1;
 
   int radius = 0;  // of a blur or a filter
@@ -94,8 +94,9 @@ struct Shape {
   int in_plane = 0;       // or 1, if it goes along x as well as y
   int middle_weight = 0;  // in the tables, with kRun zeros beyond each end
 
-  float displacement_factor = 1;
+  Vec3f displacement_factor{1, 1, 1};
   float certainty_factor = 1;
+  Vec3f stiffness;  // see increment_of()
 
   int source_offset = 0;
   int target_offset = 0;

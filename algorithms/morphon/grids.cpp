@@ -92,31 +92,69 @@ bool are_alike(const Layout& a, const Layout& b) {
          0.01 * length(a.step_along(0));
 }
 
+// Two files that say nothing have one pixel and one corner, as ITK takes them.
+bool say_as_much(const Layout& a, const Layout& b) {
+  return a.shape.size() == b.shape.size() && a.spacing.empty() == b.spacing.empty() &&
+         a.placement.has_value() == b.placement.has_value() &&
+         squeezed(a).shape.size() == squeezed(b).shape.size();
+}
+
+GridMap map_between(const Layout& fixed, const Layout& moving) {
+  const Units from(fixed.with_vectors(std::ssize(fixed.shape), Vectors::in_pixels));
+  const Units to(moving.with_vectors(std::ssize(moving.shape), Vectors::in_pixels));
+  Vec3d apart =
+      fixed.placement.value_or(Placement{}).origin - moving.placement.value_or(Placement{}).origin;
+  if (fixed.shape.size() == 2) apart.z = 0;
+  GridMap map{.size = moving.extent(), .is_same_grid = false, .origin = to.to_pixels(apart)};
+  for (Vec3d& step : map.steps) step = to.to_pixels(from.to_physical(step));
+  return map;
+}
+
 }  // namespace
+
+bool GridMap::covers(const Vec3d& place) const {
+  const Vec3d there = (*this)(place);
+  const Vec3d last = place_of(size.count() - 1, size);
+  return smallest(there) >= -0.5 && smallest(last - there) >= -0.5;
+}
+
+Vec3d spacing_to_register(const Layout& grid) {
+  std::vector<double> spacing = squeezed(grid).spacing;
+  std::ranges::reverse(spacing);
+  spacing.resize(3, 1);
+  return {spacing[0], spacing[1], spacing[2]};
+}
 
 Extent size_to_register(const Layout& grid) {
   return squeezed(grid).extent();
 }
 
-Layout common_grid(const Settings& given, const Inputs& files) {
-  Layout grid = grid_of_image(files.layout(kFixed), given.text(kFixed));
-  const auto require_alike = [&](const char* input, const Layout& other) {
-    if (are_alike(grid, other)) return;
-    throw bad_input(
-        fmt::format("the grids differ: {} has {}, and {} has {}; resample one onto the other",
-                    given.text(kFixed), describe(grid), given.text(input), describe(other)));
-  };
+Grids grids_of(const Settings& given, const Inputs& files) {
+  Layout fixed = grid_of_image(files.layout(kFixed), given.text(kFixed));
   const Layout moving = grid_of_image(files.layout(kMoving), given.text(kMoving));
-  require_alike(kMoving, moving);
-  if (grid.shape == moving.shape) {
-    if (grid.spacing.empty()) grid.spacing = moving.spacing;
-    if (!grid.placement) grid.placement = moving.placement;
+  const auto refusal = [&](const char* input, const Layout& other, const std::string& cause) {
+    return bad_input(fmt::format("{} has {}, and {} has {}; {}", given.text(kFixed),
+                                 describe(fixed), given.text(input), describe(other), cause));
+  };
+  GridMap to_moving{.size = fixed.extent()};
+  if (!are_alike(fixed, moving)) {
+    if (!say_as_much(fixed, moving)) {
+      throw refusal(kMoving, moving,
+                    "to lay one onto the other, both need the same axes, and both or neither a "
+                    "spacing and an origin");
+    }
+    to_moving = map_between(fixed, moving);
+  } else if (fixed.shape == moving.shape) {
+    if (fixed.spacing.empty()) fixed.spacing = moving.spacing;
+    if (!fixed.placement) fixed.placement = moving.placement;
   }
   if (given.has(kTruth)) {
-    require_alike(kTruth,
-                  grid_of_field(files.layout(kTruth), grid.shape.size(), given.text(kTruth)));
+    const Layout truth =
+        grid_of_field(files.layout(kTruth), fixed.shape.size(), given.text(kTruth));
+    if (!are_alike(fixed, truth))
+      throw refusal(kTruth, truth, "a field lies on the fixed image's grid");
   }
-  return grid;
+  return {fixed, to_moving};
 }
 
 }  // namespace triptych::morphon

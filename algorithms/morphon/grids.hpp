@@ -1,15 +1,43 @@
-// The grid that a registration's files lie on.
+// The grids that a registration's files lie on.
 #pragma once
 
-#include "algorithms/morphon/task.hpp"
+#include "algorithms/algorithm.hpp"
+#include "algorithms/morphon/image.hpp"
 
 namespace triptych::morphon {
 
-// The fixed image's, in two axes or three. Throws `bad_input`, and names both grids, unless the
-// moving image and any true field lie on it too. What one image does not say, the other may.
-Layout common_grid(const Settings& given, const Inputs& files);
+inline constexpr const char* kFixed = "fixed";
+inline constexpr const char* kMoving = "moving";
+inline constexpr const char* kTruth = "truth";
+
+// From a place among the fixed image's pixels to the same point among the moving one's.
+struct GridMap {
+  Extent size;  // of the moving image
+  bool is_same_grid = true;
+  Vec3d origin;
+  std::array<Vec3d, 3> steps = kAxes;
+
+  Vec3d operator()(const Vec3d& place) const {
+    return origin + place.x * steps[0] + place.y * steps[1] + place.z * steps[2];
+  }
+  // Out to the edge of its outer pixels.
+  [[nodiscard]] bool covers(const Vec3d& place) const;
+  [[nodiscard]] double sample(std::span<const float> moving, const Vec3d& place) const {
+    return interpolate(size, (*this)(place), moving);
+  }
+};
+
+struct Grids {
+  Layout fixed;  // in two axes or three; on one grid, with what only the moving image says of it
+  GridMap to_moving;
+};
+
+// Throws `bad_input`, and names both grids, if the files leave open how they lie to each other, or
+// a true field is not on the fixed image's.
+Grids grids_of(const Settings& given, const Inputs& files);
 
 // A volume of one slice, along any axis, is registered as an image.
 Extent size_to_register(const Layout& grid);
+Vec3d spacing_to_register(const Layout& grid);
 
 }  // namespace triptych::morphon

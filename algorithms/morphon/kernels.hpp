@@ -17,8 +17,8 @@ using enum Method;
 using Any = std::variant<
     // The plain ones.
     Tally, Merge, Standardise, Reduce, Clear, Morph, Filter<slides>, Filter<compact>, WeighTensor,
-    NormaliseTensor, Blur, Compare, Pose<slides>, Pose<compact>, Solve, Scale, Upsample, Accumulate,
-    Add, Divide, Interleave,
+    NormaliseTensor, Blur, Compare, Pose<slides>, Pose<compact>, Distrust, Solve, Scale, Upsample,
+    Accumulate, Add, Divide, Interleave,
     // The fused ones.
     FilterAndStore<slides>, FilterAndStore<compact>, FilterAndPose<slides>, FilterAndPose<compact>,
     BlurAndStore, BlurAndUpdate, BlurAndMorph, BlurAndAdd, BlurAndMove>;

@@ -32,6 +32,7 @@ class MorphonProblem final : public EngineProblem<Registrar> {
       : MorphonProblem(resolve(given, files), std::nullopt) {}
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return task_.warnings; }
+  [[nodiscard]] std::vector<std::string> findings() const override { return task_.findings; }
 
   [[nodiscard]] Layout output_layout(const std::string& output) const override {
     if (output == kField)
@@ -46,8 +47,10 @@ class MorphonProblem final : public EngineProblem<Registrar> {
 
   [[nodiscard]] GreyScale grey_scale(const std::string& output) const override {
     const auto range = task_.grey_range;
-    if (output != kWarped || task_.layout.extent().z > 1 || range.min == range.max) return nullptr;
+    if (output != kWarped || task_.layout.extent().z > 1 || !(range.min < range.max))
+      return nullptr;
     return [range](float value) {
+      if (std::isnan(value)) value = range.min;
       return static_cast<std::uint8_t>(
           std::lround(255 * (value - range.min) / (range.max - range.min)));
     };
@@ -93,7 +96,9 @@ class MorphonProblem final : public EngineProblem<Registrar> {
     outputs.at(kField)->fill([&](std::int64_t /*first*/, std::span<float> field) {
       const std::span<float> found =
           field.first(task_.options.size.count() * task_.options.dimensions());
-      registrar.register_pair(inputs.values(kFixed), inputs.values(kMoving), found, clock);
+      const std::shared_ptr<const Pair> pair = task_.pair(inputs);
+      if (task_.options.masked) registrar.load_masks(pair->masks, clock);
+      registrar.register_pair(pair->fixed->values(), pair->moving->values(), found, clock);
       if (found.size() < field.size()) add_third_component(task_.layout.extent(), field);
     });
   }
@@ -126,6 +131,7 @@ std::vector<Settings> examples() {
       odd.with({{"size", "37x10x7"}, {"warp", "1"}, {"method", "slides"}}),
       odd.with(
           {{"size", "37x10x7"}, {"warp", "1"}, {"equations-sigma", "4"}, {"field-sigma", "4.1"}}),
+      odd.with({{"size", "64x17x5"}, {"warp", "1"}, {"field", "full"}}),
       odd.with({{"size", "31x32x33"}})};
 }
 

@@ -33,6 +33,10 @@ class Registrar : public BasicEngine {
   void register_pair(std::span<const float> fixed, std::span<const float> moving,
                      std::span<float> field, StageClock& clock);
 
+  // For Options::masked, before that: the fixed image's mask and then the moving one's, with 1 for
+  // each pixel to heed and 0 for the rest. The images must be finite, and best smooth, there too.
+  void load_masks(std::span<const float> masks, StageClock& clock);
+
   [[nodiscard]] Demands demands() const;
 
  protected:

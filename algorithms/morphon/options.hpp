@@ -5,6 +5,7 @@
 
 #include "algorithms/morphon/method.hpp"
 #include "backends/extent.hpp"
+#include "backends/vec3.hpp"
 
 namespace triptych::morphon {
 
@@ -15,25 +16,29 @@ struct Options {
   int iterations = 10;      // on each level
   bool full_field = false;  // keeps the field at full size on every level, as the slides do
 
-  // Of the Gaussians that smooth each, in the level's pixels.
+  // Of the Gaussians that smooth each, in the level's pixels: see sigma_shares().
   double tensor_sigma = 1.5;  // for the slides' method alone
   double equations_sigma = 3;
   double field_sigma = 2;
 
+  Vec3d spacing{1, 1, 1};  // Only the ratios count.
+  bool masked = false;     // whether Registrar::load_masks() says which pixels to heed
+
   [[nodiscard]] int dimensions() const { return size.z > 1 ? 3 : 2; }
 
-  // Level 0 is the finest.
-  [[nodiscard]] Extent size_at(int level) const {
-    const std::int64_t ratio = std::int64_t{1} << level;
-    return {ceil_div(size.x, ratio), ceil_div(size.y, ratio), ceil_div(size.z, ratio)};
-  }
+  // Level 0 is the finest. Each further one halves the axes whose pixels are the shortest, as far
+  // as they have pixels to spare. So thick slices wait until the plane has caught up with them.
+  [[nodiscard]] int most_levels() const;
+  // The pixels of one level to a pixel of a coarser one, along each axis.
+  [[nodiscard]] Vec3<int> ratio(int fine_level, int coarse_level) const;
+  [[nodiscard]] Extent size_at(int level) const;
 
-  // That leave no side under 16.
-  [[nodiscard]] int most_levels() const {
-    const Extent least{16, 16, dimensions() == 3 ? 16 : 1};
-    int count = 1;
-    while (least.fits_in(size_at(count))) ++count;
-    return count;
+  // What a sigma is multiplied by for each axis, so that it reaches no further in millimetres
+  // across thick slices than it does within them.
+  [[nodiscard]] Vec3d sigma_shares(int level) const;
+  // Likewise for the equations' damping, which is on the square of a step in millimetres.
+  [[nodiscard]] Vec3d damping_factors(int level) const {
+    return Vec3d{1, 1, 1} / (sigma_shares(level) * sigma_shares(level));
   }
 
   // The level at whose size the field is kept, while that level is worked on.

@@ -11,13 +11,13 @@ using Values = std::vector<float>;
 
 class FromField final : public Deriver {
  public:
-  using Function = void (*)(const FieldView&, const Inputs&, const Emit&);
+  using Function = void (*)(const Task&, const FieldView&, const Inputs&, const Emit&);
 
   FromField(Task task, Inputs inputs, Function function)
       : task_(std::move(task)), inputs_(std::move(inputs)), function_(function) {}
 
   void take(std::span<const float> field, const Emit& emit) override {
-    function_(task_.view(field), inputs_, emit);
+    function_(task_, task_.view(field), inputs_, emit);
   }
 
  private:
@@ -35,10 +35,13 @@ Values slice_of(const Extent& size, std::int64_t z, const Function& value) {
       .values();
 }
 
-void emit_warped(const FieldView& field, const Inputs& inputs, const Deriver::Emit& emit) {
+void emit_warped(const Task& task, const FieldView& field, const Inputs& inputs,
+                 const Deriver::Emit& emit) {
   const std::span<const float> moving = inputs.values(kMoving);
   for (std::int64_t z = 0; z < field.size.z; ++z) {
-    emit(slice_of(field.size, z, [&](std::int64_t pixel) { return field.warp(moving, pixel); }));
+    emit(slice_of(field.size, z, [&](std::int64_t pixel) {
+      return task.to_moving.sample(moving, place_of(pixel, field.size) + field[pixel]);
+    }));
   }
 }
 
@@ -84,10 +87,12 @@ Values bent_grid(const FieldView& field, std::int64_t z) {
   });
 }
 
-void emit_overview(const FieldView& field, const Inputs& inputs, const Deriver::Emit& emit) {
+void emit_overview(const Task& task, const FieldView& field, const Inputs& inputs,
+                   const Deriver::Emit& emit) {
   const std::int64_t z = field.size.z / 2;
-  const std::span<const float> moving = inputs.values(kMoving);
-  const std::span<const float> whole_fixed = inputs.values(kFixed);
+  const std::shared_ptr<const Pair> pair = task.pair(inputs);
+  const std::span<const float> moving = pair->moving->values();
+  const std::span<const float> whole_fixed = pair->fixed->values();
   const Values fixed = slice_of(field.size, z, [&](auto pixel) { return whole_fixed[pixel]; });
   emit(difference(fixed, slice_of(field.size, z, [&](auto pixel) { return moving[pixel]; })));
   emit(difference(fixed,

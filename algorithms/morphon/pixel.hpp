@@ -190,12 +190,17 @@ TRIPTYCH_INLINE Values<3> solve(const Equations<3>& equations, float damping) {
   return {dot(cross(y, z), b), dot(cross(z, x), b), dot(cross(x, y), b)};
 }
 
-// Its certainty is the size of A's smaller eigenvalue in 2D, and of its trace in 3D.
+// Its certainty is the size of A's smaller eigenvalue in 2D, and of its trace in 3D. Each axis's
+// damping is 1 + `stiffness` times the usual.
 template <int D>
-TRIPTYCH_INLINE Estimate<D> increment_of(const Equations<D>& equations) {
+TRIPTYCH_INLINE Estimate<D> increment_of(const Equations<D>& equations, Vec3f stiffness = {}) {
   float trace = 0;
   for (int axis = 0; axis < D; ++axis) trace += equations[entry<D>(axis, axis)];
-  const Values<D> step = solve(equations, 0.01F * std::abs(trace) + 0.001F);
+  const float damping = 0.01F * std::abs(trace) + 0.001F;
+  Equations<D> stiffer = equations;
+  TRIPTYCH_UNROLL
+  for (int axis = 0; axis < D; ++axis) stiffer[entry<D>(axis, axis)] += stiffness[axis] * damping;
+  const Values<D> step = solve(stiffer, damping);
   Estimate<D> increment{};
   for (int axis = 0; axis < D; ++axis) increment[axis] = step[axis];
   const float spread = magnitude(Phasor{equations[0] - equations[2], 2 * equations[1]});

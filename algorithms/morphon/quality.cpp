@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "algorithms/morphon/edges.hpp"
 #include "algorithms/morphon/synthetic.hpp"
 
 namespace triptych::morphon {
 namespace {
 
 constexpr std::int64_t kMostPixelsScored = 1 << 18;
-constexpr double kLeastCorrelation = 0.5;
+// Images that match have up to 0.5 % of their edges opposed, even under much noise. T1 and proton
+// density have 2 % or more.
+constexpr double kMaxOpposed = 0.012;
 
 std::vector<std::int64_t> pixels_to_score(const Task& task) {
   const Extent size = task.layout.extent();
@@ -53,10 +56,14 @@ double folded_share(const FieldView& field) {
 }
 
 Scorer::Scorer(const Task& task, const Inputs& inputs)
-    : fixed_(inputs.arrays.at(kFixed)),
-      moving_(inputs.arrays.at(kMoving)),
+    : pair_(task.pair(inputs)),
+      must_match_(!task.synthetic &&
+                  !(task.settings.has("unlike") && task.settings.is_on("unlike"))),
       pixels_(pixels_to_score(task)) {
   const Extent& size = task.options.size;
+  const auto is_masked = [&](std::int64_t pixel) { return pair_->fixed_mask()[pixel] == 0; };
+  if (!pair_->masks.empty() && !std::ranges::all_of(pixels_, is_masked))
+    std::erase_if(pixels_, is_masked);
   if (task.synthetic) {
     const Warp warp(task);
     for (const std::int64_t pixel : pixels_) truths_.push_back(warp(place_of(pixel, size)));
@@ -78,21 +85,22 @@ Assessment Scorer::assess(const FieldView& field) const {
         length(field[pixels_[i]] - truths_[i]) / static_cast<double>(truths_.size());
   }
   const double after =
-      correlation([&](std::int64_t pixel) { return field.warp(moving_->values(), pixel); });
+      correlation([&](std::int64_t pixel) { return field.warp(pair_->moving->values(), pixel); });
   if (std::isfinite(after)) assessment.quality[kCorrelation] = after;
-  if (after < kLeastCorrelation) {
-    assessment.warnings.push_back(
-        fmt::format("the warped image correlates with the fixed one by only {:.2f}; the Morphon "
-                    "fails on unlike "
-                    "modalities, on inverted contrast, and on images that lie far apart",
-                    after));
+  if (const double opposed = must_match_ ? opposed_share(*pair_, field) : 0;
+      opposed > kMaxOpposed) {
+    assessment.fault = fmt::format(
+        "under the best field, {:.1f} % of the images' edges still run opposite ways. They have "
+        "unlike contrasts or modalities, which the Morphon cannot register, or lie too far apart. "
+        "--unlike saves the field regardless",
+        100 * opposed);
   }
   return assessment;
 }
 
 // NaN where either is constant.
 double Scorer::correlation(const std::function<double(std::int64_t)>& other) const {
-  const std::span<const float> fixed = fixed_->values();
+  const std::span<const float> fixed = pair_->fixed->values();
   const double first_fixed = fixed[pixels_.front()];
   const double first_other = other(pixels_.front());
   Vec3d sums;

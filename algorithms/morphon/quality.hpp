@@ -26,8 +26,8 @@ class Scorer {
   // With the fixed image.
   [[nodiscard]] double correlation(const std::function<double(std::int64_t pixel)>& other) const;
 
-  std::shared_ptr<const Array> fixed_;
-  std::shared_ptr<const Array> moving_;
+  std::shared_ptr<const Pair> pair_;
+  bool must_match_;
   std::vector<std::int64_t> pixels_;
   std::vector<Vec3d> truths_;  // at those, if known
 };

@@ -57,10 +57,16 @@ Scalars standardised(const Extent& size, std::span<const float> image) {
   return {size, [&](std::int64_t i) { return scale * (image[i] - mean); }};
 }
 
-// [1 4 6 4 1] / 16, mirrored without repeating the edge, and then the even pixels.
-Scalars reduced(Scalars image, int dimensions) {
+Scalars mask_of(const Extent& size, std::span<const float> mask) {
+  return {size, [&](std::int64_t i) { return mask.empty() ? 1.0 : mask[i]; }};
+}
+
+// [1 4 6 4 1] / 16, mirrored without repeating the edge, and then the even pixels, along
+// each axis whose ratio is 2.
+Scalars reduced(Scalars image, Vec3<int> ratio) {
   constexpr std::array kWeights{1.0, 4.0, 6.0, 4.0, 1.0};
-  for (int axis = 0; axis < dimensions; ++axis) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (ratio[axis] == 1) continue;
     std::array sides{image.size().x, image.size().y, image.size().z};
     const auto last = static_cast<double>(sides[axis] - 1);
     sides[axis] = ceil_div(sides[axis], 2);
@@ -79,10 +85,10 @@ Scalars reduced(Scalars image, int dimensions) {
 }
 
 template <class Value>
-Image<Value> smoothed(Image<Value> image, double sigma, int dimensions) {
-  const std::vector<double> weights = gaussian(sigma);
-  const double radius = std::ceil(3 * sigma);
+Image<Value> smoothed(Image<Value> image, Vec3d sigma, int dimensions) {
   for (int axis = 0; axis < dimensions; ++axis) {
+    const std::vector<double> weights = gaussian(sigma[axis]);
+    const double radius = std::ceil(3 * sigma[axis]);
     image = make_image(image.size(), [&](std::int64_t i) {
       Vec3d place = place_of(i, image.size()) - radius * kAxes[axis];
       Value sum{};
@@ -98,8 +104,8 @@ Image<Value> smoothed(Image<Value> image, double sigma, int dimensions) {
 
 // (G ∗ (weight · value)) / (G ∗ weight + least)
 template <class Value>
-Image<Value> averaged(const Image<Value>& values, const Scalars& weights, double least,
-                      double sigma, int dimensions) {
+Image<Value> averaged(const Image<Value>& values, const Scalars& weights, double least, Vec3d sigma,
+                      int dimensions) {
   const Extent& size = values.size();
   const auto sums =
       smoothed(make_image(size, [&](auto i) { return weights[i] * values[i]; }), sigma, dimensions);
@@ -128,22 +134,28 @@ Responses filtered(const Scalars& image, const std::vector<Quadrature>& filters)
 
 class Registration {
  public:
-  Registration(const Options& options, std::span<const float> fixed, std::span<const float> moving)
+  Registration(const Options& options, std::span<const float> fixed, std::span<const float> moving,
+               std::span<const float> masks)
       : options_(options),
         dimensions_(options.dimensions()),
         filters_(quadrature_filters(options.method, dimensions_)),
         fixed_(standardised(options.size, fixed)),
         moving_(standardised(options.size, moving)),
+        fixed_mask_(mask_of(options.size, masks.first(masks.size() / 2))),
+        moving_mask_(mask_of(options.size, masks.last(masks.size() / 2))),
         field_({1, 1, 1}, [](std::int64_t) { return Vec3d{}; }),
         certainty_({1, 1, 1}, [](std::int64_t) { return 0.0; }) {}
 
   Outcome run() {
     for (level_ = options_.levels - 1; level_ >= 0; --level_) {
-      field_ = enlarged(field_, 2, 2);
-      certainty_ = enlarged(certainty_, 2, 1);
-      const Responses fixed = filtered(coarser(fixed_, level_), filters_);
+      const Vec3d finer =
+          options_.ratio(level_, std::min(level_ + 1, options_.levels - 1)).as<double>();
+      field_ = enlarged_steps(field_, finer);
+      certainty_ = enlarged(certainty_, finer);
+      damping_ = options_.damping_factors(level_);
+      const Responses fixed = filtered(coarser(fixed_, 0, level_), filters_);
       const Image<Matrix> tensors = tensors_of(fixed);
-      const Scalars moving = coarser(moving_, options_.field_level(level_));
+      const Scalars moving = coarser(moving_, 0, options_.field_level(level_));
       for (int i = 0; i < options_.iterations; ++i) iterate(fixed, tensors, moving);
     }
     return {field_, closest_call_};
@@ -151,20 +163,31 @@ class Registration {
 
  private:
   // The field's pixels to one of this level's.
-  [[nodiscard]] double ratio() const { return options_.full_field ? 1 << level_ : 1; }
+  [[nodiscard]] Vec3d ratio() const {
+    return options_.ratio(options_.field_level(level_), level_).as<double>();
+  }
+  [[nodiscard]] Vec3d sigmas(double sigma) const { return sigma * options_.sigma_shares(level_); }
 
-  [[nodiscard]] Scalars coarser(Scalars image, int levels) const {
-    for (int i = 0; i < levels; ++i) image = reduced(image, dimensions_);
+  [[nodiscard]] Scalars coarser(Scalars image, int from_level, int to_level) const {
+    for (int level = from_level; level < to_level; ++level) {
+      image = reduced(image, options_.ratio(level, level + 1));
+    }
     return image;
   }
 
-  // factor · image(x / ratio) at the field's size, unless it has that already.
+  // image(x / ratio) at the field's size, unless it has that already.
   template <class Value>
-  [[nodiscard]] Image<Value> enlarged(const Image<Value>& image, double ratio,
-                                      double factor) const {
+  [[nodiscard]] Image<Value> enlarged(const Image<Value>& image, Vec3d ratio) const {
     const Extent size = options_.size_at(options_.field_level(level_));
     if (size == image.size()) return image;
-    return {size, [&](std::int64_t i) { return factor * image.at(1 / ratio * place_of(i, size)); }};
+    return {size, [&](std::int64_t i) { return image.at(place_of(i, size) / ratio); }};
+  }
+
+  // The same for displacements, which grow with their grid.
+  [[nodiscard]] Vectors enlarged_steps(const Vectors& steps, Vec3d ratio) const {
+    Vectors large = enlarged(steps, ratio);
+    if (large.size() == steps.size()) return large;
+    return {large.size(), [&](std::int64_t i) { return ratio * large[i]; }};
   }
 
   [[nodiscard]] Image<Matrix> tensors_of(const Responses& fixed) const {
@@ -180,7 +203,8 @@ class Registration {
       return sum;
     });
     const Scalars norms(size, [&](std::int64_t i) { return raw[i].norm(); });
-    const Image<Matrix> mean = averaged(raw, norms, 1e-12, options_.tensor_sigma, dimensions_);
+    const Image<Matrix> mean =
+        averaged(raw, norms, 1e-12, sigmas(options_.tensor_sigma), dimensions_);
     return {size, [&](std::int64_t i) { return 1 / (mean[i].norm() + 1e-12) * mean[i]; }};
   }
 
@@ -201,22 +225,35 @@ class Registration {
     return inside;
   }
 
+  // The fourth power of the masks at x and at x + d(x).
+  [[nodiscard]] Scalars trust_in(const Extent& size) const {
+    if (!options_.masked) return {size, [](std::int64_t) { return 1.0; }};
+    const Scalars fixed = coarser(fixed_mask_, 0, level_);
+    const Scalars moving = coarser(moving_mask_, 0, level_);
+    return {size, [&](std::int64_t i) {
+              const Vec3d place = place_of(i, size);
+              return std::pow(fixed[i] * moving.at(place + field_.pixel(ratio() * place) / ratio()),
+                              4);
+            }};
+  }
+
   void iterate(const Responses& fixed, const Image<Matrix>& tensors, const Scalars& moving) {
     const Extent& size = tensors.size();
     const Scalars warped(field_.size(),
                          [&](auto i) { return moving.at(place_of(i, field_.size()) + field_[i]); });
     const Responses morphed =
-        filtered(coarser(warped, level_ - options_.field_level(level_)), filters_);
+        filtered(coarser(warped, options_.field_level(level_), level_), filters_);
     const std::vector<bool> inside = landings(size);
+    const Scalars trust = trust_in(size);
 
     const auto equations = make_image(size, [&](std::int64_t i) {
       Equations sum;
       for (std::size_t k = 0; k < filters_.size() && inside[i]; ++k) {
         sum = sum + evidence(fixed[k][i] * std::conj(morphed[k][i]), filters_[k], tensors[i]);
       }
-      return sum;
+      return trust[i] * sum;
     });
-    update(smoothed(equations, options_.equations_sigma, dimensions_));
+    update(smoothed(equations, sigmas(options_.equations_sigma), dimensions_));
   }
 
   // Of one filter. A phase of φ is a shift of φ / ρ along its direction, and each method's gain
@@ -232,9 +269,10 @@ class Registration {
   }
 
   // By Cramer's rule.
-  static Vec3d solution(const Equations& equations) {
+  [[nodiscard]] Vec3d solution(const Equations& equations) const {
     const auto& [undamped, b] = equations;
-    const Matrix a = undamped + (0.01 * std::abs(undamped.trace()) + 0.001) * Matrix::identity(3);
+    const Matrix per_axis{damping_.x * kAxes[0], damping_.y * kAxes[1], damping_.z * kAxes[2]};
+    const Matrix a = undamped + (0.01 * std::abs(undamped.trace()) + 0.001) * per_axis;
     const double determinant = dot(a.x, cross(a.y, a.z));
     if (determinant == 0) return {};
     return 1 / determinant * (Matrix{cross(a.y, a.z), cross(a.z, a.x), cross(a.x, a.y)} * b);
@@ -248,13 +286,13 @@ class Registration {
   void update(const Image<Equations>& equations) {
     const Extent& size = equations.size();
     const Vectors steps =
-        enlarged(Vectors(size, [&](auto i) { return solution(equations[i]); }), ratio(), ratio());
+        enlarged_steps(Vectors(size, [&](auto i) { return solution(equations[i]); }), ratio());
     if (options_.method == Method::compact) {
       const Vectors sums(field_.size(), [&](auto i) { return field_[i] + steps[i]; });
-      field_ = smoothed(sums, options_.field_sigma * ratio(), dimensions_);
+      field_ = smoothed(sums, sigmas(options_.field_sigma) * ratio(), dimensions_);
     } else {
       const Scalars fresh(size, [&](auto i) { return certainty_of(equations[i].a); });
-      accumulate(steps, enlarged(fresh, ratio(), 1));
+      accumulate(steps, enlarged(fresh, ratio()));
     }
   }
 
@@ -266,7 +304,7 @@ class Registration {
       return (certainty_[i] * certainty_[i] + fresh[i] * fresh[i]) / total(i);
     });
     const Scalars weights(size, [&](auto i) { return certainty_[i] + 1e-6; });
-    field_ = averaged(field_, weights, 0, options_.field_sigma * ratio(), dimensions_);
+    field_ = averaged(field_, weights, 0, sigmas(options_.field_sigma) * ratio(), dimensions_);
   }
 
   Options options_;
@@ -274,8 +312,11 @@ class Registration {
   const std::vector<Quadrature>& filters_;
   Scalars fixed_;
   Scalars moving_;
+  Scalars fixed_mask_;
+  Scalars moving_mask_;
   Vectors field_;
   Scalars certainty_;
+  Vec3d damping_;
   int level_ = 0;
   double closest_call_ = 1;
 };
@@ -283,8 +324,8 @@ class Registration {
 }  // namespace
 
 Outcome reference_outcome(const Options& options, std::span<const float> fixed,
-                          std::span<const float> moving) {
-  return Registration(options, fixed, moving).run();
+                          std::span<const float> moving, std::span<const float> masks) {
+  return Registration(options, fixed, moving, masks).run();
 }
 
 }  // namespace triptych::morphon

@@ -14,6 +14,6 @@ struct Outcome {
 };
 
 Outcome reference_outcome(const Options& options, std::span<const float> fixed,
-                          std::span<const float> moving);
+                          std::span<const float> moving, std::span<const float> masks = {});
 
 }  // namespace triptych::morphon

@@ -31,6 +31,7 @@ void require_valid(const Options& options) {
                     "pixels as 512x512x512",
                     to_string(options.size), kLongestSide));
   }
+  if (!(smallest(options.spacing) > 0)) throw bad_input("a pixel's sides are more than 0");
   if (options.levels < 1 || options.levels > options.most_levels()) {
     throw bad_input(fmt::format("this image has from 1 to {} levels", options.most_levels()));
   }
@@ -61,6 +62,13 @@ void Registrar::register_pair(std::span<const float> fixed, std::span<const floa
   });
   clock.compute([&] { run_all(clock); });
   clock.download([&] { download(schedule_.steps.back().target, field); });
+}
+
+void Registrar::load_masks(std::span<const float> masks, StageClock& clock) {
+  if (!options_.masked || std::ssize(masks) != 2 * options_.size.count()) {
+    throw bad_input("a masked registrar takes two masks of " + to_string(options_.size));
+  }
+  clock.upload([&] { upload(Store::masks, masks); });
 }
 
 // A stage that no step belongs to, such as upsampling on a single level, takes no time.

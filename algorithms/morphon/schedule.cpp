@@ -58,6 +58,7 @@ class Scheduler {
   Schedule make() && {
     build_pyramid(Store::given_fixed, Store::fixed, options_.levels - 1);
     build_pyramid(Store::given_moving, Store::moving, options_.field_level(options_.levels - 1));
+    if (options_.masked) subsample_masks();
     for (level_ = options_.levels - 1; level_ >= 0; --level_) {
       start_field();
       describe_fixed();
@@ -69,10 +70,12 @@ class Scheduler {
   }
 
  private:
+  using Blurring = std::array<Shape, 3>;  // along each axis
+
   [[nodiscard]] Grid grid(int level) const { return Grid::of(options_.size_at(level)); }
   [[nodiscard]] int field_level() const { return options_.field_level(level_); }
   // The field's pixels to one of this level's.
-  [[nodiscard]] int ratio() const { return 1 << (level_ - field_level()); }
+  [[nodiscard]] Place ratio() const { return options_.ratio(field_level(), level_); }
 
   // In a pyramid.
   [[nodiscard]] int offset(int level) const {
@@ -118,8 +121,22 @@ class Scheduler {
            pyramid,
            {.grid = grid(level),
             .other = grid(level - 1),
+            .ratio = options_.ratio(level - 1, level),
             .source_offset = offset(level - 1),
             .target_offset = offset(level)}});
+    }
+  }
+
+  void subsample_masks() {
+    for (int level = 1; level < options_.levels; ++level) {
+      for (const int mask : {0, 1}) {
+        const Shape shape{.grid = grid(level),
+                          .other = grid(level - 1),
+                          .ratio = options_.ratio(level - 1, level),
+                          .source_offset = 2 * offset(level - 1) + mask * grid(level - 1).count(),
+                          .target_offset = 2 * offset(level) + mask * grid(level).count()};
+        add({Reduce{}, kSubsample, Store::masks, Store::masks, shape});
+      }
     }
   }
 
@@ -127,12 +144,17 @@ class Scheduler {
     if (level_ == options_.levels - 1) {
       add({Clear{}, kAccumulate, work_, Store::field, on_field()});
     } else if (!options_.full_field) {
+      const Place finer = options_.ratio(level_, level_ + 1);
       add({Upsample{},
            kUpsample,
            Store::field,
            work_,
-           {.grid = grid(level_), .other = grid(level_ + 1), .ratio = 2}});
-      add({Scale{}, kScale, work_, Store::field, {.grid = grid(level_), .displacement_factor = 2}});
+           {.grid = grid(level_), .other = grid(level_ + 1), .ratio = finer}});
+      add({Scale{},
+           kScale,
+           work_,
+           Store::field,
+           {.grid = grid(level_), .displacement_factor = finer.as<float>()}});
     }
   }
 
@@ -148,7 +170,7 @@ class Scheduler {
            Store::responses);
     if (compact_) return;
     add({WeighTensor{}, kEstimate, Store::responses, work_, on_level()});
-    smooth(kTensor, blurring(on_level(), channels_.tensor + 1, options_.tensor_sigma));
+    smooth(kTensor, blurring(on_level(), channels_.tensor + 1, sigmas(options_.tensor_sigma)));
     add({NormaliseTensor{}, kTensor, work_, Store::tensor, on_level()});
   }
 
@@ -157,6 +179,7 @@ class Scheduler {
     if (first || !fused_) add(morphing(Morph{}, on_field()));
     subsample(Store::warped, field_level(), level_);
     pose_equations();
+    if (options_.masked) distrust_masked();
     update_field();
     smooth_field();
   }
@@ -173,36 +196,56 @@ class Scheduler {
     pass(of_method<Pose>(), kEquations, on_level());
   }
 
+  void distrust_masked() {
+    Shape shape = on_level();
+    shape.source_offset = 2 * offset(level_);
+    add({Distrust{}, kEquations, Store::masks, work_, shape});
+  }
+
   void update_field() {
-    Shape shape = blurring(on_level(), channels_.equations, options_.equations_sigma);
-    shape.displacement_factor = static_cast<float>(ratio());
+    Shape shape = on_level();
+    shape.displacement_factor = ratio().as<float>();
+    shape.stiffness = (options_.damping_factors(level_) - Vec3d{1, 1, 1}).as<float>();
     shape.certainty_factor = 1 / static_cast<float>(1 << level_);
-    if (fused_ && ratio() == 1) {
+    const Blurring passes = blurring(shape, channels_.equations, sigmas(options_.equations_sigma));
+    if (fused_ && field_level() == level_) {
       pass(compact_ ? Any(BlurAndAdd{}) : BlurAndUpdate{}, kSolve,
-           smooth_leading_axes(kSmoothEquations, shape));
+           smooth_leading_axes(kSmoothEquations, passes));
       return;
     }
-    smooth(kSmoothEquations, shape);
+    smooth(kSmoothEquations, passes);
     pass(Solve{}, kSolve, shape);
     pass(Scale{}, kScale, shape);
-    if (ratio() > 1)
+    if (field_level() < level_)
       pass(Upsample{}, kUpsample, {.grid = grid(0), .other = grid(level_), .ratio = ratio()});
     pass(compact_ ? Any(Add{}) : Accumulate{}, kAccumulate, on_field());
   }
 
   void smooth_field() {
     const int channels = compact_ ? options_.dimensions() : channels_.estimate;
-    const Shape shape = blurring(on_field(), channels, options_.field_sigma * ratio());
+    const Blurring passes =
+        blurring(on_field(), channels, sigmas(options_.field_sigma) * ratio().as<double>());
     if (fused_) {
-      const Shape last_axis = smooth_leading_axes(kSmoothField, shape);
+      const Shape last_axis = smooth_leading_axes(kSmoothField, passes);
       add(morphing(compact_ ? Any(BlurAndMove{}) : BlurAndMorph{}, last_axis));
     } else if (compact_) {
-      const Shape last_axis = smooth_leading_axes(kSmoothField, shape);
+      const Shape last_axis = smooth_leading_axes(kSmoothField, passes);
       add({Blur{}, kSmoothField, work_, Store::field, last_axis});
     } else {
-      smooth(kSmoothField, shape);
-      pass(Divide{}, kSmoothField, shape);
+      smooth(kSmoothField, passes);
+      pass(Divide{}, kSmoothField, on_field());
     }
+  }
+
+  [[nodiscard]] Vec3d sigmas(double sigma) const { return sigma * options_.sigma_shares(level_); }
+
+  Blurring blurring(const Shape& shape, int channels, Vec3d sigmas) {
+    Blurring passes;
+    for (int axis = 0; axis < options_.dimensions(); ++axis) {
+      passes.at(axis) = blurring(shape, channels, sigmas[axis]);
+      passes.at(axis).axis = axis;
+    }
+    return passes;
   }
 
   Shape blurring(Shape shape, int channels, double sigma) {
@@ -225,20 +268,17 @@ class Scheduler {
   }
 
   // Returns the shape for the last axis.
-  Shape smooth_leading_axes(const char* stage, Shape shape) {
-    if (in_planes_ && shape.radius <= kWidestInPlane) {
-      shape.axis = 1;
-      shape.in_plane = 1;
-    }
-    for (; shape.axis < options_.dimensions() - 1; ++shape.axis) {
-      blur(stage, shape);
-      shape.in_plane = 0;
-    }
-    return shape;
+  Shape smooth_leading_axes(const char* stage, Blurring passes) {
+    const bool at_once = in_planes_ && passes[0].middle_weight == passes[1].middle_weight &&
+                         passes[0].radius <= kWidestInPlane;
+    if (at_once) passes[1].in_plane = 1;
+    const int last = options_.dimensions() - 1;
+    for (int axis = at_once ? 1 : 0; axis < last; ++axis) blur(stage, passes.at(axis));
+    return passes.at(last);
   }
 
-  void smooth(const char* stage, const Shape& shape) {
-    blur(stage, smooth_leading_axes(stage, shape));
+  void smooth(const char* stage, const Blurring& passes) {
+    blur(stage, smooth_leading_axes(stage, passes));
   }
 
   void size_stores() {
@@ -252,6 +292,7 @@ class Scheduler {
     };
     set({Store::given_fixed, Store::given_moving}, pixels);
     set({Store::fixed, Store::moving, Store::warped}, pyramid);
+    set({Store::masks}, options_.masked ? 2 * pyramid : 1);
     set({Store::responses}, channels_.responses * pixels);
     set({Store::tensor}, compact_ ? 1 : channels_.tensor * pixels);
     set({Store::field}, channels_.estimate * pixels);

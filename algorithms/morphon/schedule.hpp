@@ -34,6 +34,7 @@ enum class Store : std::uint8_t {
   fixed,  // These three are pyramids, with their levels end to end.
   moving,
   warped,
+  masks,  // So is this, with the fixed and then the moving image's on each level.
   responses,
   tensor,
   field,

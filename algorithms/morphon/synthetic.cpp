@@ -84,4 +84,15 @@ Array synthetic_moving(const Task& task) {
   return sample_texture(task, [](const Vec3d&) { return Vec3d{}; });
 }
 
+std::vector<float> synthetic_masks(const Task& task) {
+  const Extent& size = task.options.size;
+  std::vector<float> masks(task.options.masked ? 2 * size.count() : 0);
+  for (std::int64_t i = 0; i < std::ssize(masks); ++i) {
+    const Vec3d place = place_of(i % size.count(), size);
+    const double across = i < size.count() ? place.x : static_cast<double>(size.x) - place.x;
+    masks[i] = across + place.y > static_cast<double>(size.x) / 3 ? 1 : 0;
+  }
+  return masks;
+}
+
 }  // namespace triptych::morphon

@@ -25,5 +25,7 @@ class Warp {
 // Both come from a formula, so that fixed(x) = moving(x + d(x)) holds with no interpolation.
 Array synthetic_fixed(const Task& task);
 Array synthetic_moving(const Task& task);
+// For Options::masked: the fixed image lacks one corner, and the moving one another.
+std::vector<float> synthetic_masks(const Task& task);
 
 }  // namespace triptych::morphon

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "algorithms/morphon/grids.hpp"
 #include "algorithms/morphon/morphon.hpp"
+#include "algorithms/morphon/synthetic.hpp"
 #include "algorithms/text.hpp"
 
 namespace triptych::morphon {
@@ -31,7 +31,7 @@ std::vector<Parameter> method_parameters() {
        .choices = {"slides", "compact"}},
       {.name = "levels",
        .type = Type::integer,
-       .help = "The most levels of the pyramid [all whose sides are 16 or more]",
+       .help = "The most levels of the pyramid [down to sides of 16]",
        .range = {1, 32}},
       {.name = "iterations",
        .type = Type::integer,
@@ -53,17 +53,18 @@ std::string size_text(const Extent& size) {
   return size.z > 1 ? to_string(size) : fmt::format("{}x{}", size.x, size.y);
 }
 
-Layout layout_of_files(const Settings& given, const Inputs& files) {
+void take_grids(const Settings& given, const Inputs& files, Task& task) {
   if (!given.has(kFixed) || !given.has(kMoving)) {
     throw bad_input("give both --fixed and --moving, or neither for a synthetic problem");
   }
   if (given.has("warp")) throw bad_input("--warp is for a synthetic problem");
-  Layout layout = common_grid(given, files);
-  if (given.has("size") && given.extent("size") != layout.extent()) {
+  const auto [fixed, to_moving] = grids_of(given, files);
+  if (given.has("size") && given.extent("size") != fixed.extent()) {
     throw bad_input(fmt::format("{}: its size is {}; leave out --size", given.text(kFixed),
-                                size_text(layout.extent())));
+                                size_text(fixed.extent())));
   }
-  return layout;
+  task.layout = fixed;
+  task.to_moving = to_moving;
 }
 
 Layout layout_of_size(const Extent& size) {
@@ -72,13 +73,14 @@ Layout layout_of_size(const Extent& size) {
   return {.shape = {sides.y, sides.x}};
 }
 
-Options options_of(const Settings& settings, const Extent& size) {
-  Options options{.size = size,
+Options options_of(const Settings& settings, const Layout& grid) {
+  Options options{.size = size_to_register(grid),
                   .iterations = static_cast<int>(settings.integer("iterations")),
                   .full_field = settings.text("field") == "full",
                   .tensor_sigma = settings.number("tensor-sigma"),
                   .equations_sigma = settings.number("equations-sigma"),
-                  .field_sigma = settings.number("field-sigma")};
+                  .field_sigma = settings.number("field-sigma"),
+                  .spacing = spacing_to_register(grid)};
   if (settings.has("method"))
     options.method = settings.text("method") == "slides" ? Method::slides : Method::compact;
   options.levels = options.most_levels();
@@ -88,33 +90,26 @@ Options options_of(const Settings& settings, const Extent& size) {
   return options;
 }
 
-// A level finds shifts up to about its filters' reach, and each further one doubles that.
-void doubt_levels(Task& task, const Settings& given) {
-  const Options& options = task.options;
-  std::array sides{options.size.x, options.size.y, options.size.z};
-  std::ranges::sort(sides, std::greater());
-  const int wide = Options{.size = {sides[0], sides[1]}}.most_levels();
-  const int wanted = given.has("levels") ? static_cast<int>(given.integer("levels")) : wide - 1;
-  if (options.levels >= std::min(wide, wanted)) return;
-  task.warnings.push_back(fmt::format(
-      "a side of {} pixels allows only {}, so shifts of more than about {} pixels may be missed",
-      sides[2], counted(options.levels, "level"), reach_of(options.method) / 2 << options.levels));
-}
-
 bool is_a_byte(float value) {
   return value >= 0 && value <= 255 && value == std::floor(value);
 }
 
 // Bytes keep their levels, unless they are a mask of 0 and 1.
 std::ranges::minmax_result<float> grey_range_of(std::span<const float> image) {
-  const auto range = std::ranges::minmax(image);
+  std::ranges::minmax_result<float> range{INFINITY, -INFINITY};
+  for (const float value : image)
+    range = {std::fmin(range.min, value), std::fmax(range.max, value)};
   if (range.max > 1 && std::ranges::all_of(image, is_a_byte)) return {0, 255};
   return range;
 }
 
 void look_at_files(Task& task, const Inputs& files) {
-  for (const char* input : {kFixed, kMoving}) {
-    const auto range = std::ranges::minmax(files.values(input));
+  task.files = std::make_shared<Pair>(
+      prepare_pair(files, task.layout.extent(), task.to_moving, task.findings));
+  task.options.masked = !task.files->masks.empty();
+  for (const auto& [input, image] :
+       {std::pair{kFixed, task.files->fixed}, {kMoving, task.files->moving}}) {
+    const auto range = std::ranges::minmax(image->values());
     if (range.min == range.max)
       task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
   }
@@ -126,8 +121,11 @@ void look_at_files(Task& task, const Inputs& files) {
 std::vector<Parameter> parameters() {
   std::vector<Parameter> all{
       {.name = kFixed, .type = Type::file, .help = "The image or volume that stays as it is"},
-      {.name = kMoving, .type = Type::file, .help = "The one to lay onto it, on the same grid"},
-      {.name = kTruth, .type = Type::file, .help = "A known field, to score the result against"}};
+      {.name = kMoving, .type = Type::file, .help = "The one to lay onto it"},
+      {.name = kTruth, .type = Type::file, .help = "A known field, to score the result against"},
+      {.name = "unlike",
+       .type = Type::toggle,
+       .help = "Saves the field even if the images do not match under it"}};
   all.push_back({.name = "size",
                  .type = Type::extent,
                  .help = "The synthetic images, or with three sides volumes",
@@ -151,21 +149,30 @@ std::vector<InputSpec> inputs() {
           {.name = kTruth, .heeds_geometry = true}};
 }
 
+std::shared_ptr<const Pair> Task::pair(const Inputs& inputs) const {
+  if (files != nullptr) return files;
+  return std::make_shared<Pair>(
+      Pair{inputs.arrays.at(kFixed), inputs.arrays.at(kMoving), synthetic_masks(*this)});
+}
+
 Task resolve(const Settings& given, const Inputs& files) {
   Task task{.settings = defaults_of(parameters()).with(given),
             .synthetic = !given.has(kFixed) && !given.has(kMoving)};
   if (task.synthetic && given.has(kTruth)) throw bad_input("--truth needs --fixed and --moving");
-  task.layout =
-      task.synthetic ? layout_of_size(task.settings.extent("size")) : layout_of_files(given, files);
+  if (task.synthetic) {
+    task.layout = layout_of_size(task.settings.extent("size"));
+    task.to_moving.size = task.layout.extent();
+  } else {
+    take_grids(given, files, task);
+  }
   const Extent size = size_to_register(task.layout);
-  task.options = options_of(task.settings, size);
+  task.options = options_of(task.settings, task.layout);
   task.settings.set("size", size_text(task.layout.extent()));
   task.settings.set("levels", std::to_string(task.options.levels));
   const bool compact = task.options.method == Method::compact;
   task.settings.set("method", compact ? "compact" : "slides");
   if (compact && task.options.tensor_sigma != Options{}.tensor_sigma)
     task.warnings.emplace_back("--tensor-sigma has no effect without --method slides");
-  doubt_levels(task, given);
   if (!task.synthetic) look_at_files(task, files);
   if (task.synthetic && !given.has("warp")) {
     task.settings.set("warp", format_number(std::max(2.0, static_cast<double>(size.x) / 128)));

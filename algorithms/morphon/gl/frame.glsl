@@ -5,21 +5,22 @@
 struct Shape {
   int grid[3];
   int other[3];
-  int ratio;
+  int ratio[3];
   int channels;
   int radius;
   int axis;
   int in_plane;
   int middle_weight;
-  float displacement_factor;
+  float displacement_factor[3];
   float certainty_factor;
+  float stiffness[3];
   int source_offset;
   int target_offset;
   int moving_offset;
 };
 
 layout(std430, binding = 0) readonly buffer Source { float source[]; };
-layout(std430, binding = 1) writeonly buffer Target { float target[]; };
+layout(std430, binding = 1) buffer Target { float target[]; };
 layout(std430, binding = 2) readonly buffer Moving { float moving[]; };
 layout(std430, binding = 3) readonly buffer Responses { float responses[]; };
 layout(std430, binding = 4) readonly buffer Tensor { float tensor[]; };
@@ -37,6 +38,8 @@ const int kRun = 4;
 Shape shape = shapes[step_index];
 ivec3 grid = ivec3(shape.grid[0], shape.grid[1], shape.grid[2]);
 ivec3 other = ivec3(shape.other[0], shape.other[1], shape.other[2]);
+ivec3 ratio = ivec3(shape.ratio[0], shape.ratio[1], shape.ratio[2]);
+Vector stiffness = Vector(vec3(shape.stiffness[0], shape.stiffness[1], shape.stiffness[2]));
 int first_channel = 0;  // of those that a kernel is handed
 
 int count_of(ivec3 sides) {

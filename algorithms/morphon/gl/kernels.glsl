@@ -58,11 +58,12 @@ void standardise(ivec3 at) {
   store(deviation > 0 ? value / deviation : 0, at);
 }
 
+// Along an axis that is not halved, the kernel's 16 parts all fall on the pixel itself.
 void reduce(ivec3 at) {
   float sum = 0;
   for (int i = 0; i < (D == 2 ? 25 : 125); ++i) {
     ivec3 offset = ivec3(i % 5, i / 5 % 5, D == 2 ? 2 : i / 25) - 2;
-    ivec3 fine = 2 * at + offset;
+    ivec3 fine = ratio * at + (ratio - 1) * offset;
     ivec3 inside = ivec3(mirrored(fine.xy, other.xy), mirrored(fine.z, other.z));
     int weight = binomial(offset.xy) * (D == 2 ? 1 : binomial(offset.z));
     sum += weight * source[shape.source_offset + index_in(other, inside)];
@@ -113,7 +114,7 @@ void blur(ivec3 at) {
 }
 
 Values phases_at(ivec3 at, Values moving_responses) {
-  ivec3 start = shape.ratio * at;
+  ivec3 start = ratio * at;
   Vector displacement = vector_in(load_field(other, start, D), 0);
   bool inside = all(greaterThanEqual(displacement, Vector(-start))) &&
                 all(lessThanEqual(displacement, Vector(other - 1 - start)));
@@ -136,20 +137,33 @@ void pose(ivec3 at) {
   write_equations(at, load_source(grid, at, 2 * kFilters));
 }
 
+void distrust(ivec3 at) {
+  Vector step = clamp(vector_in(load_field(other, ratio * at, D), 0) / Vector(ratio), -1e6, 1e6);
+  ivec3 low = at;
+  for (int axis = 0; axis < D; ++axis) low[axis] += int(floor(step[axis]));
+  float both = source[shape.source_offset + index_in(grid, at)] *
+               interpolate(false, shape.source_offset + count_of(grid), grid, low, fract(step));
+  for (int i = 0; i < kEntries + D; ++i) {
+    target[i * count_of(grid) + index_in(grid, at)] *= (both * both) * (both * both);
+  }
+}
+
 void solve(ivec3 at) {
-  store(increment_of(load_source(grid, at, kEntries + D)), at, D + 1);
+  store(increment_of(load_source(grid, at, kEntries + D), stiffness), at, D + 1);
 }
 
 void scale(ivec3 at) {
   Values values = load_source(grid, at, D + 1);
-  store(scaled(values, shape.displacement_factor, shape.certainty_factor), at, D + 1);
+  for (int axis = 0; axis < D; ++axis) values[axis] *= shape.displacement_factor[axis];
+  values[D] *= shape.certainty_factor;
+  store(values, at, D + 1);
 }
 
 void upsample(ivec3 at) {
-  Vector share = Vector(at % shape.ratio) / shape.ratio;
+  Vector share = Vector(at % ratio) / Vector(ratio);
   Values values = zeros();
   for (int i = 0; i <= D; ++i) {
-    values[i] = interpolate(false, i * count_of(other), other, at / shape.ratio, share);
+    values[i] = interpolate(false, i * count_of(other), other, at / ratio, share);
   }
   store(values, at, D + 1);
 }
@@ -205,7 +219,7 @@ void store_channel(ivec3 at, Values values) {
 }
 
 void update(ivec3 at, Values equations) {
-  write_sum(at, scaled(increment_of(equations), 1, shape.certainty_factor));
+  write_sum(at, scaled(increment_of(equations, stiffness), 1, shape.certainty_factor));
 }
 
 void divide_and_morph(ivec3 at, Values weighted) {
@@ -213,7 +227,7 @@ void divide_and_morph(ivec3 at, Values weighted) {
 }
 
 void solve_and_add(ivec3 at, Values equations) {
-  write_total(at, increment_of(equations));
+  write_total(at, increment_of(equations, stiffness));
 }
 
 void store_and_morph(ivec3 at, Values displacement) {

@@ -120,11 +120,13 @@ Values pose_equations(Values phases) {
   return pack(a, b);
 }
 
-Values increment_of(Values equations) {
+Values increment_of(Values equations, Vector stiffness) {
   Matrix a = matrix_in(equations);
   float trace = 0;
   for (int axis = 0; axis < D; ++axis) trace += a[axis][axis];
-  Matrix damped = a + Matrix(0.01 * abs(trace) + 0.001);
+  float damping = 0.01 * abs(trace) + 0.001;
+  Matrix damped = a;
+  for (int axis = 0; axis < D; ++axis) damped[axis][axis] += (1 + stiffness[axis]) * damping;
   bool singular = abs(determinant(damped)) <= 1e-30;
   Vector step = singular ? Vector(0) : inverse(damped) * vector_in(equations, kEntries);
   float spread = length(vec2(a[0][0] - a[1][1], 2 * a[0][1]));

@@ -58,8 +58,9 @@ struct BlurAndUpdate : AfterBlur {
   template <int D>
   static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
                                      const Equations<D>& equations) {
-    Accumulate::write<D>(frame, place,
-                         scaled<D>(increment_of<D>(equations), 1, frame.certainty_factor));
+    Accumulate::write<D>(
+        frame, place,
+        scaled<D>(increment_of<D>(equations, frame.stiffness), 1, frame.certainty_factor));
   }
 };
 
@@ -85,7 +86,7 @@ struct BlurAndAdd : AfterBlur {
   template <int D>
   static TRIPTYCH_INLINE void finish(const Frame& frame, Place place,
                                      const Equations<D>& equations) {
-    Add::write<D>(frame, place, increment_of<D>(equations));
+    Add::write<D>(frame, place, increment_of<D>(equations, frame.stiffness));
   }
 };
 

@@ -167,13 +167,31 @@ struct Pose {
   }
 };
 
+// Weighs the target's equations by the masks in the source, at x and at x + d(x). On a coarse level
+// a mask is blurred, and its fourth power leaves out the pixels that are partly made up.
+struct Distrust {
+  static constexpr const char* kName = "distrust";
+
+  template <int D>
+  static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
+    auto step = frame.other.load<Values<D>>(frame.field, frame.ratio * place);
+    for (int axis = 0; axis < D; ++axis) step[axis] /= static_cast<float>(frame.ratio[axis]);
+    const float both = frame.source[frame.grid.index(place)] *
+                       interpolate<D>(frame.source + frame.grid.count(), frame.grid, place, step);
+    auto equations = frame.grid.load<Equations<D>>(frame.target, place);
+    for (float& entry : equations.all) entry *= (both * both) * (both * both);
+    frame.grid.store(equations, frame.target, place);
+  }
+};
+
 struct Solve {
   static constexpr const char* kName = "solve";
 
   template <int D>
   static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
-    frame.grid.store(increment_of<D>(frame.grid.load<Equations<D>>(frame.source, place)),
-                     frame.target, place);
+    frame.grid.store(
+        increment_of<D>(frame.grid.load<Equations<D>>(frame.source, place), frame.stiffness),
+        frame.target, place);
   }
 };
 
@@ -182,9 +200,10 @@ struct Scale {
 
   template <int D>
   static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
-    const auto estimate = frame.grid.load<Estimate<D>>(frame.source, place);
-    frame.grid.store(scaled<D>(estimate, frame.displacement_factor, frame.certainty_factor),
-                     frame.target, place);
+    auto estimate = frame.grid.load<Estimate<D>>(frame.source, place);
+    for (int axis = 0; axis < D; ++axis) estimate[axis] *= frame.displacement_factor[axis];
+    estimate[D] *= frame.certainty_factor;
+    frame.grid.store(estimate, frame.target, place);
   }
 };
 
@@ -196,7 +215,7 @@ struct Upsample {
   static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     Values<D> coarse{};  // exact, since the ratio is a power of 2
     for (int axis = 0; axis < D; ++axis)
-      coarse[axis] = static_cast<float>(place[axis]) / static_cast<float>(frame.ratio);
+      coarse[axis] = static_cast<float>(place[axis]) / static_cast<float>(frame.ratio[axis]);
     Estimate<D> estimate{};
     for (int i = 0; i <= D; ++i) {
       estimate[i] = interpolate<D>(frame.source + i * frame.other.count(), frame.other, {}, coarse);

@@ -61,18 +61,33 @@ struct Standardise {
   }
 };
 
+// Along the axes whose ratio is 2.
 struct Reduce {
   static constexpr const char* kName = "reduce";
+
+  // Of `value(coordinate)` along one axis.
+  template <class Lookup>
+  static TRIPTYCH_INLINE float along(const Frame& frame, int axis, int own, const Lookup& value) {
+    if (frame.ratio[axis] == 1) return value(own);
+    const auto term = [&](int offset) {
+      return value(pyramid::mirrored(2 * own + offset, frame.other.sides[axis]));
+    };
+    return pyramid::binomial(term) / 16;
+  }
 
   template <int D>
   static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {
     const Place sides = frame.other.sides;
-    const auto in_slice = [&](int offset) {
-      const int z = pyramid::mirrored(2 * place.z + offset, sides.z);
+    const auto in_slice = [&](int z) {
       const pyramid::Plane slice{frame.source + frame.other.index({0, 0, z}), sides.x, sides.y};
-      return pyramid::reduced<float>(slice, place.x, place.y);
+      if (frame.ratio.x == 2 && frame.ratio.y == 2)
+        return pyramid::reduced<float>(slice, place.x, place.y);
+      return along(frame, 1, place.y, [&](int y) {
+        return along(frame, 0, place.x, [&](int x) { return slice.inside(x, y); });
+      });
     };
-    frame.target[frame.grid.index(place)] = D == 3 ? pyramid::binomial(in_slice) / 16 : in_slice(0);
+    frame.target[frame.grid.index(place)] =
+        D == 3 ? along(frame, 2, place.z, in_slice) : in_slice(0);
   }
 };
 

@@ -1,5 +1,6 @@
 // Every variant, on images whose fields are known.
 #include "algorithms/morphon/morphon.hpp"
+#include "algorithms/morphon/check.hpp"
 #include "algorithms/morphon/image.hpp"
 #include "algorithms/morphon/synthetic.hpp"
 #include "harness/io/array_file.hpp"
@@ -64,6 +65,33 @@ TEST_P(Registration, FindsAShiftAlongEachAxis) {
   }
   const Images field = field_of(fixed, moving, {55, 50});
   EXPECT_LT(length(FieldView{{55, 50}, 2, field}[25 * 55 + 27] - Vec3d{4, -3, 0}), 0.02);
+}
+
+TEST_P(Registration, FollowsTheReferenceWithMasksAndThickSlices) {
+  for (const char* size : {"40x34x9", "66x33"}) {
+    Task task = resolve({{"size", size}, {"iterations", "2"}, {"warp", "1"}}, {});
+    task.options.spacing = {1, 1.7, 4};
+    task.options.masked = true;
+    task.options.levels = task.options.most_levels();
+    const auto [small, expected] = stand_in_for(task);
+    const auto registrar = make(small.options);
+    Images field(small.options.size.count() * small.options.dimensions(), NAN);
+    StageClock clock(device());
+    registrar->load_masks(synthetic_masks(small), clock);
+    registrar->register_pair(synthetic_fixed(small).values(), synthetic_moving(small).values(),
+                             field, clock);
+    for (std::int64_t i = 0; i < small.options.size.count(); ++i) {
+      ASSERT_LT(length(small.view(field)[i] - (*expected)[i]), kTolerance) << size << " " << i;
+    }
+  }
+}
+
+TEST(MorphonLevels, HalveThickSlicesOnlyOnceThePlaneHasCaughtUp) {
+  const Options options{.size = {256, 256, 40}, .spacing = {1, 1, 4}};
+  std::vector<std::string> sizes;
+  for (int level = 0; level < options.most_levels(); ++level)
+    sizes.push_back(to_string(options.size_at(level)));
+  EXPECT_THAT(sizes, ElementsAre("256x256x40", "128x128x40", "64x64x40", "32x32x20", "16x16x10"));
 }
 
 TEST_P(Registration, LikeImagesGiveNoField) {

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "algorithms/morphon/synthetic.hpp"
+#include "algorithms/random.hpp"
 #include "harness/io/array_file.hpp"
 #include "tests/support/support.hpp"
 
@@ -98,31 +99,93 @@ TEST_F(Registering, AWarpedPngKeepsBytesAndStretchesOtherValues) {
   EXPECT_EQ(warped(ramp(100, 80)), ramp(0, 5));
 }
 
-TEST_F(Registering, AThinVolumeGetsAWarning) {
-  EXPECT_THAT(run_morphon("--size 64x64x5 --iterations 1").complaints,
-              HasSubstr("a side of 5 pixels allows only 1 level, so shifts of more than about 2 "));
-}
-
-TEST_F(Registering, InvertedContrastGetsAWarning) {
+TEST_F(Registering, InvertedContrastIsRefusedUnlessItIsAskedFor) {
   save_texture("a.npy", {.shape = {40, 48}});
   save_texture("b.npy", {.shape = {1, 40, 48}}, 0, -1);
-  EXPECT_THAT(run_morphon("--fixed a.npy --moving b.npy").complaints,
-              HasSubstr("unlike modalities"));
+  const std::string flags = "--fixed a.npy --moving b.npy -o f.npy";
+  EXPECT_THAT(run_morphon(flags).complaints, HasSubstr("unlike contrasts"));
+  EXPECT_FALSE(std::filesystem::exists("f.npy"));
+  EXPECT_EQ(run_morphon(flags + " --unlike").status, 0);
+}
+
+// Waves of 9 to 30 mm, as they lie in space, moved by `shift`.
+void save_waves(const Path& path, const Layout& grid, Vec3d shift,
+                const std::function<float(Vec3d, float)>& seen = nullptr) {
+  Images image;
+  for (std::int64_t i = 0; i < grid.count(); ++i) {
+    const Vec3d pixel = morphon::place_of(i, grid.extent());
+    const Vec3d point = grid.placement.value_or(Placement{}).origin + pixel.x * grid.step_along(0) +
+                        pixel.y * grid.step_along(1) + pixel.z * grid.step_along(2);
+    double sum = 1000;
+    for (int wave = 0; wave < 30; ++wave) {
+      const Vec3d way{random_normal(1, wave), random_normal(2, wave), random_normal(3, wave)};
+      sum += std::cos(dot(way, point - shift) / length(way) * (0.2 + 0.016 * wave) + wave);
+    }
+    image.push_back(seen ? seen(point, static_cast<float>(sum)) : static_cast<float>(sum));
+  }
+  write(path, grid, image);
+}
+
+// The largest distance from `shift` in mm, in the middle third of the field.
+double worst_error(const std::string& flags, Vec3d shift) {
+  const Finished finished = run_morphon(flags + " -o f.mha");
+  EXPECT_EQ(finished.status, 0) << finished.complaints;
+  const Array file = read_array("f.mha").array;
+  const morphon::FieldView field{file.layout().without_vectors().extent(), 3, file.values()};
+  const Vec3d last = morphon::place_of(field.size.count() - 1, field.size);
+  double worst = 0;
+  for (std::int64_t i = 0; i < field.size.count(); ++i) {
+    const Vec3d place = morphon::place_of(i, field.size);
+    if (smallest(3.0 * place - last) < 0 || smallest(2.0 * last - 3.0 * place) < 0) continue;
+    worst = std::max(worst, length(field[i] - shift));
+  }
+  return worst;
+}
+
+TEST_F(Registering, FewThickSlicesDoNotCutTheReachInThePlane) {
+  const Layout grid{.shape = {10, 64, 64}, .spacing = {3, 0.6, 0.6}};
+  save_waves("a.mha", grid, {});
+  save_waves("b.mha", grid, {4, -3, 0});
+  EXPECT_LT(worst_error("--fixed a.mha --moving b.mha", {4, -3, 0}), 0.2);
+}
+
+TEST_F(Registering, TheMovingImageMayLieOnAnyGrid) {
+  const Placement turned{.origin = {33, -4, 27}, .axes = {{{0, 1, 0}, {-1, 0, 0}, {0, 0, -1}}}};
+  save_waves("a.mha", {.shape = {20, 28, 30}, .spacing = {1.5, 1.1, 1.1}}, {});
+  save_waves("b.nii", {.shape = {30, 50, 36}, .spacing = {1, 0.6, 1}, .placement = turned},
+             {1, -1.5, 0.5});
+  EXPECT_LT(worst_error("--fixed a.mha --moving b.nii --warped w.mha", {1, -1.5, 0.5}), 0.25);
+  constexpr int kMiddle = (10 * 28 + 14) * 30 + 15;
+  EXPECT_NEAR(read_array("w.mha").array.values()[kMiddle],
+              read_array("a.mha").array.values()[kMiddle], 0.3);
+}
+
+TEST_F(Registering, TheEdgeOfAFieldOfViewAttractsNothing) {
+  const Layout grid{.shape = {20, 36, 36}, .spacing = {1.1, 1.1, 1.1}};
+  for (const float outside : {0.0F, NAN}) {
+    const auto seen = [=](Vec3d point, float value) {
+      return std::hypot(point.x - 19, point.y - 19) < 15 ? value : outside;
+    };
+    save_waves("a.mha", grid, {}, seen);
+    save_waves("b.mha", grid, {2, -2, 0}, seen);
+    EXPECT_LT(worst_error("--fixed a.mha --moving b.mha --picture p.png", {2, -2, 0}), 0.4)
+        << outside;
+  }
 }
 
 TEST_F(Registering, BadInputIsRefusedWithItsCause) {
   save_texture("a.mha", turned_grid());
   save_texture("small.npy", {.shape = {30, 48}});
-  save_texture("coarse.mha", {.shape = {40, 48}, .spacing = {3, 1}});
-  save_texture("upright.nii", {.shape = {40, 48}, .spacing = {3, 0.5}});
+  save_texture(
+      "far.mha",
+      {.shape = {40, 48}, .spacing = {3, 1}, .placement = Placement{.origin = {500, 0, 0}}});
   save_texture("field.mha", Layout{.shape = {8, 4}}.with_vectors(2, Vectors::physical));
   for (const auto& [flags, cause] : std::map<std::string, std::string>{
            {"", "give both"},
            {"--moving small.npy",
             "a.mha has 48x40 pixels of 0.5 x 3 from (7, 8) along (0, 1) (-1, 0), and small.npy has "
             "48x30 pixels"},
-           {"--moving coarse.mha", "coarse.mha has 48x40 pixels of 1 x 3"},
-           {"--moving upright.nii", "the grids differ"},
+           {"--moving far.mha", "hardly overlap"},
            {"--moving field.mha", "it holds vectors"},
            {"--moving a.mha --truth small.npy", "a field has 2 components"},
            {"--moving a.mha --size 9", "leave out --size"}}) {
