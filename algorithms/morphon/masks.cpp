@@ -118,4 +118,19 @@ void fill_masked(const Extent& size, const Mask& mask, std::span<float> image) {
   std::ranges::copy(filled(size, pixel), image.begin());
 }
 
+void feather(const Extent& size, Mask& mask) {
+  constexpr int kReach = 2;
+  Image<float> share(size, [&](std::int64_t i) { return mask[i]; });
+  for (const Vec3d& axis : kAxes) {
+    share = make_image(size, [&](std::int64_t i) {
+      const Vec3d place = place_of(i, size);
+      float sum = 0;
+      for (int k = -kReach; k <= kReach; ++k)
+        sum += share.pixel(place + static_cast<double>(k) * axis);
+      return sum / (2 * kReach + 1);
+    });
+  }
+  for (std::int64_t i = 0; i < size.count(); ++i) mask[i] *= share[i] * share[i] * share[i];
+}
+
 }  // namespace triptych::morphon

@@ -19,4 +19,8 @@ Mask find_mask(const Extent& size, std::span<const float> image, std::span<const
 // Continues the image smoothly where it is masked, so that the mask's edge is no edge in it.
 void fill_masked(const Extent& size, const Mask& mask, std::span<float> image);
 
+// Lets it fall to almost 0 within the two pixels from its edge, whose filters see what was filled
+// in.
+void feather(const Extent& size, Mask& mask);
+
 }  // namespace triptych::morphon

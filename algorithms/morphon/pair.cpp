@@ -62,13 +62,10 @@ MaskedImage resampled(const MaskedImage& moving, const Extent& size, const GridM
   return {std::make_shared<Array>(std::move(image)), std::move(mask)};
 }
 
-void require_overlap(const Pair& pair) {
-  const std::span<const float> fixed = pair.fixed_mask();
-  const double shared =
-      std::inner_product(fixed.begin(), fixed.end(), pair.moving_mask().begin(), 0.0);
-  const double smaller =
-      std::min(std::accumulate(fixed.begin(), fixed.end(), 0.0),
-               std::accumulate(pair.moving_mask().begin(), pair.moving_mask().end(), 0.0));
+void require_overlap(const Mask& fixed, const Mask& moving) {
+  const double shared = std::inner_product(fixed.begin(), fixed.end(), moving.begin(), 0.0);
+  const double smaller = std::min(std::accumulate(fixed.begin(), fixed.end(), 0.0),
+                                  std::accumulate(moving.begin(), moving.end(), 0.0));
   if (shared > std::max(smaller / 4, static_cast<double>(fixed.size()) / 500)) return;
   throw bad_input(
       "the images hardly overlap where their files place them; correct an "
@@ -96,9 +93,11 @@ Pair prepare_pair(const Inputs& files, const Extent& size, const GridMap& to_mov
   findings.push_back(fmt::format(
       "{:.3g} % of the fixed image and {:.3g} % of the moving one show nothing, and are masked.",
       masked_percent(fixed.mask), masked_percent(moving.mask)));
+  require_overlap(fixed.mask, moving.mask);
+  feather(size, fixed.mask);
+  feather(size, moving.mask);
   pair.masks = std::move(fixed.mask);
   pair.masks.insert(pair.masks.end(), moving.mask.begin(), moving.mask.end());
-  require_overlap(pair);
   return pair;
 }
 

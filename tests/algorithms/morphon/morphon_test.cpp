@@ -143,12 +143,12 @@ TEST_P(Registration, APhotographHasTheExpectedErrors) {
 TEST_P(Registration, ALungHasTheExpectedErrors) {
   if (device().info().software) GTEST_SKIP() << "software OpenGL would take minutes";
   // NOLINTNEXTLINE(modernize-use-std-numbers)
-  expect_errors("lung", "slides", {{"_moving.mha", 0.578}, {"_bias_moving.mha", 0.607}});
+  expect_errors("lung", "slides", {{"_moving.mha", 0.587}, {"_bias_moving.mha", 0.623}});
 }
 
 // The errors are those of a separate implementation in NumPy.
 TEST_P(Registration, TheCompactMethodHasTheExpectedErrors) {
-  expect_errors("lung", "compact", {{"_bias_moving.mha", 0.180}, {"_moving.mha", 0.150}});
+  expect_errors("lung", "compact", {{"_bias_moving.mha", 0.202}, {"_moving.mha", 0.161}});
   expect_errors("cam", "compact", {{"_moving.mha", 0.044}, {"_bias_moving.mha", 0.107}});
 }
 

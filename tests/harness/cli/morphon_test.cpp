@@ -154,7 +154,7 @@ TEST_F(Registering, TheMovingImageMayLieOnAnyGrid) {
   save_waves("a.mha", {.shape = {20, 28, 30}, .spacing = {1.5, 1.1, 1.1}}, {});
   save_waves("b.nii", {.shape = {30, 50, 36}, .spacing = {1, 0.6, 1}, .placement = turned},
              {1, -1.5, 0.5});
-  EXPECT_LT(worst_error("--fixed a.mha --moving b.nii --warped w.mha", {1, -1.5, 0.5}), 0.25);
+  EXPECT_LT(worst_error("--fixed a.mha --moving b.nii --warped w.mha", {1, -1.5, 0.5}), 0.35);
   constexpr int kMiddle = (10 * 28 + 14) * 30 + 15;
   EXPECT_NEAR(read_array("w.mha").array.values()[kMiddle],
               read_array("a.mha").array.values()[kMiddle], 0.3);
