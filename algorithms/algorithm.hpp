@@ -126,6 +126,7 @@ struct InputSpec {
   // Whether the algorithm heeds the layout's placement and vectors. If not, a turned image gets a
   // warning, and one of vectors is refused.
   bool heeds_geometry = false;
+  bool takes_nan = false;   // as a pixel that shows nothing
   bool is_complex = false;  // A file of the other kind is refused.
 
   // Turns a file's values into those that the algorithm takes, in place and once, as it is read.

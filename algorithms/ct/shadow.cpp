@@ -89,7 +89,7 @@ std::vector<double> ends_of(const Profile& profile, double level) {
   const std::int64_t count = std::ssize(profile);
   const std::int64_t before = std::ranges::find_if(profile, is_above) - profile.begin();
   const std::int64_t after =
-      std::find_if(profile.rbegin(), profile.rend(), is_above) - profile.rbegin();
+      std::ranges::find_if(profile.rbegin(), profile.rend(), is_above) - profile.rbegin();
   if (before == count) return {};
   return {from_centre(before, count), from_centre(count - 1 - after, count)};
 }

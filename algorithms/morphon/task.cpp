@@ -144,8 +144,14 @@ std::vector<Parameter> parameters() {
 }
 
 std::vector<InputSpec> inputs() {
-  return {{.name = kFixed, .synthesized_from = {"size", "seed", "warp"}, .heeds_geometry = true},
-          {.name = kMoving, .synthesized_from = {"size", "seed"}, .heeds_geometry = true},
+  return {{.name = kFixed,
+           .synthesized_from = {"size", "seed", "warp"},
+           .heeds_geometry = true,
+           .takes_nan = true},
+          {.name = kMoving,
+           .synthesized_from = {"size", "seed"},
+           .heeds_geometry = true,
+           .takes_nan = true},
           {.name = kTruth, .heeds_geometry = true}};
 }
 

@@ -36,6 +36,13 @@ void require_finite(const std::string& path, const Layout& layout, std::int64_t 
   throw not_finite(path, (offset + at) / 2, layout.without_vectors().shape, values[at]);
 }
 
+void refuse_infinity(const std::string& path, const Array& array) {
+  const std::span<const float> values = array.values();
+  const auto found = std::ranges::find_if(values, [](float value) { return std::isinf(value); });
+  if (found == values.end()) return;
+  throw not_finite(path, found - values.begin(), array.layout().shape, *found);
+}
+
 void require_kind(const InputSpec& input, const std::string& path, const ArrayFile& file) {
   if (input.is_complex == (file.array.layout().vectors == Vectors::complex)) return;
   throw bad_input(fmt::format("{}: its values are {}, and --{} takes {}", path, file.dtype,
@@ -102,7 +109,11 @@ Array InputFiles::array_from(const InputSpec& input, const std::string& path) {
   data_paths_[path] = file.data_paths;
   if (!file.is_rescaled) dtypes_[path] = file.dtype;
   require_kind(input, path, file);
-  require_finite(path, file.array.layout(), 0, file.array.values());
+  if (input.takes_nan) {
+    refuse_infinity(path, file.array);
+  } else {
+    require_finite(path, file.array.layout(), 0, file.array.values());
+  }
   drop_spare_axes(input, file.array);
   if (!input.heeds_geometry)
     note_file(path, check_unheeded_geometry(input, path, file.array.layout()));

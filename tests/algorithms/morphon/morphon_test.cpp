@@ -45,6 +45,7 @@ class Registration : public EveryVariant<Registrar> {
       const auto quality = measure({{"fixed", stem + "_fixed.mha"},
                                     {"moving", stem + moving},
                                     {"truth", *truth},
+                                    {"levels", kind == "lung" ? "2" : "32"},  // as NumPy had
                                     {"method", method}})
                                .quality;
       EXPECT_NEAR(quality.at("endpoint_error"), error, 0.001) << moving;
@@ -143,12 +144,12 @@ TEST_P(Registration, APhotographHasTheExpectedErrors) {
 TEST_P(Registration, ALungHasTheExpectedErrors) {
   if (device().info().software) GTEST_SKIP() << "software OpenGL would take minutes";
   // NOLINTNEXTLINE(modernize-use-std-numbers)
-  expect_errors("lung", "slides", {{"_moving.mha", 0.587}, {"_bias_moving.mha", 0.623}});
+  expect_errors("lung", "slides", {{"_moving.mha", 0.578}, {"_bias_moving.mha", 0.607}});
 }
 
 // The errors are those of a separate implementation in NumPy.
 TEST_P(Registration, TheCompactMethodHasTheExpectedErrors) {
-  expect_errors("lung", "compact", {{"_bias_moving.mha", 0.202}, {"_moving.mha", 0.161}});
+  expect_errors("lung", "compact", {{"_bias_moving.mha", 0.180}, {"_moving.mha", 0.150}});
   expect_errors("cam", "compact", {{"_moving.mha", 0.044}, {"_bias_moving.mha", 0.107}});
 }
 
