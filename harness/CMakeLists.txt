@@ -1,10 +1,13 @@
 find_package(CLI11 REQUIRED)
+# gemmi's parser is all headers. Debian's takes PEGTL from another package, and does not ask for it.
+find_path(TRIPTYCH_gemmi_HEADERS gemmi/cif.hpp REQUIRED)
 
 add_library(triptych_harness STATIC program.cpp)
 foreach(folder cli io live measure report results studies tune)
   triptych_add_sources(triptych_harness ${folder})
 endforeach()
 target_compile_definitions(triptych_harness PUBLIC ZLIB_CONST)
+target_include_directories(triptych_harness SYSTEM PRIVATE ${TRIPTYCH_gemmi_HEADERS})
 target_link_libraries(triptych_harness
   PUBLIC triptych_algorithms nlohmann_json::nlohmann_json PNG::PNG TIFF::TIFF ZLIB::ZLIB
   PRIVATE benchmark::benchmark $<BUILD_INTERFACE:CLI11::CLI11> tomlplusplus::tomlplusplus

@@ -18,6 +18,7 @@ class AlignProblem final : public EngineProblem<Aligner> {
   AlignProblem(const Settings& given, const Inputs& files) : AlignProblem(resolve(given, files)) {}
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return task_.warnings; }
+  [[nodiscard]] std::vector<std::string> findings() const override { return task_.findings; }
 
   [[nodiscard]] Layout output_layout(const std::string& output) const override {
     if (output == kMatches) return {.shape = {task_.particles, kColumns.size()}};
@@ -40,6 +41,8 @@ class AlignProblem final : public EngineProblem<Aligner> {
   }
 
   [[nodiscard]] Array synthesize(const std::string& input) const override {
+    if (!task_.synthetic)
+      return {task_.fitted_references->layout(), task_.fitted_references->values()};
     return input == kReferences ? synthetic_references(task_) : synthetic_particles(task_);
   }
 
@@ -62,14 +65,16 @@ class AlignProblem final : public EngineProblem<Aligner> {
 
   void solve(Aligner& aligner, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    aligner.set_references(inputs.values(kReferences), clock);
+    aligner.set_references(task_.references_in(inputs)->values(), clock);
     std::vector<float> room;
+    std::vector<float> padded_room;
     outputs.at(kMatches)->fill([&](std::int64_t first, std::span<float> table) {
       const std::int64_t count = std::ssize(table) / std::ssize(kColumns);
       std::span<const float> particles;
       clock.off_the_clock([&] { particles = inputs.images(kParticles, first, count, room); });
       std::vector<Match> matches;
-      clock.linear_share([&] { matches = aligner.match(particles, clock); });
+      clock.linear_share(
+          [&] { matches = aligner.match(task_.padded(particles, padded_room), clock); });
       for (std::int64_t i = 0; i < count; ++i) {
         TableRow{first + i, matches[i]}.write(table.subspan(i * kColumns.size()));
       }

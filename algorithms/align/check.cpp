@@ -36,11 +36,7 @@ class Tally {
     in_order_ = in_order_ && row.particle == rows_++ && match.reference >= 0 &&
                 match.reference < task.references;
     if (match.score == 0 && blank_++ == 0) first_blank_ = row.particle;
-    if (task.synthetic) {
-      compare(match, true_match(task, row.particle), task.search.shift_step);
-    } else if (is_at_edge(task.search, match.pose.centre())) {
-      ++at_edge_;
-    }
+    if (task.synthetic) compare(match, true_match(task, row.particle), task.search.shift_step);
   }
 
   [[nodiscard]] bool is_whole(const Task& task) const {
@@ -58,28 +54,12 @@ class Tally {
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const {
-    std::vector<std::string> all;
-    if (blank_ > 0) {
-      all.push_back(fmt::format("{} scored 0, as a blank one does; the first is particle {}",
-                                counted(blank_, "particle"), first_blank_));
-    }
-    if (share(at_edge_) > 0.25) {
-      all.push_back(fmt::format(
-          "{} of {} matched best at the edge of the grid; they may need more --shifts, or "
-          "have the opposite contrast to the references",
-          at_edge_, counted(rows_, "particle")));
-    }
-    return all;
+    if (blank_ == 0) return {};
+    return {fmt::format("{} scored 0, as a blank one does; the first is particle {}",
+                        counted(blank_, "particle"), first_blank_)};
   }
 
  private:
-  static bool is_at_edge(const Search& search, Point centre) {
-    const auto is_inner = [&](double coordinate) {
-      return search.is_inner(search.middle() + std::lround(coordinate / search.shift_step));
-    };
-    return search.shifts > 2 && !(is_inner(centre.x) && is_inner(centre.y));
-  }
-
   void compare(const Match& found, const Match& truth, double step) {
     if (found.reference != truth.reference || found.pose.mirror != truth.pose.mirror) return;
     const double degrees = std::abs(std::remainder(found.pose.angle - truth.pose.angle, 360));
@@ -97,7 +77,6 @@ class Tally {
   bool in_order_ = true;
   std::int64_t blank_ = 0;
   std::int64_t first_blank_ = 0;
-  std::int64_t at_edge_ = 0;
   std::int64_t right_poses_ = 0;
   std::vector<double> angle_errors_;
 };

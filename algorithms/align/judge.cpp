@@ -33,11 +33,12 @@ double place_of(const Search& search, double coordinate) {
 
 Judge::Judge(Task task, const Inputs& inputs, std::int64_t particle, bool exhaustive)
     : task_(std::move(task)),
-      references_(inputs.arrays.at(kReferences)),
+      references_(task_.references_in(inputs)),
       particle_(particle),
       exhaustive_(exhaustive) {
   std::vector<float> room;
-  const std::span<const float> image = inputs.images(kParticles, particle, 1, room);
+  const std::span<const float> image =
+      task_.padded(inputs.images(kParticles, particle, 1, room), room);
   image_.assign(image.begin(), image.end());
 }
 

@@ -31,7 +31,7 @@ std::vector<float> aligned(const Inputs& inputs, const Extent& size, const Table
 
 class Aligned final : public Deriver {
  public:
-  Aligned(const Task& task, Inputs inputs) : size_(task.search.image), inputs_(std::move(inputs)) {}
+  Aligned(const Task& task, Inputs inputs) : size_(task.size), inputs_(std::move(inputs)) {}
 
   void take(std::span<const float> table, const Emit& emit) override {
     for_each_row(table, [&](const TableRow& row) { emit(aligned(inputs_, size_, row)); });
@@ -44,7 +44,7 @@ class Aligned final : public Deriver {
 
 class Averages final : public Deriver {
  public:
-  Averages(const Task& task, Inputs inputs) : size_(task.search.image), inputs_(std::move(inputs)) {
+  Averages(const Task& task, Inputs inputs) : size_(task.size), inputs_(std::move(inputs)) {
     require_host_memory(2 * kFloatBytes * size_.count() * task.references, "the class averages");
     classes_.assign(task.references, {.sums = std::vector<double>(size_.count())});
   }

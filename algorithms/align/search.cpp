@@ -29,6 +29,16 @@ int Search::most_rings() const {
   return static_cast<int>(std::max(0.0, room + kRounding));
 }
 
+Search Search::with_room() const {
+  Search padded = *this;
+  while (padded.most_rings() < rings) padded.image = {padded.image.x + 2, padded.image.y + 2};
+  return padded;
+}
+
+int particle_radius(const Extent& image) {
+  return static_cast<int>(std::min(image.x, image.y) * 7 / 16);
+}
+
 Point centre_pixel(const Extent& image) {
   return {std::floor(static_cast<double>(image.x) / 2),
           std::floor(static_cast<double>(image.y) / 2)};

@@ -41,7 +41,12 @@ struct Search {
 
   // That stay inside the image at every shift.
   [[nodiscard]] int most_rings() const;
+  // The same search, in an image with the margin that its rings need.
+  [[nodiscard]] Search with_room() const;
 };
+
+// The rings that hold a particle which nearly fills its image.
+int particle_radius(const Extent& image);
 
 // The centre pixel's column and row.
 Point centre_pixel(const Extent& image);

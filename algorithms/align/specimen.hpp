@@ -4,19 +4,11 @@
 #include <memory>
 #include <span>
 
-#include "algorithms/align/pose.hpp"
+#include "algorithms/align/views.hpp"
 #include "backends/array.hpp"
 #include "backends/owner.hpp"
-#include "backends/vec3.hpp"
 
 namespace triptych::align {
-
-// At right angles, and of length 1.
-struct View {
-  Vec3d x;
-  Vec3d y;
-  Vec3d beam;
-};
 
 class Specimen : public Interface {
  public:

@@ -20,17 +20,6 @@ std::unique_ptr<Specimen> specimen_of(const Task& task) {
                   : make_blobs(task.search.image, seed_for(Use::specimen, task));
 }
 
-// A Fibonacci spiral over one hemisphere. The other shows the mirror images.
-View view_of(std::int64_t reference, int references) {
-  constexpr double kGoldenDegrees = 360 * (2 - std::numbers::phi);
-  const double height = 1 - (static_cast<double>(reference) + 0.5) / references;
-  const double width = std::sqrt(1 - height * height);
-  const Point round = Point{1, 0}.turned(kGoldenDegrees * static_cast<double>(reference));
-  return {.x = {height * round.x, height * round.y, -width},
-          .y = {-round.y, round.x, 0},
-          .beam = {width * round.x, width * round.y, height}};
-}
-
 double variance_of(std::span<const float> image) {
   const auto count = static_cast<double>(image.size());
   const double mean = std::accumulate(image.begin(), image.end(), 0.0) / count;
@@ -73,17 +62,18 @@ Match true_match(const Task& task, std::int64_t particle) {
 
 Array synthetic_references(const Task& task) {
   const std::unique_ptr<Specimen> specimen = specimen_of(task);
+  const std::vector<View> views = spiral_views(task.settings);
   return make_stack(task, task.references, [&](std::int64_t reference, std::span<float> image) {
-    specimen->project(view_of(reference, task.references), {}, task.search.image, image);
+    specimen->project(views[reference], {}, task.search.image, image);
   });
 }
 
 Array synthetic_particles(const Task& task) {
   const std::unique_ptr<Specimen> specimen = specimen_of(task);
+  const std::vector<View> views = spiral_views(task.settings);
   return make_stack(task, task.particles, [&](std::int64_t particle, std::span<float> image) {
     const Match truth = true_match(task, particle);
-    specimen->project(view_of(truth.reference, task.references), truth.pose, task.search.image,
-                      image);
+    specimen->project(views[truth.reference], truth.pose, task.search.image, image);
     add_noise(image, task.snr, random_bits(seed_for(Use::noise, task), particle));
   });
 }

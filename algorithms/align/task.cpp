@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include "algorithms/align/align.hpp"
-#include "algorithms/align/doubts.hpp"
+#include "algorithms/align/problem/choices.hpp"
+#include "algorithms/align/problem/projections.hpp"
+#include "algorithms/align/problem/resize.hpp"
+#include "algorithms/align/problem/stacks.hpp"
 #include "algorithms/text.hpp"
 
 namespace triptych::align {
@@ -13,11 +16,13 @@ using Type = Parameter::Type;
 
 // A table of float32 counts so far.
 constexpr std::int64_t kMostParticles = 1 << 24;
+// On a hemisphere they lie 7.5° apart, the sampling that RELION starts a refinement with.
+constexpr int kMapViews = 367;
 
 std::vector<Parameter> search_parameters() {
   return {{.name = "shifts",
            .type = Type::integer,
-           .help = "Tries a grid of N by N centres around the middle of each particle",
+           .help = "Tries a grid of N by N centres in each particle; for yours, chosen from them",
            .fallback = "7",
            .range = {1, kMostShifts}},
           {.name = "shift-step",
@@ -26,7 +31,7 @@ std::vector<Parameter> search_parameters() {
            .range = {0.01, kLongestSide}},
           {.name = "rings",
            .type = Type::integer,
-           .help = "The outer ring's radius in pixels [the most that stay inside the image]",
+           .help = "The outer ring's radius in pixels [nearly half the image]",
            .range = {1, kMostRings}},
           {.name = "ring-samples",
            .type = Type::integer,
@@ -37,6 +42,17 @@ std::vector<Parameter> search_parameters() {
            .type = Type::toggle,
            .help = "Whether a particle may also match a reference's mirror image",
            .fallback = "true"}};
+}
+
+std::vector<Parameter> likeness_parameters() {
+  return {{.name = "contrast",
+           .type = Type::choice,
+           .help = "Of your particles, against that of the references [chosen from them]",
+           .choices = {kSameContrast, kOppositeContrast}},
+          {.name = "reference-scale",
+           .help = "The pixel size of the references or the map, over that of your particles "
+                   "[from the files]",
+           .range = {1 / kMaxReferenceScale, kMaxReferenceScale}}};
 }
 
 std::vector<Parameter> synthetic_parameters() {
@@ -52,7 +68,7 @@ std::vector<Parameter> synthetic_parameters() {
            .cost_is_linear = true},
           {.name = "reference-count",
            .type = Type::integer,
-           .help = "Synthetic references, seen from all over a hemisphere",
+           .help = "Views from all over a hemisphere; for your particles and a map, 367",
            .fallback = "83",
            .range = {1, kMostReferences}},
           {.name = "snr",
@@ -62,7 +78,7 @@ std::vector<Parameter> synthetic_parameters() {
            .words = {"inf"}},
           {.name = "map",
            .type = Type::file,
-           .help = "A 3D density to make the synthetic images from, in place of a cloud of blobs"}};
+           .help = "A 3D density to project the references from, and any synthetic particles"}};
 }
 
 std::string sides_of(const Layout& layout) {
@@ -79,66 +95,59 @@ void take(const std::string& name, const std::string& value, const std::string& 
   given.set(name, value);
 }
 
-// Of the axes before y and x, all but one may have length 1.
-int count_images(const Layout& layout, const std::string& path, std::int64_t most) {
-  const Extent image{layout.extent().x, layout.extent().y};
-  const std::int64_t count = layout.count() / image.count();
-  const bool one_axis =
-      layout.shape.size() > 1 && (count == layout.extent().z || count == layout.shape.front());
-  if (!one_axis) {
-    throw bad_input(fmt::format("{}: a stack has the axes [image][y][x], and this has shape {}",
-                                path, format_shape(layout.shape)));
+// `given`, with the count of the images in that input's file.
+Settings with_count(Settings given, const Inputs& files, const std::string& input,
+                    const std::string& name, std::int64_t most) {
+  const std::string path = given.text(input);
+  const std::int64_t count = within(path, [&] { return count_images(files, input, most); });
+  take(name, std::to_string(count), path, given);
+  return given;
+}
+
+void require_map(const Layout& layout, const std::string& path) {
+  const Extent sides = layout.extent();
+  if (layout.shape.size() != 3) {
+    throw bad_input(fmt::format("{}: a map has the axes [z][y][x], and this has shape {}", path,
+                                format_shape(layout.shape)));
   }
-  if (count > most || !image.fits_in({kLongestSide, kLongestSide})) {
-    throw bad_input(fmt::format("{}: it has shape {}, and the most is ({}, {}, {})", path,
-                                format_shape(layout.shape), most, kLongestSide, kLongestSide));
+  if (layout.is_stack && sides.z != sides.x) {
+    throw bad_input(path + ": it is a stack of images, and no map; give it as --references");
   }
-  return static_cast<int>(count);
 }
 
 Settings with_stacks(Settings given, const Inputs& files) {
-  if (given.has("map") || given.has("snr")) {
-    throw bad_input(
-        "--map and --snr are for synthetic particles; yours need --references, as 2D images");
+  if (given.has("snr")) throw bad_input("--snr is for synthetic particles");
+  if (!given.has(kParticles) || given.has(kReferences) == given.has("map")) {
+    throw bad_input("give both --particles and either --references or --map");
   }
-  if (!given.has(kParticles) || !given.has(kReferences)) {
-    throw bad_input("give both --particles and --references, or neither for a synthetic problem");
+  given = with_count(given, files, kParticles, "particle-count", kMostParticles);
+  take("size", sides_of(files.layout(kParticles)), given.text(kParticles), given);
+  if (given.has(kReferences)) {
+    return with_count(given, files, kReferences, "reference-count", kMostReferences);
   }
-  const std::string particles = given.text(kParticles);
-  const std::string references = given.text(kReferences);
-  const int particle_count = count_images(files.layout(kParticles), particles, kMostParticles);
-  const int reference_count = count_images(files.layout(kReferences), references, kMostReferences);
-  const std::string size = sides_of(files.layout(kParticles));
-  if (size != sides_of(files.layout(kReferences))) {
-    throw bad_input(fmt::format("{} has images of {}, and {} of {}; they must be of one size",
-                                particles, size, references, sides_of(files.layout(kReferences))));
-  }
-  take("size", size, particles, given);
-  take("particle-count", std::to_string(particle_count), particles, given);
-  take("reference-count", std::to_string(reference_count), references, given);
-  return given;
+  require_map(files.layout("map"), given.text("map"));
+  const int hemispheres = given.has("mirror") && !given.is_on("mirror") ? 2 : 1;
+  return Settings{{"reference-count", std::to_string(hemispheres * kMapViews)}}.with(given);
 }
 
-Settings with_map(Settings given, const Inputs& files) {
-  if (!given.has("map")) return given;
-  const Layout& layout = files.layout("map");
-  if (layout.shape.size() != 3) {
-    throw bad_input(fmt::format("{}: a map has the axes [z][y][x], and this has shape {}",
-                                given.text("map"), format_shape(layout.shape)));
-  }
-  if (!given.has("size")) given.set("size", sides_of(layout));
-  return given;
+// Without the rings.
+Search grid_of(const Settings& settings) {
+  return {.image = settings.extent("size"),
+          .shifts = static_cast<int>(settings.integer("shifts")),
+          .shift_step = settings.number("shift-step"),
+          .ring_samples = static_cast<int>(settings.integer("ring-samples")),
+          .mirror = settings.is_on("mirror")};
 }
 
-Search search_of(const Settings& settings) {
-  Search search{.image = settings.extent("size"),
-                .shifts = static_cast<int>(settings.integer("shifts")),
-                .shift_step = settings.number("shift-step"),
-                .ring_samples = static_cast<int>(settings.integer("ring-samples")),
-                .mirror = settings.is_on("mirror")};
+int rings_in(const Settings& settings, int fallback) {
+  if (settings.has("rings")) return static_cast<int>(settings.integer("rings"));
+  return std::clamp(fallback, 1, kMostRings);
+}
+
+Search search_within_image(const Settings& settings) {
+  Search search = grid_of(settings);
   const int most = search.most_rings();
-  search.rings = settings.has("rings") ? static_cast<int>(settings.integer("rings"))
-                                       : std::clamp(most, 1, kMostRings);
+  search.rings = rings_in(settings, most);
   if (search.rings <= most) return search;
   throw bad_input(fmt::format(
       "with --shifts {} and --shift-step {}, images of {} have room for {}; give fewer {}",
@@ -146,19 +155,100 @@ Search search_of(const Settings& settings) {
       most == 0 ? "--shifts" : "--rings or --shifts"));
 }
 
+// The rings cover the whole particle however wide the grid is, since the middles of particles are
+// much alike.
+Search search_with_margin(const Settings& settings) {
+  Search search = grid_of(settings);
+  const std::string& size = settings.text("size");
+  if (search.most_rings() == 0) {
+    throw bad_input(
+        fmt::format("the grid reaches the edge of images of {}; give fewer --shifts", size));
+  }
+  search.rings = rings_in(settings, std::max(search.most_rings(), particle_radius(search.image)));
+  const int most = Search{.image = search.image, .shifts = 1}.most_rings();
+  if (search.rings <= most) return search.with_room();
+  throw bad_input(fmt::format("images of {} have room for {}; give fewer --rings", size,
+                              counted(most, "ring")));
+}
+
+Task task_of(Settings settings, const Search& search) {
+  settings.set("rings", std::to_string(search.rings));
+  return {.settings = settings,
+          .size = settings.extent("size"),
+          .search = search,
+          .particles = settings.integer("particle-count"),
+          .references = static_cast<int>(settings.integer("reference-count")),
+          .seed = static_cast<std::uint64_t>(settings.integer("seed"))};
+}
+
+Task synthetic_task(Settings given, const Inputs& files) {
+  for (const std::string& name : names_of(likeness_parameters())) {
+    if (given.has(name)) throw bad_input(fmt::format("--{} is for your own --particles", name));
+  }
+  if (given.has("map")) {
+    require_map(files.layout("map"), given.text("map"));
+    if (!given.has("size")) given.set("size", sides_of(files.layout("map")));
+  }
+  const Settings settings = defaults_of(parameters()).with(given);
+  Task task = task_of(settings, search_within_image(settings));
+  task.synthetic = true;
+  task.snr = settings.text("snr") == "inf" ? INFINITY : settings.number("snr");
+  if (settings.has("map")) task.map = files.arrays.at("map");
+  if (task.map) task.pixel_size = task.map->layout().pixel_size();
+  return task;
+}
+
+std::shared_ptr<const Array> given_references(const Settings& settings, const Inputs& files) {
+  if (settings.has(kReferences)) return files.arrays.at(kReferences);
+  return within(settings.text("map"), [&] {
+    return std::make_shared<Array>(projections_of(*files.arrays.at("map"), spiral_views(settings)));
+  });
+}
+
+Task task_of_files(const Settings& given, const Inputs& files) {
+  Settings settings = defaults_of(parameters()).with(given);
+  settings.erase("snr");
+  const std::shared_ptr<const Array> references = given_references(settings, files);
+  const std::vector<std::string> warnings = blank_reference_warnings(*references);
+  const Choices choices = choose_settings(given, files, *references);
+  settings = settings.with(choices.settings);
+
+  Task task = task_of(settings, search_with_margin(settings));
+  task.pixel_size = files.layout(kParticles).pixel_size();
+  task.warnings = warnings;
+  task.findings = choices.findings;
+  const float sign = settings.text("contrast") == kOppositeContrast ? -1 : 1;
+  task.fitted_references = std::make_shared<Array>(
+      resized(*references, settings.number("reference-scale"), task.search.image, sign));
+  return task;
+}
+
 }  // namespace
 
 Layout Task::stack_of(std::int64_t images) const {
-  Layout layout{.shape = {images, search.image.y, search.image.x}, .is_stack = true};
+  Layout layout{.shape = {images, size.y, size.x}, .is_stack = true};
   if (pixel_size > 0) layout.spacing.assign(3, pixel_size);
   return layout;
 }
 
+std::shared_ptr<const Array> Task::references_in(const Inputs& inputs) const {
+  return synthetic ? inputs.arrays.at(kReferences) : fitted_references;
+}
+
+std::span<const float> Task::padded(std::span<const float> images, std::vector<float>& room) const {
+  if (search.image == size) return images;
+  room = wrapped_around(images, size, search.image);
+  return room;
+}
+
 std::vector<Parameter> parameters() {
   std::vector<Parameter> all{
-      {.name = kParticles, .type = Type::file, .help = "A stack of images to align, such as .mrcs"},
-      {.name = kReferences, .type = Type::file, .help = "A stack of images to match them to"}};
+      {.name = kParticles,
+       .type = Type::file,
+       .help = "The images to align, such as .mrcs or .star"},
+      {.name = kReferences, .type = Type::file, .help = "The images to match them to"}};
   std::ranges::move(search_parameters(), std::back_inserter(all));
+  std::ranges::move(likeness_parameters(), std::back_inserter(all));
   std::ranges::move(synthetic_parameters(), std::back_inserter(all));
   all.push_back(seed_parameter());
   return all;
@@ -174,27 +264,8 @@ std::vector<InputSpec> inputs() {
 }
 
 Task resolve(const Settings& given, const Inputs& files) {
-  const bool synthetic = !given.has(kParticles) && !given.has(kReferences);
-  const Settings settings =
-      defaults_of(parameters())
-          .with(synthetic ? with_map(given, files) : with_stacks(given, files));
-  Task task{.settings = settings,
-            .search = search_of(settings),
-            .particles = settings.integer("particle-count"),
-            .references = static_cast<int>(settings.integer("reference-count")),
-            .seed = static_cast<std::uint64_t>(settings.integer("seed")),
-            .synthetic = synthetic};
-  task.settings.set("rings", std::to_string(task.search.rings));
-  if (synthetic) {
-    task.snr = settings.text("snr") == "inf" ? INFINITY : settings.number("snr");
-    if (settings.has("map")) task.map = files.arrays.at("map");
-    if (task.map) task.pixel_size = task.map->layout().pixel_size();
-  } else {
-    task.settings.erase("snr");
-    task.pixel_size = files.layout(kParticles).pixel_size();
-  }
-  task.warnings = doubts_about(task, given, files);
-  return task;
+  if (!given.has(kParticles) && !given.has(kReferences)) return synthetic_task(given, files);
+  return task_of_files(with_stacks(given, files), files);
 }
 
 }  // namespace triptych::align

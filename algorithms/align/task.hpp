@@ -10,15 +10,22 @@ namespace triptych::align {
 
 inline constexpr const char* kParticles = "particles";
 inline constexpr const char* kReferences = "references";
+inline constexpr const char* kSameContrast = "same";
+inline constexpr const char* kOppositeContrast = "opposite";
+inline constexpr double kMaxReferenceScale = 32;
 
 struct Task {
   Settings settings;
-  Search search;
+  Extent size;    // of a particle
+  Search search;  // whose image is that, with any margin that the rings need
   std::int64_t particles = 1;
   int references = 1;
   double pixel_size = 0;  // of the particles, or 0 if nothing says
   std::uint64_t seed = 1;
   std::vector<std::string> warnings;
+  std::vector<std::string> findings;
+  // For the user's particles: at their scale and contrast, and of the search's size.
+  std::shared_ptr<const Array> fitted_references;
 
   // Of a synthetic problem, and so of one whose answers are known.
   bool synthetic = false;
@@ -26,6 +33,10 @@ struct Task {
   std::shared_ptr<const Array> map;
 
   [[nodiscard]] Layout stack_of(std::int64_t images) const;
+  // Both are as they are searched.
+  [[nodiscard]] std::shared_ptr<const Array> references_in(const Inputs& inputs) const;
+  [[nodiscard]] std::span<const float> padded(std::span<const float> images,
+                                              std::vector<float>& room) const;
 };
 
 std::vector<Parameter> parameters();

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "algorithms/text.hpp"
-#include "harness/io/console.hpp"
 #include "harness/io/png.hpp"
 #include "harness/io/star.hpp"
 #include "harness/io/table_writer.hpp"
@@ -60,9 +59,7 @@ std::unique_ptr<ArrayWriter> open_table(const Path& path, const ResultColumns& t
   if (extension_of(path) != ".star") {
     throw bad_input(path.string() + ": this result is a table, for a .csv, .star or .npy file");
   }
-  const std::string stack = settings.has(table.input) ? settings.text(table.input) : "";
-  return open_star_writer(path, table.columns, {stack, inputs().layout(table.input)},
-                          [](const std::string& warning) { warn(warning); });
+  return open_star_writer(path, table.columns, settings, inputs().layout(table.input));
 }
 
 std::unique_ptr<ArrayWriter> open_output(const Request& request, const Problem& problem,

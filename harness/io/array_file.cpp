@@ -13,6 +13,7 @@
 #include "harness/io/preview.hpp"
 #include "harness/io/rounding_writer.hpp"
 #include "harness/io/spider.hpp"
+#include "harness/io/star_images.hpp"
 #include "harness/io/tiff.hpp"
 #include "harness/io/vector_writers.hpp"
 
@@ -55,6 +56,7 @@ ArrayFile read_located(const Path& path) {
 // By the name, or failing that by the header. It has no reader if the file holds no array.
 Format format_of(const Path& path) {
   if (names_a_series(path)) return {read_located<locate_series>, locate_series};
+  if (is_star(path)) return {read_located<locate_star_images>, locate_star_images};
   if (is_tiff(path)) return {read_located<locate_tiff>, locate_tiff};
   if (is_npy(path)) return {read_npy, locate_raw<locate_npy>};
   if (is_metaimage(path)) return {read_metaimage};
@@ -65,9 +67,6 @@ Format format_of(const Path& path) {
     return {read_mrc, locate_raw<locate_mrc>};
   if (is_named_spider(path) || looks_like_spider(path))
     return {read_located<locate_spider>, locate_raw<locate_spider>};
-  if (extension_of(path) == ".star") {
-    throw bad_input(path.string() + ": STAR files are not read; give the stack that it names");
-  }
   return {};
 }
 

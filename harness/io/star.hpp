@@ -1,21 +1,15 @@
-// A table of particles' poses, from SPIDER's convention into RELION 3.1's STAR file.
+// An alignment's table of matches, as a STAR file for RELION.
 #pragma once
 
+#include "algorithms/settings.hpp"
 #include "harness/io/array_file.hpp"
 
 namespace triptych {
 
-// The images that the table has a row for each of.
-struct ImageStack {
-  std::string path;  // empty if they are in no file
-  Layout layout;
-};
-
-using Warn = std::function<void(const std::string&)>;
-
-// The columns must be particle, reference, mirror, angle, shift_x, shift_y and score.
+// `settings` are the problem's. Particles that came from a STAR file keep its tables and columns.
+// Throws `bad_input` for particles that RELION cannot read.
 std::unique_ptr<ArrayWriter> open_star_writer(const Path& path,
                                               const std::vector<std::string>& columns,
-                                              const ImageStack& images, const Warn& warn);
+                                              const Settings& settings, const Layout& particles);
 
 }  // namespace triptych

@@ -6,6 +6,7 @@
 #include "algorithms/catalogue.hpp"
 #include "algorithms/hologram/traps.hpp"
 #include "harness/io/array_file.hpp"
+#include "harness/io/star_images.hpp"
 #include "harness/results/manifest.hpp"
 #include "harness/results/result_table.hpp"
 #include "harness/studies/study_file.hpp"
@@ -31,6 +32,9 @@ void read_as_named(const Path& path) {
     attempt([&] { read_table(path); });
     attempt([&] { read_table(path, hologram::trap_columns()); });
     attempt([&] { ResultTable::read(path); });
+  } else if (is_star(path)) {
+    attempt([&] { read_array(path); });
+    attempt([&] { read_star_poses(path); });
   } else {
     attempt([&] { read_array(path); });
     attempt([&] { locate_images(path); });

@@ -64,7 +64,13 @@ def problem(search: Search) -> Problem:
         title=f"alignment: {count} particles of {search.side}x{search.side}, "
         f"{search.shifts**2} shifts, {search.references} references",
         inputs={"particles": particles, "references": references},
-        flags={"shifts": search.shifts, "rings": search.rings, "ring-samples": RING_SAMPLES},
+        flags={
+            "shifts": search.shifts,
+            "rings": search.rings,
+            "ring-samples": RING_SAMPLES,
+            "contrast": "same",
+            "reference-scale": 1,
+        },
         measure="share of wrong matches",
         error_of=share_wrong,
         limit=0.02,

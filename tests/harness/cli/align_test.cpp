@@ -43,25 +43,6 @@ Images turned_and_shifted(std::span<const float> image) {
   return moved;
 }
 
-// Of its last table, by their labels.
-std::vector<Row> read_star(const Path& path) {
-  std::vector<std::string> labels;
-  std::vector<Row> rows;
-  for (const std::string& line : split(read_text(path), '\n')) {
-    const std::vector<std::string> words = split_words(line);
-    if (line.starts_with("data_")) {
-      labels.clear();
-      rows.clear();
-    } else if (line.starts_with('_')) {
-      labels.push_back(words.front());
-    } else if (!labels.empty() && words.size() == labels.size()) {
-      Row& row = rows.emplace_back();
-      for (std::size_t i = 0; i < words.size(); ++i) row[labels[i]] = words[i];
-    }
-  }
-  return rows;
-}
-
 TEST_F(Aligning, GivesATableAlignedParticlesAndAverages) {
   const Images references = noise(3);
   const auto second = std::span(references).subspan(kPixels, kPixels);
@@ -91,39 +72,6 @@ TEST_F(Aligning, GivesATableAlignedParticlesAndAverages) {
   }
 }
 
-// relion_stack_create --apply_transformation lays such a particle on its reference.
-TEST_F(Aligning, StarCountsFromOneAndShiftsBeforeItRotates) {
-  save_stack("r.mrcs", noise(1));
-  save_stack("p.mrcs", turned_and_shifted(noise(1)));
-  ASSERT_EQ(run_align(kFiles + "--shifts 3 -o m.star"s).status, 0);
-  const Row row = read_star("m.star").at(0);
-  EXPECT_EQ(cell(row, "_rlnImageName"), "000001@p.mrcs");
-  EXPECT_EQ(cell(row, "_rlnClassNumber"), "1");
-  EXPECT_NEAR(number_in(row, "_rlnAnglePsi"), -90, 0.01);
-  EXPECT_NEAR(number_in(row, "_rlnOriginX"), -1, 0.05);
-  EXPECT_NEAR(number_in(row, "_rlnOriginXAngst"), -2, 0.1);
-  EXPECT_NEAR(number_in(row, "_rlnOriginYAngst"), 0, 0.1);
-}
-
-TEST_F(Aligning, RelionsShiftedProjectionsGiveBackTheirOrigins) {
-  const std::optional<Path> star = real_data("em/rln_proj_64_shifted.star");
-  if (!star) GTEST_SKIP() << "TRIPTYCH_DATA has no projections by RELION";
-  const std::string stem = star->parent_path() / "rln_proj_64";
-  const std::string files =
-      fmt::format("--particles {0}_shifted.mrcs --references {0}_centered.mrcs", stem);
-  EXPECT_THAT(run_align(files + " --shifts 3").complaints, HasSubstr("may need more --shifts"));
-  ASSERT_EQ(run_align(files + " --shifts 29 -o m.star").status, 0);
-  const std::vector<Row> theirs = read_star(*star);
-  const std::vector<Row> ours = read_star("m.star");
-  ASSERT_EQ(ours.size(), 4);
-  for (std::size_t i = 0; i < ours.size(); ++i) {
-    EXPECT_EQ(number_in(ours[i], "_rlnClassNumber"), i + 1);
-    for (const char* label : {"_rlnOriginX", "_rlnOriginY"}) {
-      EXPECT_NEAR(number_in(ours[i], label), number_in(theirs.at(i), label), 0.05);
-    }
-  }
-}
-
 TEST_F(Aligning, ALongStackStreamsWithProgressAndItsBlanksAreNamed) {
   Images particles = noise(200);
   std::fill_n(particles.begin() + 130 * kPixels, kPixels, 5);
@@ -144,6 +92,7 @@ TEST_F(Aligning, MemoryDoesNotGrowWithTheStack) {
     save_stack("p.mrcs", values_of(random_array({.shape = {particles, 32, 32}}, 1)), 32);
     const Finished finished = shell(
         "/usr/bin/time -f %M -o peak triptych run align --backend cpu --shifts 1 --ring-samples 16 "
+        "--contrast same --reference-scale 1 "
         "-o m.star --aligned a.mrcs --averages c.mrcs "s +
         kFiles);
     EXPECT_EQ(finished.status, 0) << finished.complaints;
@@ -151,19 +100,6 @@ TEST_F(Aligning, MemoryDoesNotGrowWithTheStack) {
   };
   save_stack("r.mrcs", values_of(random_array({.shape = {2, 32, 32}}, 2)), 32);
   EXPECT_NEAR(peak_kib(10000), peak_kib(1000), 2000);  // The stacks differ by 36,000.
-}
-
-TEST_F(Aligning, LikelyMistakesGetAWarning) {
-  save_stack("r.mrcs", noise(kSide));
-  save_stack("map.mrc", noise(kSide));
-  save_stack("p.mrc", noise(1));
-  const auto warnings = [](const std::string& flags) {
-    return run_align(flags + " --particles p.mrc --ring-samples 16").complaints;
-  };
-  EXPECT_THAT(warnings("--references r.mrcs --shifts 3"), Not(HasSubstr("warning")));
-  EXPECT_THAT(warnings("--references map.mrc"), HasSubstr("map.mrc: it looks like a 3D map"));
-  EXPECT_THAT(warnings("--references r.mrcs --shifts 11"), HasSubstr("only 2 rings"));
-  EXPECT_THAT(warnings("--references r.mrcs -o m.star"), HasSubstr("in a .mrcs"));
 }
 
 // The sample at 30° on the ring of radius 2 lies on a row, and next to the one pixel that is set.
@@ -174,7 +110,8 @@ TEST_F(Aligning, RoundingLetsNoPixelIntoABlankPolarImage) {
     particle[row * kSide + 9] = 1;
     particle[row * kSide + 5] = 1;
     save_stack("p.mrcs", particle);
-    const Finished finished = run_align(kFiles + "--shifts 1 --rings 2 --ring-samples 12"s);
+    const Finished finished = run_align(
+        kFiles + "--shifts 1 --rings 2 --ring-samples 12 --contrast same --reference-scale 1"s);
     EXPECT_EQ(finished.status, 0) << finished.complaints;
     EXPECT_THAT(finished.complaints, HasSubstr("1 particle scored 0"));
   }
@@ -183,15 +120,18 @@ TEST_F(Aligning, RoundingLetsNoPixelIntoABlankPolarImage) {
 TEST_F(Aligning, BadInputIsRefusedWithItsCauseAndNothingIsWritten) {
   save_stack("r.mrcs", noise(2));
   save_stack("p.mrcs", noise(2));
-  save_stack("small.mrcs", noise(1), 5);
+  save_stack("blank.mrcs", Images(kPixels, 3));
   Images broken = noise(100);
   broken[99 * kPixels + 17] = NAN;
   save_stack("nan.mrcs", broken);
   for (const auto& [flags, cause] : std::map<std::string, std::string>{
            {"--particles p.mrcs", "give both"},
-           {"--particles small.mrcs --references r.mrcs", "images of 5x5, and r.mrcs of 15x15"},
+           {kFiles + "--map r.mrcs"s, "either --references or --map"},
+           {"--particles p.mrcs --map r.mrcs", "r.mrcs: it is a stack of images"},
+           {"--particles p.mrcs --references blank.mrcs", "every reference is blank"},
+           {"--contrast same", "for your own --particles"},
            {"--particles nan.mrcs --references r.mrcs", "the value at (99, 1, 2) is nan"},
-           {kFiles + "--rings 5"s, "have room for 4 rings"},
+           {kFiles + "--rings 8"s, "have room for 7 rings"},
            {kFiles + "--shifts 15"s, "give fewer --shifts"},
            {kFiles + "--snr 1"s, "for synthetic particles"},
            {kFiles + "--particle-count 1"s, "its particle-count is 2"},

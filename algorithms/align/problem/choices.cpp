@@ -1,0 +1,185 @@
+#include "algorithms/align/problem/choices.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "algorithms/align/align.hpp"
+#include "algorithms/align/problem/resize.hpp"
+#include "algorithms/align/problem/survey.hpp"
+#include "algorithms/align/task.hpp"
+#include "algorithms/text.hpp"
+
+namespace triptych::align {
+namespace {
+
+// The survey's matches with one likeness, and what they gain over the other contrast's.
+struct Trial {
+  Likeness likeness;
+  std::vector<Match> matches;
+  Gains gains;
+};
+
+// Programs write 1 where they do not know.
+bool has_pixel_size(const Layout& layout) {
+  return layout.pixel_size() > 0 && layout.pixel_size() != 1;
+}
+
+double to_five_digits(double scale) {
+  return parse_number(fmt::format("{:.5g}", scale));
+}
+
+// Where a file does not say, the references may be cropped or binned, or a size of 1 may be true.
+std::vector<double> possible_scales(const Layout& particles, const Layout& references) {
+  constexpr double kDistinct = 0.04;
+  const auto stated = [&] { return references.pixel_size() / particles.pixel_size(); };
+  if (has_pixel_size(particles) && has_pixel_size(references)) return {to_five_digits(stated())};
+
+  std::vector<double> scales{1};
+  const auto add = [&](double scale) {
+    const auto is_alike = [&](double other) { return std::abs(scale / other - 1) < kDistinct; };
+    if (std::ranges::none_of(scales, is_alike)) scales.push_back(to_five_digits(scale));
+  };
+  if (particles.pixel_size() > 0 && references.pixel_size() > 0) add(stated());
+  add(static_cast<double>(particles.extent().x) / static_cast<double>(references.extent().x));
+  return scales;
+}
+
+Trial try_contrasts(const Survey& survey, double scale, const Settings& given) {
+  const std::vector<Match> same = survey.matches({scale, 1});
+  const std::vector<Match> opposite = survey.matches({scale, -1});
+  const bool is_opposite = given.has("contrast") ? given.text("contrast") == kOppositeContrast
+                                                 : Gains(same, opposite).mean() < 0;
+  if (is_opposite) return {{scale, -1}, opposite, Gains(opposite, same)};
+  return {{scale, 1}, same, Gains(same, opposite)};
+}
+
+Trial best_trial(const Survey& survey, const std::vector<double>& scales, const Settings& given) {
+  std::optional<Trial> best;
+  for (const double scale : scales) {
+    if (scale < 1 / kMaxReferenceScale || scale > kMaxReferenceScale) continue;
+    Trial trial = try_contrasts(survey, scale, given);
+    if (!best || Gains(trial.matches, best->matches).mean() > 0) best = std::move(trial);
+  }
+  if (best) return *best;
+  throw bad_input(
+      fmt::format("by their files, a reference's pixel is {} of the particles'; give the true "
+                  "ratio as --reference-scale",
+                  scales.front()));
+}
+
+// A scale that no file states must fit better than those about it.
+void require_best_scale(const Survey& survey, const Trial& trial) {
+  constexpr std::int64_t kParticlesTried = 24;
+  for (const double factor : {0.6, 0.8, 1.25, 1.67}) {
+    const Likeness other{factor * trial.likeness.scale, trial.likeness.sign};
+    const Gains gains(survey.matches(other, kParticlesTried), trial.matches);
+    if (gains.mean() <= 0 || !gains.is_significant()) continue;
+    throw bad_input(fmt::format(
+        "the files do not state both pixel sizes, and the references fit better when {}; give "
+        "their pixel size over the particles' as --reference-scale",
+        factor > 1 ? "enlarged" : "reduced"));
+  }
+}
+
+// Along x or y, whichever is further, of the particles that clearly match.
+std::vector<double> distances_off_centre(const Trial& trial) {
+  std::vector<double> distances;
+  for (std::size_t i = 0; i < trial.matches.size(); ++i) {
+    const Point centre = trial.matches[i].pose.centre();
+    const double distance = std::max(std::abs(centre.x), std::abs(centre.y));
+    if (trial.gains.is_clear(i)) distances.push_back(distance);
+  }
+  return distances;
+}
+
+// It leaves a margin for the particles that the survey has not seen, and for the parabolas. A wide
+// grid takes longer steps.
+Settings grid_reaching(double furthest, const Settings& given, const Extent& size) {
+  constexpr double kMinReach = 3;
+  constexpr double kMaxSteps = 20;
+  const auto side = static_cast<double>(std::min(size.x, size.y));
+  const double reach = std::min(std::max(1.2 * furthest + 1, kMinReach), std::floor(3 * side / 8));
+  const double step = given.has("shift-step") ? given.number("shift-step")
+                                              : std::max(1.0, std::round(reach / kMaxSteps));
+  const std::int64_t shifts = 2 * std::llround(reach / step) + 1;
+  if (shifts > kMostShifts) {
+    throw bad_input(fmt::format(
+        "{} shifts do not reach the {:.0f} pixels that these particles need; give a longer "
+        "--shift-step",
+        kMostShifts, reach));
+  }
+  return {{"shifts", std::to_string(shifts)}, {"shift-step", format_number(step)}};
+}
+
+void require_reach(const Settings& settings, const std::vector<double>& distances, double slack) {
+  const std::int64_t steps = settings.integer("shifts") / 2;
+  const double reach = static_cast<double>(steps) * settings.number("shift-step");
+  const auto beyond = std::ranges::count_if(
+      distances, [&](double distance) { return distance > reach + 0.5 + slack; });
+  if (10 * beyond <= std::ssize(distances)) return;
+  throw bad_input(fmt::format(
+      "the particles lie up to {:.0f} pixels off centre, and --shifts {} reaches {:g}; leave it "
+      "out, and it is chosen from the data",
+      std::ranges::max(distances), settings.text("shifts"), reach));
+}
+
+void note_likeness(Likeness likeness, const Settings& given, Choices& choices) {
+  choices.settings.set("reference-scale", format_number(likeness.scale));
+  choices.settings.set("contrast", likeness.sign < 0 ? kOppositeContrast : kSameContrast);
+  if (!given.has("reference-scale") && likeness.scale != 1) {
+    choices.findings.push_back(
+        fmt::format("The references are magnified {0} times, to the particles' pixel size: "
+                    "--reference-scale {0}.",
+                    likeness.scale));
+  }
+  if (!given.has("contrast")) {
+    choices.findings.push_back(fmt::format(
+        "The particles and the references have {} contrast: --contrast {}.",
+        likeness.sign < 0 ? "opposite" : "the same", choices.settings.text("contrast")));
+  }
+}
+
+void note_grid(double furthest, const Settings& grid, Choices& choices) {
+  choices.settings = choices.settings.with(grid);
+  choices.findings.push_back(fmt::format(
+      "A sample of the particles lies up to {:.1f} pixels off centre: --shifts {} --shift-step {}.",
+      furthest, grid.text("shifts"), grid.text("shift-step")));
+}
+
+}  // namespace
+
+Choices choose_settings(const Settings& given, const Inputs& files, const Array& references) {
+  const bool has_scale = given.has("reference-scale");
+  if (has_scale && given.has("contrast") && given.has("shifts")) return {};
+
+  const Settings settings = defaults_of(parameters()).with(given);
+  const Layout& particles = files.layout(kParticles);
+  const Survey survey(settings, files, references);
+  const std::vector<double> scales = has_scale ? std::vector{given.number("reference-scale")}
+                                               : possible_scales(particles, references.layout());
+  const Trial trial = best_trial(survey, scales, given);
+
+  Choices choices;
+  note_likeness(trial.likeness, given, choices);
+  if (!trial.gains.is_significant()) {
+    if (given.has("contrast") && given.has("shifts")) return choices;
+    throw bad_input(
+        "the particles match the references no better than they match their negatives: they may "
+        "be too noisy, of another scale or of something else. To align them anyway, give "
+        "--contrast and --shifts");
+  }
+  if (!has_scale && !(has_pixel_size(particles) && has_pixel_size(references.layout()))) {
+    require_best_scale(survey, trial);
+  }
+  const std::vector<double> distances = distances_off_centre(trial);
+  if (given.has("shifts")) {
+    require_reach(settings, distances, survey.precision());
+  } else {
+    const double furthest = distances.empty() ? 0 : std::ranges::max(distances);
+    note_grid(furthest, grid_reaching(furthest, given, image_size(particles)), choices);
+  }
+  return choices;
+}
+
+}  // namespace triptych::align

@@ -1,0 +1,19 @@
+// The settings that are chosen from the user's particles and references.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/inputs.hpp"
+
+namespace triptych::align {
+
+struct Choices {
+  Settings settings;  // reference-scale, contrast, shifts and shift-step, unless they were given
+  std::vector<std::string> findings;
+};
+
+// Throws `bad_input` where the data do not tell, or gainsay the shifts that were given.
+Choices choose_settings(const Settings& given, const Inputs& files, const Array& references);
+
+}  // namespace triptych::align

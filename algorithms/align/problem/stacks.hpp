@@ -1,0 +1,17 @@
+// The user's stacks of images: what they must be, and what is odd about them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/inputs.hpp"
+
+namespace triptych::align {
+
+// Throws `bad_input` unless the input is a stack of so many at most.
+std::int64_t count_images(const Inputs& files, const std::string& input, std::int64_t most);
+
+// Throws `bad_input` if all are blank.
+std::vector<std::string> blank_reference_warnings(const Array& references);
+
+}  // namespace triptych::align
