@@ -67,14 +67,15 @@ class AlignProblem final : public EngineProblem<Aligner> {
              StageClock& clock) const override {
     aligner.set_references(task_.references_in(inputs)->values(), clock);
     std::vector<float> room;
-    std::vector<float> padded_room;
     outputs.at(kMatches)->fill([&](std::int64_t first, std::span<float> table) {
       const std::int64_t count = std::ssize(table) / std::ssize(kColumns);
       std::span<const float> particles;
       clock.off_the_clock([&] { particles = inputs.images(kParticles, first, count, room); });
       std::vector<Match> matches;
-      clock.linear_share(
-          [&] { matches = aligner.match(task_.padded(particles, padded_room), clock); });
+      clock.linear_share([&] {
+        particles = task_.corrected(particles, first, inputs, room);
+        matches = aligner.match(task_.padded(particles, room), clock);
+      });
       for (std::int64_t i = 0; i < count; ++i) {
         TableRow{first + i, matches[i]}.write(table.subspan(i * kColumns.size()));
       }

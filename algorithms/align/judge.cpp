@@ -37,8 +37,8 @@ Judge::Judge(Task task, const Inputs& inputs, std::int64_t particle, bool exhaus
       particle_(particle),
       exhaustive_(exhaustive) {
   std::vector<float> room;
-  const std::span<const float> image =
-      task_.padded(inputs.images(kParticles, particle, 1, room), room);
+  std::span<const float> image = inputs.images(kParticles, particle, 1, room);
+  image = task_.padded(task_.corrected(image, particle, inputs, room), room);
   image_.assign(image.begin(), image.end());
 }
 

@@ -9,9 +9,11 @@
 namespace triptych::align {
 namespace {
 
-std::vector<float> aligned(const Inputs& inputs, const Extent& size, const TableRow& row) {
+std::vector<float> aligned(const Task& task, const Inputs& inputs, const TableRow& row) {
+  const Extent& size = task.size;
   std::vector<float> room;
-  const std::span<const float> particle = inputs.images(kParticles, row.particle, 1, room);
+  const std::span<const float> stored = inputs.images(kParticles, row.particle, 1, room);
+  const std::span<const float> particle = task.corrected(stored, row.particle, inputs, room);
   const double mean =
       std::accumulate(particle.begin(), particle.end(), 0.0) / static_cast<double>(size.count());
   const Point centre = centre_pixel(size);
@@ -31,28 +33,29 @@ std::vector<float> aligned(const Inputs& inputs, const Extent& size, const Table
 
 class Aligned final : public Deriver {
  public:
-  Aligned(const Task& task, Inputs inputs) : size_(task.size), inputs_(std::move(inputs)) {}
+  Aligned(const Task& task, Inputs inputs) : task_(task), inputs_(std::move(inputs)) {}
 
   void take(std::span<const float> table, const Emit& emit) override {
-    for_each_row(table, [&](const TableRow& row) { emit(aligned(inputs_, size_, row)); });
+    for_each_row(table, [&](const TableRow& row) { emit(aligned(task_, inputs_, row)); });
   }
 
  private:
-  Extent size_;
+  const Task& task_;
   Inputs inputs_;
 };
 
 class Averages final : public Deriver {
  public:
-  Averages(const Task& task, Inputs inputs) : size_(task.size), inputs_(std::move(inputs)) {
-    require_host_memory(2 * kFloatBytes * size_.count() * task.references, "the class averages");
-    classes_.assign(task.references, {.sums = std::vector<double>(size_.count())});
+  Averages(const Task& task, Inputs inputs) : task_(task), inputs_(std::move(inputs)) {
+    require_host_memory(2 * kFloatBytes * task.size.count() * task.references,
+                        "the class averages");
+    classes_.assign(task.references, {.sums = std::vector<double>(task.size.count())});
   }
 
   void take(std::span<const float> table, const Emit& /*emit*/) override {
     for_each_row(table, [&](const TableRow& row) {
       Class& group = classes_.at(row.match.reference);
-      std::ranges::transform(group.sums, aligned(inputs_, size_, row), group.sums.begin(),
+      std::ranges::transform(group.sums, aligned(task_, inputs_, row), group.sums.begin(),
                              std::plus());
       ++group.members;
     });
@@ -74,7 +77,7 @@ class Averages final : public Deriver {
     double members = 0;
   };
 
-  Extent size_;
+  const Task& task_;
   Inputs inputs_;
   std::vector<Class> classes_;
 };

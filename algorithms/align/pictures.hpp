@@ -1,4 +1,4 @@
-// The particles, laid onto their references.
+// The particles, laid onto their references. Both derivers refer to the task.
 #pragma once
 
 #include "algorithms/align/task.hpp"

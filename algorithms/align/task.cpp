@@ -4,6 +4,7 @@
 
 #include "algorithms/align/align.hpp"
 #include "algorithms/align/problem/choices.hpp"
+#include "algorithms/align/problem/ctf.hpp"
 #include "algorithms/align/problem/projections.hpp"
 #include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/problem/stacks.hpp"
@@ -52,7 +53,11 @@ std::vector<Parameter> likeness_parameters() {
           {.name = "reference-scale",
            .help = "The pixel size of the references or the map, over that of your particles "
                    "[from the files]",
-           .range = {1 / kMaxReferenceScale, kMaxReferenceScale}}};
+           .range = {1 / kMaxReferenceScale, kMaxReferenceScale}},
+          {.name = "phase-flip",
+           .type = Type::toggle,
+           .help = "Whether to undo the signs of the CTFs that a STAR file gives your particles "
+                   "[chosen from them]"}};
 }
 
 std::vector<Parameter> synthetic_parameters() {
@@ -119,6 +124,9 @@ Settings with_stacks(Settings given, const Inputs& files) {
   if (given.has("snr")) throw bad_input("--snr is for synthetic particles");
   if (!given.has(kParticles) || given.has(kReferences) == given.has("map")) {
     throw bad_input("give both --particles and either --references or --map");
+  }
+  if (given.has("phase-flip") && given.is_on("phase-flip") && !has_ctfs(files)) {
+    throw bad_input("--phase-flip needs a STAR file with the particles' defocus and pixel size");
   }
   given = with_count(given, files, kParticles, "particle-count", kMostParticles);
   take("size", sides_of(files.layout(kParticles)), given.text(kParticles), given);
@@ -215,6 +223,7 @@ Task task_of_files(const Settings& given, const Inputs& files) {
 
   Task task = task_of(settings, search_with_margin(settings));
   task.pixel_size = files.layout(kParticles).pixel_size();
+  task.flips_phases = settings.has("phase-flip") && settings.is_on("phase-flip");
   task.warnings = warnings;
   task.findings = choices.findings;
   const float sign = settings.text("contrast") == kOppositeContrast ? -1 : 1;
@@ -233,6 +242,13 @@ Layout Task::stack_of(std::int64_t images) const {
 
 std::shared_ptr<const Array> Task::references_in(const Inputs& inputs) const {
   return synthetic ? inputs.arrays.at(kReferences) : fitted_references;
+}
+
+std::span<const float> Task::corrected(std::span<const float> images, std::int64_t first,
+                                       const Inputs& inputs, std::vector<float>& room) const {
+  if (!flips_phases) return images;
+  room = phase_flipped(images, first, inputs);
+  return room;
 }
 
 std::span<const float> Task::padded(std::span<const float> images, std::vector<float>& room) const {

@@ -21,6 +21,7 @@ struct Task {
   std::int64_t particles = 1;
   int references = 1;
   double pixel_size = 0;  // of the particles, or 0 if nothing says
+  bool flips_phases = false;
   std::uint64_t seed = 1;
   std::vector<std::string> warnings;
   std::vector<std::string> findings;
@@ -33,8 +34,15 @@ struct Task {
   std::shared_ptr<const Array> map;
 
   [[nodiscard]] Layout stack_of(std::int64_t images) const;
-  // Both are as they are searched.
+  // As they are searched.
   [[nodiscard]] std::shared_ptr<const Array> references_in(const Inputs& inputs) const;
+
+  // Both return the images themselves, or else new ones in `room`, which may hold the old.
+  // The particles from `first` on, with any phase flipping.
+  [[nodiscard]] std::span<const float> corrected(std::span<const float> images, std::int64_t first,
+                                                 const Inputs& inputs,
+                                                 std::vector<float>& room) const;
+  // At the search's size.
   [[nodiscard]] std::span<const float> padded(std::span<const float> images,
                                               std::vector<float>& room) const;
 };

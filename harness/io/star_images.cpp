@@ -154,6 +154,35 @@ std::vector<align::RelionPose> poses_in(const StarTable& table, double pixel) {
   return std::ranges::any_of(poses, has_direction) ? poses : std::vector<align::RelionPose>{};
 }
 
+// From the image's own row, or else from that of its optics group.
+double number_of(const ImageList& list, std::size_t row, const std::string& label,
+                 double fallback) {
+  if (list.images.has(label)) return list.images.number(row, label);
+  const StarTable* optics = list.optics();
+  if (optics == nullptr || !optics->has(label)) return fallback;
+  return optics->number(optics_row_of(list.images, row, *optics), label);
+}
+
+// With no defocus and no aberration, a CTF has one sign throughout.
+align::Ctf ctf_of(const ImageList& list, std::size_t row) {
+  const auto number = std::bind_front(number_of, std::cref(list), row);
+  const bool is_flipped = number("_rlnCtfDataArePhaseFlipped", 0) != 0 ||
+                          number("_rlnCtfDataAreCtfPremultiplied", 0) != 0;
+  const double defocus = number("_rlnDefocusU", 0);
+  if (is_flipped || defocus == 0) return {};
+  const align::Ctf ctf{.defocus_u = defocus,
+                       .defocus_v = number("_rlnDefocusV", defocus),
+                       .defocus_angle = number("_rlnDefocusAngle", 0),
+                       .kilovolts = number("_rlnVoltage", 0),
+                       .aberration = number("_rlnSphericalAberration", 0),
+                       .amplitude_contrast = number("_rlnAmplitudeContrast", 0),
+                       .phase_shift = number("_rlnPhaseShift", 0)};
+  if (ctf.kilovolts == 0) return {};
+  if (ctf.kilovolts > 0 && std::abs(ctf.amplitude_contrast) <= 1) return ctf;
+  throw bad_input(fmt::format(
+      "row {} needs a _rlnVoltage above 0, and a _rlnAmplitudeContrast of 1 at most", row + 1));
+}
+
 }  // namespace
 
 // RELION takes a file for a stack if ":mrcs" follows its name.
@@ -234,6 +263,16 @@ ImageList read_image_list(const Path& path) {
 SequenceFile locate_star_images(const Path& path) {
   const ImageList list = read_image_list(path);
   return within(path.string(), [&] { return locate_listed(list, path); });
+}
+
+std::vector<align::Ctf> read_star_ctfs(const Path& path) {
+  const ImageList list = read_image_list(path);
+  std::vector<align::Ctf> ctfs;
+  within(path.string(), [&] {
+    for (std::size_t row = 0; row < list.images.rows(); ++row) ctfs.push_back(ctf_of(list, row));
+  });
+  const auto has_defocus = [](const align::Ctf& ctf) { return ctf.defocus_u != 0; };
+  return std::ranges::any_of(ctfs, has_defocus) ? ctfs : std::vector<align::Ctf>{};
 }
 
 std::vector<align::RelionPose> read_star_poses(const Path& path) {

@@ -1,6 +1,7 @@
 // The images that a RELION STAR file lists, which lie in other files.
 #pragma once
 
+#include "algorithms/align/problem/ctf.hpp"
 #include "algorithms/align/views.hpp"
 #include "harness/io/array_file.hpp"
 #include "harness/io/star_file.hpp"
@@ -37,6 +38,8 @@ struct ImageList {
 // These throw `bad_input`.
 ImageList read_image_list(const Path& path);
 SequenceFile locate_star_images(const Path& path);
+// One for each image, or none if the file lacks them or says that the phases are flipped already.
+std::vector<align::Ctf> read_star_ctfs(const Path& path);
 // One for each image, or none if the file does not give their directions.
 std::vector<align::RelionPose> read_star_poses(const Path& path);
 

@@ -9,6 +9,7 @@
 #include "algorithms/text.hpp"
 #include "harness/io/array_file.hpp"
 #include "harness/io/samples.hpp"
+#include "harness/io/star_images.hpp"
 
 namespace triptych {
 namespace {
@@ -86,6 +87,7 @@ Inputs InputFiles::read(const Algorithm& algorithm, const Settings& given) {
       files.tables[input.name] = table;
     } else if (sequence != nullptr) {
       files.sequences[input.name] = sequence;
+      if (is_star(path)) files.tables[input.name] = ctfs_from(input, path);
     } else {
       files.arrays[input.name] = arrays_.hold(input.name, origin_of(input, given),
                                               [&] { return calibrated(input, given, files); });
@@ -143,6 +145,13 @@ std::shared_ptr<const Sequence> InputFiles::sequence_from(const std::string& pat
   if (!file->is_rescaled) dtypes_[path] = file->dtype;
   file->sequence.scan(std::bind_front(require_finite, path, file->sequence.layout));
   return sequences_[path] = std::make_shared<Sequence>(file->sequence);
+}
+
+std::shared_ptr<const NumberTable> InputFiles::ctfs_from(const InputSpec& input,
+                                                         const std::string& path) {
+  std::shared_ptr<const NumberTable>& table = tables_[{input.name, path}];
+  if (table == nullptr) table = std::make_shared<NumberTable>(ctf_table(read_star_ctfs(path)));
+  return table;
 }
 
 NumberTable InputFiles::table_from(const InputSpec& input, const std::string& path) {

@@ -28,6 +28,8 @@ class InputFiles {
                      const Settings& given) const;
   // Null for a file that can only be read whole.
   std::shared_ptr<const Sequence> sequence_from(const std::string& path);
+  // Of the images that a STAR file lists.
+  std::shared_ptr<const NumberTable> ctfs_from(const InputSpec& input, const std::string& path);
   NumberTable table_from(const InputSpec& input, const std::string& path);
   void note_file(const std::string& path, const std::vector<std::string>& warnings);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "algorithms/align/align.hpp"
+#include "algorithms/align/problem/ctf.hpp"
 #include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/problem/survey.hpp"
 #include "algorithms/align/task.hpp"
@@ -15,6 +16,7 @@ namespace {
 
 // The survey's matches with one likeness, and what they gain over the other contrast's.
 struct Trial {
+  const Survey* survey;
   Likeness likeness;
   std::vector<Match> matches;
   Gains gains;
@@ -50,8 +52,8 @@ Trial try_contrasts(const Survey& survey, double scale, const Settings& given) {
   const std::vector<Match> opposite = survey.matches({scale, -1});
   const bool is_opposite = given.has("contrast") ? given.text("contrast") == kOppositeContrast
                                                  : Gains(same, opposite).mean() < 0;
-  if (is_opposite) return {{scale, -1}, opposite, Gains(opposite, same)};
-  return {{scale, 1}, same, Gains(same, opposite)};
+  if (is_opposite) return {&survey, {scale, -1}, opposite, Gains(opposite, same)};
+  return {&survey, {scale, 1}, same, Gains(same, opposite)};
 }
 
 Trial best_trial(const Survey& survey, const std::vector<double>& scales, const Settings& given) {
@@ -69,12 +71,12 @@ Trial best_trial(const Survey& survey, const std::vector<double>& scales, const 
 }
 
 // A scale that no file states must fit better than those about it.
-void require_best_scale(const Survey& survey, const Trial& trial) {
+void require_best_scale(const Trial& trial) {
   constexpr std::int64_t kParticlesTried = 24;
   for (const double factor : {0.6, 0.8, 1.25, 1.67}) {
     const Likeness other{factor * trial.likeness.scale, trial.likeness.sign};
-    const Gains gains(survey.matches(other, kParticlesTried), trial.matches);
-    if (gains.mean() <= 0 || !gains.is_significant()) continue;
+    const Gains gains(trial.survey->matches(other, kParticlesTried), trial.matches);
+    if (!gains.is_a_win()) continue;
     throw bad_input(fmt::format(
         "the files do not state both pixel sizes, and the references fit better when {}; give "
         "their pixel size over the particles' as --reference-scale",
@@ -147,38 +149,60 @@ void note_grid(double furthest, const Settings& grid, Choices& choices) {
       furthest, grid.text("shifts"), grid.text("shift-step")));
 }
 
-}  // namespace
+void note_phase_flip(bool flips, Choices& choices) {
+  choices.settings.set("phase-flip", flips ? "true" : "false");
+  choices.findings.emplace_back(
+      flips ? "The particles' phases are flipped by their CTFs: --phase-flip true."
+            : "The particles match better with their phases as they are: --phase-flip false.");
+}
 
-Choices choose_settings(const Settings& given, const Inputs& files, const Array& references) {
-  const bool has_scale = given.has("reference-scale");
-  if (has_scale && given.has("contrast") && given.has("shifts")) return {};
-
-  const Settings settings = defaults_of(parameters()).with(given);
-  const Layout& particles = files.layout(kParticles);
-  const Survey survey(settings, files, references);
-  const std::vector<double> scales = has_scale ? std::vector{given.number("reference-scale")}
-                                               : possible_scales(particles, references.layout());
-  const Trial trial = best_trial(survey, scales, given);
-
-  Choices choices;
+void choose_from_trial(const Trial& trial, const Settings& given, const Layout& particles,
+                       bool is_scale_stated, Choices& choices) {
   note_likeness(trial.likeness, given, choices);
   if (!trial.gains.is_significant()) {
-    if (given.has("contrast") && given.has("shifts")) return choices;
+    if (given.has("contrast") && given.has("shifts")) return;
     throw bad_input(
         "the particles match the references no better than they match their negatives: they may "
         "be too noisy, of another scale or of something else. To align them anyway, give "
         "--contrast and --shifts");
   }
-  if (!has_scale && !(has_pixel_size(particles) && has_pixel_size(references.layout()))) {
-    require_best_scale(survey, trial);
-  }
+  if (!is_scale_stated) require_best_scale(trial);
   const std::vector<double> distances = distances_off_centre(trial);
   if (given.has("shifts")) {
-    require_reach(settings, distances, survey.precision());
+    require_reach(defaults_of(parameters()).with(given), distances, trial.survey->precision());
   } else {
     const double furthest = distances.empty() ? 0 : std::ranges::max(distances);
     note_grid(furthest, grid_reaching(furthest, given, image_size(particles)), choices);
   }
+}
+
+}  // namespace
+
+// Particles that have CTFs are flipped, unless they prove to be flipped already.
+Choices choose_settings(const Settings& given, const Inputs& files, const Array& references) {
+  Choices choices;
+  const bool may_flip = has_ctfs(files) && !given.has("phase-flip");
+  const bool has_scale = given.has("reference-scale");
+  if (has_scale && given.has("contrast") && given.has("shifts")) {
+    if (may_flip) note_phase_flip(true, choices);
+    return choices;
+  }
+  const Layout& particles = files.layout(kParticles);
+  const std::vector<double> scales = has_scale ? std::vector{given.number("reference-scale")}
+                                               : possible_scales(particles, references.layout());
+  const Settings settings = defaults_of(parameters()).with(given);
+  const Survey survey(settings, files, references);
+  Trial trial = best_trial(survey, scales, given);
+  std::optional<Survey> flipped;
+  if (may_flip) {
+    flipped.emplace(settings.with({{"phase-flip", "true"}}), files, references);
+    Trial rival = best_trial(*flipped, scales, given);
+    const bool flips = !Gains(trial.matches, rival.matches).is_a_win();
+    if (flips) trial = std::move(rival);
+    note_phase_flip(flips, choices);
+  }
+  const bool files_state_scale = has_pixel_size(particles) && has_pixel_size(references.layout());
+  choose_from_trial(trial, given, particles, has_scale || files_state_scale, choices);
   return choices;
 }
 

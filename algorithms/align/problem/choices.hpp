@@ -9,7 +9,7 @@
 namespace triptych::align {
 
 struct Choices {
-  Settings settings;  // reference-scale, contrast, shifts and shift-step, unless they were given
+  Settings settings;  // reference-scale, contrast, phase-flip, shifts and shift-step
   std::vector<std::string> findings;
 };
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "algorithms/align/align.hpp"
+#include "algorithms/align/problem/ctf.hpp"
 #include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/task.hpp"
 #include "backends/cpu/device.hpp"
@@ -46,14 +47,21 @@ std::int64_t sample_size(const Array& references) {
   return std::clamp<std::int64_t>(kPairs / image_count(references.layout()), 48, 256);
 }
 
-Array sampled_particles(const Inputs& files, std::int64_t most, double shrink, const Extent& size) {
+Array sampled_particles(const Settings& settings, const Inputs& files, std::int64_t most,
+                        double shrink, const Extent& size) {
   const Extent full = image_size(files.layout(kParticles));
   const auto indices = spread_indices(image_count(files.layout(kParticles)), most);
   Array sample({.shape = {std::ssize(indices), size.y, size.x}});
   auto next = sample.values().begin();
+  const bool flips_phases = settings.has("phase-flip") && settings.is_on("phase-flip");
   std::vector<float> room;
   for (const std::int64_t index : indices) {
-    const Array particle({.shape = {full.y, full.x}}, files.images(kParticles, index, 1, room));
+    std::span<const float> image = files.images(kParticles, index, 1, room);
+    if (flips_phases) {
+      room = phase_flipped(image, index, files);
+      image = room;
+    }
+    const Array particle({.shape = {full.y, full.x}}, image);
     const Array shrunken = resized(particle, shrink, size);
     next = std::ranges::copy(shrunken.values(), next).out;
   }
@@ -113,7 +121,7 @@ Survey::Survey(const Settings& settings, const Inputs& files, const Array& refer
       mirror_(settings.is_on("mirror")),
       references_(sampled_references(references,
                                      settings.has("map") ? kMaxSurveyViews : kMaxSurveyReferences)),
-      particles_(sampled_particles(files, sample_size(references_), shrink_, size_)) {}
+      particles_(sampled_particles(settings, files, sample_size(references_), shrink_, size_)) {}
 
 std::vector<Match> Survey::matches(Likeness likeness, std::int64_t most) const {
   const Search search = wide_search(size_, mirror_);

@@ -24,6 +24,8 @@ class Gains {
   // Whether the mean is above 0 by more than chance would put it. A few particles allow no such
   // test, and are taken at their word.
   [[nodiscard]] bool is_significant() const;
+  // The same, and no tie.
+  [[nodiscard]] bool is_a_win() const { return mean() > 0 && is_significant(); }
   // Whether the particle gains more than any other loses, and not far less than most gain. Noise
   // gains as often as it loses.
   [[nodiscard]] bool is_clear(std::size_t particle) const;

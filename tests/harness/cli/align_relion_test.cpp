@@ -5,9 +5,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "algorithms/align/align.hpp"
 #include "algorithms/random.hpp"
 #include "algorithms/text.hpp"
 #include "harness/io/star_images.hpp"
+#include "harness/measure/input_files.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -225,6 +227,52 @@ TEST_F(AligningForRelion, AStarFileFromBeforeOpticsGroupsStaysOne) {
   EXPECT_THAT(read_text("m.star"), Not(HasSubstr("optics")));
   const StarTable table = read_image_list("m.star").images;
   EXPECT_NEAR(table.number(0, "_rlnOriginYAngst"), 10, 0.4);
+}
+
+// The signs are those of `relion_project --ctf`, at 1 to 11 cycles along a line of the spectrum.
+TEST_F(AligningForRelion, PhasesAreFlippedWhereRelionsCtfIsNegative) {
+  constexpr int kBox = 32;
+  std::vector<float> point(kBox * kBox);
+  point[kBox * kBox / 2 + kBox / 2] = 1;
+  Camera{.pixel = 3}.save("p.mrcs", point);
+  write_file("p.star",
+             "data_optics\nloop_\n_rlnVoltage\n_rlnSphericalAberration\n_rlnAmplitudeContrast\n"
+             "200 27 0.1\ndata_particles\nloop_\n_rlnImageName\n_rlnDefocusU\n_rlnDefocusV\n"
+             "_rlnDefocusAngle\n_rlnPhaseShift\n1@p.mrcs 12000 8000 30 20\n");
+  const Inputs inputs = InputFiles().read(align::algorithm(), {{"particles", "p.star"}});
+  const std::vector<float> flipped = align::phase_flipped(point, 0, inputs);
+  const auto signs_along = [&](int x, int y) {
+    std::string signs;
+    for (int cycles = 1; cycles <= 11; ++cycles) {
+      double sum = 0;
+      for (int i = 0; i < kBox * kBox; ++i) {
+        const int steps = x * (i % kBox - kBox / 2) + y * (i / kBox - kBox / 2);
+        sum += flipped[i] * std::cos(2 * std::numbers::pi * cycles * steps / kBox);
+      }
+      signs += sum > 0 ? '+' : '-';
+    }
+    return signs;
+  };
+  EXPECT_EQ(signs_along(1, 0), "+++++---++-");
+  EXPECT_EQ(signs_along(0, 1), "++++++---++");
+  EXPECT_EQ(signs_along(1, 1), "+++--+--+-+");
+  EXPECT_EQ(signs_along(1, -1), "++++--++--+");
+}
+
+TEST_F(AligningForRelion, PhasesAreFlippedOnlyIfTheParticlesNeedIt) {
+  save_references({});
+  Camera{}.save_projections("p.mrcs", particles_);
+  std::string star = "data_\nloop_\n_rlnImageName\n_rlnDefocusU\n_rlnVoltage\n";
+  for (const int number : {1, 2, 3, 4}) star += fmt::format("{0}@p.mrcs {0}5000 300\n", number);
+  write_file("p.star", star);
+  const std::string flags = "--particles p.star --references r.star";
+  EXPECT_THAT(align_to_star(flags).complaints, HasSubstr("--phase-flip false"));
+  expect_poses(particles_, 1.5, 0.2);
+
+  const Inputs inputs = InputFiles().read(align::algorithm(), {{"particles", "p.star"}});
+  Camera{}.save("p.mrcs", align::phase_flipped(read_array("p.mrcs").array.values(), 0, inputs));
+  EXPECT_THAT(align_to_star(flags).complaints, HasSubstr("--phase-flip true"));
+  expect_poses(particles_, 1.5, 0.2);
 }
 
 TEST_F(AligningForRelion, ABadStarFileIsRefusedWithItsCause) {

@@ -1,0 +1,30 @@
+// The microscope's contrast transfer function, as RELION defines it. It inverts the contrast of
+// some spatial frequencies, and phase flipping turns those back.
+#pragma once
+
+#include <span>
+
+#include "algorithms/inputs.hpp"
+
+namespace triptych::align {
+
+// In RELION's units.
+struct Ctf {
+  double defocus_u = 0;  // in ångströms, positive for underfocus
+  double defocus_v = 0;
+  double defocus_angle = 0;  // of u, in degrees
+  double kilovolts = 300;
+  double aberration = 0;  // spherical, in millimetres
+  double amplitude_contrast = 0;
+  double phase_shift = 0;  // in degrees
+};
+
+// The table that an input's images may bring along, under the input's name.
+NumberTable ctf_table(const std::vector<Ctf>& ctfs);
+
+bool has_ctfs(const Inputs& inputs);
+// Of the particles from `first` on, whose CTFs the inputs have.
+std::vector<float> phase_flipped(std::span<const float> particles, std::int64_t first,
+                                 const Inputs& inputs);
+
+}  // namespace triptych::align
