@@ -70,18 +70,25 @@ Trial best_trial(const Survey& survey, const std::vector<double>& scales, const 
                   scales.front()));
 }
 
-// A scale that no file states must fit better than those about it.
+// The scale must fit better than those about it, since a file may have kept its pixel size from
+// before it was binned.
 void require_best_scale(const Trial& trial) {
   constexpr std::int64_t kParticlesTried = 24;
-  for (const double factor : {0.6, 0.8, 1.25, 1.67}) {
+  double best_scale = 0;
+  double best_gain = 0;
+  for (const double factor : {0.5, 0.7, 0.87, 1.15, 1.43, 2.0}) {
     const Likeness other{factor * trial.likeness.scale, trial.likeness.sign};
     const Gains gains(trial.survey->matches(other, kParticlesTried), trial.matches);
-    if (!gains.is_a_win()) continue;
-    throw bad_input(fmt::format(
-        "the files do not state both pixel sizes, and the references fit better when {}; give "
-        "their pixel size over the particles' as --reference-scale",
-        factor > 1 ? "enlarged" : "reduced"));
+    if (!gains.is_a_win() || gains.mean() <= best_gain) continue;
+    best_scale = other.scale;
+    best_gain = gains.mean();
   }
+  if (best_gain == 0) return;
+  throw bad_input(fmt::format(
+      "the references fit better when magnified about {:.2g} times than {:g} times, so a file's "
+      "pixel size is wrong or missing; give the references' over the particles' as "
+      "--reference-scale",
+      best_scale, trial.likeness.scale));
 }
 
 // Along x or y, whichever is further, of the particles that clearly match.
@@ -96,14 +103,17 @@ std::vector<double> distances_off_centre(const Trial& trial) {
 }
 
 // It leaves a margin for the particles that the survey has not seen, and for the parabolas. A wide
-// grid takes longer steps.
+// grid in a large image takes longer steps.
 Settings grid_reaching(double furthest, const Settings& given, const Extent& size) {
   constexpr double kMinReach = 3;
-  constexpr double kMaxSteps = 20;
+  constexpr double kUsualSteps = 12;
   const auto side = static_cast<double>(std::min(size.x, size.y));
-  const double reach = std::min(std::max(1.2 * furthest + 1, kMinReach), std::floor(3 * side / 8));
-  const double step = given.has("shift-step") ? given.number("shift-step")
-                                              : std::max(1.0, std::round(reach / kMaxSteps));
+  const double room = std::floor(std::min(3 * side / 8, (side - 3) / 2));
+  const double reach = std::min(std::max(1.2 * furthest + 1, kMinReach), room);
+  const double longest_step = std::max(1.0, std::round(side / 64));
+  const double step = given.has("shift-step")
+                          ? given.number("shift-step")
+                          : std::clamp(std::ceil(reach / kUsualSteps), 1.0, longest_step);
   const std::int64_t shifts = 2 * std::llround(reach / step) + 1;
   if (shifts > kMostShifts) {
     throw bad_input(fmt::format(
@@ -157,7 +167,7 @@ void note_phase_flip(bool flips, Choices& choices) {
 }
 
 void choose_from_trial(const Trial& trial, const Settings& given, const Layout& particles,
-                       bool is_scale_stated, Choices& choices) {
+                       bool is_scale_settled, Choices& choices) {
   note_likeness(trial.likeness, given, choices);
   if (!trial.gains.is_significant()) {
     if (given.has("contrast") && given.has("shifts")) return;
@@ -166,7 +176,7 @@ void choose_from_trial(const Trial& trial, const Settings& given, const Layout& 
         "be too noisy, of another scale or of something else. To align them anyway, give "
         "--contrast and --shifts");
   }
-  if (!is_scale_stated) require_best_scale(trial);
+  if (!is_scale_settled) require_best_scale(trial);
   const std::vector<double> distances = distances_off_centre(trial);
   if (given.has("shifts")) {
     require_reach(defaults_of(parameters()).with(given), distances, trial.survey->precision());
@@ -201,8 +211,10 @@ Choices choose_settings(const Settings& given, const Inputs& files, const Array&
     if (flips) trial = std::move(rival);
     note_phase_flip(flips, choices);
   }
-  const bool files_state_scale = has_pixel_size(particles) && has_pixel_size(references.layout());
-  choose_from_trial(trial, given, particles, has_scale || files_state_scale, choices);
+  // A few particles cannot overrule the files.
+  const bool trusts_files = has_pixel_size(particles) && has_pixel_size(references.layout()) &&
+                            trial.matches.size() < Gains::kMinTested;
+  choose_from_trial(trial, given, particles, has_scale || trusts_files, choices);
   return choices;
 }
 

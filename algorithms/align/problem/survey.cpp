@@ -18,7 +18,6 @@ constexpr int kSurveyRingSamples = 64;
 constexpr std::int64_t kMaxSurveyViews = 128;
 constexpr std::int64_t kMaxSurveyReferences = 2048;
 
-constexpr std::size_t kMinTestedGains = 8;
 constexpr double kMinStandardErrors = 3;
 
 // Indices below `count`, of which any first few are spread over the whole range too.
@@ -104,7 +103,7 @@ double Gains::mean() const {
 bool Gains::is_significant() const {
   const std::size_t telling = gains_.size() - std::ranges::count(gains_, 0.0);
   const double average = mean();
-  if (telling < kMinTestedGains) return average >= 0;
+  if (telling < kMinTested) return average >= 0;
   double squares = 0;
   for (const double gain : gains_) squares += (gain - average) * (gain - average);
   const auto count = static_cast<double>(gains_.size());

@@ -18,11 +18,13 @@ struct Likeness {
 // What one likeness gains over another, particle by particle.
 class Gains {
  public:
+  static constexpr std::size_t kMinTested = 8;
+
   Gains(const std::vector<Match>& matches, const std::vector<Match>& rivals);
 
   [[nodiscard]] double mean() const;
-  // Whether the mean is above 0 by more than chance would put it. A few particles allow no such
-  // test, and are taken at their word.
+  // Whether the mean is above 0 by more than chance would put it. Fewer particles than kMinTested
+  // are taken at their word.
   [[nodiscard]] bool is_significant() const;
   // The same, and no tie.
   [[nodiscard]] bool is_a_win() const { return mean() > 0 && is_significant(); }

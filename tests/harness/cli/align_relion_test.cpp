@@ -304,7 +304,13 @@ TEST_F(AligningForRelion, WhatCannotBeToldOrWrittenIsRefused) {
 
   Camera{.pixel = 2.7, .states_pixel = false}.save_projections("small.mrcs", particles_);
   EXPECT_THAT(align_to_star("--particles small.mrcs --references r.mrcs").complaints,
-              HasSubstr("fit better when reduced"));
+              HasSubstr("magnified about 0.7 times"));
+  Poses eight = particles_;
+  eight.insert(eight.end(), particles_.begin(), particles_.end());
+  Camera{.pixel = 2.7}.save_projections("stale.mrcs", eight);
+  Camera{}.save("stale.mrcs", values_of(read_array("stale.mrcs").array));
+  EXPECT_THAT(align_to_star("--particles stale.mrcs --references r.mrcs").complaints,
+              HasSubstr("pixel size is wrong or missing"));
   Camera{}.save_projections("p.npy", particles_);
   EXPECT_THAT(align_to_star("--particles p.npy --references r.mrcs").complaints,
               HasSubstr("RELION cannot read p.npy"));
