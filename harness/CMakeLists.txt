@@ -15,6 +15,9 @@ target_link_libraries(triptych_harness
 # Of the harness, only reading and writing files is hot. The rest builds in two thirds of the time.
 target_compile_options(triptych_harness PRIVATE $<$<CONFIG:Release>:-Og>)
 triptych_unit_options(triptych_harness io $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(io/cif/parser.cpp PROPERTIES
+  COMPILE_OPTIONS "-std=c++17;$<$<CONFIG:Release>:-O2>"
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
 if(TRIPTYCH_HAS_CUDA)
   set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}")

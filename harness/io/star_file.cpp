@@ -1,15 +1,13 @@
 #include "harness/io/star_file.hpp"
 
 #include <fmt/format.h>
-
-#include <gemmi/cif.hpp>
+#include <strings.h>
 
 #include "algorithms/text.hpp"
+#include "harness/io/cif/parser.hpp"
 
 namespace triptych {
 namespace {
-
-namespace cif = gemmi::cif;
 
 bool is_star_row(const std::string& line) {
   const std::vector<std::string> words = split_words(line);
@@ -44,46 +42,27 @@ std::string percent_decoded(std::string text) {
   return text;
 }
 
-cif::Document parse_star(const Path& path) {
+std::vector<CifTable> parse_star(const Path& path) {
   const std::string text = percent_encoded(read_text(path));
   try {
-    return cif::read_memory(text.data(), text.size(), path.c_str());
+    return parse_cif(text, path);
   } catch (const std::runtime_error& error) {
     throw bad_input(fmt::format("{}; this is not a whole STAR file", error.what()));
   }
 }
 
-// gemmi calls a block that has no name "#".
-StarTable decoded_table(const std::string& block, std::vector<std::string> labels,
-                        std::vector<std::string> cells) {
-  for (std::string& label : labels) label = percent_decoded(std::move(label));
-  for (std::string& cell : cells) cell = percent_decoded(std::move(cell));
-  const bool has_name = block != "#" && block != " ";
-  return {has_name ? percent_decoded(block) : "", std::move(labels), std::move(cells)};
-}
-
-void add_star_tables(cif::Block& block, std::vector<StarTable>& tables) {
-  std::vector<std::string> labels;
-  std::vector<std::string> values;
-  for (cif::Item& item : block.items) {
-    if (item.type == cif::ItemType::Loop) {
-      tables.push_back(decoded_table(block.name, item.loop.tags, std::move(item.loop.values)));
-    } else if (item.type == cif::ItemType::Pair) {
-      labels.push_back(item.pair[0]);
-      values.push_back(item.pair[1]);
-    }
-  }
-  if (labels.empty()) return;
-  tables.push_back(decoded_table(block.name, labels, values));
-  tables.back().is_list = true;
+StarTable decoded_table(CifTable table) {
+  for (std::string& tag : table.tags) tag = percent_decoded(std::move(tag));
+  for (std::string& value : table.values) value = percent_decoded(std::move(value));
+  return {percent_decoded(table.block), std::move(table.tags), std::move(table.values),
+          !table.is_loop};
 }
 
 }  // namespace
 
 std::optional<std::size_t> StarTable::column(const std::string& label) const {
-  const std::string lower = to_lower(label);
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (gemmi::iequal(labels[i], lower)) return i;
+    if (strcasecmp(labels[i].c_str(), label.c_str()) == 0) return i;
   }
   return std::nullopt;
 }
@@ -91,7 +70,7 @@ std::optional<std::size_t> StarTable::column(const std::string& label) const {
 std::string StarTable::text(std::size_t row, const std::string& label) const {
   const std::optional<std::size_t> place = column(label);
   if (!place) throw bad_input(fmt::format("data_{} has no {}", name, label));
-  return cif::as_string(cells.at(row * labels.size() + *place));
+  return unquoted_cif(cells.at(row * labels.size() + *place));
 }
 
 double StarTable::number(std::size_t row, const std::string& label) const {
@@ -106,9 +85,8 @@ bool is_star(const Path& path) {
 }
 
 std::vector<StarTable> read_star_tables(const Path& path) {
-  cif::Document document = parse_star(path);
   std::vector<StarTable> tables;
-  for (cif::Block& block : document.blocks) add_star_tables(block, tables);
+  for (CifTable& table : parse_star(path)) tables.push_back(decoded_table(std::move(table)));
   return tables;
 }
 

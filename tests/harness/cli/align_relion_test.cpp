@@ -129,7 +129,7 @@ class AligningForRelion : public InScratchFolder {
   }
 
   // Of the two particles in project/Extract/, whose STAR file has that text.
-  Finished align_listed(const std::string& star) const {
+  [[nodiscard]] Finished align_listed(const std::string& star) const {
     save_references({});
     make_folder("project/Extract");
     Camera{.states_pixel = false}.save_projections("project/Extract/a.mrcs",
@@ -221,9 +221,10 @@ TEST_F(AligningForRelion, AStarFileKeepsItsTablesAndColumnsAsText) {
 }
 
 TEST_F(AligningForRelion, AStarFileFromBeforeOpticsGroupsStaysOne) {
-  align_listed(
+  const Finished finished = align_listed(
       "data_\nloop_\n_rlnImageName\n_rlnVoltage\n_rlnDetectorPixelSize\n_rlnMagnification\n"
       "2@a.mrcs 300 5 25000\n");
+  ASSERT_EQ(finished.status, 0) << finished.complaints;
   EXPECT_THAT(read_text("m.star"), Not(HasSubstr("optics")));
   const StarTable table = read_image_list("m.star").images;
   EXPECT_NEAR(table.number(0, "_rlnOriginYAngst"), 10, 0.4);
