@@ -15,6 +15,7 @@ class MotionProblem final : public EngineProblem<Filter> {
       : MotionProblem(resolve(given, files)) {}
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return task_.warnings; }
+  [[nodiscard]] std::vector<std::string> findings() const override { return task_.findings; }
   [[nodiscard]] Layout output_layout(const std::string& /*output*/) const override {
     return task_.layout;
   }

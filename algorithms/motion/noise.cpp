@@ -1,52 +1,72 @@
 #include "algorithms/motion/noise.hpp"
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
-#include <vector>
+
+#include "algorithms/motion/temporal_noise.hpp"
 
 namespace triptych::motion {
 namespace {
 
-constexpr std::int64_t kBlock = 8;
-
-// A flat block is masked or saturated, and has none.
-void add_details(const float* corner, std::int64_t pitch, const Extent& block,
-                 std::vector<double>& details) {
-  bool flat = true;
-  for (std::int64_t i = 0; i < block.count(); ++i)
-    flat &= corner[i / block.x * pitch + i % block.x] == *corner;
-  if (flat) return;
-  for (std::int64_t y = 0; y + 1 < block.y; y += 2) {
-    for (std::int64_t x = 0; x + 1 < block.x; x += 2) {
-      const float* upper = corner + y * pitch + x;
-      const float* lower = upper + pitch;
-      details.push_back(std::abs(static_cast<double>(upper[0]) - upper[1] - lower[0] + lower[1]) /
-                        2);
-    }
+std::optional<double> detail_deviation(const FrameView& frame, const std::vector<Patch>& patches,
+                                       std::int64_t spacing) {
+  std::vector<double> variances;
+  for (const Patch& patch : patches) {
+    const std::vector<double> details = details_in(frame, patch, spacing);
+    if (details.empty()) continue;
+    const double squares = std::inner_product(details.begin(), details.end(), details.begin(), 0.0);
+    variances.push_back(squares / static_cast<double>(details.size()));
   }
+  return typical_deviation(variances);
 }
 
 }  // namespace
 
-double estimate_noise(std::span<const float> frame, const Extent& size) {
-  std::vector<double> details;
-  for (std::int64_t y = 0; y < size.y; y += kBlock) {
-    for (std::int64_t x = 0; x < size.x; x += kBlock) {
-      const Extent block{std::min(kBlock, size.x - x), std::min(kBlock, size.y - y)};
-      add_details(&frame[y * size.x + x], size.x, block, details);
-    }
+// Detail grows with its spacing while pixels share their noise, and then levels off at the noise's
+// deviation. That of content keeps growing.
+std::optional<double> estimate_noise(std::span<const float> frame, const Extent& size) {
+  constexpr std::array<std::int64_t, 6> kSpacings{1, 2, 3, 4, 6, 8};
+  constexpr double kLevelSlope = 0.35;  // of the logarithms
+  const FrameView view{frame, size};
+  const std::vector<Patch> patches = noisy_patches(view);
+  double finer = detail_deviation(view, patches, 1).value_or(0);
+  if (finer == 0) return 0;
+  for (std::size_t i = 1; i < kSpacings.size(); ++i) {
+    const std::optional<double> coarser = detail_deviation(view, patches, kSpacings.at(i));
+    const double step =
+        static_cast<double>(kSpacings.at(i)) / static_cast<double>(kSpacings.at(i - 1));
+    if (!coarser || *coarser < finer * std::pow(step, kLevelSlope)) return finer;
+    finer = *coarser;
   }
-  std::ranges::sort(details);
-  const auto least = std::ranges::upper_bound(details, 0);
-  // Noise touches more than a few pixels, and edges do not.
-  if (details.end() - least <= std::max(size.count() / 80, std::ssize(details) / 5)) return 0;
+  return std::nullopt;
+}
 
-  constexpr double kMediansOfNoise = 7;  // 4.7 deviations, or 3.2 in whole grey levels
-  const auto end = std::ranges::upper_bound(
-      details, kMediansOfNoise * std::max(details[details.size() / 2], *least));
-  const double squares = std::inner_product(details.begin(), end, details.begin(), 0.0);
-  return std::sqrt(squares / static_cast<double>(end - details.begin()));
+std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
+                                     const Extent& size) {
+  std::vector<float> middle_room;
+  std::vector<float> other_room;
+  const FrameView middle{read(frames / 2, middle_room), size};
+  const auto against = [&](std::int64_t distance) -> std::optional<double> {
+    const std::int64_t index = frames / 2 + distance;
+    if (index < 0 || index >= frames) return std::nullopt;
+    return noise_between(middle, {read(index, other_room), size});
+  };
+
+  const std::optional<double> spatial = estimate_noise(middle.values, size);
+  // One of the two neighbours may lie beyond a cut.
+  std::optional<double> temporal = against(-1);
+  const std::optional<double> next = against(1);
+  if (!temporal || (next && *next < *temporal)) temporal = next;
+  if (!temporal || !spatial) return temporal ? temporal : spatial;
+
+  constexpr double kAgreement = 1.25;
+  if (*temporal > kAgreement * *spatial) return spatial;  // Motion was left over.
+  if (kAgreement * *temporal > *spatial) return temporal;
+  // Either the frame has fine texture, or a detector's lag carries noise into the next frames.
+  const std::optional<double> distant = against(-std::min<std::int64_t>(frames / 2, 6));
+  const bool lags = distant && *distant < kAgreement * *spatial && *spatial < kAgreement * *distant;
+  return lags ? distant : temporal;
 }
 
 }  // namespace triptych::motion

@@ -1,14 +1,24 @@
-// How noisy a frame is.
+// How noisy frames are: the deviation of a pixel's noise, whether or not its neighbours share it.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "backends/extent.hpp"
 
 namespace triptych::motion {
 
-// The deviation of white noise, from the diagonal detail of 2 × 2 pixels. Its median sets edges
-// apart, and the rest's root mean square resolves less than a grey level.
-double estimate_noise(std::span<const float> frame, const Extent& size);
+// From one frame. There is none if the noise cannot be told from the content.
+std::optional<double> estimate_noise(std::span<const float> frame, const Extent& size);
+
+// A frame of a sequence, which may be put into `room`.
+using ReadFrame =
+    std::function<std::span<const float>(std::int64_t index, std::vector<float>& room)>;
+
+// From a sequence's middle frame and a few around it.
+std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
+                                     const Extent& size);
 
 }  // namespace triptych::motion

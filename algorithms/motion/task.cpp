@@ -29,9 +29,9 @@ void take_layout(const Settings& given, const Inputs& files, Task& task) {
   if (files.integer_types.contains(kFrames))
     task.layout.integer_type = files.integer_types.at(kFrames);
   if (shape.size() == 3 && extent.x <= 4 && extent.z > extent.x) {
-    task.warnings.push_back(fmt::format(
-        "{}: its shape {} is taken as [t][y][x]; if the last axis is colour, make it grey first",
-        given.text(kFrames), format_shape(shape)));
+    throw bad_input(fmt::format(
+        "a sequence has the axes [t][y][x], and shape {} seems to have colour last; make it grey",
+        format_shape(shape)));
   }
   if (shape.size() == 3) task.layout.shape.front() = frames;
 }
@@ -57,26 +57,40 @@ void look_at_range(const Inputs& files, Task& task) {
                           ": its integers have more than the 24 bits that float32 keeps");
 }
 
-// One that is far off is most likely in other units, such as 0 to 1 for a file of 16 bits.
-void settle_noise(const Settings& given, const Inputs& files, Task& task) {
-  std::vector<float> room;
-  const double seen =
-      estimate_noise(files.images(kFrames, task.frames / 2, 1, room), task.options.size);
-  const std::string estimate = fmt::format("{:.3g}", seen);
-  if (!given.has("noise")) {
-    task.settings.set("noise", format_number(parse_number(estimate)));
-    if (seen == 0) {
-      task.warnings.push_back(
-          given.text(kFrames) +
-          ": it shows no noise, so nothing is filtered; --noise gives the deviation");
-    }
-    return;
+std::optional<double> noise_of(const Inputs& files, const Task& task) {
+  const auto read = [&](std::int64_t index, std::vector<float>& room) {
+    return files.images(kFrames, index, 1, room);
+  };
+  return estimate_noise(read, task.frames, task.options.size);
+}
+
+void take_noise(const Inputs& files, Task& task) {
+  const std::string name = task.settings.text(kFrames);
+  const std::optional<double> seen = noise_of(files, task);
+  if (!seen) {
+    throw bad_input(name +
+                    ": with no second frame that differs, its noise cannot be told from its "
+                    "detail; give the deviation as --noise");
   }
+  const std::string estimate = format_number(parse_number(fmt::format("{:.3g}", *seen)));
+  task.settings.set("noise", estimate);
+  if (*seen > 0) {
+    task.findings.push_back(fmt::format("The frames' noise has a deviation of {}.", estimate));
+  } else {
+    task.warnings.push_back(
+        name + ": it shows no noise, so nothing is filtered; --noise gives the deviation");
+  }
+}
+
+// One that is far off is most likely in other units, such as 0 to 1 for a file of 16 bits.
+void compare_noise(const Settings& given, const Inputs& files, Task& task) {
   const double noise = given.number("noise");
-  if (noise == 0 || seen == 0 || (noise > seen / 10 && noise < seen * 10)) return;
-  task.warnings.push_back(
-      fmt::format("--noise is {}, but that of {} looks more like {}; it is in the file's own units",
-                  given.text("noise"), given.text(kFrames), estimate));
+  if (noise == 0) return;
+  const double seen = noise_of(files, task).value_or(0);
+  if (seen == 0 || (noise > seen / 10 && noise < seen * 10)) return;
+  task.warnings.push_back(fmt::format(
+      "--noise is {}, but that of {} looks more like {:.3g}; it is in the file's own units",
+      given.text("noise"), given.text(kFrames), seen));
 }
 
 }  // namespace
@@ -131,7 +145,11 @@ Task resolve(const Settings& given, const Inputs& files) {
       task.settings.set("noise", format_number(0.05 * white_of(task.options)));
   } else {
     within(given.text(kFrames), [&] { look_at_range(files, task); });
-    settle_noise(given, files, task);
+    if (given.has("noise")) {
+      compare_noise(given, files, task);
+    } else {
+      take_noise(files, task);
+    }
   }
   task.options.noise = task.settings.number("noise");
   require_valid(task.options);

@@ -15,6 +15,7 @@ struct Task {
   Layout layout;  // of the result
   bool synthetic = false;
   std::vector<std::string> warnings;
+  std::vector<std::string> findings;
 };
 
 std::vector<Parameter> parameters();

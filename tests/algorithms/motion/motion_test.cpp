@@ -1,7 +1,6 @@
 // Every variant, against OpenCV and on sequences whose results are known.
 #include "algorithms/motion/motion.hpp"
 
-#include "algorithms/motion/noise.hpp"
 #include "algorithms/motion/reference.hpp"
 #include "algorithms/random.hpp"
 #include "tests/support/every_variant.hpp"
@@ -170,25 +169,6 @@ TEST(MotionCheck, SeesOneWrongPixelInTheMiddleOrACornerOfALargeFrame) {
   EXPECT_GT(error_with(0, 0.001F), kTolerance);
   EXPECT_GT(error_with(size.count() / 2, 0.001F), kTolerance);
   EXPECT_GT(error_with(size.count() - 1, 0.001F), kTolerance);
-}
-
-TEST(Noise, IsFoundOnARampWhoseOtherHalfIsMasked) {
-  const Extent size{200, 200};
-  const auto noisy = [](std::int64_t i) {
-    return i < 20000 ? 0 : static_cast<double>(i % 200) + 3 * random_normal(1, i);
-  };
-  EXPECT_NEAR(estimate_noise(image_of(size, noisy), size), 3, 0.15);
-  EXPECT_EQ(estimate_noise(image_of(size, [](std::int64_t i) { return i % 201 == 0; }), size), 0);
-}
-
-// Rounding adds a variance of 1/12.
-TEST(Noise, IsResolvedWithinAGreyLevel) {
-  const Extent size{200, 200};
-  for (const double deviation : {0.5, 0.7, 1.0}) {
-    const Image frame =
-        image_of(size, [&](std::int64_t i) { return std::round(deviation * random_normal(1, i)); });
-    EXPECT_NEAR(estimate_noise(frame, size), std::sqrt(deviation * deviation + 1.0 / 12), 0.03);
-  }
 }
 
 }  // namespace

@@ -67,6 +67,15 @@ TEST_F(Denoising, FindsTheNoiseAndDoubtsOneInOtherUnits) {
               HasSubstr("in the file's own units"));
 }
 
+TEST_F(Denoising, RefusesAColourImage) {
+  const auto writer = open_writer("rgb.npy", {.shape = {20, 20, 3}});
+  writer->append(Frames(1200, 1));
+  writer->finish();
+  const Finished finished = run_motion("--frames rgb.npy");
+  EXPECT_EQ(finished.status, 2);
+  EXPECT_THAT(finished.complaints, HasSubstr("colour last"));
+}
+
 TEST_F(Denoising, IntegerArithmeticRefusesFloatsAndOverflow) {
   save_frames("float.npy", 2, "");
   save_frames("large.npy", 2, "int32", 5e6);
