@@ -18,7 +18,8 @@
 namespace triptych::grappa {
 namespace {
 
-constexpr std::int64_t kComparedSamples = 4096;
+constexpr std::int64_t kComparedSamples = 4096;  // of a pattern
+constexpr std::size_t kComparedPatterns = 5;
 constexpr double kMostGain = 1.5;
 
 struct Expectation {
@@ -26,34 +27,45 @@ struct Expectation {
   Estimate estimate;
 };
 
-// A seeded choice. Every fourth lies in a line or at a point that the kernel overhangs the edge
-// from.
-std::vector<Expectation> expectations(const Task& task, const Inputs& inputs, std::int64_t slice) {
+// A seeded choice among what the pattern fills. Every fourth lies in its first or last gap, or at
+// its first or last point.
+void expect_samples(const Task& task, const Inputs& inputs, std::int64_t slice,
+                    const Pattern& pattern, std::vector<Expectation>& expected) {
   const Options& options = task.options;
   const Sampling& sampling = task.samplings[slice];
-  if (sampling.acceleration == 1) return {};
-  const Kspace kspace{slice_of(inputs, kKspace, slice), options.size, sampling.axis};
-  const Reference reference(options, sampling,
-                            options.calibration ? Kspace{slice_of(inputs, kCalibration, slice),
-                                                         *options.calibration, sampling.axis}
-                                                : kspace);
+  const Kspace kspace = task.kspace_of(inputs, slice);
+  const Reference reference(pattern.stencil, options.regularization,
+                            task.calibration_of(inputs, slice), sampling.block);
   const std::uint64_t seed = task.settings.integer("seed");
   std::uint64_t draws = 0;
-  const auto draw = [&](std::int64_t count, bool near_edge) {
-    const std::int64_t reach = std::min<std::int64_t>(sampling.acceleration, count);
-    if (!near_edge) return random_index(seed, draws++, count);
-    return (count - reach + random_index(seed, draws++, 2 * reach)) % count;
+  const auto draw = [&](std::int64_t count, bool at_edge = false) {
+    if (at_edge) return random_index(seed, draws++, 2) * (count - 1);
+    return random_index(seed, draws++, count);
   };
-  std::vector<Expectation> expected;
   for (std::int64_t i = 0; i < kComparedSamples; ++i) {
     const std::int64_t coil = i % options.size.z;
-    const std::int64_t kind = draw(8, false);
-    const std::int64_t line = draw(kspace.lines(), kind == 0);
-    const std::int64_t point = draw(kspace.points(), kind == 1);
-    if (sampling.kept[line].has(static_cast<int>(point))) continue;
+    const std::int64_t kind = draw(8);
+    const int gap = pattern.gaps[draw(std::ssize(pattern.gaps), kind == 0)];
+    const std::int64_t line = gap + draw(pattern.stencil.target_lines);
+    const std::int64_t point = pattern.points.first + draw(pattern.points.count(), kind == 1);
+    if (line < 0 || line >= kspace.lines() || sampling.kept[line].has(static_cast<int>(point)))
+      continue;
     expected.push_back({slice * options.size.count() + kspace.index(coil, line, point),
-                        reference.estimate(kspace, coil, line, point)});
+                        reference.estimate(kspace, gap, coil, line, point)});
   }
+}
+
+// Each pattern costs a calibration, so only a few are compared: the one that fills the most, and
+// others spread over the rest.
+std::vector<Expectation> expectations(const Task& task, const Inputs& inputs, std::int64_t slice) {
+  std::vector<Pattern> patterns = find_patterns(task.options, task.samplings[slice]);
+  std::ranges::stable_sort(patterns, std::greater(), [](const Pattern& pattern) {
+    return std::ssize(pattern.gaps) * pattern.stencil.target_lines * pattern.points.count();
+  });
+  const std::size_t compared = std::min(patterns.size(), kComparedPatterns);
+  std::vector<Expectation> expected;
+  for (std::size_t i = 0; i < compared; ++i)
+    expect_samples(task, inputs, slice, patterns[i * patterns.size() / compared], expected);
   return expected;
 }
 
@@ -82,23 +94,19 @@ double length_of(std::span<const float> values) {
   return std::sqrt(squares);
 }
 
-// How much stronger the filled lines are than the lattice's on either side. Signal is about as
+// How much stronger the filled lines are than the acquired ones on either side. Signal is about as
 // strong, so the excess is magnified noise.
 double gain_of(const Kspace& filled, const Sampling& sampling) {
-  std::vector<double> powers(filled.lines());
-  for (std::int64_t row = 0; row < filled.size.z * filled.lines(); ++row) {
-    const std::int64_t line = row % filled.lines();
-    for (std::int64_t point = 0; point < filled.points(); ++point)
-      powers[line] += std::norm(filled(row / filled.lines(), line, point));
-  }
+  const std::vector<double> powers = filled.line_powers();
   double found = 0;
   double due = 0;
-  const int step = sampling.acceleration;
-  for (int before = sampling.offset; before + step < filled.lines(); before += step) {
-    for (int line = before + 1; line < before + step; ++line) {
+  for (std::size_t i = 1; i < sampling.whole_lines.size(); ++i) {
+    const int before = sampling.whole_lines[i - 1];
+    const int after = sampling.whole_lines[i];
+    for (int line = before + 1; line < after; ++line) {
       if (sampling.kept[line].count() > 0) continue;
       found += powers[line];
-      due += std::midpoint(powers[before], powers[before + step]);
+      due += std::midpoint(powers[before], powers[after]);
     }
   }
   return due > 0 ? std::sqrt(found / due) : 0;

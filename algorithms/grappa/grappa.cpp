@@ -1,18 +1,19 @@
 #include "algorithms/grappa/grappa.hpp"
 
 #include "algorithms/grappa/check.hpp"
+#include "algorithms/grappa/patterns.hpp"
 #include "algorithms/grappa/synthetic.hpp"
 
 namespace triptych::grappa {
 namespace {
 
 // A complex multiply-add is eight operations.
-double operations_to_apply(const Plan& plan) {
-  return 8.0 * plan.gaps() * plan.slice.points * plan.targets() * plan.sources();
+double operations_to_apply(const Pattern& pattern, const Plan& plan) {
+  const auto gaps = static_cast<double>(pattern.gaps.size());
+  return 8.0 * gaps * plan.points.count() * plan.targets() * plan.sources();
 }
 
-double operations_to_correlate(const Plan& plan) {
-  if (plan.targets() == 0) return 0;
+double operations_to_correlate(const Pattern& /*pattern*/, const Plan& plan) {
   return 8.0 * plan.fits() * plan.sources() * (plan.sources() / 2.0 + plan.targets());
 }
 
@@ -23,6 +24,7 @@ class GrappaProblem final : public EngineProblem<Reconstructor> {
       : GrappaProblem(resolve(given, files)) {}
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return task_.warnings; }
+  [[nodiscard]] std::vector<std::string> findings() const override { return task_.findings; }
 
   [[nodiscard]] Layout output_layout(const std::string& output) const override {
     return output == kFilled ? task_.layout : task_.image_layout();
@@ -74,10 +76,12 @@ class GrappaProblem final : public EngineProblem<Reconstructor> {
   }
 
  private:
-  [[nodiscard]] double total_of(double (*count)(const Plan&)) const {
+  [[nodiscard]] double total_of(double (*count)(const Pattern&, const Plan&)) const {
     double total = 0;
-    for (const Sampling& sampling : task_.samplings)
-      total += count(make_plan(task_.options, sampling));
+    for (const Sampling& sampling : task_.samplings) {
+      for (const Pattern& pattern : find_patterns(task_.options, sampling))
+        total += count(pattern, make_plans(task_.options, sampling, pattern).front());
+    }
     return total;
   }
 
@@ -89,10 +93,12 @@ std::vector<Settings> examples() {
   const Settings odd{
       {"size", "37x45"}, {"coils", "3"}, {"acceleration", "2"}, {"calibration-lines", "12"}};
   return {
-      odd, odd.with({{"axis", "x"}, {"acceleration", "3"}, {"slice-count", "3"}}),
+      odd,
+      odd.with({{"axis", "x"}, {"acceleration", "3"}, {"slice-count", "3"}}),
       odd.with({{"size", "70x48"}, {"coils", "7"}, {"acceleration", "6"}, {"kernel", "3x2"}}),
       odd.with({{"size", "16x40"}, {"kernel", "7x6"}, {"coils", "2"}, {"calibration-lines", "20"}}),
-      odd.with({{"kernel", "1x2"}, {"regularization", "1e-8"}})};
+      odd.with({{"kernel", "1x2"}, {"regularization", "1e-8"}}),
+      odd.with({{"weights", "pattern"}, {"axis", "x"}, {"acceleration", "3"}})};
 }
 
 }  // namespace

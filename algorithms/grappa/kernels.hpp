@@ -39,7 +39,8 @@ struct Slice {
   TRIPTYCH_INLINE void offer(Place place, int target, Phasor value) const {
     const Tap tap = plan.target(target);
     const int line = place.line + tap.line;
-    if (!plan.slice.has(line, place.point) || kept[line].has(place.point)) return;
+    if (!plan.points.has(place.point) || !plan.slice.has(line, place.point)) return;
+    if (kept[line].has(place.point)) return;
     samples[plan.slice.index(tap.coil, line, place.point)] = value;
   }
 };
@@ -62,12 +63,11 @@ TRIPTYCH_INLINE void correlate(const Slice& slice, int source, int column) {
 TRIPTYCH_INLINE void fill(const Slice& slice, Place place, int target) {
   const Plan& plan = slice.plan;
   const Phasor* weight = slice.weights + target * plan.sources();
-  const Tap first = plan.source(0);
   Phasor sum{0, 0};
   for (int coil = 0; coil < plan.coils; ++coil) {
     for (int line = 0; line < plan.kernel_lines; ++line) {
-      for (int point = 0; point < plan.kernel_points; ++point) {
-        const Tap tap{coil, first.line + line * plan.acceleration, first.point + point};
+      for (int point = plan.source_points.first; point < plan.source_points.end; ++point) {
+        const Tap tap{coil, plan.source_lines[line], point};
         sum = add_product(sum, *weight++, slice.source_at(place, tap));
       }
     }

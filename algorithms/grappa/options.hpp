@@ -13,9 +13,14 @@ inline constexpr std::int64_t kLongestSide = 4096;
 inline constexpr std::int64_t kMostCoils = 128;
 inline constexpr std::int64_t kMostSamples = std::int64_t{1} << 27;  // in a slice
 inline constexpr std::int64_t kMostSources = 8192;
-inline constexpr int kMostAcceleration = 16;
 // Below this, float64 no longer solves the equations as exactly as float32 applies the weights.
 inline constexpr double kLeastRegularization = 1e-8;
+inline constexpr double kMaxRegularization = 1e3;
+
+enum class Weights : std::uint8_t {
+  pattern,  // a set for each pattern of acquired neighbours
+  lattice,  // one set, from every R-th line, with zeros past the edge
+};
 
 struct Options {
   Extent size;          // of a slice: kx, ky and coils
@@ -23,6 +28,7 @@ struct Options {
   double regularization = 0.0005;
   int most_acceleration = kMostAcceleration;
   std::optional<Extent> calibration;  // kx, ky and coils of a separate block
+  Weights weights = Weights::pattern;
 
   [[nodiscard]] std::int64_t sources() const { return size.z * kernel.count(); }
   [[nodiscard]] std::int64_t most_targets() const { return size.z * (most_acceleration - 1); }
@@ -36,9 +42,8 @@ struct Options {
   [[nodiscard]] std::int64_t most_lines() const { return std::max(size.x, size.y); }
 };
 
-// All throw `bad_input`. With a separate block, `sampling.block` is within that.
+// Both throw `bad_input`.
 void require_valid_kernel(const Extent& kernel);
 void require_valid(const Options& options);
-Plan make_plan(const Options& options, const Sampling& sampling);
 
 }  // namespace triptych::grappa

@@ -3,9 +3,13 @@
 // points.
 #pragma once
 
+#include <array>
+
 #include "backends/phasor.hpp"
 
 namespace triptych::grappa {
+
+inline constexpr int kMaxKernelSide = 32;
 
 // Part of k-space, within the device's buffer.
 struct Window {
@@ -33,7 +37,16 @@ struct alignas(8) Range {
   [[nodiscard]] TRIPTYCH_INLINE bool has(int at) const { return at >= first && at < end; }
 };
 
-// Where the kernel stands: on the acquired line before a gap.
+// Evenly spaced ones, by their first missing lines.
+struct Gaps {
+  int first = 0;
+  int step = 0;
+  int count = 0;
+
+  [[nodiscard]] TRIPTYCH_INLINE int line(int gap) const { return first + gap * step; }
+};
+
+// Where the kernel stands: on the first missing line of a gap.
 struct Place {
   int line;
   int point;
@@ -46,30 +59,35 @@ struct Tap {
   int point;
 };
 
-// The columns of the equations are the kernel's sources, [coil][line][point], and then its targets,
-// [line of the gap][coil].
+// One kernel, and the gaps that it fills. The columns of the equations are its sources,
+// [coil][line][point], and then its targets, [line of the gap][coil].
 struct Plan {
   Window slice;
   Window block;  // to calibrate on
+  Range points;  // to fill
+  // These two, and `source_lines`, count from the kernel's place.
+  Range source_points;
+  Range spanned_lines;  // by the sources and the targets
+  Gaps gaps;
   int coils = 0;
-  int kernel_points = 0;
   int kernel_lines = 0;
-  int acceleration = 1;
-  int first_line = 0;  // of the lattice; the last at or before line 0
+  int target_lines = 0;
+  std::array<int, kMaxKernelSide> source_lines{};
 
-  [[nodiscard]] TRIPTYCH_INLINE int sources() const { return coils * kernel_lines * kernel_points; }
-  [[nodiscard]] TRIPTYCH_INLINE int targets() const { return coils * (acceleration - 1); }
+  [[nodiscard]] TRIPTYCH_INLINE int kernel_points() const { return source_points.count(); }
+  [[nodiscard]] TRIPTYCH_INLINE int sources() const {
+    return coils * kernel_lines * kernel_points();
+  }
+  [[nodiscard]] TRIPTYCH_INLINE int targets() const { return coils * target_lines; }
   [[nodiscard]] TRIPTYCH_INLINE int columns() const { return sources() + targets(); }
 
-  [[nodiscard]] TRIPTYCH_INLINE int lines_before() const { return kernel_lines / 2 - 1; }
-
   [[nodiscard]] TRIPTYCH_INLINE Tap source(int index) const {
-    const int row = index / kernel_points;
-    return {row / kernel_lines, (row % kernel_lines - lines_before()) * acceleration,
-            index % kernel_points - kernel_points / 2};
+    const int row = index / kernel_points();
+    return {row / kernel_lines, source_lines[row % kernel_lines],
+            source_points.first + index % kernel_points()};
   }
   [[nodiscard]] TRIPTYCH_INLINE Tap target(int index) const {
-    return {index % coils, index / coils + 1, 0};
+    return {index % coils, index / coils, 0};
   }
   [[nodiscard]] TRIPTYCH_INLINE Tap column(int index) const {
     return index < sources() ? source(index) : target(index - sources());
@@ -77,25 +95,25 @@ struct Plan {
 
   // A fit is a place at which the whole kernel lies in the block.
   [[nodiscard]] TRIPTYCH_INLINE int fit_lines() const {
-    return block.lines - (kernel_lines - 1) * acceleration;
+    return block.lines - spanned_lines.count() + 1;
   }
-  [[nodiscard]] TRIPTYCH_INLINE int fit_points() const { return block.points - kernel_points + 1; }
+  [[nodiscard]] TRIPTYCH_INLINE int fit_points() const {
+    return block.points - kernel_points() + 1;
+  }
   [[nodiscard]] TRIPTYCH_INLINE int fits() const { return fit_lines() * fit_points(); }
 
   // The index of a column's sample at a fit is the sum of these two.
   [[nodiscard]] TRIPTYCH_INLINE int index_of_fit(int line, int point) const {
-    return block.index(0, line + lines_before() * acceleration, point + kernel_points / 2);
+    return block.index(0, line - spanned_lines.first, point - source_points.first);
   }
   [[nodiscard]] TRIPTYCH_INLINE int offset_of_column(int index) const {
     const Tap tap = column(index);
     return block.index(tap.coil, tap.line, tap.point) - block.start;
   }
 
-  [[nodiscard]] TRIPTYCH_INLINE int gaps() const {
-    return (slice.lines - first_line + acceleration - 1) / acceleration;
-  }
+  // `point` counts from the first that is filled.
   [[nodiscard]] TRIPTYCH_INLINE Place place_at(int gap, int point) const {
-    return {first_line + gap * acceleration, point};
+    return {gaps.line(gap), points.first + point};
   }
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "algorithms/grappa/grappa.hpp"
+#include "algorithms/grappa/patterns.hpp"
 
 namespace triptych::grappa {
 
@@ -21,15 +22,17 @@ void Reconstructor::reconstruct(const Sampling& sampling, const Data& data, Stag
     throw bad_input(fmt::format("this reconstructor takes slices of {}x{} in {} coils", size.x,
                                 size.y, size.z));
   }
-  const Plan plan = make_plan(options_, sampling);
+  std::vector<std::vector<Plan>> plans_by_pattern;
+  for (const Pattern& pattern : find_patterns(options_, sampling))
+    plans_by_pattern.push_back(make_plans(options_, sampling, pattern));
   clock.upload([&] { upload(data, sampling.kept); });
   clock.compute([&] {
-    clock.part(stages::kCalibrate, [&] {
-      if (plan.targets() > 0) calibrate(plan);
-    });
-    clock.part(stages::kApply, [&] {
-      if (plan.targets() > 0) apply(plan);
-    });
+    for (const std::vector<Plan>& plans : plans_by_pattern) {
+      clock.part(stages::kCalibrate, [&] { calibrate(plans.front()); });
+      clock.part(stages::kApply, [&] {
+        for (const Plan& plan : plans) apply(plan);
+      });
+    }
     clock.part(stages::kImage, [&] { make_image(); });
   });
   clock.download([&] { download(data); });

@@ -23,42 +23,36 @@ std::vector<Number> waves_at(std::int64_t pixel, std::int64_t side) {
 
 }  // namespace
 
-Number Kspace::operator()(std::int64_t coil, std::int64_t line, std::int64_t point) const {
-  if (line < 0 || line >= lines() || point < 0 || point >= points()) return 0;
-  return {parts[2 * index(coil, line, point)], parts[2 * index(coil, line, point) + 1]};
-}
-
-Reference::Reference(const Options& options, const Sampling& sampling, const Kspace& calibration)
-    : kernel_(options.kernel), acceleration_(sampling.acceleration), offset_(sampling.offset) {
-  const auto& [lines, points] = sampling.block;
-  const std::int64_t coils = options.size.z;
-  const std::int64_t n = options.sources();
-  const std::int64_t m = coils * (acceleration_ - 1);
-  const std::int64_t reach = kernel_.y / 2 * acceleration_;
+Reference::Reference(Stencil stencil, double regularization, const Kspace& calibration,
+                     const Block& block)
+    : stencil_(std::move(stencil)) {
+  const auto& [lines, points] = block;
+  const Range spanned = stencil_.spanned_lines();
+  const std::int64_t coils = calibration.size.z;
+  const std::int64_t n = coils * std::ssize(stencil_.source_lines) * stencil_.source_points.count();
+  const std::int64_t m = coils * stencil_.target_lines;
   Eigen::MatrixXcd products = Eigen::MatrixXcd::Zero(n, n + m);
-  Eigen::MatrixXcd fits(points.count() - kernel_.x + 1, n + m);
-  for (std::int64_t line = lines.first + reach - acceleration_; line + reach < lines.end; ++line) {
+  Eigen::MatrixXcd fits(points.count() - stencil_.source_points.count() + 1, n + m);
+  for (std::int64_t gap = lines.first - spanned.first; gap + spanned.end <= lines.end; ++gap) {
     for (std::int64_t fit = 0; fit < fits.rows(); ++fit) {
-      const std::int64_t point = points.first + kernel_.x / 2 + fit;
-      const std::vector<Number> sources = sources_at(calibration, line, point);
+      const std::int64_t point = points.first - stencil_.source_points.first + fit;
+      const std::vector<Number> sources = sources_at(calibration, gap, point);
       for (std::int64_t i = 0; i < n; ++i) fits(fit, i) = sources[i];
       for (std::int64_t i = 0; i < m; ++i)
-        fits(fit, n + i) = calibration(i % coils, line + 1 + i / coils, point);
+        fits(fit, n + i) = calibration(i % coils, gap + i / coils, point);
     }
     products.noalias() += fits.leftCols(n).adjoint() * fits;
   }
   Eigen::MatrixXcd matrix = products.leftCols(n);
-  matrix.diagonal().array() +=
-      options.regularization * matrix.trace().real() / static_cast<double>(n);
+  matrix.diagonal().array() += regularization * matrix.trace().real() / static_cast<double>(n);
   const Eigen::MatrixXcd weights = matrix.partialPivLu().solve(products.rightCols(m));
   weights_.assign(weights.data(), weights.data() + weights.size());
 }
 
-Estimate Reference::estimate(const Kspace& kspace, std::int64_t coil, std::int64_t line,
-                             std::int64_t point) const {
-  const std::int64_t past_lattice = (line - offset_ + acceleration_) % acceleration_;
-  const std::vector<Number> sources = sources_at(kspace, line - past_lattice, point);
-  const Number* weights = &weights_[((past_lattice - 1) * kspace.size.z + coil) * sources.size()];
+Estimate Reference::estimate(const Kspace& kspace, std::int64_t gap, std::int64_t coil,
+                             std::int64_t line, std::int64_t point) const {
+  const std::vector<Number> sources = sources_at(kspace, gap, point);
+  const Number* weights = &weights_[((line - gap) * kspace.size.z + coil) * sources.size()];
   Number value = 0;
   double weight_squares = 0;
   double source_squares = 0;
@@ -70,14 +64,13 @@ Estimate Reference::estimate(const Kspace& kspace, std::int64_t coil, std::int64
   return {value, std::sqrt(weight_squares * source_squares)};
 }
 
-// For the gap after `line`.
-std::vector<Number> Reference::sources_at(const Kspace& kspace, std::int64_t line,
+std::vector<Number> Reference::sources_at(const Kspace& kspace, std::int64_t gap,
                                           std::int64_t point) const {
   std::vector<Number> sources;
   for (std::int64_t coil = 0; coil < kspace.size.z; ++coil) {
-    for (std::int64_t step = 1 - kernel_.y / 2; step <= kernel_.y / 2; ++step) {
-      for (std::int64_t aside = -(kernel_.x / 2); aside <= kernel_.x / 2; ++aside)
-        sources.push_back(kspace(coil, line + step * acceleration_, point + aside));
+    for (const int line : stencil_.source_lines) {
+      for (int aside = stencil_.source_points.first; aside < stencil_.source_points.end; ++aside)
+        sources.push_back(kspace(coil, gap + line, point + aside));
     }
   }
   return sources;

@@ -5,48 +5,31 @@
 #include <span>
 #include <vector>
 
-#include "algorithms/grappa/options.hpp"
+#include "algorithms/grappa/kspace.hpp"
+#include "algorithms/grappa/patterns.hpp"
 
 namespace triptych::grappa {
-
-// One slice of [coil][ky][kx][re, im], by lines and points.
-struct Kspace {
-  std::span<const float> parts;
-  Extent size;
-  Axis axis;
-
-  [[nodiscard]] std::int64_t lines() const { return axis == Axis::y ? size.y : size.x; }
-  [[nodiscard]] std::int64_t points() const { return axis == Axis::y ? size.x : size.y; }
-  [[nodiscard]] std::int64_t index(std::int64_t coil, std::int64_t line, std::int64_t point) const {
-    return coil * size.x * size.y +
-           (axis == Axis::y ? line * size.x + point : point * size.x + line);
-  }
-  // 0 past the edge.
-  std::complex<double> operator()(std::int64_t coil, std::int64_t line, std::int64_t point) const;
-};
 
 struct Estimate {
   std::complex<double> value;
   double scale;  // the length of its weights, times that of its sources
 };
 
+// The weights of one stencil.
 class Reference {
  public:
-  // `calibration` holds the sampling's block.
-  Reference(const Options& options, const Sampling& sampling, const Kspace& calibration);
+  // `calibration` holds the block.
+  Reference(Stencil stencil, double regularization, const Kspace& calibration, const Block& block);
 
-  // Of a sample that is not on the lattice.
-  [[nodiscard]] Estimate estimate(const Kspace& kspace, std::int64_t coil, std::int64_t line,
-                                  std::int64_t point) const;
+  // Of a sample in the gap whose first missing line is `gap`.
+  [[nodiscard]] Estimate estimate(const Kspace& kspace, std::int64_t gap, std::int64_t coil,
+                                  std::int64_t line, std::int64_t point) const;
 
  private:
-  [[nodiscard]] std::vector<std::complex<double>> sources_at(const Kspace& kspace,
-                                                             std::int64_t line,
+  [[nodiscard]] std::vector<std::complex<double>> sources_at(const Kspace& kspace, std::int64_t gap,
                                                              std::int64_t point) const;
 
-  Extent kernel_;
-  int acceleration_;
-  int offset_;
+  Stencil stencil_;
   std::vector<std::complex<double>> weights_;  // [line of the gap][coil][source]
 };
 

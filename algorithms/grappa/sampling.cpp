@@ -1,6 +1,7 @@
 #include "algorithms/grappa/sampling.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include <fmt/core.h>
@@ -41,7 +42,7 @@ class Lines {
     if (spanned == 0 || 10 * samples_ >= 9 * spanned) return;
     throw bad_input(
         fmt::format("its sampling is irregular: {} % of the samples within its lines are missing, "
-                    "and GRAPPA needs whole lines at equal distances",
+                    "and GRAPPA needs whole lines",
                     100 - 100 * samples_ / spanned));
   }
 
@@ -57,19 +58,36 @@ class Lines {
     return {commonest->first, commonest->second.front() % commonest->first};
   }
 
-  void require_regular(const Sampling& sampling) const {
+  [[nodiscard]] bool lie_on_lattice(const Sampling& sampling) const {
     for (int line = acquired_.front(); line <= acquired_.back(); ++line) {
       const bool is_due =
           line % sampling.acceleration == sampling.offset || sampling.block.lines.has(line);
-      if (is_due == (ranges_[line].count() > 0)) continue;
-      const Range block = sampling.block.lines;
-      throw bad_input(fmt::format(
-          "its sampling is irregular: most lines are {} apart, but line {} (from 0) is {}",
-          sampling.acceleration, line,
-          is_due ? "missing"
-                 : fmt::format("an extra one, apart from the calibration block of lines {} to {}",
-                               block.first, block.end - 1)));
+      if (is_due != (ranges_[line].count() > 0)) return false;
     }
+    return true;
+  }
+
+  // Outside the block.
+  [[nodiscard]] double mean_distance(Range block) const {
+    const int spanned = acquired_.back() - acquired_.front() - (block.count() - 1);
+    return spanned / static_cast<double>(std::ssize(acquired_) - block.count());
+  }
+
+  [[nodiscard]] Range readout() const {
+    Range hull{points_, 0};
+    for (const int line : acquired_)
+      hull = {std::min(hull.first, ranges_[line].first), std::max(hull.end, ranges_[line].end)};
+    return hull;
+  }
+
+  [[nodiscard]] std::vector<int> whole_lines(const Sampling& sampling) const {
+    std::vector<int> whole = acquired_;
+    std::erase_if(whole, [&](int line) {
+      const bool is_short = 10 * ranges_[line].count() < 9 * sampling.readout.count();
+      const bool on_lattice = sampling.is_even && line % sampling.acceleration == sampling.offset;
+      return sampling.block.lines.has(line) && is_short && !on_lattice;
+    });
+    return whole;
   }
 
   [[nodiscard]] Block block() const {
@@ -87,15 +105,15 @@ class Lines {
     return {longest, shared};
   }
 
-  // The lattice stays, and so does whatever a partial-Fourier scan leaves out beyond it.
+  // Whole lines stay, and so does whatever a partial-Fourier scan leaves out beyond them.
   [[nodiscard]] std::vector<Range> kept(const Sampling& sampling) const {
     std::vector<Range> kept = ranges_;
     const Range within_reach{acquired_.front() - sampling.acceleration + 1,
                              acquired_.back() + sampling.acceleration};
     for (int line = 0; line < std::ssize(kept); ++line) {
-      if (line % sampling.acceleration == sampling.offset || !within_reach.has(line))
-        kept[line] = {0, points_};
+      if (!within_reach.has(line)) kept[line] = {0, points_};
     }
+    for (const int line : sampling.whole_lines) kept[line] = {0, points_};
     return kept;
   }
 
@@ -107,6 +125,13 @@ class Lines {
 };
 
 }  // namespace
+
+int Sampling::widest_distance() const {
+  int widest = 1;
+  for (std::size_t i = 1; i < whole_lines.size(); ++i)
+    widest = std::max(widest, whole_lines[i] - whole_lines[i - 1]);
+  return std::max(acceleration, std::min(widest, kMostAcceleration));
+}
 
 Mask mask_of(std::span<const float> kspace, const Extent& size) {
   const std::int64_t pixels = size.x * size.y;
@@ -132,8 +157,15 @@ Sampling find_sampling(const Mask& mask) {
   sampling.block = lines.block();
   if (lines.has_gaps()) {
     std::tie(sampling.acceleration, sampling.offset) = lines.lattice();
-    lines.require_regular(sampling);
+    sampling.is_even = lines.lie_on_lattice(sampling);
   }
+  if (!sampling.is_even) {
+    const double distance = lines.mean_distance(sampling.block.lines);
+    sampling.acceleration = std::max(2, static_cast<int>(std::lround(distance)));
+    sampling.offset = 0;
+  }
+  sampling.readout = lines.readout();
+  sampling.whole_lines = lines.whole_lines(sampling);
   sampling.kept = lines.kept(sampling);
   return sampling;
 }

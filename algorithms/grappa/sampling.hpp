@@ -10,6 +10,8 @@
 
 namespace triptych::grappa {
 
+inline constexpr int kMostAcceleration = 16;
+
 // The undersampled one, across which lines follow one another.
 enum class Axis : std::uint8_t { y, x };
 
@@ -28,10 +30,16 @@ struct Block {
 
 struct Sampling {
   Axis axis = Axis::y;
-  int acceleration = 1;     // 1 if there is nothing to fill
-  int offset = 0;           // the remainder of the lattice's lines, divided by that
-  std::vector<Range> kept;  // for each line, the points that are not to be filled
-  Block block;              // the most neighbouring lines, and the points that they all have
+  int acceleration = 1;          // 1 if there is nothing to fill; of uneven lines, the rounded mean
+  int offset = 0;                // the remainder of the lattice's lines, divided by that
+  std::vector<Range> kept;       // for each line, the points that are not to be filled
+  Block block;                   // the most neighbouring lines, and the points that they all have
+  bool is_even = true;           // whether the lines outside the block are those of a lattice
+  std::vector<int> whole_lines;  // the acquired ones, but for the short ones of a calibration box
+  Range readout;                 // from the first point that any line has to the last
+
+  // Between lines that a kernel may bridge, and at least the acceleration.
+  [[nodiscard]] int widest_distance() const;
 };
 
 // Both throw `bad_input`, with the cause.

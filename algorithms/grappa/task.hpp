@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/algorithm.hpp"
+#include "algorithms/grappa/kspace.hpp"
 #include "algorithms/grappa/options.hpp"
 
 namespace triptych::grappa {
@@ -20,9 +21,13 @@ struct Task {
   std::vector<Sampling> samplings;  // one for each slice
   bool synthetic = false;
   std::vector<std::string> warnings;
+  std::vector<std::string> findings;
 
   [[nodiscard]] std::int64_t slices() const { return std::ssize(samplings); }
   [[nodiscard]] Layout image_layout() const;
+  [[nodiscard]] Kspace kspace_of(const Inputs& inputs, std::int64_t slice) const;
+  // What holds the slice's block: the separate input, or else the slice itself.
+  [[nodiscard]] Kspace calibration_of(const Inputs& inputs, std::int64_t slice) const;
 };
 
 // Of k-space, or of a calibration block, of which one may serve all. Empty if there is no such

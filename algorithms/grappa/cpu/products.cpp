@@ -1,6 +1,8 @@
 #include "algorithms/grappa/cpu/products.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 #include <vector>
 
 #include <hwy/aligned_allocator.h>
@@ -28,9 +30,10 @@ class Matrix {
     if (values_ == nullptr) throw std::bad_alloc();
     clear();
   }
-  // One that counts against the device's limit.
-  Matrix(Device& device, int rows, int columns) : Matrix(rows, columns) {
-    reservation_ = device.reserve(2 * plane_ * sizeof(Real), "GRAPPA's repacked samples");
+  // One that counts against the device's limit, if there is a device.
+  Matrix(Device* device, int rows, int columns) : Matrix(rows, columns) {
+    if (device == nullptr) return;
+    reservation_ = device->reserve(2 * plane_ * sizeof(Real), "GRAPPA's repacked samples");
   }
 
   void clear() { std::fill_n(values_.get(), 2 * plane_, 0); }
@@ -55,44 +58,63 @@ class Matrix {
   Device::Reservation reservation_;
 };
 
-// Of the lattice's lines, [coil][line][point], with as many zeros around them as the kernel
-// reaches.
-class Lattice {
+// The lines that the plan's gaps are filled from, [coil][line][point], with 0 past the edge.
+class SourceLines {
  public:
-  Lattice(const Slice& slice, Device& device, int threads)
-      : lines_(slice.plan.gaps() + slice.plan.kernel_lines - 1),
-        samples_(device, slice.plan.coils * lines_,
-                 padded(slice.plan.slice.points, kStrip) + slice.plan.kernel_points) {
-    const Plan& plan = slice.plan;
+  SourceLines(const Slice& slice, Device& device, int threads)
+      : plan_(slice.plan),
+        lines_(lines_of(plan_)),
+        samples_(&device, plan_.coils * count(),
+                 padded(plan_.points.count(), kStrip) + plan_.kernel_points()) {
+    const int points = plan_.points.count() + plan_.kernel_points() - 1;
 #pragma omp parallel for num_threads(threads)
-    for (int row = 0; row < plan.coils * lines_; ++row) {
-      const int gap = row % lines_ - plan.lines_before();
-      for (int point = 0; point < plan.slice.points; ++point) {
-        samples_.set(row, point + plan.kernel_points / 2,
-                     slice.source_at(plan.place_at(gap, point), {row / lines_, 0, 0}));
-      }
-    }
-    for (int source = 0; source < plan.sources(); ++source) {
-      const Tap tap = plan.source(source);
-      const int row = tap.coil * lines_ + tap.line / plan.acceleration + plan.lines_before();
-      starts_.push_back(row * samples_.pitch() + tap.point + plan.kernel_points / 2);
+    for (int row = 0; row < plan_.coils * count(); ++row) {
+      const Place first{lines_[row % count()], plan_.points.first + plan_.source_points.first};
+      const int coil = row / count();
+      for (int point = 0; point < points; ++point)
+        samples_.set(row, point, slice.source_at(first, {coil, 0, point}));
     }
   }
 
-  [[nodiscard]] Planes<float> at_gap(int gap) const { return samples_.from(gap, 0); }
-  // Of each source's row, from there.
-  [[nodiscard]] std::span<const int> starts() const { return starts_; }
+  [[nodiscard]] Planes<float> samples() const { return samples_.from(0, 0); }
+
+  // Where each source's row begins among those.
+  [[nodiscard]] std::vector<int> starts_at(int gap) const {
+    std::vector<int> starts(plan_.sources());
+    for (int line = 0; line < plan_.kernel_lines; ++line) {
+      const auto found =
+          std::ranges::lower_bound(lines_, plan_.gaps.line(gap) + plan_.source_lines[line]);
+      for (int coil = 0; coil < plan_.coils; ++coil) {
+        const int row = coil * count() + static_cast<int>(found - lines_.begin());
+        const int source = (coil * plan_.kernel_lines + line) * plan_.kernel_points();
+        std::iota(starts.begin() + source, starts.begin() + source + plan_.kernel_points(),
+                  row * samples_.pitch());
+      }
+    }
+    return starts;
+  }
 
  private:
-  int lines_;
+  static std::vector<int> lines_of(const Plan& plan) {
+    std::set<int> lines;
+    for (int gap = 0; gap < plan.gaps.count; ++gap) {
+      for (int line = 0; line < plan.kernel_lines; ++line)
+        lines.insert(plan.gaps.line(gap) + plan.source_lines[line]);
+    }
+    return {lines.begin(), lines.end()};
+  }
+
+  [[nodiscard]] int count() const { return static_cast<int>(lines_.size()); }
+
+  Plan plan_;
+  std::vector<int> lines_;
   Matrix<float> samples_;
-  std::vector<int> starts_;
 };
 
 // The samples of every column at some fits, [fit][column], and their conjugates.
 class Panel {
  public:
-  Panel(const Slice& slice, Device& device)
+  Panel(const Slice& slice, Device* device)
       : slice_(slice),
         samples_(device, kFitsAtOnce, slice.plan.columns()),
         conjugates_(device, kFitsAtOnce, slice.plan.columns()) {
@@ -132,15 +154,13 @@ class Panel {
 void offer_all(const Slice& slice, const Matrix<float>& sums, int gap, int first_target) {
   const Plan& plan = slice.plan;
   for (int row = 0; row < std::min(kRowsAtOnce, plan.targets() - first_target); ++row) {
-    for (int point = 0; point < plan.slice.points; ++point) {
+    for (int point = 0; point < plan.points.count(); ++point) {
       slice.offer(plan.place_at(gap, point), first_target + row, sums.get<Phasor>(row, point));
     }
   }
 }
 
-}  // namespace
-
-void correlate_by_products(const Slice& slice, Device& device, int threads) {
+void correlate_in_panels(const Slice& slice, Device* device, int threads) {
   const Plan& plan = slice.plan;
   const Matrix<double> transposed(device, padded(plan.columns(), kRowsAtOnce), plan.sources());
   Panel panel(slice, device);
@@ -157,21 +177,32 @@ void correlate_by_products(const Slice& slice, Device& device, int threads) {
     slice.system[i] = transposed.get<WidePhasor>(i / plan.sources(), i % plan.sources());
 }
 
+}  // namespace
+
+void correlate_by_products(const Slice& slice, Device& device, int threads) {
+  correlate_in_panels(slice, &device, threads);
+}
+
+void correlate_on_host(const Slice& slice) {
+  correlate_in_panels(slice, nullptr, 1);
+}
+
 void fill_by_products(const Slice& slice, Device& device, int threads) {
   const Plan& plan = slice.plan;
-  const Lattice lattice(slice, device, threads);
-  Matrix<float> weights(device, plan.sources(), plan.targets());
+  const SourceLines lines(slice, device, threads);
+  Matrix<float> weights(&device, plan.sources(), plan.targets());
   for (int i = 0; i < plan.sources() * plan.targets(); ++i)
     weights.set(i % plan.sources(), i / plan.sources(), slice.weights[i]);
 #pragma omp parallel num_threads(threads)
   {
-    Matrix<float> sums(kRowsAtOnce, plan.slice.points);
+    Matrix<float> sums(kRowsAtOnce, plan.points.count());
 #pragma omp for
-    for (int gap = 0; gap < plan.gaps(); ++gap) {
+    for (int gap = 0; gap < plan.gaps.count; ++gap) {
+      const std::vector<int> starts = lines.starts_at(gap);
       for (int target = 0; target < plan.targets(); target += kRowsAtOnce) {
         sums.clear();
-        add_product(Product<float>{weights.from(0, target), lattice.at_gap(gap), lattice.starts(),
-                                   sums.from(0, 0), padded(plan.slice.points, kStrip)});
+        add_product(Product<float>{weights.from(0, target), lines.samples(), starts,
+                                   sums.from(0, 0), padded(plan.points.count(), kStrip)});
         offer_all(slice, sums, gap, target);
       }
     }

@@ -9,4 +9,7 @@ namespace triptych::grappa {
 void correlate_by_products(const Slice& slice, Device& device, int threads);
 void fill_by_products(const Slice& slice, Device& device, int threads);
 
+// The first of those, outside any device: on one thread, and with no limit to its memory.
+void correlate_on_host(const Slice& slice);
+
 }  // namespace triptych::grappa

@@ -19,9 +19,9 @@ void correlate_plainly(const Slice& slice, Device& /*device*/, int threads) {
 
 void fill_plainly(const Slice& slice, Device& /*device*/, int threads) {
   const Plan& plan = slice.plan;
-#pragma omp parallel for num_threads(threads)
-  for (int gap = 0; gap < plan.gaps(); ++gap) {
-    for (int point = 0; point < plan.slice.points; ++point) {
+#pragma omp parallel for collapse(2) num_threads(threads)
+  for (int gap = 0; gap < plan.gaps.count; ++gap) {
+    for (int point = 0; point < plan.points.count(); ++point) {
       for (int target = 0; target < plan.targets(); ++target)
         fill(slice, plan.place_at(gap, point), target);
     }

@@ -37,7 +37,7 @@ static __global__ void narrow_weights(Slice slice) {
 // Points by targets by gaps.
 static __global__ void fill_each(Slice slice) {
   const Vec3<int> at = cuda::thread_place();
-  if (at.x < slice.plan.slice.points && at.y < slice.plan.targets())
+  if (at.x < slice.plan.points.count() && at.y < slice.plan.targets())
     fill(slice, slice.plan.place_at(at.z, at.x), at.y);
 }
 

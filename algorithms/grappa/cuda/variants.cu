@@ -1,3 +1,6 @@
+#include <map>
+#include <utility>
+
 #include "algorithms/grappa/cuda/plain.cuh"
 #include "algorithms/grappa/cuda/products.cuh"
 #include "algorithms/grappa/grappa.hpp"
@@ -22,7 +25,7 @@ class PlainSums {
     correlate_.launch({slice.plan.sources(), slice.plan.columns()}, slice);
   }
   void fill(const Slice& slice) const {
-    fill_.launch({slice.plan.slice.points, slice.plan.targets(), slice.plan.gaps()}, slice);
+    fill_.launch({slice.plan.points.count(), slice.plan.targets(), slice.plan.gaps.count}, slice);
   }
 
  private:
@@ -40,8 +43,8 @@ class TiledSums {
     correlate_.launch(Correlation::threads_for(slice.plan.sources(), slice.plan.columns()), slice);
   }
   void fill(const Slice& slice) const {
-    const Extent threads = Filling::threads_for(slice.plan.slice.points, slice.plan.targets());
-    fill_.launch({threads.x, threads.y, slice.plan.gaps()}, slice);
+    const Extent threads = Filling::threads_for(slice.plan.points.count(), slice.plan.targets());
+    fill_.launch({threads.x, threads.y, slice.plan.gaps.count}, slice);
   }
 
  private:
@@ -85,22 +88,27 @@ class CudaReconstructor final : public Reconstructor {
  public:
   CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs)
       : Reconstructor(options),
+        device_(device),
         sums_(device, knobs.extent("block")),
         imager_(device, options.size, knobs.extent("block")),
         regularize_(device, regularize, kTileBlock, stages::kCalibrate),
         narrow_(device, narrow_weights, kTileBlock, stages::kCalibrate),
-        cholesky_(device, static_cast<int>(options.sources())),
         samples_(device, 2 * options.samples(), "k-space"),
         kept_(device, options.most_lines(), "the sampling"),
         system_(device, options.most_entries(), "GRAPPA's equations"),
         weights_(device, options.sources() * options.most_targets(), "GRAPPA's weights"),
         image_(device, options.size.x * options.size.y, "the image") {
-    cholesky_.load_kernels(system_.as<double2>(), static_cast<int>(options.most_targets()));
+    solver_for(static_cast<int>(options.sources()))
+        .load_kernels(system_.as<double2>(), static_cast<int>(options.most_targets()));
   }
 
  private:
   [[nodiscard]] Slice slice_for(const Plan& plan) const {
     return {plan, samples_.as<Phasor>(), kept_.data(), system_.data(), weights_.data()};
+  }
+
+  cuda::Cholesky& solver_for(int sources) {
+    return solvers_.try_emplace(sources, device_, sources).first->second;
   }
 
   void upload(const Data& data, std::span<const Range> kept) override {
@@ -113,7 +121,10 @@ class CudaReconstructor final : public Reconstructor {
     const Slice slice = slice_for(plan);
     sums_.correlate(slice);
     regularize_.launch(kTileBlock, slice, options().regularization);
-    cholesky_.solve(system_.as<double2>(), plan.targets());
+    // A solver remembers only how its last system went.
+    if (unchecked_ != nullptr) unchecked_->require_solved();
+    unchecked_ = &solver_for(plan.sources());
+    unchecked_->solve(system_.as<double2>(), plan.targets());
     narrow_.launch({plan.sources(), plan.targets()}, slice);
   }
 
@@ -121,16 +132,18 @@ class CudaReconstructor final : public Reconstructor {
   void make_image() override { imager_.run(samples_.as<Phasor>(), sides(), image_.data()); }
 
   void download(const Data& data) override {
-    cholesky_.require_solved();
+    if (unchecked_ != nullptr) std::exchange(unchecked_, nullptr)->require_solved();
     samples_.download(data.filled);
     image_.download(data.image);
   }
 
+  cuda::Device& device_;
   Sums sums_;
   Imager imager_;
   cuda::Kernel<decltype(&regularize)> regularize_;
   SliceKernel narrow_;
-  cuda::Cholesky cholesky_;
+  std::map<int, cuda::Cholesky> solvers_;  // by their unknowns
+  const cuda::Cholesky* unchecked_ = nullptr;
   cuda::Buffer<float> samples_;
   cuda::Buffer<Range> kept_;
   cuda::Buffer<WidePhasor> system_;

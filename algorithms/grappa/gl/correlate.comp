@@ -12,12 +12,12 @@ void main() {
   if (source >= sources() || column >= sources() + targets()) return;
   if (source < column && column < sources()) return;
 
-  ivec3 first_fit = ivec3(0, fit_line + lines_before() * acceleration, kernel_points / 2);
+  ivec3 first_fit = ivec3(0, fit_line - spanned_lines.first, -source_points.first);
   ivec3 tap = column < sources() ? source_tap(column) : target_tap(column - sources());
   int left = index_in(block, first_fit + source_tap(source));
   int right = index_in(block, first_fit + tap);
   dvec2 sum = dvec2(0);
-  for (int point = 0; point <= block.points - kernel_points; ++point) {
+  for (int point = 0; point <= block.points - kernel_points(); ++point) {
     dvec2 a = samples[left + point * block.point_stride];
     dvec2 b = samples[right + point * block.point_stride];
     sum += dvec2(a.x * b.x + a.y * b.y, a.x * b.y - a.y * b.x);

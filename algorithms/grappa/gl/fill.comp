@@ -11,7 +11,7 @@ bool in_slice(ivec3 at) {
 
 vec2 row_sum(ivec3 first, int first_weight) {
   vec2 sum = vec2(0);
-  for (int point = 0; point < kernel_points; ++point) {
+  for (int point = 0; point < kernel_points(); ++point) {
     ivec3 at = first + ivec3(0, 0, point);
     if (!in_slice(at)) continue;
     vec2 a = weights[first_weight + point];
@@ -23,13 +23,13 @@ vec2 row_sum(ivec3 first, int first_weight) {
 
 void main() {
   ivec3 id = ivec3(gl_GlobalInvocationID);
-  ivec3 place = ivec3(0, first_line + id.z * acceleration, id.x);
+  ivec3 place = ivec3(0, gaps.first + id.z * gaps.step, points.first + id.x);
   ivec3 missing = place + target_tap(id.y);
-  if (id.y >= targets() || !in_slice(missing)) return;
+  if (id.y >= targets() || place.z >= points.end || !in_slice(missing)) return;
   if (missing.z >= kept[missing.y].x && missing.z < kept[missing.y].y) return;
 
   vec2 sum = vec2(0);
-  for (int source = 0; source < sources(); source += kernel_points) {
+  for (int source = 0; source < sources(); source += kernel_points()) {
     sum += row_sum(place + source_tap(source), id.y * sources() + source);
   }
   samples[index_in(slice, missing)] = sum;

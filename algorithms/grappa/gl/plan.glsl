@@ -10,27 +10,41 @@ struct Window {
   int points;
 };
 
+struct Range {
+  int first;
+  int end;
+};
+
+struct Gaps {
+  int first;
+  int step;
+  int count;
+};
+
 layout(std430, binding = 0) buffer Samples { vec2 samples[]; };
 layout(std430, binding = 1) readonly buffer Plan {
   Window slice;
   Window block;
+  Range points;
+  Range source_points;
+  Range spanned_lines;
+  Gaps gaps;
   int coils;
-  int kernel_points;
   int kernel_lines;
-  int acceleration;
-  int first_line;
+  int target_lines;
+  int source_lines[32];
 };
 
+int kernel_points() {
+  return source_points.end - source_points.first;
+}
+
 int sources() {
-  return coils * kernel_lines * kernel_points;
+  return coils * kernel_lines * kernel_points();
 }
 
 int targets() {
-  return coils * (acceleration - 1);
-}
-
-int lines_before() {
-  return kernel_lines / 2 - 1;
+  return coils * target_lines;
 }
 
 int index_in(Window window, ivec3 tap) {
@@ -39,11 +53,11 @@ int index_in(Window window, ivec3 tap) {
 }
 
 ivec3 source_tap(int index) {
-  int row = index / kernel_points;
-  return ivec3(row / kernel_lines, (row % kernel_lines - lines_before()) * acceleration,
-               index % kernel_points - kernel_points / 2);
+  int row = index / kernel_points();
+  return ivec3(row / kernel_lines, source_lines[row % kernel_lines],
+               source_points.first + index % kernel_points());
 }
 
 ivec3 target_tap(int index) {
-  return ivec3(index % coils, index / coils + 1, 0);
+  return ivec3(index % coils, index / coils, 0);
 }

@@ -6,7 +6,7 @@
 namespace triptych::grappa {
 namespace {
 
-static_assert(sizeof(Plan) == 17 * sizeof(GLint), "plan.glsl has the same fields, in their order");
+static_assert(sizeof(Plan) == 56 * sizeof(GLint), "plan.glsl has the same fields, in their order");
 
 gl::ComputeProgram compile(const gl::Device& device, const std::string& name,
                            const Settings& knobs) {
@@ -100,11 +100,12 @@ class GlReconstructor final : public Reconstructor {
   }
 
   void apply(const Plan& plan) override {
+    plan_.upload({&plan, 1});
     samples_.bind(0);
     plan_.bind(1);
     weights_.bind(2);
     kept_.bind(3);
-    fill_.dispatch({plan.slice.points, plan.targets(), plan.gaps()});
+    fill_.dispatch({plan.points.count(), plan.targets(), plan.gaps.count});
     gl::barrier();
   }
 

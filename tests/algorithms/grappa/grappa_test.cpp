@@ -71,6 +71,34 @@ TEST_P(Filling, RecoversEveryLineAlongEitherAxis) {
   }
 }
 
+// With gaps of one to three lines.
+TEST_P(Filling, RecoversUnevenLinesAlongEitherAxis) {
+  const std::string uneven = "#.#..#...##..#.#################..#.#...#..#..#..#.#";
+  for (const Axis axis : {Axis::y, Axis::x}) {
+    const Extent size{std::ssize(uneven), std::ssize(uneven), 4};
+    const auto sampled = [&](bool whole) {
+      return kspace_of(size, [&](std::int64_t coil, std::int64_t x, std::int64_t y) {
+        const auto [line, point] = axis == Axis::y ? std::pair(y, x) : std::pair(x, y);
+        return whole || uneven[line] == '#' ? staggered(coil, line, point) : 0;
+      });
+    };
+    const Result result = reconstruct({.size = size, .regularization = 1e-8}, sampled(false));
+    EXPECT_THAT(result.filled, Pointwise(FloatNear(1e-4), sampled(true)));
+  }
+}
+
+TEST_P(Filling, LeavesThePaddingOfAShortReadoutEmpty) {
+  const Extent size{30, 31, 2};
+  const auto sampled = [&](int every) {
+    return kspace_of(size, [&](std::int64_t coil, std::int64_t x, std::int64_t y) {
+      const bool is_acquired = y % every == 0 || (y > 7 && y < 22);
+      return is_acquired && x > 6 ? staggered(coil, y, x) : 0;
+    });
+  };
+  EXPECT_THAT(reconstruct({.size = size, .regularization = 1e-8}, sampled(2)).filled,
+              Pointwise(FloatNear(1e-4), sampled(1)));
+}
+
 TEST_P(Filling, CalibratesOnASeparateBlockInAnyUnits) {
   const Extent size{20, 21, 2};
   const Extent block{15, 12, 2};

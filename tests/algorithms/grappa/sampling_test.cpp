@@ -1,6 +1,6 @@
 #include "algorithms/grappa/sampling.hpp"
 
-#include "algorithms/grappa/options.hpp"
+#include "algorithms/grappa/patterns.hpp"
 #include "algorithms/random.hpp"
 #include "tests/support/support.hpp"
 
@@ -17,8 +17,23 @@ Mask mask_with(const std::string& lines) {
   return mask;
 }
 
-std::string refusal_of(const Mask& mask) {
-  return error_of([&] { make_plan({.size = {mask.size.x, mask.size.y, 4}}, find_sampling(mask)); });
+std::string refusal_of(const Mask& mask, Weights weights = Weights::pattern) {
+  const Options options{.size = {mask.size.x, mask.size.y, 4}, .weights = weights};
+  return error_of([&] { find_patterns(options, find_sampling(mask)); });
+}
+
+// For each line, how many lines fill it in the middle of the readout.
+std::string source_counts(const std::string& lines) {
+  const Options options{.size = {kPoints, std::ssize(lines), 4}};
+  std::string counts = lines;
+  for (const auto& [stencil, gaps, points] :
+       find_patterns(options, find_sampling(mask_with(lines)))) {
+    if (!points.has(kPoints / 2)) continue;
+    const auto digit = static_cast<char>('0' + stencil.source_lines.size());
+    for (const int gap : gaps)
+      counts.replace(gap, stencil.target_lines, stencil.target_lines, digit);
+  }
+  return counts;
 }
 
 TEST(Sampling, FindsTheLatticeAndTheBlock) {
@@ -38,15 +53,20 @@ TEST(Sampling, LeavesWhatAPartialFourierScanLeavesOut) {
   EXPECT_EQ(to_fill, "      o o o     o o");
 }
 
+TEST(Sampling, UnevenLinesAreFilledFromTheNeighboursThatTheBlockCanSpan) {
+  EXPECT_EQ(source_counts(".#.#..############.#.#.........#.#."),
+            "2#3#44############4#3#222...222#2#2");
+}
+
 TEST(Sampling, IsRefusedWithTheCause) {
   EXPECT_EQ(refusal_of(mask_with("#.#.#######.#.#")), "no error");
   EXPECT_THAT(refusal_of(mask_with("#.#.#.#.#.#.#")), HasSubstr("no calibration block"));
-  EXPECT_THAT(refusal_of(mask_with("#..#..#########.#..#")),
-              HasSubstr("line 15 (from 0) is missing"));
-  EXPECT_THAT(refusal_of(mask_with("#..##.##########..#..#")),
-              HasSubstr("line 4 (from 0) is an extra one"));
-  EXPECT_THAT(refusal_of(mask_with("#..#..#######..#..#")),
+  EXPECT_EQ(refusal_of(mask_with("#..#..#########.#..#")), "no error");
+  EXPECT_THAT(refusal_of(mask_with("#..#..#########.#..#"), Weights::lattice),
+              HasSubstr("unevenly spaced"));
+  EXPECT_THAT(refusal_of(mask_with("#..#..#######..#..#"), Weights::lattice),
               AllOf(HasSubstr("7 lines of 16 points is too small"), HasSubstr("spans 10 lines")));
+  EXPECT_THAT(refusal_of(mask_with("#....#...###...#....#....#")), HasSubstr("is too small"));
   EXPECT_THAT(refusal_of(mask_with("....")), HasSubstr("all its samples are 0"));
 
   Mask scattered = mask_with(std::string(40, '#'));

@@ -79,13 +79,14 @@ TEST_F(Unfolding, MistakesAreNamed) {
   }
 }
 
-TEST_F(Unfolding, TakesANarrowBlockOfManyCoilsAndDoubtsASwappedOne) {
+TEST_F(Unfolding, TakesANarrowBlockOfManyCoilsAndRefusesASwappedOne) {
   save_ones("k.npy", {16, 20, 30});
   save_ones("narrow.npy", {16, 20, 8});
   save_ones("swapped.npy", {16, 30, 8});
   EXPECT_EQ(run_grappa("--kspace k.npy --calibration narrow.npy").status, 0);
-  EXPECT_THAT(run_grappa("--kspace k.npy --calibration swapped.npy").complaints,
-              HasSubstr("swapped?"));
+  const Finished swapped = run_grappa("--kspace k.npy --calibration swapped.npy");
+  EXPECT_EQ(swapped.status, 2);
+  EXPECT_THAT(swapped.complaints, HasSubstr("swapped?"));
 }
 
 TEST_F(Unfolding, RefusesRealPoissonDiscSampling) {
