@@ -98,9 +98,10 @@ MatrixXcd samples_at(const Kspace& kspace, const Plan& plan, const std::vector<P
   MatrixXcd samples(places.size(), columns.count());
   for (int column = 0; column < columns.count(); ++column) {
     const Tap tap = plan.column(columns.first + column);
-    for (int row = 0; row < std::ssize(places); ++row)
-      samples(row, column) =
-          kspace(tap.coil, places[row].line + tap.line, places[row].point + tap.point);
+    for (int row = 0; row < std::ssize(places); ++row) {
+      const auto [line, point] = places[row];
+      samples(row, column) = kspace(tap.coil, line + tap.line, point + tap.point);
+    }
   }
   return samples;
 }
