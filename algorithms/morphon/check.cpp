@@ -43,6 +43,12 @@ const char* stand_in_size(const Options& options) {
   return options.levels > 1 ? "33x31x31" : "35x11x9";
 }
 
+// Along far longer pixels the field hardly moves, and so would always land on the image's edge.
+Vec3d moderated(Vec3d spacing) {
+  const double most = 8 * smallest(spacing);
+  return {std::min(spacing.x, most), std::min(spacing.y, most), std::min(spacing.z, most)};
+}
+
 }  // namespace
 
 Expected expected_field(const Task& task) {
@@ -64,7 +70,7 @@ std::pair<Task, Expected> stand_in_for(const Task& task) {
   for (int seed = 1; seed <= 100; ++seed) {
     settings.set("seed", std::to_string(seed));
     Task small = resolve(settings, {});
-    small.options.spacing = task.options.spacing;
+    small.options.spacing = moderated(task.options.spacing);
     small.options.masked = task.options.masked;
     small.options.levels = std::min(small.options.levels, small.options.most_levels());
     if (Expected expected = expected_field(small)) return {std::move(small), std::move(expected)};

@@ -52,6 +52,7 @@ double opposed_share(const Pair& pair, const FieldView& field) {
     const double strength = length(fixed) * length(warped);
     if (known < 0.99 || strength == 0) continue;
     const double cosine = dot(fixed, warped) / strength;
+    // Edges that cross, as those of noise do, say nothing of the contrast.
     const double weight = strength * std::pow(cosine, 4);
     all += weight;
     if (cosine < 0) opposed += weight;

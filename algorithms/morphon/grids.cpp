@@ -92,11 +92,17 @@ bool are_alike(const Layout& a, const Layout& b) {
          0.01 * length(a.step_along(0));
 }
 
-// Two files that say nothing have one pixel and one corner, as ITK takes them.
-bool say_as_much(const Layout& a, const Layout& b) {
-  return a.shape.size() == b.shape.size() && a.spacing.empty() == b.spacing.empty() &&
-         a.placement.has_value() == b.placement.has_value() &&
-         squeezed(a).shape.size() == squeezed(b).shape.size();
+// Why the files leave open how they lie to each other, or nothing. Where neither has a spacing or
+// an origin, ITK's 1 and 0 stand in.
+std::string why_unrelated(const Layout& a, const Layout& b) {
+  if (a.shape.size() != b.shape.size() || squeezed(a).shape.size() != squeezed(b).shape.size()) {
+    return "both must be volumes, both single slices, or both images";
+  }
+  if (a.spacing.empty() != b.spacing.empty() ||
+      a.placement.has_value() != b.placement.has_value()) {
+    return "on different grids, both need a spacing and an origin";
+  }
+  return "";
 }
 
 GridMap map_between(const Layout& fixed, const Layout& moving) {
@@ -138,11 +144,8 @@ Grids grids_of(const Settings& given, const Inputs& files) {
   };
   GridMap to_moving{.size = fixed.extent()};
   if (!are_alike(fixed, moving)) {
-    if (!say_as_much(fixed, moving)) {
-      throw refusal(kMoving, moving,
-                    "to lay one onto the other, both need the same axes, and both or neither a "
-                    "spacing and an origin");
-    }
+    const std::string cause = why_unrelated(fixed, moving);
+    if (!cause.empty()) throw refusal(kMoving, moving, cause);
     to_moving = map_between(fixed, moving);
   } else if (fixed.shape == moving.shape) {
     if (fixed.spacing.empty()) fixed.spacing = moving.spacing;

@@ -17,7 +17,7 @@ using enum Method;
 using Any = std::variant<
     // The plain ones.
     Tally, Merge, Standardise, Reduce, Clear, Morph, Filter<slides>, Filter<compact>, WeighTensor,
-    NormaliseTensor, Blur, Compare, Pose<slides>, Pose<compact>, Distrust, Solve, Scale, Upsample,
+    NormaliseTensor, Blur, Compare, Pose<slides>, Pose<compact>, ApplyMasks, Solve, Scale, Upsample,
     Accumulate, Add, Divide, Interleave,
     // The fused ones.
     FilterAndStore<slides>, FilterAndStore<compact>, FilterAndPose<slides>, FilterAndPose<compact>,

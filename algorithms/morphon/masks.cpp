@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 
 #include "algorithms/morphon/image.hpp"
 
@@ -22,7 +23,9 @@ float border_value(const Extent& size, std::span<const float> image) {
   }
   const auto most =
       std::ranges::max_element(counts, {}, [](const auto& pair) { return pair.second; });
-  return most != counts.end() && 10 * most->second >= size.y * size.z ? most->first : NAN;
+  return most != counts.end() && most->second >= std::max<std::int64_t>(size.y * size.z / 10, 8)
+             ? most->first
+             : NAN;
 }
 
 // The pixels that the value reaches without a break, from either end of a row or of a column.
@@ -43,28 +46,86 @@ Flags reached_from_border(const Extent& size, std::span<const float> image, floa
   return reached;
 }
 
-// Empty unless the constant at the border surrounds a field of view.
-Flags outside_field_of_view(const Extent& size, std::span<const float> image,
-                            std::span<const float> other) {
-  const float value = border_value(size, image);
-  Flags outside = reached_from_border(size, image, value, 0);
-  const Flags along_columns = reached_from_border(size, image, value, 1);
-  const float other_value = other.empty() ? NAN : border_value(size, other);
-  std::int64_t inside = 0;
-  std::int64_t textured = 0;
-  std::int64_t in_bays = 0;
-  std::int64_t unlike_other = 0;
-  for (std::int64_t i = 0; i < size.count(); ++i) {
-    if (outside[i] != along_columns[i]) ++in_bays;
-    outside[i] = outside[i] || along_columns[i];
-    if (other.empty() || outside[i] != (other[i] == other_value)) ++unlike_other;
-    if (outside[i]) continue;
-    ++inside;
-    if (i > 0 && image[i] != image[i - 1]) ++textured;
+// Of the constant around an image.
+struct Outline {
+  Flags outside;
+  std::int64_t inside = 0;      // pixels
+  std::int64_t in_hollows = 0;  // outside, and reached along only one of the axes
+
+  Outline(const Extent& size, std::span<const float> image) {
+    const float value = border_value(size, image);
+    outside = reached_from_border(size, image, value, 0);
+    const Flags along_columns = reached_from_border(size, image, value, 1);
+    for (std::size_t i = 0; i < outside.size(); ++i) {
+      if (outside[i] != along_columns[i]) ++in_hollows;
+      outside[i] = outside[i] || along_columns[i];
+      if (!outside[i]) ++inside;
+    }
   }
-  const bool is_worth_it = 100 * (size.count() - inside) > size.count() && 2 * textured > inside;
-  const bool is_field_of_view = 500 * std::min(in_bays, unlike_other) < inside;
-  return is_worth_it && is_field_of_view ? outside : Flags{};
+
+  // Whether over 1 % of the image is outside.
+  [[nodiscard]] bool exists() const { return 100 * inside < 99 * std::ssize(outside); }
+  // Few enough pixels to be the image's own values by chance.
+  [[nodiscard]] bool is_negligible(std::int64_t pixels) const { return 500 * pixels < inside; }
+  [[nodiscard]] bool is_convex() const { return is_negligible(in_hollows); }
+
+  [[nodiscard]] bool is_like(const Outline& other) const {
+    return is_negligible(std::inner_product(outside.begin(), outside.end(), other.outside.begin(),
+                                            std::int64_t{0}, std::plus{}, std::not_equal_to{}));
+  }
+
+  [[nodiscard]] bool reaches_edge(const Extent& size) const {
+    for (std::int64_t i = 0; i < size.count(); ++i) {
+      const std::int64_t x = i % size.x;
+      const std::int64_t y = i / size.x % size.y;
+      if (!outside[i] && std::min({x, y, size.x - 1 - x, size.y - 1 - y}) <= 1) return true;
+    }
+    return false;
+  }
+
+  // A flat shape would have nothing left to register by.
+  [[nodiscard]] bool holds_texture(std::span<const float> image) const {
+    std::int64_t changes = 0;
+    for (std::size_t i = 1; i < image.size(); ++i) {
+      if (!outside[i] && image[i] != image[i - 1]) ++changes;
+    }
+    return 2 * changes > inside;
+  }
+};
+
+bool is_field_of_view(const Outline& outline, const Extent& size, std::span<const float> image,
+                      std::span<const float> other) {
+  if (!outline.holds_texture(image)) return false;
+  if (outline.is_convex() && outline.reaches_edge(size)) return true;
+  if (other.empty()) return false;
+  const Outline others(size, other);
+  return others.exists() ? outline.is_like(others) : outline.is_convex();
+}
+
+// By a pixel within each slice, since resampling leaves a rim that is part padding.
+Flags widened(const Extent& size, const Flags& outside) {
+  Flags wider = outside;
+  for (std::int64_t i = 0; i < size.count(); ++i) {
+    const auto spread_along = [&](std::int64_t place, std::int64_t side, std::int64_t stride) {
+      if (place > 0) wider[i - stride] = true;
+      if (place + 1 < side) wider[i + stride] = true;
+    };
+    if (!outside[i]) continue;
+    spread_along(i % size.x, size.x, 1);
+    spread_along(i / size.x % size.y, size.y, size.x);
+  }
+  return wider;
+}
+
+// Empty if there is none.
+Flags padding_of(const Extent& size, std::span<const float> image, std::span<const float> other,
+                 Surround surround) {
+  if (surround == Surround::background) return {};
+  const Outline outline(size, image);
+  if (!outline.exists() || outline.inside == 0) return {};
+  const bool is_padding =
+      surround == Surround::padding || is_field_of_view(outline, size, image, other);
+  return is_padding ? widened(size, outline.outside) : Flags{};
 }
 
 // Of the pixels that are known.
@@ -100,8 +161,9 @@ std::vector<float> filled(const Extent& size,
 
 }  // namespace
 
-Mask find_mask(const Extent& size, std::span<const float> image, std::span<const float> other) {
-  const Flags outside = outside_field_of_view(size, image, other);
+Mask find_mask(const Extent& size, std::span<const float> image, std::span<const float> other,
+               Surround surround) {
+  const Flags outside = padding_of(size, image, other, surround);
   const auto is_nan = [](float value) { return std::isnan(value); };
   if (outside.empty() && std::ranges::none_of(image, is_nan)) return {};
   Mask mask(image.size());

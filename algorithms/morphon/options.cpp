@@ -13,8 +13,9 @@ Extent divided(const Extent& size, Ratio ratio) {
   return {ceil_div(size.x, ratio.x), ceil_div(size.y, ratio.y), ceil_div(size.z, ratio.z)};
 }
 
-// 2 for each axis that the next level halves, and otherwise 1. An axis with pixels that are about
-// as short as any may go down to 16 of them, and one with shorter pixels may follow it down to 8.
+// 2 for each axis that the next level halves, and otherwise 1. Of the axes that can keep 16 pixels,
+// the one with the shortest pixels leads. Any other is halved too if its pixels are about as short
+// or shorter, and it can keep 8.
 Ratio next_halving(const Extent& size, Vec3d pixel) {
   constexpr double kAboutAsShort = 1.5;
   const Extent half = divided(size, {2, 2, 2});

@@ -4,8 +4,6 @@
 
 #include <numeric>
 
-#include "algorithms/morphon/masks.hpp"
-
 namespace triptych::morphon {
 namespace {
 
@@ -20,8 +18,8 @@ double masked_percent(const Mask& mask) {
 }
 
 MaskedImage without_holes(const std::shared_ptr<const Array>& file, const Extent& size,
-                          std::span<const float> other) {
-  Mask mask = find_mask(size, file->values(), other);
+                          std::span<const float> other, Surround surround) {
+  Mask mask = find_mask(size, file->values(), other, surround);
   if (mask.empty()) return {file};
   Array copy(file->layout(), file->values());
   fill_masked(size, mask, copy.values());
@@ -75,12 +73,13 @@ void require_overlap(const Mask& fixed, const Mask& moving) {
 }  // namespace
 
 Pair prepare_pair(const Inputs& files, const Extent& size, const GridMap& to_moving,
-                  std::vector<std::string>& findings) {
-  const auto if_alike = [&](const char* input) {
+                  Surround surround, std::vector<std::string>& findings) {
+  const auto on_same_grid = [&](const char* input) {
     return to_moving.is_same_grid ? files.values(input) : std::span<const float>();
   };
-  MaskedImage fixed = without_holes(files.arrays.at(kFixed), size, if_alike(kMoving));
-  MaskedImage moving = without_holes(files.arrays.at(kMoving), to_moving.size, if_alike(kFixed));
+  MaskedImage fixed = without_holes(files.arrays.at(kFixed), size, on_same_grid(kMoving), surround);
+  MaskedImage moving =
+      without_holes(files.arrays.at(kMoving), to_moving.size, on_same_grid(kFixed), surround);
   if (!to_moving.is_same_grid) {
     moving = resampled(moving, size, to_moving);
     findings.emplace_back("The moving image is resampled onto the fixed one's grid.");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "algorithms/morphon/grids.hpp"
+#include "algorithms/morphon/masks.hpp"
 
 namespace triptych::morphon {
 
@@ -24,6 +25,6 @@ struct Pair {
 
 // Throws `bad_input` if the images hardly overlap. Adds to `findings`.
 Pair prepare_pair(const Inputs& files, const Extent& size, const GridMap& to_moving,
-                  std::vector<std::string>& findings);
+                  Surround surround, std::vector<std::string>& findings);
 
 }  // namespace triptych::morphon

@@ -179,7 +179,7 @@ class Scheduler {
     if (first || !fused_) add(morphing(Morph{}, on_field()));
     subsample(Store::warped, field_level(), level_);
     pose_equations();
-    if (options_.masked) distrust_masked();
+    if (options_.masked) apply_masks();
     update_field();
     smooth_field();
   }
@@ -196,10 +196,10 @@ class Scheduler {
     pass(of_method<Pose>(), kEquations, on_level());
   }
 
-  void distrust_masked() {
+  void apply_masks() {
     Shape shape = on_level();
     shape.source_offset = 2 * offset(level_);
-    add({Distrust{}, kEquations, Store::masks, work_, shape});
+    add({ApplyMasks{}, kEquations, Store::masks, work_, shape});
   }
 
   void update_field() {

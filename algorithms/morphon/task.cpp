@@ -103,9 +103,24 @@ std::ranges::minmax_result<float> grey_range_of(std::span<const float> image) {
   return range;
 }
 
+Surround surround_of(const Settings& settings) {
+  if (!settings.has("surround")) return Surround::unknown;
+  return settings.text("surround") == "padding" ? Surround::padding : Surround::background;
+}
+
+// A level finds shifts up to about its filters' reach.
+void warn_of_few_slices(Task& task) {
+  const Options& options = task.options;
+  const std::int64_t slices = std::min({options.size.x, options.size.y, options.size.z});
+  if (options.dimensions() == 2 || slices >= 15) return;
+  task.warnings.push_back(
+      fmt::format("with {} slices, a shift across them of more than about {} may be missed", slices,
+                  reach_of(options.method)));
+}
+
 void look_at_files(Task& task, const Inputs& files) {
-  task.files = std::make_shared<Pair>(
-      prepare_pair(files, task.layout.extent(), task.to_moving, task.findings));
+  task.files = std::make_shared<Pair>(prepare_pair(files, task.layout.extent(), task.to_moving,
+                                                   surround_of(task.settings), task.findings));
   task.options.masked = !task.files->masks.empty();
   for (const auto& [input, image] :
        {std::pair{kFixed, task.files->fixed}, {kMoving, task.files->moving}}) {
@@ -113,6 +128,7 @@ void look_at_files(Task& task, const Inputs& files) {
     if (range.min == range.max)
       task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
   }
+  warn_of_few_slices(task);
   task.grey_range = grey_range_of(files.values(kMoving));
 }
 
@@ -123,6 +139,10 @@ std::vector<Parameter> parameters() {
       {.name = kFixed, .type = Type::file, .help = "The image or volume that stays as it is"},
       {.name = kMoving, .type = Type::file, .help = "The one to lay onto it"},
       {.name = kTruth, .type = Type::file, .help = "A known field, to score the result against"},
+      {.name = "surround",
+       .type = Type::choice,
+       .help = "What a constant around the images is, if not to be judged from its outline",
+       .choices = {"padding", "background"}},
       {.name = "unlike",
        .type = Type::toggle,
        .help = "Saves the field even if the images do not match under it"}};

@@ -137,7 +137,7 @@ void pose(ivec3 at) {
   write_equations(at, load_source(grid, at, 2 * kFilters));
 }
 
-void distrust(ivec3 at) {
+void apply_masks(ivec3 at) {
   Vector step = clamp(vector_in(load_field(other, ratio * at, D), 0) / Vector(ratio), -1e6, 1e6);
   ivec3 low = at;
   for (int axis = 0; axis < D; ++axis) low[axis] += int(floor(step[axis]));

@@ -169,8 +169,8 @@ struct Pose {
 
 // Weighs the target's equations by the masks in the source, at x and at x + d(x). On a coarse level
 // a mask is blurred, and its fourth power leaves out the pixels that are partly made up.
-struct Distrust {
-  static constexpr const char* kName = "distrust";
+struct ApplyMasks {
+  static constexpr const char* kName = "apply_masks";
 
   template <int D>
   static TRIPTYCH_INLINE void at(const Frame& frame, Place place) {

@@ -55,7 +55,7 @@ def problem(side: int, coils: int) -> Problem:
         algorithm="grappa",
         title=f"GRAPPA: {coils} coils, {side}x{side}, R = {ACCELERATION}",
         inputs={"kspace": kspace},
-        flags={},
+        flags={"weights": "lattice", "kernel": "5x4", "regularization": 0.0005},
         measure="relative RMS of the image",
         error_of=lambda filled: relative_error(image_of(filled), truth),
         limit=0.99 * relative_error(image_of(kspace), truth),

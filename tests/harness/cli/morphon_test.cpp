@@ -173,6 +173,18 @@ TEST_F(Registering, TheEdgeOfAFieldOfViewAttractsNothing) {
   }
 }
 
+TEST_F(Registering, AnObjectsOwnOutlineIsNoMask) {
+  const Layout grid{.shape = {20, 36, 36}, .spacing = {1.1, 1.1, 1.1}};
+  for (const auto& [name, x] : {std::pair{"a.mha", 18.0}, {"b.mha", 20.0}}) {
+    save_waves(name, grid, {x - 18, 0, 0}, [centre = x](Vec3d point, float value) {
+      return std::hypot(point.x - centre, point.y - 19) < 12 ? value : 0;
+    });
+  }
+  const std::string flags = "--fixed a.mha --moving b.mha --iterations 1";
+  EXPECT_THAT(run_morphon(flags).complaints, Not(HasSubstr("masked")));
+  EXPECT_THAT(run_morphon(flags + " --surround padding").complaints, HasSubstr("masked"));
+}
+
 TEST_F(Registering, BadInputIsRefusedWithItsCause) {
   save_texture("a.mha", turned_grid());
   save_texture("small.npy", {.shape = {30, 48}});
