@@ -160,7 +160,11 @@ std::vector<double> predict_errors(const Options& options, const ScanSlice& slic
   // noise.
   const MatrixXcd missing_sources =
       samples_at(slice.kspace, plan, twins.missing, source_columns) * system.vectors;
-  const double extra_noise = noise_power(missing_sources, twins.missing_weights * twins.shortfalls);
+  double extra_noise = noise_power(missing_sources, twins.missing_weights * twins.shortfalls);
+  if (options.calibration) {  // A separate block may be cleaner than the scan.
+    extra_noise = std::max(extra_noise, noise_power(missing_sources, twins.missing_weights) -
+                                            noise_power(sources, twins.fit_weights));
+  }
 
   const Eigen::MatrixXcf narrow_sources = sources.cast<std::complex<float>>();
   for (std::size_t i = 0; i < errors.size(); ++i) {

@@ -65,7 +65,7 @@ std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
   if (kAgreement * *temporal > *spatial) return temporal;
   // Either the frame has fine texture, or a detector's lag carries noise into the next frames.
   const std::optional<double> distant = against(-std::min<std::int64_t>(frames / 2, 6));
-  const bool lags = distant && *distant < kAgreement * *spatial && *spatial < kAgreement * *distant;
+  const bool lags = distant && *distant < kAgreement * *spatial;
   return lags ? distant : temporal;
 }
 

@@ -60,10 +60,11 @@ std::vector<Patch> noisy_patches(const FrameView& frame) {
 
 std::optional<double> typical_deviation(std::vector<double> variances) {
   if (variances.empty()) return std::nullopt;
-  constexpr double kQuartilesOfNoise = 2.5;  // Noise alone seldom puts a patch above that.
+  // Noise alone seldom puts a patch above that, even where it grows with the brightness.
+  constexpr double kMediansOfNoise = 2.5;
   std::ranges::sort(variances);
   const auto end =
-      std::ranges::upper_bound(variances, kQuartilesOfNoise * variances[variances.size() / 4]);
+      std::ranges::upper_bound(variances, kMediansOfNoise * variances[variances.size() / 2]);
   const double sum = std::accumulate(variances.begin(), end, 0.0);
   return std::sqrt(sum / static_cast<double>(end - variances.begin()));
 }

@@ -91,15 +91,31 @@ void require_best_scale(const Trial& trial) {
       best_scale, trial.likeness.scale));
 }
 
-// Along x or y, whichever is further, of the particles that clearly match.
+double median_of(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+// Along x or y, whichever is further, of the particles that clearly match. Noise finds its matches
+// anywhere, so one that lies far beyond the rest counts only if it is among the better half.
 std::vector<double> distances_off_centre(const Trial& trial) {
   std::vector<double> distances;
+  std::vector<double> scores;
   for (std::size_t i = 0; i < trial.matches.size(); ++i) {
+    if (!trial.gains.is_clear(i)) continue;
     const Point centre = trial.matches[i].pose.centre();
-    const double distance = std::max(std::abs(centre.x), std::abs(centre.y));
-    if (trial.gains.is_clear(i)) distances.push_back(distance);
+    distances.push_back(std::max(std::abs(centre.x), std::abs(centre.y)));
+    scores.push_back(trial.matches[i].score);
   }
-  return distances;
+  if (distances.empty()) return {};
+  const double far = 3 * median_of(distances) + trial.survey->precision();
+  const double usual_score = median_of(scores);
+  std::vector<double> believed;
+  for (std::size_t i = 0; i < distances.size(); ++i) {
+    if (distances[i] <= far || scores[i] >= usual_score) believed.push_back(distances[i]);
+  }
+  return believed;
 }
 
 // It leaves a margin for the particles that the survey has not seen, and for the parabolas. A wide

@@ -46,6 +46,25 @@ std::int64_t sample_size(const Array& references) {
   return std::clamp<std::int64_t>(kPairs / image_count(references.layout()), 48, 256);
 }
 
+// The survey wraps each image around, which would turn a slope in the background into an edge.
+void remove_slope(const Extent& size, std::span<float> image) {
+  for (const auto& [side, stride] : {std::pair{size.x, std::int64_t{1}}, {size.y, size.x}}) {
+    const auto from_middle = [count = side, step = stride](std::size_t pixel) {
+      const std::int64_t place = static_cast<std::int64_t>(pixel) / step % count;
+      return static_cast<double>(2 * place - (count - 1));
+    };
+    double products = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < image.size(); ++i) {
+      products += from_middle(i) * image[i];
+      squares += from_middle(i) * from_middle(i);
+    }
+    for (std::size_t i = 0; squares > 0 && i < image.size(); ++i) {
+      image[i] -= static_cast<float>(products / squares * from_middle(i));
+    }
+  }
+}
+
 Array sampled_particles(const Settings& settings, const Inputs& files, std::int64_t most,
                         double shrink, const Extent& size) {
   const Extent full = image_size(files.layout(kParticles));
@@ -60,7 +79,8 @@ Array sampled_particles(const Settings& settings, const Inputs& files, std::int6
       room = phase_flipped(image, index, files);
       image = room;
     }
-    const Array particle({.shape = {full.y, full.x}}, image);
+    Array particle({.shape = {full.y, full.x}}, image);
+    remove_slope(full, particle.values());
     const Array shrunken = resized(particle, shrink, size);
     next = std::ranges::copy(shrunken.values(), next).out;
   }
@@ -99,17 +119,18 @@ double Gains::mean() const {
   return std::reduce(gains_.begin(), gains_.end()) / static_cast<double>(gains_.size());
 }
 
-// Blank particles gain exactly 0, and do not count.
+// Blank particles gain exactly 0, and do not count. Too few for a test must all agree.
 bool Gains::is_significant() const {
   const std::size_t telling = gains_.size() - std::ranges::count(gains_, 0.0);
   const double average = mean();
-  if (telling < kMinTested) return average >= 0;
+  if (telling < kMinTested) return std::ranges::min(gains_) >= 0;
   double squares = 0;
   for (const double gain : gains_) squares += (gain - average) * (gain - average);
   const auto count = static_cast<double>(gains_.size());
   return average > kMinStandardErrors * std::sqrt(squares / (count - 1) / count);
 }
 
+// Beyond the largest loss, which shows what chance can do, and at least half the usual gain.
 bool Gains::is_clear(std::size_t particle) const {
   return gains_[particle] > std::max({0.0, -std::ranges::min(gains_), mean() / 2});
 }

@@ -179,7 +179,7 @@ TEST(MorphonCheck, FailsOnOneWrongPixelAndHasAStandInForALargeProblem) {
   ASSERT_NE(large.stand_in, nullptr);
   const Workload& small = *large.stand_in;
   const auto device = open_device(Backend::cpu);
-  const Options options{.size = {70, 45}, .levels = 2, .iterations = 2};
+  const Options options{.size = {70, 45}, .levels = 3, .iterations = 2};
   Images field(2 * options.size.count());
   StageClock clock(*device);
   make_engine<Registrar>(*device, "plain", options)

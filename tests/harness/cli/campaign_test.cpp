@@ -20,8 +20,9 @@ TEST_F(Campaign, ASweepWritesTidyRows) {
   ASSERT_EQ(run.status, 0) << run.complaints;
   const CsvTable csv = read_csv("r/raycast.csv");
   EXPECT_EQ(join(csv.columns, " "),
-            "algorithm backend variant device size voxel sod sdd detector view pixel offset_u "
-            "offset_v projections arc angles vectors volume sampling step seed tile threads block "
+            "algorithm backend variant device size voxel beam sod sdd detector view pixel offset_u "
+            "offset_v projections arc angles angle_unit vectors volume water sampling step seed "
+            "tile threads block "
             "block_repack cache memory_limit host_memory rate stage status median_ms spread_ms "
             "samples extrapolated error throughput throughput_unit note fitted phantom_error "
             "memory_gb_s fma_gflop_s bilinear_gfetch_s "
@@ -147,7 +148,8 @@ TEST_F(Campaign, ASweepOverFilesIsReportedByTheirNames) {
   ASSERT_EQ(triptych("run raycast --backend cpu --size 4 --detector 4 -o a.npy").status, 0);
   ASSERT_EQ(triptych("run raycast --backend cpu --size 4 --detector 5 -o b.npy").status, 0);
   const Finished run = triptych(
-      "sweep raycast --backend cpu --volume a.npy,b.npy --detector 4 --budget 0 --block 8x8 --out "
+      "sweep raycast --backend cpu --volume a.npy,b.npy --voxel 1 --detector 4 --budget 0 --block "
+      "8x8 --out "
       "r");
   EXPECT_THAT(run.output, AllOf(HasSubstr("| b.npy "), Not(HasSubstr("sod 750"))));
   EXPECT_THAT(run.complaints, HasSubstr("no variant that will run has a --block"));

@@ -117,14 +117,15 @@ TEST_F(CommandLine, AnInputIsNeitherOverwrittenNorTakenWithNaN) {
   writer->finish();
   expect_refusal("run raycast --volume v.npy", "the value at (0, 1, 0) is nan");
   ASSERT_EQ(triptych(small_run("-o v.npy")).status, 0);
-  expect_refusal("run raycast --volume v.npy -o ./v.npy", "would overwrite an input");
+  expect_refusal("run raycast --volume v.npy --voxel 1 -o ./v.npy", "would overwrite an input");
   ASSERT_EQ(triptych("info v.npy --preview v.png").status, 0);
   expect_refusal("info v.png --preview ./v.png", "would overwrite an input");
 
   write_file("scan.raw", "precious");
   write_file("header.mhd",
              "NDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\nElementDataFile = scan.raw\n");
-  expect_refusal("run raycast --volume header.mhd -o scan.mhd", "scan.raw: this would overwrite");
+  expect_refusal("run raycast --volume header.mhd --voxel 1 -o scan.mhd",
+                 "scan.raw: this would overwrite");
   EXPECT_EQ(read_file("scan.raw"), "precious");
 }
 
