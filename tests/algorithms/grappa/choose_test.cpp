@@ -95,6 +95,16 @@ TEST_F(Choosing, IsPrintedAndStoredAndKeepsWhatIsGiven) {
   EXPECT_EQ(row_of(run("--regularization 0.7")).at("regularization"), 0.7);
 }
 
+TEST_F(Choosing, AllowsForACalibrationThatIsCleanerThanTheScan) {
+  save_scan(0, [](int line) { return line >= 22 && line < 42; });
+  std::filesystem::rename("under.npy", "block.npy");
+  save_scan(0.05, [](int line) { return line % 4 == 0; });
+  const std::string flags = "--calibration block.npy ";
+  const double least = std::min(error_with(flags + "--regularization 0.03"),
+                                error_with(flags + "--regularization 0.3"));
+  EXPECT_LT(error_with(flags), 1.15 * least);
+}
+
 TEST_F(Choosing, RefusesWhatNoSettingsUnfold) {
   save_scan(0, spaced(4), 3);
   EXPECT_THAT(run().complaints, HasSubstr("error: under.npy: 3 coils cannot unfold R = 4"));

@@ -78,6 +78,22 @@ TEST(Noise, IsFoundWhereFramesRepeatOrLag) {
   EXPECT_NEAR(noise_in(8, lagging).value_or(0), kDeviation, 0.15);
 }
 
+TEST(Noise, IsFoundUnderLagOnFineTexture) {
+  const Film film = [](double x, double y, double time) {
+    return fine_texture(x, y) +
+           (white_noise(x, y, time) + white_noise(x, y, time - 1)) / std::sqrt(2);
+  };
+  EXPECT_NEAR(noise_in(8, film).value_or(0), kDeviation, 0.15);
+}
+
+TEST(Noise, IsNotThatOfTheDarkPartsAlone) {
+  const Film film = [](double x, double y, double time) {
+    return (x < 48 ? 0.3 : 1) * white_noise(x, y, time);
+  };
+  const double overall = kDeviation * std::sqrt((48 * 0.09 + 80) / 128);
+  EXPECT_NEAR(noise_in(3, film).value_or(0), overall, 0.15);
+}
+
 TEST(Noise, IsFoundOnARampWhoseOtherHalfIsMasked) {
   const Film masked = [](double x, double y, double time) {
     return y < 64 ? 0 : x + white_noise(x, y, time);

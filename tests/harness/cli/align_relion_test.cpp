@@ -55,6 +55,7 @@ struct Camera {
   double pixel = 2;
   double gain = 1;
   bool states_pixel = true;
+  double slope = 0;  // of the background, along x
 
   [[nodiscard]] double place(int index) const {
     const int from_centre = index - side / 2;
@@ -80,7 +81,7 @@ struct Camera {
         for (int k = 0; k < kAtoms; ++k) {
           sum += density_at({x - dot(matrix[0], atom(k)), y - dot(matrix[1], atom(k)), 0});
         }
-        values.push_back(static_cast<float>(gain * sum));
+        values.push_back(static_cast<float>(gain * sum + slope * place(i % side)));
       }
     }
     save(path, values);
@@ -171,6 +172,14 @@ TEST_F(AligningForRelion, ReferencesMayHaveAnotherContrastPixelOrBox) {
     EXPECT_THAT(replace_all(finished.output, "_", "-"), HasSubstr(stored)) << finished.complaints;
     expect_poses(particles_, 1.5, 0.2);
   }
+}
+
+TEST_F(AligningForRelion, ASlopingBackgroundIsNoOppositeContrast) {
+  Camera{.slope = 0.02}.save_projections("p.mrcs", particles_);
+  save_references({});
+  const Finished finished = align_to_star("--particles p.mrcs --references r.star");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.complaints, HasSubstr("--contrast same"));
 }
 
 TEST_F(AligningForRelion, AMapGivesTheReferencesWithOrWithoutMirrors) {
