@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "algorithms/ct/stations.hpp"
+#include "algorithms/median.hpp"
 
 namespace triptych::ct {
 namespace {
@@ -52,13 +53,6 @@ Profiles profiles_of(std::span<const float> image, const Extent& detector) {
   return {greatest_of(columns), greatest_of(rows)};
 }
 
-double median_of(std::vector<double> values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 // The most that noise adds to a profile: six deviations, from the median second difference.
 double noise_ceiling(const std::vector<Profiles>& images) {
   constexpr double kMedianInDeviations = 0.6745 * 2.449;
@@ -69,7 +63,7 @@ double noise_ceiling(const std::vector<Profiles>& images) {
       differences.push_back(std::abs(values[i - 2] - 2 * values[i - 1] + values[i]));
     }
   }
-  return 6 * median_of(differences) / kMedianInDeviations;
+  return 6 * upper_median(differences) / kMedianInDeviations;
 }
 
 // A flat field that has drifted leaves air a little above 0. More than a little is the object.
@@ -79,7 +73,7 @@ double air_level(const std::vector<Profiles>& images, double peak) {
   for (const Profiles& image : images) {
     edges.push_back(std::min(image.columns.front(), image.columns.back()));
   }
-  const double level = median_of(edges);
+  const double level = upper_median(edges);
   return level > 0 && level < kMaxDrift * peak ? level : 0;
 }
 

@@ -41,8 +41,8 @@ Sinogram Sinogram::of(const Scan& scan, std::span<const float> values) {
     }
     return means_of(scan, values, bands);
   }
-  Sinogram central = means_of(scan, values, {rows_in_source_plane(scan)});
-  Sinogram overall = means_of(scan, values, {all});
+  const Sinogram central = means_of(scan, values, {rows_in_source_plane(scan)});
+  const Sinogram overall = means_of(scan, values, {all});
   const bool is_mostly_noise =
       central.movement() < central.roughness() && overall.roughness() < central.roughness() / 4;
   const bool shows_enough = central.variance() >= overall.variance() / 4 &&

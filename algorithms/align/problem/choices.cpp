@@ -9,6 +9,7 @@
 #include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/problem/survey.hpp"
 #include "algorithms/align/task.hpp"
+#include "algorithms/median.hpp"
 #include "algorithms/text.hpp"
 
 namespace triptych::align {
@@ -91,12 +92,6 @@ void require_best_scale(const Trial& trial) {
       best_scale, trial.likeness.scale));
 }
 
-double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 // Along x or y, whichever is further, of the particles that clearly match. Noise finds its matches
 // anywhere, so one that lies far beyond the rest counts only if it is among the better half.
 std::vector<double> distances_off_centre(const Trial& trial) {
@@ -109,8 +104,8 @@ std::vector<double> distances_off_centre(const Trial& trial) {
     scores.push_back(trial.matches[i].score);
   }
   if (distances.empty()) return {};
-  const double far = 3 * median_of(distances) + trial.survey->precision();
-  const double usual_score = median_of(scores);
+  const double far = 3 * upper_median(distances) + trial.survey->precision();
+  const double usual_score = upper_median(scores);
   std::vector<double> believed;
   for (std::size_t i = 0; i < distances.size(); ++i) {
     if (distances[i] <= far || scores[i] >= usual_score) believed.push_back(distances[i]);
