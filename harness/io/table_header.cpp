@@ -19,7 +19,7 @@ std::optional<std::string> unit_in(const std::string& field, const ColumnSpec& c
   const auto outside_brackets = std::ssize(name_words(field.substr(0, field.find_first_of("([/"))));
   for (int length = 1; length <= std::min<std::int64_t>(outside_brackets, 2); ++length) {
     if (!contains(column.names, join({words.begin(), words.begin() + length}, ""))) continue;
-    const std::string unit = join({words.begin() + length, words.end()}, "");
+    std::string unit = join({words.begin() + length, words.end()}, "");
     if (length == outside_brackets || scale_of(unit, column)) return unit;
   }
   return std::nullopt;

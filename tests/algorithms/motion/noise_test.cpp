@@ -2,6 +2,7 @@
 #include "algorithms/motion/noise.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "algorithms/random.hpp"
 #include "tests/support/support.hpp"
@@ -35,9 +36,10 @@ double white_noise(double x, double y, double time) {
 double blurred_noise(double x, double y, double time) {
   double sum = 0;
   for (const int down : {-1, 0, 1}) {
-    for (const int across : {-1, 0, 1})
-      sum +=
-          (2 - std::abs(down)) * (2 - std::abs(across)) * white_noise(x + across, y + down, time);
+    for (const int across : {-1, 0, 1}) {
+      const int weight = (2 - std::abs(down)) * (2 - std::abs(across));
+      sum += weight * white_noise(x + across, y + down, time);
+    }
   }
   return sum / 6;
 }
@@ -73,7 +75,7 @@ TEST(Noise, IsFoundWhereFramesRepeatOrLag) {
   const Film repeated = [](double x, double y, double /*time*/) { return blurred_noise(x, y, 0); };
   EXPECT_NEAR(noise_in(5, repeated).value_or(0), kDeviation, 0.3);
   const Film lagging = [](double x, double y, double time) {
-    return (white_noise(x, y, time) + white_noise(x, y, time - 1)) / std::sqrt(2);
+    return (white_noise(x, y, time) + white_noise(x, y, time - 1)) / std::numbers::sqrt2;
   };
   EXPECT_NEAR(noise_in(8, lagging).value_or(0), kDeviation, 0.15);
 }
@@ -81,7 +83,7 @@ TEST(Noise, IsFoundWhereFramesRepeatOrLag) {
 TEST(Noise, IsFoundUnderLagOnFineTexture) {
   const Film film = [](double x, double y, double time) {
     return fine_texture(x, y) +
-           (white_noise(x, y, time) + white_noise(x, y, time - 1)) / std::sqrt(2);
+           (white_noise(x, y, time) + white_noise(x, y, time - 1)) / std::numbers::sqrt2;
   };
   EXPECT_NEAR(noise_in(8, film).value_or(0), kDeviation, 0.15);
 }
