@@ -198,7 +198,8 @@ TEST_F(CommandLine, TheLungLooksTheSameOnEveryBackend) {
   if (lung.empty()) GTEST_SKIP() << "TRIPTYCH_DATA has no ct/lung.mha";
   std::vector<std::vector<float>> results;
   for (const std::string& backend : backends_present()) {
-    const std::string flags = " --detector 128 --pixel 4.8 --projections 5 -o p.npy --backend ";
+    const std::string flags =
+        " --water none --detector 128 --pixel 4.8 --projections 5 -o p.npy --backend ";
     ASSERT_EQ(
         triptych("run raycast --volume " + lung.string().append(flags).append(backend)).status, 0);
     results.push_back(values_of(read_array("p.npy").array));
