@@ -138,7 +138,7 @@ exit $status)");
 
 TEST_F(Window, FollowsTheMouseAndTheKeys) {
   write_file("t.csv", "x,y\n0,0\n-36.4,0\n");
-  const Finished finished = drive("--traps t.csv --slm 128 --backend cpu", R"(
+  const Finished finished = drive("--traps t.csv --slm 128 --pitch 19 --backend cpu", R"(
 xdotool windowfocus "$window"
 at 256 256; xdotool mousedown 1; at 300 200; at 384 128; xdotool mouseup 1 click 4 click 4
 at 256 384; xdotool click 1; await '3 traps'
