@@ -12,6 +12,7 @@ target_compile_options(triptych_algorithms PRIVATE
 # Kernels that the host shares use std::array, std::min and their like.
 target_compile_options(triptych_algorithms PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
+triptych_embed(triptych_algorithms algorithms/*.glsl algorithms/*.comp algorithms/*.frag)
 
 triptych_list_algorithms(triptych_algorithms
   raycast

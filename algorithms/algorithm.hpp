@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/inputs.hpp"
-#include "algorithms/knob.hpp"
-#include "algorithms/outputs.hpp"
-#include "algorithms/parameter.hpp"
-#include "algorithms/stage_clock.hpp"
+#include "algorithms/common/inputs.hpp"
+#include "algorithms/common/knob.hpp"
+#include "algorithms/common/outputs.hpp"
+#include "algorithms/common/parameter.hpp"
+#include "algorithms/common/stage_clock.hpp"
 #include "backends/array.hpp"
 #include "backends/device.hpp"
 #include "backends/error.hpp"

@@ -14,8 +14,4 @@ if(TRIPTYCH_HAS_CUDA)
   target_link_libraries(triptych_backends PUBLIC CUDA::cudart_static PRIVATE CUDA::cufft)
 endif()
 
-triptych_embed(triptych_backends
-  backends/*.glsl backends/*.comp backends/*.vert
-  algorithms/*.glsl algorithms/*.comp algorithms/*.frag
-  harness/live/*.glsl harness/live/*.frag
-  harness/studies/*.toml results/published/*.csv plots/templates/*)
+triptych_embed(triptych_backends backends/*.glsl backends/*.comp backends/*.vert)

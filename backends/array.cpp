@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "backends/error.hpp"
-#include "backends/host_memory.hpp"
+#include "backends/support/host_memory.hpp"
 
 namespace triptych {
 namespace {

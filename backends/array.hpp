@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "backends/extent.hpp"
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych {
 

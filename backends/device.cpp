@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "backends/error.hpp"
-#include "backends/stopwatch.hpp"
+#include "backends/support/stopwatch.hpp"
 
 namespace triptych {
 namespace {

@@ -11,9 +11,9 @@
 #include <string>
 
 #include "backends/array.hpp"
-#include "backends/clock_sensor.hpp"
-#include "backends/owner.hpp"
-#include "backends/resource.hpp"
+#include "backends/support/clock_sensor.hpp"
+#include "backends/support/owner.hpp"
+#include "backends/support/resource.hpp"
 
 namespace triptych {
 

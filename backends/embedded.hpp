@@ -1,5 +1,5 @@
 // Text files built into the program: shaders, studies, published tables and plot templates.
-// CMake's triptych_embed() generates embedded_files(), and adds an outside program's own.
+// Each layer, and any outside program, adds its own with CMake's triptych_embed().
 #pragma once
 
 #include <map>
@@ -11,7 +11,10 @@
 namespace triptych {
 
 // By their paths from the project's root.
-std::map<std::string, std::string_view>& embedded_files();
+inline std::map<std::string, std::string_view>& embedded_files() {
+  static std::map<std::string, std::string_view> files;
+  return files;
+}
 
 inline std::string_view embedded_file(const std::string& path) {
   const auto found = embedded_files().find(path);

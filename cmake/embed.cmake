@@ -1,5 +1,5 @@
-# A script that writes the FILES (relative to ROOT, joined by |) to OUTPUT as C++. With DEFINE, that
-# defines embedded_files(), and otherwise it adds to them as the program starts.
+# A script that writes the FILES (relative to ROOT, joined by |) to OUTPUT as C++. That defines
+# FUNCTION, which adds them to embedded_files() as the program starts.
 
 string(REPLACE "|" ";" files "${FILES}")
 foreach(path IN LISTS files)
@@ -7,14 +7,8 @@ foreach(path IN LISTS files)
   string(APPEND entries "{\"${path}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
 
-if(DEFINE)
-  set(code "std::map<std::string, std::string_view>& triptych::embedded_files() {
-static std::map<std::string, std::string_view> files{\n${entries}};
-return files;
-}")
-else()
-  set(code "[[gnu::constructor]] static void add_files() {
+file(WRITE ${OUTPUT} "#include \"backends/embedded.hpp\"
+extern \"C\" [[gnu::constructor]] void ${FUNCTION}() {
 triptych::embedded_files().insert({\n${entries}});
-}")
-endif()
-file(WRITE ${OUTPUT} "#include \"backends/embedded.hpp\"\n${code}\n")
+}
+")

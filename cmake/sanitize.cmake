@@ -8,8 +8,9 @@ target_link_libraries(triptych_fuzz PRIVATE triptych_harness)
 target_link_options(triptych_fuzz PRIVATE -fsanitize=fuzzer)
 set(fuzzed -O1 -fsanitize=fuzzer-no-link
            -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/uncounted.txt)
-triptych_unit_options(triptych_harness io "${fuzzed}")
-triptych_unit_options(triptych_harness studies "${fuzzed}")
+foreach(folder formats studies system tables)
+  triptych_unit_options(triptych_harness ${folder} "${fuzzed}")
+endforeach()
 
 # All the others inherit these. Checked loops cannot be vectorised, and GCC 12's library uses what
 # it has itself deprecated.

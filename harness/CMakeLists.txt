@@ -3,7 +3,8 @@ find_package(CLI11 REQUIRED)
 find_path(TRIPTYCH_gemmi_HEADERS gemmi/cif.hpp REQUIRED)
 
 add_library(triptych_harness STATIC program.cpp)
-foreach(folder cli io live measure report results studies tune)
+foreach(folder cases cli formats live measure report results runner studies system tables tune
+               worker)
   triptych_add_sources(triptych_harness ${folder})
 endforeach()
 target_compile_definitions(triptych_harness PUBLIC ZLIB_CONST)
@@ -14,10 +15,14 @@ target_link_libraries(triptych_harness
           triptych::nifti)
 # Of the harness, only reading and writing files is hot. The rest builds in two thirds of the time.
 target_compile_options(triptych_harness PRIVATE $<$<CONFIG:Release>:-Og>)
-triptych_unit_options(triptych_harness io $<$<CONFIG:Release>:-O2>)
-set_source_files_properties(io/cif/parser.cpp PROPERTIES
+foreach(folder formats system tables)
+  triptych_unit_options(triptych_harness ${folder} $<$<CONFIG:Release>:-O2>)
+endforeach()
+set_source_files_properties(formats/microscopy/cif/parser.cpp PROPERTIES
   COMPILE_OPTIONS "-std=c++17;$<$<CONFIG:Release>:-O2>"
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+triptych_embed(triptych_harness harness/live/*.glsl harness/live/*.frag harness/studies/*.toml
+               results/published/*.csv plots/templates/*)
 
 if(TRIPTYCH_HAS_CUDA)
   set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}")

@@ -4,12 +4,12 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "backends/host_memory.hpp"
+#include "backends/support/host_memory.hpp"
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/io/console.hpp"
-#include "harness/io/file.hpp"
-#include "harness/io/process.hpp"
+#include "harness/cli/console.hpp"
+#include "harness/system/file.hpp"
+#include "harness/system/process.hpp"
 
 namespace triptych {
 namespace {

@@ -1,9 +1,9 @@
 #include "algorithms/align/align.hpp"
 
-#include "algorithms/align/check.hpp"
-#include "algorithms/align/pictures.hpp"
-#include "algorithms/align/synthetic.hpp"
-#include "algorithms/align/table.hpp"
+#include "algorithms/align/problem/check.hpp"
+#include "algorithms/align/problem/pictures.hpp"
+#include "algorithms/align/problem/synthetic.hpp"
+#include "algorithms/align/problem/table.hpp"
 
 namespace triptych::align {
 namespace {

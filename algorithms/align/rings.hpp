@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-#include "backends/phasor.hpp"
+#include "backends/support/phasor.hpp"
 
 namespace triptych::align {
 

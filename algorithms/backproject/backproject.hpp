@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "algorithms/backproject/lookup.hpp"
+#include "algorithms/common/knob.hpp"
 #include "algorithms/ct/geometry.hpp"
-#include "algorithms/knob.hpp"
-#include "backends/resource.hpp"
+#include "backends/support/resource.hpp"
 
 namespace triptych::backproject {
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych::backproject {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "algorithms/ct/shadow.hpp"
+#include "algorithms/ct/scan/shadow.hpp"
 
 namespace triptych::ct {
 

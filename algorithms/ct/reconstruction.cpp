@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "algorithms/ct/counts.hpp"
-#include "algorithms/ct/scan_file.hpp"
+#include "algorithms/ct/scan/counts.hpp"
+#include "algorithms/ct/scan/scan_file.hpp"
 
 namespace triptych::ct {
 namespace {

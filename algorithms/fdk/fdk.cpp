@@ -2,8 +2,8 @@
 #include "algorithms/fdk/fdk.hpp"
 
 #include "algorithms/ct/reconstruction.hpp"
+#include "algorithms/fdk/problem/requirements.hpp"
 #include "algorithms/fdk/reference.hpp"
-#include "algorithms/fdk/requirements.hpp"
 
 namespace triptych::fdk {
 namespace {

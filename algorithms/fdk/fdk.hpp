@@ -12,7 +12,7 @@
 #include "algorithms/engine.hpp"
 #include "algorithms/fdk/plan.hpp"
 #include "algorithms/fdk/tables.hpp"
-#include "backends/strips.hpp"
+#include "backends/support/strips.hpp"
 
 namespace triptych::fdk {
 

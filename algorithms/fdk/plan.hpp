@@ -4,7 +4,7 @@
 
 #include "algorithms/backproject/backproject.hpp"
 #include "algorithms/fdk/options.hpp"
-#include "backends/fft.hpp"
+#include "backends/support/fft.hpp"
 
 namespace triptych::fdk {
 

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <span>
 
-#include "algorithms/ct/stations.hpp"
+#include "algorithms/ct/scan/stations.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::fdk {

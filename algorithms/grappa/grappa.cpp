@@ -1,8 +1,8 @@
 #include "algorithms/grappa/grappa.hpp"
 
-#include "algorithms/grappa/check.hpp"
 #include "algorithms/grappa/patterns.hpp"
-#include "algorithms/grappa/synthetic.hpp"
+#include "algorithms/grappa/problem/check.hpp"
+#include "algorithms/grappa/problem/synthetic.hpp"
 
 namespace triptych::grappa {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "algorithms/text.hpp"
 #include "backends/error.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych::grappa {
 namespace {

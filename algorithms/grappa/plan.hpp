@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "backends/phasor.hpp"
+#include "backends/support/phasor.hpp"
 
 namespace triptych::grappa {
 

@@ -1,7 +1,7 @@
 #include "algorithms/hologram/hologram.hpp"
 
-#include "algorithms/hologram/check.hpp"
-#include "algorithms/hologram/focus.hpp"
+#include "algorithms/hologram/problem/check.hpp"
+#include "algorithms/hologram/problem/focus.hpp"
 
 namespace triptych::hologram {
 namespace {

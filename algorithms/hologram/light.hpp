@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "backends/phasor.hpp"
+#include "backends/support/phasor.hpp"
 
 namespace triptych::hologram {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "algorithms/morphon/method.hpp"
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych::morphon {
 

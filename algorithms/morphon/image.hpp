@@ -8,7 +8,7 @@
 
 #include "backends/cpu/between.hpp"
 #include "backends/extent.hpp"
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych::morphon {
 

@@ -1,9 +1,9 @@
 #include "algorithms/morphon/morphon.hpp"
 
-#include "algorithms/morphon/check.hpp"
-#include "algorithms/morphon/pictures.hpp"
-#include "algorithms/morphon/quality.hpp"
-#include "algorithms/morphon/synthetic.hpp"
+#include "algorithms/morphon/problem/check.hpp"
+#include "algorithms/morphon/problem/pictures.hpp"
+#include "algorithms/morphon/problem/quality.hpp"
+#include "algorithms/morphon/problem/synthetic.hpp"
 
 namespace triptych::morphon {
 namespace {

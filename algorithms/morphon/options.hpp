@@ -5,7 +5,7 @@
 
 #include "algorithms/morphon/method.hpp"
 #include "backends/extent.hpp"
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych::morphon {
 

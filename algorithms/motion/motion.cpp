@@ -1,7 +1,7 @@
 #include "algorithms/motion/motion.hpp"
 
-#include "algorithms/motion/check.hpp"
-#include "algorithms/motion/synthetic.hpp"
+#include "algorithms/motion/problem/check.hpp"
+#include "algorithms/motion/problem/synthetic.hpp"
 
 namespace triptych::motion {
 namespace {

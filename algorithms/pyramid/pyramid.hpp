@@ -10,7 +10,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych::pyramid {
 

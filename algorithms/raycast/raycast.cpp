@@ -7,9 +7,9 @@
 
 #include "algorithms/ct/phantom.hpp"
 #include "algorithms/ct/scan_settings.hpp"
-#include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/problem/check.hpp"
+#include "algorithms/raycast/problem/volume_file.hpp"
 #include "algorithms/raycast/rays.hpp"
-#include "algorithms/raycast/volume_file.hpp"
 
 namespace triptych::raycast {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "algorithms/ct/reconstruction.hpp"
 #include "algorithms/raycast/rays.hpp"
-#include "algorithms/sart/check.hpp"
-#include "algorithms/sart/domain.hpp"
+#include "algorithms/sart/problem/check.hpp"
+#include "algorithms/sart/problem/domain.hpp"
 
 namespace triptych::sart {
 namespace {

@@ -12,9 +12,9 @@
 
 #include "algorithms/backproject/backproject.hpp"
 #include "algorithms/engine.hpp"
-#include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/problem/check.hpp"
 #include "algorithms/sart/options.hpp"
-#include "backends/strips.hpp"
+#include "backends/support/strips.hpp"
 
 namespace triptych::sart {
 

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "backends/cpu/device.hpp"
-#include "backends/probe.hpp"
+#include "backends/support/probe.hpp"
 
 // Highway compiles the first part of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "backends/host_memory.hpp"
+#include "backends/support/host_memory.hpp"
 
 namespace triptych::cpu {
 namespace {

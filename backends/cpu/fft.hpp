@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "backends/fft.hpp"
-#include "backends/owner.hpp"
+#include "backends/support/fft.hpp"
+#include "backends/support/owner.hpp"
 
 struct fftwf_plan_s;
 

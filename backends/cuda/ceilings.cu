@@ -4,7 +4,7 @@
 
 #include "backends/cuda/buffer.hpp"
 #include "backends/cuda/texture.hpp"
-#include "backends/probe.hpp"
+#include "backends/support/probe.hpp"
 
 namespace triptych::cuda {
 namespace {

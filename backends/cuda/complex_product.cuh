@@ -7,7 +7,7 @@
 
 #include <cuda_fp16.h>
 
-#include "backends/cuda/blas.hpp"
+#include "backends/cuda/libraries/blas.hpp"
 
 namespace triptych::cuda {
 

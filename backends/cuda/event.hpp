@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/cuda/check.hpp"
-#include "backends/owner.hpp"
+#include "backends/support/owner.hpp"
 
 namespace triptych::cuda {
 

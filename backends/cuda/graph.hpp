@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "backends/cuda/check.hpp"
-#include "backends/owner.hpp"
+#include "backends/support/owner.hpp"
 
 namespace triptych::cuda {
 

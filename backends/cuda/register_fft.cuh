@@ -1,7 +1,7 @@
 // An inverse FFT of up to 32 points in one thread's registers.
 #pragma once
 
-#include "backends/phasor.hpp"
+#include "backends/support/phasor.hpp"
 
 namespace triptych::cuda {
 

@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych::cuda {
 

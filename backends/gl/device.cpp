@@ -7,11 +7,11 @@
 
 #include "backends/error.hpp"
 #include "backends/gl/check.hpp"
-#include "backends/gl/fragment_probe.hpp"
+#include "backends/gl/context/video_memory.hpp"
 #include "backends/gl/objects.hpp"
+#include "backends/gl/probes/fragment_probe.hpp"
 #include "backends/gl/timeline.hpp"
-#include "backends/gl/video_memory.hpp"
-#include "backends/host_memory.hpp"
+#include "backends/support/host_memory.hpp"
 
 namespace triptych::gl {
 namespace {

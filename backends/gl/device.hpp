@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "backends/device.hpp"
-#include "backends/gl/context.hpp"
+#include "backends/gl/context/context.hpp"
 #include "backends/gl/staging.hpp"
 
 namespace triptych::gl {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/gl/check.hpp"
-#include "backends/owner.hpp"
+#include "backends/support/owner.hpp"
 
 namespace triptych::gl {
 

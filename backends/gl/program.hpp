@@ -11,7 +11,7 @@
 #include "backends/gl/device.hpp"
 #include "backends/gl/objects.hpp"
 #include "backends/gl/texture.hpp"
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych::gl {
 

@@ -8,7 +8,7 @@
 
 #include "backends/extent.hpp"
 #include "backends/gl/objects.hpp"
-#include "backends/strips.hpp"
+#include "backends/support/strips.hpp"
 
 namespace triptych::gl {
 

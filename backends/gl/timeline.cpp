@@ -4,7 +4,7 @@
 
 #include "backends/gl/check.hpp"
 #include "backends/gl/objects.hpp"
-#include "backends/stopwatch.hpp"
+#include "backends/support/stopwatch.hpp"
 
 namespace triptych::gl {
 namespace {

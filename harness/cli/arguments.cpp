@@ -5,9 +5,9 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "algorithms/text.hpp"
 #include "backends/error.hpp"
-#include "harness/measure/case.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cases/case.hpp"
 #include "harness/results/build_info.hpp"
 
 namespace triptych {

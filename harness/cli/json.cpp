@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/rows.hpp"
 
 namespace triptych {

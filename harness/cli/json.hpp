@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "harness/io/csv.hpp"
+#include "harness/tables/csv.hpp"
 
 namespace triptych {
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "algorithms/text.hpp"
 #include "backends/error.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych {
 namespace {

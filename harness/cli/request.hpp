@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
-#include "harness/measure/effort.hpp"
+#include "harness/measure/sampling/effort.hpp"
 #include "harness/results/manifest.hpp"
 
 namespace triptych {

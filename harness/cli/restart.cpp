@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "algorithms/text.hpp"
-#include "harness/io/console.hpp"
-#include "harness/io/process.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cli/console.hpp"
+#include "harness/system/process.hpp"
 
 namespace triptych {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "harness/cli/request.hpp"
-#include "harness/measure/deadline.hpp"
+#include "harness/measure/sampling/deadline.hpp"
 
 namespace triptych {
 

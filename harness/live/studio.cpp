@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/measure/statistics.hpp"
 
 namespace triptych::live {

@@ -4,8 +4,8 @@
 #include <future>
 #include <optional>
 
-#include "algorithms/hologram/focus.hpp"
-#include "algorithms/hologram/task.hpp"
+#include "algorithms/hologram/problem/focus.hpp"
+#include "algorithms/hologram/problem/task.hpp"
 #include "backends/gl/texture.hpp"
 #include "harness/measure/device_pool.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <csignal>
 
-#include "algorithms/text.hpp"
-#include "backends/gl/glfw.hpp"
-#include "harness/io/console.hpp"
+#include "backends/gl/context/glfw.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cli/console.hpp"
 #include "harness/live/view.hpp"
 
 namespace triptych::live {

@@ -1,7 +1,7 @@
 #include "harness/measure/device_pool.hpp"
 
 #include "backends/error.hpp"
-#include "backends/stopwatch.hpp"
+#include "backends/support/stopwatch.hpp"
 
 namespace triptych {
 

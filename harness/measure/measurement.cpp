@@ -1,6 +1,6 @@
 #include "harness/measure/measurement.hpp"
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych {
 

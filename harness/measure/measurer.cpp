@@ -1,9 +1,9 @@
 #include "harness/measure/measurer.hpp"
 
-#include "algorithms/text.hpp"
 #include "backends/error.hpp"
-#include "backends/host_memory.hpp"
-#include "harness/measure/sampler.hpp"
+#include "backends/support/host_memory.hpp"
+#include "backends/support/text.hpp"
+#include "harness/measure/sampling/sampler.hpp"
 
 namespace triptych {
 namespace {

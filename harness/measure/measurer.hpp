@@ -6,12 +6,12 @@
 #include <set>
 #include <string>
 
-#include "harness/measure/case.hpp"
+#include "harness/cases/case.hpp"
+#include "harness/cases/workloads.hpp"
 #include "harness/measure/device_pool.hpp"
-#include "harness/measure/effort.hpp"
 #include "harness/measure/measurement.hpp"
 #include "harness/measure/run_log.hpp"
-#include "harness/measure/workloads.hpp"
+#include "harness/measure/sampling/effort.hpp"
 
 namespace triptych {
 

@@ -1,8 +1,8 @@
 #include "harness/measure/startup.hpp"
 
-#include "algorithms/text.hpp"
 #include "backends/error.hpp"
-#include "harness/io/process.hpp"
+#include "backends/support/text.hpp"
+#include "harness/system/process.hpp"
 
 namespace triptych {
 namespace {

@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "algorithms/element_check.hpp"
-#include "algorithms/text.hpp"
 #include "backends/error.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych {
 namespace {

@@ -6,8 +6,8 @@
 #include <memory>
 #include <string>
 
-#include "harness/measure/case.hpp"
-#include "harness/measure/workloads.hpp"
+#include "harness/cases/case.hpp"
+#include "harness/cases/workloads.hpp"
 
 namespace triptych {
 

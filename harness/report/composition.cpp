@@ -6,14 +6,14 @@
 #include <cctype>
 #include <set>
 
-#include "algorithms/text.hpp"
-#include "harness/measure/case.hpp"
-#include "harness/report/ceilings_section.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cases/case.hpp"
 #include "harness/report/labels.hpp"
-#include "harness/report/machine_section.hpp"
-#include "harness/report/peers_section.hpp"
-#include "harness/report/study_section.hpp"
-#include "harness/report/tuning_section.hpp"
+#include "harness/report/sections/ceilings.hpp"
+#include "harness/report/sections/machine.hpp"
+#include "harness/report/sections/peers.hpp"
+#include "harness/report/sections/study.hpp"
+#include "harness/report/sections/tuning.hpp"
 #include "harness/results/run_folder.hpp"
 
 namespace triptych {

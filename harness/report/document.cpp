@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych {
 namespace {

@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "harness/report/drawing.hpp"
-#include "harness/report/verdict.hpp"
+#include "harness/report/analysis/verdict.hpp"
+#include "harness/report/figures/drawing.hpp"
 
 namespace triptych {
 

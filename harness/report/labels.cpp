@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "algorithms/text.hpp"
-#include "harness/measure/case.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cases/case.hpp"
 
 namespace triptych {
 namespace {

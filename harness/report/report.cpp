@@ -1,10 +1,10 @@
 #include "harness/report/report.hpp"
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/report/composition.hpp"
-#include "harness/report/html.hpp"
-#include "harness/report/latex.hpp"
-#include "harness/report/markdown.hpp"
+#include "harness/report/writers/html.hpp"
+#include "harness/report/writers/latex.hpp"
+#include "harness/report/writers/markdown.hpp"
 #include "harness/results/run_folder.hpp"
 #include "harness/results/shards.hpp"
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "backends/clock_sensor.hpp"
-#include "backends/resource.hpp"
-#include "harness/io/file.hpp"
+#include "backends/support/clock_sensor.hpp"
+#include "backends/support/resource.hpp"
+#include "harness/system/file.hpp"
 
 namespace triptych {
 

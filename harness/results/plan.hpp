@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/io/csv.hpp"
-#include "harness/measure/effort.hpp"
+#include "harness/measure/sampling/effort.hpp"
 #include "harness/results/manifest.hpp"
 #include "harness/studies/study.hpp"
+#include "harness/tables/csv.hpp"
 
 namespace triptych {
 

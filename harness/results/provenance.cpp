@@ -6,11 +6,11 @@
 #include <ctime>
 #include <fstream>
 
-#include "algorithms/text.hpp"
-#include "harness/io/fingerprint.hpp"
-#include "harness/io/process.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/build_info.hpp"
 #include "harness/results/rows.hpp"
+#include "harness/system/fingerprint.hpp"
+#include "harness/system/process.hpp"
 
 namespace triptych {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "harness/io/csv.hpp"
 #include "harness/measure/measurer.hpp"
 #include "harness/results/manifest.hpp"
+#include "harness/tables/csv.hpp"
 
 namespace triptych {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/measure/measurement.hpp"
 #include "harness/results/rows.hpp"
 

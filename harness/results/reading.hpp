@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/io/csv.hpp"
 #include "harness/measure/statistics.hpp"
+#include "harness/tables/csv.hpp"
 
 namespace triptych {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <numeric>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/rows.hpp"
 
 namespace triptych {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/io/csv.hpp"
-#include "harness/io/file.hpp"
+#include "harness/system/file.hpp"
+#include "harness/tables/csv.hpp"
 
 namespace triptych {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych {
 namespace {

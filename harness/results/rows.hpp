@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/io/csv.hpp"
-#include "harness/measure/case.hpp"
+#include "harness/cases/case.hpp"
 #include "harness/measure/measurement.hpp"
+#include "harness/tables/csv.hpp"
 
 namespace triptych {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "harness/io/fingerprint.hpp"
 #include "harness/results/run_folder.hpp"
+#include "harness/system/fingerprint.hpp"
 
 namespace triptych {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/measure/case.hpp"
+#include "harness/cases/case.hpp"
 #include "harness/results/manifest.hpp"
 
 namespace triptych {

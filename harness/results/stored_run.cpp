@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/run_folder.hpp"
 #include "harness/results/shards.hpp"
 

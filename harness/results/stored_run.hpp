@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "backends/resource.hpp"
+#include "backends/support/resource.hpp"
 #include "harness/results/manifest.hpp"
 #include "harness/results/result_table.hpp"
 

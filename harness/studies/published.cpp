@@ -1,9 +1,9 @@
 #include "harness/studies/published.hpp"
 
-#include "algorithms/text.hpp"
 #include "backends/error.hpp"
-#include "harness/io/csv.hpp"
-#include "harness/measure/case.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cases/case.hpp"
+#include "harness/tables/csv.hpp"
 
 namespace triptych {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych {
 namespace {

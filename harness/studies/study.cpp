@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "algorithms/text.hpp"
 #include "backends/error.hpp"
-#include "harness/measure/case.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cases/case.hpp"
 
 namespace triptych {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
-#include "harness/measure/axes.hpp"
+#include "harness/cases/axes.hpp"
 
 namespace triptych {
 

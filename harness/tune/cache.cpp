@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "algorithms/text.hpp"
-#include "harness/io/fingerprint.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/build_info.hpp"
+#include "harness/system/fingerprint.hpp"
 
 namespace triptych {
 

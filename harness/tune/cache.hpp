@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "harness/io/file.hpp"
-#include "harness/measure/case.hpp"
+#include "harness/cases/case.hpp"
+#include "harness/system/file.hpp"
 
 namespace triptych {
 

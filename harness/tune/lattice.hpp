@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/settings.hpp"
+#include "algorithms/common/settings.hpp"
 
 namespace triptych {
 

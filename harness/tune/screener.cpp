@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/stopwatch.hpp"
+#include "backends/support/stopwatch.hpp"
 
 namespace triptych {
 namespace {

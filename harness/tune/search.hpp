@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "harness/measure/axes.hpp"
+#include "harness/cases/axes.hpp"
 
 namespace triptych {
 

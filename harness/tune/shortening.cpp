@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "harness/measure/ladder.hpp"
+#include "harness/measure/sampling/ladder.hpp"
 
 namespace triptych {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "algorithms/text.hpp"
-#include "backends/stopwatch.hpp"
+#include "backends/support/stopwatch.hpp"
+#include "backends/support/text.hpp"
 #include "harness/tune/shortening.hpp"
 
 namespace triptych {

@@ -1,6 +1,6 @@
 #include "harness/tune/winners.hpp"
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/rows.hpp"
 
 namespace triptych {

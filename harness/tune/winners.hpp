@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/io/csv.hpp"
+#include "harness/tables/csv.hpp"
 #include "harness/tune/tuner.hpp"
 
 namespace triptych {

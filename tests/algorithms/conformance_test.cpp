@@ -1,7 +1,7 @@
 // Every variant of every algorithm against its reference.
-#include "harness/measure/conformance.hpp"
+#include "harness/cases/conformance.hpp"
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/measure/measurer.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "algorithms/knob.hpp"
+#include "algorithms/common/knob.hpp"
 
 #include "tests/support/support.hpp"
 

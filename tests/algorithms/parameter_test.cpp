@@ -1,4 +1,4 @@
-#include "algorithms/parameter.hpp"
+#include "algorithms/common/parameter.hpp"
 
 #include "tests/support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "algorithms/stage_clock.hpp"
+#include "algorithms/common/stage_clock.hpp"
 
 #include <thread>
 

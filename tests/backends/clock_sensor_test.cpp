@@ -1,4 +1,4 @@
-#include "backends/clock_sensor.hpp"
+#include "backends/support/clock_sensor.hpp"
 
 #include "tests/support/support.hpp"
 

@@ -120,7 +120,7 @@ TEST_F(OpenGl, AResetIsALostDevice) {
 
 TEST_F(OpenGl, RefusesAWorkGroupPastItsLimit) {
   const auto compile = [&] {
-    const gl::ComputeProgram program(device(), "backends/gl/fragment_probe.glsl", {64, 64});
+    const gl::ComputeProgram program(device(), "backends/gl/probes/fragment_probe.glsl", {64, 64});
   };
   EXPECT_THAT(error_of(compile), HasSubstr("4096 invocations exceeds this device's limit"));
 }

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "backends/gl/fft.hpp"
+#include "backends/gl/fft/fft.hpp"
 #include "tests/backends/fft_support.hpp"
 
 namespace triptych {

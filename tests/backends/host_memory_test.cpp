@@ -1,4 +1,4 @@
-#include "backends/host_memory.hpp"
+#include "backends/support/host_memory.hpp"
 
 #include "tests/support/support.hpp"
 

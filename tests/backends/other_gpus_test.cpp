@@ -1,9 +1,9 @@
 // What other makers' drivers, and clusters, do differently.
 #include <cstdlib>
 
+#include "backends/gl/context/video_memory.hpp"
+#include "backends/gl/context/visible_gpus.hpp"
 #include "backends/gl/timeline.hpp"
-#include "backends/gl/video_memory.hpp"
-#include "backends/gl/visible_gpus.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych::gl {

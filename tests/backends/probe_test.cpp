@@ -1,4 +1,4 @@
-#include "backends/probe.hpp"
+#include "backends/support/probe.hpp"
 
 #include <cmath>
 

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/problem/check.hpp"
 #include "algorithms/raycast/raycast.hpp"
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "tests/faulty/skipping_clock.hpp"
 
 namespace triptych {

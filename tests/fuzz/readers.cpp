@@ -4,12 +4,12 @@
 #include <fstream>
 
 #include "algorithms/catalogue.hpp"
-#include "algorithms/hologram/traps.hpp"
-#include "harness/io/array_file.hpp"
-#include "harness/io/star_images.hpp"
+#include "algorithms/hologram/problem/traps.hpp"
+#include "harness/formats/array_file.hpp"
+#include "harness/formats/microscopy/star_images.hpp"
 #include "harness/results/manifest.hpp"
 #include "harness/results/result_table.hpp"
-#include "harness/studies/study_file.hpp"
+#include "harness/studies/parser/study_file.hpp"
 
 namespace triptych {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "algorithms/engine.hpp"
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/measure/measurer.hpp"
 #include "tests/support/support.hpp"
 

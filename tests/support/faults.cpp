@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/problem/check.hpp"
 #include "algorithms/raycast/raycast.hpp"
 
 namespace triptych {

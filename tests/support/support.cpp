@@ -3,9 +3,9 @@
 #include <cstdlib>
 
 #include "algorithms/catalogue.hpp"
-#include "algorithms/text.hpp"
-#include "harness/io/array_file.hpp"
-#include "harness/io/csv.hpp"
+#include "backends/support/text.hpp"
+#include "harness/formats/array_file.hpp"
+#include "harness/tables/csv.hpp"
 
 namespace triptych {
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
-#include "harness/io/file.hpp"
-#include "harness/io/process.hpp"
+#include "harness/system/file.hpp"
+#include "harness/system/process.hpp"
 
 namespace triptych {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "backends/phasor.hpp"
+#include "backends/support/phasor.hpp"
 
 namespace triptych::align {
 

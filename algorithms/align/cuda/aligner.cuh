@@ -2,8 +2,8 @@
 #pragma once
 
 #include "algorithms/align/align.hpp"
-#include "backends/cuda/fft.hpp"
 #include "backends/cuda/launch.cuh"
+#include "backends/cuda/libraries/fft.hpp"
 #include "backends/cuda/reduce.cuh"
 #include "backends/cuda/thread_place.cuh"
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "algorithms/align/cuda/aligner.cuh"
-#include "backends/cuda/blas.hpp"
+#include "backends/cuda/libraries/blas.hpp"
 
 namespace triptych::align {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algorithms/align/align.hpp"
-#include "backends/gl/fft.hpp"
+#include "backends/gl/fft/fft.hpp"
 
 namespace triptych::align {
 

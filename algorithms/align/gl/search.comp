@@ -13,7 +13,7 @@ int pairing = int(gl_WorkGroupID.y) * REFERENCES + reference;
 #if FOR_PRODUCTS
 #include "algorithms/align/gl/products.glsl"
 #include "algorithms/align/gl/rings.glsl"
-#include "backends/gl/group_fft.glsl"
+#include "backends/gl/fft/group_fft.glsl"
 
 layout(std430, binding = 0) readonly buffer Products {
   vec4 products[];  // [polar image][frequency][reference]

@@ -8,9 +8,9 @@
 #include "algorithms/align/problem/ctf.hpp"
 #include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/problem/survey.hpp"
-#include "algorithms/align/task.hpp"
-#include "algorithms/median.hpp"
-#include "algorithms/text.hpp"
+#include "algorithms/align/problem/task.hpp"
+#include "algorithms/common/median.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych::align {
 namespace {

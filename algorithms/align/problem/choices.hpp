@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/inputs.hpp"
+#include "algorithms/common/inputs.hpp"
 
 namespace triptych::align {
 

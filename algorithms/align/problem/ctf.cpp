@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "algorithms/align/problem/resize.hpp"
-#include "algorithms/align/task.hpp"
+#include "algorithms/align/problem/task.hpp"
 #include "backends/cpu/fft.hpp"
 
 namespace triptych::align {

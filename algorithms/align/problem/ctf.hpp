@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "algorithms/inputs.hpp"
+#include "algorithms/common/inputs.hpp"
 
 namespace triptych::align {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "algorithms/align/specimen.hpp"
-#include "algorithms/parameter.hpp"
+#include "algorithms/align/problem/specimen.hpp"
+#include "algorithms/common/parameter.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::align {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "algorithms/align/views.hpp"
+#include "algorithms/align/problem/views.hpp"
 #include "backends/array.hpp"
 
 namespace triptych::align {

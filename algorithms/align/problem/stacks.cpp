@@ -7,7 +7,7 @@
 
 #include "algorithms/align/align.hpp"
 #include "algorithms/align/problem/resize.hpp"
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych::align {
 namespace {

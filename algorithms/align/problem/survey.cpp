@@ -6,7 +6,7 @@
 #include "algorithms/align/align.hpp"
 #include "algorithms/align/problem/ctf.hpp"
 #include "algorithms/align/problem/resize.hpp"
-#include "algorithms/align/task.hpp"
+#include "algorithms/align/problem/task.hpp"
 #include "backends/cpu/device.hpp"
 
 namespace triptych::align {

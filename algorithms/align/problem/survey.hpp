@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "algorithms/align/pose.hpp"
-#include "algorithms/inputs.hpp"
+#include "algorithms/common/inputs.hpp"
 
 namespace triptych::align {
 

@@ -6,7 +6,7 @@
 
 #include "algorithms/backproject/backproject.hpp"
 #include "algorithms/backproject/cpu/line_volume.hpp"
-#include "algorithms/knob.hpp"
+#include "algorithms/common/knob.hpp"
 
 namespace triptych::backproject {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "backends/cpu/buffer.hpp"
-#include "backends/vec3.hpp"
+#include "backends/support/vec3.hpp"
 
 namespace triptych::backproject {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algorithms/backproject/backproject.hpp"
-#include "algorithms/settings.hpp"
+#include "algorithms/common/settings.hpp"
 #include "backends/gl/program.hpp"
 
 namespace triptych::backproject {

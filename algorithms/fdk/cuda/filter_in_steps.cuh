@@ -2,8 +2,8 @@
 #pragma once
 
 #include "algorithms/fdk/cuda/row_filter.cuh"
-#include "backends/cuda/fft.hpp"
 #include "backends/cuda/launch.cuh"
+#include "backends/cuda/libraries/fft.hpp"
 #include "backends/cuda/thread_place.cuh"
 
 namespace triptych::fdk {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "algorithms/fdk/fdk.hpp"
-#include "backends/phasor.hpp"
+#include "backends/support/phasor.hpp"
 
 namespace triptych::fdk {
 

@@ -2,7 +2,7 @@
 #include "algorithms/backproject/cuda/back_projector.cuh"
 #include "algorithms/fdk/cuda/filter_at_once.cuh"
 #include "algorithms/fdk/cuda/filter_in_steps.cuh"
-#include "backends/cuda/conveyor.hpp"
+#include "backends/cuda/double_buffer.hpp"
 #include "backends/cuda/peak.hpp"
 
 namespace triptych::fdk {

@@ -2,7 +2,7 @@
 // GLSL.
 
 #include "algorithms/fdk/gl/row_pair.glsl"
-#include "backends/gl/register_fft.glsl"
+#include "backends/gl/fft/register_fft.glsl"
 
 layout(std430, binding = 2) readonly buffer Roots {
   vec2 roots[];

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "algorithms/fdk/passes.hpp"
-#include "backends/gl/fft.hpp"
+#include "backends/gl/fft/fft.hpp"
 
 namespace triptych::fdk {
 namespace {

@@ -1,8 +1,8 @@
 #include <cstring>
 
 #include "algorithms/grappa/cpu/products.hpp"
-#include "algorithms/grappa/fourier.hpp"
 #include "algorithms/grappa/grappa.hpp"
+#include "algorithms/grappa/problem/fourier.hpp"
 #include "algorithms/grappa/solve.hpp"
 #include "backends/cpu/buffer.hpp"
 #include "backends/cpu/device.hpp"

@@ -4,9 +4,9 @@
 #include "algorithms/grappa/cuda/plain.cuh"
 #include "algorithms/grappa/cuda/products.cuh"
 #include "algorithms/grappa/grappa.hpp"
-#include "backends/cuda/cholesky.hpp"
-#include "backends/cuda/fft.hpp"
 #include "backends/cuda/launch.cuh"
+#include "backends/cuda/libraries/cholesky.hpp"
+#include "backends/cuda/libraries/fft.hpp"
 
 namespace triptych::grappa {
 namespace {

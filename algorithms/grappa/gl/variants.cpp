@@ -1,7 +1,7 @@
 #include "algorithms/grappa/grappa.hpp"
 #include "algorithms/grappa/solve.hpp"
 #include "backends/gl/buffer.hpp"
-#include "backends/gl/fft.hpp"
+#include "backends/gl/fft/fft.hpp"
 
 namespace triptych::grappa {
 namespace {

@@ -2,7 +2,7 @@
 // sums. The template arguments keep or break its rules.
 #pragma once
 
-#include "algorithms/hologram/cuda/bench.cuh"
+#include "algorithms/hologram/cuda/kernel_args.cuh"
 
 namespace triptych::hologram {
 

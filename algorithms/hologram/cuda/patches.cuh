@@ -3,7 +3,7 @@
 // table.
 #pragma once
 
-#include "algorithms/hologram/cuda/bench.cuh"
+#include "algorithms/hologram/cuda/kernel_args.cuh"
 
 namespace triptych::hologram {
 

@@ -3,7 +3,7 @@
 // do both, and these kernels make their factors.
 #pragma once
 
-#include "algorithms/hologram/cuda/bench.cuh"
+#include "algorithms/hologram/cuda/kernel_args.cuh"
 #include "backends/cuda/complex_product.cuh"
 
 namespace triptych::hologram {

@@ -2,7 +2,7 @@
 // FROM_PIXELS, or else stored as [trap][index].
 
 #define COMBINE(a, b) (a + b)
-#include "algorithms/hologram/gl/bench.glsl"
+#include "algorithms/hologram/gl/kernel_args.glsl"
 #include "backends/gl/reduce.glsl"
 
 layout(binding = 0, r32f) uniform readonly image2DArray phases;

@@ -1,7 +1,7 @@
 // What a tile of columns, in a band of BAND rows, sends to a few traps. The sum over rows is a
 // matrix product, of traps by columns. The shares are left as [trap][band][tile of columns].
 
-#include "algorithms/hologram/gl/bench.glsl"
+#include "algorithms/hologram/gl/kernel_args.glsl"
 #include "algorithms/hologram/gl/tile_product.glsl"
 
 layout(std430, binding = 5) writeonly buffer Shares {

@@ -1,7 +1,7 @@
 // Reweighing of light.hpp, in one work group.
 
 #define COMBINE max
-#include "algorithms/hologram/gl/bench.glsl"
+#include "algorithms/hologram/gl/kernel_args.glsl"
 #include "backends/gl/reduce.glsl"
 
 layout(std430, binding = 4) readonly buffer Fields {

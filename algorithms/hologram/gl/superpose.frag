@@ -1,4 +1,4 @@
-#include "algorithms/hologram/gl/bench.glsl"
+#include "algorithms/hologram/gl/kernel_args.glsl"
 
 out float phase;
 

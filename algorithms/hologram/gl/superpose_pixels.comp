@@ -1,6 +1,6 @@
 // An invocation for each pixel of a band, in a line. The group loads a batch of traps together.
 
-#include "algorithms/hologram/gl/bench.glsl"
+#include "algorithms/hologram/gl/kernel_args.glsl"
 
 layout(binding = 0, r32f) uniform writeonly image2DArray phases;
 

@@ -1,6 +1,6 @@
 // The sum over traps for a tile of pixels: the rows' driven phasors times the columns' phasors.
 
-#include "algorithms/hologram/gl/bench.glsl"
+#include "algorithms/hologram/gl/kernel_args.glsl"
 #include "algorithms/hologram/gl/tile_product.glsl"
 
 layout(binding = 0, r32f) uniform writeonly image2DArray phases;

@@ -1,8 +1,8 @@
 // The ray casters under OpenMP. Threads share out tiles of the detector and cast one ray after
 // another; the variants differ in the Volume that they cast them through.
-#include "algorithms/raycast/check.hpp"
 #include "algorithms/raycast/cpu/paired_volume.hpp"
 #include "algorithms/raycast/cpu/plain_volume.hpp"
+#include "algorithms/raycast/problem/check.hpp"
 #include "algorithms/raycast/rays.hpp"
 #include "backends/cpu/device.hpp"
 

@@ -1,5 +1,4 @@
 // The ray casters under CUDA: which storage each variant uses for a problem.
-#include "algorithms/raycast/check.hpp"
 #include "algorithms/raycast/cuda/atlas.cuh"
 #include "algorithms/raycast/cuda/half_pairs.cuh"
 #include "algorithms/raycast/cuda/mirrored_planes.cuh"
@@ -7,6 +6,7 @@
 #include "algorithms/raycast/cuda/projectors.cuh"
 #include "algorithms/raycast/cuda/slice_pairs.cuh"
 #include "algorithms/raycast/cuda/volume_texture.cuh"
+#include "algorithms/raycast/problem/check.hpp"
 
 namespace triptych::raycast {
 namespace {

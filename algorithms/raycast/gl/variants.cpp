@@ -2,9 +2,9 @@
 // long rays are cut into passes, and images into bands of rows.
 #include <algorithm>
 
-#include "algorithms/raycast/check.hpp"
 #include "algorithms/raycast/gl/scene.hpp"
 #include "algorithms/raycast/gl/storage.hpp"
+#include "algorithms/raycast/problem/check.hpp"
 #include "backends/gl/buffer.hpp"
 
 namespace triptych::raycast {

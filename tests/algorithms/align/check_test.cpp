@@ -1,8 +1,8 @@
 // The check fails on every kind of wrong match.
-#include "algorithms/align/check.hpp"
+#include "algorithms/align/problem/check.hpp"
 #include "algorithms/align/align.hpp"
-#include "algorithms/align/synthetic.hpp"
-#include "algorithms/align/table.hpp"
+#include "algorithms/align/problem/synthetic.hpp"
+#include "algorithms/align/problem/table.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych::align {

@@ -1,6 +1,6 @@
 #include <hwy/targets.h>
 
-#include "harness/measure/conformance.hpp"
+#include "harness/cases/conformance.hpp"
 #include "harness/measure/measurer.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "algorithms/ct/counts.hpp"
+#include "algorithms/ct/scan/counts.hpp"
 
 #include <cmath>
 

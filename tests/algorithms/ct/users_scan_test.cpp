@@ -5,7 +5,7 @@
 #include "algorithms/fdk/fdk.hpp"
 #include "algorithms/random.hpp"
 #include "algorithms/sart/sart.hpp"
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/measure/measurer.hpp"
 #include "tests/algorithms/ct/ball.hpp"
 #include "tests/support/support.hpp"

@@ -1,11 +1,11 @@
 // The defaults for a user's scan, judged by the same scan fully sampled.
 #include <cmath>
 
-#include "algorithms/grappa/fourier.hpp"
 #include "algorithms/grappa/grappa.hpp"
-#include "algorithms/grappa/synthetic.hpp"
+#include "algorithms/grappa/problem/fourier.hpp"
+#include "algorithms/grappa/problem/synthetic.hpp"
 #include "algorithms/random.hpp"
-#include "harness/io/array_file.hpp"
+#include "harness/formats/array_file.hpp"
 #include "tests/support/support.hpp"
 
 #include <nlohmann/json.hpp>

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "algorithms/random.hpp"
-#include "backends/fft.hpp"
+#include "backends/support/fft.hpp"
 #include "tests/support/every_variant.hpp"
 
 namespace triptych::grappa {

@@ -1,4 +1,4 @@
-#include "algorithms/hologram/check.hpp"
+#include "algorithms/hologram/problem/check.hpp"
 
 #include <hwy/targets.h>
 

@@ -5,8 +5,8 @@
 #include <numbers>
 #include <numeric>
 
-#include "algorithms/hologram/focus.hpp"
-#include "algorithms/hologram/traps.hpp"
+#include "algorithms/hologram/problem/focus.hpp"
+#include "algorithms/hologram/problem/traps.hpp"
 #include "algorithms/random.hpp"
 #include "backends/gl/texture.hpp"
 #include "tests/support/every_variant.hpp"

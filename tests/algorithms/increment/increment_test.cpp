@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "harness/io/array_file.hpp"
+#include "harness/formats/array_file.hpp"
 #include "tests/support/every_variant.hpp"
 
 namespace triptych {

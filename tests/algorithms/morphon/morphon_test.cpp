@@ -1,9 +1,9 @@
 // Every variant, on images whose fields are known.
 #include "algorithms/morphon/morphon.hpp"
-#include "algorithms/morphon/check.hpp"
 #include "algorithms/morphon/image.hpp"
-#include "algorithms/morphon/synthetic.hpp"
-#include "harness/io/array_file.hpp"
+#include "algorithms/morphon/problem/check.hpp"
+#include "algorithms/morphon/problem/synthetic.hpp"
+#include "harness/formats/array_file.hpp"
 #include "tests/support/every_variant.hpp"
 
 namespace triptych::morphon {

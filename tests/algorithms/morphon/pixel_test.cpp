@@ -3,7 +3,7 @@
 
 #include "algorithms/morphon/filters.hpp"
 #include "algorithms/morphon/pixel.hpp"
-#include "algorithms/morphon/quality.hpp"
+#include "algorithms/morphon/problem/quality.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych::morphon {

@@ -1,5 +1,5 @@
 // The estimate, on noise of a known deviation.
-#include "algorithms/motion/noise.hpp"
+#include "algorithms/motion/problem/noise.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "algorithms/random.hpp"
-#include "algorithms/raycast/check.hpp"
+#include "algorithms/raycast/problem/check.hpp"
 #include "algorithms/raycast/reference.hpp"
 #include "tests/algorithms/raycast/fixture.hpp"
 

@@ -1,5 +1,5 @@
 // A user's volume, with what its file does and does not say.
-#include "algorithms/raycast/volume_file.hpp"
+#include "algorithms/raycast/problem/volume_file.hpp"
 
 #include "algorithms/raycast/raycast.hpp"
 #include "algorithms/raycast/reference.hpp"

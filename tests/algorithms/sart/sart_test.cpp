@@ -1,8 +1,8 @@
 // Every variant of SART against what can be worked out by hand, and against a ball.
 #include "algorithms/sart/sart.hpp"
 
+#include "algorithms/sart/problem/stopping.hpp"
 #include "algorithms/sart/reference.hpp"
-#include "algorithms/sart/stopping.hpp"
 #include "tests/algorithms/ct/ball.hpp"
 #include "tests/support/every_variant.hpp"
 

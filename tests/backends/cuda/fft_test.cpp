@@ -1,4 +1,4 @@
-#include "backends/cuda/fft.hpp"
+#include "backends/cuda/libraries/fft.hpp"
 
 #include "tests/backends/fft_support.hpp"
 

@@ -7,9 +7,9 @@
 
 #include "algorithms/align/align.hpp"
 #include "algorithms/random.hpp"
-#include "algorithms/text.hpp"
-#include "harness/io/star_images.hpp"
-#include "harness/measure/input_files.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cases/input_files.hpp"
+#include "harness/formats/microscopy/star_images.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

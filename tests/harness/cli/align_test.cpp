@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "algorithms/random.hpp"
-#include "algorithms/text.hpp"
-#include "harness/io/array_file.hpp"
-#include "harness/io/csv.hpp"
+#include "backends/support/text.hpp"
+#include "harness/formats/array_file.hpp"
+#include "harness/tables/csv.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

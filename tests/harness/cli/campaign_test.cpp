@@ -1,7 +1,7 @@
 // sweep, reproduce and report, end to end.
-#include "algorithms/text.hpp"
-#include "harness/io/csv.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/manifest.hpp"
+#include "harness/tables/csv.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

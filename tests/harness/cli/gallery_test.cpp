@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "harness/io/array_file.hpp"
+#include "harness/formats/array_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

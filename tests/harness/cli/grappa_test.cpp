@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "harness/io/array_file.hpp"
+#include "harness/formats/array_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
-#include "harness/io/array_file.hpp"
-#include "harness/io/png.hpp"
+#include "harness/formats/array_file.hpp"
+#include "harness/formats/images/png.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

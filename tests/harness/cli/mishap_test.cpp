@@ -1,7 +1,7 @@
 // Ctrl-C, a kill, a full disk and too little memory lose nothing.
 #include <fmt/core.h>
 
-#include "harness/io/csv.hpp"
+#include "harness/tables/csv.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

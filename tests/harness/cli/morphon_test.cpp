@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "algorithms/morphon/synthetic.hpp"
+#include "algorithms/morphon/problem/synthetic.hpp"
 #include "algorithms/random.hpp"
-#include "harness/io/array_file.hpp"
+#include "harness/formats/array_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

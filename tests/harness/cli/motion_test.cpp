@@ -1,5 +1,5 @@
 #include "algorithms/random.hpp"
-#include "harness/io/array_file.hpp"
+#include "harness/formats/array_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

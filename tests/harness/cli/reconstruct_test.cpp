@@ -2,7 +2,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "harness/io/array_file.hpp"
+#include "harness/formats/array_file.hpp"
 #include "harness/measure/device_pool.hpp"
 #include "tests/support/support.hpp"
 

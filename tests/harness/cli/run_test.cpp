@@ -1,8 +1,8 @@
 // The commands that store no run, end to end.
 #include <nlohmann/json.hpp>
 
-#include "harness/io/array_file.hpp"
-#include "harness/io/csv.hpp"
+#include "harness/formats/array_file.hpp"
+#include "harness/tables/csv.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

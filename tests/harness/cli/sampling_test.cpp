@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "algorithms/text.hpp"
-#include "harness/io/csv.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/manifest.hpp"
+#include "harness/tables/csv.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -1,5 +1,5 @@
 // A run that several processes share, end to end.
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/manifest.hpp"
 #include "tests/support/support.hpp"
 

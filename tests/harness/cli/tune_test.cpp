@@ -1,7 +1,7 @@
 // tune, and the commands that use what it finds, end to end.
 #include <nlohmann/json.hpp>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -1,7 +1,7 @@
 // The scene and its drawing with no display, and then the window under Xvfb.
 #include <thread>
 
-#include "harness/io/array_file.hpp"
+#include "harness/formats/array_file.hpp"
 #include "harness/live/view.hpp"
 #include "tests/support/support.hpp"
 

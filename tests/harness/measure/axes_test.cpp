@@ -1,4 +1,4 @@
-#include "harness/measure/axes.hpp"
+#include "harness/cases/axes.hpp"
 
 #include "tests/support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "harness/measure/fitting.hpp"
+#include "harness/measure/sampling/fitting.hpp"
 
 #include <gtest/gtest.h>
 

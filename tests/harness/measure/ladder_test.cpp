@@ -1,4 +1,4 @@
-#include "harness/measure/ladder.hpp"
+#include "harness/measure/sampling/ladder.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // The scripts in harness/peers, with whichever peers are installed, and the report on their rows.
-#include "harness/io/csv.hpp"
+#include "harness/tables/csv.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -1,9 +1,9 @@
-#include "harness/report/comparison.hpp"
+#include "harness/report/analysis/comparison.hpp"
 
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "harness/results/run_folder.hpp"
 #include "tests/support/support.hpp"
 

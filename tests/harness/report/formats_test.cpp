@@ -1,9 +1,9 @@
 // A report's files, as the programs that read them see them.
 #include <fmt/core.h>
 
-#include "algorithms/text.hpp"
-#include "harness/io/csv.hpp"
-#include "harness/report/latex.hpp"
+#include "backends/support/text.hpp"
+#include "harness/report/writers/latex.hpp"
+#include "harness/tables/csv.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -1,8 +1,8 @@
 // Tables of rates and of other stages, and claims about ceilings, from times that the tests make
 // up.
-#include "harness/report/claims.hpp"
-#include "harness/report/tables.hpp"
-#include "harness/studies/study_file.hpp"
+#include "harness/report/analysis/claims.hpp"
+#include "harness/report/sections/tables.hpp"
+#include "harness/studies/parser/study_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

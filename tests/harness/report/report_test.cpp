@@ -1,9 +1,9 @@
 // Tables, verdicts and plots, from times that the tests make up.
-#include "harness/report/claims.hpp"
-#include "harness/report/curves.hpp"
-#include "harness/report/markdown.hpp"
-#include "harness/report/tables.hpp"
-#include "harness/studies/study_file.hpp"
+#include "harness/report/analysis/claims.hpp"
+#include "harness/report/figures/curves.hpp"
+#include "harness/report/sections/tables.hpp"
+#include "harness/report/writers/markdown.hpp"
+#include "harness/studies/parser/study_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -1,7 +1,7 @@
 // What earlier versions stored must open whole in this one. The files under tests/stored are never
 // written again: a new format gets a folder of its own.
-#include "harness/io/csv.hpp"
 #include "harness/results/rows.hpp"
+#include "harness/tables/csv.hpp"
 #include "harness/tune/cache.hpp"
 #include "tests/support/support.hpp"
 

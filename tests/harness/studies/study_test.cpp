@@ -1,5 +1,5 @@
+#include "harness/studies/parser/study_file.hpp"
 #include "harness/studies/published.hpp"
-#include "harness/studies/study_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -1,6 +1,6 @@
 #include "harness/tune/cache.hpp"
 
-#include "algorithms/text.hpp"
+#include "backends/support/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

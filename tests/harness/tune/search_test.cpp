@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "algorithms/knob.hpp"
+#include "algorithms/common/knob.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {

@@ -1,0 +1,83 @@
+#include "algorithms/common/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/error.hpp"
+
+namespace triptych {
+
+Parameter image_size_parameter(const std::string& fallback) {
+  return {.name = "size",
+          .type = Parameter::Type::extent,
+          .help = "The synthetic image",
+          .unit = "pixels",
+          .fallback = fallback,
+          .range = {1, 1 << 20},
+          .dimensions = 2};
+}
+
+Parameter image_parameter(const std::string& input) {
+  return {.name = input,
+          .type = Parameter::Type::file,
+          .help = "An image, in place of a synthetic one"};
+}
+
+std::string NumberTable::place_of(std::size_t row) const {
+  return row < lines.size() ? fmt::format("line {}", lines[row]) : fmt::format("row {}", row + 1);
+}
+
+void Sequence::scan(const std::function<void(std::int64_t, std::span<const float>)>& look) const {
+  const std::int64_t at_once = ceil_div(kMebibyte, layout.item_size());
+  std::vector<float> images;
+  for (std::int64_t first = 0; first < layout.item_count(); first += at_once) {
+    images.resize(std::min(at_once, layout.item_count() - first) * layout.item_size());
+    read(first, images);
+    look(first * layout.item_size(), images);
+  }
+}
+
+const Layout& Inputs::layout(const std::string& input) const {
+  return arrays.contains(input) ? arrays.at(input)->layout() : sequences.at(input)->layout;
+}
+
+std::span<const float> Inputs::images(const std::string& input, std::int64_t first,
+                                      std::int64_t count, std::vector<float>& room) const {
+  const Extent extent = layout(input).extent();
+  const std::int64_t pixels = extent.x * extent.y;
+  if (arrays.contains(input)) return values(input).subspan(first * pixels, count * pixels);
+  room.resize(count * pixels);
+  sequences.at(input)->read(first, room);
+  return room;
+}
+
+void require_as_found(const Settings& given, const Settings& found) {
+  for (const auto& [name, value] : found.values()) {
+    if (!given.has(name) || given.text(name) == value) continue;
+    throw bad_input(fmt::format("its {0} is {1}; leave out --{0}", name, value));
+  }
+}
+
+Settings sized_by(const std::vector<std::string>& images, const std::string& size, Settings given,
+                  const Inputs& files) {
+  std::string cure = "; leave out --" + size;
+  for (const std::string& input : images) {
+    if (!files.arrays.contains(input)) continue;
+    const Layout& layout = files.arrays.at(input)->layout();
+    const Extent image{layout.extent().x, layout.extent().y};
+    const std::string sides = fmt::format("{}x{}", image.x, image.y);
+    if (image.count() != layout.count()) {
+      throw bad_input(fmt::format("{}: an image has the axes [y][x], and this has shape {}",
+                                  given.text(input), format_shape(layout.shape)));
+    }
+    if (given.has(size) && given.text(size) != sides) {
+      throw bad_input(fmt::format("{}: its size is {}{}", given.text(input), sides, cure));
+    }
+    given.set(size, sides);
+    cure = fmt::format(", and that of {} is {}", given.text(input), sides);
+  }
+  return given;
+}
+
+}  // namespace triptych

@@ -1,0 +1,76 @@
+// What a problem is solved from, by name.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "algorithms/common/parameter.hpp"
+#include "backends/array.hpp"
+
+namespace triptych {
+
+// A few numbers that describe a problem, such as its geometry, and so are kept in double.
+struct NumberTable {
+  std::vector<std::int64_t> shape;  // (rows, columns), or (rows,) for one column
+  std::vector<double> values;
+  std::vector<std::string> names;  // of the columns, where a header gave them
+  std::vector<int> lines;          // of the rows, in a text file
+  // For each of `names`, the unit that the header gave, or "". The values are converted already.
+  std::vector<std::string> header_units;
+
+  // "line 7", or else "row 5".
+  [[nodiscard]] std::string place_of(std::size_t row) const;
+};
+
+// One that a table's header may name. Where none is required, a header names all or is a title.
+struct ColumnSpec {
+  using Units = std::map<std::string, double>;
+
+  std::vector<std::string> names;  // in lower case, with the proper one first
+  bool required = false;
+  Units units;  // that may follow the name, and their worth; none for a count or a share
+};
+
+// Images, [image][y][x], that stay in their file until they are wanted.
+struct Sequence {
+  Layout layout;
+  std::function<void(std::int64_t first_image, std::span<float> images)> read;
+
+  // Shows all the values in order, a few images at a time.
+  void scan(const std::function<void(std::int64_t offset, std::span<const float>)>& look) const;
+};
+
+struct Inputs {
+  std::map<std::string, std::shared_ptr<const Array>> arrays;
+  std::map<std::string, std::shared_ptr<const NumberTable>> tables;
+  std::map<std::string, std::shared_ptr<const Sequence>> sequences;
+  std::map<std::string, std::string> integer_types;  // of those whose files hold integers: "uint16"
+
+  [[nodiscard]] std::span<const float> values(const std::string& array) const {
+    return arrays.at(array)->values();
+  }
+
+  // Both are for an array and a sequence alike. Only the latter's images are read into `room`.
+  [[nodiscard]] const Layout& layout(const std::string& input) const;
+  [[nodiscard]] std::span<const float> images(const std::string& input, std::int64_t first,
+                                              std::int64_t count, std::vector<float>& room) const;
+};
+
+// --size, and a flag that names an image's file instead.
+Parameter image_size_parameter(const std::string& fallback);
+Parameter image_parameter(const std::string& input);
+
+// Throws `bad_input` if a flag was given with another value than has been `found` in a file.
+void require_as_found(const Settings& given, const Settings& found);
+
+// `given`, with the setting `size` taken from those of the `images` that it names files for. Throws
+// `bad_input` for a file that is not one image, or not of the others' size or of one that was
+// given.
+Settings sized_by(const std::vector<std::string>& images, const std::string& size, Settings given,
+                  const Inputs& files);
+
+}  // namespace triptych

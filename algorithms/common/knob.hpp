@@ -1,0 +1,32 @@
+// A setting that changes how fast a variant runs, and not what it computes.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "algorithms/common/parameter.hpp"
+#include "backends/device.hpp"
+
+namespace triptych {
+
+struct Knob {
+  Parameter parameter;
+  std::string stage = "compute";      // whose time it changes
+  std::vector<std::string> examples;  // a few values that any device takes; `verify` checks each
+  std::function<std::vector<std::string>(const DeviceInfo&)> candidates;  // for `tune` to try
+};
+
+// --block: the threads of a CUDA block, or the invocations of a work group, in as many dimensions
+// as `fallback` has. For the kernel of one of the algorithm's own stages it is --block-STAGE.
+Knob block_knob(const std::string& fallback, const std::string& stage = "compute");
+// The same where each shape compiles many shaders, so that `verify` tries few.
+Knob sparing_block_knob(const std::string& fallback);
+// --tile: the pixels, or lines of voxels, that a CPU thread takes at a time.
+Knob tile_knob(const std::string& fallback);
+// --threads: OpenMP's.
+Knob threads_knob();
+
+std::vector<Parameter> parameters_of(const std::vector<Knob>& knobs);
+
+}  // namespace triptych

@@ -1,0 +1,76 @@
+#include "algorithms/common/stage_clock.hpp"
+
+#include <algorithm>
+
+namespace triptych {
+
+StageClock::StageClock(Device& device, Options options)
+    : device_(device), options_(options), timeline_(device.make_timeline()) {}
+
+void StageClock::upload_early(const Work& work) {
+  saw_overlap_ = true;
+  const int from = timeline_->mark_early_upload();
+  work();
+  spans_.push_back({"upload", linear_, from, timeline_->mark_early_upload()});
+}
+
+void StageClock::compute(const Work& work) {
+  if (options_.cold_cache) off_the_clock([&] { device_.evict_caches(); });
+  time("compute", work);
+}
+
+void StageClock::part(const std::string& name, const Work& work) {
+  ++part_count_;
+  if (options_.time_parts) {
+    time(name, work);
+  } else {
+    work();
+  }
+}
+
+void StageClock::off_the_clock(const Work& work) {
+  device_.synchronize();  // Or the device would get on with its queue for free.
+  const Stopwatch pause;
+  work();
+  // Or a long sequence's time stamps would take ever more memory.
+  constexpr std::size_t kMostSpans = 2048;
+  if (spans_.size() > kMostSpans) {
+    settle_spans();
+    timeline_ = device_.make_timeline();
+  }
+  off_the_clock_ms_ += pause.ms();
+}
+
+void StageClock::linear_share(const Work& work) {
+  device_.synchronize();
+  const double before_ms = total_ms();
+  linear_ = true;
+  work();
+  linear_ = false;
+  device_.synchronize();
+  linear_total_ms_ += total_ms() - before_ms;
+}
+
+StageTimes StageClock::finish() {
+  device_.synchronize();
+  settled_["total"] = {.fixed_ms = total_ms() - linear_total_ms_, .linear_ms = linear_total_ms_};
+  settle_spans();
+  return settled_;
+}
+
+void StageClock::settle_spans() {
+  for (const Span& span : std::exchange(spans_, {})) {
+    StageTime& time = settled_[span.stage];
+    const double ms = timeline_->elapsed_ms(span.from, span.to) - span.late_setup_ms;
+    (span.linear ? time.linear_ms : time.fixed_ms) += std::max(ms, 0.0);
+  }
+}
+
+void StageClock::time(const std::string& stage, const Work& work) {
+  const double before_ms = late_setup_ms();
+  const int from = timeline_->mark();
+  work();
+  spans_.push_back({stage, linear_, from, timeline_->mark(), late_setup_ms() - before_ms});
+}
+
+}  // namespace triptych

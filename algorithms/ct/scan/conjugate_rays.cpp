@@ -1,0 +1,187 @@
+#include "algorithms/ct/scan/conjugate_rays.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace triptych::ct {
+namespace {
+
+constexpr double kHalfTurn = std::numbers::pi;
+
+// Over the pairs of one view and band.
+struct PairSums {
+  double count = 0;
+  double values = 0;
+  double squares = 0;
+  double differences = 0;
+  double squared_differences = 0;
+
+  void add(double one, double other) {
+    ++count;
+    values += one + other;
+    squares += one * one + other * other;
+    differences += one - other;
+    squared_differences += (one - other) * (one - other);
+  }
+
+  // The beam's strength may have changed between the views, so their means count for nothing.
+  void add_to(Disagreement& totals) const {
+    if (count == 0) return;
+    const double drift = differences * differences / count;
+    totals.mean_square += squared_differences - drift;
+    totals.variance += (squares - values * values / (2 * count) - drift / 2) / 2;
+    totals.pairs += count - 1;
+  }
+};
+
+// From the mean squares about axes that are half a column apart, of which the middle is the least.
+Axis vertex_of(double before, const Disagreement& middle, double after) {
+  const double curvature = before - 2 * middle.mean_square + after;
+  if (curvature <= 0 || std::isinf(curvature)) return {.uncertainty = INFINITY};
+  const double scatter = 2 * middle.mean_square / std::sqrt(middle.pairs);
+  return {.column = (before - after) / (4 * curvature), .uncertainty = scatter / curvature / 2};
+}
+
+// Noise alone makes dips of a few times its scatter, which seem certain to a tenth of a column.
+bool is_sharp(const std::optional<Axis>& axis) {
+  return axis && axis->uncertainty < 0.05;
+}
+
+}  // namespace
+
+// A short scan's views are continued by half a gap at each end. That is enough for half a turn of a
+// parallel beam, whose last view is one gap short of the first one's opposite.
+ConjugateRays::ConjugateRays(const std::vector<double>& degrees, double fan_per_column)
+    : stations_(stations_of(degrees)),
+      whole_turn_(ct::is_whole_turn(stations_)),
+      fan_per_column_(fan_per_column),
+      first_angle_(stations_.front().angle),
+      last_angle_(first_angle_ + 2 * kHalfTurn) {
+  if (whole_turn_) {
+    stations_.push_back({.angle = last_angle_, .views = stations_.front().views});
+    return;
+  }
+  constexpr double kRoomForJitter = 1.5;
+  first_angle_ -= stations_.front().gap_after / 2;
+  last_angle_ = stations_.back().angle + kRoomForJitter * stations_.rbegin()[1].gap_after / 2;
+}
+
+double ConjugateRays::Blend::of(const Sinogram& sinogram, std::int64_t column,
+                                std::int64_t band) const {
+  const std::int64_t place = column * sinogram.bands() + band;
+  const double own = sinogram.view(view)[place];
+  return own + share_of_next * (sinogram.view(next_view)[place] - own);
+}
+
+std::optional<ConjugateRays::Blend> ConjugateRays::blend_at(double angle) const {
+  if (angle >= first_angle_ + 2 * kHalfTurn) angle -= 2 * kHalfTurn;
+  if (angle > last_angle_) return std::nullopt;
+  const auto next = std::ranges::upper_bound(stations_.begin() + 1, stations_.end() - 1, angle, {},
+                                             &Station::angle);
+  const Station& before = next[-1];
+  return Blend{static_cast<std::int64_t>(before.views.front()),
+               static_cast<std::int64_t>(next->views.front()),
+               (angle - before.angle) / (next->angle - before.angle)};
+}
+
+// Some of those from which a ray may be measured again later in the scan.
+std::vector<double> ConjugateRays::trial_angles(std::int64_t columns) const {
+  constexpr std::int64_t kMaxTrials = 180;
+  const double fan = 2 * std::atan(std::abs(fan_per_column_) * static_cast<double>(columns) / 2);
+  std::vector<double> all{first_angle_};
+  for (const Station& station : std::span(stations_).first(stations_.size() - 1)) {
+    const bool may_recur = whole_turn_ || station.angle + kHalfTurn - fan <= last_angle_;
+    if (may_recur && station.angle > first_angle_) all.push_back(station.angle);
+  }
+  std::vector<double> some;
+  for (const std::int64_t i : evenly_spread(std::ssize(all), kMaxTrials)) some.push_back(all[i]);
+  return some;
+}
+
+// The ray at fan angle γ comes again in the mirrored column, 180° − 2γ later.
+std::optional<Disagreement> ConjugateRays::disagreement(const Sinogram& sinogram,
+                                                        double axis) const {
+  const std::int64_t mirror = std::llround(2 * axis);
+  const std::int64_t first = std::max<std::int64_t>(mirror - (sinogram.columns() - 1), 0);
+  const std::int64_t last = mirror - first;
+  std::vector<double> delays;
+  for (std::int64_t column = first; column <= last; ++column) {
+    const double from_axis = static_cast<double>(2 * column - mirror) / 2;
+    delays.push_back(kHalfTurn - 2 * std::atan(from_axis * fan_per_column_));
+  }
+
+  Disagreement totals;
+  for (const double angle : trial_angles(sinogram.columns())) {
+    const std::optional<Blend> earlier = blend_at(angle);
+    std::vector<PairSums> bands(sinogram.bands());
+    for (std::int64_t column = first; earlier && column <= last; ++column) {
+      const std::optional<Blend> later = blend_at(angle + delays[column - first]);
+      for (std::int64_t band = 0; later && band < sinogram.bands(); ++band) {
+        bands[band].add(earlier->of(sinogram, column, band),
+                        later->of(sinogram, mirror - column, band));
+      }
+    }
+    for (const PairSums& band : bands) band.add_to(totals);
+  }
+  constexpr double kMinPairs = 7;
+  if (totals.pairs < kMinPairs || last - first < 3) return std::nullopt;
+  return Disagreement{totals.mean_square / totals.pairs, totals.variance / totals.pairs,
+                      totals.pairs};
+}
+
+// The pairs' correlation shows the axis among all the columns, with a floor that keeps empty air
+// from agreeing with itself. It also changes with the amount of air among the pairs, so the nearest
+// least of their mean square is the axis itself.
+std::optional<Axis> ConjugateRays::best_between(const Sinogram& sinogram, double from,
+                                                double to) const {
+  constexpr double kMinCorrelation = 0.5;
+  const Disagreement none{.mean_square = INFINITY};
+  std::vector<Disagreement> all(std::llround(2 * (to - from)) + 1);
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    all[i] = disagreement(sinogram, from + static_cast<double>(i) / 2).value_or(none);
+  }
+  const double floor = 1e-4 * sinogram.variance();
+  const auto correlation = [&](const Disagreement& pairs) {
+    return 1 - (pairs.mean_square + floor) / (2 * pairs.variance + floor);
+  };
+  auto best = std::ranges::max_element(all, {}, correlation);
+  if (!(correlation(*best) > kMinCorrelation)) return std::nullopt;
+  while (best != all.begin() && best[-1].mean_square < best->mean_square) --best;
+  while (best + 1 != all.end() && best[1].mean_square < best->mean_square) ++best;
+  if (best == all.begin() || best + 1 == all.end()) return std::nullopt;
+
+  Axis axis = vertex_of(best[-1].mean_square, *best, best[1].mean_square);
+  axis.column += from + static_cast<double>(best - all.begin()) / 2;
+  return axis;
+}
+
+std::optional<Axis> ConjugateRays::find_in_halved(const Sinogram& sinogram) const {
+  constexpr double kParabolaError = 0.05;
+  ConjugateRays coarse = *this;
+  coarse.fan_per_column_ *= 2;
+  const std::optional<Axis> axis = coarse.find_axis(sinogram.halved());
+  if (!axis) return std::nullopt;
+  return Axis{2 * axis->column + 0.5, 2 * std::max(axis->uncertainty, kParabolaError)};
+}
+
+// Every half column of a coarse sinogram is tried, and then those near the best on ever finer ones.
+// Where noise blunts the least cost, a coarser sinogram has the better answer.
+std::optional<Axis> ConjugateRays::find_axis(const Sinogram& sinogram) const {
+  constexpr std::int64_t kMaxCoarseColumns = 160;
+  constexpr std::int64_t kMinColumnsToHalve = 32;
+  if (sinogram.columns() > kMaxCoarseColumns) {
+    const std::optional<Axis> rough = find_in_halved(sinogram);
+    if (!rough) return std::nullopt;
+    const double middle = std::round(rough->column);
+    const std::optional<Axis> fine = best_between(sinogram, middle - 2.5, middle + 2.5);
+    return is_sharp(fine) ? fine : rough;
+  }
+  const auto fine = best_between(sinogram, 0, static_cast<double>(sinogram.columns() - 1));
+  if (is_sharp(fine) || sinogram.columns() < kMinColumnsToHalve) return fine;
+  const std::optional<Axis> rough = find_in_halved(sinogram);
+  return rough ? rough : fine;
+}
+
+}  // namespace triptych::ct

@@ -1,0 +1,140 @@
+#include "algorithms/ct/scan/sinogram.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace triptych::ct {
+namespace {
+
+constexpr std::int64_t kMaxRowsRead = 256;
+constexpr std::int64_t kMaxBands = 16;
+
+double variance_of(std::span<const float> values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const float value : values) squares += (value - mean) * (value - mean);
+  return squares / count;
+}
+
+// A thirty-second of them, and at most 16.
+std::vector<std::int64_t> rows_in_source_plane(const Scan& scan) {
+  std::vector<std::int64_t> rows(std::clamp<std::int64_t>(scan.detector.y / 32, 1, 16));
+  const double middle = scan.views.front().spot({}, scan.detector).y;
+  const auto last_start = static_cast<double>(scan.detector.y - std::ssize(rows));
+  const double start = std::clamp(middle - static_cast<double>(rows.size()) / 2, 0.0, last_start);
+  std::iota(rows.begin(), rows.end(), std::llround(start));
+  return rows;
+}
+
+}  // namespace
+
+// In a parallel beam, every row will do. In a cone, only the source's plane is exact, and the mean
+// of all rows is the next best where that plane has little to show.
+Sinogram Sinogram::of(const Scan& scan, std::span<const float> values) {
+  const Rows all = evenly_spread(scan.detector.y, kMaxRowsRead);
+  if (scan.views.front().beam == Beam::parallel) {
+    std::vector<Rows> bands(std::min(std::ssize(all), kMaxBands));
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      bands[i * bands.size() / all.size()].push_back(all[i]);
+    }
+    return means_of(scan, values, bands);
+  }
+  const Sinogram central = means_of(scan, values, {rows_in_source_plane(scan)});
+  const Sinogram overall = means_of(scan, values, {all});
+  const bool is_mostly_noise =
+      central.movement() < central.roughness() && overall.roughness() < central.roughness() / 4;
+  const bool shows_enough = central.variance() >= overall.variance() / 4 &&
+                            central.movement() >= overall.movement() / 4 && !is_mostly_noise;
+  return shows_enough ? central : overall;
+}
+
+Sinogram Sinogram::means_of(const Scan& scan, std::span<const float> values,
+                            const std::vector<Rows>& bands) {
+  const Extent& detector = scan.detector;
+  Sinogram means(std::ssize(scan.views), detector.x, std::ssize(bands));
+#pragma omp parallel for
+  for (std::int64_t view = 0; view < means.views_; ++view) {
+    for (std::int64_t band = 0; band < means.bands_; ++band) {
+      const float share = 1 / static_cast<float>(bands[band].size());
+      for (const std::int64_t row : bands[band]) {
+        const auto pixels = values.subspan((view * detector.y + row) * detector.x);
+        for (std::int64_t column = 0; column < detector.x; ++column) {
+          means.values_[means.index(view, column, band)] += share * pixels[column];
+        }
+      }
+    }
+  }
+  return means;
+}
+
+Sinogram Sinogram::halved() const {
+  Sinogram half(views_, columns_ / 2, bands_);
+  for (std::int64_t view = 0; view < views_; ++view) {
+    for (std::int64_t column = 0; column < 2 * half.columns_; ++column) {
+      for (std::int64_t band = 0; band < bands_; ++band) {
+        half.values_[half.index(view, column / 2, band)] += values_[index(view, column, band)] / 2;
+      }
+    }
+  }
+  return half;
+}
+
+Sinogram Sinogram::smoothed(std::int64_t reach) const {
+  Sinogram smooth(views_, columns_, bands_);
+#pragma omp parallel for collapse(2)
+  for (std::int64_t view = 0; view < views_; ++view) {
+    for (std::int64_t band = 0; band < bands_; ++band) {
+      std::vector<double> sums(columns_ + 1);
+      for (std::int64_t column = 0; column < columns_; ++column) {
+        sums[column + 1] = sums[column] + values_[index(view, column, band)];
+      }
+      for (std::int64_t column = 0; column < columns_; ++column) {
+        const std::int64_t first = std::max<std::int64_t>(column - reach, 0);
+        const std::int64_t end = std::min(column + reach + 1, columns_);
+        smooth.values_[index(view, column, band)] =
+            static_cast<float>((sums[end] - sums[first]) / static_cast<double>(end - first));
+      }
+    }
+  }
+  return smooth;
+}
+
+Sinogram Sinogram::moving_part() const {
+  std::vector<double> means(columns_ * bands_);
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    means[i % means.size()] += values_[i] / static_cast<double>(views_);
+  }
+  Sinogram moving = *this;
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    moving.values_[i] -= static_cast<float>(means[i % means.size()]);
+  }
+  return moving;
+}
+
+double Sinogram::variance() const {
+  return variance_of(values_);
+}
+
+double Sinogram::distance(std::int64_t one, std::int64_t other) const {
+  std::vector<float> difference(columns_ * bands_);
+  std::ranges::transform(view(one), view(other), difference.begin(), std::minus{});
+  return variance_of(difference);
+}
+
+double Sinogram::roughness() const {
+  const std::int64_t pitch = columns_ * bands_;
+  double squares = 0;
+  for (std::int64_t i = pitch; i < std::ssize(values_) - pitch; ++i) {
+    squares += std::pow(values_[i] - (values_[i - pitch] + values_[i + pitch]) / 2, 2);
+  }
+  return squares / static_cast<double>(std::max<std::int64_t>(views_ - 2, 1) * pitch);
+}
+
+// White noise has a roughness of 1.5 times its variance.
+double Sinogram::movement() const {
+  return moving_part().variance() - roughness() / 1.5;
+}
+
+}  // namespace triptych::ct

@@ -1,0 +1,162 @@
+#include "algorithms/grappa/problem/choose.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backends/support/text.hpp"
+
+namespace triptych::grappa {
+namespace {
+
+// These two keep the choosing quick.
+constexpr int kValidatedPatterns = 8;
+constexpr std::int64_t kMaxChosenSources = 400;
+// A larger kernel costs time, and must bring the squared error below this share of the smaller's.
+constexpr double kWorthwhile = 0.98;
+
+struct WeighedPattern {
+  const ScanSlice* slice;
+  Pattern pattern;
+  double weight;
+};
+
+// 1, 2 and 5 times each power of ten, from the largest on.
+std::vector<double> regularizations_to_try() {
+  std::vector<double> values{kMaxRegularization};
+  while (values.back() > 2 * kLeastRegularization) {
+    const double decade = values.back();
+    for (const double divisor : {2, 5, 10})
+      values.push_back(parse_number(format_number(decade / divisor)));
+  }
+  return values;
+}
+
+// That of its missing samples, if they are like their neighbours.
+double energy_of(const Pattern& pattern, const std::vector<double>& line_powers) {
+  double energy = 0;
+  for (const int gap : pattern.gaps) {
+    for (const int line : pattern.stencil.nearest_lines()) {
+      if (gap + line >= 0 && gap + line < std::ssize(line_powers))
+        energy += line_powers[gap + line];
+    }
+  }
+  const auto sides = static_cast<double>(pattern.stencil.nearest_lines().size());
+  return energy / sides * pattern.stencil.target_lines;
+}
+
+// Of the errors in k-space, by falling regularization, the one to take for the sake of the image.
+// With little noise, its error is least at a little less regularization. With much, at more, since
+// noise also brightens its background: some of the predicted gain is then given up.
+std::size_t best_for_image(const std::vector<double>& errors) {
+  constexpr double kMuchNoise = 0.6;
+  constexpr double kMargin = 1.03;
+  std::size_t index = std::ranges::min_element(errors) - errors.begin();
+  const double least = errors[index];
+  if (least < kMuchNoise) {
+    while (index + 1 < errors.size() && errors[index + 1] < kMargin * least) ++index;
+  } else {
+    const double given_up = (least - kMuchNoise) * (1 - least);
+    while (index > 0 && errors[index - 1] < least + given_up) --index;
+  }
+  return index;
+}
+
+class Search {
+ public:
+  Search(std::span<const ScanSlice> scan, std::vector<double> regularizations)
+      : scan_(scan), regularizations_(std::move(regularizations)) {
+    for (const ScanSlice& slice : scan) line_powers_.push_back(slice.kspace.line_powers());
+  }
+
+  [[nodiscard]] bool can_try(const Options& options) const {
+    if (options.sources() > kMaxChosenSources) return false;
+    return std::ranges::all_of(scan_, [&](const ScanSlice& slice) {
+      const auto& [lines, points] = slice.sampling.block;
+      const bool holds_kernel =
+          lines.count() > (options.kernel.y - 1) * slice.sampling.acceleration;
+      return points.count() >= 2 * options.kernel.x &&
+             (holds_kernel || options.weights == Weights::pattern);
+    });
+  }
+
+  // The same kernel, with its best regularization.
+  [[nodiscard]] Choice best_for(Options options) const {
+    std::vector<double> errors(regularizations_.size());
+    for (const auto& [slice, pattern, share] : sample_patterns(options)) {
+      const std::vector<double> own = predict_errors(options, *slice, pattern, regularizations_);
+      for (std::size_t i = 0; i < errors.size(); ++i) errors[i] += share * own[i];
+    }
+    options.regularization = regularizations_[best_for_image(errors)];
+    return {options, std::ranges::min(errors)};
+  }
+
+ private:
+  // Weighed by their energy, from the narrowest gaps to the widest. The ends of the readout are too
+  // small a part to count.
+  [[nodiscard]] std::vector<WeighedPattern> all_patterns(const Options& options) const {
+    std::vector<WeighedPattern> all;
+    for (std::size_t slice = 0; slice < scan_.size(); ++slice) {
+      for (const Pattern& pattern : find_patterns(options, scan_[slice].sampling)) {
+        if (pattern.stencil.source_points.count() == options.kernel.x)
+          all.push_back({&scan_[slice], pattern, energy_of(pattern, line_powers_[slice])});
+      }
+    }
+    std::ranges::stable_sort(
+        all, {}, [](const WeighedPattern& one) { return one.pattern.stencil.target_lines; });
+    return all;
+  }
+
+  // Drawn at even steps of the summed energy. Each comes with the share that it stands for.
+  [[nodiscard]] std::vector<WeighedPattern> sample_patterns(const Options& options) const {
+    std::vector<WeighedPattern> all = all_patterns(options);
+    double total = 0;
+    for (const WeighedPattern& one : all) total += one.weight;
+    const bool takes_all = std::ssize(all) <= kValidatedPatterns;
+    double passed = 0;
+    for (WeighedPattern& one : all) {
+      const double share = one.weight / total;
+      const double draws = std::round((passed + share) * kValidatedPatterns) -
+                           std::round(passed * kValidatedPatterns);
+      passed += share;
+      one.weight = takes_all ? share : draws / kValidatedPatterns;
+    }
+    std::erase_if(all, [](const WeighedPattern& one) { return one.weight == 0; });
+    return all;
+  }
+
+  std::span<const ScanSlice> scan_;
+  std::vector<double> regularizations_;
+  std::vector<std::vector<double>> line_powers_;
+};
+
+// Ever wider while that pays, and then with four lines.
+Choice grow_kernel(const Search& search, Choice best) {
+  Options options = best.options;
+  const auto improves = [&](const Extent& kernel) {
+    options.kernel = kernel;
+    if (!search.can_try(options)) return false;
+    const Choice candidate = search.best_for(options);
+    if (candidate.error >= kWorthwhile * best.error) return false;
+    best = candidate;
+    return true;
+  };
+  for (const int points : {5, 7, 11}) {
+    if (!improves({points, 2})) break;
+  }
+  improves({std::min<std::int64_t>(best.options.kernel.x, 5), 4});
+  return best;
+}
+
+}  // namespace
+
+Choice choose_settings(const Options& options, Freedom freedom, std::span<const ScanSlice> scan) {
+  const Search search(scan, freedom.regularization ? regularizations_to_try()
+                                                   : std::vector{options.regularization});
+  Choice best = search.best_for(options);
+  if (freedom.kernel) best = grow_kernel(search, best);
+  if (freedom.regularization && !best.is_worth_filling())
+    best.options.regularization = kMaxRegularization;
+  return best;
+}
+
+}  // namespace triptych::grappa

@@ -1,0 +1,227 @@
+#include "algorithms/hologram/problem/task.hpp"
+
+#include <fmt/core.h>
+
+#include <numbers>
+
+#include "algorithms/hologram/problem/traps.hpp"
+
+namespace triptych::hologram {
+namespace {
+
+using Type = Parameter::Type;
+using Warnings = std::vector<std::string>;
+
+constexpr Parameter::Range kLength{1e-6, 1e9};
+
+Warnings scale_beam(Array& beam, const Settings& given, const Inputs& /*files*/) {
+  const auto [least, most] = std::ranges::minmax(beam.values());
+  if (least < 0 || most == 0) {
+    throw bad_input(
+        fmt::format("{}: a beam's amplitudes are 0 or more, and not all 0; these run "
+                    "from {} to {}",
+                    given.text("beam"), least, most));
+  }
+  for (float& amplitude : beam.values()) amplitude /= most;
+  return {};
+}
+
+// An unwrapped phase would cost float32 its precision.
+Warnings wrap_radians(Array& correction, const Settings& /*given*/, const Inputs& /*files*/) {
+  const auto is_whole = [](float value) { return value == std::round(value); };
+  const std::span<float> values = correction.values();
+  const bool like_grey = std::ranges::max(values) > kTurn && std::ranges::all_of(values, is_whole);
+  for (float& value : values) value = static_cast<float>(std::fmod(value, 2 * std::numbers::pi));
+  if (!like_grey) return {};
+  return {"its values are read as radians; grey levels must be stored as uint8 or uint16"};
+}
+
+void refuse_together(const Settings& given, const std::string& one, const std::string& other) {
+  if (!given.has(one) || !given.has(other)) return;
+  throw bad_input(fmt::format("--{} and --{} exclude each other", one, other));
+}
+
+// The defaults that apply, with what was given.
+Settings applicable(const Settings& given) {
+  for (const char* pattern : {"lattice", "spacing", "count", "frame-count"}) {
+    refuse_together(given, "traps", pattern);
+  }
+  refuse_together(given, "count", "lattice");
+  refuse_together(given, "count", "spacing");
+  refuse_together(given, "beam", "waist");
+
+  Settings settings = defaults_of(parameters()).with(given);
+  if (given.has("traps")) settings.erase("frame-count");
+  if (given.has("traps") || given.has("count")) {
+    settings.erase("lattice");
+    settings.erase("spacing");
+  }
+  if (settings.text("method") == "sr") {
+    for (const char* name : {"iterations", "fix-phase-after", "start"}) settings.erase(name);
+  }
+  return settings;
+}
+
+// A Gaussian whose intensity falls to 1 / e² at the waist.
+std::shared_ptr<const Array> gaussian_beam(const Optics& optics, double waist) {
+  const Raster raster{static_cast<int>(optics.slm.x), static_cast<int>(optics.slm.y)};
+  if (waist < optics.pitch) throw bad_input("--waist is in µm, and this is less than one pixel");
+  Array beam({.shape = {raster.rows, raster.columns}});
+  for (int pixel = 0; pixel < raster.count(); ++pixel) {
+    const double radius =
+        std::hypot(raster.u(pixel % raster.columns), raster.v(pixel / raster.columns));
+    beam.values()[pixel] =
+        static_cast<float>(std::exp(-std::pow(radius * optics.pitch / waist, 2)));
+  }
+  return std::make_shared<Array>(std::move(beam));
+}
+
+Optics optics_of(const Settings& settings, const Inputs& files) {
+  Optics optics{.slm = settings.extent("slm"),
+                .pitch = settings.number("pitch"),
+                .wavelength = settings.number("wavelength"),
+                .focal_length = settings.number("focal-length")};
+  if (settings.has("beam")) optics.beam = files.arrays.at("beam");
+  if (settings.has("waist")) optics.beam = gaussian_beam(optics, settings.number("waist"));
+  if (settings.has("correction")) optics.correction = files.arrays.at("correction");
+  return optics;
+}
+
+Warnings doubts_of_units(const Optics& optics) {
+  Warnings doubts;
+  if (optics.wavelength < 0.1 || optics.wavelength > 20) {
+    doubts.emplace_back("--wavelength is in µm, where green light has 0.532");
+  }
+  if (optics.focal_length < 1000)
+    doubts.emplace_back("--focal-length is in µm, and this is under 1 mm");
+  return doubts;
+}
+
+void require_few_enough(std::int64_t traps) {
+  if (traps <= kMostTraps) return;
+  throw bad_input(
+      fmt::format("a hologram has at most {} traps, and this has {}", kMostTraps, traps));
+}
+
+std::vector<Traps> frames_of(const Task& task, const Inputs& files) {
+  const Settings& settings = task.settings;
+  if (settings.has("traps")) {
+    return within(settings.text("traps"), [&] { return frames_in(*files.tables.at("traps")); });
+  }
+  if (settings.has("lattice")) require_few_enough(settings.extent("lattice").count());
+  const Traps pattern = settings.has("count")
+                            ? scattered(task.optics, settings.integer("count"), task.seed)
+                            : lattice(settings.extent("lattice"), settings.number("spacing"));
+  std::vector<Traps> frames;
+  for (int frame = 0; frame < settings.integer("frame-count"); ++frame) {
+    frames.push_back(turned(pattern, frame));
+  }
+  return frames;
+}
+
+// Those of the first frame that has any.
+Warnings doubts_of_frames(const Task& task) {
+  for (std::size_t frame = 0; frame < task.frames.size(); ++frame) {
+    Warnings doubts = doubts_about(task.optics, task.frames[frame]);
+    for (std::string& doubt : doubts) {
+      if (task.frames.size() > 1) doubt = fmt::format("in hologram {}, {}", frame, doubt);
+    }
+    if (!doubts.empty()) return doubts;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::int64_t Task::most_traps() const {
+  return std::ssize(*std::ranges::max_element(frames, {}, &Traps::size));
+}
+
+Drives Task::start_of(std::size_t frame, std::span<const Phasor> last) const {
+  if (frame == 0 || !warm) return random_drives(frames[frame], seed);
+  return carry_over(frames[frame - 1], last, frames[frame], seed);
+}
+
+std::vector<Parameter> parameters() {
+  // clang-format off
+  return {
+      {.name = "traps", .type = Type::file,
+       .help = "A table with the columns x and y, and z, power and frame if it likes"},
+      {.name = "lattice", .type = Type::extent, .help = "Without a table: traps on a lattice",
+       .fallback = "10", .range = {1, kMostTraps}, .dimensions = 2},
+      {.name = "spacing", .help = "The lattice's", .unit = "µm", .fallback = "3", .range = kLength},
+      {.name = "count", .type = Type::integer, .help = "Or so many traps at random places",
+       .range = {1, kMostTraps}},
+      {.name = "frame-count", .type = Type::integer, .help = "Holograms of those, a degree apart",
+       .fallback = "1", .range = {1, 10000}},
+      {.name = "slm", .type = Type::extent, .help = "The modulator, if no image gives its size",
+       .unit = "pixels", .fallback = "768", .range = {1, 16384}, .dimensions = 2},
+      {.name = "pitch", .help = "Of its pixels", .unit = "µm", .fallback = "19", .range = kLength},
+      {.name = "wavelength", .help = "The laser's", .unit = "µm", .fallback = "0.532",
+       .range = kLength},
+      {.name = "focal-length", .help = "Of the lenses between the modulator and the traps",
+       .unit = "µm", .fallback = "5200", .range = kLength},
+      {.name = "method", .type = Type::choice,
+       .help = "Random superposition, or weighted Gerchberg-Saxton from there",
+       .fallback = "gsw", .choices = {"sr", "gsw"}},
+      {.name = "iterations", .type = Type::integer, .help = "Of GSW, for each hologram",
+       .fallback = "30", .range = {1, 1e6}, .cost_is_linear = true},
+      {.name = "fix-phase-after", .type = Type::integer,
+       .help = "Keeps the traps' phases as this iteration leaves them", .range = {1, 1e6}},
+      {.name = "start", .type = Type::choice,
+       .help = "Whether GSW goes on from the last frame's weights and phases",
+       .fallback = "warm", .choices = {"warm", "cold"}},
+      {.name = "beam", .type = Type::file, .help = "An image of the beam's amplitude"},
+      {.name = "waist", .help = "Or a Gaussian beam's radius at 1/e² of its intensity, in µm",
+       .range = kLength},
+      {.name = "correction", .type = Type::file,
+       .help = "An image of phases to add: radians, or 8 or 16 bits over 2π"},
+      {.name = "lut", .type = Type::file,
+       .help = "For an image as output: a table of phase and grey"},
+      seed_parameter()};
+  // clang-format on
+}
+
+std::vector<InputSpec> inputs() {
+  return {{.name = "traps", .kind = InputSpec::Kind::table, .columns = trap_columns()},
+          {.name = "lut", .kind = InputSpec::Kind::table, .columns = LookUpTable::columns()},
+          {.name = "beam", .calibrate = scale_beam},
+          {.name = "correction", .full_scale = 2 * std::numbers::pi, .calibrate = wrap_radians}};
+}
+
+Task resolve(const Settings& given, const Inputs& files) {
+  const Settings sized = sized_by({"beam", "correction"}, "slm", given, files);
+  if (sized.has("slm") && sized.has("traps") && !sized.has("pitch")) {
+    throw bad_input(
+        "give --pitch, the modulator's pixel in µm, which decides where the traps land");
+  }
+  Task task{.settings = applicable(sized)};
+  const Settings& settings = task.settings;
+  task.optics = optics_of(settings, files);
+  task.seed = settings.integer("seed");
+  task.frames = frames_of(task, files);
+  require_few_enough(task.most_traps());
+  if (settings.has("traps")) {
+    within(settings.text("traps"), [&] {
+      for (const Traps& traps : task.frames) require_near(task.optics, traps);
+    });
+  }
+
+  if (settings.has("iterations")) task.recipe.iterations = settings.integer("iterations");
+  if (settings.has("fix-phase-after"))
+    task.recipe.fix_phase_after = settings.integer("fix-phase-after");
+  task.warm = settings.has("start") && settings.text("start") == "warm";
+  if (settings.has("lut")) {
+    task.lut = within(settings.text("lut"), [&] { return LookUpTable(*files.tables.at("lut")); });
+  }
+  task.warnings = doubts_of_units(task.optics);
+  std::ranges::move(doubts_of_frames(task), std::back_inserter(task.warnings));
+  if (settings.has("traps") && files.tables.at("traps")->names.empty()) {
+    task.warnings.push_back(
+        settings.text("traps") +
+        ": no header names its columns, so they are read as x, y, z and power, in µm");
+  }
+  return task;
+}
+
+}  // namespace triptych::hologram

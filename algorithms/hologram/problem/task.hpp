@@ -1,0 +1,30 @@
+// What the user's flags and files ask for.
+#pragma once
+
+#include "algorithms/hologram/hologram.hpp"
+#include "algorithms/hologram/problem/look_up_table.hpp"
+
+namespace triptych::hologram {
+
+struct Task {
+  Settings settings;  // those that apply, with their defaults
+  Optics optics;
+  std::vector<Traps> frames;
+  Recipe recipe;
+  std::uint64_t seed = 1;
+  bool warm = false;  // Each frame goes on from the drives of the last.
+  LookUpTable lut;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] std::int64_t most_traps() const;
+  // The drives that a frame starts from, given those that the last one came to.
+  [[nodiscard]] Drives start_of(std::size_t frame, std::span<const Phasor> last) const;
+};
+
+std::vector<Parameter> parameters();
+std::vector<InputSpec> inputs();
+
+// Throws `bad_input`.
+Task resolve(const Settings& given, const Inputs& files);
+
+}  // namespace triptych::hologram

@@ -1,0 +1,30 @@
+// A user's two images as the registrar takes them: on the fixed one's grid, and with no holes.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "algorithms/morphon/problem/grids.hpp"
+#include "algorithms/morphon/problem/masks.hpp"
+
+namespace triptych::morphon {
+
+struct Pair {
+  // Either is the file's own array where nothing had to change.
+  std::shared_ptr<const Array> fixed;
+  std::shared_ptr<const Array> moving;
+  std::vector<float> masks;  // the fixed image's and then the moving one's, or none
+
+  [[nodiscard]] std::span<const float> fixed_mask() const {
+    return std::span(masks).first(masks.size() / 2);
+  }
+  [[nodiscard]] std::span<const float> moving_mask() const {
+    return std::span(masks).last(masks.size() / 2);
+  }
+};
+
+// Throws `bad_input` if the images hardly overlap. Adds to `findings`.
+Pair prepare_pair(const Inputs& files, const Extent& size, const GridMap& to_moving,
+                  Surround surround, std::vector<std::string>& findings);
+
+}  // namespace triptych::morphon

@@ -1,0 +1,35 @@
+// How good a field is.
+#pragma once
+
+#include <functional>
+
+#include "algorithms/morphon/image.hpp"
+#include "algorithms/morphon/problem/task.hpp"
+
+namespace triptych::morphon {
+
+inline constexpr const char* kEndpointError = "endpoint_error";
+inline constexpr const char* kFolded = "folded";
+inline constexpr const char* kCorrelation = "correlation";
+
+// The share of pixels where x + d(x) has a Jacobian that is not positive.
+double folded_share(const FieldView& field);
+
+// It looks at pixels off the border, and of a large image at an even sample of those.
+class Scorer {
+ public:
+  Scorer(const Task& task, const Inputs& inputs);
+
+  [[nodiscard]] Assessment assess(const FieldView& field) const;
+
+ private:
+  // With the fixed image.
+  [[nodiscard]] double correlation(const std::function<double(std::int64_t pixel)>& other) const;
+
+  std::shared_ptr<const Pair> pair_;
+  bool must_match_;
+  std::vector<std::int64_t> pixels_;
+  std::vector<Vec3d> truths_;  // at those, if known
+};
+
+}  // namespace triptych::morphon

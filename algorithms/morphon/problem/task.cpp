@@ -1,0 +1,209 @@
+#include "algorithms/morphon/problem/task.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "algorithms/morphon/morphon.hpp"
+#include "algorithms/morphon/problem/synthetic.hpp"
+#include "backends/support/text.hpp"
+
+namespace triptych::morphon {
+namespace {
+
+using Type = Parameter::Type;
+
+Parameter sigma_parameter(const std::string& name, const std::string& what, double fallback) {
+  return {.name = name + "-sigma",
+          .help = "Of the Gaussian that smooths " + what,
+          .unit = "pixels",
+          .fallback = format_number(fallback),
+          .range = {kLeastSigma, kMostSigma}};
+}
+
+std::vector<Parameter> method_parameters() {
+  const Options usual;
+  return {
+      {.name = "method",
+       .type = Type::choice,
+       .help = "The slides' filters and weights, or shorter filters without the weights [slides "
+               "for images, compact for volumes]",
+       .choices = {"slides", "compact"}},
+      {.name = "levels",
+       .type = Type::integer,
+       .help = "The most levels of the pyramid [down to sides of 16]",
+       .range = {1, 32}},
+      {.name = "iterations",
+       .type = Type::integer,
+       .help = "On each level",
+       .fallback = std::to_string(usual.iterations),
+       .range = {1, kMostIterations},
+       .cost_is_linear = true},
+      {.name = "field",
+       .type = Type::choice,
+       .help = "Whether the field has each level's size, or stays at full size as in the slides",
+       .fallback = "level",
+       .choices = {"level", "full"}},
+      sigma_parameter("tensor", "the slides' structure tensor", usual.tensor_sigma),
+      sigma_parameter("equations", "each update's equations", usual.equations_sigma),
+      sigma_parameter("field", "the field", usual.field_sigma)};
+}
+
+std::string size_text(const Extent& size) {
+  return size.z > 1 ? to_string(size) : fmt::format("{}x{}", size.x, size.y);
+}
+
+void take_grids(const Settings& given, const Inputs& files, Task& task) {
+  if (!given.has(kFixed) || !given.has(kMoving)) {
+    throw bad_input("give both --fixed and --moving, or neither for a synthetic problem");
+  }
+  if (given.has("warp")) throw bad_input("--warp is for a synthetic problem");
+  const auto [fixed, to_moving] = grids_of(given, files);
+  if (given.has("size") && given.extent("size") != fixed.extent()) {
+    throw bad_input(fmt::format("{}: its size is {}; leave out --size", given.text(kFixed),
+                                size_text(fixed.extent())));
+  }
+  task.layout = fixed;
+  task.to_moving = to_moving;
+}
+
+Layout layout_of_size(const Extent& size) {
+  const Extent sides = size_to_register({.shape = {size.z, size.y, size.x}});
+  if (sides.z > 1) return {.shape = {sides.z, sides.y, sides.x}};
+  return {.shape = {sides.y, sides.x}};
+}
+
+Options options_of(const Settings& settings, const Layout& grid) {
+  Options options{.size = size_to_register(grid),
+                  .iterations = static_cast<int>(settings.integer("iterations")),
+                  .full_field = settings.text("field") == "full",
+                  .tensor_sigma = settings.number("tensor-sigma"),
+                  .equations_sigma = settings.number("equations-sigma"),
+                  .field_sigma = settings.number("field-sigma"),
+                  .spacing = spacing_to_register(grid)};
+  if (settings.has("method"))
+    options.method = settings.text("method") == "slides" ? Method::slides : Method::compact;
+  options.levels = options.most_levels();
+  if (settings.has("levels"))
+    options.levels = std::min(options.levels, static_cast<int>(settings.integer("levels")));
+  require_valid(options);
+  return options;
+}
+
+bool is_a_byte(float value) {
+  return value >= 0 && value <= 255 && value == std::floor(value);
+}
+
+// Bytes keep their levels, unless they are a mask of 0 and 1.
+std::ranges::minmax_result<float> grey_range_of(std::span<const float> image) {
+  std::ranges::minmax_result<float> range{INFINITY, -INFINITY};
+  for (const float value : image)
+    range = {std::fmin(range.min, value), std::fmax(range.max, value)};
+  if (range.max > 1 && std::ranges::all_of(image, is_a_byte)) return {0, 255};
+  return range;
+}
+
+Surround surround_of(const Settings& settings) {
+  if (!settings.has("surround")) return Surround::unknown;
+  return settings.text("surround") == "padding" ? Surround::padding : Surround::background;
+}
+
+// A level finds shifts up to about its filters' reach.
+void warn_of_few_slices(Task& task) {
+  const Options& options = task.options;
+  const std::int64_t slices = std::min({options.size.x, options.size.y, options.size.z});
+  if (options.dimensions() == 2 || slices >= 15) return;
+  task.warnings.push_back(
+      fmt::format("with {} slices, a shift across them of more than about {} may be missed", slices,
+                  reach_of(options.method)));
+}
+
+void look_at_files(Task& task, const Inputs& files) {
+  task.files = std::make_shared<Pair>(prepare_pair(files, task.layout.extent(), task.to_moving,
+                                                   surround_of(task.settings), task.findings));
+  task.options.masked = !task.files->masks.empty();
+  for (const auto& [input, image] :
+       {std::pair{kFixed, task.files->fixed}, {kMoving, task.files->moving}}) {
+    const auto range = std::ranges::minmax(image->values());
+    if (range.min == range.max)
+      task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
+  }
+  warn_of_few_slices(task);
+  task.grey_range = grey_range_of(files.values(kMoving));
+}
+
+}  // namespace
+
+std::vector<Parameter> parameters() {
+  std::vector<Parameter> all{
+      {.name = kFixed, .type = Type::file, .help = "The image or volume that stays as it is"},
+      {.name = kMoving, .type = Type::file, .help = "The one to lay onto it"},
+      {.name = kTruth, .type = Type::file, .help = "A known field, to score the result against"},
+      {.name = "surround",
+       .type = Type::choice,
+       .help = "What a constant around the images is, if not to be judged from its outline",
+       .choices = {"padding", "background"}},
+      {.name = "unlike",
+       .type = Type::toggle,
+       .help = "Saves the field even if the images do not match under it"}};
+  all.push_back({.name = "size",
+                 .type = Type::extent,
+                 .help = "The synthetic images, or with three sides volumes",
+                 .unit = "pixels",
+                 .fallback = "512",
+                 .range = {1, kLongestSide},
+                 .dimensions = 2,
+                 .takes_depth = true});
+  all.push_back(
+      {.name = "warp",
+       .help = "The most pixels that the synthetic warp moves by [a 128th of the width, or 2]",
+       .range = {0, kLongestSide}});
+  std::ranges::move(method_parameters(), std::back_inserter(all));
+  all.push_back(seed_parameter());
+  return all;
+}
+
+std::vector<InputSpec> inputs() {
+  return {{.name = kFixed,
+           .synthesized_from = {"size", "seed", "warp"},
+           .heeds_geometry = true,
+           .takes_nan = true},
+          {.name = kMoving,
+           .synthesized_from = {"size", "seed"},
+           .heeds_geometry = true,
+           .takes_nan = true},
+          {.name = kTruth, .heeds_geometry = true}};
+}
+
+std::shared_ptr<const Pair> Task::pair(const Inputs& inputs) const {
+  if (files != nullptr) return files;
+  return std::make_shared<Pair>(
+      Pair{inputs.arrays.at(kFixed), inputs.arrays.at(kMoving), synthetic_masks(*this)});
+}
+
+Task resolve(const Settings& given, const Inputs& files) {
+  Task task{.settings = defaults_of(parameters()).with(given),
+            .synthetic = !given.has(kFixed) && !given.has(kMoving)};
+  if (task.synthetic && given.has(kTruth)) throw bad_input("--truth needs --fixed and --moving");
+  if (task.synthetic) {
+    task.layout = layout_of_size(task.settings.extent("size"));
+    task.to_moving.size = task.layout.extent();
+  } else {
+    take_grids(given, files, task);
+  }
+  const Extent size = size_to_register(task.layout);
+  task.options = options_of(task.settings, task.layout);
+  task.settings.set("size", size_text(task.layout.extent()));
+  task.settings.set("levels", std::to_string(task.options.levels));
+  const bool compact = task.options.method == Method::compact;
+  task.settings.set("method", compact ? "compact" : "slides");
+  if (compact && task.options.tensor_sigma != Options{}.tensor_sigma)
+    task.warnings.emplace_back("--tensor-sigma has no effect without --method slides");
+  if (!task.synthetic) look_at_files(task, files);
+  if (task.synthetic && !given.has("warp")) {
+    task.settings.set("warp", format_number(std::max(2.0, static_cast<double>(size.x) / 128)));
+  }
+  return task;
+}
+
+}  // namespace triptych::morphon

@@ -1,0 +1,37 @@
+// What is to be registered, from the settings and files that the user gave.
+#pragma once
+
+#include "algorithms/algorithm.hpp"
+#include "algorithms/morphon/image.hpp"
+#include "algorithms/morphon/options.hpp"
+#include "algorithms/morphon/problem/pair.hpp"
+
+namespace triptych::morphon {
+
+struct Task {
+  Settings settings;
+  Options options;
+  Layout layout;  // of the fixed image, which may have an axis of length 1 that the options lack
+  bool synthetic = false;
+  std::vector<std::string> warnings;
+  std::vector<std::string> findings;
+  GridMap to_moving;
+  std::shared_ptr<const Pair> files;  // null if synthetic
+  // The moving image's values that are black and white in 8 bits.
+  std::ranges::minmax_result<float> grey_range{0, 0};
+
+  // The files as they were made ready, or else the synthetic images among the inputs.
+  [[nodiscard]] std::shared_ptr<const Pair> pair(const Inputs& inputs) const;
+
+  [[nodiscard]] FieldView view(std::span<const float> field) const {
+    return {layout.extent(), static_cast<int>(layout.shape.size()), field};
+  }
+};
+
+std::vector<Parameter> parameters();
+std::vector<InputSpec> inputs();
+
+// Throws `bad_input`.
+Task resolve(const Settings& given, const Inputs& files);
+
+}  // namespace triptych::morphon

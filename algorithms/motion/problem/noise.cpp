@@ -1,0 +1,72 @@
+#include "algorithms/motion/problem/noise.hpp"
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "algorithms/motion/problem/temporal_noise.hpp"
+
+namespace triptych::motion {
+namespace {
+
+std::optional<double> detail_deviation(const FrameView& frame, const std::vector<Patch>& patches,
+                                       std::int64_t spacing) {
+  std::vector<double> variances;
+  for (const Patch& patch : patches) {
+    const std::vector<double> details = details_in(frame, patch, spacing);
+    if (details.empty()) continue;
+    const double squares = std::inner_product(details.begin(), details.end(), details.begin(), 0.0);
+    variances.push_back(squares / static_cast<double>(details.size()));
+  }
+  return typical_deviation(variances);
+}
+
+}  // namespace
+
+// Detail grows with its spacing while pixels share their noise, and then levels off at the noise's
+// deviation. That of content keeps growing.
+std::optional<double> estimate_noise(std::span<const float> frame, const Extent& size) {
+  constexpr std::array<std::int64_t, 6> kSpacings{1, 2, 3, 4, 6, 8};
+  constexpr double kLevelSlope = 0.35;  // of the logarithms
+  const FrameView view{frame, size};
+  const std::vector<Patch> patches = noisy_patches(view);
+  double finer = detail_deviation(view, patches, 1).value_or(0);
+  if (finer == 0) return 0;
+  for (std::size_t i = 1; i < kSpacings.size(); ++i) {
+    const std::optional<double> coarser = detail_deviation(view, patches, kSpacings.at(i));
+    const double step =
+        static_cast<double>(kSpacings.at(i)) / static_cast<double>(kSpacings.at(i - 1));
+    if (!coarser || *coarser < finer * std::pow(step, kLevelSlope)) return finer;
+    finer = *coarser;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
+                                     const Extent& size) {
+  std::vector<float> middle_room;
+  std::vector<float> other_room;
+  const FrameView middle{read(frames / 2, middle_room), size};
+  const auto against = [&](std::int64_t distance) -> std::optional<double> {
+    const std::int64_t index = frames / 2 + distance;
+    if (index < 0 || index >= frames) return std::nullopt;
+    return noise_between(middle, {read(index, other_room), size});
+  };
+
+  const std::optional<double> spatial = estimate_noise(middle.values, size);
+  // One of the two neighbours may lie beyond a cut.
+  std::optional<double> temporal = against(-1);
+  const std::optional<double> next = against(1);
+  if (!temporal || (next && *next < *temporal)) temporal = next;
+  if (!temporal || !spatial) return temporal ? temporal : spatial;
+
+  constexpr double kAgreement = 1.25;
+  if (*temporal > kAgreement * *spatial) return spatial;  // Motion was left over.
+  if (kAgreement * *temporal > *spatial) return temporal;
+  // Either the frame has fine texture, or a detector's lag carries noise into the next frames.
+  const std::optional<double> distant = against(-std::min<std::int64_t>(frames / 2, 6));
+  const bool lags = distant && *distant < kAgreement * *spatial;
+  return lags ? distant : temporal;
+}
+
+}  // namespace triptych::motion

@@ -1,0 +1,20 @@
+// From a volume as its file has it to attenuation in the scan's axes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/common/inputs.hpp"
+#include "algorithms/ct/geometry.hpp"
+
+namespace triptych::raycast {
+
+// With --water, turns Hounsfield units into attenuation. Without it, throws `bad_input` for a
+// volume that seems to be in them. There are no warnings.
+std::vector<std::string> calibrate_volume(Array& volume, const Settings& given,
+                                          const Inputs& files);
+
+// The same view along the axes of a volume that is flipped or turned, so that no voxel need move.
+ct::View in_stored_axes(const ct::View& view, const Placement& placement);
+
+}  // namespace triptych::raycast

@@ -1,0 +1,31 @@
+// Every voxel of SART depends on all the others, so only a small problem can be compared with the
+// reference. A large one is shrunk to such a stand-in, and is itself scored against the phantom.
+#pragma once
+
+#include <memory>
+
+#include "algorithms/ct/scan_settings.hpp"
+#include "algorithms/sart/options.hpp"
+#include "algorithms/sart/problem/stopping.hpp"
+
+namespace triptych::sart {
+
+inline constexpr const char* kVolumeOutput = "volume";
+// The name of an output too, which has it for each iteration.
+inline constexpr const char* kResidual = "residual";
+
+Options options_of(const ct::Geometry& geometry);
+
+// Whether the problem is synthetic, quick for the reference, and has no voxel that lands within
+// rounding of a detector's edge, where its sample jumps.
+bool is_comparable(const ct::Geometry& geometry);
+
+// A comparable one with the same box, the same detector and some of the views.
+ct::Geometry shrink(const ct::Geometry& geometry);
+
+enum class Rigour : std::uint8_t { reference, finite };
+
+std::unique_ptr<Check> make_check(const ct::Geometry& geometry, std::span<const float> scan,
+                                  Rigour rigour, const Stopping& stopping);
+
+}  // namespace triptych::sart

@@ -1,0 +1,60 @@
+#include "algorithms/sart/problem/stopping.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace triptych::sart {
+namespace {
+
+// The sum of the relaxations after which the volume's mean is within e⁻⁸ of its end. Until then, a
+// residual that falls slowly shows only that the updates are small.
+constexpr double kMinProgress = 8;
+
+// While it gains on the object, the residual falls at least as 1 / √steps. It falls far more slowly
+// once it gains only on the noise.
+template <class Real>
+bool still_falls(std::span<const Real> residuals) {
+  if (residuals.size() < 2) return true;
+  const auto steps = static_cast<double>(residuals.size());
+  return residuals.back() < std::sqrt((steps - 1) / steps) * residuals.rbegin()[1];
+}
+
+}  // namespace
+
+bool Stopping::diverges(std::span<const float> residuals) const {
+  constexpr double kMaxRise = 1.5;
+  if (residuals.empty()) return false;
+  const double least = std::min<double>(std::ranges::min(residuals), scan_rms);
+  // A residual near float32's rounding may rise and fall freely.
+  const double rounding = 1e-5 * residuals.front();
+  return !(residuals.back() <= kMaxRise * least + rounding);
+}
+
+bool Stopping::goes_on(std::span<const float> residuals, std::span<const double> parts) const {
+  if (diverges(residuals)) return false;
+  const double progress = relaxation * static_cast<double>(subsets * std::ssize(residuals));
+  if (!at_noise || progress < kMinProgress) return true;
+  return parts.size() > 1 ? still_falls(parts) : still_falls(residuals);
+}
+
+std::int64_t Stopping::parts_for(std::size_t iteration) const {
+  constexpr std::int64_t kParts = 4;
+  const double progress = std::min(relaxation, 0.5) * static_cast<double>(subsets);
+  return at_noise && iteration == 0 && progress >= kParts * kMinProgress ? kParts : 1;
+}
+
+double root_mean_square(std::span<const double> values) {
+  const double squares = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+  return std::sqrt(squares / static_cast<double>(values.size()));
+}
+
+double root_mean_square(const Strips& views) {
+  double squares = 0;
+#pragma omp parallel for reduction(+ : squares)
+  for (std::int64_t view = 0; view < views.count; ++view) {
+    for (const double value : views[view]) squares += value * value;
+  }
+  return std::sqrt(squares / static_cast<double>(views.total()));
+}
+
+}  // namespace triptych::sart

@@ -1,0 +1,29 @@
+// When SART stops, judged by the residual of each iteration so far.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <span>
+
+#include "backends/support/strips.hpp"
+
+namespace triptych::sart {
+
+struct Stopping {
+  std::int64_t max_iterations = 1;
+  bool at_noise = false;       // Stops once the residual levels off, as it does near the noise.
+  double scan_rms = INFINITY;  // the residual of an empty volume, where it is known
+  std::int64_t subsets = 1;
+  double relaxation = 1;
+
+  [[nodiscard]] bool diverges(std::span<const float> residuals) const;
+  // `parts` are the residuals within the last iteration, from parts_for() of them.
+  [[nodiscard]] bool goes_on(std::span<const float> residuals, std::span<const double> parts) const;
+  // A scan of many views may reach its noise within the first iteration.
+  [[nodiscard]] std::int64_t parts_for(std::size_t iteration) const;
+};
+
+double root_mean_square(const Strips& views);
+double root_mean_square(std::span<const double> values);
+
+}  // namespace triptych::sart

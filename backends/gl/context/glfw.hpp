@@ -1,0 +1,46 @@
+// GLFW, and windows with an OpenGL 4.5 context. Errors are `unsupported`, with its reason.
+#pragma once
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include <string>
+
+#include "backends/error.hpp"
+#include "backends/extent.hpp"
+#include "backends/support/owner.hpp"
+
+namespace triptych::gl {
+
+inline Error last_glfw_error(const std::string& action) {
+  const char* reason = nullptr;
+  glfwGetError(&reason);
+  return unsupported("GLFW could not " + action + ": " +
+                     (reason != nullptr ? reason : "no reason"));
+}
+
+// One at a time, and it outlives every window.
+class GlfwLibrary final : public Interface {
+ public:
+  GlfwLibrary() {
+    if (glfwInit() != GLFW_TRUE) throw last_glfw_error("start");
+  }
+  ~GlfwLibrary() override { glfwTerminate(); }
+};
+
+using GlfwWindow = Owner<GLFWwindow*, glfwDestroyWindow>;
+
+// It fills `monitor` if there is one, and sees the textures of `sharing`.
+inline GlfwWindow open_glfw_window(const Extent& size, const char* title,
+                                   GLFWmonitor* monitor = nullptr, GLFWwindow* sharing = nullptr) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
+  GlfwWindow window(glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), title,
+                                     monitor, sharing));
+  if (window.get() == nullptr) throw last_glfw_error("create an OpenGL 4.5 context");
+  return window;
+}
+
+}  // namespace triptych::gl

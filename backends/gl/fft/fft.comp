@@ -1,0 +1,30 @@
+// One pass of Stockham's FFT over rows of LENGTH points, which are so far transforms of DONE points
+// each. A work group merges POINTS of those into one, by the same method in small.
+
+#include "backends/gl/fft/group_fft.glsl"
+
+layout(std430, binding = 0) buffer Source {
+  vec2 source[];
+};
+layout(std430, binding = 1) buffer Target {
+  vec2 target[];
+};
+
+uniform int first_row;
+uniform float imaginary_sign;  // −1 conjugates what comes and goes, which inverts the transform.
+
+void main() {
+  uint row = (first_row + gl_WorkGroupID.y) * LENGTH;
+  uint j = gl_WorkGroupID.x;
+  uint k = j % DONE;
+  vec2 conjugation = vec2(1, imaginary_sign);
+
+  for (uint point = gl_LocalInvocationIndex; point < POINTS; point += kInvocations) {
+    vec2 value = conjugation * source[row + j + point * (LENGTH / POINTS)];
+    points[0][point] = DONE == 1 ? value : turn(value, k * point, DONE * POINTS);
+  }
+  transform_points();
+  for (uint point = gl_LocalInvocationIndex; point < POINTS; point += kInvocations) {
+    target[row + (j - k) * POINTS + k + point * DONE] = conjugation * points[kLastSide][point];
+  }
+}

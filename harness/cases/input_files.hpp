@@ -1,0 +1,49 @@
+// The files that settings name as an algorithm's inputs: read, checked and calibrated.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+#include "harness/cases/latest_arrays.hpp"
+#include "harness/system/file.hpp"
+
+namespace triptych {
+
+class InputFiles {
+ public:
+  // Throws `bad_input`.
+  Inputs read(const Algorithm& algorithm, const Settings& given);
+
+  // Of all that was read so far.
+  [[nodiscard]] const std::vector<Path>& paths_read() const { return paths_read_; }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  Array array_from(const InputSpec& input, const std::string& path);
+  Array calibrated(const InputSpec& input, const Settings& given, const Inputs& files);
+  void require_apart(const std::string& input, const std::string& other,
+                     const Settings& given) const;
+  // Null for a file that can only be read whole.
+  std::shared_ptr<const Sequence> sequence_from(const std::string& path);
+  // Of the images that a STAR file lists.
+  std::shared_ptr<const NumberTable> ctfs_from(const InputSpec& input, const std::string& path);
+  NumberTable table_from(const InputSpec& input, const std::string& path);
+  void note_file(const std::string& path, const std::vector<std::string>& warnings);
+
+  LatestArrays arrays_;
+  // By input and path.
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const NumberTable>> tables_;
+  std::map<std::string, std::shared_ptr<const Sequence>> sequences_;  // by path
+  std::vector<Path> paths_read_;
+  std::map<std::string, std::vector<Path>> data_paths_;  // of each array, by the path that named it
+  std::map<std::string, std::string> dtypes_;            // likewise
+  std::vector<std::string> warnings_;
+};
+
+// All that the values of an input from a file depend on: "scan with flat=f.tif".
+std::string origin_of(const InputSpec& input, const Settings& given);
+
+}  // namespace triptych

@@ -1,0 +1,54 @@
+// Problems with their inputs and reference results, made once for all the cases that share them.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+#include "harness/cases/input_files.hpp"
+
+namespace triptych {
+
+struct Workload {
+  std::shared_ptr<const Problem> problem;
+  Inputs inputs;
+  std::shared_ptr<Check> check;
+  std::shared_ptr<const Workload> stand_in;  // see Problem::make_stand_in
+};
+
+class Workloads {
+ public:
+  // Reads the files that `given` names, and makes nothing else. Throws `bad_input`.
+  std::shared_ptr<const Problem> pose(const Algorithm& algorithm, const Settings& given);
+  // Those files, and synthetic data for the rest.
+  Inputs inputs_of(const Algorithm& algorithm, const Settings& given, const Problem& problem);
+  Workload load(const Algorithm& algorithm, const Settings& given);
+
+  // About the files and problems posed since the last call. None comes twice.
+  std::vector<std::string> take_warnings();
+  InputFiles& files() { return files_; }
+
+ private:
+  struct Checks {
+    std::shared_ptr<Check> own;
+    std::shared_ptr<const Workload> stand_in;
+  };
+
+  // Posing may search the user's data, and one run asks for its problem several times.
+  struct Posed {
+    const Algorithm* algorithm = nullptr;
+    Settings given;
+    std::shared_ptr<const Problem> problem;
+  };
+
+  InputFiles files_;
+  Posed last_;
+  LatestArrays synthetic_;
+  std::map<std::string, Checks> checks_;
+  std::vector<std::string> warnings_;
+  std::size_t warnings_taken_ = 0;
+};
+
+}  // namespace triptych

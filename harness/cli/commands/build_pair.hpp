@@ -1,0 +1,49 @@
+// One case, timed on two builds of Triptych in turn.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/cli/request.hpp"
+#include "harness/report/analysis/comparison.hpp"
+
+namespace triptych {
+
+using Programs = std::array<std::string, 2>;  // the old and the new
+
+class Duel {
+ public:
+  // No `stages` stands for all.
+  Duel(const Case& subject, const Request& request, std::vector<std::string> stages);
+
+  void play_round(const Programs& programs);
+  // Whether it is known to be slower by more than `percent`, or known not to be, or whether more
+  // rounds are of no use. `comparisons` counts the times of all duels.
+  [[nodiscard]] bool is_settled(std::size_t comparisons, double percent) const;
+  void enter_into(Comparison& comparison, std::size_t comparisons) const;
+
+ private:
+  // What each build made of the case, as a row for each stage.
+  struct Round {
+    std::vector<Row> before;
+    std::vector<Row> after;
+  };
+
+  [[nodiscard]] std::vector<std::string> timed_stages() const;
+  [[nodiscard]] std::vector<double> ratios_of(const std::string& stage) const;
+  [[nodiscard]] ComparedStage compare(const std::string& stage, std::size_t comparisons) const;
+  void enter_mishap(const Round& round, Comparison& comparison) const;
+
+  ComparedStage blank_;
+  std::string description_;
+  std::vector<std::string> arguments_;
+  std::vector<std::string> stages_;
+
+  std::size_t rounds_played_ = 0;
+  std::vector<Round> rounds_;    // in which both builds ran
+  std::optional<Round> mishap_;  // the round that ended the duel, as a build did not
+};
+
+}  // namespace triptych

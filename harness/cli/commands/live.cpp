@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include "backends/gl/context/glfw.hpp"
+#include "backends/support/text.hpp"
+#include "harness/cases/input_files.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/console.hpp"
+#include "harness/live/window.hpp"
+
+namespace triptych {
+namespace {
+
+std::optional<int> slm_monitor(const Request& request) {
+  const Parameter flag{.name = "slm-monitor", .type = Parameter::Type::integer, .range = {0, 255}};
+  if (!request.has(flag.name)) return std::nullopt;
+  return static_cast<int>(request.number(flag, 0));
+}
+
+// Those of the publication's demonstration. The recipe is GSW's, which a key may ask for at any
+// time.
+Settings with_live_defaults(const Settings& given) {
+  Settings settings = Settings{{"iterations", "5"}}.with(given).with({{"method", "gsw"}});
+  if (given.has("traps") || given.has("count")) return settings;
+  return Settings{{"lattice", "4x2"}, {"spacing", given.has("lattice") ? "3" : "12"}}.with(
+      settings);
+}
+
+hologram::Task pose_task(const Algorithm& algorithm, Settings settings,
+                         std::optional<int> monitor) {
+  InputFiles reader;
+  const Inputs files = reader.read(algorithm, settings);
+  const Extent screen = monitor ? live::monitor_size(*monitor) : Extent{};
+  if (monitor && !settings.has("slm") && files.arrays.empty()) {
+    settings.set("slm", fmt::format("{}x{}", screen.x, screen.y));
+  }
+  hologram::Task task = hologram::resolve(settings, files);
+  warn(reader.warnings());
+  warn(task.warnings);
+  if (task.frames.size() > 1) warn("only the first frame's traps are taken");
+  if (monitor && !task.optics.slm.fits_in(screen)) {
+    throw bad_input(fmt::format("monitor {} has {}x{} pixels, too few for a modulator of {}",
+                                *monitor, screen.x, screen.y, task.settings.text("slm")));
+  }
+  return task;
+}
+
+int open_live(const Request& request) {
+  const Settings given = parse_settings(request.algorithm->parameters, request.settings);
+  live::Opening opening{.device = request.device(), .slm_monitor = slm_monitor(request)};
+  if (request.has("backend")) opening.backend = parse_backend(request.flags.text("backend"));
+  if (request.has("variant"))
+    opening.choice.variant = to_lower(trim(request.flags.text("variant")));
+  opening.choice.iterates = !given.has("method") || given.text("method") == "gsw";
+
+  const auto library =
+      within("live needs a display", [] { return std::make_unique<gl::GlfwLibrary>(); });
+  opening.task = pose_task(*request.algorithm, with_live_defaults(given), opening.slm_monitor);
+  live::Scene scene(opening.task.frames.front(), opening.task.optics.field());
+  try {
+    live::run_window(opening, scene);
+  } catch (const Error&) {
+    if (scene.traps() != opening.task.frames.front()) fmt::print("{}", scene.table());
+    throw;
+  }
+  fmt::print("{}", scene.table());
+  return kExitDone;
+}
+
+}  // namespace
+
+Command live_command() {
+  return {
+      .name = "live",
+      .summary =
+          "Drag optical traps in a window, with 5 iterations unless told, and print their table",
+      .algorithm = "hologram",
+      .takes = Command::Takes::problem,
+      .flags = {{"slm-monitor", "N",
+                 "Put the bare hologram on this monitor, from 0, pixel for pixel"},
+                backend_flag(),
+                variant_flag(),
+                device_flag()},
+      .run = open_live};
+}
+
+}  // namespace triptych

@@ -1,0 +1,74 @@
+// Arrays in files. The extension names the format.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "algorithms/common/inputs.hpp"
+#include "algorithms/common/outputs.hpp"
+#include "backends/array.hpp"
+#include "harness/system/file.hpp"
+
+namespace triptych {
+
+inline constexpr const char* kArrayFormats =
+    ".npy, .mha, .mhd, .nii, .nii.gz, .mrc, .mrcs, .spi, .stk, .cfl, .tif or .png";
+
+struct ArrayFile {
+  Array array;
+  std::string format;
+  std::string dtype;             // as stored
+  std::vector<Path> data_paths;  // where the values are, which for .mhd is another file
+  std::vector<std::string> warnings;
+  bool is_rescaled = false;  // whether the header has made other values of those that are stored
+};
+
+// The same, with the values left in the file.
+struct SequenceFile {
+  Sequence sequence;
+  std::string format;
+  std::string dtype;
+  std::vector<Path> data_paths;
+  std::vector<std::string> warnings;
+  bool is_rescaled = false;
+
+  [[nodiscard]] ArrayFile read_whole() const;
+};
+
+struct TableFile {
+  NumberTable table;
+  std::vector<std::string> warnings;
+};
+
+// One of kArrayFormats, or a folder or pattern of TIFFs or PNGs.
+ArrayFile read_array(const Path& path);
+// Only for a stack of images, [image][y][x], that can be read one by one.
+std::optional<SequenceFile> locate_images(const Path& path);
+// .npy, or any other file as text.
+TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns = {});
+// An array, or any other file as a text table in float32.
+ArrayFile read_array_or_table(const Path& path);
+
+// Takes an array's values in order, in whole items.
+class ArrayWriter : public Interface {
+ public:
+  virtual void append(std::span<const float> values) = 0;
+  // The file appears only now.
+  virtual void finish() = 0;
+};
+
+enum class Compression : std::uint8_t { none, zlib };
+
+// One of kArrayFormats, where .png is a preview. With `grey`, .tif and .png hold those levels,
+// pixel for pixel. Throws at once if the file cannot be written.
+std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
+                                         Compression compression = Compression::none,
+                                         const GreyScale& grey = nullptr);
+// The second file that such a writer makes, or else `path`.
+Path companion_of(const Path& path, Compression compression);
+// A writer for a preview alone.
+std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout);
+
+}  // namespace triptych

@@ -1,0 +1,90 @@
+// The numbers in a binary file, of any type and byte order.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "backends/array.hpp"
+#include "harness/system/file.hpp"
+
+namespace triptych {
+
+struct SampleType {
+  char kind = 'f';  // NumPy's letter: b, i, u or f
+  int bytes = 4;
+  bool big_endian = false;
+
+  [[nodiscard]] bool readable() const;
+  // As NumPy names it: "int16".
+  [[nodiscard]] std::string name() const;
+};
+
+// What a header makes of the stored values.
+struct Rescaling {
+  double slope = 1;
+  double intercept = 0;
+
+  bool operator==(const Rescaling&) const = default;
+  [[nodiscard]] bool changes_values() const { return *this != Rescaling{}; }
+  void apply(std::span<float> values) const;
+};
+
+// Nothing unless that is such a name, and an integer's.
+std::optional<SampleType> integer_type(const std::string& name);
+// As which a format that has them all saves an array.
+inline SampleType saved_type(const Layout& layout) {
+  return integer_type(layout.integer_type).value_or(SampleType{});
+}
+// With the least byte first. The type is float32, or an integer that holds every value.
+std::vector<std::byte> encode_samples(std::span<const float> values, SampleType type);
+
+// Fills the span with the next bytes, or throws.
+using ByteSource = std::function<void(std::span<std::byte>)>;
+
+// Throws at once if what is left of the file is not as long as such an array.
+ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout);
+
+// For bytes after the values, where a format allows them. So many that they could hold another
+// image mean that the header is wrong, and are refused. For fewer it returns a warning.
+std::string excuse_trailing_bytes(const Path& path, std::int64_t bytes, const Layout& layout,
+                                  SampleType type);
+
+// Deflating shrinks nothing by more than so many to 1.
+inline constexpr double kMostDeflation = 1032;
+
+// Throws unless the file is long enough for such an array, packed by at most that ratio. A false
+// header is thus found out before any memory is taken on its word.
+void require_may_hold(const Path& path, const Layout& layout, SampleType type, double most_ratio);
+
+// From the start of `bytes`, which must hold all that is asked for.
+ByteSource from_memory(std::span<const std::byte> bytes);
+
+// The 32-bit field at `offset` of a header.
+template <class Value>
+Value field_at(std::string_view header, std::size_t offset, bool big_endian) {
+  std::array<char, sizeof(Value)> bytes{};
+  for (char& byte : bytes) byte = header.at(offset++);
+  if (big_endian) std::ranges::reverse(bytes);
+  return std::bit_cast<Value>(bytes);
+}
+
+// The same the other way, with the least byte first.
+template <class Value>
+void set_field(std::string& header, std::size_t offset, Value value) {
+  const auto bytes = std::bit_cast<std::array<char, sizeof(Value)>>(value);
+  header.replace(offset, bytes.size(), bytes.data(), bytes.size());
+}
+
+// For float and double.
+template <class Value>
+void read_samples(const ByteSource& source, SampleType type, std::span<Value> values);
+Array read_samples(const ByteSource& source, SampleType type, const Layout& layout);
+
+}  // namespace triptych

@@ -1,0 +1,178 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <mutex>
+
+#include "backends/support/text.hpp"
+#include "harness/formats/binary/colour.hpp"
+#include "harness/formats/images/tiff.hpp"
+#include "harness/formats/images/tiff_description.hpp"
+#include "harness/formats/images/tiff_page.hpp"
+
+namespace triptych {
+namespace {
+
+// A page's tags end with the place of the next. Where that is cut off, libtiff takes the page for
+// the last.
+void require_whole_tags(const TiffHandle& tiff) {
+  const bool big = TIFFIsBigTIFF(tiff.get()) != 0;
+  const SampleType count_type{'u', big ? 8 : 2, TIFFIsBigEndian(tiff.get()) != 0};
+  InputFile file(tiff.path());
+  file.skip(static_cast<std::int64_t>(TIFFCurrentDirOffset(tiff.get())));
+  std::array<double, 1> tags{};
+  read_samples<double>([&](std::span<std::byte> bytes) { file.read(bytes); }, count_type, tags);
+  const double needed = big ? 20 * tags[0] + 8 : 12 * tags[0] + 4;
+  if (needed > static_cast<double>(file.bytes_left()))
+    throw bad_input(tiff.path().string() + ": the file ends too early");
+}
+
+// All but thumbnails.
+void for_each_page(const TiffHandle& tiff, const std::function<void(const TiffPage&)>& visit) {
+  do {
+    if (TIFFLastDirectory(tiff.get()) != 0) require_whole_tags(tiff);
+    const bool reduced =
+        (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
+    if (!reduced) visit(describe_page(tiff));
+  } while (TIFFReadDirectory(tiff.get()) == 1);
+  tiff.require(!tiff.has_complained());
+}
+
+TiffDescription description_of(const TiffHandle& tiff) {
+  const char* text = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION);
+  const TiffPage page = describe_page(tiff);
+  return within(tiff.path().string(), [&] {
+    return parse_tiff_description(text == nullptr ? "" : text,
+                                  {.shape = {page.size.y, page.size.x, page.channels}});
+  });
+}
+
+// More than one for ImageJ's large stacks, whose other pages follow the first without tags.
+std::int64_t pages_per_entry(const TiffHandle& tiff, const TiffDescription& description) {
+  if (description.imagej_images <= 1 || TIFFLastDirectory(tiff.get()) == 0) return 1;
+  if (TIFFIsTiled(tiff.get()) != 0) return 1;
+  if (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE) return 1;
+  if (describe_page(tiff).channels == 1) return description.imagej_images;
+  throw bad_input(tiff.path().string() + ": it is a large stack in colour; save it as grey pages");
+}
+
+// ImageJ's colour map is only for show, and its values are the measurements.
+Palette palette_to_apply(const TiffHandle& tiff, const TiffPage& page,
+                         const TiffDescription& description) {
+  return description.is_from_imagej ? Palette{} : palette_of(tiff, page);
+}
+
+// The pages of some files, which are all alike.
+class TiffStack {
+ public:
+  explicit TiffStack(std::vector<Path> paths) : paths_(std::move(paths)) {
+    for (const Path& path : paths_) add_pages(TiffHandle(path));
+    if (entries_.empty()) throw bad_input(paths_.front().string() + ": it has only thumbnails");
+  }
+
+  void read(std::int64_t first_page, std::span<float> values) {
+    const std::scoped_lock lock(mutex_);
+    for (std::int64_t number = first_page; !values.empty(); ++number) {
+      read_one(number, values.first(page_.size.count()));
+      values = values.subspan(page_.size.count());
+    }
+  }
+
+  // Without a way to read it.
+  [[nodiscard]] SequenceFile describe() const {
+    SequenceFile file{.sequence = {.layout = {.shape = {page_count(), page_.size.y, page_.size.x}}},
+                      .format = "tiff",
+                      .dtype = page_.type.name(),
+                      .data_paths = paths_,
+                      .warnings = warnings_};
+    const auto all_are = [&](const Rescaling& calibration) {
+      return std::ranges::count(descriptions_, calibration, &TiffDescription::calibration) ==
+             std::ssize(descriptions_);
+    };
+    if (file.dtype == "uint16" && all_are({.intercept = -32768})) {
+      file.dtype = "int16";
+    } else {
+      file.is_rescaled = !all_are({});
+    }
+    return file;
+  }
+
+ private:
+  // What a file lists: a page, or the first of an unlisted stack.
+  struct Entry {
+    std::size_t file;
+    toff_t offset;
+    std::int64_t end_page;
+  };
+
+  [[nodiscard]] std::int64_t page_count() const {
+    return entries_.empty() ? 0 : entries_.back().end_page;
+  }
+
+  void add_pages(const TiffHandle& tiff) {
+    const std::size_t file = descriptions_.size();
+    const TiffDescription& description = descriptions_.emplace_back(description_of(tiff));
+    const std::int64_t pages = pages_per_entry(tiff, description);
+    for_each_page(tiff, [&](const TiffPage& page) {
+      if (page.channels > 1 || palette_to_apply(tiff, page, description).has_colour)
+        add_once<std::string>(warnings_, kColourNote);
+      if (entries_.empty()) page_ = page;
+      if (page.text() != page_.text()) {
+        throw bad_input(fmt::format("{}: a page has {}, but the first of {} has {}",
+                                    tiff.path().string(), page.text(), paths_.front().string(),
+                                    page_.text()));
+      }
+      require_may_hold(tiff, page, pages);
+      entries_.push_back({file, TIFFCurrentDirOffset(tiff.get()), page_count() + pages});
+    });
+  }
+
+  void read_one(std::int64_t number, std::span<float> values) {
+    const auto entry = std::ranges::upper_bound(entries_, number, {}, &Entry::end_page);
+    const std::int64_t first = entry == entries_.begin() ? 0 : std::prev(entry)->end_page;
+    const Path& path = paths_[entry->file];
+    if (open_ == nullptr || open_->path() != path) open_ = std::make_unique<TiffHandle>(path);
+    const TiffHandle& tiff = *open_;
+    if (TIFFCurrentDirOffset(tiff.get()) != entry->offset)
+      tiff.require(TIFFSetSubDirectory(tiff.get(), entry->offset) == 1);
+    const TiffPage page = describe_page(tiff);
+    if (page.size != page_.size) throw bad_input(path.string() + ": it has changed");
+    if (entry->end_page - first > 1) {
+      read_unlisted_page(tiff, page, number - first, values);
+    } else {
+      read_page(tiff, page, values);
+    }
+    const TiffDescription& description = descriptions_[entry->file];
+    if (const Palette palette = palette_to_apply(tiff, page, description); !palette.greys.empty()) {
+      for (float& value : values) value = palette.greys.at(static_cast<std::size_t>(value));
+    }
+    description.calibration.apply(values);
+  }
+
+  std::vector<Path> paths_;
+  std::vector<TiffDescription> descriptions_;  // one for each path
+  std::vector<Entry> entries_;
+  TiffPage page_;
+  std::vector<std::string> warnings_;
+  // The latest file stays open, since libtiff walks all its pages at the first jump to one.
+  std::unique_ptr<TiffHandle> open_;
+  std::mutex mutex_;
+};
+
+}  // namespace
+
+SequenceFile locate_tiff_pages(const std::vector<Path>& paths) {
+  const auto stack = std::make_shared<TiffStack>(paths);
+  SequenceFile file = stack->describe();
+  file.sequence.read = std::bind_front(&TiffStack::read, stack);
+  return file;
+}
+
+SequenceFile locate_tiff(const Path& path) {
+  SequenceFile file = locate_tiff_pages({path});
+  std::vector<std::int64_t>& shape = file.sequence.layout.shape;
+  if (shape.front() == 1) shape.erase(shape.begin());
+  return file;
+}
+
+}  // namespace triptych

@@ -1,0 +1,186 @@
+#include "harness/measure/sampling/sampler.hpp"
+
+#include "backends/error.hpp"
+#include "backends/support/text.hpp"
+#include "harness/measure/sampling/fitting.hpp"
+#include "harness/measure/sampling/ladder.hpp"
+
+namespace triptych {
+namespace {
+
+// Of warm runs, unless the first is far over the time in question.
+double typical_total_ms(Trial& trial, double most_ms) {
+  constexpr double kLongMs = 500;
+  const auto total_ms = [&] { return trial.run().times.at("total").ms(); };
+  if (const double first = total_ms(); first > std::max(4 * most_ms, kLongMs)) return first;
+  return median_of({total_ms(), total_ms(), total_ms()});
+}
+
+}  // namespace
+
+Sampler::Sampler(Measurer& measurer, Case subject, Effort effort, const Pace& expected,
+                 Observer observer)
+    : measurer_(measurer),
+      subject_(std::move(subject)),
+      effort_(std::move(effort)),
+      pace_(expected),
+      observer_(std::move(observer)) {}
+
+void Sampler::take_turn() {
+  const bool settled = std::exchange(length_is_settled_, true);
+  fault_ = catch_fault([&] { settled ? take_round() : settle_length(); });
+}
+
+bool Sampler::has_enough() const {
+  return fault_ || !log_.is_right() || round_count() >= effort_.min_rounds(first_run_seconds_);
+}
+
+bool Sampler::is_done() const {
+  if (!has_enough()) return false;
+  const int rounds = round_count();
+  if (fault_ || !log_.is_right() || rounds >= effort_.max_rounds(first_run_seconds_)) return true;
+  const double next_seconds = seconds_for_rounds(effort_, pace_, rounds, rounds + 1);
+  return seconds_spent_ + next_seconds > effort_.budget_seconds ||
+         is_steady(log_.timing("compute"));
+}
+
+double Sampler::seconds_owed() const {
+  const int rounds = effort_.min_rounds(pace_.run_seconds);
+  const double sampling = seconds_for_rounds(effort_, pace_, round_count(), rounds);
+  const bool has_run_at_its_length = round_count() > 0 || !scaled_from_.empty();
+  if (has_run_at_its_length) return sampling;
+  const double trials = length_is_settled_ ? 0 : pace_.trial_seconds;
+  return Pace::kMargin * (pace_.loading_seconds + trials + sampling);
+}
+
+Measurement Sampler::conclude() const {
+  if (fault_) return *fault_;
+  Measurement measurement = log_.conclude();
+  if (measurement.status != Status::ok) return measurement;
+  measurement.work = work_ * log_.last().assessment.share_of_work;
+  measurement.fitted = fitted_;
+  if (!scaled_from_.empty()) {
+    measurement.extrapolated = true;
+    measurement.quality.clear();
+    measurement.note = join({measurement.note, std::string(kScaledFrom) + scaled_from_}, "; ");
+  }
+  return measurement;
+}
+
+void Sampler::settle_length() {
+  measurer_.warm_up(subject_);
+  const bool has_rate = subject_.conditions.has("rate");
+  if (has_rate) fit_to_rate();
+  work_ = measurer_.work_of(subject_);
+  if (!has_rate && !pace_.is_surely_whole && effort_.may_scale(subject_)) shorten_if_long();
+}
+
+void Sampler::fit_to_rate() {
+  const Algorithm& algorithm = *subject_.algorithm;
+  const Settings settings = measurer_.workloads().pose(algorithm, subject_.problem)->settings();
+  const std::string axis = linear_axis_of(algorithm, settings);
+  if (axis.empty()) {
+    throw bad_input("--rate needs a problem with iterations or projections to cut");
+  }
+  const double most_ms = 1000 / subject_.conditions.number("rate");
+  fitted_ = fit_length(settings.integer(axis), most_ms, [&](std::int64_t length) {
+    Trial trial = measurer_.set_up(with_length(subject_, axis, length));
+    return typical_total_ms(trial, most_ms);
+  });
+  if (fitted_ == 0) throw unsupported("even the shortest run is too slow for this --rate");
+  subject_ = with_length(subject_, axis, fitted_);
+}
+
+// Runs ever longer versions of the case, until it is plain that the whole is short enough, or until
+// one is long enough to scale from.
+void Sampler::shorten_if_long() {
+  const double wanted_ms = 1000 * effort_.shortened_seconds();
+  for (Ladder ladder(subject_, effort_.linear_axes); !ladder.is_at_top();) {
+    const Run run = measurer_.set_up(ladder.rung()).run();
+    if (!run.fault.empty()) {
+      log_.add_warm_up(run);
+      return;
+    }
+    const StageTime total = run.times.at("total");
+    pace_.run_seconds = total.ms(ladder.stretch()) / 1000;
+    if (pace_.run_seconds <= effort_.scaled_from_seconds()) return;
+    if (total.linear_ms >= wanted_ms / 2) {
+      subject_ = ladder.rung();
+      scaled_from_ = ladder.describe();
+      log_ = RunLog(ladder.stretch());
+      pace_.run_seconds = run.seconds;
+      return;
+    }
+    ladder.climb(wanted_ms / total.linear_ms);
+  }
+}
+
+void Sampler::take_round() {
+  const int round = round_count();
+  Workload workload = measurer_.workloads().load(*subject_.algorithm, subject_.problem);
+  if (round > 0) workload.stand_in = nullptr;  // It has passed.
+
+  const Stopwatch stopwatch;
+  const double earlier_run_seconds = log_.seconds();
+  Trial trial = measurer_.set_up(subject_, std::move(workload));
+  log_.start_round();
+  const int samples_taken = open_round(trial, round);
+  take_samples(trial, effort_.samples_in_round(round, log_.last().seconds) - samples_taken);
+  log_.add_setup(trial);
+
+  pace_.run_seconds = log_.last().seconds;
+  pace_.setup_seconds = stopwatch.seconds() - (log_.seconds() - earlier_run_seconds);
+  seconds_spent_ += stopwatch.seconds();
+}
+
+// Warms up, and returns the number of samples that this has given. Only the first run's time tells
+// whether it is a warm-up or a sample.
+int Sampler::open_round(Trial& trial, int round) {
+  if (round > 0) {
+    if (effort_.warms_up_in_round(round, pace_.run_seconds) || is_slowed_by_driver(log_.last())) {
+      log_.add_warm_up(trial.run());
+    }
+    return 0;
+  }
+  Run first = trial.run(observer_);
+  first_run_seconds_ = first.seconds;
+  if (effort_.warms_up_in_round(round, first.seconds) || is_slowed_by_driver(first)) {
+    log_.add_warm_up(std::move(first));
+    if (effort_.is_single_run()) wait_out_driver(trial);
+    return 0;
+  }
+  log_.add_sample(std::move(first));
+  return 1;
+}
+
+// A GPU's OpenGL driver may compile a shader again once it has seen it run a few times, as NVIDIA's
+// does. That costs a new set-up some milliseconds, which no small problem can spare it.
+bool Sampler::is_slowed_by_driver(const Run& run) const {
+  constexpr double kBriefMs = 100;
+  constexpr double kMaxRunSeconds = 0.5;
+  const DeviceInfo& device = measurer_.devices().get(subject_.variant->backend).info();
+  if (device.backend != Backend::gl || device.software || !run.fault.empty()) return false;
+  return run.times.at("compute").ms() < kBriefMs && run.seconds < kMaxRunSeconds;
+}
+
+// A single sample has no others to outvote one that the driver has slowed.
+void Sampler::wait_out_driver(Trial& trial) {
+  constexpr int kMaxRuns = 8;
+  constexpr double kMaxSeconds = 0.5;
+  for (int run = 1; run < kMaxRuns && log_.seconds() < kMaxSeconds && log_.is_right(); ++run) {
+    log_.add_warm_up(trial.run());
+  }
+}
+
+// A GPU's own stages take a further run, unless their time stamps cost next to nothing.
+void Sampler::take_samples(Trial& trial, int count) {
+  const bool wants_parts = log_.last().gpu_parts > 0 && !effort_.is_single_run();
+  const bool parts_are_free = wants_parts && count > 0 && !log_.last().parts_cost_time();
+  for (int sample = 0; sample < count && log_.is_right(); ++sample) {
+    log_.add_sample(parts_are_free ? trial.run_with_parts() : trial.run());
+  }
+  pace_.needs_run_in_parts = wants_parts && !parts_are_free;
+  if (pace_.needs_run_in_parts && log_.is_right()) log_.add_sample(trial.run_in_parts());
+}
+
+}  // namespace triptych

@@ -1,0 +1,58 @@
+// Samples one case, a turn at a time, so that other cases can take their turns in between. The
+// first turn settles the length that the case runs at. Each later one sets it up afresh and takes a
+// round of samples, so a case holds nothing on its device while it waits.
+#pragma once
+
+#include <optional>
+
+#include "harness/measure/measurer.hpp"
+#include "harness/measure/run_log.hpp"
+#include "harness/measure/sampling/effort.hpp"
+
+namespace triptych {
+
+class Sampler {
+ public:
+  // `expected` serves until it has run. `observer` sees the outputs of the first run.
+  Sampler(Measurer& measurer, Case subject, Effort effort, const Pace& expected = {},
+          Observer observer = {});
+
+  // Only bad input throws: any other error ends the sampling, and becomes the status.
+  void take_turn();
+
+  [[nodiscard]] int round_count() const { return log_.round_count(); }
+  // Whether it can be concluded.
+  [[nodiscard]] bool has_enough() const;
+  // Whether its effort has no use for another turn.
+  [[nodiscard]] bool is_done() const;
+  // The time to set aside until it has enough.
+  [[nodiscard]] double seconds_owed() const;
+  [[nodiscard]] Measurement conclude() const;
+
+ private:
+  void settle_length();
+  void fit_to_rate();
+  void shorten_if_long();
+  void take_round();
+  int open_round(Trial& trial, int round);
+  [[nodiscard]] bool is_slowed_by_driver(const Run& run) const;
+  void wait_out_driver(Trial& trial);
+  void take_samples(Trial& trial, int count);
+
+  Measurer& measurer_;
+  Case subject_;  // as it runs
+  Effort effort_;
+  Pace pace_;
+  Observer observer_;
+
+  bool length_is_settled_ = false;
+  double work_ = 0;
+  std::int64_t fitted_ = 0;
+  std::string scaled_from_;  // empty if it runs whole
+  RunLog log_;
+  double first_run_seconds_ = 0;
+  double seconds_spent_ = 0;
+  std::optional<Measurement> fault_;
+};
+
+}  // namespace triptych

@@ -1,0 +1,70 @@
+#include "harness/report/analysis/shares.hpp"
+
+#include <algorithm>
+
+#include "backends/support/text.hpp"
+#include "harness/results/rows.hpp"
+
+namespace triptych {
+namespace {
+
+// Within this factor, problems count as equally large.
+constexpr double kSameSize = 1.01;
+
+KernelShare share_in(const Row& row, const std::vector<Row>& of_its_case, const StoredRun& run) {
+  KernelShare kernel{.row = row, .ceilings = run.ceilings_for(row)};
+  kernel.caveats = read_stage(of_its_case, cell(row, "stage")).caveats();
+  for (const Resource resource : kKernelResources) {
+    const double rate = number_in(row, names_of(resource).key);
+    if (rate > 0 && kernel.ceilings.contains(resource)) kernel.rates[resource] = rate;
+  }
+  return kernel;
+}
+
+// The time that the problem would take at the ceiling.
+double size_of(const KernelShare& kernel) {
+  return kernel.share() * number_in(kernel.row, "median_ms");
+}
+
+bool says_more(const KernelShare& kernel, const KernelShare& other) {
+  if (size_of(kernel) > kSameSize * size_of(other)) return true;
+  return kSameSize * size_of(kernel) >= size_of(other) && kernel.share() > other.share();
+}
+
+void keep_if_telling(const KernelShare& kernel, std::vector<KernelShare>& shares) {
+  if (kernel.rates.empty()) return;
+  auto known = std::ranges::find(shares, kernel.label(), &KernelShare::label);
+  if (known == shares.end()) known = shares.insert(known, kernel);
+  if (says_more(kernel, *known)) *known = kernel;
+}
+
+}  // namespace
+
+std::string KernelShare::label() const {
+  const std::string stage = cell(row, "stage");
+  return join({label_of(row), stage == "compute" ? "" : stage}, ", ");
+}
+
+Resource KernelShare::binding() const {
+  const auto share_of = [&](const auto& use) { return use.second / ceilings.at(use.first); };
+  return std::ranges::max_element(rates, {}, share_of)->first;
+}
+
+double KernelShare::share() const {
+  return rates.at(binding()) / ceilings.at(binding());
+}
+
+std::vector<KernelShare> find_shares(const StoredRun& run, const Algorithm& algorithm) {
+  std::vector<KernelShare> shares;
+  for (const TableRecord& record : run.manifest().tables) {
+    if (record.algorithm != algorithm.name) continue;
+    const ResultTable table = run.table(record.name);
+    for (const std::vector<Row>& rows : table.cases()) {
+      for (const Row& row : rows) keep_if_telling(share_in(row, rows, run), shares);
+    }
+  }
+  std::ranges::sort(shares, {}, &KernelShare::label);
+  return shares;
+}
+
+}  // namespace triptych

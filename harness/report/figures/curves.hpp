@@ -1,0 +1,12 @@
+// A study's figures, as curves or bars.
+#pragma once
+
+#include "harness/report/figures/drawing.hpp"
+#include "harness/report/figures/figure.hpp"
+
+namespace triptych {
+
+// It has no script if the figure has no curves.
+Drawing to_drawing(const Figure& figure);
+
+}  // namespace triptych

@@ -1,0 +1,35 @@
+// A tuning's candidates, by the first two sides of their knobs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "algorithms/common/settings.hpp"
+#include "harness/report/figures/drawing.hpp"
+#include "harness/report/figures/gnuplot.hpp"
+
+namespace triptych {
+
+struct HeatMap {
+  struct Candidate {
+    Settings knobs;
+    double ms = 0;  // 0 where there is no time
+    std::string status;
+    bool throttled = false;
+  };
+
+  std::string name;
+  PageText text;
+  Backend backend = Backend::cpu;
+  std::vector<std::string> knobs;
+  std::vector<Candidate> candidates;
+  std::optional<Settings> winner;
+  Settings usual;
+};
+
+// Where the knobs have more sides, a cell shows the best over those. There is no script unless two
+// candidates have a time.
+Drawing to_drawing(const HeatMap& map);
+
+}  // namespace triptych

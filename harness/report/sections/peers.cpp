@@ -1,0 +1,109 @@
+#include "harness/report/sections/peers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "backends/error.hpp"
+#include "backends/support/text.hpp"
+#include "harness/report/labels.hpp"
+#include "harness/results/run_folder.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr const char* kPeers = "peers";
+
+using Rows = std::vector<Row>;
+
+bool is_ours(const Row& row) {
+  return !cell(row, "backend").empty();
+}
+bool has_time(const Row& row) {
+  return cell(row, "status") == "ok" && number_in(row, "median_ms") > 0;
+}
+
+Rows read_rows(const StoredRun& run) {
+  const Path path = table_path(run.parts().front().folder, kPeers);
+  const bool is_a_study = std::ranges::count(run.manifest().tables, kPeers, &TableRecord::name) > 0;
+  if (is_a_study || !exists(path)) return {};
+  const CsvTable table = read_csv(path);
+  for (const char* column : {"peer", "problem", "program", "status", "median_ms"}) {
+    if (std::ranges::count(table.columns, column) > 0) continue;
+    throw bad_input(fmt::format("{}: it has no column {}, and so is not a table of peers",
+                                path.string(), column));
+  }
+  return table.rows;
+}
+
+// The rows of each peer's problems, in the file's order.
+std::vector<Rows> contests_in(const Rows& rows) {
+  std::vector<Rows> contests;
+  for (const Row& row : rows) {
+    auto contest = std::ranges::find_if(contests, [&](const Rows& known) {
+      return cell(known.front(), "peer") == cell(row, "peer") &&
+             cell(known.front(), "problem") == cell(row, "problem");
+    });
+    if (contest == contests.end()) contest = contests.emplace(contest);
+    contest->push_back(row);
+  }
+  return contests;
+}
+
+// Infinite if the peer never got the answer.
+double peers_best_ms(const Rows& contest) {
+  double best = INFINITY;
+  for (const Row& row : contest) {
+    if (!is_ours(row) && has_time(row)) best = std::min(best, number_in(row, "median_ms"));
+  }
+  return best;
+}
+
+Cells line_of(const Row& row, double peers_ms) {
+  const double ms = number_in(row, "median_ms");
+  const bool has_ratio = is_ours(row) && has_time(row) && std::isfinite(peers_ms);
+  return {"", cell(row, "program"),
+          has_time(row) ? format_time(ms) + marks_in(row) : cell(row, "status"),
+          cell(row, "error").empty() ? kNothing : fmt::format("{:.3g}", number_in(row, "error")),
+          has_ratio ? three_digits(peers_ms / ms) : ""};
+}
+
+}  // namespace
+
+Section describe_peers(const StoredRun& run) {
+  Table table{.title = "Times and errors",
+              .rows = {{"problem", "program", "time", "error", "times as fast"}},
+              .text_columns = 2};
+  List measures{"How each is measured:"};
+  List notes{"Notes:"};
+  for (const Rows& contest : contests_in(read_rows(run))) {
+    const Row& first = contest.front();
+    const std::size_t start = table.rows.size();
+    for (const Row& row : contest) {
+      table.rows.push_back(line_of(row, peers_best_ms(contest)));
+      const std::string note = join({cell(row, "note"), throttle_note(row)}, "; ");
+      if (note.empty()) continue;
+      notes.items.push_back(
+          fmt::format("{}, {}: {}", cell(row, "program"), cell(row, "problem"), note));
+    }
+    table.rows[start].front() = cell(first, "problem");
+    add_once(measures.items,
+             fmt::format("{} against {}, which runs on {}: timed {}, and judged by the {}.",
+                         cell(first, "algorithm"), cell(first, "peer"), cell(first, "device"),
+                         cell(first, "stage") == "compute" ? "with the data on the device"
+                                                           : "from host to host",
+                         cell(first, "measure")));
+  }
+  if (table.rows.size() == 1) return {};
+
+  Section section{.title = "Peers"};
+  append({Paragraph{"Other programs and Triptych, in turn on the same data. Every answer is judged "
+                    "against one known truth, and a wrong one gets no time. Triptych's speed is "
+                    "set against the peer's fastest right answer, whatever its error."},
+          table, measures, notes},
+         section.body);
+  return section;
+}
+
+}  // namespace triptych

@@ -1,0 +1,14 @@
+// One page that needs no other file, and runs nothing.
+#pragma once
+
+#include <string>
+
+#include "harness/report/document.hpp"
+#include "harness/system/file.hpp"
+
+namespace triptych {
+
+// The document's drawings are read from `figures`.
+std::string to_html(const Document& document, const Path& figures);
+
+}  // namespace triptych

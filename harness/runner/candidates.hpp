@@ -1,0 +1,33 @@
+// The variants that `run` may use, from the fastest: one on each backend that has the knobs given.
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "harness/runner/selection.hpp"
+
+namespace triptych {
+
+// A backend is opened only when its turn comes.
+class Candidates {
+ public:
+  Candidates(const Request& request, DevicePool& devices);
+
+  // Throws `bad_input` if there is none.
+  const Variant& first();
+  // Null after the last. Software OpenGL can do nothing that cpu cannot, and so is left out.
+  const Variant* next();
+
+ private:
+  bool has_given_knobs(const Variant& variant);
+
+  const Request& request_;
+  DevicePool& devices_;
+  Selection selection_;
+  Settings settings_;
+  std::deque<Backend> backends_{Backend::cuda, Backend::gl, Backend::cpu};
+  const Variant* in_software_ = nullptr;
+  std::string obstacle_;  // why the last one was passed over
+};
+
+}  // namespace triptych

@@ -1,0 +1,20 @@
+// The [[tables]], [[plots]] and [[claims]] of a study file.
+#pragma once
+
+#include <string>
+
+#include "harness/studies/parser/toml_section.hpp"
+#include "harness/studies/study.hpp"
+
+namespace triptych {
+
+// For a study that has its axes. Without tables and plots, it gets the default ones.
+void parse_exhibits(TomlSection& root, Study& study);
+
+// "compute" if the key is absent.
+std::string parse_stage(TomlSection& section, const std::string& key, const Algorithm& algorithm);
+
+// Of the axes that the study has so far.
+Filter parse_filter(TomlSection section, const Study& study);
+
+}  // namespace triptych

@@ -1,0 +1,30 @@
+// Studies from their TOML files, built in or the user's own.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/studies/study.hpp"
+#include "harness/system/file.hpp"
+
+namespace triptych {
+
+struct StudyFile {
+  std::string name;
+  Path path;  // empty if it is built in
+  std::string text;
+};
+
+std::vector<StudyFile> built_in_studies();
+// By the name of a built-in study, or by path.
+StudyFile find_study(const std::string& name_or_path);
+
+// Throws `bad_input`, naming the file and the line.
+Study parse_study(const StudyFile& file, const std::string& scale,
+                  const std::vector<Algorithm>& algorithms);
+
+// The CSV text that the study names: a file beside its own, or else a built-in one. Empty if it
+// names none.
+std::string read_published(const StudyFile& file, const Study& study);
+
+}  // namespace triptych

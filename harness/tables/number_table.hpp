@@ -1,0 +1,18 @@
+// A text table of numbers: any titles, perhaps a header, and rows. docs/commands.md states the
+// grammar.
+#pragma once
+
+#include <string>
+
+#include "harness/formats/array_file.hpp"
+
+namespace triptych {
+
+inline constexpr std::int64_t kMaxTableBytes = 64 * kMebibyte;
+inline constexpr std::int64_t kMaxTableLines = 1'000'000;
+
+// Under a header that names the `columns`, it takes just those. Otherwise it takes all, by
+// position. An error names the line.
+TableFile parse_number_table(const std::string& text, const std::vector<ColumnSpec>& columns = {});
+
+}  // namespace triptych

@@ -1,0 +1,43 @@
+// The columns that a line of names stands for: `x`, `"X (µm)"`, `x_nm`, `Trap X position`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "algorithms/common/inputs.hpp"
+#include "harness/tables/table_text.hpp"
+
+namespace triptych {
+
+// A line above a table's rows, taken as the names of columns. It may stand behind # or %.
+struct TableHeader {
+  TableHeader() = default;
+  explicit TableHeader(const Line& line);
+
+  // The first of the `columns` that a header must name and this does not, or null.
+  [[nodiscard]] const ColumnSpec* first_missing(const std::vector<ColumnSpec>& columns) const;
+
+  int line_number = 0;
+  char separator = ' ';
+  Fields names;
+};
+
+struct NamedColumn {
+  std::string name;  // the proper one
+  std::size_t place = 0;
+  std::string unit;
+  double scale = 1;
+};
+
+// Those of the `columns` that it names, in their order. Throws `bad_input` for a name that is there
+// twice or seems misspelt, and for a unit that will not do.
+std::vector<NamedColumn> pick_columns(const Fields& names, const std::vector<ColumnSpec>& columns);
+
+// Whether the field names that column, in any unit.
+bool names_column(const std::string& field, const ColumnSpec& column);
+// In lower case, without punctuation and fillers such as `position`, and with µ as u.
+Fields name_words(std::string text);
+// What a value in that unit is multiplied by, if the column has such a unit.
+std::optional<double> scale_of(const std::string& unit, const ColumnSpec& column);
+
+}  // namespace triptych
