@@ -9,9 +9,6 @@ set_source_files_properties(grappa/solve.cpp PROPERTIES COMPILE_DEFINITIONS EIGE
 # Neither changes a result. Without them, no loop with a square root or a choice is vectorised.
 target_compile_options(triptych_algorithms PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
-# Kernels that the host shares use std::array, std::min and their like.
-target_compile_options(triptych_algorithms PRIVATE
-  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
 triptych_embed(triptych_algorithms algorithms/*.glsl algorithms/*.comp algorithms/*.frag)
 
 triptych_list_algorithms(triptych_algorithms

@@ -21,8 +21,9 @@ class BasicEngine : public Interface {
   [[nodiscard]] virtual std::string note() const { return ""; }
 };
 
-template <class Engine>
+template <class EngineType>
 struct EngineVariant {
+  using Engine = EngineType;
   using Options = typename Engine::Options;
 
   VariantInfo info;
@@ -32,41 +33,52 @@ struct EngineVariant {
 template <class Engine>
 using Variants = std::vector<EngineVariant<Engine>>;
 
-// The variant's backend is that of the device which `factory` takes.
+// A variant that picks among classes. Its backend is that of the device which `factory` takes.
 template <class Engine, class DeviceType>
 EngineVariant<Engine> make_variant(
     VariantInfo info,
     std::unique_ptr<Engine> (*factory)(DeviceType&, const typename Engine::Options&,
                                        const Settings& knobs)) {
   info.backend = DeviceType::kBackend;
-  const auto make = [factory](Device& device, const auto& options, const Settings& knobs) {
-    return factory(dynamic_cast<DeviceType&>(device), options, knobs);
+  const auto make = [info, factory](Device& device, const auto& options, const Settings& knobs) {
+    if (const Constraint* broken = info.broken_constraint(knobs)) {
+      throw unsupported(to_string(knobs) + " breaks the rule that " + broken->rule);
+    }
+    std::unique_ptr<Engine> engine = factory(dynamic_cast<DeviceType&>(device), options, knobs);
+    device.synchronize();  // The engine may next be used on another stream.
+    return engine;
   };
   return {std::move(info), make};
 }
 
-// The factory of a class whose constructor takes the device, the options, `kMore` and the knobs.
-template <class Class, class DeviceType, auto... kMore>
-std::unique_ptr<typename Class::Engine> construct(DeviceType& device,
-                                                  const typename Class::Options& options,
-                                                  const Settings& knobs) {
-  return std::make_unique<Class>(device, options, kMore..., knobs);
+// The engine that a class implements.
+template <class Class>
+using EngineOf = typename decltype(Class::cpu_variants())::value_type::Engine;
+
+// Makes a class that has a `DeviceType`, and whose constructor takes the device, the options, the
+// knobs and `kMore`.
+template <class Class, auto... kMore>
+std::unique_ptr<EngineOf<Class>> construct(typename Class::DeviceType& device,
+                                           const typename EngineOf<Class>::Options& options,
+                                           const Settings& knobs) {
+  return std::make_unique<Class>(device, options, knobs, kMore...);
 }
 
-// The base of a backend's implementation, which keeps what a factory is given.
-template <class Engine, class DeviceType>
+// A variant that is always of that one class.
+template <class Class, auto... kMore>
+EngineVariant<EngineOf<Class>> make_variant(VariantInfo info) {
+  return make_variant(std::move(info), construct<Class, kMore...>);
+}
+
+// A base for such a class, which keeps what its constructor is given.
+template <class Engine, class OnDevice>
 class EngineOn : public Engine {
  public:
+  using DeviceType = OnDevice;
   using Options = typename Engine::Options;
 
   EngineOn(DeviceType& device, Options options, Settings knobs)
       : device_(device), options_(std::move(options)), knobs_(std::move(knobs)) {}
-
-  // The variant that is made by constructing a `Derived`.
-  template <class Derived>
-  static EngineVariant<Engine> variant(VariantInfo info) {
-    return make_variant(std::move(info), construct<Derived>);
-  }
 
  protected:
   [[nodiscard]] DeviceType& device() const { return device_; }
@@ -74,22 +86,10 @@ class EngineOn : public Engine {
   [[nodiscard]] const Settings& knobs() const { return knobs_; }
 
  private:
-  template <class Derived>
-  static std::unique_ptr<Engine> construct(DeviceType& device, const Options& options,
-                                           const Settings& knobs) {
-    return std::make_unique<Derived>(device, options, knobs);
-  }
-
   DeviceType& device_;
   Options options_;
   Settings knobs_;
 };
-
-// For a class that derives from EngineOn, and needs no factory of its own.
-template <class Class>
-auto make_variant(VariantInfo info) {
-  return Class::template variant<Class>(std::move(info));
-}
 
 // All the variants in this build.
 template <class Engine>

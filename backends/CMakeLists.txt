@@ -12,6 +12,10 @@ target_compile_definitions(triptych_backends PUBLIC $<BUILD_INTERFACE:HWY_DISABL
 if(TRIPTYCH_HAS_CUDA)
   # The static runtime looks for the driver only when called, so the program starts without one.
   target_link_libraries(triptych_backends PUBLIC CUDA::cudart_static PRIVATE CUDA::cufft)
+  # The headers need both in any .cu file, such as an outside project's. Kernels that the host
+  # shares use std::array, std::min and their like.
+  target_compile_options(triptych_backends PUBLIC
+    "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>")
 endif()
 
 triptych_embed(triptych_backends backends/*.glsl backends/*.comp backends/*.vert)

@@ -31,6 +31,12 @@ float* allocate(const Layout& layout) {
   return static_cast<float*>(memory);
 }
 
+void require_filled(const Layout& layout, std::size_t count) {
+  if (std::cmp_equal(layout.count(), count)) return;
+  throw failure(
+      fmt::format("{} values do not fill an array of shape {}", count, format_shape(layout.shape)));
+}
+
 }  // namespace
 
 std::int64_t Layout::count() const {
@@ -131,21 +137,25 @@ std::string format_shape(const std::vector<std::int64_t>& shape) {
 }
 
 Array::Array(Layout layout)
-    : layout_(std::move(layout)), count_(layout_.count()), values_(allocate(layout_), std::free) {}
+    : layout_(std::move(layout)),
+      storage_(allocate(layout_), std::free),
+      view_(storage_.get(), layout_.count()) {}
 
 Array::Array(Layout layout, std::span<const float> values) : Array(std::move(layout)) {
-  if (values.size() != count_) {
-    throw failure(fmt::format("{} values do not fill an array of shape {}", values.size(),
-                              format_shape(layout_.shape)));
-  }
-  std::ranges::copy(values, values_.get());
+  require_filled(layout_, values.size());
+  std::ranges::copy(values, view_.data());
+}
+
+Array::Array(Layout layout, Storage storage, ArrayView<float> view)
+    : layout_(std::move(layout)), storage_(std::move(storage)), view_(view) {}
+
+Array Array::borrow(Layout layout, ArrayView<float> values) {
+  require_filled(layout, values.size());
+  return {std::move(layout), Storage(nullptr, std::free), values};
 }
 
 void Array::reshape(Layout layout) {
-  if (std::cmp_not_equal(layout.count(), count_)) {
-    throw failure(fmt::format("shape {} cannot become {}", format_shape(layout_.shape),
-                              format_shape(layout.shape)));
-  }
+  require_filled(layout, view_.size());
   layout_ = std::move(layout);
 }
 

@@ -1,4 +1,4 @@
-// An array of float32 in host memory.
+// An array of float32, with its shape and geometry.
 #pragma once
 
 #include <array>
@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/array_view.hpp"
 #include "backends/extent.hpp"
 #include "backends/support/vec3.hpp"
 
@@ -76,9 +77,12 @@ std::string format_shape(const std::vector<std::int64_t>& shape);
 
 class Array {
  public:
-  // The values are left unset.
+  // Both own their values, in host memory. The first leaves them unset.
   explicit Array(Layout layout);
   Array(Layout layout, std::span<const float> values);
+  // Refers to the caller's values, wherever they lie. They must outlive it.
+  static Array borrow(Layout layout, ArrayView<float> values);
+
   Array(Array&&) = default;
   Array& operator=(Array&&) = delete;  // It would free the values while they are still pinned.
   Array(const Array&) = delete;
@@ -86,8 +90,11 @@ class Array {
   ~Array() = default;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
-  [[nodiscard]] std::span<float> values() { return {values_.get(), count_}; }
-  [[nodiscard]] std::span<const float> values() const { return {values_.get(), count_}; }
+  [[nodiscard]] ArrayView<float> view() { return view_; }
+  [[nodiscard]] ArrayView<const float> view() const { return view_; }
+  // Both throw `unsupported` if the values lie on a device.
+  [[nodiscard]] std::span<float> values() { return view_.host(); }
+  [[nodiscard]] std::span<const float> values() const { return view_.host(); }
 
   // The new layout has as many values.
   void reshape(Layout layout);
@@ -97,9 +104,13 @@ class Array {
   [[nodiscard]] bool pinned() const { return pin_ != nullptr; }
 
  private:
+  using Storage = std::unique_ptr<float, decltype(&std::free)>;
+
+  Array(Layout layout, Storage storage, ArrayView<float> view);
+
   Layout layout_;
-  std::size_t count_;
-  std::unique_ptr<float, decltype(&std::free)> values_;
+  Storage storage_;  // null if the values are borrowed
+  ArrayView<float> view_;
   mutable std::shared_ptr<const void> pin_;
 };
 

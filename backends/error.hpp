@@ -1,4 +1,7 @@
-// The one exception type. A message names the file or flag, the cause and, if any, the cure.
+// The one exception type. A message names the file or setting, the cause and, if any, the cure.
+//
+// Messages and warnings write a setting as `offset-u`, or with a value as `arc=360`. Each client
+// spells that in its own way: the command line prints --offset-u and --arc 360.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +17,7 @@ class Error : public std::runtime_error {
     unsupported,  // The request is valid, but beyond this device or build.
     failure,      // Something that should have worked did not.
     device_lost,  // A failure after which the device is of no more use to this process.
+    cancelled,    // The client has asked to stop.
   };
 
   Error(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
@@ -33,6 +37,9 @@ inline Error unsupported(const std::string& message) {
 inline Error failure(const std::string& message) {
   return {Error::Kind::failure, message};
 }
+
+// The exception that is being handled, of whatever type, as an Error.
+Error current_error();
 
 // Calls `work`, and puts the file or setting that it concerns in front of any error.
 template <class Work>

@@ -2,37 +2,35 @@
 
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 
-#include "backends/support/host_memory.hpp"
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/system/file.hpp"
-#include "harness/system/process.hpp"
+#include "harness/worker/server.hpp"
 
 namespace triptych {
 namespace {
 
-// By default, OpenMP's idle threads spin for milliseconds. On a machine with anything else to do,
-// software OpenGL included, that adds whole time slices to short cases. The runtime reads its
-// settings as it loads, so changing them takes a fresh start.
-void shorten_spinning(const std::vector<std::string>& words) {
-  for (const char* setting :
-       {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY", "OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"}) {
-    if (std::getenv(setting) != nullptr) return;  // The user has taken charge.
+std::set<std::string> all_flags(const std::vector<Command>& commands,
+                                const std::vector<Algorithm>& algorithms) {
+  std::set<std::string> names;
+  for (const Command& command : commands) {
+    for (const Flag& flag : command.flags) names.insert(flag.name);
   }
-  setenv("GOMP_SPINCOUNT", "1000", 1);
-  restart_process(words);
+  for (const Algorithm& algorithm : algorithms) {
+    for (const Parameter& parameter : case_parameters(algorithm)) names.insert(parameter.name);
+    for (const PictureSpec& picture : algorithm.pictures) names.insert(picture.name);
+  }
+  return names;
 }
 
 int dispatch(Request request) {
-  shorten_spinning(request.words);
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A file past its limit is then an error.
-  const std::vector<Command> commands{
-      devices_command(), list_command(),      info_command(),   run_command(),    verify_command(),
-      sweep_command(),   reproduce_command(), tune_command(),   report_command(), compare_command(),
-      bench_command(),   live_command(),      startup_command()};
+  const std::vector<Command> commands{devices_command(),   list_command(),   info_command(),
+                                      run_command(),       verify_command(), sweep_command(),
+                                      reproduce_command(), tune_command(),   report_command(),
+                                      compare_command(),   bench_command(),  live_command()};
+  request.console.know_flags(all_flags(commands, request.algorithms));
   const Command* command = parse_arguments(commands, request);
   const int status = command == nullptr ? kExitDone : command->run(request);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
@@ -44,22 +42,20 @@ int dispatch(Request request) {
 }  // namespace
 
 int run_program(const std::vector<Algorithm>& algorithms, std::span<char*> arguments) {
+  const std::vector<std::string> words(arguments.begin(), arguments.end());
+  Console console;
   try {
-    return dispatch({.algorithms = algorithms, .words = {arguments.begin(), arguments.end()}});
-  } catch (const Error& error) {
-    say(std::string("error: ") + error.what());
+    if (words.size() < 2 || words[1] != kWorkerCommand) {
+      return dispatch({.algorithms = algorithms, .console = console, .words = words});
+    }
+    serve_as_worker(algorithms, words);
+    return kExitDone;
+  } catch (const std::exception&) {
+    const Error error = current_error();
+    console.say(std::string("error: ") + error.what());
     const bool usage =
         error.kind() == Error::Kind::bad_input || error.kind() == Error::Kind::unsupported;
     return usage ? kExitBadUsage : kExitWrong;
-  } catch (const std::filesystem::filesystem_error& error) {
-    say("error: " + error.path1().string() + ": " + error.code().message());
-    return kExitBadUsage;
-  } catch (const std::bad_alloc&) {
-    say(std::string("error: ") + host_memory_refused().what());
-    return kExitBadUsage;
-  } catch (const std::exception& error) {
-    say(std::string("error: ") + error.what());
-    return kExitWrong;
   }
 }
 

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # The command line over variants that go wrong on purpose.
-add_executable(triptych_faulty support/faults.cpp)
+add_executable(triptych_faulty support/brittle.cpp support/faults.cpp)
 triptych_add_sources(triptych_faulty faulty)
 target_link_options(triptych_faulty PRIVATE LINKER:--wrap=_ZNSt6chrono3_V212steady_clock3nowEv)
 triptych_compile_by_folder(triptych_faulty 1)
@@ -17,6 +17,7 @@ add_executable(triptych_tests)
 foreach(folder algorithms backends harness support)
   triptych_add_sources(triptych_tests ${folder})
 endforeach()
+triptych_embed(triptych_tests tests/algorithms/*.comp)
 target_link_libraries(triptych_tests PRIVATE triptych_harness GTest::gmock GTest::gtest_main)
 target_compile_options(triptych_tests PRIVATE -O0)  # They build in half the time.
 triptych_compile_by_folder(triptych_tests 2)

@@ -19,7 +19,7 @@ if(triptych_tests_TESTS)
   label_tests(gl "[/_]gl(_|$)" "^OpenGl[.]" "^Window[.]" Glfw Shaders NextBackend)
   # These depend on how long a run takes, or on how much memory.
   label_tests(timing "^Tune[.]" "^Ceilings[.]" Killed)
-  label_tests(memory OutOfMemory MemoryDoesNotGrow)
+  label_tests(memory OutOfMemory MemoryDoesNotGrow WorkerAlone)
   # Accuracy on large problems, and other programs.
   label_tests(slow "^(Gallery|Peers|RealScan|Registration|Filtering)[.]"
               "^(EverySolver|EveryCaster|EverySart)[.]")

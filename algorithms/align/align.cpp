@@ -2,6 +2,7 @@
 
 #include "algorithms/align/problem/check.hpp"
 #include "algorithms/align/problem/pictures.hpp"
+#include "algorithms/align/problem/relion.hpp"
 #include "algorithms/align/problem/synthetic.hpp"
 #include "algorithms/align/problem/table.hpp"
 
@@ -40,6 +41,10 @@ class AlignProblem final : public EngineProblem<Aligner> {
     return picture == kAligned ? make_aligned(task_, inputs) : make_averages(task_, inputs);
   }
 
+  [[nodiscard]] std::optional<ImageColumns> image_columns(const Inputs& inputs) const override {
+    return match_columns(settings(), inputs);
+  }
+
   [[nodiscard]] Array synthesize(const std::string& input) const override {
     if (!task_.synthetic)
       return {task_.fitted_references->layout(), task_.fitted_references->values()};
@@ -65,12 +70,13 @@ class AlignProblem final : public EngineProblem<Aligner> {
 
   void solve(Aligner& aligner, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    aligner.set_references(task_.references_in(inputs)->values(), clock);
+    aligner.set_references(task_.references_in(inputs)->view(), clock);
     std::vector<float> room;
     outputs.at(kMatches)->fill([&](std::int64_t first, std::span<float> table) {
       const std::int64_t count = std::ssize(table) / std::ssize(kColumns);
-      std::span<const float> particles;
-      clock.off_the_clock([&] { particles = inputs.images(kParticles, first, count, room); });
+      ArrayView<const float> particles;
+      clock.off_the_clock(
+          [&] { particles = inputs.view_of_images(kParticles, first, count, room); });
       std::vector<Match> matches;
       clock.linear_share([&] {
         particles = task_.corrected(particles, first, inputs, room);

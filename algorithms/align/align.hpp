@@ -67,15 +67,14 @@ int fit_tile(const Options& options, const Device& device, const Appetite& appet
 
 class Aligner : public BasicEngine {
  public:
-  using Engine = Aligner;
   using Options = align::Options;
   static Variants<Aligner> cpu_variants();
   static Variants<Aligner> cuda_variants();
   static Variants<Aligner> gl_variants();
 
   // Both take images as [image][y][x]. The references' spectra stay on the device.
-  void set_references(std::span<const float> images, StageClock& clock);
-  std::vector<Match> match(std::span<const float> particles, StageClock& clock);
+  void set_references(ArrayView<const float> images, StageClock& clock);
+  std::vector<Match> match(ArrayView<const float> particles, StageClock& clock);
 
   // Of correlating so many polar images with every reference.
   [[nodiscard]] virtual Demands demands(double polar_images) const;
@@ -94,7 +93,7 @@ class Aligner : public BasicEngine {
   [[nodiscard]] std::vector<Phasor> directions() const;
 
  private:
-  virtual void upload(std::span<const float> images) = 0;
+  virtual void upload(ArrayView<const float> images) = 0;
 
   // These work on one tile.
   virtual void resample(const Resampler& resampler, Tile tile) = 0;
@@ -113,7 +112,7 @@ class Aligner : public BasicEngine {
 
   // Of a particle's polar images, or with one shift of a reference's.
   void prepare(int shifts, int images, StageClock& clock, const std::function<void(Tile)>& use);
-  void match_batch(std::span<const float> particles, std::vector<Match>& matches,
+  void match_batch(ArrayView<const float> particles, std::vector<Match>& matches,
                    StageClock& clock);
 
   Options options_;

@@ -55,7 +55,7 @@ Aligner::Aligner(const Device& device, const Options& options, int tile_size)
       images_at_once_(std::min(images_in_batch(options.search.image, device),
                                std::max(options.references, options.particles))) {}
 
-void Aligner::set_references(std::span<const float> images, StageClock& clock) {
+void Aligner::set_references(ArrayView<const float> images, StageClock& clock) {
   const std::int64_t pixels = search().image.count();
   if (std::ssize(images) != references() * pixels) {
     throw bad_input(fmt::format("this aligner takes {} references of {}x{}", references(),
@@ -71,7 +71,7 @@ void Aligner::set_references(std::span<const float> images, StageClock& clock) {
   has_references_ = true;
 }
 
-std::vector<Match> Aligner::match(std::span<const float> particles, StageClock& clock) {
+std::vector<Match> Aligner::match(ArrayView<const float> particles, StageClock& clock) {
   const std::size_t pixels = search().image.count();
   if (!has_references_) throw bad_input("no references have been set yet");
   if (particles.size() % pixels != 0) {
@@ -87,7 +87,7 @@ std::vector<Match> Aligner::match(std::span<const float> particles, StageClock& 
   return matches;
 }
 
-void Aligner::match_batch(std::span<const float> particles, std::vector<Match>& matches,
+void Aligner::match_batch(ArrayView<const float> particles, std::vector<Match>& matches,
                           StageClock& clock) {
   const auto count = static_cast<int>(std::ssize(particles) / search().image.count());
   const std::size_t shifts = search().shift_count();

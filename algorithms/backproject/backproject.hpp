@@ -50,6 +50,11 @@ enum class Sharing : std::uint8_t {
   opposed,   // that, and both again half a turn away, from the opposite view
 };
 
+// A layer of opposed images holds a view and its opposite, one from each half of the scan.
+constexpr int views_per_layer(Sharing sharing) {
+  return sharing == Sharing::opposed ? 2 : 1;
+}
+
 enum class Design : std::uint8_t {
   brute_force,  // a pass for each view, and the whole matrix product for each voxel
   incremental,  // a pass for each view, and the product's x and y terms once for each line along z

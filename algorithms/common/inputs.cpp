@@ -24,6 +24,12 @@ Parameter image_parameter(const std::string& input) {
           .help = "An image, in place of a synthetic one"};
 }
 
+std::optional<std::size_t> NumberTable::column(const std::string& name) const {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return found - names.begin();
+}
+
 std::string NumberTable::place_of(std::size_t row) const {
   return row < lines.size() ? fmt::format("line {}", lines[row]) : fmt::format("row {}", row + 1);
 }
@@ -42,11 +48,11 @@ const Layout& Inputs::layout(const std::string& input) const {
   return arrays.contains(input) ? arrays.at(input)->layout() : sequences.at(input)->layout;
 }
 
-std::span<const float> Inputs::images(const std::string& input, std::int64_t first,
-                                      std::int64_t count, std::vector<float>& room) const {
+ArrayView<const float> Inputs::view_of_images(const std::string& input, std::int64_t first,
+                                              std::int64_t count, std::vector<float>& room) const {
   const Extent extent = layout(input).extent();
   const std::int64_t pixels = extent.x * extent.y;
-  if (arrays.contains(input)) return values(input).subspan(first * pixels, count * pixels);
+  if (arrays.contains(input)) return view(input).subspan(first * pixels, count * pixels);
   room.resize(count * pixels);
   sequences.at(input)->read(first, room);
   return room;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct NumberTable {
   // For each of `names`, the unit that the header gave, or "". The values are converted already.
   std::vector<std::string> header_units;
 
+  // The place of the column that has this proper name.
+  [[nodiscard]] std::optional<std::size_t> column(const std::string& name) const;
   // "line 7", or else "row 5".
   [[nodiscard]] std::string place_of(std::size_t row) const;
 };
@@ -32,7 +35,8 @@ struct ColumnSpec {
 
   std::vector<std::string> names;  // in lower case, with the proper one first
   bool required = false;
-  Units units;  // that may follow the name, and their worth; none for a count or a share
+  Units units;       // that may follow the name, and their worth; none for a count or a share
+  std::string item;  // what a row describes, which a header may add to the name: "trap"
 };
 
 // Images, [image][y][x], that stay in their file until they are wanted.
@@ -54,10 +58,20 @@ struct Inputs {
     return arrays.at(array)->values();
   }
 
-  // Both are for an array and a sequence alike. Only the latter's images are read into `room`.
+  // The same wherever the array lies.
+  [[nodiscard]] ArrayView<const float> view(const std::string& array) const {
+    return arrays.at(array)->view();
+  }
+
+  // These are for an array and a sequence alike. Only the latter's images are read into `room`.
   [[nodiscard]] const Layout& layout(const std::string& input) const;
   [[nodiscard]] std::span<const float> images(const std::string& input, std::int64_t first,
-                                              std::int64_t count, std::vector<float>& room) const;
+                                              std::int64_t count, std::vector<float>& room) const {
+    return view_of_images(input, first, count, room);
+  }
+  [[nodiscard]] ArrayView<const float> view_of_images(const std::string& input, std::int64_t first,
+                                                      std::int64_t count,
+                                                      std::vector<float>& room) const;
 };
 
 // --size, and a flag that names an image's file instead.

@@ -17,14 +17,20 @@ struct Knob {
   std::function<std::vector<std::string>(const DeviceInfo&)> candidates;  // for `tune` to try
 };
 
-// --block: the threads of a CUDA block, or the invocations of a work group, in as many dimensions
-// as `fallback` has. For the kernel of one of the algorithm's own stages it is --block-STAGE.
+// A rule between a variant's knobs. Sweeps and tunings leave out the values that break it.
+struct Constraint {
+  std::string rule;  // as a user reads it: "rows times the block's height is at most 64"
+  std::function<bool(const Settings& knobs)> holds;
+};
+
+// `block`: the threads of a CUDA block, or the invocations of a work group, in as many dimensions
+// as `fallback` has. For the kernel of one of the algorithm's own stages it is `block-STAGE`.
 Knob block_knob(const std::string& fallback, const std::string& stage = "compute");
 // The same where each shape compiles many shaders, so that `verify` tries few.
 Knob sparing_block_knob(const std::string& fallback);
-// --tile: the pixels, or lines of voxels, that a CPU thread takes at a time.
+// `tile`: the pixels, or lines of voxels, that a CPU thread takes at a time.
 Knob tile_knob(const std::string& fallback);
-// --threads: OpenMP's.
+// `threads`: OpenMP's.
 Knob threads_knob();
 
 std::vector<Parameter> parameters_of(const std::vector<Knob>& knobs);

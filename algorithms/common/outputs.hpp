@@ -8,16 +8,15 @@
 #include <span>
 #include <string>
 
+#include "algorithms/common/presentation.hpp"
 #include "backends/device.hpp"
 
 namespace triptych {
 
-using GreyScale = std::function<std::uint8_t(float value)>;
-
 // An output takes its items in order, a batch at a time.
 class Sink : public Interface {
  public:
-  using Writer = std::function<void(std::int64_t first_item, std::span<float> batch)>;
+  using Writer = std::function<void(std::int64_t first_item, ArrayView<float> batch)>;
 
   // Calls `write` for every batch. None is larger than Problem::output_batch() says.
   virtual void fill(const Writer& write) = 0;
@@ -26,6 +25,10 @@ class Sink : public Interface {
 };
 
 using Outputs = std::map<std::string, std::unique_ptr<Sink>>;
+
+// A sink that fills the caller's memory, wherever that lies. `batch` is Problem::output_batch().
+std::unique_ptr<Sink> make_view_sink(ArrayView<float> target, const Layout& output,
+                                     const Layout& batch);
 
 // The first items of an output: enough to keep a GPU busy, and few enough that several such batches
 // keep within the device's memory limit. There is at least one.

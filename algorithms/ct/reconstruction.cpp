@@ -82,13 +82,13 @@ std::vector<Settings> reconstruction_examples() {
   };
 }
 
-void require_scan(std::span<const float> values, const Extent& detector, std::int64_t views) {
+void require_scan(ArrayView<const float> values, const Extent& detector, std::int64_t views) {
   if (std::ssize(values) == detector.count() * views) return;
   throw bad_input(fmt::format("{} values are not {} views of {}x{}", values.size(), views,
                               detector.x, detector.y));
 }
 
-void require_slices(std::span<const float> values, const Extent& volume, std::int64_t first_slice) {
+void require_slices(ArrayView<const float> values, const Extent& volume, std::int64_t first_slice) {
   const std::int64_t slice = volume.x * volume.y;
   const bool within = first_slice >= 0 && first_slice + std::ssize(values) / slice <= volume.z;
   if (within && std::ssize(values) % slice == 0) return;

@@ -23,9 +23,9 @@ Geometry resolve_reconstruction(const std::vector<Parameter>& parameters, const 
 std::vector<Settings> reconstruction_examples();
 
 // Throws `bad_input` unless `values` is the whole of such a scan.
-void require_scan(std::span<const float> values, const Extent& detector, std::int64_t views);
+void require_scan(ArrayView<const float> values, const Extent& detector, std::int64_t views);
 // Throws `bad_input` unless `values` is whole slices of the volume, from `first_slice` on.
-void require_slices(std::span<const float> values, const Extent& volume, std::int64_t first_slice);
+void require_slices(ArrayView<const float> values, const Extent& volume, std::int64_t first_slice);
 
 // Of the volume. Its error is a share of the largest right value, or of the density that would give
 // the scan's largest line integral across the volume or the detector, if that is more.

@@ -163,7 +163,7 @@ std::vector<ColumnSpec> vector_columns() {
   std::vector<ColumnSpec> columns;
   for (const std::vector<std::string>& names : vectors) {
     for (const char axis : {'x', 'y', 'z'}) {
-      ColumnSpec& column = columns.emplace_back(ColumnSpec{.units = lengths});
+      ColumnSpec& column = columns.emplace_back(ColumnSpec{.units = lengths, .item = "view"});
       for (const std::string& name : names) column.names.push_back(name + axis);
     }
   }
@@ -240,7 +240,8 @@ std::vector<InputSpec> geometry_inputs() {
   const ColumnSpec angle{
       .names = {"angle", "angles", "theta", "phi", "rotation"},
       .required = true,
-      .units = {{"deg", 1}, {"degree", 1}, {"rad", kRadian}, {"radian", kRadian}}};
+      .units = {{"deg", 1}, {"degree", 1}, {"rad", kRadian}, {"radian", kRadian}},
+      .item = "view"};
   return {{.name = "angles", .kind = InputSpec::Kind::table, .columns = {angle}},
           {.name = "vectors", .kind = InputSpec::Kind::table, .columns = vector_columns()}};
 }

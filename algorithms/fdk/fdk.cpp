@@ -58,8 +58,8 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
 
   void solve(Reconstructor& fdk, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    fdk.load(inputs.values("scan"));
-    outputs.at("volume")->fill([&](std::int64_t first_slice, std::span<float> slices) {
+    fdk.load(inputs.view("scan"));
+    outputs.at("volume")->fill([&](std::int64_t first_slice, ArrayView<float> slices) {
       fdk.reconstruct(first_slice, slices, clock);
     });
   }

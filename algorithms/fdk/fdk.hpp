@@ -37,10 +37,10 @@ class Reconstructor : public BasicEngine {
   static Variants<Reconstructor> gl_variants();
 
   // Takes line integrals [view][v][u], which must outlive the reconstructing of them.
-  void load(std::span<const float> scan);
+  void load(ArrayView<const float> scan);
   // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm. Taken in
   // rising order, no slice is worked out twice.
-  void reconstruct(std::int64_t first_slice, std::span<float> out, StageClock& clock);
+  void reconstruct(std::int64_t first_slice, ArrayView<float> out, StageClock& clock);
 
   [[nodiscard]] std::string note() const final;
   [[nodiscard]] Demands demands() const;
@@ -68,7 +68,7 @@ class Reconstructor : public BasicEngine {
   virtual void filter(const Batch& batch) = 0;
   virtual void back_project(const Batch& batch) = 0;
   // From the slab's own first slice on.
-  virtual void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) = 0;
+  virtual void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) = 0;
   [[nodiscard]] virtual backproject::Sharing sharing() const { return backproject::Sharing::none; }
 
   void compute_slab(const backproject::Window& window, StageClock& clock);
@@ -77,7 +77,7 @@ class Reconstructor : public BasicEngine {
   Plan plan_;
   backproject::Setup setup_;
   Tables tables_;
-  std::span<const float> scan_;
+  ArrayView<const float> scan_;
   std::optional<std::int64_t> slab_held_;  // by its first slice
 };
 

@@ -20,11 +20,6 @@ backproject::Setup setup_for(const Options& options, const Plan& plan, backproje
           .overhang = options.overhang_rows};
 }
 
-// Of the scan, that a batch takes its views from.
-std::int64_t halves_of(Sharing sharing) {
-  return sharing == Sharing::opposed ? 2 : 1;
-}
-
 }  // namespace
 
 Reconstructor::Reconstructor(Options options, const Plan& plan, backproject::Design design)
@@ -33,13 +28,13 @@ Reconstructor::Reconstructor(Options options, const Plan& plan, backproject::Des
       setup_(setup_for(options_, plan, design)),
       tables_(options_, plan.fft.length) {}
 
-void Reconstructor::load(std::span<const float> scan) {
+void Reconstructor::load(ArrayView<const float> scan) {
   ct::require_scan(scan, options_.detector, options_.view_count());
   scan_ = scan;
   slab_held_.reset();
 }
 
-void Reconstructor::reconstruct(std::int64_t first_slice, std::span<float> out, StageClock& clock) {
+void Reconstructor::reconstruct(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) {
   if (scan_.empty()) throw bad_input("no scan is loaded");
   ct::require_slices(out, options_.grid.size, first_slice);
   const std::int64_t slice = plan_.slab.x * plan_.slab.y;
@@ -63,22 +58,22 @@ void Reconstructor::compute_slab(const backproject::Window& window, StageClock& 
       options_.grid, padded(options_.scan(), options_.padding()), window);
 
   const auto batch_of = [&](std::int64_t first, std::int64_t count) {
-    return Batch{.views = {&scan_[first * pixels + band_start], band_pixels, pixels, count},
+    return Batch{.views = {scan_.subspan(first * pixels + band_start), band_pixels, pixels, count},
                  .weights = tables_.view_weights.values().subspan(first * columns, count * columns),
                  .matrices = std::span(matrices).subspan(first, count)};
   };
-  const std::int64_t halves = halves_of(sharing());
-  const std::int64_t end = options_.view_count() / halves;
+  const std::int64_t per_layer = views_per_layer(sharing());
+  const std::int64_t end = options_.view_count() / per_layer;
 
   slab_held_.reset();
   start_slab(tables_.pixel_weights.values().subspan(window.first_row * columns, plan_.band.count()),
              clock);
   clock.linear_share([&] {
-    for (std::int64_t first = 0; first < end; first += plan_.batch_views / halves) {
-      const std::int64_t count = std::min(plan_.batch_views / halves, end - first);
-      const Batch opposite = halves == 2 ? batch_of(end + first, count) : Batch{};
+    for (std::int64_t first = 0; first < end; first += plan_.batch_views / per_layer) {
+      const std::int64_t count = std::min(plan_.batch_views / per_layer, end - first);
+      const Batch opposite = sharing() == Sharing::opposed ? batch_of(end + first, count) : Batch{};
       Batch batch = batch_of(first, count);
-      if (halves == 2) batch.opposite = &opposite;
+      if (sharing() == Sharing::opposed) batch.opposite = &opposite;
       upload(batch, clock);
       clock.compute([&] {
         clock.part(kFilterStage, [&] { filter(batch); });
@@ -104,11 +99,11 @@ Demands Reconstructor::demands() const {
   const auto rows = slabs * static_cast<double>(views * plan_.band.y);
   const auto length = static_cast<double>(plan_.fft.length);
   // A view and its opposite are one image to the back-projector, but twice the arithmetic.
-  const std::int64_t halves = halves_of(sharing());
+  const std::int64_t per_layer = views_per_layer(sharing());
   Amounts back = backproject::demands_of(setup_, static_cast<double>(plan_.slab.count()),
-                                         views / halves, plan_.batch_views / halves);
+                                         views / per_layer, plan_.batch_views / per_layer);
   for (auto& [resource, amount] : back) amount *= slabs;
-  back[Resource::fma] *= static_cast<double>(halves);
+  back[Resource::fma] *= static_cast<double>(per_layer);
   if (sharing() != Sharing::none) back[Resource::bilinear] /= 2;
   return {{backproject::kStage, back},
           {kFilterStage,

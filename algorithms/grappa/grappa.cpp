@@ -59,7 +59,7 @@ class GrappaProblem final : public EngineProblem<Reconstructor> {
 
   void solve(Reconstructor& reconstructor, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    const auto solve_all = [&](std::span<float> filled, std::span<float> images) {
+    const auto solve_all = [&](ArrayView<float> filled, ArrayView<float> images) {
       const std::size_t floats = filled.size() / task_.slices();
       const std::size_t pixels = images.size() / task_.slices();
       for (std::int64_t slice = 0; slice < task_.slices(); ++slice) {
@@ -69,9 +69,9 @@ class GrappaProblem final : public EngineProblem<Reconstructor> {
         reconstructor.reconstruct(task_.samplings[slice], data, clock);
       }
     };
-    outputs.at(kFilled)->fill([&](std::int64_t /*first*/, std::span<float> filled) {
+    outputs.at(kFilled)->fill([&](std::int64_t /*first*/, ArrayView<float> filled) {
       outputs.at(kImage)->fill(
-          [&](std::int64_t /*first*/, std::span<float> images) { solve_all(filled, images); });
+          [&](std::int64_t /*first*/, ArrayView<float> images) { solve_all(filled, images); });
     });
   }
 

@@ -17,9 +17,13 @@ inline constexpr const char* kApply = "apply";
 inline constexpr const char* kImage = "image";
 }  // namespace stages
 
+// Of k-space, as the kernels take them: kx, ky and coils.
+inline Vec3<int> sides_of(const Extent& size) {
+  return Vec3<std::int64_t>{size.x, size.y, size.z}.as<int>();
+}
+
 class Reconstructor : public BasicEngine {
  public:
-  using Engine = Reconstructor;
   using Options = grappa::Options;
   static Variants<Reconstructor> cpu_variants();
   static Variants<Reconstructor> cuda_variants();
@@ -27,10 +31,10 @@ class Reconstructor : public BasicEngine {
 
   // K-space is [coil][ky][kx][re, im], and the image [y][x].
   struct Data {
-    std::span<const float> kspace;
-    std::span<const float> calibration;  // if the options have one
-    std::span<float> filled;
-    std::span<float> image;
+    ArrayView<const float> kspace;
+    ArrayView<const float> calibration;  // if the options have one
+    ArrayView<float> filled;
+    ArrayView<float> image;
   };
 
   // One slice.
@@ -40,8 +44,6 @@ class Reconstructor : public BasicEngine {
   explicit Reconstructor(const Options& options);
 
   [[nodiscard]] const Options& options() const { return options_; }
-  // kx, ky and coils.
-  [[nodiscard]] Vec3<int> sides() const;
 
  private:
   virtual void upload(const Data& data, std::span<const Range> kept) = 0;

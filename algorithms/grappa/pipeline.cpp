@@ -9,11 +9,6 @@ Reconstructor::Reconstructor(const Options& options) : options_(options) {
   require_valid(options);
 }
 
-Vec3<int> Reconstructor::sides() const {
-  const Extent size = options_.size;
-  return Vec3<std::int64_t>{size.x, size.y, size.z}.as<int>();
-}
-
 void Reconstructor::reconstruct(const Sampling& sampling, const Data& data, StageClock& clock) {
   const Extent size = options_.size;
   if (std::ssize(data.kspace) != 2 * size.count() || data.filled.size() != data.kspace.size() ||

@@ -86,7 +86,7 @@ class HologramProblem final : public EngineProblem<Solver> {
   void solve(Solver& solver, const Inputs& /*inputs*/, Outputs& outputs,
              StageClock& clock) const override {
     std::vector<Drives> drives;
-    outputs.at(kPhaseOutput)->fill([&](std::int64_t frame, std::span<float> phases) {
+    outputs.at(kPhaseOutput)->fill([&](std::int64_t frame, ArrayView<float> phases) {
       const Drives start = task_.start_of(frame, drives.empty() ? Drives() : drives.back());
       clock.linear_share([&] { solver.solve(task_.frames[frame], start, task_.recipe, clock); });
       solver.read(phases, clock);

@@ -39,7 +39,7 @@ class Solver : public BasicEngine {
 
   // Of the last hologram: its drives, and its phases as [row][column] from 0 to 2π.
   Drives drives(StageClock& clock);
-  void read(std::span<float> phases, StageClock& clock);
+  void read(ArrayView<float> phases, StageClock& clock);
 
   // Puts those phases into a texture of one layer in the current OpenGL context, which must outlive
   // the solver. Returns whether they stayed on the device.
@@ -74,10 +74,11 @@ class Solver : public BasicEngine {
   virtual void reweigh(Reweighing reweighing) = 0;
 
   virtual void download_drives(std::span<Phasor> drives) = 0;
-  virtual void download_phases(std::span<float> phases) = 0;
+  virtual void download_phases(ArrayView<float> phases) = 0;
   virtual bool copy_on_device(gl::Texture& /*screen*/) { return false; }
 
   void require_hologram() const;
+  void require_pixels(std::int64_t count, const std::string& what) const;
 
   Options options_;
   int count_ = 0;

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "algorithms/hologram/hologram.hpp"
-#include "backends/gl/texture.hpp"
 
 namespace triptych::hologram {
 namespace {
@@ -20,12 +19,6 @@ std::vector<Wave> waves_of(const Optics& optics, const Traps& traps) {
   return waves;
 }
 
-void require_pixels(std::int64_t count, const Extent& slm, const std::string& what) {
-  if (count == slm.count()) return;
-  throw bad_input(
-      fmt::format("{} has {} pixels, and the modulator {}x{}", what, count, slm.x, slm.y));
-}
-
 }  // namespace
 
 Solver::Solver(const Options& options) : options_(options) {
@@ -34,9 +27,9 @@ Solver::Solver(const Options& options) : options_(options) {
   if (options.most_traps < 1 || options.most_traps > kMostTraps) {
     throw unsupported(fmt::format("a hologram has from 1 to {} traps", kMostTraps));
   }
-  if (optics.beam) require_pixels(optics.beam->layout().count(), optics.slm, "the beam");
+  if (optics.beam) require_pixels(optics.beam->layout().count(), "the beam");
   if (optics.correction) {
-    require_pixels(optics.correction->layout().count(), optics.slm, "the correction");
+    require_pixels(optics.correction->layout().count(), "the correction");
   }
 }
 
@@ -79,26 +72,10 @@ Drives Solver::drives(StageClock& clock) {
   return drives;
 }
 
-void Solver::read(std::span<float> phases, StageClock& clock) {
+void Solver::read(ArrayView<float> phases, StageClock& clock) {
   require_hologram();
-  require_pixels(std::ssize(phases), options_.optics.slm, "the output");
+  require_pixels(std::ssize(phases), "the output");
   clock.download([&] { download_phases(phases); });
-}
-
-bool Solver::show(gl::Texture& screen) {
-  require_hologram();
-  require_pixels(screen.extent().count(), options_.optics.slm, "the texture");
-  if (copy_on_device(screen)) return true;
-  show_through_host(screen);
-  return false;
-}
-
-void Solver::show_through_host(gl::Texture& screen) {
-  require_hologram();
-  require_pixels(screen.extent().count(), options_.optics.slm, "the texture");
-  phases_in_transit_.resize(screen.extent().count());
-  download_phases(phases_in_transit_);
-  screen.upload(phases_in_transit_);
 }
 
 // Each pass takes a complex multiply-add for every pixel and trap.
@@ -106,6 +83,13 @@ Amounts Solver::demands(std::int64_t traps) const {
   const auto pixels = static_cast<double>(options_.optics.slm.count());
   return {{Resource::memory, 2 * kFloatBytes * pixels},
           {Resource::fma, 2 * 8 * pixels * static_cast<double>(traps)}};
+}
+
+void Solver::require_pixels(std::int64_t count, const std::string& what) const {
+  const Extent& slm = options_.optics.slm;
+  if (count == slm.count()) return;
+  throw bad_input(
+      fmt::format("{} has {} pixels, and the modulator {}x{}", what, count, slm.x, slm.y));
 }
 
 void Solver::require_hologram() const {

@@ -34,8 +34,8 @@ class Increment final : public EngineProblem<Adder> {
   }
 
   void solve(Adder& adder, const Inputs& in, Outputs& out, StageClock& clock) const override {
-    out.at("result")->fill([&](std::int64_t first_row, std::span<float> rows) {
-      adder.add_one(in.values("image").subspan(first_row * size_.x, rows.size()), rows, clock);
+    out.at("result")->fill([&](std::int64_t first_row, ArrayView<float> rows) {
+      adder.add_one(in.view("image").subspan(first_row * size_.x, rows.size()), rows, clock);
     });
   }
 

@@ -15,7 +15,7 @@ class Adder : public BasicEngine {
   static Variants<Adder> gl_variants();
 
   // Both hold the same number of whole rows.
-  virtual void add_one(std::span<const float> in, std::span<float> out, StageClock& clock) = 0;
+  virtual void add_one(ArrayView<const float> in, ArrayView<float> out, StageClock& clock) = 0;
 };
 
 Algorithm algorithm();

@@ -93,12 +93,12 @@ class MorphonProblem final : public EngineProblem<Registrar> {
 
   void solve(Registrar& registrar, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    outputs.at(kField)->fill([&](std::int64_t /*first*/, std::span<float> field) {
-      const std::span<float> found =
+    outputs.at(kField)->fill([&](std::int64_t /*first*/, ArrayView<float> field) {
+      const ArrayView<float> found =
           field.first(task_.options.size.count() * task_.options.dimensions());
       const std::shared_ptr<const Pair> pair = task_.pair(inputs);
       if (task_.options.masked) registrar.load_masks(pair->masks, clock);
-      registrar.register_pair(pair->fixed->values(), pair->moving->values(), found, clock);
+      registrar.register_pair(pair->fixed->view(), pair->moving->view(), found, clock);
       if (found.size() < field.size()) add_third_component(task_.layout.extent(), field);
     });
   }

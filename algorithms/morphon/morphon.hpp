@@ -22,7 +22,6 @@ void require_valid(const Options& options);
 
 class Registrar : public BasicEngine {
  public:
-  using Engine = Registrar;
   using Options = morphon::Options;
   static Variants<Registrar> cpu_variants();
   static Variants<Registrar> cuda_variants();
@@ -30,12 +29,12 @@ class Registrar : public BasicEngine {
 
   // Finds d with fixed(x) ≈ moving(x + d(x)), as [z][y][x][dx, dy and in 3D dz] in pixels. Nothing
   // returns to the host on the way.
-  void register_pair(std::span<const float> fixed, std::span<const float> moving,
-                     std::span<float> field, StageClock& clock);
+  void register_pair(ArrayView<const float> fixed, ArrayView<const float> moving,
+                     ArrayView<float> field, StageClock& clock);
 
   // For Options::masked, before that: the fixed image's mask and then the moving one's, with 1 for
   // each pixel to heed and 0 for the rest. The images must be finite, and best smooth, there too.
-  void load_masks(std::span<const float> masks, StageClock& clock);
+  void load_masks(ArrayView<const float> masks, StageClock& clock);
 
   [[nodiscard]] Demands demands() const;
 
@@ -53,9 +52,9 @@ class Registrar : public BasicEngine {
   virtual void run_all(StageClock& clock);
 
  private:
-  virtual void upload(Store store, std::span<const float> values) = 0;
+  virtual void upload(Store store, ArrayView<const float> values) = 0;
   virtual void run(std::size_t step) = 0;
-  virtual void download(Store store, std::span<float> values) = 0;
+  virtual void download(Store store, ArrayView<float> values) = 0;
 
   Options options_;
   Style style_;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "algorithms/common/steps.hpp"
 #include "algorithms/morphon/morphon.hpp"
 
 namespace triptych::morphon {
@@ -49,8 +50,8 @@ Registrar::Registrar(const Options& options, Style style) : options_(options), s
   schedule_ = make_schedule(options, style);
 }
 
-void Registrar::register_pair(std::span<const float> fixed, std::span<const float> moving,
-                              std::span<float> field, StageClock& clock) {
+void Registrar::register_pair(ArrayView<const float> fixed, ArrayView<const float> moving,
+                              ArrayView<float> field, StageClock& clock) {
   const std::size_t pixels = options_.size.count();
   if (fixed.size() != pixels || moving.size() != pixels || field.size() != pixels * dimensions()) {
     throw bad_input(fmt::format("this registrar takes two images of {}, and a field of {} values",
@@ -64,7 +65,7 @@ void Registrar::register_pair(std::span<const float> fixed, std::span<const floa
   clock.download([&] { download(schedule_.steps.back().target, field); });
 }
 
-void Registrar::load_masks(std::span<const float> masks, StageClock& clock) {
+void Registrar::load_masks(ArrayView<const float> masks, StageClock& clock) {
   if (!options_.masked || std::ssize(masks) != 2 * options_.size.count()) {
     throw bad_input("a masked registrar takes two masks of " + to_string(options_.size));
   }
@@ -79,12 +80,7 @@ void Registrar::run_all(StageClock& clock) {
     return;
   }
   for (const char* stage : stages::kAll) clock.part(stage, [] {});
-  for (std::size_t step = 0; step < steps.size();) {
-    const std::string stage = steps[step].stage;
-    clock.part(stage, [&] {
-      for (; step < steps.size() && steps[step].stage == stage; ++step) run(step);
-    });
-  }
+  run_by_stage(steps, clock, [&](const Step& step) { run(&step - steps.data()); });
 }
 
 Frame Registrar::frame_of(const Step& step, const std::function<float*(Store)>& start) {

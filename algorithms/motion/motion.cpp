@@ -46,9 +46,9 @@ class MotionProblem final : public EngineProblem<Filter> {
              StageClock& clock) const override {
     filter.restart();
     std::vector<float> room;
-    outputs.at(kFiltered)->fill([&](std::int64_t index, std::span<float> filtered) {
-      std::span<const float> frame;
-      clock.off_the_clock([&] { frame = inputs.images(kFrames, index, 1, room); });
+    outputs.at(kFiltered)->fill([&](std::int64_t index, ArrayView<float> filtered) {
+      ArrayView<const float> frame;
+      clock.off_the_clock([&] { frame = inputs.view_of_images(kFrames, index, 1, room); });
       clock.linear_share([&] { filter.push(frame, filtered, clock); });
     });
   }

@@ -22,7 +22,6 @@ void require_valid(const Options& options);
 
 class Filter : public BasicEngine {
  public:
-  using Engine = Filter;
   using Options = motion::Options;
   static Variants<Filter> cpu_variants();
   static Variants<Filter> cuda_variants();
@@ -30,7 +29,7 @@ class Filter : public BasicEngine {
 
   // Takes a sequence's next frame, [y][x], and gives it back filtered. Under integer arithmetic its
   // values are whole, and within ±kLargestInteger.
-  void push(std::span<const float> frame, std::span<float> filtered, StageClock& clock);
+  void push(ArrayView<const float> frame, ArrayView<float> filtered, StageClock& clock);
   // The next frame is the first of a sequence.
   void restart() { pass_ = kFirstPass; }
 
@@ -54,13 +53,12 @@ class Filter : public BasicEngine {
   void run_untimed(const Pass& pass);
 
  private:
-  virtual void upload(const Slot& slot, std::span<const float> values) = 0;
+  virtual void upload(const Slot& slot, ArrayView<const float> values) = 0;
   virtual void run(const Step& step) = 0;
   virtual void run_fused(std::size_t pass) { run_untimed(schedule_.passes.at(pass)); }
-  virtual void download(const Slot& slot, std::span<float> values) = 0;
+  virtual void download(const Slot& slot, ArrayView<float> values) = 0;
 
-  void run_by_stages(const Pass& pass, StageClock& clock);
-  void run_timed(std::span<const Step> steps, StageClock& clock);
+  void run_timed(const Pass& pass, StageClock& clock);
 
   Options options_;
   Style style_;

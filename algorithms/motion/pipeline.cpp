@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "algorithms/common/steps.hpp"
 #include "algorithms/motion/motion.hpp"
 
 namespace triptych::motion {
@@ -27,7 +28,7 @@ Filter::Filter(const Options& options, Style style)
   schedule_ = make_schedule(options, style_);
 }
 
-void Filter::push(std::span<const float> frame, std::span<float> filtered, StageClock& clock) {
+void Filter::push(ArrayView<const float> frame, ArrayView<float> filtered, StageClock& clock) {
   if (std::ssize(frame) != options_.size.count() || filtered.size() != frame.size()) {
     throw bad_input(
         fmt::format("this filter takes frames of {}x{}", options_.size.x, options_.size.y));
@@ -37,7 +38,7 @@ void Filter::push(std::span<const float> frame, std::span<float> filtered, Stage
     if (is_fused()) {
       run_fused(pass_);
     } else {
-      run_by_stages(schedule_.passes.at(pass_), clock);
+      run_timed(schedule_.passes.at(pass_), clock);
     }
   });
   clock.download([&] { download(kResult, filtered); });
@@ -74,27 +75,13 @@ void Filter::run_untimed(const Pass& pass) {
 }
 
 // A stage that no step belongs to, such as the first frame's temporal one, takes no time.
-void Filter::run_by_stages(const Pass& pass, StageClock& clock) {
+void Filter::run_timed(const Pass& pass, StageClock& clock) {
   if (pass_ == kFirstPass) {
     for (const char* stage : {stages::kTemporal, stages::kSmooth}) clock.part(stage, [] {});
   }
-  clock.part(stages::kBuild, [&] { run_timed(pass.building, clock); });
-  run_timed(pass.filtering, clock);
-}
-
-// Each run of steps under its stage. The caller times `build`, which holds other stages.
-void Filter::run_timed(std::span<const Step> steps, StageClock& clock) {
-  for (auto step = steps.begin(); step != steps.end();) {
-    const std::string stage = step->stage;
-    const auto run_stage = [&] {
-      for (; step != steps.end() && step->stage == stage; ++step) run(*step);
-    };
-    if (stage == stages::kBuild) {
-      run_stage();
-    } else {
-      clock.part(stage, run_stage);
-    }
-  }
+  const auto run_step = [this](const Step& step) { run(step); };
+  clock.part(stages::kBuild, [&] { run_by_stage(pass.building, clock, run_step, stages::kBuild); });
+  run_by_stage(pass.filtering, clock, run_step);
 }
 
 // A step reads each of its sources once, and writes its target.

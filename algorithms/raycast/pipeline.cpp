@@ -24,7 +24,7 @@ Projector::Projector(Options options) : options_(std::move(options)) {
   require_countable(options_);
 }
 
-void Projector::load(std::span<const float> volume, StageClock& clock) {
+void Projector::load(ArrayView<const float> volume, StageClock& clock) {
   if (std::ssize(volume) != options_.grid.size.count()) {
     throw bad_input(fmt::format("{} values are not a volume of {}", volume.size(),
                                 to_string(options_.grid.size)));
@@ -33,7 +33,7 @@ void Projector::load(std::span<const float> volume, StageClock& clock) {
   loaded_ = true;
 }
 
-void Projector::project(std::int64_t first_view, std::span<float> out, StageClock& clock) {
+void Projector::project(std::int64_t first_view, ArrayView<float> out, StageClock& clock) {
   const std::span<const ct::View> views = options_.scan.views;
   const std::int64_t pixels = options_.scan.detector.count();
   const std::int64_t count = std::ssize(out) / pixels;

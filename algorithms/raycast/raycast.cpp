@@ -113,9 +113,9 @@ class RaycastProblem final : public EngineProblem<Projector> {
 
   void solve(Projector& projector, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    projector.load(inputs.values("volume"), clock);
+    projector.load(inputs.view("volume"), clock);
     clock.linear_share([&] {
-      outputs.at("projections")->fill([&](std::int64_t first_view, std::span<float> views) {
+      outputs.at("projections")->fill([&](std::int64_t first_view, ArrayView<float> views) {
         projector.project(first_view, views, clock);
       });
     });

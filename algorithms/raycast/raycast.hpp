@@ -50,9 +50,9 @@ class Projector : public BasicEngine {
   static Variants<Projector> gl_variants();
 
   // Takes a volume [z][y][x], which must outlive the projecting of it.
-  void load(std::span<const float> volume, StageClock& clock);
+  void load(ArrayView<const float> volume, StageClock& clock);
   // Fills `out` with as many whole views [row][column] as it holds, from `first_view` on.
-  void project(std::int64_t first_view, std::span<float> out, StageClock& clock);
+  void project(std::int64_t first_view, ArrayView<float> out, StageClock& clock);
 
   [[nodiscard]] virtual Cost cost() const = 0;
 
@@ -61,10 +61,10 @@ class Projector : public BasicEngine {
   [[nodiscard]] const Options& options() const { return options_; }
 
  private:
-  virtual void store(std::span<const float> volume, StageClock& clock) = 0;
+  virtual void store(ArrayView<const float> volume, StageClock& clock) = 0;
   // The most views that cast() takes at once.
   [[nodiscard]] virtual std::int64_t batch_views() const = 0;
-  virtual void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) = 0;
+  virtual void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) = 0;
 
   Options options_;
   bool loaded_ = false;

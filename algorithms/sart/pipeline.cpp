@@ -69,16 +69,16 @@ Reconstructor::Reconstructor(const Options& options, backproject::Design design)
              .overhang = options.overhang_rows},
       matrices_(backproject::make_matrices(options_.grid, options_.scan)) {}
 
-void Reconstructor::load(std::span<const float> scan, StageClock& clock) {
+void Reconstructor::load(ArrayView<const float> scan, StageClock& clock) {
   const std::int64_t pixels = options_.scan.detector.count();
   ct::require_scan(scan, options_.scan.detector, std::ssize(order_));
-  load_views({scan.data(), pixels, pixels, std::ssize(order_)}, clock);
+  load_views({scan, pixels, pixels, std::ssize(order_)}, clock);
 }
 
 void Reconstructor::load_views(const Strips& views, StageClock& clock) {
   clock.upload([&] {
     for (std::int64_t place = 0; place < std::ssize(order_); ++place) {
-      store(place, views[order_[place]]);
+      store(place, views.view(order_[place]));
     }
   });
   clock.compute([&] {
@@ -121,7 +121,7 @@ void Reconstructor::update(const Subset& subset, StageClock& clock) {
   clock.part(kUpdateStage, [&] { update_texture(); });
 }
 
-void Reconstructor::read(std::int64_t first_slice, std::span<float> out, StageClock& clock) {
+void Reconstructor::read(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) {
   if (!loaded_) throw bad_input("no scan is loaded");
   ct::require_slices(out, options_.grid.size, first_slice);
   download(first_slice, out, clock);

@@ -86,7 +86,7 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   void solve(Reconstructor& sart, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     std::vector<float> room;
-    sart.load_views(domain_.views_of(inputs.values("scan"), room), clock);
+    sart.load_views(domain_.views_of(inputs.view("scan"), room), clock);
     std::vector<float> residuals;
     clock.linear_share([&] {
       outputs.at(kResidual)->fill_while([&](std::span<float> next) {
@@ -96,8 +96,8 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
         return stopping_.goes_on(residuals, parts);
       });
     });
-    outputs.at(kVolumeOutput)->fill([&](std::int64_t first_slice, std::span<float> slices) {
-      domain_.crop(first_slice, slices, [&](std::int64_t first, std::span<float> solved) {
+    outputs.at(kVolumeOutput)->fill([&](std::int64_t first_slice, ArrayView<float> slices) {
+      domain_.crop(first_slice, slices, [&](std::int64_t first, ArrayView<float> solved) {
         sart.read(first, solved, clock);
       });
     });

@@ -37,7 +37,7 @@ class Reconstructor : public BasicEngine {
   static Variants<Reconstructor> gl_variants();
 
   // Takes line integrals [view][v][u], which must outlive the iterating, and starts from zeros.
-  void load(std::span<const float> scan, StageClock& clock);
+  void load(ArrayView<const float> scan, StageClock& clock);
   // The same for views that lie apart, such as some rows of a larger scan.
   void load_views(const Strips& views, StageClock& clock);
   // Takes every view once. Returns the root mean square of the rays' residuals as it met them.
@@ -45,7 +45,7 @@ class Reconstructor : public BasicEngine {
   // The same, with a residual for each of so many equal parts of the subsets. There must be enough.
   std::vector<double> iterate_in_parts(std::int64_t parts, StageClock& clock);
   // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm.
-  void read(std::int64_t first_slice, std::span<float> out, StageClock& clock);
+  void read(std::int64_t first_slice, ArrayView<float> out, StageClock& clock);
 
   // Of one iteration.
   [[nodiscard]] Demands demands() const;
@@ -65,7 +65,7 @@ class Reconstructor : public BasicEngine {
   [[nodiscard]] const backproject::Setup& setup() const { return setup_; }
 
  private:
-  virtual void store(std::int64_t place, std::span<const float> view) = 0;
+  virtual void store(std::int64_t place, ArrayView<const float> view) = 0;
   virtual void zero() = 0;
   // Makes an image of each view's scaled residual_per_mm(), and adds up the residuals' squares.
   virtual void project(const Subset& subset) = 0;
@@ -75,7 +75,7 @@ class Reconstructor : public BasicEngine {
   virtual void update_texture() {}
   // Since the last call.
   virtual double take_sum_of_squares() = 0;
-  virtual void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) = 0;
+  virtual void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) = 0;
 
   [[nodiscard]] virtual raycast::Cost cost() const = 0;
 

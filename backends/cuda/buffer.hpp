@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "backends/cuda/check.hpp"
+#include "backends/cuda/copy.hpp"
 #include "backends/cuda/device.hpp"
 
 namespace triptych::cuda {
@@ -17,32 +17,38 @@ class Buffer {
       : bytes_(count * static_cast<std::int64_t>(sizeof(T))),
         reservation_(device.reserve(bytes_, what)) {
     check(cudaMalloc(memory_.receive(), bytes_), "allocate " + what);
-    check(cudaMemset(memory_.get(), 0xff, bytes_), "fill " + what);
+    check(cudaMemsetAsync(memory_.get(), 0xff, bytes_, launch_stream()), "fill " + what);
   }
 
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
+  [[nodiscard]] ArrayView<T> view() const { return {data(), bytes_ / sizeof(T), Memory::cuda}; }
+
   // For a kernel that moves several elements at once.
   template <class Vector>
   [[nodiscard]] Vector* as() const {
     return static_cast<Vector*>(memory_.get());
   }
 
-  void zero() { check(cudaMemsetAsync(data(), 0, bytes_), "clear a buffer"); }
+  void zero() { check(cudaMemsetAsync(data(), 0, bytes_, launch_stream()), "clear a buffer"); }
 
-  void upload(std::span<const T> host) {
-    check(cudaMemcpy(data(), host.data(), host.size_bytes(), cudaMemcpyHostToDevice), "upload");
+  void upload(ArrayView<const T> source) {
+    queue_upload(source);
+    wait_for_copy(source.memory());
   }
 
-  // Returns at once if `host` is pinned, and that must then stay as it is until the device is next
-  // waited for. Kernels queue up behind the copy, and start with no gap.
-  void queue_upload(std::span<const T> host, std::int64_t offset = 0) {
-    check(cudaMemcpyAsync(data() + offset, host.data(), host.size_bytes(), cudaMemcpyHostToDevice),
+  // Returns at once if `source` is pinned, and that must then stay as it is until the device is
+  // next waited for. Kernels queue up behind the copy, and start with no gap.
+  void queue_upload(ArrayView<const T> source, std::int64_t offset = 0) {
+    check(cudaMemcpyAsync(data() + offset, source.data(), source.size_bytes(),
+                          copy_from(source.memory()), launch_stream()),
           "upload");
   }
 
-  void download(std::span<T> host, std::int64_t offset = 0) const {
-    check(cudaMemcpy(host.data(), data() + offset, host.size_bytes(), cudaMemcpyDeviceToHost),
+  void download(ArrayView<T> target, std::int64_t offset = 0) const {
+    check(cudaMemcpyAsync(target.data(), data() + offset, target.size_bytes(),
+                          copy_to(target.memory()), launch_stream()),
           "download");
+    wait_for_copy(target.memory());
   }
 
  private:

@@ -60,7 +60,7 @@ double operation_rate(Device& device, const Operation& operation) {
   const int threads = kWaves * limits.multiprocessors * limits.threads_per_multiprocessor;
   const Buffer<float> out(device, threads, "a probe");
   return peak_rate(device, 1.0 * threads * kStepsPerRound * kChains, [&](int rounds) {
-    repeat<<<threads / kBlock, kBlock>>>(operation, rounds, out.data());
+    repeat<<<threads / kBlock, kBlock, 0, launch_stream()>>>(operation, rounds, out.data());
     check_launch();
   });
 }
@@ -75,7 +75,7 @@ Texture small_texture(Device& device, Texture::Shape shape, int depth) {
 double copy_rate(Device& device, void* to, const void* from, std::int64_t bytes) {
   return peak_rate(device, static_cast<double>(bytes), [&](int rounds) {
     for (int round = 0; round < rounds; ++round) {
-      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault), "copy");
+      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, launch_stream()), "copy");
     }
   });
 }

@@ -15,7 +15,7 @@ class EventTimeline final : public Timeline {
  public:
   explicit EventTimeline(Device& device) : device_(device) {}
 
-  int mark() override { return mark_in(nullptr); }
+  int mark() override { return mark_in(launch_stream()); }
   int mark_early_upload() override { return mark_in(device_.upload_stream()); }
 
   double elapsed_ms(int from, int to) override { return events_.at(to).ms_since(events_.at(from)); }
@@ -105,7 +105,9 @@ cudaStream_t Device::upload_stream() {
 }
 
 void Device::synchronize() {
-  check(cudaDeviceSynchronize(), "finish its work");
+  cudaStream_t stream = launch_stream();
+  check(stream == nullptr ? cudaDeviceSynchronize() : cudaStreamSynchronize(stream),
+        "finish its work");
 }
 
 std::unique_ptr<Timeline> Device::make_timeline() {
@@ -116,12 +118,12 @@ void Device::evict_caches() {
   const std::int64_t bytes = 2 * limits_.cache_bytes;
   Owner<void*, cudaFree> filler;
   check(cudaMalloc(filler.receive(), bytes), "allocate memory to flush the cache with");
-  check(cudaMemset(filler.get(), 0, bytes), "flush the cache");
+  check(cudaMemsetAsync(filler.get(), 0, bytes, launch_stream()), "flush the cache");
   synchronize();
 }
 
 void Device::pin(const Array& array) {
-  if (array.pinned()) return;
+  if (array.pinned() || array.view().memory() != Memory::host) return;
   void* memory = const_cast<float*>(array.values().data());
   check(cudaHostRegister(memory, array.values().size_bytes(), cudaHostRegisterPortable),
         "pin host memory");

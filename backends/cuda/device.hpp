@@ -1,10 +1,9 @@
-// One NVIDIA GPU under the CUDA runtime. All work but early uploads goes to its default stream.
+// One NVIDIA GPU under the CUDA runtime. All work but early uploads goes to launch_stream().
 // This header needs no toolkit.
 #pragma once
 
+#include "backends/cuda/stream.hpp"
 #include "backends/device.hpp"
-
-struct CUstream_st;
 
 namespace triptych::cuda {
 
@@ -25,9 +24,10 @@ class Device final : public triptych::Device {
   Device(DeviceInfo info, const Limits& limits);
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
-  // It runs beside the default stream, and waits for that only where it is told to.
+  // It runs beside that stream, and waits for that only where it is told to.
   CUstream_st* upload_stream();
 
+  // On a caller's stream, it does not wait for the caller's other streams.
   void synchronize() override;
   std::unique_ptr<Timeline> make_timeline() override;
   void evict_caches() override;

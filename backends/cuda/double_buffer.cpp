@@ -5,27 +5,30 @@ namespace triptych::cuda {
 Conveyor::Conveyor(Device& device, std::int64_t count, const std::string& what)
     : stream_(device.upload_stream()),
       buffers_{Buffer<float>(device, count, what), Buffer<float>(device, count, what)} {
-  for (Event& event : read_) event.record(nullptr);  // The default stream is still poisoning them.
+  for (Event& event : read_) event.record(launch_stream());  // It is still poisoning them.
 }
 
 void Conveyor::advance(const std::function<void()>& fill) {
-  read_.at(turn_).record(nullptr);
+  read_.at(turn_).record(launch_stream());
   turn_ = 1 - turn_;
   appended_ = 0;
 
   read_.at(turn_).hold_back(stream_);
   fill();
   filled_.record(stream_);
-  filled_.hold_back(nullptr);
+  filled_.hold_back(launch_stream());
 }
 
-const float* Conveyor::append(const Strips& host) {
+const float* Conveyor::append(const Strips& source) {
+  const Memory memory = source.values.memory();
+  // The caller's stream may still be writing them. advance() has just marked its end.
+  if (memory == Memory::cuda) read_.at(1 - turn_).hold_back(stream_);
   float* const target = buffers_.at(turn_).data() + appended_;
-  const std::size_t strip_bytes = host.length * kFloatBytes;
-  check(cudaMemcpy2DAsync(target, strip_bytes, host.first, host.pitch * kFloatBytes, strip_bytes,
-                          host.count, cudaMemcpyHostToDevice, stream_),
+  const std::size_t strip_bytes = source.length * kFloatBytes;
+  check(cudaMemcpy2DAsync(target, strip_bytes, source.values.data(), source.pitch * kFloatBytes,
+                          strip_bytes, source.count, copy_from(memory), stream_),
         "upload");
-  appended_ += host.total();
+  appended_ += source.total();
   return target;
 }
 

@@ -20,7 +20,7 @@ class Conveyor {
   void advance(const std::function<void()>& fill);
   // Returns where on the device the strips will be, end to end. Pinned memory must stay as it is
   // until the device is next waited for.
-  const float* append(const Strips& host);
+  const float* append(const Strips& source);
 
  private:
   cudaStream_t stream_;

@@ -20,12 +20,12 @@ void GlLink::write(const Buffer<float>& texels) const {
   const std::size_t row_bytes = texture_->extent().x * sizeof(float);
   cudaGraphicsResource_t resource = resource_.get();
   cudaArray_t layer = nullptr;
-  check(cudaGraphicsMapResources(1, &resource), "borrow a texture from OpenGL");
+  check(cudaGraphicsMapResources(1, &resource, launch_stream()), "borrow a texture from OpenGL");
   check(cudaGraphicsSubResourceGetMappedArray(&layer, resource, 0, 0), "find a texture's layer");
   check(cudaMemcpy2DToArrayAsync(layer, 0, 0, texels.data(), row_bytes, row_bytes,
-                                 texture_->extent().y, cudaMemcpyDeviceToDevice),
+                                 texture_->extent().y, cudaMemcpyDeviceToDevice, launch_stream()),
         "write a texture");
-  check(cudaGraphicsUnmapResources(1, &resource), "return a texture to OpenGL");
+  check(cudaGraphicsUnmapResources(1, &resource, launch_stream()), "return a texture to OpenGL");
 }
 
 }  // namespace triptych::cuda

@@ -1,39 +1,36 @@
 #include "backends/cuda/graph.hpp"
 
+#include <optional>
+
 namespace triptych::cuda {
 namespace {
 
 using Recorded = Owner<cudaGraph_t, cudaGraphDestroy>;
-
-thread_local cudaStream_t recording_stream = nullptr;
 
 class Recording final : public Interface {
  public:
   Recording() {
     check(cudaStreamCreateWithFlags(stream_.receive(), cudaStreamNonBlocking), "create a stream");
     check(cudaStreamBeginCapture(stream_.get(), cudaStreamCaptureModeRelaxed), "record a graph");
-    recording_stream = stream_.get();
+    guard_.emplace(stream_.get());
   }
 
   ~Recording() override {
     Recorded unfinished;
-    if (recording_stream != nullptr) stop(unfinished);
+    if (guard_) stop(unfinished);
   }
 
   cudaError_t stop(Recorded& recorded) {
-    recording_stream = nullptr;
+    guard_.reset();
     return cudaStreamEndCapture(stream_.get(), recorded.receive());
   }
 
  private:
   Owner<cudaStream_t, cudaStreamDestroy> stream_;
+  std::optional<StreamGuard> guard_;  // while it records
 };
 
 }  // namespace
-
-cudaStream_t launch_stream() {
-  return recording_stream;
-}
 
 Graph::Graph(const std::function<void()>& work) {
   Recording recording;
@@ -42,7 +39,7 @@ Graph::Graph(const std::function<void()>& work) {
   check(recording.stop(recorded), "record a graph");
   check(cudaGraphInstantiateWithFlags(graph_.receive(), recorded.get(), 0), "build a graph");
   // The first launch would otherwise do this.
-  check(cudaGraphUpload(graph_.get(), nullptr), "upload a graph");
+  check(cudaGraphUpload(graph_.get(), launch_stream()), "upload a graph");
 }
 
 void Graph::launch() const {

@@ -4,12 +4,10 @@
 #include <functional>
 
 #include "backends/cuda/check.hpp"
+#include "backends/cuda/stream.hpp"
 #include "backends/support/owner.hpp"
 
 namespace triptych::cuda {
-
-// Where this thread launches kernels: the default stream, except while a Graph records.
-cudaStream_t launch_stream();
 
 class Graph {
  public:

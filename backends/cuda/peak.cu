@@ -29,7 +29,7 @@ Peak::Peak(Device& device, const std::string& stage) : peak_(device, 1, "a peak"
 void Peak::find(const float* values, std::int64_t count) {
   const auto blocks = std::min<std::int64_t>(ceil_div(count, kBlock), kMostBlocks);
   peak_.zero();
-  find_peak<<<blocks, kBlock>>>(values, count, peak_.as<int>());
+  find_peak<<<blocks, kBlock, 0, launch_stream()>>>(values, count, peak_.as<int>());
   check_launch();
 }
 

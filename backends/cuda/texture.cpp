@@ -29,16 +29,6 @@ cudaPitchedPtr packed(const float* values, const Extent& box) {
   return {const_cast<float*>(values), sides.width * sizeof(float), sides.width, sides.height};
 }
 
-cudaMemcpy3DParms copy_into(cudaArray_t array, const float* values, const Extent& box,
-                            std::size_t x, std::size_t y) {
-  cudaMemcpy3DParms copy{};
-  copy.extent = to_cuda(box);
-  copy.srcPtr = packed(values, box);
-  copy.dstArray = array;
-  copy.dstPos = {x, y, 0};
-  return copy;
-}
-
 }  // namespace
 
 Texture::Texture(Device& device, Shape shape, const Extent& extent, TexelFormat format,
@@ -66,29 +56,28 @@ Texture::Texture(Device& device, Shape shape, const Extent& extent, TexelFormat 
   }
 }
 
-void Texture::upload(std::span<const float> host, const Extent& box, std::int64_t x,
+void Texture::upload(ArrayView<const float> source, const Extent& box, std::int64_t x,
                      std::int64_t y) {
-  cudaMemcpy3DParms copy = copy_into(array_.get(), host.data(), box, x, y);
-  copy.kind = cudaMemcpyHostToDevice;
-  check(cudaMemcpy3D(&copy), "upload a texture");
+  cudaMemcpy3DParms copy{};
+  copy.extent = to_cuda(box);
+  copy.srcPtr = packed(source.data(), box);
+  copy.dstArray = array_.get();
+  copy.dstPos = {static_cast<std::size_t>(x), static_cast<std::size_t>(y), 0};
+  copy.kind = copy_from(source.memory());
+  check(cudaMemcpy3DAsync(&copy, launch_stream()), "upload a texture");
+  wait_for_copy(source.memory());
 }
 
-void Texture::queue_copy(const float* on_device, const Extent& box, std::int64_t x,
-                         std::int64_t y) {
-  cudaMemcpy3DParms copy = copy_into(array_.get(), on_device, box, x, y);
-  copy.kind = cudaMemcpyDeviceToDevice;
-  check(cudaMemcpy3DAsync(&copy), "copy into a texture");
-}
-
-void Texture::download(std::span<float> host, std::int64_t first_slice) const {
-  const Extent box{extent_.x, extent_.y, std::ssize(host) / (extent_.x * extent_.y)};
+void Texture::download(ArrayView<float> target, std::int64_t first_slice) const {
+  const Extent box{extent_.x, extent_.y, std::ssize(target) / (extent_.x * extent_.y)};
   cudaMemcpy3DParms copy{};
   copy.extent = to_cuda(box);
   copy.srcArray = array_.get();
   copy.srcPos = {0, 0, static_cast<std::size_t>(first_slice)};
-  copy.dstPtr = packed(host.data(), box);
-  copy.kind = cudaMemcpyDeviceToHost;
-  check(cudaMemcpy3D(&copy), "download a texture");
+  copy.dstPtr = packed(target.data(), box);
+  copy.kind = copy_to(target.memory());
+  check(cudaMemcpy3DAsync(&copy, launch_stream()), "download a texture");
+  wait_for_copy(target.memory());
 }
 
 }  // namespace triptych::cuda

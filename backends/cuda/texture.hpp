@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "backends/cuda/check.hpp"
+#include "backends/cuda/copy.hpp"
 #include "backends/cuda/device.hpp"
 
 namespace triptych::cuda {
@@ -28,14 +28,11 @@ class Texture {
   // For kernels to write through. Layers and a writable volume have one.
   [[nodiscard]] cudaSurfaceObject_t surface() const { return surface_.get(); }
 
-  // Copies a box of float texels from the host, with its corner at (x, y, 0).
-  void upload(std::span<const float> host, const Extent& box, std::int64_t x = 0,
+  // Copies a box of float texels, with its corner at (x, y, 0).
+  void upload(ArrayView<const float> source, const Extent& box, std::int64_t x = 0,
               std::int64_t y = 0);
-  // The same from the device's own memory, without waiting.
-  void queue_copy(const float* on_device, const Extent& box, std::int64_t x = 0,
-                  std::int64_t y = 0);
-  // As many whole slices of float texels as `host` holds.
-  void download(std::span<float> host, std::int64_t first_slice) const;
+  // As many whole slices of float texels as `target` holds.
+  void download(ArrayView<float> target, std::int64_t first_slice) const;
 
  private:
   Extent extent_;

@@ -10,6 +10,7 @@ namespace {
 void copy_in_parallel(const Strips& from, std::int64_t skipped, std::span<float> to) {
   constexpr std::int64_t kChunk = kMebibyte / kFloatBytes;
   const std::int64_t count = std::ssize(to);
+  from.require_host();
 #pragma omp parallel for if (count > 4 * kChunk)
   for (std::int64_t first = 0; first < count; first += kChunk) {
     const std::int64_t end = std::min(first + kChunk, count);

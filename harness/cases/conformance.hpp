@@ -7,7 +7,8 @@
 
 namespace triptych {
 
-// Every example of the algorithm, and the first one again with each candidate of each knob.
+// Every example of the algorithm, and the first one again with each example of each knob
+// that the constraints allow.
 // `fixed` holds parsed knobs, conditions or a seed, for all of them.
 std::vector<Case> conformance_cases(const Algorithm& algorithm, const Variant& variant,
                                     const Settings& fixed = {});

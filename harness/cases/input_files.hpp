@@ -1,4 +1,4 @@
-// The files that settings name as an algorithm's inputs: read, checked and calibrated.
+// The files that settings name as an algorithm's inputs, each read once.
 #pragma once
 
 #include <map>
@@ -22,15 +22,14 @@ class InputFiles {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  Array array_from(const InputSpec& input, const std::string& path);
-  Array calibrated(const InputSpec& input, const Settings& given, const Inputs& files);
+  void add_images(const InputSpec& input, const Settings& given, Inputs& files);
+  Array array_from(const InputSpec& input, const Settings& given, const Inputs& earlier);
   void require_apart(const std::string& input, const std::string& other,
                      const Settings& given) const;
   // Null for a file that can only be read whole.
   std::shared_ptr<const Sequence> sequence_from(const std::string& path);
-  // Of the images that a STAR file lists.
-  std::shared_ptr<const NumberTable> ctfs_from(const InputSpec& input, const std::string& path);
-  NumberTable table_from(const InputSpec& input, const std::string& path);
+  // The input itself, or what its file says of each image. Null if there is neither.
+  std::shared_ptr<const NumberTable> table_from(const InputSpec& input, const std::string& path);
   void note_file(const std::string& path, const std::vector<std::string>& warnings);
 
   LatestArrays arrays_;
@@ -42,6 +41,9 @@ class InputFiles {
   std::map<std::string, std::string> dtypes_;            // likewise
   std::vector<std::string> warnings_;
 };
+
+// Of one input's values and shape.
+std::string fingerprint_of(const Inputs& inputs, const std::string& name);
 
 // All that the values of an input from a file depend on: "scan with flat=f.tif".
 std::string origin_of(const InputSpec& input, const Settings& given);

@@ -26,8 +26,6 @@ std::shared_ptr<const Problem> Workloads::pose(const Algorithm& algorithm, const
   if (last_.algorithm == &algorithm && last_.given == given) return last_.problem;
   std::shared_ptr<const Problem> problem = algorithm.pose(given, files_.read(algorithm, given));
   last_ = {&algorithm, given, problem};
-  for (const std::string& warning : files_.warnings()) add_once(warnings_, warning);
-  for (const std::string& warning : problem->warnings()) add_once(warnings_, warning);
   return problem;
 }
 
@@ -57,11 +55,6 @@ Workload Workloads::load(const Algorithm& algorithm, const Settings& given) {
   workload.check = checks_.at(key).own;
   workload.stand_in = checks_.at(key).stand_in;
   return workload;
-}
-
-std::vector<std::string> Workloads::take_warnings() {
-  const auto taken = static_cast<std::ptrdiff_t>(std::exchange(warnings_taken_, warnings_.size()));
-  return {warnings_.begin() + taken, warnings_.end()};
 }
 
 }  // namespace triptych

@@ -26,8 +26,6 @@ class Workloads {
   Inputs inputs_of(const Algorithm& algorithm, const Settings& given, const Problem& problem);
   Workload load(const Algorithm& algorithm, const Settings& given);
 
-  // About the files and problems posed since the last call. None comes twice.
-  std::vector<std::string> take_warnings();
   InputFiles& files() { return files_; }
 
  private:
@@ -47,8 +45,6 @@ class Workloads {
   Posed last_;
   LatestArrays synthetic_;
   std::map<std::string, Checks> checks_;
-  std::vector<std::string> warnings_;
-  std::size_t warnings_taken_ = 0;
 };
 
 }  // namespace triptych

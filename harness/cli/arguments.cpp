@@ -80,7 +80,8 @@ void declare(CLI::App& app, const Command& command, Request& request) {
                           ? "Settings, each a list: a,b,c or FIRST:LAST:STEP"
                           : "Settings";
   for (const Parameter& parameter : parameters_for(command, request)) {
-    const Flag flag{parameter.name, placeholder_of(parameter), help_of(parameter)};
+    const Flag flag{parameter.name, placeholder_of(parameter),
+                    request.console.spell(help_of(parameter))};
     CLI::Option* option = add_flag(app, flag, request.settings)->group(group);
     if (parameter.type == Parameter::Type::toggle) option->expected(0, 1)->default_str("true");
   }
@@ -116,9 +117,7 @@ std::string overview(const std::vector<Command>& commands) {
       "them.\n\n"
       "Usage: triptych COMMAND [--help]\n\n";
   for (const Command& command : commands) {
-    if (!command.summary.empty()) {
-      text += fmt::format("  {:<11}{}\n", command.name, command.summary);
-    }
+    text += fmt::format("  {:<11}{}\n", command.name, command.summary);
   }
   return text;
 }

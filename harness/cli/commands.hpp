@@ -1,4 +1,4 @@
-// Each is defined in the file of its name.
+// The commands, which are defined under commands/.
 #pragma once
 
 #include "harness/cli/request.hpp"
@@ -17,6 +17,5 @@ Command report_command();
 Command compare_command();
 Command bench_command();
 Command live_command();
-Command startup_command();
 
 }  // namespace triptych

@@ -1,11 +1,14 @@
 #include "harness/cli/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <numeric>
+
+#include "backends/support/text.hpp"
+#include "harness/report/labels.hpp"
 
 namespace triptych {
 namespace {
@@ -36,66 +39,95 @@ void draw_bar(double share, const std::string& text) {
 
 }  // namespace
 
-void say(const std::string& remark) {
+std::string Console::spell(const std::string& text) const {
+  std::string spelt;
+  std::string_view rest = text;
+  for (std::size_t start = rest.find('`'); start != std::string::npos; start = rest.find('`')) {
+    const std::size_t end = rest.find('`', start + 1);
+    const std::string_view quoted = rest.substr(start + 1, end - start - 1);
+    const std::string name(quoted.substr(0, quoted.find('=')));
+    const bool is_flag = end != std::string::npos && flags_.contains(name);
+    spelt += rest.substr(0, start);
+    spelt += is_flag ? "--" + replace_all(quoted, "=", " ") : "`";
+    rest.remove_prefix((is_flag ? end : start) + 1);
+  }
+  return spelt.append(rest);
+}
+
+void Console::print(const std::string& text) const {
+  fmt::print("{}", spell(text));
+}
+
+void Console::say(const std::string& remark) const {
   static_cast<void>(std::fflush(stdout));  // Keeps the order where both go to one place.
-  fmt::print(stderr, "{}{}\n", on_terminal() ? kClearLine : "", remark);
+  fmt::print(stderr, "{}{}\n", on_terminal() ? kClearLine : "", spell(remark));
 }
 
-void warn(const std::string& warning) {
-  say("warning: " + warning);
-}
-
-void warn(const std::vector<std::string>& warnings) {
+void Console::warn(const std::vector<std::string>& warnings) const {
   for (const std::string& warning : warnings) warn(warning);
 }
 
-std::string format_duration(double seconds) {
-  const std::int64_t whole = std::llround(std::ceil(seconds));
-  if (whole < 60) return fmt::format("{} s", whole);
-  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
-  return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
+void Console::announce(const Report& report) const {
+  warn(report.warnings);
+  say(fmt::format("The report is {}, and beside it in Markdown and LaTeX.", report.page.string()));
 }
 
-Progress::Progress(std::vector<double> weights)
-    : weights_(std::move(weights)), shares_(weights_.size()) {}
+void Console::show(const Event& event) {
+  std::visit([this](const auto& each) { this->handle(each); }, event);
+}
 
-void Progress::start(const std::string& label) const {
+void Console::handle(const events::Planned& event) {
+  weights_ = event.weights;
+  shares_done_.assign(weights_.size(), 0);
+  steps_done_ = 0;
+  stopwatch_ = {};
+}
+
+void Console::handle(const events::StepStarted& event) {
+  shares_done_.at(event.step) = event.share_done;
   if (!on_terminal()) return;
-  const double behind = std::inner_product(weights_.begin(), weights_.end(), shares_.begin(), 0.0);
+  const double behind =
+      std::inner_product(weights_.begin(), weights_.end(), shares_done_.begin(), 0.0);
   const double ahead = std::accumulate(weights_.begin(), weights_.end(), 0.0) - behind;
   const std::string left = time_left(behind, ahead, stopwatch_);
   draw_bar(behind / (behind + ahead),
-           fmt::format("{}/{} {}  {}", done_, weights_.size(), left, label));
+           fmt::format("{}/{} {}  {}", steps_done_, weights_.size(), left, event.label));
 }
 
-void Progress::advance(std::size_t step, double share) {
-  shares_.at(step) = share;
-}
-
-void Progress::finish(std::size_t step, const std::string& outcome, bool important) {
-  advance(step, 1);
-  ++done_;
-  if (important || !on_terminal()) {
-    say(fmt::format("[{}/{}] {}", done_, weights_.size(), outcome));
+void Console::handle(const events::StepFinished& event) {
+  shares_done_.at(event.step) = 1;
+  ++steps_done_;
+  if (event.is_notable || !on_terminal()) {
+    say(fmt::format("[{}/{}] {}", steps_done_, weights_.size(), event.outcome));
   } else {
     fmt::print(stderr, "{}", kClearLine);
   }
 }
 
-void Counter::advance(std::int64_t count) {
-  const bool new_tenth = 10 * (done_ + count) / total_ > 10 * done_ / total_;
-  done_ += count;
-  const auto behind = static_cast<double>(done_);
-  const auto ahead = static_cast<double>(total_ - done_);
-  const std::string text =
-      fmt::format("{}/{} {}, {}", done_, total_, items_, time_left(behind, ahead, stopwatch_));
-  if (done_ == total_) {
+// Off a terminal, there is a line for each tenth.
+void Console::handle(const events::ItemsDone& event) {
+  const auto& [items, done, total] = event;
+  if (items_done_ == 0 || done <= items_done_) {
+    items_done_ = 0;
+    first_items_ = done;
+    stopwatch_ = {};
+  }
+  const bool new_tenth = 10 * done / total > 10 * items_done_ / total;
+  items_done_ = done;
+  const std::string left = time_left(static_cast<double>(done - first_items_),
+                                     static_cast<double>(total - done), stopwatch_);
+  const std::string text = join({fmt::format("{}/{} {}", done, total, items), left}, ", ");
+  if (done == total) {
     if (on_terminal()) fmt::print(stderr, "{}", kClearLine);
   } else if (on_terminal()) {
-    draw_bar(behind / (behind + ahead), text);
+    draw_bar(static_cast<double>(done) / static_cast<double>(total), text);
   } else if (new_tenth) {
     say(text);
   }
+}
+
+void Console::handle(const events::Iteration& event) const {
+  say(fmt::format("iteration {}: {} {:.5g}", event.number, event.figure, event.value));
 }
 
 }  // namespace triptych

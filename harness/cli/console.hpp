@@ -1,51 +1,50 @@
-// All that goes to stderr: remarks, warnings and progress.
+// What the command line prints, and how it shows a runner's events. Remarks, warnings and progress
+// go to stderr.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "backends/support/stopwatch.hpp"
+#include "harness/report/report.hpp"
+#include "harness/runner/events.hpp"
 
 namespace triptych {
 
-void say(const std::string& remark);
-void warn(const std::string& warning);
-void warn(const std::vector<std::string>& warnings);
-
-// "45 s", "3 min 20 s", "2 h 5 min"
-std::string format_duration(double seconds);
-
-// A bar with the time left on a terminal, and a line for each step elsewhere.
-class Progress {
+class Console {
  public:
-  // One for each step: how long it is expected to take, in any unit.
-  explicit Progress(std::vector<double> weights);
+  // Messages from below write these as `name` or `name=value`.
+  void know_flags(std::set<std::string> names) { flags_ = std::move(names); }
+  // With those as --name and --name value.
+  [[nodiscard]] std::string spell(const std::string& text) const;
 
-  // Shows what is being done.
-  void start(const std::string& label) const;
-  // Steps may take turns. This tells how much of one is done, from 0 to 1.
-  void advance(std::size_t step, double share);
-  // An `important` outcome stays on a terminal too.
-  void finish(std::size_t step, const std::string& outcome, bool important);
+  // All of these spell what they print. The first prints to stdout.
+  void print(const std::string& text) const;
+  void say(const std::string& remark) const;
+  void warn(const std::string& warning) const { say("warning: " + warning); }
+  void warn(const std::vector<std::string>& warnings) const;
+  // Its warnings, and where it is.
+  void announce(const Report& report) const;
+
+  // Progress is a bar with the time left on a terminal, and a line now and then elsewhere.
+  void show(const Event& event);
 
  private:
+  void handle(const events::Remark& event) const { say(event.text); }
+  void handle(const events::Warning& event) const { warn(event.text); }
+  void handle(const events::Planned& event);
+  void handle(const events::StepStarted& event);
+  void handle(const events::StepFinished& event);
+  void handle(const events::ItemsDone& event);
+  void handle(const events::Iteration& event) const;
+
+  std::set<std::string> flags_;
   std::vector<double> weights_;
-  std::vector<double> shares_;
-  std::size_t done_ = 0;
-  Stopwatch stopwatch_;
-};
-
-// The same for a count of like items. Off a terminal it is a line for each tenth.
-class Counter {
- public:
-  Counter(std::int64_t total, std::string items) : total_(total), items_(std::move(items)) {}
-
-  void advance(std::int64_t count);
-
- private:
-  std::int64_t total_;
-  std::string items_;
-  std::int64_t done_ = 0;
+  std::vector<double> shares_done_;
+  std::size_t steps_done_ = 0;
+  std::int64_t first_items_ = 0;  // that were done when the stopwatch started
+  std::int64_t items_done_ = 0;
   Stopwatch stopwatch_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "backends/support/text.hpp"
 #include "harness/cli/launcher.hpp"
+#include "harness/system/process.hpp"
 
 namespace triptych {
 namespace {
@@ -19,6 +20,13 @@ Shard parse_shard(const std::string& text) {
     throw bad_input(fmt::format("--shard {}: K counts from 0, and so must be below N", text));
   }
   return shard;
+}
+
+std::vector<std::string> listed_names(const Settings& flags, const std::string& flag) {
+  if (!flags.has(flag)) return {};
+  std::vector<std::string> names = split(to_lower(flags.text(flag)), ',');
+  std::ranges::transform(names, names.begin(), trim);
+  return names;
 }
 
 std::string shell_word(const std::string& word) {
@@ -40,16 +48,39 @@ int Request::device() const {
   return rank ? rank->local_index % std::max(count_gpus(), 1) : 0;
 }
 
-Shard Request::shard() const {
-  if (has("shard")) return parse_shard(flags.text("shard"));
-  const Rank rank = find_rank().value_or(Rank{});
-  return {rank.index, rank.count};
+Runner Request::runner() const {
+  return {algorithms,
+          {.worker_program = kThisProgram, .listener = std::bind_front(&Console::show, &console)}};
 }
 
-Effort Request::effort(double usual_budget_seconds) const {
+Scope Request::scope() const {
+  Scope scope{.algorithm = algorithm != nullptr ? algorithm->name : "",
+              .settings = settings,
+              .variants = listed_names(flags, "variant"),
+              .device = device(),
+              .device_is_named = has("device"),
+              .timeout_seconds = number({.name = "timeout", .range = {0.001, 1e7}}, kNoTimeout)};
+  for (const std::string& name : listed_names(flags, "backend"))
+    scope.backends.push_back(parse_backend(name));
+  return scope;
+}
+
+Sampling Request::sampling() const {
   const Parameter samples{.name = "samples", .type = Parameter::Type::integer, .range = {1, 2000}};
-  return {.budget_seconds = number({.name = "budget", .range = {0, 1e6}}, usual_budget_seconds),
-          .samples = static_cast<int>(number(samples, 0))};
+  Sampling sampling{.samples = static_cast<int>(number(samples, 0))};
+  if (has("budget")) sampling.budget_seconds = number({.name = "budget", .range = {0, 1e6}}, 0);
+  return sampling;
+}
+
+Storage Request::storage() const {
+  Storage storage{.command = command_line()};
+  if (has("out")) storage.out = flags.text("out");
+  if (has("shard")) {
+    storage.shard = parse_shard(flags.text("shard"));
+  } else if (const std::optional<Rank> rank = find_rank()) {
+    storage.shard = {rank->index, rank->count};
+  }
+  return storage;
 }
 
 std::vector<const Algorithm*> Request::chosen_algorithms() const {
@@ -81,6 +112,10 @@ Flag variants_flag() {
 Flag device_flag() {
   return {"device", "N", "The GPU, as `triptych devices` numbers them [0, or by rank]"};
 }
+Flag timeout_flag() {
+  return {"timeout", "SECONDS", "Fail a case whose set-up, or any one run, takes longer [none]"};
+}
+
 Flag shard_flag() {
   return {"shard", "K/N", "Take share K of N, from 0 [by rank, under mpirun or srun]"};
 }

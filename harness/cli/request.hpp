@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
-#include "harness/measure/sampling/effort.hpp"
-#include "harness/results/manifest.hpp"
+#include "harness/cli/console.hpp"
+#include "harness/runner/runner.hpp"
 
 namespace triptych {
 
@@ -18,6 +18,7 @@ inline constexpr int kExitBadUsage = 2;  // bad usage, bad input or a missing ba
 
 struct Request {
   const std::vector<Algorithm>& algorithms;
+  Console& console;
   std::vector<std::string> words;  // the whole command line
   std::vector<std::string> operands;
   Settings flags;                        // the command's own, as typed
@@ -27,11 +28,15 @@ struct Request {
   [[nodiscard]] bool has(const std::string& flag) const { return flags.has(flag); }
   // The value of a flag that has been given, or `fallback`.
   [[nodiscard]] double number(const Parameter& flag, double fallback) const;
-  // Both from their flags, or else from this process's rank under a launcher.
+  // From its flag, or else from this process's rank under a launcher.
   [[nodiscard]] int device() const;
-  [[nodiscard]] Shard shard() const;
-  // From --budget and --samples.
-  [[nodiscard]] Effort effort(double usual_budget_seconds) const;
+
+  // A runner that tells the console, and the parts of its requests that the flags amount to.
+  [[nodiscard]] Runner runner() const;
+  [[nodiscard]] Scope scope() const;
+  [[nodiscard]] Sampling sampling() const;
+  [[nodiscard]] Storage storage() const;
+
   // The one that was named, or else all.
   [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const;
   // As one would type it into a shell.
@@ -66,7 +71,7 @@ struct Command {
   };
 
   std::string name;
-  std::string summary;  // empty for a command that only the program itself runs
+  std::string summary;
   Operands operands;
   std::string algorithm;  // of a command that is for one alone
   Takes takes = Takes::nothing;
@@ -80,6 +85,7 @@ Flag variant_flag();
 Flag backends_flag();
 Flag variants_flag();
 Flag device_flag();
+Flag timeout_flag();
 Flag shard_flag();
 Flag json_flag();
 Flag budget_flag(const std::string& fallback);

@@ -110,6 +110,12 @@ std::optional<SequenceFile> locate_images(const Path& path) {
   return file && file->sequence.layout.shape.size() == 3 ? file : std::nullopt;
 }
 
+std::optional<NumberTable> read_image_columns(const Path& path,
+                                              const std::vector<ColumnSpec>& columns) {
+  if (columns.empty() || names_a_series(path) || !is_star(path)) return std::nullopt;
+  return read_star_columns(path, columns);
+}
+
 TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns) {
   if (is_npy(path)) return {read_npy_table(path), {}};
   const std::string text = read_text(path, kMaxTableBytes);

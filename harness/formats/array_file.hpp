@@ -46,6 +46,9 @@ struct TableFile {
 ArrayFile read_array(const Path& path);
 // Only for a stack of images, [image][y][x], that can be read one by one.
 std::optional<SequenceFile> locate_images(const Path& path);
+// Those of the `columns` that a file gives for each of its images. Only STAR files have any.
+std::optional<NumberTable> read_image_columns(const Path& path,
+                                              const std::vector<ColumnSpec>& columns);
 // .npy, or any other file as text.
 TableFile read_table(const Path& path, const std::vector<ColumnSpec>& columns = {});
 // An array, or any other file as a text table in float32.

@@ -6,7 +6,6 @@
 
 #include "backends/gl/context/glfw.hpp"
 #include "backends/support/text.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/live/view.hpp"
 
 namespace triptych::live {
@@ -113,7 +112,8 @@ class LiveWindow final : public Interface {
         scene_(scene),
         studio_(opening.task, *screen_, opening.device),
         dashboard_(*screen_, opening.task),
-        choice_(opening.choice) {
+        choice_(opening.choice),
+        warn_(opening.warn) {
     choice_.backend = opening.backend ? *opening.backend : fastest_backend();
     studio_.advance(scene_.traps(), choice_);
     working_choice_ = choice_;
@@ -209,7 +209,7 @@ class LiveWindow final : public Interface {
       return news;
     } catch (const Error& error) {
       if (error.kind() != Error::Kind::unsupported || choice_ == working_choice_) throw;
-      warn(error.what());
+      warn_(error.what());
       choice_ = working_choice_;
       return false;
     }
@@ -231,6 +231,7 @@ class LiveWindow final : public Interface {
   std::optional<ModulatorWindow> modulator_;
   Choice choice_;
   Choice working_choice_;
+  std::function<void(const std::string&)> warn_;
   bool touched_ = true;
 };
 

@@ -15,6 +15,7 @@ struct Opening {
   Choice choice;
   int device = 0;
   std::optional<int> slm_monitor;
+  std::function<void(const std::string&)> warn;  // of a choice that was not taken
 };
 
 // Until the window is closed, or the program is interrupted.

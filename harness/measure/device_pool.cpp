@@ -5,9 +5,13 @@
 
 namespace triptych {
 
+Error cannot_run(Backend backend, const std::string& reason) {
+  return unsupported("the " + to_string(backend) + " backend cannot run here: " + reason);
+}
+
 Device& DevicePool::get(Backend backend) {
   if (has(backend)) return *entry(backend).device;
-  throw unsupported("the " + to_string(backend) + " backend cannot run here: " + why_not(backend));
+  throw cannot_run(backend, why_not(backend));
 }
 
 DevicePool::Entry& DevicePool::entry(Backend backend) {

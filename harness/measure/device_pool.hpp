@@ -7,15 +7,17 @@
 #include <vector>
 
 #include "backends/device.hpp"
+#include "backends/error.hpp"
 
 namespace triptych {
+
+Error cannot_run(Backend backend, const std::string& reason);
 
 class DevicePool {
  public:
   // `index` picks the GPU; there is only one cpu device.
   explicit DevicePool(int index = 0) : index_(index) {}
 
-  [[nodiscard]] int index() const { return index_; }
   bool has(Backend backend) { return entry(backend).device != nullptr; }
   // Empty where the backend can run.
   const std::string& why_not(Backend backend) { return entry(backend).why_not; }

@@ -59,7 +59,6 @@ struct Measurement {
   std::map<std::string, Footprint> footprints;  // by stage
   std::optional<Clocks> clocks;                 // the worst after any sample
   std::string note;
-  bool device_lost = false;
 
   [[nodiscard]] bool is_throttled() const { return clocks && !clocks->throttles.empty(); }
   // The common ones first.

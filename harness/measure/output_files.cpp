@@ -30,9 +30,9 @@ class PictureWriter final : public ArrayWriter {
 };
 
 // The paths that are read or written so far.
-class Claims {
+class PathsInUse {
  public:
-  explicit Claims(std::vector<Path> inputs) : inputs_(std::move(inputs)) {}
+  explicit PathsInUse(std::vector<Path> inputs) : inputs_(std::move(inputs)) {}
 
   Path claim(const Path& output) {
     for (const Path& input : inputs_) require_other_file(output, input);
@@ -52,70 +52,85 @@ class Claims {
 
 // Null if the output is no table, or the path is not named as one.
 std::unique_ptr<ArrayWriter> open_table(const Path& path, const ResultColumns& table,
-                                        const Settings& settings, const InputSource& inputs) {
+                                        const Problem& problem,
+                                        const OutputWriters::InputSource& inputs) {
   if (table.columns.empty()) return nullptr;
   if (extension_of(path) == ".csv") return open_csv_writer(path, table.columns);
   if (extension_of(path) == ".npy") return nullptr;
   if (extension_of(path) != ".star") {
     throw bad_input(path.string() + ": this result is a table, for a .csv, .star or .npy file");
   }
-  return open_star_writer(path, table.columns, settings, inputs().layout(table.input));
+  const Inputs all = inputs();
+  const std::optional<ImageColumns> columns = problem.image_columns(all);
+  if (!columns) throw bad_input(path.string() + ": STAR has no labels for this table; use .csv");
+  const Settings& settings = problem.settings();
+  const ListedInput images{settings.has(table.input) ? settings.text(table.input) : "",
+                           all.layout(table.input)};
+  return open_star_writer(path, images, *columns, table.columns.size());
 }
 
-std::unique_ptr<ArrayWriter> open_output(const Request& request, const Problem& problem,
-                                         const InputSource& inputs, Claims& claims) {
-  const Algorithm& algorithm = *request.algorithm;
-  const Path path = claims.claim(request.flags.text("output"));
-  const Compression compression = request.has("compress") ? Compression::zlib : Compression::none;
-  if (compression != Compression::none && !algorithm.table.columns.empty()) {
-    throw bad_input("--compress is for images, and this result is a table");
+std::unique_ptr<ArrayWriter> open_main_output(const Algorithm& algorithm, const Problem& problem,
+                                              const OutputFiles& files,
+                                              const OutputWriters::InputSource& inputs,
+                                              PathsInUse& paths) {
+  const Path path = paths.claim(files.output);
+  if (files.compress && !algorithm.table.columns.empty()) {
+    throw bad_input("`compress` is for images, and this result is a table");
   }
-  if (auto table = open_table(path, algorithm.table, problem.settings(), inputs)) return table;
+  if (auto table = open_table(path, algorithm.table, problem, inputs)) return table;
+
+  const Compression compression = files.compress ? Compression::zlib : Compression::none;
   const Layout layout = problem.output_layout(algorithm.outputs.front());
-  claims.claim_companion(path, compression);
+  paths.claim_companion(path, compression);
   const GreyScale grey = problem.grey_scale(algorithm.outputs.front());
   if (grey && extension_of(path) == ".png") {
     for (const Path& image : png_paths(path, layout)) {
-      if (image != path) claims.claim(image);
+      if (image != path) paths.claim(image);
     }
   }
   return open_writer(path, layout, compression, grey);
 }
 
+std::unique_ptr<ArrayWriter> open_picture(const Problem& problem, const std::string& picture,
+                                          const Path& path, PathsInUse& paths) {
+  paths.claim_companion(paths.claim(path), Compression::none);
+  const GreyScale grey = extension_of(path) == ".png" ? problem.grey_scale(picture) : nullptr;
+  return open_writer(path, problem.output_layout(picture), Compression::none, grey);
+}
+
 }  // namespace
 
-Writers open_writers(const Request& request, const Problem& problem, const InputSource& inputs,
-                     const std::vector<Path>& files_read) {
-  const std::string& main = request.algorithm->outputs.front();
-  Claims claims(files_read);
-  Writers writers;
-  if (request.has("output")) {
-    writers.emplace(main, open_output(request, problem, inputs, claims));
-  } else if (request.has("compress")) {
-    throw bad_input("--compress needs an output; name one with -o");
+OutputWriters::OutputWriters(const Algorithm& algorithm, std::shared_ptr<const Problem> problem,
+                             const OutputFiles& files, const InputSource& inputs,
+                             const std::vector<Path>& files_read)
+    : problem_(std::move(problem)) {
+  const std::string& main = algorithm.outputs.front();
+  PathsInUse paths(files_read);
+  if (!files.output.empty()) {
+    writers_.emplace(main, open_main_output(algorithm, *problem_, files, inputs, paths));
   }
-  if (request.has("preview")) {
-    writers.emplace(main, open_preview(claims.claim(request.flags.text("preview")),
-                                       problem.output_layout(main)));
+  if (!files.preview.empty()) {
+    writers_.emplace(main, open_preview(paths.claim(files.preview), problem_->output_layout(main)));
   }
-  for (const PictureSpec& picture : request.algorithm->pictures) {
-    if (!request.has(picture.name)) continue;
-    const Path path = claims.claim(request.flags.text(picture.name));
-    claims.claim_companion(path, Compression::none);
-    const GreyScale grey =
-        extension_of(path) == ".png" ? problem.grey_scale(picture.name) : nullptr;
-    auto file = open_writer(path, problem.output_layout(picture.name), Compression::none, grey);
-    if (contains(request.algorithm->outputs, picture.name)) {
-      writers.emplace(picture.name, std::move(file));
+  for (const auto& [picture, path] : files.pictures) {
+    auto file = open_picture(*problem_, picture, path, paths);
+    if (contains(algorithm.outputs, picture)) {
+      writers_.emplace(picture, std::move(file));
     } else {
-      auto deriver = problem.make_deriver(picture.name, inputs());
-      writers.emplace(main, std::make_unique<PictureWriter>(std::move(deriver), std::move(file)));
+      auto deriver = problem_->make_deriver(picture, inputs());
+      writers_.emplace(main, std::make_unique<PictureWriter>(std::move(deriver), std::move(file)));
     }
   }
-  if (request.settings.has("rate") && !writers.empty()) {
-    throw bad_input("--rate only measures; to save a result, give the count that it finds instead");
+}
+
+void OutputWriters::append(const std::string& output, std::span<const float> values) const {
+  for (const auto& [taken, writer] : writers_) {
+    if (taken == output) writer->append(values);
   }
-  return writers;
+}
+
+void OutputWriters::commit() const {
+  for (const auto& [output, writer] : writers_) writer->finish();
 }
 
 }  // namespace triptych

@@ -1,20 +1,44 @@
-// The files that `run` writes: -o, --preview, and the algorithm's pictures.
+// The files that a run's outputs and pictures are saved to.
 #pragma once
 
-#include "harness/cli/request.hpp"
+#include <map>
+#include <string>
+
+#include "algorithms/algorithm.hpp"
 #include "harness/formats/array_file.hpp"
 
 namespace triptych {
 
-// By the output whose batches each takes.
-using Writers = std::multimap<std::string, std::unique_ptr<ArrayWriter>>;
+// An empty path asks for no file.
+struct OutputFiles {
+  std::string output;  // the main one
+  bool compress = false;
+  std::string preview;
+  std::map<std::string, std::string> pictures;  // by the picture's name
 
-// Making synthetic inputs takes time, so they are asked for only if a writer needs them.
-using InputSource = std::function<Inputs()>;
+  [[nodiscard]] bool is_empty() const {
+    return output.empty() && preview.empty() && pictures.empty();
+  }
+};
 
-// They refer to the problem. Throws at once if a file cannot be written, or is among the
-// `files_read`.
-Writers open_writers(const Request& request, const Problem& problem, const InputSource& inputs,
-                     const std::vector<Path>& files_read);
+class OutputWriters {
+ public:
+  // Making synthetic inputs takes time, so they are asked for only if a writer needs them.
+  using InputSource = std::function<Inputs()>;
+
+  // Throws at once if a file cannot be written, or is among the `files_read`.
+  OutputWriters(const Algorithm& algorithm, std::shared_ptr<const Problem> problem,
+                const OutputFiles& files, const InputSource& inputs,
+                const std::vector<Path>& files_read);
+
+  void append(const std::string& output, std::span<const float> values) const;
+  // The files appear only now.
+  void commit() const;
+
+ private:
+  std::shared_ptr<const Problem> problem_;  // which the writers refer to
+  std::multimap<std::string, std::unique_ptr<ArrayWriter>>
+      writers_;  // by the output that each takes
+};
 
 }  // namespace triptych

@@ -54,14 +54,19 @@ void RunLog::note_run(Run run) {
   last_ = std::move(run);
 }
 
-void RunLog::add_setup(const Trial& trial) {
+void RunLog::add_sample_of_parts(Run run) {
+  run.in_parts = true;
+  add_sample(std::move(run));
+}
+
+void RunLog::add_setup(const SetupRecord& setup) {
   if (setups_ms_.empty()) {
-    findings_.note = trial.note();
-    findings_.footprints = trial.footprints();
-    findings_.peak_bytes = trial.peak_bytes();
-    demands_ = trial.demands();
+    findings_.note = setup.note;
+    findings_.footprints = setup.footprints;
+    findings_.peak_bytes = setup.peak_bytes;
+    demands_ = setup.demands;
   }
-  setups_ms_.push_back(trial.setup_ms());
+  setups_ms_.push_back(setup.ms);
 }
 
 std::vector<double> RunLog::samples_ms(const std::string& stage) const {

@@ -20,8 +20,11 @@ class RunLog {
   void add_warm_up(Run run);
   // To the latest round.
   void add_sample(Run run);
-  // Once for each trial, after its runs.
-  void add_setup(const Trial& trial);
+  // The same, of a run whose time stamps slow it, and that counts only for the algorithm's own
+  // stages.
+  void add_sample_of_parts(Run run);
+  // Once for each set-up, after its runs.
+  void add_setup(const SetupRecord& setup);
 
   [[nodiscard]] int round_count() const { return static_cast<int>(rounds_.size()); }
   [[nodiscard]] const Run& last() const { return last_; }

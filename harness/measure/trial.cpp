@@ -134,8 +134,13 @@ Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
   footprints_ = device_.take_footprints();
 }
 
-std::string Trial::note() const {
-  return join({job_->note(), stand_in_run_ ? "checked in full on a small stand-in" : ""}, "; ");
+SetupRecord Trial::setup_record() const {
+  return {.ms = setup_ms_,
+          .peak_bytes = device_.peak_memory(),
+          .note = join({job_->note(), stand_in_run_ ? "checked in full on a small stand-in" : ""},
+                       "; "),
+          .demands = job_->demands(),
+          .footprints = footprints_};
 }
 
 void Trial::prepare(const Array& array) {
@@ -145,12 +150,6 @@ void Trial::prepare(const Array& array) {
   } else {
     device_.pin(array);
   }
-}
-
-Run Trial::run_in_parts() {
-  Run run = run_with_parts();
-  run.in_parts = true;
-  return run;
 }
 
 Run Trial::run_once(bool time_parts, const Observer& observer) {

@@ -22,7 +22,7 @@ struct Run {
   std::optional<Clocks> clocks;  // as it ended
   Assessment assessment;
   std::string fault;           // why the result is wrong; empty if it is right
-  bool in_parts = false;       // whether it was for timing the algorithm's own stages
+  bool in_parts = false;       // whether it counts only for the algorithm's own stages
   std::int64_t gpu_parts = 0;  // how often such a stage came up on a GPU
   bool overlapped = false;     // whether uploads ran beside the computing
   double seconds = 0;          // with the checking, and without any set-up
@@ -31,22 +31,23 @@ struct Run {
   [[nodiscard]] bool parts_cost_time() const;
 };
 
+struct SetupRecord {
+  double ms = 0;  // with what the runs have had to set up
+  std::int64_t peak_bytes = 0;
+  std::string note;
+  Demands demands;
+  std::map<std::string, Footprint> footprints;
+};
+
 class Trial {
  public:
   Trial(Case subject, Workload workload, Device& device, Windows& windows);
 
-  // With what its runs have had to set up.
-  [[nodiscard]] double setup_ms() const { return setup_ms_; }
-  [[nodiscard]] std::int64_t peak_bytes() const { return device_.peak_memory(); }
-  [[nodiscard]] std::string note() const;
-  [[nodiscard]] Demands demands() const { return job_->demands(); }
-  [[nodiscard]] const std::map<std::string, Footprint>& footprints() const { return footprints_; }
-
   Run run(const Observer& observer = {}) { return run_once(false, observer); }
-  // With the algorithm's own stages timed as well, where that costs no time.
+  // With the algorithm's own stages timed as well.
   Run run_with_parts() { return run_once(true, {}); }
-  // For those stages alone.
-  Run run_in_parts();
+
+  [[nodiscard]] SetupRecord setup_record() const;
 
  private:
   Run run_once(bool time_parts, const Observer& observer);

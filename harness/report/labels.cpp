@@ -47,6 +47,13 @@ std::string three_digits(double number) {
   return fmt::format("{:.{}f}", rounded, std::max(0, 2 - exponent));
 }
 
+std::string format_duration(double seconds) {
+  const std::int64_t whole = std::llround(std::ceil(seconds));
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
+}
+
 std::string format_time(double ms) {
   const TimeUnit unit = unit_for(ms);
   return three_digits(ms / unit.ms) + " " + unit.name;

@@ -29,6 +29,8 @@ TimeUnit unit_for(double longest_ms);
 std::string three_digits(double number);
 // "12.3 ms", "4.56 s"
 std::string format_time(double ms);
+// "45 s", "3 min 20 s", "2 h 5 min"
+std::string format_duration(double seconds);
 
 // "size 64×64×64, view near"
 std::string settings_label(const Settings& settings);

@@ -4,8 +4,8 @@
 
 namespace triptych {
 
-Ledger::Ledger(const std::vector<Plan>& plans, std::vector<ResultTable> tables, bool restarted)
-    : plans_(plans), tables_(std::move(tables)), restarted_(restarted) {
+Ledger::Ledger(const std::vector<Plan>& plans, std::vector<ResultTable> tables)
+    : plans_(plans), tables_(std::move(tables)) {
   for (const Plan& plan : plans) {
     for (const Step& step : plan.steps) entries_.push_back({plan, step});
   }
@@ -66,7 +66,7 @@ bool Ledger::answers(const std::vector<Row>* rows, const Entry& entry) const {
   if (rows == nullptr) return false;
   const bool may_scale = !entry.plan.effort.linear_axes.empty();
   if (!may_scale && is_extrapolated(rows->front())) return false;
-  const bool ours = restarted_ || entered_.contains(entry.step.identity);
+  const bool ours = entered_.contains(entry.step.identity);
   return ours || cell(rows->front(), "status") != "failed";
 }
 

@@ -21,8 +21,8 @@ class Ledger {
     const Step& step;
   };
 
-  // One table for each plan. A command that has `restarted` owns the failures that it finds.
-  Ledger(const std::vector<Plan>& plans, std::vector<ResultTable> tables, bool restarted);
+  // One table for each plan.
+  Ledger(const std::vector<Plan>& plans, std::vector<ResultTable> tables);
 
   // No case comes twice.
   [[nodiscard]] std::vector<Entry> pending() const;
@@ -47,7 +47,6 @@ class Ledger {
   const std::vector<Plan>& plans_;
   std::vector<Entry> entries_;
   std::vector<ResultTable> tables_;
-  bool restarted_;
   std::set<Row> entered_;
 };
 

@@ -3,17 +3,16 @@
 
 #include <string>
 
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/executor.hpp"
 #include "harness/results/manifest.hpp"
 #include "harness/tables/csv.hpp"
 
 namespace triptych {
 
-// For a run that starts now, with no tables. It opens every backend.
-Manifest describe_this_run(DevicePool& devices, const std::string& command);
+// For a run that starts now, with no tables, and that `program` measures. It opens every backend.
+Manifest describe_this_run(Executor& executor, const Path& program, const std::string& command);
+
 // The case's identity. The files that it reads are entered in the manifest.
-Row identify(const Case& subject, Measurer& measurer, Manifest& manifest);
-// With its ceilings among them.
-std::map<std::string, double> measure_traits(Device& device);
+Row identify(const Case& subject, Executor& executor, Manifest& manifest);
 
 }  // namespace triptych

@@ -3,20 +3,18 @@
 #include <fmt/core.h>
 
 #include "backends/support/text.hpp"
-#include "harness/cli/console.hpp"
-#include "harness/results/provenance.hpp"
 
 namespace triptych {
 
-void record_traits(Device& device, RunFolder& folder) {
-  if (device.info().software) return;  // Its limits are those of a compiler, and not of a device.
-  const std::string backend = to_string(device.info().backend);
-  std::map<std::string, double>& traits = folder.machine().devices.at(backend).traits;
+void record_traits(Session& session, Backend backend, RunFolder& folder) {
+  // A software renderer's limits are those of a compiler, and not of a device.
+  if (session.worker().info(backend).software) return;
+  std::map<std::string, double>& traits = folder.machine().devices.at(to_string(backend)).traits;
   try {
-    if (traits.empty()) traits = measure_traits(device);
+    if (traits.empty()) traits = session.worker().measure_traits(backend);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::unsupported) throw;
-    warn(backend + " gets no ceilings: " + error.what());
+    session.warn(to_string(backend) + " gets no ceilings: " + error.what());
   }
 }
 
@@ -30,7 +28,7 @@ void store_in(const RunFolder& folder, const std::function<void()>& save) {
   }
 }
 
-std::optional<Report> finish_run(const Request& request, RunFolder& folder, const Path& out,
+std::optional<Report> finish_run(const Session& session, RunFolder& folder, const Path& out,
                                  Ending ending) {
   const Shard& shard = folder.shard();
   const auto turn = shard.count > 1 ? lock_folder(out, std::chrono::minutes(10)) : std::nullopt;
@@ -40,18 +38,20 @@ std::optional<Report> finish_run(const Request& request, RunFolder& folder, cons
     const std::vector<StoredRun> runs = open_runs({out});
     const std::vector<std::string> gaps = runs.front().gaps();
     if (shard.count > 1 && !gaps.empty()) {
-      say(fmt::format("Shard {} of {} is done. {} `triptych report {}` joins those that are there.",
+      session.remark(
+          fmt::format("Shard {} of {} is done. {} `triptych report {}` joins those that are there.",
                       shard.index, shard.count, join(gaps, " "), out.string()));
     } else {
-      report = write_report(runs, out, request.algorithms);
+      report = write_report(runs, out, session.all_algorithms());
     }
   });
   return report;
 }
 
-void announce_report(const Report& report) {
-  warn(report.warnings);
-  say(fmt::format("The report is {}, and beside it in Markdown and LaTeX.", report.page.string()));
+void Runner::start_run(const Path& out, const std::string& command) const {
+  Session session(algorithms_, options_, {});
+  RunFolder folder(out, session.describe_run(command));
+  if (!exists(manifest_path(out))) store_in(folder, [&] { folder.finish(); });
 }
 
 }  // namespace triptych

@@ -1,17 +1,17 @@
-// What the commands that store a run have in common.
+// What the requests that store a run have in common.
 #pragma once
 
 #include <functional>
 #include <optional>
 
-#include "harness/cli/request.hpp"
 #include "harness/report/report.hpp"
 #include "harness/results/run_folder.hpp"
+#include "harness/runner/session.hpp"
 
 namespace triptych {
 
 // Measures a device's ceilings and other traits, unless the run has them already.
-void record_traits(Device& device, RunFolder& folder);
+void record_traits(Session& session, Backend backend, RunFolder& folder);
 
 // Calls `save`, and if the disk fails it, says what has become of the run.
 void store_in(const RunFolder& folder, const std::function<void()>& save);
@@ -20,10 +20,7 @@ enum class Ending : std::uint8_t { whole, cut_short };
 
 // Marks this process's part as finished if it is whole, and writes the report of the run in `out`.
 // Of several shards, only the last to finish does that.
-std::optional<Report> finish_run(const Request& request, RunFolder& folder, const Path& out,
+std::optional<Report> finish_run(const Session& session, RunFolder& folder, const Path& out,
                                  Ending ending = Ending::whole);
-
-// Its warnings, and where it is.
-void announce_report(const Report& report);
 
 }  // namespace triptych

@@ -2,17 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "harness/cli/console.hpp"
-
 namespace triptych {
 
-Case Recall::as_asked(const Algorithm& algorithm, const Variant& variant,
-                      const Settings& settings) {
+Case TunedKnobs::case_as_asked(const Algorithm& algorithm, const Variant& variant,
+                               const Settings& settings) {
   const bool asked = without_tuned(algorithm, settings) != settings;
-  return asked ? always(algorithm, variant, settings) : make_case(algorithm, variant, settings);
+  return asked ? tuned_case(algorithm, variant, settings) : make_case(algorithm, variant, settings);
 }
 
-Case Recall::always(const Algorithm& algorithm, const Variant& variant, const Settings& settings) {
+Case TunedKnobs::tuned_case(const Algorithm& algorithm, const Variant& variant,
+                            const Settings& settings) {
   const Settings given = without_tuned(algorithm, settings);
   Case subject = make_case(algorithm, variant, given);
   const Settings fixed = given.only(names_of(parameters_of(variant.knobs)));
@@ -20,28 +19,33 @@ Case Recall::always(const Algorithm& algorithm, const Variant& variant, const Se
 
   const auto [knobs, note] = look_up(subject, fixed);
   const std::string what =
-      fmt::format("{} at {}", label_of(variant), tuning_key(subject, {}, measurer_).size);
-  if (knobs) {
-    subject.knobs = subject.knobs.with(*knobs).with(fixed);
-    say_once(fmt::format("Using the tuning of {}: {}.", what, to_string(subject.knobs)));
+      fmt::format("{} at {}", label_of(variant), tuning_key(subject, {}, session_.worker()).size);
+  const Settings tuned = subject.knobs.with(knobs.value_or(Settings{})).with(fixed);
+  if (knobs && variant.broken_constraint(tuned) != nullptr) {
+    remark_once(
+        fmt::format("Ignoring the tuning of {}: it does not go with {}.", what, to_string(fixed)));
+  } else if (knobs) {
+    subject.knobs = tuned;
+    remark_once(fmt::format("Using the tuning of {}: {}.", what, to_string(subject.knobs)));
   } else if (!note.empty()) {
-    say_once(fmt::format("Ignoring the tuning of {}: {}. `triptych tune` renews it.", what, note));
+    remark_once(
+        fmt::format("Ignoring the tuning of {}: {}. `triptych tune` renews it.", what, note));
   } else if (given != settings) {
-    say_once(fmt::format("warning: {} is not tuned yet, and keeps its default knobs", what));
+    session_.warn(fmt::format("{} is not tuned yet, and keeps its default knobs", what));
   }
   return subject;
 }
 
 // A tuning with just these knobs fixed comes before one that searched them all.
-TuningCache::Found Recall::look_up(const Case& subject, const Settings& fixed) {
-  TuningCache::Found exact = cache_.find(tuning_key(subject, fixed, measurer_));
+TuningCache::Found TunedKnobs::look_up(const Case& subject, const Settings& fixed) {
+  TuningCache::Found exact = cache_.find(tuning_key(subject, fixed, session_.worker()));
   if (exact.knobs) return exact;
-  const TuningCache::Found general = cache_.find(tuning_key(subject, {}, measurer_));
+  const TuningCache::Found general = cache_.find(tuning_key(subject, {}, session_.worker()));
   return general.knobs || exact.note.empty() ? general : exact;
 }
 
-void Recall::say_once(const std::string& remark) {
-  if (said_.insert(remark).second) say(remark);
+void TunedKnobs::remark_once(const std::string& remark) {
+  if (remarks_.insert(remark).second) session_.remark(remark);
 }
 
 Settings without_tuned(const Algorithm& algorithm, Settings settings) {
@@ -51,10 +55,9 @@ Settings without_tuned(const Algorithm& algorithm, Settings settings) {
   return settings;
 }
 
-TuningKey tuning_key(const Case& subject, const Settings& fixed, Measurer& measurer) {
-  const auto problem = measurer.workloads().pose(*subject.algorithm, subject.problem);
-  return tuning_key(subject, problem->settings(), fixed,
-                    measurer.devices().get(subject.variant->backend).info());
+TuningKey tuning_key(const Case& subject, const Settings& fixed, Executor& executor) {
+  return tuning_key(subject, executor.pose(subject).settings, fixed,
+                    executor.info(subject.variant->backend));
 }
 
 }  // namespace triptych

@@ -1,36 +1,35 @@
-// Cases with the knobs that `tune` has found. It says on stderr which it uses, and which it cannot.
+// Makes cases with the knobs that tunings have found, and tells which it uses and which it cannot.
 #pragma once
 
 #include <set>
-#include <string>
 
-#include "harness/measure/measurer.hpp"
+#include "harness/runner/session.hpp"
 #include "harness/tune/cache.hpp"
 
 namespace triptych {
 
-class Recall {
+class TunedKnobs {
  public:
-  explicit Recall(Measurer& measurer) : measurer_(measurer) {}
+  explicit TunedKnobs(Session& session) : session_(session) {}
 
-  // As make_case(), but if any knob is kTuned, every knob without a value gets its tuned one.
-  Case as_asked(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
-  // The same whether asked or not.
-  Case always(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
+  // As make_case(), but every knob without a value gets its tuned one.
+  Case tuned_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
+  // The same if any knob is kTuned, and otherwise just make_case().
+  Case case_as_asked(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
 
  private:
   TuningCache::Found look_up(const Case& subject, const Settings& fixed);
-  void say_once(const std::string& remark);
+  void remark_once(const std::string& remark);
 
-  Measurer& measurer_;
+  Session& session_;
   TuningCache cache_;
-  std::set<std::string> said_;
+  std::set<std::string> remarks_;
 };
 
 // Without the knobs that are kTuned.
 Settings without_tuned(const Algorithm& algorithm, Settings settings);
 
 // The key of a case on its device here.
-TuningKey tuning_key(const Case& subject, const Settings& fixed, Measurer& measurer);
+TuningKey tuning_key(const Case& subject, const Settings& fixed, Executor& executor);
 
 }  // namespace triptych

@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "harness/cli/console.hpp"
-#include "harness/cli/json.hpp"
-#include "harness/report/sections/tuning.hpp"
-#include "harness/report/writers/markdown.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/rows.hpp"
 #include "harness/results/shards.hpp"
@@ -14,20 +10,19 @@
 
 namespace triptych {
 
-TuningLog::TuningLog(const Request& request, Measurer& measurer,
-                     const std::vector<TuningTask>& tasks, const Shard& shard)
-    : request_(request),
-      measurer_(measurer),
-      manifest_(describe_this_run(measurer.devices(), request.command_line())) {
-  manifest_.shard = shard;
-  for (const TuningTask& task : tasks) identify(task.usual, measurer, manifest_);
-  warn(measurer.workloads().take_warnings());
-  if (!request.has("out")) return;
+TuningLog::TuningLog(Session& session, const Storage& storage, const std::vector<TuningTask>& tasks)
+    : session_(session), storage_(storage), manifest_(session.describe_run(storage.command)) {
+  manifest_.shard = storage.shard;
+  for (const TuningTask& task : tasks) {
+    session.pose(task.usual);
+    identify(task.usual, session.worker(), manifest_);
+  }
+  if (!storage.out) return;
 
-  RunFolder& folder = folder_.emplace(folder_of(shard, request.flags.text("out")), manifest_);
+  RunFolder& folder = folder_.emplace(folder_of(storage.shard, *storage.out), manifest_);
   for (const TuningTask& task : tasks) {
     open_tables(*task.usual.algorithm, folder);
-    record_traits(measurer.devices().get(task.usual.variant->backend), folder);
+    record_traits(session, task.usual.variant->backend, folder);
   }
   store_in(folder, [&] {
     folder.save_manifest();
@@ -37,8 +32,7 @@ TuningLog::TuningLog(const Request& request, Measurer& measurer,
 
 Row TuningLog::enter(const TuningTask& task, const Tuning& tuning) {
   const Algorithm& algorithm = *task.usual.algorithm;
-  Row winner = winner_row(identify(tuning.usual, measurer_, manifest_), task, tuning);
-  winners_[&algorithm].push_back(winner);
+  Row winner = winner_row(identify(tuning.usual, session_.worker(), manifest_), task, tuning);
   if (!folder_) return winner;
 
   Tables& tables = tables_.at(&algorithm);
@@ -47,7 +41,7 @@ Row TuningLog::enter(const TuningTask& task, const Tuning& tuning) {
   tables.candidates.erase_if([&](const Row& row) { return case_key(row, columns) == key; });
   for (const auto& [subject, measurement] : tuning.screened) {
     tables.candidates.put(
-        result_rows(identify(subject, measurer_, manifest_), algorithm, measurement));
+        result_rows(identify(subject, session_.worker(), manifest_), algorithm, measurement));
   }
   tables.winners.put({winner});
   const RunFolder& folder = *folder_;
@@ -55,18 +49,16 @@ Row TuningLog::enter(const TuningTask& task, const Tuning& tuning) {
   return winner;
 }
 
-void TuningLog::conclude() {
-  print_winners();
-  if (!folder_) return;
-  const std::optional<Report> report = finish_run(request_, *folder_, request_.flags.text("out"));
-  if (report) announce_report(*report);
+std::optional<Report> TuningLog::finish() {
+  if (!folder_ || !storage_.out) return std::nullopt;
+  return finish_run(session_, *folder_, *storage_.out);
 }
 
 void TuningLog::open_tables(const Algorithm& algorithm, RunFolder& folder) {
   if (tables_.contains(&algorithm)) return;
   const TableRecord record{.name = algorithm.name + "-tuning",
                            .algorithm = algorithm.name,
-                           .commands = {request_.command_line()},
+                           .commands = {storage_.command},
                            .is_tuning = true};
   const Path winners = winners_path(folder.path(), record.name);
   tables_.emplace(&algorithm,
@@ -80,20 +72,6 @@ void TuningLog::save(const Tables& tables, const RunFolder& folder) {
   folder.save_table(tables.name, tables.candidates);
   make_folder(winners.parent_path());
   write_file(winners, tables.winners.text());
-}
-
-void TuningLog::print_winners() const {
-  Json json = Json::array();
-  Document document;
-  for (const auto& [algorithm, rows] : winners_) {
-    append_rows({winner_columns(*algorithm), rows}, json);
-    append(describe_winners(rows, *algorithm), document);
-  }
-  if (request_.has("json")) {
-    print_json(json);
-  } else {
-    fmt::print("{}", to_terminal(document));
-  }
 }
 
 }  // namespace triptych

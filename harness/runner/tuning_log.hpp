@@ -5,22 +5,21 @@
 #include <optional>
 #include <vector>
 
-#include "harness/cli/request.hpp"
 #include "harness/results/run_folder.hpp"
+#include "harness/runner/session.hpp"
 #include "harness/tune/tuner.hpp"
 
 namespace triptych {
 
 class TuningLog {
  public:
-  // Poses every problem and opens any --out, so that bad input shows before the work.
-  TuningLog(const Request& request, Measurer& measurer, const std::vector<TuningTask>& tasks,
-            const Shard& shard);
+  // Poses every problem and opens any folder, so that bad input shows before the work.
+  TuningLog(Session& session, const Storage& storage, const std::vector<TuningTask>& tasks);
 
   // Returns its row among the winners.
   Row enter(const TuningTask& task, const Tuning& tuning);
-  // Prints the winners, and writes the report of any run.
-  void conclude();
+  // Writes the report of any run.
+  std::optional<Report> finish();
 
  private:
   struct Tables {
@@ -31,14 +30,12 @@ class TuningLog {
 
   void open_tables(const Algorithm& algorithm, RunFolder& folder);
   static void save(const Tables& tables, const RunFolder& folder);
-  void print_winners() const;
 
-  const Request& request_;
-  Measurer& measurer_;
+  Session& session_;
+  Storage storage_;
   Manifest manifest_;
   std::optional<RunFolder> folder_;
   std::map<const Algorithm*, Tables> tables_;
-  std::map<const Algorithm*, std::vector<Row>> winners_;  // of this command alone
 };
 
 }  // namespace triptych

@@ -8,7 +8,10 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
+#include <thread>
 
+#include "backends/support/stopwatch.hpp"
 #include "harness/system/file.hpp"
 
 namespace triptych {
@@ -60,12 +63,57 @@ std::optional<Finished> run_process(std::vector<std::string> words) {
   return Finished{exited ? WEXITSTATUS(status) : -1, output.text(), complaints.text()};
 }
 
-void restart_process(std::vector<std::string> words) {
-  static_cast<void>(std::fflush(nullptr));
-  // By its own path, the process keeps its name. That fails if the file has been replaced since.
-  execv(std::filesystem::read_symlink(kThisProgram).c_str(), to_argv(words).data());
-  execv(kThisProgram, to_argv(words).data());
-  throw file_error(kThisProgram, "start afresh");
+ChildProcess::ChildProcess(const std::string& program, std::vector<std::string> words, int shared,
+                           std::vector<std::string> more_variables) {
+  for (char** variable = environ; *variable != nullptr; ++variable)
+    more_variables.emplace_back(*variable);
+
+  posix_spawn_file_actions_t actions{};
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, shared, shared);  // This clears its close-on-exec.
+  if (fcntl(STDERR_FILENO, F_GETFD) == 0)
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  sigset_t signals{};
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  posix_spawnattr_t attributes{};
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
+  const int error = posix_spawn(&id_, program.c_str(), &actions, &attributes, to_argv(words).data(),
+                                to_argv(more_variables).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  errno = error;
+  if (error != 0) throw file_error(program, "start");
+}
+
+int ChildProcess::finish(double seconds) {
+  if (!ends_within(seconds)) terminate();
+  return status_.value_or(0);
+}
+
+bool ChildProcess::ends_within(double seconds) {
+  for (const Stopwatch stopwatch; !status_ && stopwatch.seconds() < seconds;) {
+    if (int status = 0; waitpid(id_, &status, WNOHANG) != 0) {
+      status_ = status;
+    } else {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+  return status_.has_value();
+}
+
+// SIGTERM comes first, since that lets it remove its drafts.
+void ChildProcess::terminate() {
+  constexpr double kGraceSeconds = 2;
+  constexpr double kSecondsToDie = 60;
+  if (status_) return;
+  kill(id_, SIGTERM);
+  if (ends_within(kGraceSeconds)) return;
+  kill(id_, SIGKILL);
+  ends_within(kSecondsToDie);
 }
 
 }  // namespace triptych

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include "backends/support/owner.hpp"
 
 namespace triptych {
 
@@ -18,7 +19,24 @@ struct Finished {
 // Waits for it. Returns nothing if there is no such program.
 std::optional<Finished> run_process(std::vector<std::string> words);
 
-// Replaces this process with a fresh one of the same program.
-[[noreturn]] void restart_process(std::vector<std::string> words);
+// A program that runs beside this one, and that does not outlive this object.
+class ChildProcess : public Interface {
+ public:
+  // It inherits the descriptor `shared`, and has `more_variables`, each NAME=VALUE, in its
+  // environment. What it prints goes to standard error. It starts with SIGTERM's default action.
+  ChildProcess(const std::string& program, std::vector<std::string> words, int shared,
+               std::vector<std::string> more_variables);
+  ~ChildProcess() override { terminate(); }
+
+  // Gives it so long to end by itself, and then terminates it. Returns its status from waitpid().
+  int finish(double seconds);
+
+ private:
+  bool ends_within(double seconds);
+  void terminate();
+
+  int id_ = 0;
+  std::optional<int> status_;
+};
 
 }  // namespace triptych

@@ -149,7 +149,7 @@ void refuse_partial_header(const TableHeader& header, const ColumnSpecs& columns
   if (header.names.empty() || is_number(header.names.back())) return;
   bool is_header = header.separator != ' ' && header.names.size() > 1;
   for (const std::string& name : header.names) {
-    const Fields words = name_words(name);
+    const Fields words = name_words(name, columns.front().item);
     for (const ColumnSpec& column : columns)
       is_header = is_header || (!words.empty() && contains(column.names, words.front()));
   }

@@ -149,8 +149,9 @@ void refuse_unnamed_pair(const ParsedTable& table, const std::vector<ColumnSpec>
 
 void refuse_telling_titles(std::span<const Line> titles, const NumberTable& table,
                            const std::vector<ColumnSpec>& columns) {
+  if (columns.empty()) return;
   for (const Line& title : titles) {
-    const Fields words = name_words(title.text + " " + title.comment);
+    const Fields words = name_words(title.text + " " + title.comment, columns.front().item);
     if (table.names.empty()) refuse_order_in(title, words, columns);
     if (!join(table.header_units, "").empty()) continue;
     for (const ColumnSpec& column : columns) refuse_unit_in(title, words, column);

@@ -15,8 +15,9 @@ namespace {
 // Nothing if the field names another column. What follows the name is a unit if it stands in
 // brackets or is known as one, and so `x error` is another column.
 std::optional<std::string> unit_in(const std::string& field, const ColumnSpec& column) {
-  const Fields words = name_words(field);
-  const auto outside_brackets = std::ssize(name_words(field.substr(0, field.find_first_of("([/"))));
+  const Fields words = name_words(field, column.item);
+  const auto outside_brackets =
+      std::ssize(name_words(field.substr(0, field.find_first_of("([/")), column.item));
   for (int length = 1; length <= std::min<std::int64_t>(outside_brackets, 2); ++length) {
     if (!contains(column.names, join({words.begin(), words.begin() + length}, ""))) continue;
     std::string unit = join({words.begin() + length, words.end()}, "");
@@ -26,8 +27,9 @@ std::optional<std::string> unit_in(const std::string& field, const ColumnSpec& c
 }
 
 // Two letters swapped, or one too many or too few, or a unit that the column does not have.
-bool seems_meant_for(const std::string& field, const std::string& name) {
-  const Fields words = name_words(field);
+bool seems_meant_for(const std::string& field, const ColumnSpec& column) {
+  const std::string& name = column.names.front();
+  const Fields words = name_words(field, column.item);
   if (words.size() == 2 && words[0] == name)
     return contains(std::array{"px", "pixel", "pixels", "cm", "db", "dbm"}, words[1]);
   if (words.size() != 1 || name.size() < 4) return false;
@@ -58,7 +60,7 @@ std::optional<NamedColumn> pick_column(const Fields& names, const ColumnSpec& co
     picked = {name, place, *unit, *scale};
   }
   for (const std::string& other : names) {
-    if (picked || !seems_meant_for(other, name)) continue;
+    if (picked || !seems_meant_for(other, column)) continue;
     throw bad_input(fmt::format("'{}' may be meant for {}; name it so, or remove it", other, name));
   }
   return picked;
@@ -112,9 +114,9 @@ bool names_column(const std::string& field, const ColumnSpec& column) {
   return unit_in(field, column).has_value();
 }
 
-Fields name_words(std::string text) {
-  constexpr std::array kFillers{"trap", "view",     "pos",   "position", "coord", "coordinate",
-                                "rel",  "relative", "level", "value",    "in"};
+Fields name_words(std::string text, const std::string& item) {
+  constexpr std::array kFillers{"pos",      "position", "coord", "coordinate", "rel",
+                                "relative", "level",    "value", "in"};
   // The last two are µ and ° as a Western spreadsheet saves them.
   const std::vector<std::pair<const char*, const char*>> symbols{
       {"µ", "u"}, {"μ", "u"}, {"°", " deg"}, {"π", "pi"}, {"\xb5", "u"}, {"\xb0", " deg"}};
@@ -122,7 +124,8 @@ Fields name_words(std::string text) {
   const auto is_punctuation = [](unsigned char letter) { return std::ispunct(letter) != 0; };
   std::ranges::replace_if(text, is_punctuation, ' ');
   Fields words = split_words(to_lower(text));
-  std::erase_if(words, [&](const std::string& word) { return contains(kFillers, word); });
+  std::erase_if(words,
+                [&](const std::string& word) { return word == item || contains(kFillers, word); });
   return words;
 }
 

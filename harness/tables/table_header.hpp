@@ -35,8 +35,9 @@ std::vector<NamedColumn> pick_columns(const Fields& names, const std::vector<Col
 
 // Whether the field names that column, in any unit.
 bool names_column(const std::string& field, const ColumnSpec& column);
-// In lower case, without punctuation and fillers such as `position`, and with µ as u.
-Fields name_words(std::string text);
+// In lower case, without punctuation and fillers such as `position` or a column's item, and with µ
+// as u.
+Fields name_words(std::string text, const std::string& item);
 // What a value in that unit is multiplied by, if the column has such a unit.
 std::optional<double> scale_of(const std::string& unit, const ColumnSpec& column);
 

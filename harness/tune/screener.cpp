@@ -27,19 +27,23 @@ bool has_enough(const std::vector<double>& samples_ms, double seconds, double ho
 }
 
 // A look at one of the algorithm's own stages takes one sample of the whole as well.
-void sample_briefly(Trial& trial, RunLog& log, const std::string& stage, double hopeless_ms) {
+void sample_briefly(Executor& executor, RunLog& log, const std::string& stage, double hopeless_ms) {
   const bool whole = stage == "compute";
-  const Run first = trial.run();
+  const Run first = executor.run(RunKind::plain);
   const bool tells = whole && first_run_tells(first, hopeless_ms);
   log.start_round();
   tells ? log.add_sample(first) : log.add_warm_up(first);
   if (tells) return;
-  if (!whole && log.is_right()) log.add_sample(trial.run());
+  if (!whole && log.is_right()) log.add_sample(executor.run(RunKind::plain));
 
   const double earlier_seconds = log.seconds();
   while (log.is_right()) {
     log.start_round();
-    log.add_sample(whole ? trial.run() : trial.run_in_parts());
+    if (whole) {
+      log.add_sample(executor.run(RunKind::plain));
+    } else {
+      log.add_sample_of_parts(executor.run(RunKind::with_parts));
+    }
     if (has_enough(log.samples_ms(stage), log.seconds() - earlier_seconds, hopeless_ms)) return;
   }
 }
@@ -47,16 +51,14 @@ void sample_briefly(Trial& trial, RunLog& log, const std::string& stage, double 
 }  // namespace
 
 Attempt Screener::look(const Settings& knobs, const std::string& stage, double hopeless_ms) {
-  if (lost_device_) return {knobs, kNever, kNever};
   const Stopwatch stopwatch;
   Case subject = usual_;
   subject.knobs = knobs;
   double run_seconds = 0;
-  const Measurement measurement = measurer_.measure_by(subject, [&](Trial& trial, RunLog& log) {
-    sample_briefly(trial, log, stage, hopeless_ms);
+  const Measurement measurement = measure_by(executor_, subject, [&](RunLog& log) {
+    sample_briefly(executor_, log, stage, hopeless_ms);
     run_seconds = log.last().seconds;
   });
-  lost_device_ = measurement.device_lost;
 
   Looks& looks = looks_at(subject);
   if (measurement.status != Status::ok) looks.fault = measurement;

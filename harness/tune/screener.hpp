@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/measure.hpp"
 #include "harness/tune/search.hpp"
 
 namespace triptych {
@@ -20,7 +20,7 @@ struct Screened {
 
 class Screener {
  public:
-  Screener(Case usual, Measurer& measurer) : usual_(std::move(usual)), measurer_(measurer) {}
+  Screener(Case usual, Executor& executor) : usual_(std::move(usual)), executor_(executor) {}
 
   // A few samples of `stage`, and fewer once it is plain that it takes more than `hopeless_ms`.
   // Knobs that have ever gone wrong get no time.
@@ -29,7 +29,6 @@ class Screener {
   // What the shortest kind of look would have cost in place of the latest, without all that happens
   // only once, such as making the inputs.
   [[nodiscard]] double least_seconds() const { return least_seconds_; }
-  [[nodiscard]] bool lost_device() const { return lost_device_; }
   // In the order of their first looks. Each has its fault if it had one, or else its median look.
   [[nodiscard]] std::vector<Screened> cases() const;
 
@@ -46,10 +45,9 @@ class Screener {
   Looks& looks_at(const Case& subject);
 
   Case usual_;
-  Measurer& measurer_;
+  Executor& executor_;
   std::vector<Looks> looks_;
   double least_seconds_ = 0;
-  bool lost_device_ = false;
 };
 
 }  // namespace triptych

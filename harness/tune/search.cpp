@@ -30,20 +30,10 @@ double most_seconds(const Point& point, const std::vector<Point>& tried) {
   return neighbour.attempt.seconds * std::exp2(steps_between(neighbour, point));
 }
 
-// The start comes first, and the others keep its values for the knobs that are not on an axis.
-std::vector<Settings> candidates_from(const std::vector<Axis>& axes, const Settings& start) {
-  std::vector<Settings> candidates{start};
-  for (const Settings& values : combinations(axes)) {
-    if (start.with(values) != start) candidates.push_back(start.with(values));
-  }
-  return candidates;
-}
-
-std::vector<Point> lay_out(const std::vector<Axis>& axes, const Settings& start) {
-  const std::vector<Settings> candidates = candidates_from(axes, start);
-  const Lattice lattice(names_of(axes), candidates);
+std::vector<Point> lay_out(const SearchSpace& space) {
+  const Lattice lattice(space.knobs, space.candidates);
   std::vector<Point> points;
-  for (const Settings& candidate : candidates) {
+  for (const Settings& candidate : space.candidates) {
     const Attempt untried{candidate};
     points.push_back({untried, lattice.place(candidate)});
   }
@@ -52,9 +42,20 @@ std::vector<Point> lay_out(const std::vector<Axis>& axes, const Settings& start)
 
 }  // namespace
 
-std::vector<Attempt> search(const std::vector<Axis>& axes, const Attempt& start,
-                            const Screen& screen, double seconds) {
-  std::vector<Point> untried = lay_out(axes, start.knobs);
+SearchSpace make_search_space(const std::vector<Axis>& axes, const Settings& start,
+                              const VariantInfo& variant) {
+  SearchSpace space{.knobs = names_of(axes), .candidates = {start}};
+  for (const Settings& values : combinations(axes)) {
+    const Settings knobs = start.with(values);
+    if (knobs != start && variant.broken_constraint(knobs) == nullptr)
+      space.candidates.push_back(knobs);
+  }
+  return space;
+}
+
+std::vector<Attempt> search(const SearchSpace& space, const Attempt& start, const Screen& screen,
+                            double seconds) {
+  std::vector<Point> untried = lay_out(space);
   Point best = untried.front();
   best.attempt = start;
   untried.erase(untried.begin());
@@ -74,10 +75,6 @@ std::vector<Attempt> search(const std::vector<Axis>& axes, const Attempt& start,
   std::ranges::transform(tried, attempts.begin(), &Point::attempt);
   std::ranges::stable_sort(attempts, {}, &Attempt::ms);
   return attempts;
-}
-
-std::size_t count_candidates(const std::vector<Axis>& axes, const Settings& start) {
-  return candidates_from(axes, start).size();
 }
 
 }  // namespace triptych

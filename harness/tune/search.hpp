@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "algorithms/common/variant.hpp"
 #include "harness/cases/axes.hpp"
 
 namespace triptych {
@@ -18,12 +19,19 @@ struct Attempt {
 // Times some knobs. `best_ms` lets it give up early on slow ones.
 using Screen = std::function<Attempt(const Settings& knobs, double best_ms)>;
 
-// Goes on from `start` through the combinations of `axes`, and begins none that it does not expect
-// to end within `seconds`. Returns all attempts, the fastest first.
-std::vector<Attempt> search(const std::vector<Axis>& axes, const Attempt& start,
-                            const Screen& screen, double seconds);
+struct SearchSpace {
+  std::vector<std::string> knobs;    // that vary
+  std::vector<Settings> candidates;  // the start first
+};
 
-// With the start, if that is not among the combinations.
-std::size_t count_candidates(const std::vector<Axis>& axes, const Settings& start);
+// The start, and each combination of `axes` that the variant's constraints allow, with the start's
+// values for the other knobs.
+SearchSpace make_search_space(const std::vector<Axis>& axes, const Settings& start,
+                              const VariantInfo& variant);
+
+// Goes on from `start`, and begins no candidate that it does not expect to end within `seconds`.
+// Returns all attempts, the fastest first.
+std::vector<Attempt> search(const SearchSpace& space, const Attempt& start, const Screen& screen,
+                            double seconds);
 
 }  // namespace triptych

@@ -13,13 +13,14 @@ namespace {
 constexpr double kWorthWarmingSeconds = 0.5;
 
 // Nothing if it does not run, or cannot be posed.
-std::optional<StageTime> total_time(const Case& subject, Measurer& measurer) {
+std::optional<StageTime> total_time(const Case& subject, Executor& executor) {
   std::optional<StageTime> total;
   try {
-    measurer.measure_by(subject, [&](Trial& trial, RunLog& log) {
+    measure_by(executor, subject, [&](RunLog& log) {
       log.start_round();
-      log.add_sample(trial.run());
-      if (log.is_right() && log.seconds() < kWorthWarmingSeconds) log.add_sample(trial.run());
+      log.add_sample(executor.run(RunKind::plain));
+      if (log.is_right() && log.seconds() < kWorthWarmingSeconds)
+        log.add_sample(executor.run(RunKind::plain));
       total = log.last().times.at("total");
     });
   } catch (const Error&) {
@@ -30,14 +31,14 @@ std::optional<StageTime> total_time(const Case& subject, Measurer& measurer) {
 
 }  // namespace
 
-Shortened shorten(const Case& subject, double seconds, Measurer& measurer) {
-  const auto problem = measurer.workloads().pose(*subject.algorithm, subject.problem);
-  const std::string axis = linear_axis_of(*subject.algorithm, problem->settings());
+Shortened shorten(const Case& subject, double seconds, Executor& executor) {
+  const Settings settings = executor.pose(subject).settings;
+  const std::string axis = linear_axis_of(*subject.algorithm, settings);
   if (axis.empty()) return {subject};
-  const std::int64_t full_length = problem->settings().integer(axis);
+  const std::int64_t full_length = settings.integer(axis);
   if (full_length == 1) return {subject};
 
-  const std::optional<StageTime> one = total_time(with_length(subject, axis, 1), measurer);
+  const std::optional<StageTime> one = total_time(with_length(subject, axis, 1), executor);
   if (!one) return {subject};
   const double affordable = std::max(1000 * seconds, one->fixed_ms) / one->linear_ms;
   if (!(2 * affordable < static_cast<double>(full_length))) return {subject};

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/measure.hpp"
 
 namespace triptych {
 
@@ -14,6 +14,6 @@ struct Shortened {
 
 // The case with as few views, or whatever its cost is linear in, as make a run last about
 // `seconds`. It stays whole if that would not halve it, or if a file sets its length.
-Shortened shorten(const Case& subject, double seconds, Measurer& measurer);
+Shortened shorten(const Case& subject, double seconds, Executor& executor);
 
 }  // namespace triptych

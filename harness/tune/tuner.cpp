@@ -37,10 +37,14 @@ std::vector<Group> group_by_stage(const TuningTask& task) {
   return groups;
 }
 
+SearchSpace search_space(const TuningTask& task, const Group& group, const Settings& start) {
+  return make_search_space(group.axes, start, *task.usual.variant);
+}
+
 // So short that every candidate of the first group can have its turn.
 double run_seconds_for(const TuningTask& task) {
   const std::size_t candidates =
-      count_candidates(group_by_stage(task).at(0).axes, task.usual.knobs);
+      search_space(task, group_by_stage(task).at(0), task.usual.knobs).candidates.size();
   const double seconds = task.seconds / (kRunsPerCandidate * static_cast<double>(candidates));
   return std::clamp(seconds, kShortestRunSeconds, kLongestRunSeconds);
 }
@@ -71,10 +75,10 @@ std::vector<Settings> best_few(const std::vector<Attempt>& ranking) {
 
 class Tuner {
  public:
-  Tuner(const TuningTask& task, Measurer& measurer)
+  Tuner(const TuningTask& task, Executor& executor)
       : task_(task),
-        shortened_(shorten(task.usual, run_seconds_for(task), measurer)),
-        screener_(shortened_.subject, measurer),
+        shortened_(shorten(task.usual, run_seconds_for(task), executor)),
+        screener_(shortened_.subject, executor),
         tuning_{.usual = shortened_.subject, .notes = {shortened_.note}} {}
 
   Tuning run() {
@@ -82,8 +86,6 @@ class Tuner {
     start_.seconds = screener_.least_seconds();
     if (start_.ms != kNever) hold(search_all());
     tuning_.screened = screener_.cases();
-    tuning_.lost_device = screener_.lost_device();
-    if (tuning_.lost_device) tuning_.lead.reset();
     tuning_.seconds = stopwatch_.seconds();
     return tuning_;
   }
@@ -121,6 +123,9 @@ class Tuner {
       for (Settings& knobs : best) {
         knobs = knobs.with(ranking.front().knobs.only(names_of(group.axes)));
       }
+      std::erase_if(best, [&](const Settings& knobs) {
+        return task_.usual.variant->broken_constraint(knobs) != nullptr;
+      });
     }
     return best;
   }
@@ -129,12 +134,13 @@ class Tuner {
     const Screen screen = [&](const Settings& knobs, double best_ms) {
       return screener_.look(knobs, group.stage, kContenderRatio * best_ms);
     };
+    const SearchSpace space = search_space(task_, group, from);
     std::vector<Attempt> ranking{{from}};
     if (seconds > 0) {
       const bool timed = group.stage == "compute" && from == start_.knobs;
-      ranking = search(group.axes, timed ? start_ : screen(from, kNever), screen, seconds);
+      ranking = search(space, timed ? start_ : screen(from, kNever), screen, seconds);
     }
-    const std::size_t others = count_candidates(group.axes, from) - 1;
+    const std::size_t others = space.candidates.size() - 1;
     tuning_.candidates += others;
     tuning_.tried += ranking.size() - 1;
     if (others > 0 && ranking.size() == 1) {
@@ -178,8 +184,8 @@ const Measurement* Tuning::measurement_of(const Settings& knobs) const {
   return found == screened.end() ? nullptr : &found->measurement;
 }
 
-Tuning tune(const TuningTask& task, Measurer& measurer) {
-  return Tuner(task, measurer).run();
+Tuning tune(const TuningTask& task, Executor& executor) {
+  return Tuner(task, executor).run();
 }
 
 }  // namespace triptych

@@ -25,7 +25,6 @@ struct Tuning {
   std::size_t tried = 1;
   std::optional<Lead> lead;  // of the best finalist; nothing if there were no finals
   std::vector<std::string> notes;
-  bool lost_device = false;
   double seconds = 0;
 
   [[nodiscard]] const Settings& winner() const {
@@ -36,6 +35,6 @@ struct Tuning {
 };
 
 // Every run is checked, and knobs that go wrong once cannot win.
-Tuning tune(const TuningTask& task, Measurer& measurer);
+Tuning tune(const TuningTask& task, Executor& executor);
 
 }  // namespace triptych

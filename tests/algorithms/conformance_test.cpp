@@ -2,7 +2,8 @@
 #include "harness/cases/conformance.hpp"
 
 #include "backends/support/text.hpp"
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/local_executor.hpp"
+#include "harness/measure/measure.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -22,12 +23,12 @@ class Conformance : public testing::TestWithParam<Case> {};
 
 TEST_P(Conformance, MatchesTheReference) {
   const Variant& variant = *GetParam().variant;
-  Measurer measurer;
-  if (!measurer.devices().has(variant.backend)) {
-    GTEST_SKIP() << measurer.devices().why_not(variant.backend);
+  LocalExecutor executor;
+  if (!executor.devices().has(variant.backend)) {
+    GTEST_SKIP() << executor.devices().why_not(variant.backend);
   }
   for (const Case& subject : conformance_cases(*GetParam().algorithm, variant)) {
-    const Measurement measurement = measurer.check(subject);
+    const Measurement measurement = triptych::check(executor, subject);
     EXPECT_EQ(to_string(measurement.status), "ok") << describe(subject) << ": " << measurement.note;
   }
 }

@@ -3,7 +3,8 @@
 #include "backends/gl/buffer.hpp"
 #include "backends/gl/filler.hpp"
 #include "backends/gl/program.hpp"
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/local_executor.hpp"
+#include "harness/measure/measure.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -113,9 +114,14 @@ TEST_F(OpenGl, AResetIsALostDevice) {
 
   const auto after_a_reset = []() -> GLenum { return GL_INNOCENT_CONTEXT_RESET; };
   const auto drivers_own = std::exchange(glGetGraphicsResetStatus, after_a_reset);
-  const std::optional<Measurement> fault = catch_fault([&] { device().synchronize(); });
+  std::optional<Error::Kind> fault;
+  try {
+    device().synchronize();
+  } catch (const Error& error) {
+    fault = error.kind();
+  }
   glGetGraphicsResetStatus = drivers_own;
-  EXPECT_TRUE(fault.value_or(Measurement{}).device_lost);
+  EXPECT_EQ(fault, Error::Kind::device_lost);
 }
 
 TEST_F(OpenGl, RefusesAWorkGroupPastItsLimit) {

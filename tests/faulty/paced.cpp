@@ -1,6 +1,9 @@
 #include "tests/faulty/paced.hpp"
 
+#include <unistd.h>
+
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 
@@ -29,7 +32,7 @@ class PacedProjector final : public Projector {
   [[nodiscard]] raycast::Cost cost() const override { return sound_->cost(); }
 
  private:
-  void store(std::span<const float> volume, StageClock& clock) override {
+  void store(ArrayView<const float> volume, StageClock& clock) override {
     sound_->load(volume, clock);
   }
 
@@ -37,7 +40,7 @@ class PacedProjector final : public Projector {
     return std::ssize(options().scan.views);
   }
 
-  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
+  void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) override {
     sound_->project(0, out, clock);
     std::ofstream("views", std::ios::app) << views.size() << "\n";
     const double ms = run_ms(static_cast<double>(views.size()));
@@ -47,7 +50,10 @@ class PacedProjector final : public Projector {
   [[nodiscard]] double run_ms(double views) const {
     static int runs = 0;
     const char* fatal_run = std::getenv("KILL_AT_RUN");
-    if (fatal_run != nullptr && runs == parse_number(fatal_run)) std::_Exit(EXIT_FAILURE);
+    if (fatal_run != nullptr && runs == parse_number(fatal_run)) {
+      kill(getppid(), SIGKILL);
+      std::_Exit(EXIT_FAILURE);
+    }
     const char* most_views = std::getenv("LOSE_DEVICE_ABOVE");
     if (most_views != nullptr && views > parse_number(most_views)) {
       throw Error(Error::Kind::device_lost, "the GPU was reset");

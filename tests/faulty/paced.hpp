@@ -14,7 +14,7 @@ namespace triptych {
 // The first run of a process takes half a second longer, as on a cold path. Every run appends its
 // count of views to the file `views`. On gl, plain is beyond every device, and sound runs.
 //
-// With the variable KILL_AT_RUN, the process dies in the run of that number. With
+// With the variable KILL_AT_RUN, the whole command dies in the run of that number. With
 // LOSE_DEVICE_ABOVE, a run of more views than that loses the device.
 Algorithm paced_raycast();
 

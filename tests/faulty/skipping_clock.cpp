@@ -1,13 +1,31 @@
 #include "tests/faulty/skipping_clock.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <atomic>
 
 namespace triptych {
 namespace {
 
-std::atomic<std::chrono::nanoseconds::rep>& nanoseconds_skipped() {
-  static std::atomic<std::chrono::nanoseconds::rep> count = 0;
-  return count;
+using Counter = std::atomic<std::chrono::nanoseconds::rep>;
+
+// A command and its workers keep one clock. They inherit the memory that holds its counter, and a
+// variable with that memory's descriptor.
+Counter* map_shared_counter() noexcept {
+  constexpr const char* kVariable = "SKIPPED_TIME_DESCRIPTOR";
+  const char* inherited = std::getenv(kVariable);
+  const int file = inherited != nullptr ? static_cast<int>(std::strtol(inherited, nullptr, 10))
+                                        : memfd_create("skipped", 0);
+  if (ftruncate(file, sizeof(Counter)) != 0) std::abort();
+  setenv(kVariable, std::to_string(file).c_str(), 1);
+  return static_cast<Counter*>(
+      mmap(nullptr, sizeof(Counter), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+}
+
+Counter& nanoseconds_skipped() {
+  static Counter* const counter = map_shared_counter();
+  return *counter;
 }
 
 }  // namespace

@@ -13,11 +13,12 @@ class SleepyAdder final : public EngineOn<increment::Adder, cpu::Device> {
  public:
   using EngineOn::EngineOn;
 
-  void add_one(std::span<const float> in, std::span<float> out, StageClock& clock) override {
+  void add_one(ArrayView<const float> in, ArrayView<float> out, StageClock& clock) override {
     if (knobs().integer("nap") == 99) throw unsupported("too long a nap");
     const float term = knobs().integer("nap") == 0 ? 2 : 1;
     clock.compute([&] {
-      std::ranges::transform(in, out.begin(), [term](float pixel) { return pixel + term; });
+      std::ranges::transform(in.host(), out.host().begin(),
+                             [term](float pixel) { return pixel + term; });
       sleep("nap");
       clock.part("dozing", [&] { sleep("doze"); });
     });

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "algorithms/align/problem/relion.hpp"
 #include "algorithms/catalogue.hpp"
 #include "algorithms/hologram/problem/traps.hpp"
 #include "harness/formats/array_file.hpp"
@@ -34,7 +35,7 @@ void read_as_named(const Path& path) {
     attempt([&] { ResultTable::read(path); });
   } else if (is_star(path)) {
     attempt([&] { read_array(path); });
-    attempt([&] { read_star_poses(path); });
+    attempt([&] { read_image_columns(path, align::particle_columns()); });
   } else {
     attempt([&] { read_array(path); });
     attempt([&] { locate_images(path); });

@@ -5,7 +5,8 @@
 
 #include "algorithms/engine.hpp"
 #include "backends/support/text.hpp"
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/local_executor.hpp"
+#include "harness/measure/measure.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -26,19 +27,19 @@ class EveryVariant : public testing::TestWithParam<VariantInfo> {
 
  protected:
   void SetUp() override {
-    if (!measurer_.devices().has(GetParam().backend))
-      GTEST_SKIP() << measurer_.devices().why_not(GetParam().backend);
+    if (!executor_.devices().has(GetParam().backend))
+      GTEST_SKIP() << executor_.devices().why_not(GetParam().backend);
   }
 
-  Measurer& measurer() { return measurer_; }
-  Device& device() { return measurer_.devices().get(GetParam().backend); }
+  LocalExecutor& executor() { return executor_; }
+  Device& device() { return executor_.devices().get(GetParam().backend); }
 
   std::unique_ptr<Engine> make(const typename Engine::Options& options) {
     return make_engine<Engine>(device(), GetParam().name, options);
   }
 
  private:
-  Measurer measurer_;
+  LocalExecutor executor_;
 };
 
 }  // namespace triptych

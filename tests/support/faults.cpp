@@ -40,7 +40,7 @@ class FaultyProjector final : public Projector {
   [[nodiscard]] raycast::Cost cost() const override { return sound_->cost(); }
 
  private:
-  void store(std::span<const float> volume, StageClock& clock) override {
+  void store(ArrayView<const float> volume, StageClock& clock) override {
     sound_->load(volume, clock);
     ++runs_;
   }
@@ -49,12 +49,13 @@ class FaultyProjector final : public Projector {
     return std::ssize(options().scan.views);
   }
 
-  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
+  void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) override {
     std::vector<float> right(out.size());
     sound_->project(views.data() - options().scan.views.data(), right, clock);
     const std::int64_t columns = options().scan.detector.x;
     for (std::int64_t i = 0; i < std::ssize(out); ++i) {
-      out[i] = fault_({right[i], i, i % columns == columns - 1, runs_}).value_or(out[i]);
+      float& value = out.host()[i];
+      value = fault_({right[i], i, i % columns == columns - 1, runs_}).value_or(value);
     }
   }
 

@@ -29,6 +29,9 @@ class FftRows {
 };
 
 class CpuAligner : public Aligner {
+ public:
+  using DeviceType = cpu::Device;
+
  protected:
   CpuAligner(cpu::Device& device, const Options& options, const Settings& knobs,
              const Appetite& appetite);
@@ -54,7 +57,7 @@ class CpuAligner : public Aligner {
   }
 
  private:
-  void upload(std::span<const float> images) final { images_ = images; }
+  void upload(ArrayView<const float> images) final { images_ = images; }
   void resample(const Resampler& resampler, Tile tile) final;
   void normalise(int count) final;
   void transform(int count) final;

@@ -143,11 +143,11 @@ class Tuned final : public CpuAligner {
 }  // namespace
 
 EngineVariant<Aligner> cpu_tuned() {
-  return make_variant({"tuned",
-                       "Matrix products in SIMD, transformed and searched while in the cache",
-                       {threads_knob()},
-                       kTolerance},
-                      construct<Tuned, cpu::Device>);
+  return make_variant<Tuned>(
+      {"tuned",
+       "Matrix products in SIMD, transformed and searched while in the cache",
+       {threads_knob()},
+       kTolerance});
 }
 
 }  // namespace triptych::align

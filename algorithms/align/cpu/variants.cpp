@@ -93,7 +93,7 @@ class Plain final : public CpuAligner {
 Variants<Aligner> Aligner::cpu_variants() {
   const VariantInfo plain{
       "plain", "The paper's loops and stages, with FFTW", {threads_knob()}, kTolerance};
-  return {make_variant(plain, construct<Plain, cpu::Device>), cpu_tuned()};
+  return {make_variant<Plain>(plain), cpu_tuned()};
 }
 
 }  // namespace triptych::align

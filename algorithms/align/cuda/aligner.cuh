@@ -74,6 +74,9 @@ __global__ void separate_rings(Rings rings, const Phasor* __restrict__ polar, in
 
 template <class Spectra>
 class CudaAligner : public Aligner {
+ public:
+  using DeviceType = cuda::Device;
+
  protected:
   CudaAligner(cuda::Device& device, const Options& options, const Settings& knobs, int tile_size)
       : Aligner(device, options, tile_size),
@@ -99,7 +102,7 @@ class CudaAligner : public Aligner {
  private:
   static constexpr Extent kImageBlock{64, 8};
 
-  void upload(std::span<const float> images) final { images_.queue_upload(images); }
+  void upload(ArrayView<const float> images) final { images_.queue_upload(images); }
 
   void resample(const Resampler& resampler, Tile tile) final {
     resample_.launch({rings().samples, rings().pairs(), tile.count}, resampler, images_.data(),

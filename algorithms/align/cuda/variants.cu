@@ -7,19 +7,17 @@ Variants<Aligner> Aligner::cuda_variants() {
   using cuda::Precision;
   const Knob resample = block_knob("8x16", kResampleStage);
   return {
-      make_variant({"plain",
-                    "The paper's stages, with cuFFT, and cuBLAS for the peak",
-                    {block_knob("32x8"), resample},
-                    kTolerance},
-                   construct<CudaPlain, cuda::Device>),
-      make_variant({"tuned",
-                    "Matrix products of float16 pairs, and the inverse FFT fused with the search",
-                    {resample},
-                    kTolerance},
-                   construct<CudaProducts<Precision::split>, cuda::Device>),
-      make_variant(
-          {"half", "The same, with spectra and products in float16", {resample}, kHalfTolerance},
-          construct<CudaProducts<Precision::half>, cuda::Device>)};
+      make_variant<CudaPlain>({"plain",
+                               "The paper's stages, with cuFFT, and cuBLAS for the peak",
+                               {block_knob("32x8"), resample},
+                               kTolerance}),
+      make_variant<CudaProducts<Precision::split>>(
+          {"tuned",
+           "Matrix products of float16 pairs, and the inverse FFT fused with the search",
+           {resample},
+           kTolerance}),
+      make_variant<CudaProducts<Precision::half>>(
+          {"half", "The same, with spectra and products in float16", {resample}, kHalfTolerance})};
 }
 
 }  // namespace triptych::align

@@ -60,7 +60,7 @@ gl::ComputeProgram GlAligner::compile(const std::string& shader, const Extent& b
   return {device_, "algorithms/align/gl/" + shader, block, defines};
 }
 
-void GlAligner::upload(std::span<const float> images) {
+void GlAligner::upload(ArrayView<const float> images) {
   device_.staging().queue_upload(Strips::of(images), images_.name());
 }
 

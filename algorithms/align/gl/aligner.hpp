@@ -7,6 +7,9 @@
 namespace triptych::align {
 
 class GlAligner : public Aligner {
+ public:
+  using DeviceType = gl::Device;
+
  protected:
   static constexpr int kSearchGroup = 64;
 
@@ -25,7 +28,7 @@ class GlAligner : public Aligner {
   void search_with(const gl::ComputeProgram& searcher, Tile tile) const;
 
  private:
-  void upload(std::span<const float> images) final;
+  void upload(ArrayView<const float> images) final;
   void resample(const Resampler& resampler, Tile tile) final;
   void normalise(int count) final;
   void transform(int /*count*/) final { fft_.transform(polar_, FftDirection::forward); }

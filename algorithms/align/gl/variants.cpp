@@ -67,16 +67,14 @@ class Tuned final : public GlAligner {
 
 Variants<Aligner> Aligner::gl_variants() {
   const Knob resample = block_knob("32x8", kResampleStage);
-  return {make_variant({"plain",
-                        "The paper's stages, as compute shaders",
-                        {block_knob("32x8"), resample},
-                        kTolerance},
-                       construct<Plain, gl::Device>),
-          make_variant({"tuned",
-                        "Matrix products, and the inverse FFT fused with the search",
-                        {resample},
-                        kTolerance},
-                       construct<Tuned, gl::Device>)};
+  return {make_variant<Plain>({"plain",
+                               "The paper's stages, as compute shaders",
+                               {block_knob("32x8"), resample},
+                               kTolerance}),
+          make_variant<Tuned>({"tuned",
+                               "Matrix products, and the inverse FFT fused with the search",
+                               {resample},
+                               kTolerance})};
 }
 
 }  // namespace triptych::align

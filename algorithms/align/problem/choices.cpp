@@ -6,6 +6,7 @@
 
 #include "algorithms/align/align.hpp"
 #include "algorithms/align/problem/ctf.hpp"
+#include "algorithms/align/problem/relion.hpp"
 #include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/problem/survey.hpp"
 #include "algorithms/align/problem/task.hpp"

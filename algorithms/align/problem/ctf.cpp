@@ -2,19 +2,13 @@
 
 #include <numeric>
 
+#include "algorithms/align/problem/relion.hpp"
 #include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/problem/task.hpp"
 #include "backends/cpu/fft.hpp"
 
 namespace triptych::align {
 namespace {
-
-constexpr std::int64_t kCtfColumns = 7;
-
-Ctf ctf_in(const NumberTable& table, std::int64_t image) {
-  const auto row = std::span(table.values).subspan(image * kCtfColumns);
-  return {row[0], row[1], row[2], row[3], row[4], row[5], row[6]};
-}
 
 // The CTF is the sine of a phase, which depends on the frequency in cycles per ångström.
 class CtfPhase {
@@ -105,22 +99,6 @@ class PhaseFlipper {
 };
 
 }  // namespace
-
-NumberTable ctf_table(const std::vector<Ctf>& ctfs) {
-  NumberTable table{.shape = {std::ssize(ctfs), kCtfColumns}};
-  for (const Ctf& ctf : ctfs) {
-    table.values.insert(table.values.end(),
-                        {ctf.defocus_u, ctf.defocus_v, ctf.defocus_angle, ctf.kilovolts,
-                         ctf.aberration, ctf.amplitude_contrast, ctf.phase_shift});
-  }
-  return table;
-}
-
-bool has_ctfs(const Inputs& inputs) {
-  if (!inputs.tables.contains(kParticles)) return false;
-  return !inputs.tables.at(kParticles)->values.empty() &&
-         inputs.layout(kParticles).pixel_size() > 0;
-}
 
 std::vector<float> phase_flipped(std::span<const float> particles, std::int64_t first,
                                  const Inputs& inputs) {

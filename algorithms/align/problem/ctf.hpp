@@ -19,10 +19,6 @@ struct Ctf {
   double phase_shift = 0;  // in degrees
 };
 
-// The table that an input's images may bring along, under the input's name.
-NumberTable ctf_table(const std::vector<Ctf>& ctfs);
-
-bool has_ctfs(const Inputs& inputs);
 // Of the particles from `first` on, whose CTFs the inputs have.
 std::vector<float> phase_flipped(std::span<const float> particles, std::int64_t first,
                                  const Inputs& inputs);

@@ -6,6 +6,7 @@
 #include "algorithms/align/problem/choices.hpp"
 #include "algorithms/align/problem/ctf.hpp"
 #include "algorithms/align/problem/projections.hpp"
+#include "algorithms/align/problem/relion.hpp"
 #include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/problem/stacks.hpp"
 #include "backends/support/text.hpp"
@@ -244,14 +245,14 @@ std::shared_ptr<const Array> Task::references_in(const Inputs& inputs) const {
   return synthetic ? inputs.arrays.at(kReferences) : fitted_references;
 }
 
-std::span<const float> Task::corrected(std::span<const float> images, std::int64_t first,
+ArrayView<const float> Task::corrected(ArrayView<const float> images, std::int64_t first,
                                        const Inputs& inputs, std::vector<float>& room) const {
   if (!flips_phases) return images;
   room = phase_flipped(images, first, inputs);
   return room;
 }
 
-std::span<const float> Task::padded(std::span<const float> images, std::vector<float>& room) const {
+ArrayView<const float> Task::padded(ArrayView<const float> images, std::vector<float>& room) const {
   if (search.image == size) return images;
   room = wrapped_around(images, size, search.image);
   return room;
@@ -272,11 +273,14 @@ std::vector<Parameter> parameters() {
 
 std::vector<InputSpec> inputs() {
   return {{.name = "map"},
-          {.name = kReferences, .synthesized_from = {"size", "reference-count", "map", "seed"}},
+          {.name = kReferences,
+           .synthesized_from = {"size", "reference-count", "map", "seed"},
+           .columns = reference_columns()},
           {.name = kParticles,
            .kind = InputSpec::Kind::sequence,
            .synthesized_from = {"size", "reference-count", "map", "seed", "particle-count", "snr",
-                                "shifts", "shift-step", "mirror"}}};
+                                "shifts", "shift-step", "mirror"},
+           .columns = particle_columns()}};
 }
 
 Task resolve(const Settings& given, const Inputs& files) {

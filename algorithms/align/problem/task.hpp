@@ -39,11 +39,11 @@ struct Task {
 
   // Both return the images themselves, or else new ones in `room`, which may hold the old.
   // The particles from `first` on, with any phase flipping.
-  [[nodiscard]] std::span<const float> corrected(std::span<const float> images, std::int64_t first,
+  [[nodiscard]] ArrayView<const float> corrected(ArrayView<const float> images, std::int64_t first,
                                                  const Inputs& inputs,
                                                  std::vector<float>& room) const;
   // At the search's size.
-  [[nodiscard]] std::span<const float> padded(std::span<const float> images,
+  [[nodiscard]] ArrayView<const float> padded(ArrayView<const float> images,
                                               std::vector<float>& room) const;
 };
 

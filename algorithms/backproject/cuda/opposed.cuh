@@ -8,7 +8,6 @@
 
 namespace triptych::backproject {
 
-// A layer for each pair of views.
 struct OpposedImages : Layers<Float16> {
   using Layers::Layers;
 
@@ -18,7 +17,7 @@ struct OpposedImages : Layers<Float16> {
   static cuda::Texture allocate(cuda::Device& device, const Extent& detector, std::int64_t count) {
     return {device,
             cuda::Texture::Shape::layers,
-            {detector.x, mirrored_rows(detector.y), count / 2},
+            {detector.x, mirrored_rows(detector.y), count / views_per_layer(kSharing)},
             {.channels = 4, .bits = 16},
             "a batch of images"};
   }

@@ -22,6 +22,8 @@ Plan plan_for(const cpu::Device& device, const Options& options) {
 
 class CpuReconstructor final : public Reconstructor {
  public:
+  using DeviceType = cpu::Device;
+
   CpuReconstructor(cpu::Device& device, const Options& options, const Settings& knobs,
                    Design design)
       : Reconstructor(options, plan_for(device, options), design),
@@ -47,7 +49,7 @@ class CpuReconstructor final : public Reconstructor {
     clock.compute([&] { back_projector_.volume().zero(); });
   }
 
-  void upload(const Batch& /*batch*/, StageClock& /*clock*/) override {}
+  void upload(const Batch& batch, StageClock& /*clock*/) override { batch.views.require_host(); }
 
   void filter(const Batch& batch) override {
     const std::int64_t rows = plan().band.y;
@@ -110,7 +112,7 @@ class CpuReconstructor final : public Reconstructor {
     back_projector_.add(batch.matrices, backproject::Clamp::none);
   }
 
-  void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
+  void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
     clock.compute([&] { back_projector_.volume().read(first_slice, out); });
   }
 
@@ -121,24 +123,17 @@ class CpuReconstructor final : public Reconstructor {
   std::span<const float> pixel_weights_;
 };
 
-template <Design kDesign>
-std::unique_ptr<Reconstructor> make(cpu::Device& device, const Options& options,
-                                    const Settings& knobs) {
-  return std::make_unique<CpuReconstructor>(device, options, knobs, kDesign);
-}
-
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cpu_variants() {
   const std::vector<Knob> knobs = backproject::CpuBackProjector::knobs();
   return {
-      make_variant({"plain", "One view at a time, incrementally along z, in scalar code", knobs,
-                    kFloatTolerance},
-                   make<Design::incremental>),
-      make_variant(
+      make_variant<CpuReconstructor, Design::incremental>(
+          {"plain", "One view at a time, incrementally along z, in scalar code", knobs,
+           kFloatTolerance}),
+      make_variant<CpuReconstructor, Design::batched>(
           {"tuned", "Many views at a time, with vectors of voxels that shuffle their samples",
-           knobs, kFloatTolerance},
-          make<Design::batched>),
+           knobs, kFloatTolerance}),
   };
 }
 

@@ -98,8 +98,7 @@ class CudaReconstructor final : public Reconstructor {
   }
 
   void filter(const Batch& batch) override {
-    if constexpr (kHalf)
-      peak_.find(raw_.pixels, (batch.opposite != nullptr ? 2 : 1) * batch.views.total());
+    if constexpr (kHalf) peak_.find(raw_.pixels, views_per_layer(sharing()) * batch.views.total());
     row_filter_->filter(raw_, images());
   }
 
@@ -108,7 +107,7 @@ class CudaReconstructor final : public Reconstructor {
     back_projector_.add(images(), voxels, batch.matrices, backproject::Clamp::none);
   }
 
-  void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
+  void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
     clock.download([&] { slab_.download(out, first_slice * plan().slab.x * plan().slab.y); });
   }
 
@@ -126,9 +125,8 @@ class CudaReconstructor final : public Reconstructor {
 template <class Images>
 std::unique_ptr<Reconstructor> make_with(cuda::Device& device, const Options& options,
                                          const Settings& knobs, Design design) {
-  const int images_per_layer = Images::kSharing == Sharing::opposed ? 2 : 1;
-  const Plan plan =
-      plan_for(device, options, design, images_per_layer * backproject::kViewsPerPass);
+  const int batch_views = views_per_layer(Images::kSharing) * backproject::kViewsPerPass;
+  const Plan plan = plan_for(device, options, design, batch_views);
   return std::make_unique<CudaReconstructor<Images>>(device, options, knobs, plan, design);
 }
 

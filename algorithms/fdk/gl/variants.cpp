@@ -28,6 +28,8 @@ Plan plan_for(const gl::Device& device, const Options& options) {
 template <class BackProjector>
 class GlReconstructor final : public Reconstructor {
  public:
+  using DeviceType = gl::Device;
+
   GlReconstructor(gl::Device& device, const Options& options, const Settings& knobs, Design design)
       : Reconstructor(options, plan_for(device, options), design),
         mirrored_(design == Design::batched && can_mirror(options, plan())),
@@ -62,7 +64,7 @@ class GlReconstructor final : public Reconstructor {
     back_projector_.add(batch.matrices, backproject::Clamp::none);
   }
 
-  void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
+  void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
     clock.download([&] { slab_.download(out, first_slice); });
   }
 
@@ -74,29 +76,21 @@ class GlReconstructor final : public Reconstructor {
   BackProjector back_projector_;
 };
 
-template <class BackProjector, Design kDesign>
-std::unique_ptr<Reconstructor> make(gl::Device& device, const Options& options,
-                                    const Settings& knobs) {
-  return std::make_unique<GlReconstructor<BackProjector>>(device, options, knobs, kDesign);
-}
-
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
   const std::vector<Knob> knobs{backproject::main_block_knob()};
   return {
-      make_variant({"fragment",
-                    "One draw per view and slice, blended into the volume",
-                    {},
-                    kTextureTolerance},
-                   make<FragmentBackProjector, Design::brute_force>),
-      make_variant(
-          {"plain", "One view per dispatch, incrementally along z", knobs, kTextureTolerance},
-          make<ComputeBackProjector, Design::incremental>),
-      make_variant(
+      make_variant<GlReconstructor<FragmentBackProjector>, Design::brute_force>(
+          {"fragment",
+           "One draw per view and slice, blended into the volume",
+           {},
+           kTextureTolerance}),
+      make_variant<GlReconstructor<ComputeBackProjector>, Design::incremental>(
+          {"plain", "One view per dispatch, incrementally along z", knobs, kTextureTolerance}),
+      make_variant<GlReconstructor<ComputeBackProjector>, Design::batched>(
           {"tuned", "Many views per dispatch, and on a centred detector two voxels per fetch",
-           knobs, kTextureTolerance},
-          make<ComputeBackProjector, Design::batched>),
+           knobs, kTextureTolerance}),
   };
 }
 

@@ -30,10 +30,12 @@ void fill_plainly(const Slice& slice, Device& /*device*/, int threads) {
 
 class CpuReconstructor final : public Reconstructor {
  public:
+  using DeviceType = cpu::Device;
+
   using Stage = void (*)(const Slice&, Device&, int threads);
 
-  CpuReconstructor(cpu::Device& device, const Options& options, Stage correlating, Stage filling,
-                   const Settings& knobs)
+  CpuReconstructor(cpu::Device& device, const Options& options, const Settings& knobs,
+                   Stage correlating, Stage filling)
       : Reconstructor(options),
         device_(device),
         correlate_(correlating),
@@ -53,7 +55,7 @@ class CpuReconstructor final : public Reconstructor {
 
   void upload(const Data& data, std::span<const Range> kept) override {
     auto* parts = reinterpret_cast<float*>(&samples_[0]);
-    std::ranges::copy(data.calibration, std::ranges::copy(data.kspace, parts).out);
+    std::ranges::copy(data.calibration.host(), std::ranges::copy(data.kspace.host(), parts).out);
     kept_.assign(kept.begin(), kept.end());
   }
 
@@ -69,8 +71,8 @@ class CpuReconstructor final : public Reconstructor {
   }
 
   void download(const Data& data) override {
-    std::memcpy(data.filled.data(), &samples_[0], data.filled.size_bytes());
-    std::ranges::copy(image_.values(), data.image.begin());
+    std::memcpy(data.filled.host().data(), &samples_[0], data.filled.size_bytes());
+    std::ranges::copy(image_.values(), data.image.host().begin());
   }
 
   Device& device_;
@@ -89,14 +91,13 @@ class CpuReconstructor final : public Reconstructor {
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cpu_variants() {
-  return {make_variant({"plain",
-                        "A sum for each entry of the equations, and for each missing sample",
-                        {threads_knob()},
-                        kTolerance},
-                       construct<CpuReconstructor, cpu::Device, correlate_plainly, fill_plainly>),
-          make_variant(
-              {"tuned", "Both as matrix products in SIMD", {threads_knob()}, kTolerance},
-              construct<CpuReconstructor, cpu::Device, correlate_by_products, fill_by_products>)};
+  return {make_variant<CpuReconstructor, correlate_plainly, fill_plainly>(
+              {"plain",
+               "A sum for each entry of the equations, and for each missing sample",
+               {threads_knob()},
+               kTolerance}),
+          make_variant<CpuReconstructor, correlate_by_products, fill_by_products>(
+              {"tuned", "Both as matrix products in SIMD", {threads_knob()}, kTolerance})};
 }
 
 }  // namespace triptych::grappa

@@ -42,7 +42,7 @@ static __global__ void fill_each(Slice slice) {
 }
 
 // Of each coil, whose sides `size` gives as the target has them.
-static __global__ void transpose(const Phasor* source, Phasor* target, Vec3<int> size) {
+static __global__ void transpose_each(const Phasor* source, Phasor* target, Vec3<int> size) {
   const Vec3<int> at = cuda::thread_place();
   if (at.x >= size.x || at.y >= size.y) return;
   target[(at.z * size.y + at.y) * size.x + at.x] = source[(at.z * size.x + at.x) * size.y + at.y];

@@ -4,6 +4,7 @@
 #include "algorithms/grappa/cuda/plain.cuh"
 #include "algorithms/grappa/cuda/products.cuh"
 #include "algorithms/grappa/grappa.hpp"
+#include "algorithms/grappa/imager.hpp"
 #include "backends/cuda/launch.cuh"
 #include "backends/cuda/libraries/cholesky.hpp"
 #include "backends/cuda/libraries/fft.hpp"
@@ -52,40 +53,35 @@ class TiledSums {
   SliceKernel correlate_;
 };
 
-// The image of filled k-space.
-class Imager {
+class ImageKernels {
  public:
-  Imager(cuda::Device& device, const Extent& size, const Extent& block)
-      : size_(size),
-        transpose_(device, transpose, block),
-        combine_(device, combine_each, block, stages::kImage),
-        columns_(device, size.count(), "the coils' images"),
-        rows_(device, size.count(), "the coils' images"),
-        along_y_(device, {size.y, size.x * size.z}),
-        along_x_(device, {size.x, size.y * size.z}) {}
+  using Device = cuda::Device;
+  using ComplexBuffer = cuda::Buffer<float2>;
+  using Fft = cuda::Fft;
 
-  void run(const Phasor* kspace, Vec3<int> sides, float* image) const {
-    transpose_.launch({size_.y, size_.x, size_.z}, kspace, columns_.as<Phasor>(),
-                      Vec3<int>{sides.y, sides.x, sides.z});
-    along_y_.transform(columns_, FftDirection::inverse);
-    transpose_.launch(size_, columns_.as<Phasor>(), rows_.as<Phasor>(), sides);
-    along_x_.transform(rows_, FftDirection::inverse);
-    combine_.launch({size_.x, size_.y}, rows_.as<Phasor>(), image, sides);
+  ImageKernels(Device& device, const Extent& block)
+      : transpose_(device, transpose_each, block),
+        combine_(device, combine_each, block, stages::kImage) {}
+
+  template <class Buffer>
+  void transpose(const Buffer& source, const ComplexBuffer& target, const Extent& size) const {
+    transpose_.launch(size, source.template as<Phasor>(), target.as<Phasor>(), sides_of(size));
+  }
+  void combine(const ComplexBuffer& coils, const cuda::Buffer<float>& image,
+               const Extent& size) const {
+    combine_.launch({size.x, size.y}, coils.as<Phasor>(), image.data(), sides_of(size));
   }
 
  private:
-  Extent size_;
-  cuda::Kernel<decltype(&transpose)> transpose_;
+  cuda::Kernel<decltype(&transpose_each)> transpose_;
   cuda::Kernel<decltype(&combine_each)> combine_;
-  cuda::Buffer<float2> columns_;
-  cuda::Buffer<float2> rows_;
-  cuda::Fft along_y_;
-  cuda::Fft along_x_;
 };
 
 template <class Sums>
 class CudaReconstructor final : public Reconstructor {
  public:
+  using DeviceType = cuda::Device;
+
   CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs)
       : Reconstructor(options),
         device_(device),
@@ -129,7 +125,7 @@ class CudaReconstructor final : public Reconstructor {
   }
 
   void apply(const Plan& plan) override { sums_.fill(slice_for(plan)); }
-  void make_image() override { imager_.run(samples_.as<Phasor>(), sides(), image_.data()); }
+  void make_image() override { imager_.run(samples_, image_); }
 
   void download(const Data& data) override {
     if (unchecked_ != nullptr) std::exchange(unchecked_, nullptr)->require_solved();
@@ -139,7 +135,7 @@ class CudaReconstructor final : public Reconstructor {
 
   cuda::Device& device_;
   Sums sums_;
-  Imager imager_;
+  Imager<ImageKernels> imager_;
   cuda::Kernel<decltype(&regularize)> regularize_;
   SliceKernel narrow_;
   std::map<int, cuda::Cholesky> solvers_;  // by their unknowns
@@ -155,14 +151,13 @@ class CudaReconstructor final : public Reconstructor {
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
   return {
-      make_variant({"plain",
-                    "A thread for each entry of the equations, and for each missing sample",
-                    {block_knob("32x8")},
-                    kTolerance},
-                   construct<CudaReconstructor<PlainSums>, cuda::Device>),
-      make_variant(
-          {"tuned", "Both as matrix products in shared memory", {block_knob("8x16")}, kTolerance},
-          construct<CudaReconstructor<TiledSums>, cuda::Device>)};
+      make_variant<CudaReconstructor<PlainSums>>(
+          {"plain",
+           "A thread for each entry of the equations, and for each missing sample",
+           {block_knob("32x8")},
+           kTolerance}),
+      make_variant<CudaReconstructor<TiledSums>>(
+          {"tuned", "Both as matrix products in shared memory", {block_knob("8x16")}, kTolerance})};
 }
 
 }  // namespace triptych::grappa

@@ -1,4 +1,5 @@
 #include "algorithms/grappa/grappa.hpp"
+#include "algorithms/grappa/imager.hpp"
 #include "algorithms/grappa/solve.hpp"
 #include "backends/gl/buffer.hpp"
 #include "backends/gl/fft/fft.hpp"
@@ -8,36 +9,33 @@ namespace {
 
 static_assert(sizeof(Plan) == 56 * sizeof(GLint), "plan.glsl has the same fields, in their order");
 
-gl::ComputeProgram compile(const gl::Device& device, const std::string& name,
-                           const Settings& knobs) {
-  return {device, "algorithms/grappa/gl/" + name + ".comp", knobs.extent("block")};
+gl::ComputeProgram compile(const gl::Device& device, const std::string& name, const Extent& block) {
+  return {device, "algorithms/grappa/gl/" + name + ".comp", block};
 }
 
-// The image of filled k-space.
-class Imager {
+class ImageKernels {
  public:
-  Imager(gl::Device& device, const Extent& size, const Settings& knobs)
-      : size_(size),
-        transpose_(compile(device, "transpose", knobs)),
-        combine_(compile(device, "combine", knobs)),
-        columns_(device, size.count(), "the coils' images"),
-        rows_(device, size.count(), "the coils' images"),
-        along_y_(device, {size.y, size.x * size.z}),
-        along_x_(device, {size.x, size.y * size.z}) {}
+  using Device = gl::Device;
+  using ComplexBuffer = gl::Buffer<Complex>;
+  using Fft = gl::Fft;
 
-  void run(const gl::Buffer<float>& kspace, const gl::Buffer<float>& image) const {
-    kspace.bind(0);
-    columns_.bind(1);
-    dispatch(transpose_, {size_.y, size_.x, size_.z});
-    along_y_.transform(columns_, FftDirection::inverse);
-    columns_.bind(0);
-    rows_.bind(1);
-    dispatch(transpose_, size_);
-    along_x_.transform(rows_, FftDirection::inverse);
-    rows_.bind(0);
+  ImageKernels(const Device& device, const Extent& block)
+      : transpose_(compile(device, "transpose", block)),
+        combine_(compile(device, "combine", block)) {}
+
+  template <class Buffer>
+  void transpose(const Buffer& source, const ComplexBuffer& target, const Extent& size) const {
+    source.bind(0);
+    target.bind(1);
+    dispatch(transpose_, size);
+  }
+
+  void combine(const ComplexBuffer& coils, const gl::Buffer<float>& image,
+               const Extent& size) const {
+    coils.bind(0);
     image.bind(1);
-    combine_.set("coils", static_cast<int>(size_.z));
-    dispatch(combine_, {size_.x, size_.y});
+    combine_.set("coils", static_cast<int>(size.z));
+    dispatch(combine_, {size.x, size.y});
   }
 
  private:
@@ -48,28 +46,25 @@ class Imager {
     gl::barrier();
   }
 
-  Extent size_;
   gl::ComputeProgram transpose_;
   gl::ComputeProgram combine_;
-  gl::Buffer<Complex> columns_;
-  gl::Buffer<Complex> rows_;
-  gl::Fft along_y_;
-  gl::Fft along_x_;
 };
 
 class GlReconstructor final : public Reconstructor {
  public:
+  using DeviceType = gl::Device;
+
   GlReconstructor(gl::Device& device, const Options& options, const Settings& knobs)
       : Reconstructor(options),
-        correlate_(compile(device, "correlate", knobs)),
-        fill_(compile(device, "fill", knobs)),
+        correlate_(compile(device, "correlate", knobs.extent("block"))),
+        fill_(compile(device, "fill", knobs.extent("block"))),
         samples_(gl::bindable<float>(device, 2 * options.samples(), "k-space")),
         plan_(device, 1, "the sampling"),
         kept_(device, options.most_lines(), "the sampling"),
         system_(gl::bindable<WidePhasor>(device, options.most_entries(), "GRAPPA's equations")),
         weights_(device, options.sources() * options.most_targets(), "GRAPPA's weights"),
         image_(device, options.size.x * options.size.y, "the image"),
-        imager_(device, options.size, knobs) {}
+        imager_(device, options.size, knobs.extent("block")) {}
 
   [[nodiscard]] std::string note() const override { return "the equations are solved on the host"; }
 
@@ -124,18 +119,17 @@ class GlReconstructor final : public Reconstructor {
   gl::Buffer<WidePhasor> system_;
   gl::Buffer<Phasor> weights_;
   gl::Buffer<float> image_;
-  Imager imager_;
+  Imager<ImageKernels> imager_;
 };
 
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
-  return {
-      make_variant({"plain",
-                    "An invocation for each entry of the equations, and for each missing sample",
-                    {sparing_block_knob("32x8")},
-                    kTolerance},
-                   construct<GlReconstructor, gl::Device>)};
+  return {make_variant<GlReconstructor>(
+      {"plain",
+       "An invocation for each entry of the equations, and for each missing sample",
+       {sparing_block_knob("32x8")},
+       kTolerance})};
 }
 
 }  // namespace triptych::grappa

@@ -281,12 +281,12 @@ Kspace Task::calibration_of(const Inputs& inputs, std::int64_t slice) const {
   return {slice_of(inputs, kCalibration, slice), *options.calibration, samplings[slice].axis};
 }
 
-std::span<const float> slice_of(const Inputs& inputs, const std::string& input,
+ArrayView<const float> slice_of(const Inputs& inputs, const std::string& input,
                                 std::int64_t slice) {
   if (!inputs.arrays.contains(input)) return {};
   const std::int64_t slices = slice_count(inputs.layout(input));
   const std::int64_t floats = inputs.layout(input).count() / slices;
-  return inputs.values(input).subspan(slice % slices * floats, floats);
+  return inputs.view(input).subspan(slice % slices * floats, floats);
 }
 
 std::vector<Parameter> parameters() {

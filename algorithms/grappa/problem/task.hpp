@@ -32,7 +32,7 @@ struct Task {
 
 // Of k-space, or of a calibration block, of which one may serve all. Empty if there is no such
 // input.
-std::span<const float> slice_of(const Inputs& inputs, const std::string& input, std::int64_t slice);
+ArrayView<const float> slice_of(const Inputs& inputs, const std::string& input, std::int64_t slice);
 
 std::vector<Parameter> parameters();
 std::vector<InputSpec> inputs();

@@ -131,9 +131,11 @@ class SeparableSolver final : public CpuSolver {
 
 }  // namespace
 
-std::unique_ptr<Solver> make_separable(cpu::Device& device, const Options& options,
-                                       const Settings& knobs) {
-  return std::make_unique<SeparableSolver>(device, options, knobs);
+EngineVariant<Solver> cpu_tuned() {
+  return make_variant<SeparableSolver>({"tuned",
+                                        "Both passes as SIMD products of each axis's phasors",
+                                        {threads_knob()},
+                                        kTolerance});
 }
 
 }  // namespace triptych::hologram

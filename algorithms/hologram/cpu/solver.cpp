@@ -80,11 +80,6 @@ class DirectSolver final : public CpuSolver {
   }
 };
 
-std::unique_ptr<Solver> make_direct(cpu::Device& device, const Options& options,
-                                    const Settings& knobs) {
-  return std::make_unique<DirectSolver>(device, options, knobs);
-}
-
 }  // namespace
 
 CpuSolver::CpuSolver(cpu::Device& device, const Options& options, const Settings& knobs)
@@ -116,17 +111,14 @@ void CpuSolver::download_drives(std::span<Phasor> drives) {
   std::ranges::copy(drives_, drives.begin());
 }
 
-void CpuSolver::download_phases(std::span<float> phases) {
-  std::ranges::copy(phases_.values(), phases.begin());
+void CpuSolver::download_phases(ArrayView<float> phases) {
+  std::ranges::copy(phases_.values(), phases.host().begin());
 }
 
 Variants<Solver> Solver::cpu_variants() {
-  const std::vector<Knob> knobs{threads_knob()};
-  return {make_variant({"plain", "A sine and a cosine for every pixel and trap", knobs, kTolerance},
-                       make_direct),
-          make_variant(
-              {"tuned", "Both passes as SIMD products of each axis's phasors", knobs, kTolerance},
-              make_separable)};
+  const VariantInfo plain{
+      "plain", "A sine and a cosine for every pixel and trap", {threads_knob()}, kTolerance};
+  return {make_variant<DirectSolver>(plain), cpu_tuned()};
 }
 
 }  // namespace triptych::hologram

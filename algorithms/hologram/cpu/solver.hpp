@@ -13,6 +13,9 @@ inline Phasor phasor_of(float turns) {
 }
 
 class CpuSolver : public Solver {
+ public:
+  using DeviceType = cpu::Device;
+
  protected:
   CpuSolver(cpu::Device& device, const Options& options, const Settings& knobs);
 
@@ -35,7 +38,7 @@ class CpuSolver : public Solver {
   void upload(std::span<const Wave> waves, std::span<const Phasor> drives) final;
   void reweigh(Reweighing reweighing) final;
   void download_drives(std::span<Phasor> drives) final;
-  void download_phases(std::span<float> phases) final;
+  void download_phases(ArrayView<float> phases) final;
 
   int threads_;
   std::vector<Wave> waves_;
@@ -44,7 +47,6 @@ class CpuSolver : public Solver {
   cpu::Vector<Phasor> shares_;
 };
 
-std::unique_ptr<Solver> make_separable(cpu::Device& device, const Options& options,
-                                       const Settings& knobs);
+EngineVariant<Solver> cpu_tuned();
 
 }  // namespace triptych::hologram

@@ -43,6 +43,8 @@ struct Step {
 template <class Design>
 class CudaSolver final : public Solver {
  public:
+  using DeviceType = cuda::Device;
+
   CudaSolver(cuda::Device& device, const Options& options, const Settings& knobs)
       : Solver(options),
         device_(device),
@@ -116,7 +118,7 @@ class CudaSolver final : public Solver {
   }
 
   void download_drives(std::span<Phasor> drives) override { drives_.download(drives); }
-  void download_phases(std::span<float> phases) override { phases_.download(phases); }
+  void download_phases(ArrayView<float> phases) override { phases_.download(phases); }
 
   bool copy_on_device(gl::Texture& screen) override {
     if (!link_ || !link_->leads_to(screen)) link_.emplace(screen);
@@ -139,15 +141,11 @@ class CudaSolver final : public Solver {
   int count_in_graphs_ = 0;
 };
 
-template <class Design>
-std::unique_ptr<Solver> make(cuda::Device& device, const Options& options, const Settings& knobs) {
-  return std::make_unique<CudaSolver<Design>>(device, options, knobs);
-}
-
 std::unique_ptr<Solver> make_tuned(cuda::Device& device, const Options& options,
                                    const Settings& knobs) {
-  if (options.most_traps <= kFewTraps) return make<Patches>(device, options, knobs);
-  return make<Products<cuda::Precision::split>>(device, options, knobs);
+  if (options.most_traps <= kFewTraps)
+    return construct<CudaSolver<Patches>>(device, options, knobs);
+  return construct<CudaSolver<Products<cuda::Precision::split>>>(device, options, knobs);
 }
 
 VariantInfo info(const std::string& name, const std::string& summary, const std::string& block,
@@ -159,25 +157,22 @@ VariantInfo info(const std::string& name, const std::string& summary, const std:
 
 Variants<Solver> Solver::cuda_variants() {
   return {
-      make_variant(
-          info("no-shared", "Breaks rules B and C: traps in global memory, square blocks", "16x16"),
-          make<Direct<Tiling::squares, TrapSource::global>>),
-      make_variant(
-          info("square-blocks", "Breaks rule C: a block takes a square of pixels", "16x16"),
-          make<Direct<Tiling::squares, TrapSource::shared>>),
-      make_variant(info("partial-warps", "Breaks rule A: blocks of 100 threads", "100x1"),
-                   make<Direct<Tiling::lines, TrapSource::shared>>),
-      make_variant(info("plain", "A thread for each pixel, and a tree of partial sums", "256x1"),
-                   make<Direct<Tiling::lines, TrapSource::shared>>),
-      make_variant(info("cached", "The same, with every Δ stored and not computed again", "256x1"),
-                   make<Direct<Tiling::lines, TrapSource::shared, CachedDeltas>>),
+      make_variant<CudaSolver<Direct<Tiling::squares, TrapSource::global>>>(info(
+          "no-shared", "Breaks rules B and C: traps in global memory, square blocks", "16x16")),
+      make_variant<CudaSolver<Direct<Tiling::squares, TrapSource::shared>>>(
+          info("square-blocks", "Breaks rule C: a block takes a square of pixels", "16x16")),
+      make_variant<CudaSolver<Direct<Tiling::lines, TrapSource::shared>>>(
+          info("partial-warps", "Breaks rule A: blocks of 100 threads", "100x1")),
+      make_variant<CudaSolver<Direct<Tiling::lines, TrapSource::shared>>>(
+          info("plain", "A thread for each pixel, and a tree of partial sums", "256x1")),
+      make_variant<CudaSolver<Direct<Tiling::lines, TrapSource::shared, CachedDeltas>>>(
+          info("cached", "The same, with every Δ stored and not computed again", "256x1")),
       make_variant(
           info("tuned", "Products of each axis's phasors; for many traps, in pairs of float16",
                "32x4"),
           make_tuned),
-      make_variant(info("half", "Products of each axis's phasors, in single float16", "32x4",
-                        kHalfTolerance),
-                   make<Products<cuda::Precision::half>>),
+      make_variant<CudaSolver<Products<cuda::Precision::half>>>(info(
+          "half", "Products of each axis's phasors, in single float16", "32x4", kHalfTolerance)),
   };
 }
 

@@ -10,6 +10,9 @@
 namespace triptych::hologram {
 
 class GlSolver : public Solver {
+ public:
+  using DeviceType = gl::Device;
+
  protected:
   // Where bench.glsl's neighbours expect their buffers.
   static constexpr GLuint kTermsBinding = 4;
@@ -41,7 +44,7 @@ class GlSolver : public Solver {
   void upload(std::span<const Wave> waves, std::span<const Phasor> drives) final;
   void reweigh(Reweighing reweighing) final;
   void download_drives(std::span<Phasor> drives) final { drives_.download(drives); }
-  void download_phases(std::span<float> phases) final { phases_.download(phases); }
+  void download_phases(ArrayView<float> phases) final { phases_.download(phases); }
   bool copy_on_device(gl::Texture& screen) final;
 
   [[nodiscard]] gl::Buffer<float> upload_image(const Array* image, const std::string& what) const;

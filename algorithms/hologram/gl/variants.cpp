@@ -146,26 +146,20 @@ class TileSolver final : public GlSolver {
   gl::Buffer<Phasor> shares_;
 };
 
-template <class Design>
-std::unique_ptr<Solver> make(gl::Device& device, const Options& options, const Settings& knobs) {
-  return std::make_unique<Design>(device, options, knobs);
-}
-
 }  // namespace
 
 Variants<Solver> Solver::gl_variants() {
   const std::vector<Knob> in_line{block_knob("256x1")};
-  return {
-      make_variant(
-          {"fragment", "A fragment shader for SR's pass, and compute shaders for GSW's sums",
-           in_line, kTolerance},
-          make<FragmentSolver>),
-      make_variant({"plain", "An invocation for each pixel, and a tree of partial sums", in_line,
-                    kTolerance},
-                   make<DirectSolver>),
-      make_variant(
-          {"tuned", "Products of each axis's phasors, in tiles", {block_knob("16x8")}, kTolerance},
-          make<TileSolver>)};
+  return {make_variant<FragmentSolver>(
+              {"fragment", "A fragment shader for SR's pass, and compute shaders for GSW's sums",
+               in_line, kTolerance}),
+          make_variant<DirectSolver>({"plain",
+                                      "An invocation for each pixel, and a tree of partial sums",
+                                      in_line, kTolerance}),
+          make_variant<TileSolver>({"tuned",
+                                    "Products of each axis's phasors, in tiles",
+                                    {block_knob("16x8")},
+                                    kTolerance})};
 }
 
 }  // namespace triptych::hologram

@@ -89,11 +89,14 @@ std::string doubt_of_crowding(const Optics& optics, Traps traps) {
 std::vector<ColumnSpec> trap_columns() {
   const ColumnSpec::Units lengths{{"um", 1},    {"micron", 1}, {"micrometer", 1}, {"micrometre", 1},
                                   {"nm", 1e-3}, {"mm", 1e3},   {"m", 1e6}};
-  return {{.names = {"x", "xpos", "xposition"}, .required = true, .units = lengths},
-          {.names = {"y", "ypos", "yposition"}, .required = true, .units = lengths},
-          {.names = {"z", "zpos", "zposition"}, .units = lengths},
-          {.names = {"power"}},
-          {.names = {"frame"}}};
+  std::vector<ColumnSpec> columns{
+      {.names = {"x", "xpos", "xposition"}, .required = true, .units = lengths},
+      {.names = {"y", "ypos", "yposition"}, .required = true, .units = lengths},
+      {.names = {"z", "zpos", "zposition"}, .units = lengths},
+      {.names = {"power"}},
+      {.names = {"frame"}}};
+  for (ColumnSpec& column : columns) column.item = "trap";
+  return columns;
 }
 
 std::vector<Traps> frames_in(const NumberTable& table) {

@@ -7,10 +7,12 @@ class CpuAdder final : public EngineOn<Adder, cpu::Device> {
  public:
   using EngineOn::EngineOn;
 
-  void add_one(std::span<const float> in, std::span<float> out, StageClock& clock) override {
+  void add_one(ArrayView<const float> in, ArrayView<float> out, StageClock& clock) override {
+    const std::span<const float> pixels = in.host();
+    const std::span<float> sums = out.host();
     clock.compute([&] {
 #pragma omp parallel for simd num_threads(knobs().integer("threads"))
-      for (std::size_t i = 0; i < in.size(); ++i) out[i] = in[i] + 1;
+      for (std::size_t i = 0; i < pixels.size(); ++i) sums[i] = pixels[i] + 1;
     });
   }
 };

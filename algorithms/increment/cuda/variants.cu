@@ -22,7 +22,7 @@ class CudaAdder final : public EngineOn<Adder, cuda::Device> {
  public:
   using EngineOn::EngineOn;
 
-  void add_one(std::span<const float> in, std::span<float> out, StageClock& clock) override {
+  void add_one(ArrayView<const float> in, ArrayView<float> out, StageClock& clock) override {
     const std::int64_t count = ceil_div(in.size_bytes(), sizeof(Pixels));
     const Extent work{options().x, ceil_div(count, options().x)};
     clock.upload([&] { in_.queue_upload(in); });

@@ -7,7 +7,7 @@ class GlAdder final : public EngineOn<Adder, gl::Device> {
  public:
   using EngineOn::EngineOn;
 
-  void add_one(std::span<const float> in, std::span<float> out, StageClock& clock) override {
+  void add_one(ArrayView<const float> in, ArrayView<float> out, StageClock& clock) override {
     clock.upload([&] { in_.upload(in); });
     clock.compute([&] {
       in_.bind_image(0);

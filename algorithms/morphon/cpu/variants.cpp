@@ -149,7 +149,9 @@ class RowWorker {
 
 class CpuRegistrar final : public Registrar {
  public:
-  CpuRegistrar(cpu::Device& device, const Options& options, Style style, const Settings& knobs)
+  using DeviceType = cpu::Device;
+
+  CpuRegistrar(cpu::Device& device, const Options& options, const Settings& knobs, Style style)
       : Registrar(options, style), threads_(static_cast<int>(knobs.integer("threads"))) {
     for (const std::int64_t floats : schedule().floats) {
       stores_.emplace_back(device, floats + kStrip, "the Morphon's images");
@@ -160,12 +162,12 @@ class CpuRegistrar final : public Registrar {
  private:
   float* start_of(Store store) { return stores_[static_cast<std::size_t>(store)].values().data(); }
 
-  void upload(Store store, std::span<const float> values) override {
-    std::ranges::copy(values, start_of(store));
+  void upload(Store store, ArrayView<const float> values) override {
+    std::ranges::copy(values.host(), start_of(store));
   }
 
-  void download(Store store, std::span<float> values) override {
-    std::copy_n(start_of(store), values.size(), values.begin());
+  void download(Store store, ArrayView<float> values) override {
+    std::copy_n(start_of(store), values.size(), values.host().begin());
   }
 
   void run(std::size_t index) override {
@@ -203,16 +205,16 @@ class CpuRegistrar final : public Registrar {
 }  // namespace
 
 Variants<Registrar> Registrar::cpu_variants() {
-  return {make_variant({"plain",
-                        "The slides' kernels, each as a loop over the pixels",
-                        {threads_knob()},
-                        kTolerance},
-                       construct<CpuRegistrar, cpu::Device, Style::apart>),
-          make_variant({"tuned",
-                        "Folded filters and fused stages, a row at a time in SIMD",
-                        {threads_knob()},
-                        kTolerance},
-                       construct<CpuRegistrar, cpu::Device, Style::fused>)};
+  return {make_variant<CpuRegistrar, Style::apart>(
+              {"plain",
+               "The slides' kernels, each as a loop over the pixels",
+               {threads_knob()},
+               kTolerance}),
+          make_variant<CpuRegistrar, Style::fused>(
+              {"tuned",
+               "Folded filters and fused stages, a row at a time in SIMD",
+               {threads_knob()},
+               kTolerance})};
 }
 
 }  // namespace triptych::morphon

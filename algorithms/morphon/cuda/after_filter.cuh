@@ -6,6 +6,7 @@
 #include "algorithms/morphon/gpu.hpp"
 #include "backends/cuda/check.hpp"
 #include "backends/cuda/reduce.cuh"
+#include "backends/cuda/stream.hpp"
 #include "backends/cuda/thread_place.cuh"
 
 namespace triptych::morphon {
@@ -18,7 +19,9 @@ __constant__ TapPair folded_taps[Taps::kFoldedRows * Taps::kWidth][Taps::kPairs]
 template <int D>
 void upload_taps(Method method, std::span<const float> tables) {
   const auto upload = [&](const auto& taps) {
-    cuda::check(cudaMemcpyToSymbol(taps, tables.data(), sizeof(taps)), "upload the filters");
+    cuda::check(cudaMemcpyToSymbolAsync(taps, tables.data(), sizeof(taps), 0,
+                                        cudaMemcpyHostToDevice, cuda::launch_stream()),
+                "upload the filters");
   };
   if (method == Method::slides) {
     upload(folded_taps<Stencil<D, Method::slides>>);

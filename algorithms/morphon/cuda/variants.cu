@@ -61,7 +61,9 @@ Launch plan(cuda::Device& device, const Frame& frame, const Extent& block) {
 
 class CudaRegistrar final : public Registrar {
  public:
-  CudaRegistrar(cuda::Device& device, const Options& options, Style style, const Settings& knobs)
+  using DeviceType = cuda::Device;
+
+  CudaRegistrar(cuda::Device& device, const Options& options, const Settings& knobs, Style style)
       : Registrar(options, style) {
     for (const std::int64_t floats : schedule().floats)
       stores_.emplace_back(device, floats, "the Morphon's images");
@@ -86,10 +88,10 @@ class CudaRegistrar final : public Registrar {
  private:
   cuda::Buffer<float>& buffer(Store store) { return stores_[static_cast<std::size_t>(store)]; }
 
-  void upload(Store store, std::span<const float> values) override {
+  void upload(Store store, ArrayView<const float> values) override {
     buffer(store).queue_upload(values);
   }
-  void download(Store store, std::span<float> values) override { buffer(store).download(values); }
+  void download(Store store, ArrayView<float> values) override { buffer(store).download(values); }
 
   void run(std::size_t step) override {
     const Launch& launch = launches_[step];
@@ -112,16 +114,16 @@ class CudaRegistrar final : public Registrar {
 }  // namespace
 
 Variants<Registrar> Registrar::cuda_variants() {
-  return {make_variant({"plain",
-                        "The slides' kernels, with a thread for each pixel",
-                        {block_knob("16x16")},
-                        kTolerance},
-                       construct<CudaRegistrar, cuda::Device, Style::apart>),
-          make_variant({"tuned",
-                        "Folded filters in tiles and fused stages, launched as one graph",
-                        {block_knob("32x4")},
-                        kTolerance},
-                       construct<CudaRegistrar, cuda::Device, Style::fused_in_planes>)};
+  return {make_variant<CudaRegistrar, Style::apart>(
+              {"plain",
+               "The slides' kernels, with a thread for each pixel",
+               {block_knob("16x16")},
+               kTolerance}),
+          make_variant<CudaRegistrar, Style::fused_in_planes>(
+              {"tuned",
+               "Folded filters in tiles and fused stages, launched as one graph",
+               {block_knob("32x4")},
+               kTolerance})};
 }
 
 }  // namespace triptych::morphon

@@ -18,7 +18,9 @@ struct Dispatch {
 // Every step's shape is on the device from the start, so that a dispatch sets only its number.
 class GlRegistrar final : public Registrar {
  public:
-  GlRegistrar(gl::Device& device, const Options& options, Style style, const Settings& knobs)
+  using DeviceType = gl::Device;
+
+  GlRegistrar(gl::Device& device, const Options& options, const Settings& knobs, Style style)
       : Registrar(options, style),
         device_(device),
         block_(knobs.extent("block")),
@@ -91,10 +93,10 @@ class GlRegistrar final : public Registrar {
     return &programs_.try_emplace(defines, device_, path, block, defines).first->second;
   }
 
-  void upload(Store store, std::span<const float> values) override {
+  void upload(Store store, ArrayView<const float> values) override {
     device_.staging().queue_upload(Strips::of(values), buffer(store).name());
   }
-  void download(Store store, std::span<float> values) override {
+  void download(Store store, ArrayView<float> values) override {
     device_.staging().download(buffer(store).name(), values);
   }
 
@@ -138,16 +140,15 @@ class GlRegistrar final : public Registrar {
 }  // namespace
 
 Variants<Registrar> Registrar::gl_variants() {
-  return {make_variant({"plain",
-                        "The slides' kernels, as compute shaders",
-                        {sparing_block_knob("16x16")},
-                        kTolerance},
-                       construct<GlRegistrar, gl::Device, Style::apart>),
-          make_variant({"tuned",
-                        "Folded filters in tiles, and fused stages",
-                        {sparing_block_knob("32x4")},
-                        kTolerance},
-                       construct<GlRegistrar, gl::Device, Style::fused_in_planes>)};
+  return {make_variant<GlRegistrar, Style::apart>({"plain",
+                                                   "The slides' kernels, as compute shaders",
+                                                   {sparing_block_knob("16x16")},
+                                                   kTolerance}),
+          make_variant<GlRegistrar, Style::fused_in_planes>(
+              {"tuned",
+               "Folded filters in tiles, and fused stages",
+               {sparing_block_knob("32x4")},
+               kTolerance})};
 }
 
 }  // namespace triptych::morphon

@@ -62,7 +62,9 @@ template <class Kernel>
 
 class CpuFilter final : public Filter {
  public:
-  CpuFilter(cpu::Device& device, const Options& options, Style style, const Settings& knobs)
+  using DeviceType = cpu::Device;
+
+  CpuFilter(cpu::Device& device, const Options& options, const Settings& knobs, Style style)
       : Filter(options, style),
         threads_(static_cast<int>(knobs.integer("threads"))),
         in_simd_(style == Style::fused) {
@@ -78,11 +80,11 @@ class CpuFilter final : public Filter {
     for (std::size_t i = 0; i < source.size(); ++i) target[i] = source[i];
   }
 
-  void upload(const Slot& slot, std::span<const float> values) override {
+  void upload(const Slot& slot, ArrayView<const float> values) override {
     copy(values, images_.at(slot).values());
   }
 
-  void download(const Slot& slot, std::span<float> values) override {
+  void download(const Slot& slot, ArrayView<float> values) override {
     copy(images_.at(slot).values(), values);
   }
 
@@ -105,16 +107,15 @@ class CpuFilter final : public Filter {
 }  // namespace
 
 Variants<Filter> Filter::cpu_variants() {
-  return {make_variant({"plain",
-                        "A loop over the pixels for each step, with separable resizing",
-                        {threads_knob()},
-                        kTolerance},
-                       construct<CpuFilter, cpu::Device, Style::apart>),
-          make_variant({"tuned",
-                        "Separable sums in SIMD, and steps fused in tiles",
-                        {threads_knob()},
-                        kTolerance},
-                       construct<CpuFilter, cpu::Device, Style::fused>)};
+  return {make_variant<CpuFilter, Style::apart>(
+              {"plain",
+               "A loop over the pixels for each step, with separable resizing",
+               {threads_knob()},
+               kTolerance}),
+          make_variant<CpuFilter, Style::fused>({"tuned",
+                                                 "Separable sums in SIMD, and steps fused in tiles",
+                                                 {threads_knob()},
+                                                 kTolerance})};
 }
 
 }  // namespace triptych::motion

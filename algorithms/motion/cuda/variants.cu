@@ -57,7 +57,9 @@ Launchable load(cuda::Device& device, const Extent& block) {
 
 class CudaFilter final : public Filter {
  public:
-  CudaFilter(cuda::Device& device, const Options& options, Style style, const Settings& knobs)
+  using DeviceType = cuda::Device;
+
+  CudaFilter(cuda::Device& device, const Options& options, const Settings& knobs, Style style)
       : Filter(options, style), block_(knobs.extent("block")) {
     for (const auto& [slot, size] : schedule().images)
       images_.try_emplace(slot, device, size.count(), "the motion filter's pyramid");
@@ -75,10 +77,10 @@ class CudaFilter final : public Filter {
   }
 
  private:
-  void upload(const Slot& slot, std::span<const float> values) override {
+  void upload(const Slot& slot, ArrayView<const float> values) override {
     images_.at(slot).queue_upload(values);
   }
-  void download(const Slot& slot, std::span<float> values) override {
+  void download(const Slot& slot, ArrayView<float> values) override {
     images_.at(slot).download(values);
   }
 
@@ -100,16 +102,15 @@ class CudaFilter final : public Filter {
 }  // namespace
 
 Variants<Filter> Filter::cuda_variants() {
-  return {make_variant({"plain",
-                        "A kernel for each step, with a thread for each pixel",
-                        {block_knob("16x16")},
-                        kTolerance},
-                       construct<CudaFilter, cuda::Device, Style::apart>),
-          make_variant({"tuned",
-                        "Steps fused in tiles, and launched as one graph",
-                        {block_knob("32x8")},
-                        kTolerance},
-                       construct<CudaFilter, cuda::Device, Style::fused>)};
+  return {make_variant<CudaFilter, Style::apart>(
+              {"plain",
+               "A kernel for each step, with a thread for each pixel",
+               {block_knob("16x16")},
+               kTolerance}),
+          make_variant<CudaFilter, Style::fused>({"tuned",
+                                                  "Steps fused in tiles, and launched as one graph",
+                                                  {block_knob("32x8")},
+                                                  kTolerance})};
 }
 
 }  // namespace triptych::motion

@@ -10,6 +10,9 @@ namespace {
 // What compute and fragment shaders share: each image is a texture, and each kernel a program.
 template <class Program>
 class GlFilter : public Filter {
+ public:
+  using DeviceType = gl::Device;
+
  protected:
   GlFilter(gl::Device& device, const Options& options, Style style) : Filter(options, style) {
     for (const auto& [slot, size] : schedule().images) {
@@ -31,10 +34,10 @@ class GlFilter : public Filter {
  private:
   virtual void start(const Program& program, const Step& step, const gl::Texture& target) = 0;
 
-  void upload(const Slot& slot, std::span<const float> values) final {
+  void upload(const Slot& slot, ArrayView<const float> values) final {
     images_.at(slot).upload(values);
   }
-  void download(const Slot& slot, std::span<float> values) final {
+  void download(const Slot& slot, ArrayView<float> values) final {
     images_.at(slot).download(values);
   }
 
@@ -68,7 +71,7 @@ class FragmentFilter final : public GlFilter<gl::FragmentProgram> {
 
 class ComputeFilter final : public GlFilter<gl::ComputeProgram> {
  public:
-  ComputeFilter(gl::Device& device, const Options& options, Style style, const Settings& knobs)
+  ComputeFilter(gl::Device& device, const Options& options, const Settings& knobs, Style style)
       : GlFilter(device, options, style), block_(knobs.extent("block")) {
     if (is_fused() && device.info().software && block_.count() < 8) {
       throw unsupported("software OpenGL cannot work through a tile with fewer than 8 invocations");
@@ -99,13 +102,11 @@ class ComputeFilter final : public GlFilter<gl::ComputeProgram> {
 
 Variants<Filter> Filter::gl_variants() {
   return {
-      make_variant({"fragment", "A fragment shader for each step", {}, kTolerance},
-                   construct<FragmentFilter, gl::Device>),
-      make_variant(
-          {"plain", "A compute shader for each step", {sparing_block_knob("16x16")}, kTolerance},
-          construct<ComputeFilter, gl::Device, Style::apart>),
-      make_variant({"tuned", "Steps fused in tiles", {sparing_block_knob("32x8")}, kTolerance},
-                   construct<ComputeFilter, gl::Device, Style::fused>)};
+      make_variant<FragmentFilter>({"fragment", "A fragment shader for each step", {}, kTolerance}),
+      make_variant<ComputeFilter, Style::apart>(
+          {"plain", "A compute shader for each step", {sparing_block_knob("16x16")}, kTolerance}),
+      make_variant<ComputeFilter, Style::fused>(
+          {"tuned", "Steps fused in tiles", {sparing_block_knob("32x8")}, kTolerance})};
 }
 
 }  // namespace triptych::motion

@@ -12,6 +12,8 @@ namespace {
 template <class Volume>
 class CpuProjector final : public Projector {
  public:
+  using DeviceType = cpu::Device;
+
   CpuProjector(cpu::Device& device, const Options& options, const Settings& knobs)
       : Projector(options),
         scene_(make_scene<double>(options)),
@@ -23,7 +25,7 @@ class CpuProjector final : public Projector {
   [[nodiscard]] Cost cost() const override { return Volume::kCost; }
 
  private:
-  void store(std::span<const float> volume, StageClock& clock) override {
+  void store(ArrayView<const float> volume, StageClock& clock) override {
     volume_.load(volume, clock);
   }
 
@@ -31,7 +33,7 @@ class CpuProjector final : public Projector {
     return std::ssize(options().scan.views);
   }
 
-  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
+  void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) override {
     const std::vector<RayFan<double>> fans = make_fans<double>(options().grid, views);
     clock.compute([&] { cast_tiles(fans, out); });
   }
@@ -68,18 +70,12 @@ class CpuProjector final : public Projector {
   Volume volume_;
 };
 
-template <class Volume>
-std::unique_ptr<Projector> make(cpu::Device& device, const Options& options,
-                                const Settings& knobs) {
-  return std::make_unique<CpuProjector<Volume>>(device, options, knobs);
-}
-
 std::unique_ptr<Projector> make_tuned(cpu::Device& device, const Options& options,
                                       const Settings& knobs) {
   if (PairedVolume::fits(device, options.grid.size)) {
-    return make<PairedVolume>(device, options, knobs);
+    return construct<CpuProjector<PairedVolume>>(device, options, knobs);
   }
-  return make<PlainVolume>(device, options, knobs);
+  return construct<CpuProjector<PlainVolume>>(device, options, knobs);
 }
 
 }  // namespace
@@ -87,8 +83,8 @@ std::unique_ptr<Projector> make_tuned(cpu::Device& device, const Options& option
 Variants<Projector> Projector::cpu_variants() {
   const std::vector<Knob> knobs{tile_knob("4096x1"), threads_knob()};
   return {
-      make_variant({"plain", "One sample at a time, in scalar code", knobs, kFloatTolerance},
-                   make<PlainVolume>),
+      make_variant<CpuProjector<PlainVolume>>(
+          {"plain", "One sample at a time, in scalar code", knobs, kFloatTolerance}),
       make_variant(
           {"tuned", "Vectors of samples, each two loads of four voxels", knobs, kFloatTolerance},
           make_tuned),

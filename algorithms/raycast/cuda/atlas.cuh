@@ -50,19 +50,14 @@ class Atlas {
     }
   }
 
-  void load(std::span<const float> volume, StageClock& clock) {
-    clock.upload([&] {
-      for (std::int64_t slice = 0; slice < grid_.size.z; ++slice) {
-        upload_tile(slice, volume.subspan(slice * tile().count(), tile().count()));
-      }
-    });
+  void load(ArrayView<const float> volume, StageClock& clock) {
+    clock.upload([&] { copy_from(volume); });
   }
 
-  // From a volume on the device, a slice at a time.
-  void refresh(const float* voxels) {
+  // A slice at a time.
+  void copy_from(ArrayView<const float> volume) {
     for (std::int64_t slice = 0; slice < grid_.size.z; ++slice) {
-      const Extent corner = corner_of(slice);
-      texture_.queue_copy(voxels + slice * tile().count(), tile(), corner.x, corner.y);
+      upload_tile(slice, volume.subspan(slice * tile().count(), tile().count()));
     }
   }
 
@@ -85,7 +80,7 @@ class Atlas {
     return {slice % tiles_per_row_ * tile().x, slice / tiles_per_row_ * tile().y};
   }
 
-  void upload_tile(std::int64_t slice, std::span<const float> values) {
+  void upload_tile(std::int64_t slice, ArrayView<const float> values) {
     const Extent corner = corner_of(slice);
     texture_.upload(values, tile(), corner.x, corner.y);
   }

@@ -123,12 +123,12 @@ class Caster {
 
   [[nodiscard]] std::int64_t batch_views() const { return batch_views_; }
 
-  void load(std::span<const float> volume, StageClock& clock) { storage_.load(volume, clock); }
+  void load(ArrayView<const float> volume, StageClock& clock) { storage_.load(volume, clock); }
 
   // Up to a batch of views. Any opposites go half the scan further on.
   void cast(const RayFan<float>* fans, std::int64_t views, float* images) const {
-    cast_rays<<<cuda::to_dim3(grid(views)), cuda::to_dim3(block_)>>>(storage_.sampler(), scene_,
-                                                                     fans, images, to_opposite_);
+    cast_rays<<<cuda::to_dim3(grid(views)), cuda::to_dim3(block_), 0, cuda::launch_stream()>>>(
+        storage_.sampler(), scene_, fans, images, to_opposite_);
     cuda::check_launch();
   }
 

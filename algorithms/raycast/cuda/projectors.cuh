@@ -12,6 +12,8 @@ namespace triptych::raycast {
 template <class Storage>
 class BatchProjector final : public Projector {
  public:
+  using DeviceType = cuda::Device;
+
   BatchProjector(cuda::Device& device, const Options& options, const Settings& knobs)
       : Projector(options),
         caster_(device, options, knobs),
@@ -22,13 +24,13 @@ class BatchProjector final : public Projector {
   [[nodiscard]] Cost cost() const override { return Storage::kCost; }
 
  private:
-  void store(std::span<const float> volume, StageClock& clock) override {
+  void store(ArrayView<const float> volume, StageClock& clock) override {
     caster_.load(volume, clock);
   }
 
   [[nodiscard]] std::int64_t batch_views() const override { return caster_.batch_views(); }
 
-  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
+  void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) override {
     clock.upload([&] { fans_.upload(make_fans<float>(options().grid, views)); });
     clock.compute([&] { caster_.cast(fans_.data(), std::ssize(views), images_.data()); });
     clock.download([&] { images_.download(out); });
@@ -44,6 +46,8 @@ class BatchProjector final : public Projector {
 template <class Storage>
 class OpposedProjector final : public Projector {
  public:
+  using DeviceType = cuda::Device;
+
   OpposedProjector(cuda::Device& device, const Options& options, const Settings& knobs)
       : Projector(options),
         caster_(device, options, knobs),
@@ -59,14 +63,14 @@ class OpposedProjector final : public Projector {
   }
   [[nodiscard]] std::int64_t pixels() const { return options().scan.detector.count(); }
 
-  void store(std::span<const float> volume, StageClock& clock) override {
+  void store(ArrayView<const float> volume, StageClock& clock) override {
     is_cast_ = false;
     caster_.load(volume, clock);
   }
 
   [[nodiscard]] std::int64_t batch_views() const override { return caster_.batch_views(); }
 
-  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
+  void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) override {
     if (!is_cast_) cast_all(clock);
     const std::int64_t first_view = views.data() - options().scan.views.data();
     clock.download([&] { images_.download(out, first_view * pixels()); });

@@ -61,7 +61,7 @@ class Repacked {
         voxels_(device, size_.count(), "the volume"),
         peak_(device, "repack") {}
 
-  void load(std::span<const float> volume, StageClock& clock) {
+  void load(ArrayView<const float> volume, StageClock& clock) {
     clock.upload([&] { voxels_.upload(volume); });
     clock.compute([&] { clock.part("repack", [&] { fill_texture(); }); });
   }

@@ -11,33 +11,27 @@
 namespace triptych::raycast {
 namespace {
 
-template <class Storage>
-std::unique_ptr<Projector> make(cuda::Device& device, const Options& options,
-                                const Settings& knobs) {
-  return std::make_unique<BatchProjector<Storage>>(device, options, knobs);
-}
-
 std::unique_ptr<Projector> make_tuned(cuda::Device& device, const Options& options,
                                       const Settings& knobs) {
   if (suits_mirrored_planes(options) && Repacked<MirroredPlanes>::fits(device, options)) {
-    return make<Repacked<MirroredPlanes>>(device, options, knobs);
+    return construct<BatchProjector<Repacked<MirroredPlanes>>>(device, options, knobs);
   }
   if (Repacked<SlicePairs>::fits(device, options)) {
-    return make<Repacked<SlicePairs>>(device, options, knobs);
+    return construct<BatchProjector<Repacked<SlicePairs>>>(device, options, knobs);
   }
-  return make<VolumeTexture>(device, options, knobs);
+  return construct<BatchProjector<VolumeTexture>>(device, options, knobs);
 }
 
 std::unique_ptr<Projector> make_half(cuda::Device& device, const Options& options,
                                      const Settings& knobs) {
   if (suits_mirrored_planes(options) && ct::has_opposite_halves(options.scan, options.grid) &&
       Repacked<OpposedPlanes>::fits(device, options, std::ssize(options.scan.views))) {
-    return std::make_unique<OpposedProjector<Repacked<OpposedPlanes>>>(device, options, knobs);
+    return construct<OpposedProjector<Repacked<OpposedPlanes>>>(device, options, knobs);
   }
   if (is_mirror_symmetric(options)) {
-    return make<Repacked<MirroredHalfPairs>>(device, options, knobs);
+    return construct<BatchProjector<Repacked<MirroredHalfPairs>>>(device, options, knobs);
   }
-  return make<Repacked<HalfPairs>>(device, options, knobs);
+  return construct<BatchProjector<Repacked<HalfPairs>>>(device, options, knobs);
 }
 
 }  // namespace
@@ -47,12 +41,12 @@ Variants<Projector> Projector::cuda_variants() {
   // Deep enough that a Packing whose layers run along x still reads whole memory sectors.
   const std::vector<Knob> repacking{block_knob("16x16"), block_knob("16x2x8", "repack")};
   return {
-      make_variant({"atlas", "The CUDA 1.1 design: slices tiled into a 2D texture", knobs,
-                    kTextureTolerance},
-                   make<Atlas>),
-      make_variant({"plain", "The CUDA 2.0 design: one fetch of a 3D texture per sample", knobs,
-                    kTextureTolerance},
-                   make<VolumeTexture>),
+      make_variant<BatchProjector<Atlas>>({"atlas",
+                                           "The CUDA 1.1 design: slices tiled into a 2D texture",
+                                           knobs, kTextureTolerance}),
+      make_variant<BatchProjector<VolumeTexture>>(
+          {"plain", "The CUDA 2.0 design: one fetch of a 3D texture per sample", knobs,
+           kTextureTolerance}),
       make_variant({"tuned", "One bilinear fetch of two floats per sample, or per two in slices",
                     repacking, kTextureTolerance},
                    make_tuned),

@@ -24,12 +24,10 @@ class VolumeTexture {
       : size_(options.grid.size),
         texture_(device, cuda::Texture::Shape::volume, size_, {}, "the volume") {}
 
-  void load(std::span<const float> volume, StageClock& clock) {
-    clock.upload([&] { texture_.upload(volume, size_); });
+  void load(ArrayView<const float> volume, StageClock& clock) {
+    clock.upload([&] { copy_from(volume); });
   }
-
-  // From a volume on the device, in one copy.
-  void refresh(const float* voxels) { texture_.queue_copy(voxels, size_); }
+  void copy_from(ArrayView<const float> volume) { texture_.upload(volume, size_); }
 
   [[nodiscard]] VolumeSampler sampler() const { return {{}, texture_.texture()}; }
 

@@ -75,6 +75,8 @@ class FragmentCaster {
 template <class Caster>
 class GlProjector final : public Projector {
  public:
+  using DeviceType = gl::Device;
+
   GlProjector(gl::Device& device, const Options& options, const Settings& knobs, Form form)
       : Projector(options),
         caster_(device, options, knobs, form),
@@ -91,13 +93,13 @@ class GlProjector final : public Projector {
   [[nodiscard]] Cost cost() const override { return storage_.cost(); }
 
  private:
-  void store(std::span<const float> volume, StageClock& clock) override {
+  void store(ArrayView<const float> volume, StageClock& clock) override {
     storage_.load(volume, clock);
   }
 
   [[nodiscard]] std::int64_t batch_views() const override { return batch_views_; }
 
-  void cast(std::span<const ct::View> views, std::span<float> out, StageClock& clock) override {
+  void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) override {
     clock.upload([&] { fans_.upload(make_fans<float>(options().grid, views)); });
     clock.compute([&] { cast_passes(static_cast<int>(views.size())); });
     clock.download([&] { images_.download(out); });
@@ -121,11 +123,6 @@ class GlProjector final : public Projector {
   gl::Texture images_;
 };
 
-template <class Caster>
-std::unique_ptr<Projector> make(gl::Device& device, const Options& options, const Settings& knobs) {
-  return std::make_unique<GlProjector<Caster>>(device, options, knobs, Form::volume);
-}
-
 std::unique_ptr<Projector> make_tuned(gl::Device& device, const Options& options,
                                       const Settings& knobs) {
   const Form form = GlStorage::fastest_form(device, options);
@@ -138,12 +135,14 @@ Variants<Projector> Projector::gl_variants() {
   const std::vector<Knob> knobs{block_knob("16x16")};
   const std::vector<Knob> repacking{block_knob("16x16"), block_knob("32x8x1", "repack")};
   return {
-      make_variant(
-          {"fragment", "The publication's OpenGL design: a fragment shader", {}, kTextureTolerance},
-          make<FragmentCaster>),
-      make_variant({"plain", "A compute shader with one fetch of a 3D texture per sample", knobs,
-                    kTextureTolerance},
-                   make<ComputeCaster>),
+      make_variant<GlProjector<FragmentCaster>, Form::volume>(
+          {"fragment",
+           "The publication's OpenGL design: a fragment shader",
+           {},
+           kTextureTolerance}),
+      make_variant<GlProjector<ComputeCaster>, Form::volume>(
+          {"plain", "A compute shader with one fetch of a 3D texture per sample", knobs,
+           kTextureTolerance}),
       make_variant({"tuned", "One bilinear fetch of two floats per sample, or per two in slices",
                     repacking, kTextureTolerance},
                    make_tuned),

@@ -17,6 +17,8 @@ using March = raycast::March<double>;
 
 class CpuReconstructor final : public Reconstructor {
  public:
+  using DeviceType = cpu::Device;
+
   CpuReconstructor(cpu::Device& device, const Options& given, const Settings& knobs, Design design)
       : Reconstructor(given, design),
         threads_(static_cast<int>(knobs.integer("threads"))),
@@ -29,7 +31,7 @@ class CpuReconstructor final : public Reconstructor {
  private:
   [[nodiscard]] raycast::Cost cost() const override { return raycast::PlainVolume::kCost; }
 
-  void store(std::int64_t place, std::span<const float> view) override { views_[place] = view; }
+  void store(std::int64_t place, ArrayView<const float> view) override { views_[place] = view; }
   void zero() override { back_projector_.volume().zero(); }
 
   // Down each column of pixels in turn, since those rays meet the same lines along z.
@@ -72,7 +74,7 @@ class CpuReconstructor final : public Reconstructor {
 
   double take_sum_of_squares() override { return std::exchange(squares_, 0); }
 
-  void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
+  void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
     clock.compute([&] { back_projector_.volume().read(first_slice, out); });
   }
 
@@ -85,23 +87,16 @@ class CpuReconstructor final : public Reconstructor {
   double squares_ = 0;
 };
 
-template <Design kDesign>
-std::unique_ptr<Reconstructor> make(cpu::Device& device, const Options& options,
-                                    const Settings& knobs) {
-  return std::make_unique<CpuReconstructor>(device, options, knobs, kDesign);
-}
-
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cpu_variants() {
   const std::vector<Knob> knobs = backproject::CpuBackProjector::knobs();
   return {
-      make_variant(
-          {"plain", "One sample and one voxel at a time, in scalar code", knobs, kFloatTolerance},
-          make<Design::incremental>),
-      make_variant({"tuned", "Vectors of samples and of voxels, and one pass for a subset", knobs,
-                    kFloatTolerance},
-                   make<Design::batched>),
+      make_variant<CpuReconstructor, Design::incremental>(
+          {"plain", "One sample and one voxel at a time, in scalar code", knobs, kFloatTolerance}),
+      make_variant<CpuReconstructor, Design::batched>(
+          {"tuned", "Vectors of samples and of voxels, and one pass for a subset", knobs,
+           kFloatTolerance}),
   };
 }
 

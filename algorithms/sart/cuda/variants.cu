@@ -52,6 +52,8 @@ __global__ void correct_rays(Sampler sampler, SubsetRays rays, PlainImages corre
 template <class Volume>
 class CudaReconstructor final : public Reconstructor {
  public:
+  using DeviceType = cuda::Device;
+
   CudaReconstructor(cuda::Device& device, const Options& given, const Settings& knobs,
                     Design design)
       : Reconstructor(given, design),
@@ -73,7 +75,7 @@ class CudaReconstructor final : public Reconstructor {
 
   [[nodiscard]] raycast::Cost cost() const override { return Volume::cost(); }
 
-  void store(std::int64_t place, std::span<const float> view) override {
+  void store(std::int64_t place, ArrayView<const float> view) override {
     measured_.queue_upload(view, place * pixels_);
   }
 
@@ -104,7 +106,7 @@ class CudaReconstructor final : public Reconstructor {
 
   double take_sum_of_squares() override { return take_sum(squares_, pixels_); }
 
-  void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
+  void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
     clock.download([&] { volume_.download(first_slice, out); });
   }
 
@@ -120,27 +122,20 @@ class CudaReconstructor final : public Reconstructor {
   cuda::Texture corrections_;
 };
 
-template <class Volume, Design kDesign>
-std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options,
-                                    const Settings& knobs) {
-  return std::make_unique<CudaReconstructor<Volume>>(device, options, knobs, kDesign);
-}
-
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
   const std::vector<Knob> knobs = gpu_knobs(Design::incremental);
   return {
-      make_variant({"atlas", "The CUDA 1.1 design: a 2D texture, refreshed slice by slice", knobs,
-                    kTextureTolerance},
-                   make<CopiedVolume<raycast::Atlas>, Design::incremental>),
-      make_variant({"plain", "The CUDA 2.0 design: a 3D texture, refreshed in one copy", knobs,
-                    kTextureTolerance},
-                   make<CopiedVolume<raycast::VolumeTexture>, Design::incremental>),
-      make_variant(
+      make_variant<CudaReconstructor<CopiedVolume<raycast::Atlas>>, Design::incremental>(
+          {"atlas", "The CUDA 1.1 design: a 2D texture, refreshed slice by slice", knobs,
+           kTextureTolerance}),
+      make_variant<CudaReconstructor<CopiedVolume<raycast::VolumeTexture>>, Design::incremental>(
+          {"plain", "The CUDA 2.0 design: a 3D texture, refreshed in one copy", knobs,
+           kTextureTolerance}),
+      make_variant<CudaReconstructor<SurfaceVolume>, Design::batched>(
           {"tuned", "The texture updated in place, eight threads per ray, one pass per subset",
-           gpu_knobs(Design::batched), kTextureTolerance},
-          make<SurfaceVolume, Design::batched>),
+           gpu_knobs(Design::batched), kTextureTolerance}),
   };
 }
 

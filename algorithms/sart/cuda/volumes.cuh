@@ -30,8 +30,8 @@ class CopiedVolume {
   [[nodiscard]] auto sampler() const { return storage_.sampler(); }
 
   void zero() { voxels_.zero(); }
-  void update_texture() { storage_.refresh(voxels_.data()); }
-  void download(std::int64_t first_slice, std::span<float> out) const {
+  void update_texture() { storage_.copy_from(voxels_.view()); }
+  void download(std::int64_t first_slice, ArrayView<float> out) const {
     voxels_.download(out, first_slice * size_.x * size_.y);
   }
 
@@ -65,7 +65,7 @@ class SurfaceVolume {
 
   void zero() { zero_.launch(texture_.extent(), voxels()); }
   void update_texture() {}
-  void download(std::int64_t first_slice, std::span<float> out) const {
+  void download(std::int64_t first_slice, ArrayView<float> out) const {
     texture_.download(out, first_slice);
   }
 

@@ -17,6 +17,8 @@ using Shape = gl::Texture::Shape;
 
 class GlReconstructor final : public Reconstructor {
  public:
+  using DeviceType = gl::Device;
+
   GlReconstructor(gl::Device& device, const Options& given, const Settings& knobs, Design design)
       : Reconstructor(given, design),
         detector_(given.scan.detector),
@@ -57,7 +59,7 @@ class GlReconstructor final : public Reconstructor {
     return {.flops = 7, .trilinear_fetches = 1, .repack_bytes = copy_ ? 8.0 : 0.0};
   }
 
-  void store(std::int64_t place, std::span<const float> view) override {
+  void store(std::int64_t place, ArrayView<const float> view) override {
     measured_[place / options().subset].upload(view, place % options().subset);
   }
 
@@ -93,7 +95,7 @@ class GlReconstructor final : public Reconstructor {
 
   double take_sum_of_squares() override { return take_sum(squares_, squares_.extent().count()); }
 
-  void download(std::int64_t first_slice, std::span<float> out, StageClock& clock) override {
+  void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
     clock.download([&] { volume_.download(out, first_slice); });
   }
 
@@ -112,24 +114,17 @@ class GlReconstructor final : public Reconstructor {
   std::vector<gl::Texture> measured_;  // for each subset
 };
 
-template <Design kDesign>
-std::unique_ptr<Reconstructor> make(gl::Device& device, const Options& options,
-                                    const Settings& knobs) {
-  return std::make_unique<GlReconstructor>(device, options, knobs, kDesign);
-}
-
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
   const std::vector<Knob> knobs = gpu_knobs(Design::incremental);
   return {
-      make_variant({"plain", "Compute shaders and a 3D texture, refreshed in one copy", knobs,
-                    kTextureTolerance},
-                   make<Design::incremental>),
-      make_variant(
+      make_variant<GlReconstructor, Design::incremental>(
+          {"plain", "Compute shaders and a 3D texture, refreshed in one copy", knobs,
+           kTextureTolerance}),
+      make_variant<GlReconstructor, Design::batched>(
           {"tuned", "The texture updated in place, eight invocations per ray, one pass per subset",
-           gpu_knobs(Design::batched), kTextureTolerance},
-          make<Design::batched>),
+           gpu_knobs(Design::batched), kTextureTolerance}),
   };
 }
 

@@ -97,15 +97,16 @@ void Domain::grow_to(Vec3d half_mm) {
                grid.size.z + both_sides(lacking.z)};
 }
 
-Strips Domain::views_of(std::span<const float> scan, std::vector<float>& room) const {
+Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& room) const {
   const Extent& detector = geometry.scan.detector;
   const std::int64_t measured = whole_detector_.x;
-  const Strips views{.first = &scan[first_row_ * measured],
+  const Strips views{.values = scan.subspan(first_row_ * measured),
                      .length = detector.y * measured,
                      .pitch = whole_detector_.count(),
                      .count = std::ssize(geometry.scan.views)};
   if (detector.x == measured) return views;
 
+  views.require_host();
   room.resize(geometry.scan.ray_count());
 #pragma omp parallel for
   for (std::int64_t row = 0; row < views.count * detector.y; ++row) {
@@ -113,10 +114,10 @@ Strips Domain::views_of(std::span<const float> scan, std::vector<float>& room) c
     pad_row(pixels, padding_, falloff_,
             [&](std::int64_t column, float value) { room[row * detector.x + column] = value; });
   }
-  return {room.data(), detector.count(), detector.count(), views.count};
+  return {room, detector.count(), detector.count(), views.count};
 }
 
-void Domain::crop(std::int64_t first_slice, std::span<float> slices,
+void Domain::crop(std::int64_t first_slice, ArrayView<float> slices,
                   const SliceReader& read) const {
   const Extent& solved = geometry.grid.size;
   const Extent& asked = asked_size_;
@@ -129,7 +130,7 @@ void Domain::crop(std::int64_t first_slice, std::span<float> slices,
   std::vector<float> slice(solved.x * solved.y);
   for (std::int64_t row = 0; row < std::ssize(slices) / asked.x; ++row) {
     if (row % asked.y == 0) read(first_slice + row / asked.y, slice);
-    std::copy_n(&slice[corner + row % asked.y * solved.x], asked.x, &slices[row * asked.x]);
+    std::copy_n(&slice[corner + row % asked.y * solved.x], asked.x, &slices.host()[row * asked.x]);
   }
 }
 

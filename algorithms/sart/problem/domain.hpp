@@ -13,7 +13,7 @@ namespace triptych::sart {
 
 class Domain {
  public:
-  using SliceReader = std::function<void(std::int64_t first_slice, std::span<float> slices)>;
+  using SliceReader = std::function<void(std::int64_t first_slice, ArrayView<float> slices)>;
 
   // Just what was asked for.
   explicit Domain(const ct::Geometry& asked);
@@ -23,9 +23,9 @@ class Domain {
 
   [[nodiscard]] bool has_margin() const { return geometry.grid.size != asked_size_; }
   // The views as `geometry` has them. If they are padded, they are made in `room`.
-  [[nodiscard]] Strips views_of(std::span<const float> scan, std::vector<float>& room) const;
+  [[nodiscard]] Strips views_of(ArrayView<const float> scan, std::vector<float>& room) const;
   // Fills `slices` of the volume that was asked for from those that `read` gives.
-  void crop(std::int64_t first_slice, std::span<float> slices, const SliceReader& read) const;
+  void crop(std::int64_t first_slice, ArrayView<float> slices, const SliceReader& read) const;
 
   ct::Geometry geometry;
   ct::Cylinder beyond_sides;

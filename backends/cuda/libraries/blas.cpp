@@ -3,8 +3,8 @@
 #include <cublas_v2.h>
 #include <fmt/core.h>
 
-#include "backends/cuda/graph.hpp"
 #include "backends/cuda/libraries/library.hpp"
+#include "backends/cuda/stream.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::cuda {

@@ -16,6 +16,8 @@ struct SolverFunctions {
   decltype(&cusolverDnCreate) create = library.load<decltype(cusolverDnCreate)>("cusolverDnCreate");
   decltype(&cusolverDnDestroy) destroy =
       library.load<decltype(cusolverDnDestroy)>("cusolverDnDestroy");
+  decltype(&cusolverDnSetStream) set_stream =
+      library.load<decltype(cusolverDnSetStream)>("cusolverDnSetStream");
   decltype(&cusolverDnZpotrf_bufferSize) size_work =
       library.load<decltype(cusolverDnZpotrf_bufferSize)>("cusolverDnZpotrf_bufferSize");
   decltype(&cusolverDnZpotrf) factor = library.load<decltype(cusolverDnZpotrf)>("cusolverDnZpotrf");
@@ -69,6 +71,7 @@ Cholesky::Cholesky(Device& device, int unknowns)
 
 void Cholesky::solve(double2* system, int right_sides) const {
   const int n = unknowns_;
+  check_solver(cusolver().set_stream(handle_.get(), launch_stream()), "take a stream");
   check_solver(cusolver().factor(handle_.get(), CUBLAS_FILL_MODE_LOWER, n, system, n,
                                  work_area_.data(), work_size_, outcomes_.data()),
                "factor a matrix");
@@ -79,7 +82,7 @@ void Cholesky::solve(double2* system, int right_sides) const {
 
 void Cholesky::load_kernels(double2* system, int right_sides) {
   const std::size_t entries = static_cast<std::size_t>(unknowns_) * (unknowns_ + right_sides);
-  check(cudaMemset(system, 0, entries * sizeof(double2)), "clear a buffer");
+  check(cudaMemsetAsync(system, 0, entries * sizeof(double2), launch_stream()), "clear a buffer");
   solve(system, right_sides);
   outcomes_.zero();
 }

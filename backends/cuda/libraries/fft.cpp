@@ -42,6 +42,7 @@ Fft::Fft(Device& device, const FftBatch& batch) {
 
 void Fft::transform(const Buffer<float2>& values, FftDirection direction) const {
   const int sign = direction == FftDirection::forward ? CUFFT_FORWARD : CUFFT_INVERSE;
+  check_fft(cufftSetStream(plan_.handle, launch_stream()), "take a stream");
   check_fft(cufftExecC2C(plan_.handle, values.data(), values.data(), sign), "transform");
 }
 

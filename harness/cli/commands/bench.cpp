@@ -9,10 +9,7 @@
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/commands/bench_reporter.hpp"
-#include "harness/cli/console.hpp"
-#include "harness/measure/measurer.hpp"
 #include "harness/report/document.hpp"
-#include "harness/runner/selection.hpp"
 
 namespace triptych {
 namespace {
@@ -77,17 +74,14 @@ void initialize_library(const Request& request) {
 
 int bench(const Request& request) {
   initialize_library(request);
-  const Effort effort = request.effort(1);
-  Measurer measurer(request.device());
-  const Selection selection(request, request.chosen_algorithms(), measurer.devices());
-  selection.explain();
+  const Effort effort = request.sampling().effort(1);
+  const Benchmarks benchmarks = request.runner().plan_benchmarks(request.scope());
 
   bool any_fault = false;
-  for (const Case& subject : benchmark_cases(request, selection, measurer)) {
-    measurer.workloads().pose(*subject.algorithm, subject.problem);
+  for (const Case& subject : benchmarks.cases) {
     const auto body = [&, subject](benchmark::State& state) {
       while (state.KeepRunning()) {
-        const Measurement measurement = measurer.measure(subject, effort);
+        const Measurement measurement = benchmarks.measure(subject, effort);
         any_fault |= is_fault(measurement.status);
         record(measurement, state);
       }
@@ -98,10 +92,10 @@ int bench(const Request& request) {
         ->Iterations(1)
         ->Unit(benchmark::kMillisecond);
   }
-  warn(measurer.workloads().take_warnings());
   for (const Backend backend : kBackends) {
-    if (!measurer.devices().has(backend)) continue;
-    benchmark::AddCustomContext(to_string(backend), measurer.devices().get(backend).info().name);
+    if (const std::optional<DeviceInfo> info = benchmarks.device(backend).info) {
+      benchmark::AddCustomContext(to_string(backend), info->name);
+    }
   }
   if (run_benchmarks(request) == 0) throw bad_input("no benchmark matches the filter");
   benchmark::Shutdown();
@@ -111,13 +105,13 @@ int bench(const Request& request) {
 }  // namespace
 
 Command bench_command() {
-  return {
-      .name = "bench",
-      .summary = "Measure under Google Benchmark, which takes its own --benchmark_... flags",
-      .operands = {kAlgorithmOperand, "Only this one, with its settings as in sweep", 0, 1},
-      .takes = Command::Takes::lists,
-      .flags = {backends_flag(), variants_flag(), device_flag(), budget_flag("1"), samples_flag()},
-      .run = bench};
+  return {.name = "bench",
+          .summary = "Measure under Google Benchmark, which takes its own --benchmark_... flags",
+          .operands = {kAlgorithmOperand, "Only this one, with its settings as in sweep", 0, 1},
+          .takes = Command::Takes::lists,
+          .flags = {backends_flag(), variants_flag(), device_flag(), timeout_flag(),
+                    budget_flag("1"), samples_flag()},
+          .run = bench};
 }
 
 }  // namespace triptych

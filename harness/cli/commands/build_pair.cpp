@@ -29,7 +29,7 @@ Settings given_settings(const Case& subject, const Request& request) {
 }
 
 std::vector<std::string> run_arguments(const Case& subject, const Request& request) {
-  const Effort effort = request.effort(kTurnBudgetSeconds);
+  const Effort effort = request.sampling().effort(kTurnBudgetSeconds);
   Settings flags = given_settings(subject, request)
                        .with({{"backend", to_string(subject.variant->backend)},
                               {"variant", subject.variant->name},

@@ -6,7 +6,6 @@
 #include "harness/cases/axes.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/commands/two_builds.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/measure/measurement.hpp"
 #include "harness/report/sections/comparison.hpp"
@@ -29,12 +28,12 @@ std::vector<std::string> chosen_stages(const Request& request) {
   return contains(stages, "all") ? std::vector<std::string>{} : stages;
 }
 
-StoredRun open_run(const std::string& folder) {
+StoredRun open_run(const std::string& folder, const Console& console) {
   if (std::error_code unknown; std::filesystem::is_regular_file(folder, unknown)) {
     throw bad_input(folder + ": a file, and not the folder of a run; two programs take --builds");
   }
   StoredRun run = open_runs({folder}).front();
-  for (const std::string& gap : run.gaps()) warn(join({folder, gap}, ": "));
+  for (const std::string& gap : run.gaps()) console.warn(join({folder, gap}, ": "));
   return run;
 }
 
@@ -77,7 +76,8 @@ void print_as_json(const Comparison& comparison, const std::vector<Cells>& diffe
 }
 
 // `remedy` is for times that the comparison cannot judge.
-int judge_regressions(const Comparison& comparison, double percent, const std::string& remedy) {
+int judge_regressions(const Comparison& comparison, double percent, const std::string& remedy,
+                      const Console& console) {
   std::size_t regressions = 0;
   std::size_t doubts = 0;
   for (const ComparedStage& compared : comparison.stages) {
@@ -90,12 +90,12 @@ int judge_regressions(const Comparison& comparison, double percent, const std::s
     }
   }
   if (doubts > 0) {
-    warn(fmt::format("for {}, this cannot tell a slowdown of {} % from noise. {}",
-                     counted(doubts, "time"), format_number(percent), remedy));
+    console.warn(fmt::format("for {}, this cannot tell a slowdown of {} % from noise. {}",
+                             counted(doubts, "time"), format_number(percent), remedy));
   }
   if (regressions == 0) return kExitDone;
-  say(fmt::format("error: {}: broken, or slower by more than {} %",
-                  counted(regressions, "regression"), format_number(percent)));
+  console.say(fmt::format("error: {}: broken, or slower by more than {} %",
+                          counted(regressions, "regression"), format_number(percent)));
   return kExitWrong;
 }
 
@@ -113,11 +113,12 @@ int compare_programs(const Request& request) {
   if (request.has("json")) {
     print_as_json(comparison, {});
   } else {
-    fmt::print("{}", to_terminal(describe_comparison(comparison)));
+    request.console.print(to_terminal(describe_comparison(comparison)));
   }
   if (!request.has("fail-above")) return kExitDone;
   return judge_regressions(comparison, percent,
-                           "A larger problem or --budget, or a quieter machine, may tell.");
+                           "A larger problem or --budget, or a quieter machine, may tell.",
+                           request.console);
 }
 
 void refuse_what_needs_builds(const Request& request) {
@@ -133,8 +134,8 @@ int compare_stored_runs(const Request& request) {
   refuse_what_needs_builds(request);
   const double percent = percent_of(request);
   const std::vector<std::string> stages = chosen_stages(request);
-  const StoredRun before = open_run(request.operands.at(0));
-  const StoredRun after = open_run(request.operands.at(1));
+  const StoredRun before = open_run(request.operands.at(0), request.console);
+  const StoredRun after = open_run(request.operands.at(1), request.console);
   const Comparison comparison = compare_runs(before, after, stages, request.algorithms);
   if (comparison.stages.empty()) {
     throw bad_input(fmt::format(
@@ -147,12 +148,13 @@ int compare_stored_runs(const Request& request) {
   } else {
     Document document{describe_differences(differences)};
     append(describe_comparison(comparison), document);
-    fmt::print("{}", to_terminal(document));
+    request.console.print(to_terminal(document));
   }
   if (!request.has("fail-above")) return kExitDone;
   const int status = judge_regressions(
       comparison, percent,
-      "To time the two builds in turn: triptych compare --builds OLD/triptych NEW/triptych");
+      "To time the two builds in turn: triptych compare --builds OLD/triptych NEW/triptych",
+      request.console);
   if (!after.gaps().empty()) {
     throw failure("the new run is not whole, and so cannot pass --fail-above");
   }

@@ -6,8 +6,6 @@
 #include "harness/cli/json.hpp"
 #include "harness/report/sections/ceilings.hpp"
 #include "harness/report/writers/markdown.hpp"
-#include "harness/results/provenance.hpp"
-#include "harness/runner/storing.hpp"
 
 namespace triptych {
 namespace {
@@ -92,16 +90,9 @@ std::string describe_ceilings(const std::vector<Listing>& listings) {
   return "\n" + join({plain_table(ceilings_table(devices).rows), clocks}, "\n");
 }
 
-// A run that is there already is left as it is, once it is known to be of this build and machine.
-void start_run(const Request& request) {
-  const Path out = request.flags.text("out");
-  DevicePool pool(0);
-  RunFolder folder(out, describe_this_run(pool, request.command_line()));
-  if (!exists(manifest_path(out))) store_in(folder, [&] { folder.finish(); });
-}
-
 int devices(const Request& request) {
-  if (request.has("out")) start_run(request);
+  if (request.has("out"))
+    request.runner().start_run(request.flags.text("out"), request.command_line());
   const std::vector<Listing> listings = list_devices(request.has("measure"));
   Json json = Json::array();
   std::vector<Cells> rows{{"backend", "device", "name", "memory", "driver"}};

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
 #include "harness/formats/array_file.hpp"
 #include "harness/formats/value_summary.hpp"
@@ -100,13 +99,13 @@ void require_preview_apart(const Request& request, const std::vector<Path>& data
 // A stack that lies in its file as it is need not fit into memory.
 Facts read_facts(const Request& request) {
   if (const std::optional<SequenceFile> file = locate_images(request.operands.front())) {
-    warn(file->warnings);
+    request.console.warn(file->warnings);
     require_preview_apart(request, file->data_paths);
     return with_values({file->format, file->dtype, file->sequence.layout}, request,
                        [&](const auto& look) { file->sequence.scan(look); });
   }
   const ArrayFile file = read_array_or_table(request.operands.front());
-  warn(file.warnings);
+  request.console.warn(file.warnings);
   require_preview_apart(request, file.data_paths);
   return with_values({file.format, file.dtype, file.array.layout()}, request,
                      [&](const auto& look) { look(0, file.array.values()); });

@@ -15,7 +15,7 @@ namespace {
 
 std::vector<Study> studies_of(const Algorithm& algorithm, const Request& request) {
   std::vector<Study> studies;
-  for (const StudyFile& file : built_in_studies()) {
+  for (const StudyFile& file : built_in_studies(request.algorithms)) {
     Study study = parse_study(file, "full", request.algorithms);
     if (study.algorithm == &algorithm) studies.push_back(std::move(study));
   }
@@ -57,7 +57,7 @@ Json to_json(const Algorithm& algorithm, const std::vector<Study>& studies) {
   return json;
 }
 
-void print(const Algorithm& algorithm, const std::vector<Study>& studies, bool with_parameters) {
+void print(const Algorithm& algorithm, const std::vector<Study>& studies, const Request& request) {
   std::vector<Cells> variants{{"variant", "knobs", "tolerance", ""}};
   for (const Variant& variant : algorithm.variants) {
     variants.push_back({label_of(variant), join(names_of(parameters_of(variant.knobs)), ", "),
@@ -72,9 +72,9 @@ void print(const Algorithm& algorithm, const std::vector<Study>& studies, bool w
   std::vector<Cells> parameters{{"parameter", ""}};
   for (const Parameter& parameter : case_parameters(algorithm)) {
     const std::string flag = join({"--" + parameter.name, join(parameter.choices, "|")}, " ");
-    parameters.push_back({flag, help_of(parameter)});
+    parameters.push_back({flag, request.console.spell(help_of(parameter))});
   }
-  if (with_parameters) fmt::print("\n{}", plain_table(parameters, "  "));
+  if (request.algorithm != nullptr) fmt::print("\n{}", plain_table(parameters, "  "));
   fmt::print("\n");
 }
 
@@ -83,7 +83,7 @@ int list(const Request& request) {
   for (const Algorithm* algorithm : request.chosen_algorithms()) {
     const std::vector<Study> studies = studies_of(*algorithm, request);
     json.push_back(to_json(*algorithm, studies));
-    if (!request.has("json")) print(*algorithm, studies, request.algorithm != nullptr);
+    if (!request.has("json")) print(*algorithm, studies, request);
   }
   if (request.has("json")) print_json(json);
   return kExitDone;

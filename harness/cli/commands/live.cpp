@@ -4,7 +4,6 @@
 #include "backends/support/text.hpp"
 #include "harness/cases/input_files.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/live/window.hpp"
 
 namespace triptych {
@@ -25,18 +24,17 @@ Settings with_live_defaults(const Settings& given) {
       settings);
 }
 
-hologram::Task pose_task(const Algorithm& algorithm, Settings settings,
-                         std::optional<int> monitor) {
+hologram::Task pose_task(const Request& request, Settings settings, std::optional<int> monitor) {
   InputFiles reader;
-  const Inputs files = reader.read(algorithm, settings);
+  const Inputs files = reader.read(*request.algorithm, settings);
   const Extent screen = monitor ? live::monitor_size(*monitor) : Extent{};
   if (monitor && !settings.has("slm") && files.arrays.empty()) {
     settings.set("slm", fmt::format("{}x{}", screen.x, screen.y));
   }
   hologram::Task task = hologram::resolve(settings, files);
-  warn(reader.warnings());
-  warn(task.warnings);
-  if (task.frames.size() > 1) warn("only the first frame's traps are taken");
+  request.console.warn(reader.warnings());
+  request.console.warn(task.warnings);
+  if (task.frames.size() > 1) request.console.warn("only the first frame's traps are taken");
   if (monitor && !task.optics.slm.fits_in(screen)) {
     throw bad_input(fmt::format("monitor {} has {}x{} pixels, too few for a modulator of {}",
                                 *monitor, screen.x, screen.y, task.settings.text("slm")));
@@ -47,6 +45,7 @@ hologram::Task pose_task(const Algorithm& algorithm, Settings settings,
 int open_live(const Request& request) {
   const Settings given = parse_settings(request.algorithm->parameters, request.settings);
   live::Opening opening{.device = request.device(), .slm_monitor = slm_monitor(request)};
+  opening.warn = [&](const std::string& text) { request.console.warn(text); };
   if (request.has("backend")) opening.backend = parse_backend(request.flags.text("backend"));
   if (request.has("variant"))
     opening.choice.variant = to_lower(trim(request.flags.text("variant")));
@@ -54,7 +53,7 @@ int open_live(const Request& request) {
 
   const auto library =
       within("live needs a display", [] { return std::make_unique<gl::GlfwLibrary>(); });
-  opening.task = pose_task(*request.algorithm, with_live_defaults(given), opening.slm_monitor);
+  opening.task = pose_task(request, with_live_defaults(given), opening.slm_monitor);
   live::Scene scene(opening.task.frames.front(), opening.task.optics.field());
   try {
     live::run_window(opening, scene);

@@ -6,7 +6,6 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/results/shards.hpp"
-#include "harness/runner/storing.hpp"
 
 namespace triptych {
 namespace {
@@ -33,8 +32,8 @@ int report(const Request& request) {
   const std::vector<Path> folders(request.operands.begin(), request.operands.end());
   const Path out = choose_out(request, folders);
   const Report written = write_report(open_runs(folders), out, request.algorithms);
-  fmt::print("{}", written.text);
-  announce_report(written);
+  request.console.print(written.text);
+  request.console.announce(written);
   return kExitDone;
 }
 

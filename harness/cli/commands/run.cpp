@@ -4,42 +4,32 @@
 
 #include "backends/support/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/console.hpp"
 #include "harness/cli/json.hpp"
-#include "harness/measure/measurer.hpp"
-#include "harness/measure/output_files.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/writers/markdown.hpp"
 #include "harness/results/rows.hpp"
-#include "harness/runner/candidates.hpp"
-#include "harness/runner/selection.hpp"
-#include "harness/runner/tuned_knobs.hpp"
 
 namespace triptych {
 namespace {
 
-Case case_on(const Variant& variant, const Request& request, Measurer& measurer) {
-  const Algorithm& algorithm = *request.algorithm;
-  const Settings settings = parsed_settings(request, algorithm);
-  Recall recall(measurer);
-  return request.has("untuned") ? recall.as_asked(algorithm, variant, settings)
-                                : recall.always(algorithm, variant, settings);
-}
-
-// As they come, since iterations may take minutes.
-void tell(const std::string& figure, std::span<const float> values, std::vector<float>& history) {
-  for (const float value : values) {
-    history.push_back(value);
-    say(fmt::format("iteration {}: {} {:.5g}", history.size(), figure, value));
+RunRequest run_request(const Request& request) {
+  const auto path_in = [&](const std::string& flag) {
+    const Parameter file{.name = flag, .type = Parameter::Type::file};
+    return request.has(flag) ? file.parse(request.flags.text(flag)) : "";
+  };
+  OutputFiles files{path_in("output"), request.has("compress"), path_in("preview")};
+  for (const PictureSpec& picture : request.algorithm->pictures) {
+    if (request.has(picture.name)) files.pictures[picture.name] = path_in(picture.name);
   }
+  return {request.scope(), request.sampling(), files, request.has("untuned")};
 }
 
-void print_as_json(const Algorithm& algorithm, std::vector<Row> rows,
-                   const std::vector<float>& history) {
+void print_as_json(const RunResult& result) {
   Json json = Json::array();
-  append_rows({result_columns(algorithm), std::move(rows)}, json);
+  append_rows(result.rows, json);
   for (Json& row : json) {
-    if (!history.empty()) row[algorithm.history + "_by_iteration"] = history;
+    if (!result.history.empty())
+      row[result.subject.algorithm->history + "_by_iteration"] = result.history;
   }
   print_json(json);
 }
@@ -83,88 +73,16 @@ void print_as_text(const Case& subject, const Settings& resolved, const Measurem
              to_string(resolved.with(subject.knobs)), plain_table(rows, "  "));
 }
 
-// Hands the outputs to their writers. Where the main one has an item for each image of a sequence,
-// it tells how far the work has got.
-Observer make_observer(const Algorithm& algorithm, const Problem& problem, const Writers& writers,
-                       std::vector<float>& history) {
-  const Layout layout = problem.output_layout(algorithm.outputs.front());
-  const auto sequence =
-      std::ranges::find(algorithm.inputs, InputSpec::Kind::sequence, &InputSpec::kind);
-  std::optional<Counter> counter;
-  if (sequence != algorithm.inputs.end()) counter.emplace(layout.item_count(), sequence->name);
-  return [&, layout, counter](const std::string& output, std::span<const float> values) mutable {
-    if (output == algorithm.history) tell(output, values, history);
-    for (const auto& [taken, writer] : writers) {
-      if (taken == output) writer->append(values);
-    }
-    if (counter && output == algorithm.outputs.front())
-      counter->advance(std::ssize(values) / layout.item_size());
-  };
-}
-
-struct Solution {
-  Case subject;
-  Measurement measurement;
-  std::vector<float> history;
-};
-
-// The outputs are saved only if the result is right.
-Solution solve(const Variant& variant, const Request& request, Measurer& measurer) {
-  const Algorithm& algorithm = *request.algorithm;
-  const Effort effort = request.effort(0);
-  Solution solution{case_on(variant, request, measurer)};
-  const Settings& given = solution.subject.problem;
-
-  Workloads& workloads = measurer.workloads();
-  const auto problem = workloads.pose(algorithm, given);
-  warn(workloads.take_warnings());
-  for (const std::string& finding : problem->findings()) say(finding);
-  const auto inputs = [&] { return workloads.inputs_of(algorithm, given, *problem); };
-  const Writers writers = open_writers(request, *problem, inputs, workloads.files().paths_read());
-  Device& device = measurer.devices().get(variant.backend);
-  say(fmt::format("Running {} on {}.", label_of(variant), device.info().name));
-  explain_device(device);
-
-  Measurement& measurement = solution.measurement = measurer.measure(
-      solution.subject, effort, make_observer(algorithm, *problem, writers, solution.history));
-  if (measurement.status == Status::ok) {
-    for (const auto& [output, writer] : writers) writer->finish();
-    measurement.stages["startup"] = summarize({measurer.devices().open_ms(variant.backend)});
-  }
-  return solution;
-}
-
-// With --backend, there is only one candidate.
-Solution solve_where_it_fits(const Request& request, Measurer& measurer) {
-  Candidates candidates(request, measurer.devices());
-  Solution solution = solve(candidates.first(), request, measurer);
-  while (solution.measurement.status == Status::unsupported) {
-    const Variant* next = candidates.next();
-    if (next == nullptr) break;
-    say(fmt::format("This is beyond {}: {}. Going on to {}.", label_of(*solution.subject.variant),
-                    solution.measurement.note, to_string(next->backend)));
-    solution = solve(*next, request, measurer);
-  }
-  return solution;
-}
-
 int run(const Request& request) {
-  const Algorithm& algorithm = *request.algorithm;
-  Measurer measurer(request.device());
-  const auto [subject, measurement, history] = solve_where_it_fits(request, measurer);
-  warn(measurement.warnings);
-  const auto problem = measurer.workloads().pose(algorithm, subject.problem);
-  if (request.has("json")) {
-    const std::string device = measurer.devices().get(subject.variant->backend).info().name;
-    const Row identity = identity_of(subject, problem->settings(), device);
-    print_as_json(algorithm, result_rows(identity, algorithm, measurement), history);
-  }
+  const RunResult result = request.runner().run(run_request(request));
+  const Measurement& measurement = result.measurement;
+  if (request.has("json")) print_as_json(result);
   if (measurement.status == Status::unsupported) throw unsupported(measurement.note);
   if (measurement.status == Status::wrong) {
     throw failure("a wrong result, not saved: " + measurement.note);
   }
   if (measurement.status == Status::failed) throw failure(measurement.note);
-  if (!request.has("json")) print_as_text(subject, problem->settings(), measurement);
+  if (!request.has("json")) print_as_text(result.subject, result.settings, measurement);
   return kExitDone;
 }
 
@@ -184,6 +102,7 @@ Command run_command() {
                     variant_flag(),
                     {"untuned", "", "Use the default knobs, whatever `tune` has found"},
                     device_flag(),
+                    timeout_flag(),
                     budget_flag("0, which is one run"),
                     samples_flag(),
                     json_flag()},

@@ -4,31 +4,26 @@
 
 #include "backends/support/text.hpp"
 #include "harness/cli/commands/build_pair.hpp"
-#include "harness/cli/console.hpp"
-#include "harness/runner/selection.hpp"
 #include "harness/system/process.hpp"
 
 namespace triptych {
 namespace {
 
-std::string require_program(const std::string& path) {
+std::string require_program(const std::string& path, const Console& console) {
   if (std::error_code unknown; !std::filesystem::is_regular_file(path, unknown)) {
     throw bad_input(path + ": --builds takes two programs, such as build/triptych");
   }
   const std::string program = std::filesystem::absolute(path);
   const Finished version = run_process({program, "--version"}).value_or(Finished{});
   if (!version.output.starts_with("Triptych")) throw bad_input(path + ": not a build of Triptych");
-  say(fmt::format("{} is {}.", path, trim(version.output)));
+  console.say(fmt::format("{} is {}.", path, trim(version.output)));
   return program;
 }
 
 std::vector<Duel> plan_duels(const Request& request, const std::vector<std::string>& stages) {
-  Measurer measurer(request.device());
-  const Selection selection(request, request.chosen_algorithms(), measurer.devices());
-  selection.explain();
   std::vector<Duel> duels;
-  for (const Case& subject : benchmark_cases(request, selection, measurer)) {
-    measurer.workloads().pose(*subject.algorithm, subject.problem);  // Bad input shows first.
+  const Benchmarks benchmarks = request.runner().plan_benchmarks(request.scope());
+  for (const Case& subject : benchmarks.cases) {
     duels.emplace_back(subject, request, stages);
   }
   return duels;
@@ -41,15 +36,15 @@ Comparison compare_builds(const Request& request, const std::vector<std::string>
   if (request.settings.has("rate")) {
     throw bad_input("--rate would fit each build its own length, and so hide a change in speed");
   }
-  const Programs programs{require_program(request.operands.at(0)),
-                          require_program(request.operands.at(1))};
+  const Programs programs{require_program(request.operands.at(0), request.console),
+                          require_program(request.operands.at(1), request.console)};
   std::vector<Duel> duels = plan_duels(request, stages);
   const std::size_t comparisons = duels.size() * (stages.empty() ? common_stages() : stages).size();
 
   std::vector<Duel*> open;
   for (Duel& duel : duels) open.push_back(&duel);
   for (int round = 1; !open.empty(); ++round) {
-    say(fmt::format("Round {}: {}.", round, counted(open.size(), "case")));
+    request.console.say(fmt::format("Round {}: {}.", round, counted(open.size(), "case")));
     for (Duel* duel : open) duel->play_round(programs);
     std::erase_if(open, [&](const Duel* duel) { return duel->is_settled(comparisons, percent); });
   }

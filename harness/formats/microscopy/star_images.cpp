@@ -133,54 +133,10 @@ SequenceFile locate_listed(const ImageList& list, const Path& path) {
   return file;
 }
 
-// In pixels. Since RELION 3.1 it is stated in ångströms.
-double origin_in(const StarTable& table, std::size_t row, const std::string& label, double pixel) {
-  if (table.has(label + "Angst")) return table.number(row, label + "Angst") / pixel;
-  return table.has(label) ? table.number(row, label) : 0;
-}
-
-// A 2D classification leaves every direction at 0.
-std::vector<align::RelionPose> poses_in(const StarTable& table, double pixel) {
-  if (!table.has("_rlnAngleRot") || !table.has("_rlnAngleTilt")) return {};
-  std::vector<align::RelionPose> poses;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    poses.push_back({.rot = table.number(row, "_rlnAngleRot"),
-                     .tilt = table.number(row, "_rlnAngleTilt"),
-                     .psi = table.has("_rlnAnglePsi") ? table.number(row, "_rlnAnglePsi") : 0,
-                     .origin = {origin_in(table, row, "_rlnOriginX", pixel),
-                                origin_in(table, row, "_rlnOriginY", pixel)}});
-  }
-  const auto has_direction = [](const auto& pose) { return pose.rot != 0 || pose.tilt != 0; };
-  return std::ranges::any_of(poses, has_direction) ? poses : std::vector<align::RelionPose>{};
-}
-
 // From the image's own row, or else from that of its optics group.
-double number_of(const ImageList& list, std::size_t row, const std::string& label,
-                 double fallback) {
+double number_of(const ImageList& list, std::size_t row, const std::string& label) {
   if (list.images.has(label)) return list.images.number(row, label);
-  const StarTable* optics = list.optics();
-  if (optics == nullptr || !optics->has(label)) return fallback;
-  return optics->number(optics_row_of(list.images, row, *optics), label);
-}
-
-// With no defocus and no aberration, a CTF has one sign throughout.
-align::Ctf ctf_of(const ImageList& list, std::size_t row) {
-  const auto number = std::bind_front(number_of, std::cref(list), row);
-  const bool is_flipped = number("_rlnCtfDataArePhaseFlipped", 0) != 0 ||
-                          number("_rlnCtfDataAreCtfPremultiplied", 0) != 0;
-  const double defocus = number("_rlnDefocusU", 0);
-  if (is_flipped || defocus == 0) return {};
-  const align::Ctf ctf{.defocus_u = defocus,
-                       .defocus_v = number("_rlnDefocusV", defocus),
-                       .defocus_angle = number("_rlnDefocusAngle", 0),
-                       .kilovolts = number("_rlnVoltage", 0),
-                       .aberration = number("_rlnSphericalAberration", 0),
-                       .amplitude_contrast = number("_rlnAmplitudeContrast", 0),
-                       .phase_shift = number("_rlnPhaseShift", 0)};
-  if (ctf.kilovolts == 0) return {};
-  if (ctf.kilovolts > 0 && std::abs(ctf.amplitude_contrast) <= 1) return ctf;
-  throw bad_input(fmt::format(
-      "row {} needs a _rlnVoltage above 0, and a _rlnAmplitudeContrast of 1 at most", row + 1));
+  return list.optics()->number(optics_row_of(list.images, row, *list.optics()), label);
 }
 
 }  // namespace
@@ -265,22 +221,22 @@ SequenceFile locate_star_images(const Path& path) {
   return within(path.string(), [&] { return locate_listed(list, path); });
 }
 
-std::vector<align::Ctf> read_star_ctfs(const Path& path) {
+NumberTable read_star_columns(const Path& path, const std::vector<ColumnSpec>& columns) {
   const ImageList list = read_image_list(path);
-  std::vector<align::Ctf> ctfs;
+  NumberTable table;
+  for (const ColumnSpec& column : columns) {
+    const std::string label = "_" + column.names.front();
+    const bool in_optics = list.optics() != nullptr && list.optics()->has(label);
+    if (list.images.has(label) || in_optics) table.names.push_back(column.names.front());
+  }
+  table.shape = {static_cast<std::int64_t>(list.images.rows()), std::ssize(table.names)};
   within(path.string(), [&] {
-    for (std::size_t row = 0; row < list.images.rows(); ++row) ctfs.push_back(ctf_of(list, row));
+    for (std::size_t row = 0; row < list.images.rows(); ++row) {
+      for (const std::string& name : table.names)
+        table.values.push_back(number_of(list, row, "_" + name));
+    }
   });
-  const auto has_defocus = [](const align::Ctf& ctf) { return ctf.defocus_u != 0; };
-  return std::ranges::any_of(ctfs, has_defocus) ? ctfs : std::vector<align::Ctf>{};
-}
-
-std::vector<align::RelionPose> read_star_poses(const Path& path) {
-  const ImageList list = read_image_list(path);
-  return within(path.string(), [&] {
-    const double pixel = locate_listed(list, path).sequence.layout.pixel_size();
-    return poses_in(list.images, pixel > 0 ? pixel : 1);
-  });
+  return table;
 }
 
 }  // namespace triptych

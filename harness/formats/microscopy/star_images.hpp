@@ -1,8 +1,6 @@
 // The images that a RELION STAR file lists, which lie in other files.
 #pragma once
 
-#include "algorithms/align/problem/ctf.hpp"
-#include "algorithms/align/problem/views.hpp"
 #include "harness/formats/array_file.hpp"
 #include "harness/formats/microscopy/star_file.hpp"
 
@@ -38,9 +36,8 @@ struct ImageList {
 // These throw `bad_input`.
 ImageList read_image_list(const Path& path);
 SequenceFile locate_star_images(const Path& path);
-// One for each image, or none if the file lacks them or says that the phases are flipped already.
-std::vector<align::Ctf> read_star_ctfs(const Path& path);
-// One for each image, or none if the file does not give their directions.
-std::vector<align::RelionPose> read_star_poses(const Path& path);
+// Those of the `columns` that it has, for each image or for the image's optics group. Their names
+// lack the _ that starts a label.
+NumberTable read_star_columns(const Path& path, const std::vector<ColumnSpec>& columns);
 
 }  // namespace triptych

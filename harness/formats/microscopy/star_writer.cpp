@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "algorithms/align/problem/table.hpp"
-#include "algorithms/align/problem/task.hpp"
 #include "backends/support/text.hpp"
 #include "harness/formats/microscopy/mrc.hpp"
 #include "harness/formats/microscopy/spider.hpp"
@@ -14,75 +12,8 @@ namespace triptych {
 namespace {
 
 constexpr const char* kStarVersion = "\n# version 30001\n";
-constexpr const char* kPickingScoreLabel = "_rlnAutopickFigureOfMerit";
 
-// With origins in the particles' pixels. None if the directions are unknown.
-std::vector<align::RelionPose> reference_poses(const Settings& settings) {
-  std::vector<align::RelionPose> poses;
-  if (!settings.has(align::kReferences)) {
-    for (const align::View& view : align::spiral_views(settings))
-      poses.push_back(relion_pose(view));
-  } else if (const Path path = settings.text(align::kReferences); is_star(path)) {
-    const double scale = settings.number("reference-scale");
-    poses = read_star_poses(path);
-    for (align::RelionPose& pose : poses)
-      pose.origin = {scale * pose.origin.x, scale * pose.origin.y};
-  }
-  return poses;
-}
-
-// The columns that state a match.
-class MatchColumns {
- public:
-  MatchColumns(const Settings& settings, double pixel_size, std::string score_label)
-      : references_(reference_poses(settings)),
-        reference_count_(settings.integer("reference-count")),
-        pixel_size_(pixel_size),
-        score_label_(std::move(score_label)) {}
-
-  [[nodiscard]] std::vector<std::string> labels() const {
-    std::vector<std::string> all{"_rlnClassNumber", "_rlnAnglePsi",     "_rlnOriginX",
-                                 "_rlnOriginY",     "_rlnOriginXAngst", "_rlnOriginYAngst",
-                                 score_label_};
-    if (!references_.empty()) all.insert(all.end(), {"_rlnAngleRot", "_rlnAngleTilt"});
-    return all;
-  }
-
-  // What is left of an earlier pose would be misread along with the new one.
-  [[nodiscard]] bool replaces(const std::string& label) const {
-    std::vector<std::string> all = labels();
-    all.insert(all.end(), {"_rlnAngleRot", "_rlnAngleTilt", "_rlnIsFlip"});
-    return std::ranges::find(all, to_lower(label), to_lower) != all.end();
-  }
-
-  // RELION mirrors nothing in the plane. So where there is no opposite view, the mirror images of
-  // the references are classes of their own, which follow the others.
-  [[nodiscard]] std::string cells(const align::Match& match) const {
-    if (references_.empty()) {
-      const align::Pose unmirrored{false, match.pose.angle, match.pose.shift};
-      const std::int64_t group = match.reference + (match.pose.mirror ? reference_count_ : 0);
-      return in_plane(group, relion_pose(unmirrored, {}), match.score);
-    }
-    const align::RelionPose pose = relion_pose(match.pose, references_.at(match.reference));
-    return fmt::format("{} {:11.6f} {:11.6f}", in_plane(match.reference, pose, match.score),
-                       pose.rot, pose.tilt);
-  }
-
- private:
-  [[nodiscard]] std::string in_plane(std::int64_t group, const align::RelionPose& pose,
-                                     double score) const {
-    const auto [x, y] = pose.origin;
-    const std::array numbers{pose.psi, x, y, x * pixel_size_, y * pixel_size_, score};
-    return fmt::format("{:6} {:11.6f}", group + 1, fmt::join(numbers, " "));
-  }
-
-  std::vector<align::RelionPose> references_;
-  std::int64_t reference_count_;
-  double pixel_size_;
-  std::string score_label_;
-};
-
-// All that the file says of the particles besides their matches.
+// All that the file says of the particles besides the result.
 struct ParticleColumns {
   std::string preamble;  // up to their table
   std::string table = "particles";
@@ -91,7 +22,8 @@ struct ParticleColumns {
 };
 
 // RELION opens no file without a microscope, and gives its own projections this one.
-std::string placeholder_optics(const Layout& particles, double pixel_size) {
+std::string placeholder_optics(const Layout& particles) {
+  const double pixel_size = particles.pixel_size() > 0 ? particles.pixel_size() : 1;
   const StarTable optics{
       .name = "optics",
       .labels = {"_rlnOpticsGroup", "_rlnOpticsGroupName", "_rlnVoltage", "_rlnSphericalAberration",
@@ -164,53 +96,46 @@ ParticleColumns columns_for_list(ImageList list, const std::string& optics) {
   return columns;
 }
 
-ParticleColumns particle_columns(const Path& output, const Settings& settings, const Layout& layout,
-                                 double pixel_size) {
-  if (layout.extent().x != layout.extent().y) {
+ParticleColumns particle_columns(const Path& output, const ListedInput& images) {
+  if (images.layout.extent().x != images.layout.extent().y) {
     throw bad_input("RELION takes only square particles; save the result as .csv");
   }
-  const std::string optics = placeholder_optics(layout, pixel_size);
-  const std::string input = settings.has(align::kParticles) ? settings.text(align::kParticles) : "";
-  if (!is_star(input)) return columns_for_stack(input, optics);
-  ImageList list = read_image_list(input);
-  relocate_images(list, input, output);
+  const std::string optics = placeholder_optics(images.layout);
+  if (!is_star(images.path)) return columns_for_stack(images.path, optics);
+  ImageList list = read_image_list(images.path);
+  relocate_images(list, images.path, output);
   return columns_for_list(std::move(list), optics);
+}
+
+bool is_among(const std::vector<std::string>& names, const std::string& label) {
+  return std::ranges::any_of(
+      names, [&](const std::string& name) { return to_lower("_" + name) == to_lower(label); });
 }
 
 }  // namespace
 
-std::unique_ptr<ArrayWriter> open_star_writer(const Path& path,
-                                              const std::vector<std::string>& columns,
-                                              const Settings& settings, const Layout& particles) {
-  if (!std::ranges::equal(columns, align::kColumns)) {
-    throw bad_input(path.string() + ": STAR is for alignments");
-  }
-  // RELION too takes 1 Å where a file does not say.
-  const double pixel_size = particles.pixel_size() > 0 ? particles.pixel_size() : 1;
-  ParticleColumns own = within(
-      path.string(), [&] { return particle_columns(path, settings, particles, pixel_size); });
-  const bool was_picked = contains(own.labels, kPickingScoreLabel);
-  const MatchColumns matches(settings, pixel_size,
-                             was_picked ? "_rlnParticleFigureOfMerit" : kPickingScoreLabel);
-
+std::unique_ptr<ArrayWriter> open_star_writer(const Path& path, const ListedInput& images,
+                                              const ImageColumns& columns, std::size_t row_size) {
+  ParticleColumns own = within(path.string(), [&] { return particle_columns(path, images); });
   std::vector<std::size_t> kept;
   std::vector<std::string> labels;
   for (std::size_t column = 0; column < own.labels.size(); ++column) {
-    if (matches.replaces(own.labels[column])) continue;
+    const std::string& label = own.labels[column];
+    if (is_among(columns.labels, label) || is_among(columns.outdated, label)) continue;
     kept.push_back(column);
-    labels.push_back(own.labels[column]);
+    labels.push_back(label);
   }
-  std::ranges::move(matches.labels(), std::back_inserter(labels));
+  for (const std::string& name : columns.labels) labels.push_back("_" + name);
 
   const std::string header = own.preamble + star_heading(own.table, labels);
-  auto format = [cells_of = std::move(own.cells), kept, matches](std::span<const float> values) {
-    const align::TableRow row = align::TableRow::read(values);
-    const std::vector<std::string> cells = cells_of(row.particle);
+  auto format = [own_cells = std::move(own.cells), new_cells = columns.cells, kept,
+                 particle = std::int64_t{0}](std::span<const float> row) mutable {
+    const std::vector<std::string> cells = own_cells(particle++);
     std::string line;
     for (const std::size_t column : kept) line += cells[column] + ' ';
-    return line + matches.cells(row.match);
+    return line + new_cells(row);
   };
-  return open_row_writer(path, header, columns.size(), std::move(format));
+  return open_row_writer(path, header, row_size, std::move(format));
 }
 
 }  // namespace triptych

@@ -1,15 +1,21 @@
-// An alignment's table of matches, as a STAR file for RELION.
+// A table with a row for each image of an input, as a STAR file for RELION.
 #pragma once
 
-#include "algorithms/common/settings.hpp"
+#include <string>
+
+#include "algorithms/common/presentation.hpp"
 #include "harness/formats/array_file.hpp"
 
 namespace triptych {
 
-// `settings` are the problem's. Particles that came from a STAR file keep its tables and columns.
-// Throws `bad_input` for particles that RELION cannot read.
-std::unique_ptr<ArrayWriter> open_star_writer(const Path& path,
-                                              const std::vector<std::string>& columns,
-                                              const Settings& settings, const Layout& particles);
+struct ListedInput {
+  std::string path;  // empty if the images are synthetic
+  Layout layout;
+};
+
+// Each row has `row_size` values. Images that came from a STAR file keep its tables and other
+// columns. Throws `bad_input` for images that RELION cannot read.
+std::unique_ptr<ArrayWriter> open_star_writer(const Path& path, const ListedInput& images,
+                                              const ImageColumns& columns, std::size_t row_size);
 
 }  // namespace triptych

@@ -21,8 +21,8 @@ std::vector<std::string> all_linear_axes(const Algorithm& algorithm) {
 
 }  // namespace
 
-Forecast::Forecast(Measurer& measurer, const std::vector<Case>& cases, const Deadline& deadline)
-    : measurer_(measurer), deadline_(deadline) {
+Forecast::Forecast(Executor& executor, const std::vector<Case>& cases, const Deadline& deadline)
+    : executor_(executor), deadline_(deadline) {
   for (const Case& subject : cases) cases_[implementation_of(subject)].push_back(subject);
 }
 
@@ -57,7 +57,7 @@ double Forecast::seconds(const Case& subject, const Effort& effort, Sampling sam
 // In proportion to the work of the next larger probe, or else of the largest.
 double Forecast::whole_run_seconds(const Case& subject) {
   const std::vector<Probe>& probes = probes_for(subject);
-  const double work = measurer_.work_of(subject);
+  const double work = executor_.pose(subject).work;
   const auto larger = std::ranges::lower_bound(probes, work, {}, &Probe::work);
   const Probe& nearest = larger == probes.end() ? probes.back() : *larger;
   const double overhead = std::min(probes.front().pace.run_seconds, nearest.pace.run_seconds);
@@ -104,7 +104,7 @@ std::map<double, Case> Forecast::candidates_by_work(const std::vector<Case>& cas
   const auto add = [&](Case subject) {
     subject.conditions.erase("rate");
     try {
-      const double work = measurer_.work_of(subject);
+      const double work = executor_.pose(subject).work;
       if (work > 0) candidates.emplace(work, std::move(subject));
     } catch (const Error&) {
       return;  // A problem's files may fix its length.
@@ -118,28 +118,27 @@ std::map<double, Case> Forecast::candidates_by_work(const std::vector<Case>& cas
   }
   const Settings benchmark = parse_settings(algorithm.parameters, algorithm.benchmark);
   const Case quick = make_case(algorithm, *first.variant, benchmark.with(first.knobs));
-  if (candidates.empty() || measurer_.work_of(quick) < candidates.begin()->first) add(quick);
+  if (candidates.empty() || executor_.pose(quick).work < candidates.begin()->first) add(quick);
   return candidates;
 }
 
 std::optional<Forecast::Probe> Forecast::try_case(const Case& subject) {
-  Probe probe{.work = measurer_.work_of(subject)};
+  Probe probe{.work = executor_.pose(subject).work};
   const auto fault = catch_fault([&] {
-    measurer_.warm_up(subject);
+    executor_.warm_up(subject);
     const Stopwatch loading;
-    Workload workload = measurer_.workloads().load(*subject.algorithm, subject.problem);
+    executor_.load(subject);
     probe.pace.loading_seconds = loading.seconds();
-    workload.stand_in = nullptr;
 
     const Stopwatch setting_up;
-    Trial trial = measurer_.set_up(subject, std::move(workload));
+    executor_.set_up(StandIn::skip);
     probe.pace.setup_seconds = setting_up.seconds();
-    const Run run = trial.run();
+    const Run run = executor_.run(RunKind::plain);
+    executor_.tear_down();
     probe.pace.run_seconds = run.seconds;
     probe.compute_seconds = run.times.at("compute").ms() / 1000;
     probe.pace.needs_run_in_parts = run.parts_cost_time();
   });
-  lost_device_ |= fault && fault->device_lost;
   return fault ? std::nullopt : std::optional(probe);
 }
 

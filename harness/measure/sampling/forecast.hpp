@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/measure.hpp"
 #include "harness/measure/sampling/deadline.hpp"
 
 namespace triptych {
@@ -15,14 +15,13 @@ class Forecast {
   // For cases that are alike, as those of one study are. A variant is tried when it is first asked
   // about, and one that none of these cases has is expected to take no time. Each try takes
   // only a small share of the time that the `deadline` leaves.
-  Forecast(Measurer& measurer, const std::vector<Case>& cases, const Deadline& deadline);
+  Forecast(Executor& executor, const std::vector<Case>& cases, const Deadline& deadline);
 
   // Of the case as it would run, which is shorter if it would be scaled.
   Pace pace(const Case& subject, const Effort& effort);
   // With as many rounds as a case usually gets, or with only those that it must have.
   enum class Sampling : std::uint8_t { usual, least };
   double seconds(const Case& subject, const Effort& effort, Sampling sampling);
-  [[nodiscard]] bool lost_device() const { return lost_device_; }
 
  private:
   struct Probe {
@@ -39,11 +38,10 @@ class Forecast {
   std::optional<Probe> try_case(const Case& subject);
   double whole_run_seconds(const Case& subject);
 
-  Measurer& measurer_;
+  Executor& executor_;
   Deadline deadline_;
   std::map<std::string, std::vector<Case>> cases_;  // Both are by implementation_of().
   std::map<std::string, std::vector<Probe>> probes_;
-  bool lost_device_ = false;
 };
 
 }  // namespace triptych

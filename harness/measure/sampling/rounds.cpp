@@ -82,11 +82,11 @@ class Batch {
 
 }  // namespace
 
-void sample_in_rounds(Measurer& measurer, const std::vector<Entrant>& entrants,
+void sample_in_rounds(Executor& executor, const std::vector<Entrant>& entrants,
                       const Deadline& deadline, const RoundEvents& events) {
   Samplers waiting;
   for (const auto& [subject, effort, expected] : entrants) {
-    waiting.push_back({waiting.size(), Sampler(measurer, subject, effort, expected)});
+    waiting.push_back({waiting.size(), Sampler(executor, subject, effort, expected)});
   }
   Batch batch(deadline, events);
   while (batch.admit_from(waiting)) batch.sample();

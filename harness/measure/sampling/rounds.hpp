@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/measure.hpp"
 #include "harness/measure/sampling/deadline.hpp"
 
 namespace triptych {
@@ -25,7 +25,7 @@ struct RoundEvents {
 
 // Under a deadline, a case gets only the rounds that it must have. One for which there is no time
 // beside the others waits until they have ended. If there is none then, it gets no result.
-void sample_in_rounds(Measurer& measurer, const std::vector<Entrant>& entrants,
+void sample_in_rounds(Executor& executor, const std::vector<Entrant>& entrants,
                       const Deadline& deadline, const RoundEvents& events);
 
 }  // namespace triptych

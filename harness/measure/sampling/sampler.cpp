@@ -9,22 +9,32 @@ namespace triptych {
 namespace {
 
 // Of warm runs, unless the first is far over the time in question.
-double typical_total_ms(Trial& trial, double most_ms) {
+double typical_total_ms(Executor& executor, const Case& subject, double max_ms) {
   constexpr double kLongMs = 500;
-  const auto total_ms = [&] { return trial.run().times.at("total").ms(); };
-  if (const double first = total_ms(); first > std::max(4 * most_ms, kLongMs)) return first;
-  return median_of({total_ms(), total_ms(), total_ms()});
+  const auto total_ms = [&] { return executor.run(RunKind::plain).times.at("total").ms(); };
+  executor.load(subject);
+  executor.set_up(StandIn::check);
+  double ms = total_ms();
+  if (ms <= std::max(4 * max_ms, kLongMs)) ms = median_of({total_ms(), total_ms(), total_ms()});
+  executor.tear_down();
+  return ms;
+}
+
+Run run_once(Executor& executor, const Case& subject) {
+  executor.load(subject);
+  executor.set_up(StandIn::check);
+  Run run = executor.run(RunKind::plain);
+  executor.tear_down();
+  return run;
 }
 
 }  // namespace
 
-Sampler::Sampler(Measurer& measurer, Case subject, Effort effort, const Pace& expected,
-                 Observer observer)
-    : measurer_(measurer),
+Sampler::Sampler(Executor& executor, Case subject, Effort effort, const Pace& expected)
+    : executor_(executor),
       subject_(std::move(subject)),
       effort_(std::move(effort)),
-      pace_(expected),
-      observer_(std::move(observer)) {}
+      pace_(expected) {}
 
 void Sampler::take_turn() {
   const bool settled = std::exchange(length_is_settled_, true);
@@ -68,24 +78,23 @@ Measurement Sampler::conclude() const {
 }
 
 void Sampler::settle_length() {
-  measurer_.warm_up(subject_);
+  executor_.warm_up(subject_);
   const bool has_rate = subject_.conditions.has("rate");
   if (has_rate) fit_to_rate();
-  work_ = measurer_.work_of(subject_);
+  work_ = executor_.pose(subject_).work;
   if (!has_rate && !pace_.is_surely_whole && effort_.may_scale(subject_)) shorten_if_long();
 }
 
 void Sampler::fit_to_rate() {
   const Algorithm& algorithm = *subject_.algorithm;
-  const Settings settings = measurer_.workloads().pose(algorithm, subject_.problem)->settings();
+  const Settings settings = executor_.pose(subject_).settings;
   const std::string axis = linear_axis_of(algorithm, settings);
   if (axis.empty()) {
     throw bad_input("--rate needs a problem with iterations or projections to cut");
   }
   const double most_ms = 1000 / subject_.conditions.number("rate");
   fitted_ = fit_length(settings.integer(axis), most_ms, [&](std::int64_t length) {
-    Trial trial = measurer_.set_up(with_length(subject_, axis, length));
-    return typical_total_ms(trial, most_ms);
+    return typical_total_ms(executor_, with_length(subject_, axis, length), most_ms);
   });
   if (fitted_ == 0) throw unsupported("even the shortest run is too slow for this --rate");
   subject_ = with_length(subject_, axis, fitted_);
@@ -96,7 +105,7 @@ void Sampler::fit_to_rate() {
 void Sampler::shorten_if_long() {
   const double wanted_ms = 1000 * effort_.shortened_seconds();
   for (Ladder ladder(subject_, effort_.linear_axes); !ladder.is_at_top();) {
-    const Run run = measurer_.set_up(ladder.rung()).run();
+    const Run run = run_once(executor_, ladder.rung());
     if (!run.fault.empty()) {
       log_.add_warm_up(run);
       return;
@@ -117,16 +126,15 @@ void Sampler::shorten_if_long() {
 
 void Sampler::take_round() {
   const int round = round_count();
-  Workload workload = measurer_.workloads().load(*subject_.algorithm, subject_.problem);
-  if (round > 0) workload.stand_in = nullptr;  // It has passed.
-
+  executor_.warm_up(subject_);  // Another case may have cost the worker since the last turn.
+  executor_.load(subject_);
   const Stopwatch stopwatch;
   const double earlier_run_seconds = log_.seconds();
-  Trial trial = measurer_.set_up(subject_, std::move(workload));
+  executor_.set_up(round == 0 ? StandIn::check : StandIn::skip);
   log_.start_round();
-  const int samples_taken = open_round(trial, round);
-  take_samples(trial, effort_.samples_in_round(round, log_.last().seconds) - samples_taken);
-  log_.add_setup(trial);
+  const int samples_taken = open_round(round);
+  take_samples(effort_.samples_in_round(round, log_.last().seconds) - samples_taken);
+  log_.add_setup(executor_.tear_down());
 
   pace_.run_seconds = log_.last().seconds;
   pace_.setup_seconds = stopwatch.seconds() - (log_.seconds() - earlier_run_seconds);
@@ -135,18 +143,18 @@ void Sampler::take_round() {
 
 // Warms up, and returns the number of samples that this has given. Only the first run's time tells
 // whether it is a warm-up or a sample.
-int Sampler::open_round(Trial& trial, int round) {
+int Sampler::open_round(int round) {
   if (round > 0) {
     if (effort_.warms_up_in_round(round, pace_.run_seconds) || is_slowed_by_driver(log_.last())) {
-      log_.add_warm_up(trial.run());
+      log_.add_warm_up(executor_.run(RunKind::plain));
     }
     return 0;
   }
-  Run first = trial.run(observer_);
+  Run first = executor_.run(RunKind::saving);
   first_run_seconds_ = first.seconds;
   if (effort_.warms_up_in_round(round, first.seconds) || is_slowed_by_driver(first)) {
     log_.add_warm_up(std::move(first));
-    if (effort_.is_single_run()) wait_out_driver(trial);
+    if (effort_.is_single_run()) wait_out_driver();
     return 0;
   }
   log_.add_sample(std::move(first));
@@ -158,29 +166,31 @@ int Sampler::open_round(Trial& trial, int round) {
 bool Sampler::is_slowed_by_driver(const Run& run) const {
   constexpr double kBriefMs = 100;
   constexpr double kMaxRunSeconds = 0.5;
-  const DeviceInfo& device = measurer_.devices().get(subject_.variant->backend).info();
+  const DeviceInfo device = executor_.info(subject_.variant->backend);
   if (device.backend != Backend::gl || device.software || !run.fault.empty()) return false;
   return run.times.at("compute").ms() < kBriefMs && run.seconds < kMaxRunSeconds;
 }
 
 // A single sample has no others to outvote one that the driver has slowed.
-void Sampler::wait_out_driver(Trial& trial) {
+void Sampler::wait_out_driver() {
   constexpr int kMaxRuns = 8;
   constexpr double kMaxSeconds = 0.5;
   for (int run = 1; run < kMaxRuns && log_.seconds() < kMaxSeconds && log_.is_right(); ++run) {
-    log_.add_warm_up(trial.run());
+    log_.add_warm_up(executor_.run(RunKind::plain));
   }
 }
 
 // A GPU's own stages take a further run, unless their time stamps cost next to nothing.
-void Sampler::take_samples(Trial& trial, int count) {
+void Sampler::take_samples(int count) {
   const bool wants_parts = log_.last().gpu_parts > 0 && !effort_.is_single_run();
   const bool parts_are_free = wants_parts && count > 0 && !log_.last().parts_cost_time();
   for (int sample = 0; sample < count && log_.is_right(); ++sample) {
-    log_.add_sample(parts_are_free ? trial.run_with_parts() : trial.run());
+    log_.add_sample(executor_.run(parts_are_free ? RunKind::with_parts : RunKind::plain));
   }
   pace_.needs_run_in_parts = wants_parts && !parts_are_free;
-  if (pace_.needs_run_in_parts && log_.is_right()) log_.add_sample(trial.run_in_parts());
+  if (pace_.needs_run_in_parts && log_.is_right()) {
+    log_.add_sample_of_parts(executor_.run(RunKind::with_parts));
+  }
 }
 
 }  // namespace triptych

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/measure.hpp"
 #include "harness/measure/run_log.hpp"
 #include "harness/measure/sampling/effort.hpp"
 
@@ -13,11 +13,10 @@ namespace triptych {
 
 class Sampler {
  public:
-  // `expected` serves until it has run. `observer` sees the outputs of the first run.
-  Sampler(Measurer& measurer, Case subject, Effort effort, const Pace& expected = {},
-          Observer observer = {});
+  // `expected` serves until it has run. The first run's outputs are the ones that are saved.
+  Sampler(Executor& executor, Case subject, Effort effort, const Pace& expected = {});
 
-  // Only bad input throws: any other error ends the sampling, and becomes the status.
+  // Only bad input and cancelling throw: any other error ends the sampling, and becomes the status.
   void take_turn();
 
   [[nodiscard]] int round_count() const { return log_.round_count(); }
@@ -34,16 +33,15 @@ class Sampler {
   void fit_to_rate();
   void shorten_if_long();
   void take_round();
-  int open_round(Trial& trial, int round);
+  int open_round(int round);
   [[nodiscard]] bool is_slowed_by_driver(const Run& run) const;
-  void wait_out_driver(Trial& trial);
-  void take_samples(Trial& trial, int count);
+  void wait_out_driver();
+  void take_samples(int count);
 
-  Measurer& measurer_;
+  Executor& executor_;
   Case subject_;  // as it runs
   Effort effort_;
   Pace pace_;
-  Observer observer_;
 
   bool length_is_settled_ = false;
   double work_ = 0;

@@ -5,14 +5,14 @@
 
 namespace triptych {
 
-Agenda::Agenda(const Ledger& ledger, const std::vector<Plan>& plans, Measurer& measurer,
-               const Deadline& deadline, bool may_probe)
+Agenda::Agenda(const Ledger& ledger, const std::vector<Plan>& plans, Executor& executor,
+               const Deadline& deadline)
     : deadline_(deadline), entries_(ledger.pending()), groups_(group_rivals(entries_, plans)) {
   std::map<const Plan*, std::vector<Case>> cases;
   for (const auto& [plan, step] : entries_) {
-    if (plan.study && may_probe) cases[&plan].push_back(step.subject);
+    if (plan.study) cases[&plan].push_back(step.subject);
   }
-  for (const auto& [plan, own] : cases) forecasts_.try_emplace(plan, measurer, own, deadline);
+  for (const auto& [plan, own] : cases) forecasts_.try_emplace(plan, executor, own, deadline);
 }
 
 std::vector<Entrant> Agenda::entrants(const Group& group) {
@@ -42,11 +42,6 @@ std::optional<std::vector<double>> Agenda::forecast_seconds() {
     }
   }
   return seconds;
-}
-
-bool Agenda::lost_device() const {
-  return std::ranges::any_of(forecasts_,
-                             [](const auto& each) { return each.second.lost_device(); });
 }
 
 }  // namespace triptych

@@ -12,9 +12,9 @@ namespace triptych {
 
 class Agenda {
  public:
-  // Only studies get a forecast, and only if it `may_probe` their variants.
-  Agenda(const Ledger& ledger, const std::vector<Plan>& plans, Measurer& measurer,
-         const Deadline& deadline, bool may_probe);
+  // Only studies get a forecast.
+  Agenda(const Ledger& ledger, const std::vector<Plan>& plans, Executor& executor,
+         const Deadline& deadline);
 
   [[nodiscard]] const std::vector<Ledger::Entry>& entries() const { return entries_; }
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
@@ -23,8 +23,6 @@ class Agenda {
   // For each entry. Nothing if there is no forecast, or if making it would take too much of the
   // time that is left.
   std::optional<std::vector<double>> forecast_seconds();
-  // Whether a probe has spoilt the device for this process.
-  [[nodiscard]] bool lost_device() const;
 
  private:
   Deadline deadline_;

@@ -1,21 +1,44 @@
 // Measures the cases of sweeps and studies into a run folder, and resumes where it left off.
 #pragma once
 
-#include <vector>
-
-#include "harness/cli/request.hpp"
-#include "harness/measure/measurer.hpp"
-#include "harness/measure/sampling/deadline.hpp"
-#include "harness/results/plan.hpp"
+#include "harness/results/ledger.hpp"
+#include "harness/results/run_folder.hpp"
+#include "harness/runner/campaign/agenda.hpp"
+#include "harness/runner/session.hpp"
 
 namespace triptych {
 
-// The flags that run_campaign reads.
-std::vector<Flag> campaign_flags();
+class Campaign {
+ public:
+  // Poses every problem, so that bad input shows before any work.
+  Campaign(Session& session, Storage storage, std::vector<Plan> plans, const Deadline& deadline);
 
-// Ends with the report, or with --dry-run only lists the cases. Returns the exit status.
-// Under a deadline, any time that is left goes to the verdicts that are open.
-int run_campaign(const Request& request, Measurer& measurer, std::vector<Plan> plans,
-                 const Deadline& deadline);
+  // Ends with the report. Under a deadline, any time that is left goes to the verdicts that are
+  // open.
+  CampaignResult run();
+  CampaignResult dry_run();
+
+ private:
+  void keep_own_share();
+  [[nodiscard]] Path out() const;
+  [[nodiscard]] Path own_folder() const;
+  Ledger open_ledger(RunFolder* folder) const;
+  void measure_devices(const Ledger& ledger, RunFolder& folder);
+  std::vector<double> announce(const Ledger& ledger, Agenda& agenda) const;
+  void measure_pending(Ledger& ledger, const RunFolder& folder);
+  void settle_open_verdicts(Ledger& ledger, RunFolder& folder);
+  void store(const Ledger::Entry& entry, Measurement measurement, Ledger& ledger,
+             const RunFolder& folder);
+  void save_all(Ledger& ledger, const RunFolder& folder) const;
+  const std::optional<Timing>& startup_of(Backend backend);
+  [[nodiscard]] CampaignResult result_of(const Ledger& ledger, std::optional<Report> report) const;
+
+  Session& session_;
+  Storage storage_;
+  std::vector<Plan> plans_;
+  Deadline deadline_;  // of the measuring
+  Manifest manifest_;
+  std::map<Backend, std::optional<Timing>> startups_;
+};
 
 }  // namespace triptych

@@ -121,9 +121,7 @@ Study parse_root(TomlSection root, Study study, const std::vector<Algorithm>& al
   return study;
 }
 
-}  // namespace
-
-std::vector<StudyFile> built_in_studies() {
+std::vector<StudyFile> embedded_studies() {
   std::vector<StudyFile> files;
   for (const auto& [path, text] : embedded_files()) {
     if (path.starts_with("harness/studies/")) {
@@ -133,9 +131,20 @@ std::vector<StudyFile> built_in_studies() {
   return files;
 }
 
+}  // namespace
+
+std::vector<StudyFile> built_in_studies(const std::vector<Algorithm>& algorithms) {
+  std::vector<StudyFile> files = embedded_studies();
+  std::erase_if(files, [&](const StudyFile& file) {
+    const std::string name = TomlSection::parse(file.text).text("algorithm");
+    return std::ranges::count(algorithms, name, &Algorithm::name) == 0;
+  });
+  return files;
+}
+
 StudyFile find_study(const std::string& name_or_path) {
   std::vector<std::string> names;
-  for (const StudyFile& file : built_in_studies()) {
+  for (const StudyFile& file : embedded_studies()) {
     if (file.name == name_or_path) return file;
     names.push_back(file.name);
   }

@@ -15,7 +15,8 @@ struct StudyFile {
   std::string text;
 };
 
-std::vector<StudyFile> built_in_studies();
+// Those whose algorithm is among these.
+std::vector<StudyFile> built_in_studies(const std::vector<Algorithm>& algorithms);
 // By the name of a built-in study, or by path.
 StudyFile find_study(const std::string& name_or_path);
 

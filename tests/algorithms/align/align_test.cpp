@@ -3,7 +3,8 @@
 #include <numbers>
 
 #include "algorithms/align/align.hpp"
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/local_executor.hpp"
+#include "harness/measure/measure.hpp"
 #include "tests/support/every_variant.hpp"
 
 namespace triptych::align {
@@ -164,7 +165,7 @@ class Ribosome : public Alignment {
     const Algorithm& align = find_algorithm(catalogue(), "align");
     const Variant& variant = *find_variant(align, GetParam().backend, GetParam().name);
     const Settings settings{{"map", map_}, {"snr", snr}, {"particle-count", particles}};
-    return measurer().check(make_case(align, variant, settings)).quality;
+    return triptych::check(executor(), make_case(align, variant, settings)).quality;
   }
 
  private:

@@ -1,7 +1,8 @@
 #include <hwy/targets.h>
 
 #include "harness/cases/conformance.hpp"
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/local_executor.hpp"
+#include "harness/measure/measure.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -9,7 +10,7 @@ namespace {
 
 // A voxel spans from a fraction of a pixel to many, which takes each way of picking its samples.
 TEST(CpuTunedReconstruction, IsRightInEveryInstructionSet) {
-  Measurer measurer;
+  LocalExecutor executor;
   for (const char* name : {"fdk", "sart"}) {
     const Algorithm& algorithm = find_algorithm(catalogue(), name);
     const Variant& tuned = *find_variant(algorithm, Backend::cpu, "tuned");
@@ -22,7 +23,7 @@ TEST(CpuTunedReconstruction, IsRightInEveryInstructionSet) {
     for (const auto target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
       for (const Case& subject : cases) {
-        EXPECT_EQ(to_string(measurer.check(subject).status), "ok")
+        EXPECT_EQ(to_string(triptych::check(executor, subject).status), "ok")
             << hwy::TargetName(target) << ": " << describe(subject);
       }
     }

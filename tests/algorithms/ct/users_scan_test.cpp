@@ -6,7 +6,8 @@
 #include "algorithms/random.hpp"
 #include "algorithms/sart/sart.hpp"
 #include "backends/support/text.hpp"
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/local_executor.hpp"
+#include "harness/measure/measure.hpp"
 #include "tests/algorithms/ct/ball.hpp"
 #include "tests/support/support.hpp"
 
@@ -81,10 +82,11 @@ class UsersScan : public testing::Test {
     const Layout layout = workload.problem->output_layout("volume");
     Result result{
         .grid = {layout.extent(), {layout.spacing[2], layout.spacing[1], layout.spacing[0]}}};
-    Measurer measurer;
+    LocalExecutor executor;
     const Case subject = make_case(algorithm, *find_variant(algorithm, Backend::cpu, "tuned"), {});
+    Windows windows;
     const triptych::Run run =
-        measurer.set_up(subject, workload)
+        Trial(subject, workload, executor.devices().get(Backend::cpu), windows)
             .run([&](const std::string& output, std::span<const float> values) {
               if (output == "residual") ++result.iterations;
               if (output == "volume")

@@ -1,7 +1,8 @@
 // The checks of FDK and SART catch a variant that is wrong, at the loosest tolerance of any.
 #include "algorithms/fdk/fdk.hpp"
 #include "algorithms/sart/sart.hpp"
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/local_executor.hpp"
+#include "harness/measure/measure.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -61,7 +62,8 @@ std::string status_with(const Algorithm& algorithm, const Settings& problem, con
     return std::make_unique<SpoiltJob>(sound.make_job(posed, device, knobs), posed, fault);
   };
   const Case subject = make_case(algorithm, spoilt, parse_settings(algorithm.parameters, problem));
-  return to_string(Measurer().check(subject).status);
+  LocalExecutor executor;
+  return to_string(check(executor, subject).status);
 }
 
 TEST(WrongVolume, IsCaughtInSmallAndLargeProblems) {

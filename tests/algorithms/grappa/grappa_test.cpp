@@ -51,7 +51,7 @@ class Filling : public EveryVariant<Reconstructor> {
   Measurement measure(const Settings& settings) {
     const Algorithm& grappa = find_algorithm(catalogue(), "grappa");
     const Variant& variant = *find_variant(grappa, GetParam().backend, GetParam().name);
-    return measurer().check(make_case(grappa, variant, settings));
+    return triptych::check(executor(), make_case(grappa, variant, settings));
   }
 };
 

@@ -36,7 +36,8 @@ TEST_P(EveryAdder, KeepsWithinAMemoryLimitSmallerThanTheImage) {
   const Algorithm algorithm = increment::algorithm();
   const Variant& variant = *find_variant(algorithm, GetParam().backend, GetParam().name);
   const Settings settings{{"size", "1001x703"}, {"memory-limit", "500000"}};
-  const Measurement measurement = measurer().check(make_case(algorithm, variant, settings));
+  const Measurement measurement =
+      triptych::check(executor(), make_case(algorithm, variant, settings));
   EXPECT_EQ(to_string(measurement.status), "ok") << measurement.note;
   EXPECT_LE(measurement.peak_bytes, 500000);
 }

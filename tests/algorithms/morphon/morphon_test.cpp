@@ -33,7 +33,7 @@ class Registration : public EveryVariant<Registrar> {
   Measurement measure(const Settings& settings, const Effort& effort = {}) {
     const Algorithm& morphon = find_algorithm(catalogue(), "morphon");
     const Variant& variant = *find_variant(morphon, GetParam().backend, GetParam().name);
-    return measurer().measure(make_case(morphon, variant, settings), effort);
+    return triptych::measure(executor(), make_case(morphon, variant, settings), effort);
   }
 
   void expect_errors(const std::string& kind, const std::string& method,

@@ -36,7 +36,7 @@ class Filtering : public EveryVariant<Filter> {
   Measurement measure(const Settings& settings) {
     const Algorithm& motion = find_algorithm(catalogue(), "motion");
     const Variant& variant = *find_variant(motion, GetParam().backend, GetParam().name);
-    return measurer().check(make_case(motion, variant, settings));
+    return triptych::check(executor(), make_case(motion, variant, settings));
   }
 };
 

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "algorithms/align/align.hpp"
+#include "algorithms/align/problem/relion.hpp"
 #include "algorithms/random.hpp"
 #include "backends/support/text.hpp"
 #include "harness/cases/input_files.hpp"
@@ -99,6 +100,11 @@ struct Camera {
     save(path, values);
   }
 };
+
+Poses read_star_poses(const Path& path) {
+  return align::poses_in(read_star_columns(path, align::reference_columns()),
+                         locate_star_images(path).sequence.layout.pixel_size());
+}
 
 class AligningForRelion : public InScratchFolder {
  protected:

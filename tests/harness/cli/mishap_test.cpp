@@ -68,7 +68,7 @@ TEST_F(Mishap, CtrlCKeepsTheOldOutputAndLeavesNoDraft) {
   const Finished run = press_ctrl_c(
       "triptych run raycast --backend cpu --size 32 --detector 64 --projections 20000 "
       "--memory-limit 1M -o out/p.npy",
-      "find -L /proc/$job/fd -type f -links 0 -size +64k | grep -q .");
+      "find -L /proc/$(pgrep -P $job)/fd -type f -links 0 -size +64k | grep -q .");
   EXPECT_EQ(run.status, kInterrupted) << run.complaints;
   EXPECT_EQ(shell("ls -A out; cat out/p.npy").output, "p.npy\nthe old output");
 }

@@ -59,8 +59,8 @@ TEST(Study, FaultsNameTheFileAndTheLine) {
 }
 
 TEST(Study, EveryBuiltInOneParsesAtBothScales) {
-  ASSERT_GE(built_in_studies().size(), 6);
-  for (const StudyFile& file : built_in_studies()) {
+  ASSERT_GE(built_in_studies(catalogue()).size(), 6);
+  for (const StudyFile& file : built_in_studies(catalogue())) {
     for (const char* scale : {"quick", "full"}) {
       EXPECT_FALSE(parse_study(file, scale, catalogue()).plots.empty()) << file.name;
     }

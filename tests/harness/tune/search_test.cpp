@@ -13,6 +13,11 @@ std::vector<Axis> blocks() {
   return {{"block", block_knob("16x16").candidates(device)}};
 }
 
+std::vector<Attempt> search(const std::vector<Axis>& axes, const Attempt& start,
+                            const Screen& screen, double seconds) {
+  return triptych::search(make_search_space(axes, start.knobs, {}), start, screen, seconds);
+}
+
 // A bowl around 128x2, and a second for every look.
 Attempt bowl(const Settings& knobs, double /*best_ms*/) {
   const Extent block = knobs.extent("block");
@@ -52,7 +57,6 @@ TEST(Search, CrossesKnobsAndKeepsThoseThatItDoesNotSearch) {
     return Attempt{knobs, 1, 0};
   };
   const std::vector<Attempt> ranking = search(axes, flat(start, 0), flat, 1);
-  EXPECT_EQ(count_candidates(axes, start), 5);
   ASSERT_EQ(ranking.size(), 5);
   for (const Attempt& attempt : ranking) EXPECT_EQ(attempt.knobs.text("other"), "7");
 }

@@ -4,14 +4,14 @@
 #include <deque>
 #include <string>
 
-#include "harness/runner/selection.hpp"
+#include "harness/runner/session.hpp"
 
 namespace triptych {
 
 // A backend is opened only when its turn comes.
-class Candidates {
+class VariantChoice {
  public:
-  Candidates(const Request& request, DevicePool& devices);
+  explicit VariantChoice(Session& session);
 
   // Throws `bad_input` if there is none.
   const Variant& first();
@@ -21,9 +21,7 @@ class Candidates {
  private:
   bool has_given_knobs(const Variant& variant);
 
-  const Request& request_;
-  DevicePool& devices_;
-  Selection selection_;
+  Session& session_;
   Settings settings_;
   std::deque<Backend> backends_{Backend::cuda, Backend::gl, Backend::cpu};
   const Variant* in_software_ = nullptr;

@@ -1,4 +1,5 @@
-#include "harness/measure/measurer.hpp"
+#include "harness/measure/measure.hpp"
+#include "harness/measure/local_executor.hpp"
 
 #include "tests/support/faults.hpp"
 #include "tests/support/support.hpp"
@@ -10,7 +11,8 @@ Measurement measure(const Algorithm& algorithm, const std::string& variant, cons
                     const Effort& effort = {}) {
   const Settings settings = parse_settings(case_parameters(algorithm), typed);
   const Variant* found = find_variant(algorithm, Backend::cpu, variant);
-  return Measurer().measure(make_case(algorithm, *found, settings), effort);
+  LocalExecutor executor;
+  return measure(executor, make_case(algorithm, *found, settings), effort);
 }
 
 Settings small() {
@@ -32,19 +34,19 @@ INSTANTIATE_TEST_SUITE_P(, WrongKernel,
                          testing::Values("zeros", "one-nan", "missing-edge", "unwritten-edge",
                                          "two-percent"));
 
-TEST(Measurer, ChecksEveryRunAndNotJustTheFirst) {
+TEST(Measuring, ChecksEveryRunAndNotJustTheFirst) {
   EXPECT_EQ(measure(faulty_raycast(), "wrong-later", small()).status, Status::ok);
   EXPECT_EQ(measure(faulty_raycast(), "wrong-later", small(), {60}).status, Status::wrong);
 }
 
-TEST(Measurer, KeepsUnsupportedApartFromFailed) {
+TEST(Measuring, KeepsUnsupportedApartFromFailed) {
   const Measurement refused = measure(faulty_raycast(), "refuses", small());
   EXPECT_EQ(refused.status, Status::unsupported);
   EXPECT_EQ(refused.note, "beyond its limit");
   EXPECT_EQ(measure(faulty_raycast(), "throws", small()).status, Status::failed);
 }
 
-TEST(Measurer, ReportsTheStagesAndTheWork) {
+TEST(Measuring, ReportsTheStagesAndTheWork) {
   const Measurement measurement = measure(catalogue().front(), "tuned", small(), {60});
   EXPECT_THAT(measurement.stage_names(),
               ElementsAre("setup", "upload", "compute", "download", "total", "repack"));
@@ -53,7 +55,7 @@ TEST(Measurer, ReportsTheStagesAndTheWork) {
   EXPECT_NEAR(measurement.work * 1e9 / (3 * 32 * 32), 60, 10);
 }
 
-TEST(Measurer, GivesTheRatesOfWhatEachStageNeeds) {
+TEST(Measuring, GivesTheRatesOfWhatEachStageNeeds) {
   const Measurement measurement = measure(catalogue().front(), "tuned", small(), {60});
   const auto amount = [&](const char* stage, Resource resource) {
     return measurement.rates.at(stage).at(resource) * measurement.stages.at(stage).median_ms * 1e6;
@@ -63,7 +65,7 @@ TEST(Measurer, GivesTheRatesOfWhatEachStageNeeds) {
   EXPECT_FALSE(measurement.rates.at("compute").contains(Resource::trilinear));
 }
 
-TEST(Measurer, TheProjectionsApproachThePhantomsExactOnes) {
+TEST(Measuring, TheProjectionsApproachThePhantomsExactOnes) {
   const auto phantom_error = [](const char* size) {
     return measure(catalogue().front(), "tuned", small().with({{"size", size}}))
         .quality.at("phantom_error");
@@ -72,7 +74,7 @@ TEST(Measurer, TheProjectionsApproachThePhantomsExactOnes) {
   EXPECT_LT(phantom_error("128"), 0.05);
 }
 
-TEST(Measurer, ScalesACaseOverItsBudgetAndSaysSo) {
+TEST(Measuring, ScalesACaseOverItsBudgetAndSaysSo) {
   const Settings lengthy = small().with({{"projections", "100000"}});
   const Measurement scaled =
       measure(catalogue().front(), "plain", lengthy, {0.05, 0, {"projections"}, 0.05});

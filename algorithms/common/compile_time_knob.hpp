@@ -1,0 +1,59 @@
+// A knob whose value a kernel must know when it is compiled. It is swept, verified and tuned like
+// any other.
+//
+//   constexpr CompileTimeKnob<2, 1, 4> kRows{"rows", "Rows that a thread takes"};
+//   kRows.knob()                                            among the variant's knobs
+//   kRows.define(knobs)                                     "ROWS 2", for a shader
+//   kRows.select(knobs, []<int kN> { return &add<kN>; })    for C++ and CUDA
+#pragma once
+
+#include <cctype>
+#include <string>
+
+#include "algorithms/common/knob.hpp"
+
+namespace triptych {
+
+template <int kDefault, int... kOthers>
+struct CompileTimeKnob {
+  const char* name;
+  const char* help;
+  const char* stage = "compute";  // whose time it changes
+
+  [[nodiscard]] Knob knob() const {
+    const std::vector<std::string> values{std::to_string(kDefault), std::to_string(kOthers)...};
+    return {.parameter = {.name = name,
+                          .type = Parameter::Type::choice,
+                          .help = help,
+                          .fallback = values.front(),
+                          .choices = values},
+            .stage = stage,
+            .examples = values,
+            .candidates = [values](const DeviceInfo& /*device*/) { return values; }};
+  }
+
+  // As it would follow #define. The macro is the name in upper case, with _ for -.
+  [[nodiscard]] std::string define(const Settings& knobs) const {
+    std::string macro = name;
+    for (char& letter : macro)
+      letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+    return macro + " " + knobs.text(name);
+  }
+
+  // Calls `instantiate` with the knob's value as its template argument.
+  template <class Function>
+  auto select(const Settings& knobs, const Function& instantiate) const {
+    return select_among<kDefault, kOthers...>(knobs.integer(name), instantiate);
+  }
+
+ private:
+  template <int kFirst, int... kRest, class Function>
+  static auto select_among(std::int64_t value, const Function& instantiate) {
+    if constexpr (sizeof...(kRest) > 0) {
+      if (value != kFirst) return select_among<kRest...>(value, instantiate);
+    }
+    return instantiate.template operator()<kFirst>();
+  }
+};
+
+}  // namespace triptych

@@ -1,0 +1,78 @@
+// A problem, and the check that judges its results.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "algorithms/common/inputs.hpp"
+#include "algorithms/common/outputs.hpp"
+#include "algorithms/common/presentation.hpp"
+#include "backends/error.hpp"
+
+namespace triptych {
+
+struct Assessment {
+  double error = 0;                       // against the reference, in the units of a tolerance
+  std::map<std::string, double> quality;  // against the ground truth, where there is one
+  std::vector<std::string> warnings;      // about a result that is right, and yet of no use
+  std::string fault;                      // why it is wrong, whatever its error
+  double share_of_work = 1;               // of Problem::work(), if the run stopped by itself
+};
+
+// Holds the reference's results for one problem, and judges any number of runs by them.
+class Check : public Interface {
+ public:
+  // `values` start at element `offset` of the output.
+  virtual void inspect(const std::string& output, std::int64_t offset,
+                       std::span<const float> values) = 0;
+  // Of all that it has inspected since the last call.
+  virtual Assessment conclude() = 0;
+};
+
+// A fully specified task. Posing one is cheap: the costly parts come on request.
+class Problem : public Interface {
+ public:
+  // Every parameter that applies, with defaults and derived values filled in.
+  [[nodiscard]] virtual const Settings& settings() const = 0;
+  // Signs that the settings are not what the user meant.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
+  // What was worked out from the user's data, as sentences.
+  [[nodiscard]] virtual std::vector<std::string> findings() const { return {}; }
+  // Or that of a picture.
+  [[nodiscard]] virtual Layout output_layout(const std::string& output) const = 0;
+  // How much of that comes at a time.
+  [[nodiscard]] virtual Layout output_batch(const std::string& output, const Device& device) const {
+    return batch_of(output_layout(output), device);
+  }
+  // In the algorithm's `work_unit`.
+  [[nodiscard]] virtual double work() const = 0;
+
+  // Where an output or picture is an image to be used as it is: each value's 8-bit level. Otherwise
+  // null.
+  [[nodiscard]] virtual GreyScale grey_scale(const std::string& /*output*/) const {
+    return nullptr;
+  }
+  [[nodiscard]] virtual std::unique_ptr<Deriver> make_deriver(const std::string& picture,
+                                                              const Inputs& /*inputs*/) const {
+    throw failure("there is no picture " + picture);
+  }
+
+  // Where the main output is a table that a list of images can take.
+  [[nodiscard]] virtual std::optional<ImageColumns> image_columns(const Inputs& /*inputs*/) const {
+    return std::nullopt;
+  }
+
+  [[nodiscard]] virtual Array synthesize(const std::string& input) const {
+    throw failure("there is no synthetic " + input);
+  }
+  [[nodiscard]] virtual std::unique_ptr<Check> make_check(const Inputs& inputs) const = 0;
+  // Where the reference would take too long: a small synthetic problem of the same kind, which the
+  // variant must get right with the same knobs. Otherwise null.
+  [[nodiscard]] virtual std::unique_ptr<Problem> make_stand_in() const { return nullptr; }
+};
+
+}  // namespace triptych

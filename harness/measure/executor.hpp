@@ -1,0 +1,82 @@
+// Where cases are set up and run: in this process, or in a worker. It holds one case at a time.
+// Samplers and tuners decide on the runs, and keep their results, on the calling side.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/measure/device_pool.hpp"
+#include "harness/measure/output_files.hpp"
+#include "harness/measure/trial.hpp"
+
+namespace triptych {
+
+struct DeviceStatus {
+  std::optional<DeviceInfo> info;  // nothing if the backend cannot run
+  std::string why_not;
+  double open_ms = 0;
+  GpuLimits limits;
+};
+
+struct PosedProblem {
+  Settings settings;  // with defaults and derived values filled in
+  double work = 0;
+  std::vector<std::string> warnings;  // about its files too
+  std::vector<std::string> findings;
+};
+
+// A batch of an output that has come.
+struct Delivery {
+  std::string output;
+  std::int64_t items = 0;
+  std::int64_t total_items = 0;
+  std::vector<float> history;  // its values, if it is the algorithm's history
+};
+using DeliveryListener = std::function<void(const Delivery&)>;
+
+enum class StandIn : std::uint8_t { check, skip };
+
+enum class RunKind : std::uint8_t {
+  plain,
+  saving,      // hands the outputs to any files that are open
+  with_parts,  // times the algorithm's own stages too
+};
+
+class Executor : public Interface {
+ public:
+  // Opens it, the first time.
+  virtual DeviceStatus device(Backend backend) = 0;
+  // Its ceilings, and other figures that help to read a comparison.
+  virtual std::map<std::string, double> measure_traits(Backend backend) = 0;
+
+  // Both read the files that the case names, and throw `bad_input`.
+  virtual PosedProblem pose(const Case& subject) = 0;
+  virtual std::string fingerprint_input(const Case& subject, const std::string& input) = 0;
+
+  // Runs the variant on a small problem of the same kind, unless it has done so before. That loads
+  // the code, and starts the threads and libraries, that a first run would otherwise wait for.
+  virtual void warm_up(const Case& subject) = 0;
+
+  // A case's steps, in order. Loading makes its inputs and its reference's results.
+  virtual void load(const Case& subject) = 0;
+  virtual void set_up(StandIn stand_in) = 0;
+  virtual Run run(RunKind kind) = 0;
+  virtual SetupRecord tear_down() = 0;
+
+  // The files appear only on commit_outputs(). Throws at once if one cannot be written.
+  virtual void open_outputs(const Case& subject, const OutputFiles& files,
+                            const DeliveryListener& listener) = 0;
+  virtual void commit_outputs() = 0;
+
+  bool has(Backend backend) { return device(backend).info.has_value(); }
+  // Throws `unsupported`, with the reason, if the backend cannot run.
+  DeviceInfo info(Backend backend) {
+    const DeviceStatus status = device(backend);
+    if (!status.info) throw cannot_run(backend, status.why_not);
+    return *status.info;
+  }
+};
+
+}  // namespace triptych

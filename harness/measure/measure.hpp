@@ -1,0 +1,27 @@
+// Measures one case. Only bad input and cancelling throw: any other error becomes the status. There
+// is no `startup` stage.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "harness/measure/executor.hpp"
+#include "harness/measure/run_log.hpp"
+#include "harness/measure/sampling/effort.hpp"
+
+namespace triptych {
+
+// The first run is the one whose outputs are saved.
+Measurement measure(Executor& executor, const Case& subject, const Effort& effort);
+
+// For a caller that decides on the runs. `take_runs` is called once the case is set up.
+Measurement measure_by(Executor& executor, const Case& subject,
+                       const std::function<void(RunLog&)>& take_runs);
+
+// One run, for its result. Nothing is warmed up, so its times are not for showing.
+Measurement check(Executor& executor, const Case& subject);
+
+// Calls `work`, and turns an error into a measurement with no times.
+std::optional<Measurement> catch_fault(const std::function<void()>& work);
+
+}  // namespace triptych

@@ -1,0 +1,61 @@
+#include "harness/runner/variant_choice.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/support/text.hpp"
+#include "harness/runner/tuned_knobs.hpp"
+
+namespace triptych {
+namespace {
+
+// The knobs among `settings` that the variant does not have.
+std::vector<std::string> missing_knobs(const Algorithm& algorithm, const Variant& variant,
+                                       const Settings& settings) {
+  std::vector<std::string> missing = names_of(knob_parameters(algorithm));
+  std::erase_if(missing, [&](const std::string& knob) {
+    return !settings.has(knob) || contains(names_of(parameters_of(variant.knobs)), knob);
+  });
+  return missing;
+}
+
+// The one that was named, or else `tuned`, or else `plain`. Null if the backend has none.
+const Variant* variant_on(Backend backend, const Algorithm& algorithm, const Scope& scope) {
+  if (!scope.variants.empty()) return find_variant(algorithm, backend, scope.variants.front());
+  const Variant* tuned = find_variant(algorithm, backend, "tuned");
+  return tuned != nullptr ? tuned : find_variant(algorithm, backend, "plain");
+}
+
+}  // namespace
+
+VariantChoice::VariantChoice(Session& session)
+    : session_(session),
+      settings_(without_tuned(session.algorithm(), session.parsed_settings(session.algorithm()))),
+      obstacle_(session.algorithm().name + " has no variant that can run there") {}
+
+const Variant& VariantChoice::first() {
+  if (const Variant* variant = next()) return *variant;
+  if (in_software_ == nullptr) throw bad_input(obstacle_);
+  return *in_software_;
+}
+
+const Variant* VariantChoice::next() {
+  while (!backends_.empty()) {
+    const Variant* variant = variant_on(backends_.front(), session_.algorithm(), session_.scope());
+    backends_.pop_front();
+    if (variant == nullptr || !session_.selection().includes(*variant) ||
+        !has_given_knobs(*variant))
+      continue;
+    if (!session_.worker().info(variant->backend).software) return variant;
+    in_software_ = variant;
+  }
+  return nullptr;
+}
+
+bool VariantChoice::has_given_knobs(const Variant& variant) {
+  const std::vector<std::string> missing = missing_knobs(session_.algorithm(), variant, settings_);
+  if (missing.empty()) return true;
+  obstacle_ = fmt::format("{} has no `{}`", label_of(variant), missing.front());
+  return false;
+}
+
+}  // namespace triptych

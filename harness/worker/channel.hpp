@@ -1,0 +1,31 @@
+// One end of a socket that carries whole messages between a worker and its parent.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "harness/system/file.hpp"
+
+namespace triptych {
+
+using Message = nlohmann::json;
+
+class Channel {
+ public:
+  explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+
+  // It is lost if the other end has gone, which the next receive() shows.
+  void send(const Message& message) const;
+  // Whether receive() has something to return within that time.
+  [[nodiscard]] bool is_ready_within(int milliseconds) const;
+  // Nothing once the other end has gone.
+  [[nodiscard]] std::optional<Message> receive() const;
+  void close() { socket_ = Descriptor(); }
+
+ private:
+  [[nodiscard]] bool receive_bytes(std::span<std::byte> bytes) const;
+
+  Descriptor socket_;
+};
+
+}  // namespace triptych

@@ -1,0 +1,81 @@
+// What a worker and its parent send each other. Both are of one build, so there are no versions.
+//
+// A request has a "call", and that call's arguments by name. Its answer has a "result", or else an
+// "error" and its "kind". Before the answer, any number of messages may have a "delivery".
+#pragma once
+
+#include "harness/measure/executor.hpp"
+#include "harness/worker/channel.hpp"
+
+namespace triptych {
+
+// Each is the function of Executor that has its name.
+enum class Call : std::uint8_t {
+  device,
+  measure_traits,
+  pose,
+  fingerprint_input,
+  warm_up,
+  load,
+  set_up,
+  run,
+  tear_down,
+  open_outputs,
+  commit_outputs,
+};
+
+template <class Value>
+void to_json(Message& message, const std::optional<Value>& value) {
+  message = value ? Message(*value) : Message();
+}
+
+template <class Value>
+void from_json(const Message& message, std::optional<Value>& value) {
+  value = message.is_null() ? std::nullopt : std::optional(message.get<Value>());
+}
+
+inline void to_json(Message& message, const Settings& settings) {
+  message = settings.values();
+}
+
+inline void from_json(const Message& message, Settings& settings) {
+  for (const auto& [name, text] : message.items()) settings.set(name, text);
+}
+
+// The algorithm and the variant go by their names.
+inline void to_json(Message& message, const Case& subject) {
+  message = {{"algorithm", subject.algorithm->name},
+             {"backend", subject.variant->backend},
+             {"variant", subject.variant->name},
+             {"problem", subject.problem},
+             {"knobs", subject.knobs},
+             {"conditions", subject.conditions}};
+}
+
+inline Case case_from(const Message& message, const std::vector<Algorithm>& algorithms) {
+  const Algorithm& algorithm = find_algorithm(algorithms, message.at("algorithm"));
+  const std::string name = message.at("variant");
+  const Variant* variant = find_variant(algorithm, message.at("backend"), name);
+  if (variant == nullptr) throw failure("the worker's program has no variant " + name);
+  return {&algorithm, variant, message.at("problem"), message.at("knobs"),
+          message.at("conditions")};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extent, x, y, z)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockLimits, sides, threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, backend, index, name, driver, uuid, memory_bytes,
+                                   software, blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuLimits, power_w, default_power_w, core_mhz)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceStatus, info, why_not, open_ms, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PosedProblem, settings, work, warnings, findings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageTime, fixed_ms, linear_ms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clocks, core_mhz, memory_mhz, throttles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assessment, error, quality, warnings, fault, share_of_work)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, times, clocks, assessment, fault, gpu_parts, overlapped,
+                                   seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, registers, occupancy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetupRecord, ms, peak_bytes, note, demands, footprints)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputFiles, output, compress, preview, pictures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Delivery, output, items, total_items, history)
+
+}  // namespace triptych

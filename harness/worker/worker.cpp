@@ -1,0 +1,75 @@
+#include "harness/worker/worker.hpp"
+
+#include "harness/worker/connection.hpp"
+
+namespace triptych {
+
+Worker::Worker(WorkerOptions options)
+    : options_(std::move(options)), connection_(std::make_unique<Connection>(options_)) {}
+
+Worker::~Worker() = default;
+
+DeviceStatus Worker::device(Backend backend) {
+  if (!devices_.contains(backend)) {
+    devices_.emplace(backend, connection_->call(Call::device, {{"backend", backend}}));
+  }
+  return devices_.at(backend);
+}
+
+std::map<std::string, double> Worker::measure_traits(Backend backend) {
+  return connection_->call(Call::measure_traits, {{"backend", backend}});
+}
+
+PosedProblem Worker::pose(const Case& subject) {
+  const std::pair key(subject.algorithm, subject.problem.values());
+  if (!problems_.contains(key)) {
+    problems_.emplace(key, connection_->call(Call::pose, {{"case", subject}}));
+  }
+  return problems_.at(key);
+}
+
+std::string Worker::fingerprint_input(const Case& subject, const std::string& input) {
+  return connection_->call(Call::fingerprint_input, {{"case", subject}, {"input", input}});
+}
+
+void Worker::warm_up(const Case& subject) {
+  connection_->call(Call::warm_up, {{"case", subject}}, options_.timeout_seconds);
+}
+
+void Worker::load(const Case& subject) {
+  connection_->call(Call::load, {{"case", subject}});
+}
+
+void Worker::set_up(StandIn stand_in) {
+  connection_->call(Call::set_up, {{"stand_in", stand_in}}, options_.timeout_seconds);
+}
+
+Run Worker::run(RunKind kind) {
+  return connection_->call(Call::run, {{"kind", kind}}, options_.timeout_seconds);
+}
+
+SetupRecord Worker::tear_down() {
+  return connection_->call(Call::tear_down, {}, options_.timeout_seconds);
+}
+
+void Worker::open_outputs(const Case& subject, const OutputFiles& files,
+                          const DeliveryListener& listener) {
+  connection_->listen(listener);
+  connection_->call(Call::open_outputs, {{"case", subject}, {"files", files}});
+}
+
+void Worker::commit_outputs() {
+  connection_->call(Call::commit_outputs, {});
+}
+
+Timing Worker::measure_startup(Backend backend) const {
+  std::vector<double> samples_ms(3);
+  for (double& ms : samples_ms) {
+    const DeviceStatus status = Worker(options_).device(backend);
+    if (!status.info) throw failure("a new process could not start it: " + status.why_not);
+    ms = status.open_ms;
+  }
+  return summarize(samples_ms);
+}
+
+}  // namespace triptych

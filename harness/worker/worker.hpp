@@ -1,0 +1,58 @@
+// Sets cases up and runs them in a child process, which owns the devices. A crash, a hang or a lost
+// device is then an Error of the one call, and the next call starts a new process.
+//
+// That process reads the input files and writes the outputs itself, so no array passes through this
+// one. A Worker is for the thread that made it.
+#pragma once
+
+#include <limits>
+#include <map>
+#include <memory>
+#include <stop_token>
+
+#include "harness/measure/executor.hpp"
+#include "harness/measure/statistics.hpp"
+
+namespace triptych {
+
+inline constexpr double kNoTimeout = std::numeric_limits<double>::infinity();
+
+struct WorkerOptions {
+  std::string program;  // whose main() hands the same algorithms to run_program()
+  int device = 0;
+  // For each step that runs a variant's code: warming up, setting up, one run, or tearing down.
+  double timeout_seconds = kNoTimeout;
+  std::stop_token stop;  // Once it asks, every call throws `cancelled`, even one under way.
+};
+
+class Connection;
+
+class Worker final : public Executor {
+ public:
+  explicit Worker(WorkerOptions options);
+  ~Worker() override;
+
+  DeviceStatus device(Backend backend) override;
+  std::map<std::string, double> measure_traits(Backend backend) override;
+  PosedProblem pose(const Case& subject) override;
+  std::string fingerprint_input(const Case& subject, const std::string& input) override;
+  void warm_up(const Case& subject) override;
+  void load(const Case& subject) override;
+  void set_up(StandIn stand_in) override;
+  Run run(RunKind kind) override;
+  SetupRecord tear_down() override;
+  void open_outputs(const Case& subject, const OutputFiles& files,
+                    const DeliveryListener& listener) override;
+  void commit_outputs() override;
+
+  // The `startup` stage: how long a new process takes to get a working context.
+  [[nodiscard]] Timing measure_startup(Backend backend) const;
+
+ private:
+  WorkerOptions options_;
+  std::unique_ptr<Connection> connection_;
+  std::map<Backend, DeviceStatus> devices_;
+  std::map<std::pair<const Algorithm*, Settings::Values>, PosedProblem> problems_;
+};
+
+}  // namespace triptych
