@@ -10,7 +10,7 @@
 namespace triptych {
 namespace {
 
-constexpr std::int64_t kMostInFull = 32768;
+constexpr std::int64_t kMaxInFull = 32768;
 constexpr std::int64_t kSampled = 8192;
 constexpr std::int64_t kPerEdge = 128;
 
@@ -18,7 +18,7 @@ constexpr std::int64_t kPerEdge = 128;
 std::vector<std::int64_t> choose_elements(const Extent& images, std::uint64_t seed) {
   const std::int64_t total = images.count();
   std::vector<std::int64_t> chosen;
-  if (total <= kMostInFull) {
+  if (total <= kMaxInFull) {
     chosen.resize(total);
     std::iota(chosen.begin(), chosen.end(), 0);
     return chosen;

@@ -64,7 +64,7 @@ class Device::Share final : public Interface {
 Device::Reservation Device::reserve(std::int64_t bytes, const std::string& what) {
   if (bytes > limit_bytes_ - reserved_bytes_) {
     throw unsupported(fmt::format(
-        "{} needs {}, and only {} of the --memory-limit of {} is left", what, format_bytes(bytes),
+        "{} needs {}, and only {} of the `memory-limit` of {} is left", what, format_bytes(bytes),
         format_bytes(limit_bytes_ - reserved_bytes_), format_bytes(limit_bytes_)));
   }
   if (const std::int64_t free = free_memory(); bytes > free) {

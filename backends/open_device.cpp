@@ -28,7 +28,7 @@ std::unique_ptr<Device> open_device(Backend backend, int index) {
   const int count = count_devices(backend);
   if (index < 0 || index >= count) {
     throw unsupported(
-        fmt::format("there is no --device {}: it has {}, counted from 0 (see `triptych devices`)",
+        fmt::format("there is no `device={}`: it has {}, counted from 0 (see `triptych devices`)",
                     index, count));
   }
   if (backend == Backend::gl) return gl::open_device(index);

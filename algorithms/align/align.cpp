@@ -71,16 +71,16 @@ class AlignProblem final : public EngineProblem<Aligner> {
   void solve(Aligner& aligner, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     aligner.set_references(task_.references_in(inputs)->view(), clock);
-    std::vector<float> room;
+    std::vector<float> scratch;
     outputs.at(kMatches)->fill([&](std::int64_t first, std::span<float> table) {
       const std::int64_t count = std::ssize(table) / std::ssize(kColumns);
       ArrayView<const float> particles;
       clock.off_the_clock(
-          [&] { particles = inputs.view_of_images(kParticles, first, count, room); });
+          [&] { particles = inputs.view_of_images(kParticles, first, count, scratch); });
       std::vector<Match> matches;
       clock.linear_share([&] {
-        particles = task_.corrected(particles, first, inputs, room);
-        matches = aligner.match(task_.padded(particles, room), clock);
+        particles = task_.corrected(particles, first, inputs, scratch);
+        matches = aligner.match(task_.padded(particles, scratch), clock);
       });
       for (std::int64_t i = 0; i < count; ++i) {
         TableRow{first + i, matches[i]}.write(table.subspan(i * kColumns.size()));

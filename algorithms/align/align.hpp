@@ -14,12 +14,12 @@ inline constexpr const char* kCorrelateStage = "correlate";
 inline constexpr const char* kPeakStage = "peak";
 
 // Within these, the kernels' grids, loops and 32-bit indices hold on every device.
-inline constexpr int kLongestSide = 4096;
-inline constexpr int kMostReferences = 65535;
-inline constexpr int kMostShifts = 101;
-inline constexpr int kMostRings = 1024;
-inline constexpr int kFewestSamples = 8;
-inline constexpr int kMostSamples = 1024;
+inline constexpr int kMaxSide = 4096;
+inline constexpr int kMaxReferences = 65535;
+inline constexpr int kMaxShifts = 101;
+inline constexpr int kMaxRings = 1024;
+inline constexpr int kMinSamples = 8;
+inline constexpr int kMaxSamples = 1024;
 
 // A parabola draws on three scores. Each sums up to 2¹⁰ rings, whose roundings of 2⁻²⁴ add up as
 // their square root does, and as many again come from the resampling and the FFTs.
@@ -48,7 +48,7 @@ struct Tile {
 };
 
 // What a variant keeps on its device, in bytes, beyond the polar images themselves.
-struct Appetite {
+struct MemoryNeeds {
   std::int64_t per_reference = 0;
   std::int64_t per_polar_image = 0;
   std::int64_t per_tile = 0;  // at most, with them
@@ -56,14 +56,14 @@ struct Appetite {
 };
 
 // That of a variant which keeps spectra in float32, and a tile's correlations.
-inline Appetite storing_correlations(const Options& options, std::int64_t per_tile) {
+inline MemoryNeeds storing_correlations(const Options& options, std::int64_t per_tile) {
   const Rings rings = rings_of(options);
   const std::int64_t spectrum = 2 * kFloatBytes * rings.spectrum_size();
   return {spectrum, spectrum + 2 * kFloatBytes * options.references * rings.samples, per_tile};
 }
 
 // How many polar images to work on at once.
-int fit_tile(const Options& options, const Device& device, const Appetite& appetite);
+int fit_tile(const Options& options, const Device& device, const MemoryNeeds& needs);
 
 class Aligner : public BasicEngine {
  public:

@@ -13,13 +13,13 @@ void require_range(std::int64_t value, std::int64_t least, std::int64_t most, co
 
 Options validated(const Options& options) {
   const Search& search = options.search;
-  require_range(search.image.x, 3, kLongestSide, "columns");
-  require_range(search.image.y, 3, kLongestSide, "rows");
-  require_range(options.references, 1, kMostReferences, "references");
-  require_range(search.shifts, 1, kMostShifts, "shifts along a side");
+  require_range(search.image.x, 3, kMaxSide, "columns");
+  require_range(search.image.y, 3, kMaxSide, "rows");
+  require_range(options.references, 1, kMaxReferences, "references");
+  require_range(search.shifts, 1, kMaxShifts, "shifts along a side");
   if (!(search.shift_step > 0)) throw bad_input("the step between shifts must be above 0");
-  require_range(search.rings, 1, std::min(search.most_rings(), kMostRings), "rings here");
-  require_range(search.ring_samples, kFewestSamples, kMostSamples, "samples on a ring");
+  require_range(search.rings, 1, std::min(search.most_rings(), kMaxRings), "rings here");
+  require_range(search.ring_samples, kMinSamples, kMaxSamples, "samples on a ring");
   return options;
 }
 
@@ -33,16 +33,16 @@ int images_in_batch(const Extent& image, const Device& device) {
 }
 
 // A batch is cut into equal tiles, since a GPU's FFT costs as much for a tile that is not full.
-int fit_tile(const Options& options, const Device& device, const Appetite& appetite) {
-  constexpr std::int64_t kMost = 4096;
+int fit_tile(const Options& options, const Device& device, const MemoryNeeds& needs) {
+  constexpr std::int64_t kMaxTile = 4096;
   constexpr int kEnoughForReferences = 64;
   const Search search = validated(options).search;
   const std::int64_t spare =
-      device.memory_left() - appetite.fixed - options.references * appetite.per_reference;
+      device.memory_left() - needs.fixed - options.references * needs.per_reference;
   const std::int64_t each =
-      appetite.per_polar_image + 2 * kFloatBytes * rings_of(options).polar_size();
+      needs.per_polar_image + 2 * kFloatBytes * rings_of(options).polar_size();
   const std::int64_t fitting =
-      std::clamp<std::int64_t>(std::min(spare / 2, appetite.per_tile) / each, 1, kMost);
+      std::clamp<std::int64_t>(std::min(spare / 2, needs.per_tile) / each, 1, kMaxTile);
   const int particles = std::min(options.particles, images_in_batch(search.image, device));
   const int wanted = std::max(particles * search.shift_count(),
                               std::min(options.references, kEnoughForReferences));

@@ -24,9 +24,9 @@ int Search::most_rings() const {
   const Point pixel = centre_pixel(image);
   const double right = static_cast<double>(image.x - 1) - pixel.x;
   const double below = static_cast<double>(image.y - 1) - pixel.y;
-  const double room = std::min(std::min(pixel.x, pixel.y) + centre(0).x,
-                               std::min(right, below) - centre(shift_count() - 1).x);
-  return static_cast<int>(std::max(0.0, room + kRounding));
+  const double scratch = std::min(std::min(pixel.x, pixel.y) + centre(0).x,
+                                  std::min(right, below) - centre(shift_count() - 1).x);
+  return static_cast<int>(std::max(0.0, scratch + kRounding));
 }
 
 Search Search::with_room() const {

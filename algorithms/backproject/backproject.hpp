@@ -19,7 +19,7 @@ inline constexpr int kViewsPerPass = 32;
 // The voxels of a GPU thread in the `runs` kernel.
 inline constexpr int kRunLength = 16;
 
-// --block, for a GPU's back-projector.
+// `block`, for a GPU's back-projector.
 inline Knob main_block_knob(const std::string& fallback = "16x16") {
   Knob knob = block_knob(fallback);
   knob.stage = kStage;

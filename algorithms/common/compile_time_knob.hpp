@@ -2,13 +2,14 @@
 // any other.
 //
 //   constexpr CompileTimeKnob<2, 1, 4> kRows{"rows", "Rows that a thread takes"};
-//   kRows.knob()                                            among the variant's knobs
-//   kRows.define(knobs)                                     "ROWS 2", for a shader
-//   kRows.select(knobs, []<int kN> { return &add<kN>; })    for C++ and CUDA
+//   kRows.knob()            // among the variant's knobs
+//   kRows.define(knobs)     // "ROWS 2", for a shader
+//   kRows.select(knobs, [](auto rows) { return &add<decltype(rows)::value>; })  // C++ and CUDA
 #pragma once
 
 #include <cctype>
 #include <string>
+#include <type_traits>
 
 #include "algorithms/common/knob.hpp"
 
@@ -40,7 +41,7 @@ struct CompileTimeKnob {
     return macro + " " + knobs.text(name);
   }
 
-  // Calls `instantiate` with the knob's value as its template argument.
+  // Calls `instantiate` with the knob's value as a std::integral_constant.
   template <class Function>
   auto select(const Settings& knobs, const Function& instantiate) const {
     return select_among<kDefault, kOthers...>(knobs.integer(name), instantiate);
@@ -52,7 +53,7 @@ struct CompileTimeKnob {
     if constexpr (sizeof...(kRest) > 0) {
       if (value != kFirst) return select_among<kRest...>(value, instantiate);
     }
-    return instantiate.template operator()<kFirst>();
+    return instantiate(std::integral_constant<int, kFirst>());
   }
 };
 

@@ -49,25 +49,26 @@ const Layout& Inputs::layout(const std::string& input) const {
 }
 
 ArrayView<const float> Inputs::view_of_images(const std::string& input, std::int64_t first,
-                                              std::int64_t count, std::vector<float>& room) const {
+                                              std::int64_t count,
+                                              std::vector<float>& scratch) const {
   const Extent extent = layout(input).extent();
   const std::int64_t pixels = extent.x * extent.y;
   if (arrays.contains(input)) return view(input).subspan(first * pixels, count * pixels);
-  room.resize(count * pixels);
-  sequences.at(input)->read(first, room);
-  return room;
+  scratch.resize(count * pixels);
+  sequences.at(input)->read(first, scratch);
+  return scratch;
 }
 
 void require_as_found(const Settings& given, const Settings& found) {
   for (const auto& [name, value] : found.values()) {
     if (!given.has(name) || given.text(name) == value) continue;
-    throw bad_input(fmt::format("its {0} is {1}; leave out --{0}", name, value));
+    throw bad_input(fmt::format("its {0} is {1}; leave out `{0}`", name, value));
   }
 }
 
 Settings sized_by(const std::vector<std::string>& images, const std::string& size, Settings given,
                   const Inputs& files) {
-  std::string cure = "; leave out --" + size;
+  std::string cure = "; leave out `" + size + "`";
   for (const std::string& input : images) {
     if (!files.arrays.contains(input)) continue;
     const Layout& layout = files.arrays.at(input)->layout();

@@ -66,15 +66,16 @@ struct Inputs {
   // These are for an array and a sequence alike. Only the latter's images are read into `room`.
   [[nodiscard]] const Layout& layout(const std::string& input) const;
   [[nodiscard]] std::span<const float> images(const std::string& input, std::int64_t first,
-                                              std::int64_t count, std::vector<float>& room) const {
-    return view_of_images(input, first, count, room);
+                                              std::int64_t count,
+                                              std::vector<float>& scratch) const {
+    return view_of_images(input, first, count, scratch);
   }
   [[nodiscard]] ArrayView<const float> view_of_images(const std::string& input, std::int64_t first,
                                                       std::int64_t count,
-                                                      std::vector<float>& room) const;
+                                                      std::vector<float>& scratch) const;
 };
 
-// --size, and a flag that names an image's file instead.
+// `size`, and a flag that names an image's file instead.
 Parameter image_size_parameter(const std::string& fallback);
 Parameter image_parameter(const std::string& input);
 

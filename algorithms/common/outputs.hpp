@@ -32,6 +32,6 @@ std::unique_ptr<Sink> make_view_sink(ArrayView<float> target, const Layout& outp
 
 // The first items of an output: enough to keep a GPU busy, and few enough that several such batches
 // keep within the device's memory limit. There is at least one.
-Layout batch_of(Layout output, const Device& device, std::int64_t most_bytes = 256 * kMebibyte);
+Layout batch_of(Layout output, const Device& device, std::int64_t max_bytes = 256 * kMebibyte);
 
 }  // namespace triptych

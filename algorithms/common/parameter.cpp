@@ -91,10 +91,10 @@ std::string parse_value(const Parameter& parameter, const std::string& text) {
 }  // namespace
 
 std::string Parameter::parse(const std::string& text) const {
-  if (trim(text).empty()) throw bad_input("--" + name + ": a value is missing");
+  if (trim(text).empty()) throw bad_input("`" + name + "`: a value is missing");
   if (type == Type::file) return text;
   if (contains(words, to_lower(trim(text)))) return to_lower(trim(text));
-  return within("--" + name, [&] { return parse_value(*this, trim(text)); });
+  return within("`" + name + "`", [&] { return parse_value(*this, trim(text)); });
 }
 
 std::string to_string(Parameter::Type type) {

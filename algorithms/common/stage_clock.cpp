@@ -33,8 +33,8 @@ void StageClock::off_the_clock(const Work& work) {
   const Stopwatch pause;
   work();
   // Or a long sequence's time stamps would take ever more memory.
-  constexpr std::size_t kMostSpans = 2048;
-  if (spans_.size() > kMostSpans) {
+  constexpr std::size_t kMaxSpans = 2048;
+  if (spans_.size() > kMaxSpans) {
     settle_spans();
     timeline_ = device_.make_timeline();
   }

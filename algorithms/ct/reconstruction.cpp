@@ -16,7 +16,7 @@ Parameter file_parameter(const std::string& name, const std::string& help) {
 
 Geometry synthetic_geometry(const Settings& defaults, Settings given, const Inputs& files) {
   if (given.has("flat") || given.has("dark") || given.has("air")) {
-    throw bad_input("--flat, --dark and --air are for the raw counts of a --scan");
+    throw bad_input("`flat`, `dark` and `air` are for the raw counts of a `scan`");
   }
   if (!given.has("angles") && !given.has("vectors"))
     given = defaults.only({"projections"}).with(given);
@@ -31,7 +31,7 @@ std::vector<Parameter> reconstruction_parameters(std::vector<Parameter> own, int
   own.push_back(file_parameter("flat", "Counts with no object, if the scan is raw counts"));
   own.push_back(file_parameter("dark", "Counts with no beam"));
   own.push_back({.name = "air",
-                 .help = "Without --flat, the scan's level with no object: 1 for transmissions",
+                 .help = "Without `flat`, the scan's level with no object: 1 for transmissions",
                  .range = {0, 1e30}});
   for (Parameter& parameter : geometry_parameters()) {
     if (parameter.name == "offset-u") parameter.help += "; for a scan, found if not given";

@@ -35,7 +35,7 @@ void supersede(const Settings& given, const std::string& winner,
   for (const std::string& loser : losers) {
     if (given.has(loser)) {
       throw bad_input(
-          fmt::format("--{} leaves nothing for --{} to set; give one or the other", winner, loser));
+          fmt::format("`{}` leaves nothing for `{}` to set; give one or the other", winner, loser));
     }
     resolved.erase(loser);
   }
@@ -45,7 +45,7 @@ void supersede(const Settings& given, const std::string& winner,
 Beam resolve_beam(const Settings& given, Settings& resolved) {
   if (beam_of(given) == Beam::cone) return Beam::cone;
   for (const std::string distance : {"sod", "sdd"}) {
-    if (given.has(distance)) throw bad_input("--beam parallel has no --" + distance);
+    if (given.has(distance)) throw bad_input("`beam=parallel` has no `" + distance + "`");
     resolved.erase(distance);
   }
   return Beam::parallel;
@@ -54,13 +54,13 @@ Beam resolve_beam(const Settings& given, Settings& resolved) {
 void adopt_volume(const Layout& volume, const Settings& given, Geometry& geometry) {
   const std::string size = to_string(volume.extent());
   if (given.has("size") && given.text("size") != size) {
-    throw bad_input(fmt::format("--size is {}, but the volume in the file is {}; leave it out",
+    throw bad_input(fmt::format("`size` is {}, but the volume in the file is {}; leave it out",
                                 given.text("size"), size));
   }
   geometry.settings.set("size", size);
   if (given.has("voxel")) return;
   if (!has_real_spacing(volume.spacing)) {
-    throw bad_input(fmt::format("{}: {}; give --voxel in mm", given.text("volume"),
+    throw bad_input(fmt::format("{}: {}; give `voxel` in mm", given.text("volume"),
                                 why_no_spacing(volume.spacing)));
   }
   std::vector<double> voxel(volume.spacing.rbegin(), volume.spacing.rend());
@@ -107,7 +107,7 @@ bool may_be_radians(const std::vector<double>& angles) {
 std::vector<double> listed_angles(const NumberTable& table, const Settings& settings) {
   const std::string& path = settings.text("angles");
   if (std::ranges::max(table.shape) != std::ssize(table.values)) {
-    throw bad_input(fmt::format("{}: --angles takes one angle per line, and this has shape {}",
+    throw bad_input(fmt::format("{}: `angles` takes one angle per line, and this has shape {}",
                                 path, format_shape(table.shape)));
   }
   std::vector<double> angles = table.values;
@@ -116,12 +116,12 @@ std::vector<double> listed_angles(const NumberTable& table, const Settings& sett
       !has_unit && settings.has("angle-unit") && settings.text("angle-unit") == "rad";
   if (has_unit && settings.has("angle-unit") &&
       !table.header_units.front().starts_with(settings.text("angle-unit"))) {
-    throw bad_input(path + ": its header names another unit; leave out --angle-unit");
+    throw bad_input(path + ": its header names another unit; leave out `angle-unit`");
   }
   if (!has_unit && !settings.has("angle-unit") && may_be_radians(angles)) {
     throw bad_input(path +
-                    ": its angles span so little that they may be radians; give --angle-unit rad "
-                    "or --angle-unit deg");
+                    ": its angles span so little that they may be radians; give `angle-unit=rad` "
+                    "or `angle-unit=deg`");
   }
   for (std::size_t row = 0; row < angles.size(); ++row) {
     if (radians) angles[row] *= kRadian;
@@ -137,7 +137,7 @@ std::vector<View> listed_views(const NumberTable& table, Beam beam, const std::s
   const std::vector<std::int64_t>& shape = table.shape;
   if (shape.size() > 2 || shape.back() != kPerView) {
     throw bad_input(fmt::format(
-        "{}: --vectors takes 12 numbers per view (source, detector centre, u, v), not shape {}",
+        "{}: `vectors` takes 12 numbers per view (source, detector centre, u, v), not shape {}",
         path, format_shape(shape)));
   }
   std::vector<View> views;
@@ -179,14 +179,14 @@ std::vector<View> resolve_views(const Inputs& files, Beam beam, Geometry& geomet
     };
     if (!geometry.settings.has("beam") && std::ranges::all_of(views, is_direction)) {
       throw bad_input(path +
-                      ": every source is at a distance of 1, as a ray's direction is; give --beam "
-                      "parallel or --beam cone");
+                      ": every source is at a distance of 1, as a ray's direction is; give "
+                      "`beam=parallel` or `beam=cone`");
     }
     return views;
   }
   const Orbit orbit = resolve_orbit(geometry.grid, beam, geometry.settings);
   if (orbit.sdd < orbit.sod) {
-    geometry.warnings.emplace_back("--sdd is less than --sod, so the rays end before the axis");
+    geometry.warnings.emplace_back("`sdd` is less than `sod`, so the rays end before the axis");
   }
   const std::vector<double> angles =
       files.tables.contains("angles") ? listed_angles(*files.tables.at("angles"), geometry.settings)
@@ -216,7 +216,7 @@ std::vector<Parameter> geometry_parameters() {
       {.name = "view", .type = Type::choice,
        .help = "Sets the pixel so that every ray hits a cube (near), or the outer ones miss (far)",
        .fallback = "near", .choices = {"near", "far"}},
-      {.name = "pixel", .type = Type::sides, .help = "A pixel's sides, in place of --view",
+      {.name = "pixel", .type = Type::sides, .help = "A pixel's sides, in place of `view`",
        .unit = "mm", .range = kLength, .dimensions = 2},
       {.name = "offset-u", .help = "The detector's shift along its rows",
        .unit = "mm", .fallback = "0", .range = kOffset},
@@ -228,7 +228,7 @@ std::vector<Parameter> geometry_parameters() {
        .unit = "degrees", .fallback = "360", .range = {-1e6, 1e6}},
       {.name = "angles", .type = Type::file,
        .help = "Any angles instead, in degrees: .npy, or text with one per line"},
-      {.name = "angle-unit", .type = Type::choice, .help = "Of --angles, if no header names it",
+      {.name = "angle-unit", .type = Type::choice, .help = "Of `angles`, if no header names it",
        .choices = {"deg", "rad"}},
       {.name = "vectors", .type = Type::file,
        .help = "Any trajectory instead: source, detector centre, u and v for each view, in mm"},
@@ -275,7 +275,7 @@ Geometry resolve_geometry(const Settings& given, const Inputs& files, const Layo
             {"sod", "sdd", "view", "pixel", "offset-u", "offset-v", "projections", "arc", "angles"},
             settings);
   if (given.has("angle-unit") && !given.has("angles")) {
-    throw bad_input("--angle-unit is for a file of --angles; --arc is in degrees");
+    throw bad_input("`angle-unit` is for a file of `angles`; `arc` is in degrees");
   }
   const Beam beam = resolve_beam(given, settings);
   if (volume != nullptr) adopt_volume(*volume, given, geometry);

@@ -31,7 +31,7 @@ Options options_of(const ct::Geometry& geometry) {
                   .orbit = ct::orbit_through(scan.views.front()),
                   .degrees = ct::degrees_of(scan)};
   if (settings.has("vectors")) {
-    within("FDK takes one orbit, and sart any --vectors", [&] { require_near_orbit(scan); });
+    within("FDK takes one orbit, and sart any `vectors`", [&] { require_near_orbit(scan); });
     if (!ct::lies_on(scan, options.orbit)) options.calibrated_views = scan.views;
   }
   if (settings.text("filter") == "shepp-logan") options.filter = Filter::shepp_logan;

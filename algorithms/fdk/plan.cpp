@@ -40,7 +40,7 @@ Rows rows_for(const Options& options, std::int64_t first_slice, std::int64_t dep
 // Equal shares of the batch's pairs, each large enough to keep a GPU busy and small enough for its
 // cache.
 FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
-  constexpr std::int64_t kMostRows = 32768;  // Every GPU has grids that high.
+  constexpr std::int64_t kMaxRows = 32768;  // Every GPU has grids that high.
   const std::int64_t padded = 2 * plan.band.x;
   if (plan.filters_at_once) {
     const auto length = static_cast<int>(std::bit_ceil(static_cast<unsigned>(padded)));
@@ -49,7 +49,7 @@ FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
   const std::int64_t length = fast_fft_length(padded);
   const std::int64_t bytes = std::min(32 * kMebibyte, capacity.bytes / 16);
   const std::int64_t most =
-      std::clamp<std::int64_t>(bytes / (2 * kFloatBytes * length), 1, kMostRows);
+      std::clamp<std::int64_t>(bytes / (2 * kFloatBytes * length), 1, kMaxRows);
   const std::int64_t pairs = plan.batch_views * plan.row_pairs();
   return {.length = length, .rows = ceil_div(pairs, ceil_div(pairs, most))};
 }
@@ -107,7 +107,7 @@ Plan make_plan(const Options& options, const Capacity& capacity) {
     require_within(plan.slab, capacity.slab, "a texture for one slice");
     require_within(plan.band, capacity.band, "a texture for one slice's rows of the detector");
     throw unsupported(fmt::format(
-        "one slice and its rows of a view need {}, and the device or --memory-limit leaves {}",
+        "one slice and its rows of a view need {}, and the device or `memory-limit` leaves {}",
         format_bytes(bytes_for(plan, capacity)),
         format_bytes(std::min(capacity.bytes, capacity.batch_bytes))));
   }

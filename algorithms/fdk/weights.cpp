@@ -101,7 +101,7 @@ Weights::Weights(const Options& options)
       measured_detector_(options.detector),
       shares_lines_(options.is_shifted() && !coverage_.is_short()) {
   if (options.is_shifted() && ct::Reach(measured_view_, measured_detector_).near_mm() <= 0) {
-    throw bad_input("the axis of rotation is beside the detector; check --offset-u");
+    throw bad_input("the axis of rotation is beside the detector; check `offset-u`");
   }
 }
 

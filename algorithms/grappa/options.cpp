@@ -8,25 +8,25 @@ namespace triptych::grappa {
 namespace {
 
 void require_valid(const Extent& size) {
-  if (size.z < 2 || size.z > kMostCoils) {
+  if (size.z < 2 || size.z > kMaxCoils) {
     throw bad_input(fmt::format("GRAPPA takes from 2 to {} coils, and [coil][ky][kx] has {}",
-                                kMostCoils, size.z));
+                                kMaxCoils, size.z));
   }
-  if (Extent{2, 2}.fits_in(size) && size.fits_in({kLongestSide, kLongestSide, kMostCoils}) &&
-      size.count() <= kMostSamples)
+  if (Extent{2, 2}.fits_in(size) && size.fits_in({kMaxSide, kMaxSide, kMaxCoils}) &&
+      size.count() <= kMaxSamples)
     return;
   throw bad_input(fmt::format(
       "a slice has sides from 2 to {} and at most {} samples, and this is {}x{} in {} coils",
-      kLongestSide, kMostSamples, size.x, size.y, size.z));
+      kMaxSide, kMaxSamples, size.x, size.y, size.z));
 }
 
 }  // namespace
 
 void require_valid_kernel(const Extent& kernel) {
   if (kernel.y > kMaxKernelSide)
-    throw bad_input(fmt::format("--kernel has at most {} lines", kMaxKernelSide));
+    throw bad_input(fmt::format("`kernel` has at most {} lines", kMaxKernelSide));
   if (kernel.x % 2 == 1 && kernel.y % 2 == 0 && kernel.y > 0) return;
-  throw bad_input("--kernel is an odd number of readout points by an even number of lines, as 5x4");
+  throw bad_input("`kernel` is an odd number of readout points by an even number of lines, as 5x4");
 }
 
 void require_valid(const Options& options) {
@@ -39,16 +39,16 @@ void require_valid(const Options& options) {
     }
   }
   require_valid_kernel(options.kernel);
-  if (options.sources() > kMostSources) {
-    throw bad_input(fmt::format("this --kernel has {} sources in {} coils, and the most is {}",
-                                options.sources(), options.size.z, kMostSources));
+  if (options.sources() > kMaxSources) {
+    throw bad_input(fmt::format("this `kernel` has {} sources in {} coils, and the most is {}",
+                                options.sources(), options.size.z, kMaxSources));
   }
-  if (options.most_acceleration < 2 || options.most_acceleration > kMostAcceleration) {
+  if (options.most_acceleration < 2 || options.most_acceleration > kMaxAcceleration) {
     throw bad_input(fmt::format("lines are {} apart, and GRAPPA takes from 2 to {}",
-                                options.most_acceleration, kMostAcceleration));
+                                options.most_acceleration, kMaxAcceleration));
   }
-  if (options.regularization >= kLeastRegularization) return;
-  throw bad_input(fmt::format("--regularization is at least {}", kLeastRegularization));
+  if (options.regularization >= kMinRegularization) return;
+  throw bad_input(fmt::format("`regularization` is at least {}", kMinRegularization));
 }
 
 }  // namespace triptych::grappa

@@ -9,12 +9,12 @@
 namespace triptych::grappa {
 
 // Within these, 32-bit indices and every device's grids hold.
-inline constexpr std::int64_t kLongestSide = 4096;
-inline constexpr std::int64_t kMostCoils = 128;
-inline constexpr std::int64_t kMostSamples = std::int64_t{1} << 27;  // in a slice
-inline constexpr std::int64_t kMostSources = 8192;
+inline constexpr std::int64_t kMaxSide = 4096;
+inline constexpr std::int64_t kMaxCoils = 128;
+inline constexpr std::int64_t kMaxSamples = std::int64_t{1} << 27;  // in a slice
+inline constexpr std::int64_t kMaxSources = 8192;
 // Below this, float64 no longer solves the equations as exactly as float32 applies the weights.
-inline constexpr double kLeastRegularization = 1e-8;
+inline constexpr double kMinRegularization = 1e-8;
 inline constexpr double kMaxRegularization = 1e3;
 
 enum class Weights : std::uint8_t {
@@ -26,20 +26,18 @@ struct Options {
   Extent size;          // of a slice: kx, ky and coils
   Extent kernel{5, 4};  // points, which are odd, and acquired lines, which are even
   double regularization = 0.0005;
-  int most_acceleration = kMostAcceleration;
+  int most_acceleration = kMaxAcceleration;
   std::optional<Extent> calibration;  // kx, ky and coils of a separate block
   Weights weights = Weights::pattern;
 
   [[nodiscard]] std::int64_t sources() const { return size.z * kernel.count(); }
-  [[nodiscard]] std::int64_t most_targets() const { return size.z * (most_acceleration - 1); }
-  [[nodiscard]] std::int64_t most_entries() const {
-    return sources() * (sources() + most_targets());
-  }
+  [[nodiscard]] std::int64_t max_targets() const { return size.z * (most_acceleration - 1); }
+  [[nodiscard]] std::int64_t max_entries() const { return sources() * (sources() + max_targets()); }
   // On the device, a separate block follows the slice.
   [[nodiscard]] std::int64_t samples() const {
     return size.count() + (calibration ? calibration->count() : 0);
   }
-  [[nodiscard]] std::int64_t most_lines() const { return std::max(size.x, size.y); }
+  [[nodiscard]] std::int64_t max_lines() const { return std::max(size.x, size.y); }
 };
 
 // Both throw `bad_input`.

@@ -30,14 +30,14 @@ void require_large_block(const Options& options, const Sampling& sampling) {
   if (lines.count() == 1) {
     throw bad_input(
         "it has no calibration block, as no two neighbouring lines were acquired; give one with "
-        "--calibration");
+        "`calibration`");
   }
   const std::int64_t kernel_lines = options.weights == Weights::lattice ? options.kernel.y : 2;
   const std::int64_t needed = (kernel_lines - 1) * sampling.acceleration + 1;
   if (lines.count() >= needed && points.count() >= options.kernel.x) return;
   throw bad_input(
       fmt::format("a calibration block of {} lines of {} is too small: at R = {}, a kernel of "
-                  "{}x{} spans {} lines; give a smaller --kernel or a larger --calibration",
+                  "{}x{} spans {} lines; give a smaller `kernel` or a larger `calibration`",
                   lines.count(), counted(std::max(points.count(), 0), "point"),
                   sampling.acceleration, options.kernel.x, kernel_lines, needed));
 }
@@ -96,13 +96,13 @@ std::vector<int> neighbours_of(int line, const Options& options, const Sampling&
   const std::vector<int> after(next, next + std::min(each_side, acquired.end() - next));
 
   const int span = longest_span(sampling);
-  const int widest_gap = std::min(span, kMostAcceleration);
+  const int widest_gap = std::min(span, kMaxAcceleration);
   if (!before.empty() && !after.empty() && after.front() - before.front() <= widest_gap)
     return from_both_sides(before, after, span);
 
   // At an end of k-space, or in a gap too wide to bridge, only the nearer side counts.
   const auto distance_to = [&](const std::vector<int>& side) {
-    return side.empty() ? kLongestSide : std::abs(side.front() - line);
+    return side.empty() ? kMaxSide : std::abs(side.front() - line);
   };
   const std::vector<int>& nearer = distance_to(before) <= distance_to(after) ? before : after;
   const int reach = widest_gap / 2;
@@ -179,7 +179,7 @@ std::vector<Pattern> find_patterns(const Options& options, const Sampling& sampl
   }
   if (sampling.acceleration == 1) return {};
   if (options.weights == Weights::lattice && !sampling.is_even)
-    throw bad_input("its lines are unevenly spaced, and --weights lattice needs equal distances");
+    throw bad_input("its lines are unevenly spaced, and `weights=lattice` needs equal distances");
   require_large_block(options, sampling);
   if (options.weights == Weights::lattice) return {lattice_pattern(options, sampling)};
   std::vector<Pattern> patterns;

@@ -130,7 +130,7 @@ int Sampling::widest_distance() const {
   int widest = 1;
   for (std::size_t i = 1; i < whole_lines.size(); ++i)
     widest = std::max(widest, whole_lines[i] - whole_lines[i - 1]);
-  return std::max(acceleration, std::min(widest, kMostAcceleration));
+  return std::max(acceleration, std::min(widest, kMaxAcceleration));
 }
 
 Mask mask_of(std::span<const float> kspace, const Extent& size) {

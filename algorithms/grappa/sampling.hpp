@@ -10,7 +10,7 @@
 
 namespace triptych::grappa {
 
-inline constexpr int kMostAcceleration = 16;
+inline constexpr int kMaxAcceleration = 16;
 
 // The undersampled one, across which lines follow one another.
 enum class Axis : std::uint8_t { y, x };

@@ -9,7 +9,7 @@ namespace triptych::hologram {
 namespace {
 
 // A trap that ghosts of the others keep lit would lose its weight for good over many frames.
-constexpr float kLeastWeight = 1e-3F;
+constexpr float kMinWeight = 1e-3F;
 
 double distance(const Trap& a, const Trap& b) {
   return length(Vec3d{a.x - b.x, a.y - b.y, a.z - b.z});
@@ -38,8 +38,7 @@ Drives gains_of(const Traps& traps, std::span<const Phasor> drives) {
     gains[m] = static_cast<float>(1 / amplitudes[m]) * drives[m];
     mean += magnitude(gains[m]) / static_cast<float>(traps.size());
   }
-  for (Phasor& gain : gains)
-    gain = std::max(magnitude(gain) / mean, kLeastWeight) * direction(gain);
+  for (Phasor& gain : gains) gain = std::max(magnitude(gain) / mean, kMinWeight) * direction(gain);
   return gains;
 }
 

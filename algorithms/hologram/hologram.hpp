@@ -13,7 +13,7 @@ namespace triptych::hologram {
 inline constexpr const char* kIterateStage = "iterate";
 
 // Software OpenGL ends longer loops, and CUDA's grids are at most twice as high.
-inline constexpr std::int64_t kMostTraps = 32768;
+inline constexpr std::int64_t kMaxTraps = 32768;
 
 // Δ runs to 2⁹ turns and more, where each of its four roundings to float32 is 2π · 2⁻¹⁵ radians.
 inline constexpr double kTolerance = 0x1p-9;

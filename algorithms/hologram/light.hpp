@@ -1,5 +1,5 @@
-// The float32 arithmetic of light, for the cpu and cuda kernels. gl/bench.glsl is the same for the
-// shaders.
+// The float32 arithmetic of light, for the cpu and cuda kernels. gl/kernel_args.glsl is the same
+// for the shaders.
 #pragma once
 
 #include <cmath>

@@ -5,7 +5,7 @@
 namespace triptych::hologram {
 namespace {
 
-constexpr std::int64_t kLongestSide = 16384;
+constexpr std::int64_t kMaxSide = 16384;
 
 std::vector<Wave> waves_of(const Optics& optics, const Traps& traps) {
   const std::vector<double> amplitudes = amplitudes_of(traps);
@@ -23,9 +23,9 @@ std::vector<Wave> waves_of(const Optics& optics, const Traps& traps) {
 
 Solver::Solver(const Options& options) : options_(options) {
   const Optics& optics = options.optics;
-  require_within(optics.slm, {kLongestSide, kLongestSide}, "a modulator");
-  if (options.most_traps < 1 || options.most_traps > kMostTraps) {
-    throw unsupported(fmt::format("a hologram has from 1 to {} traps", kMostTraps));
+  require_within(optics.slm, {kMaxSide, kMaxSide}, "a modulator");
+  if (options.most_traps < 1 || options.most_traps > kMaxTraps) {
+    throw unsupported(fmt::format("a hologram has from 1 to {} traps", kMaxTraps));
   }
   if (optics.beam) require_pixels(optics.beam->layout().count(), "the beam");
   if (optics.correction) {

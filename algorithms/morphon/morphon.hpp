@@ -7,11 +7,11 @@
 namespace triptych::morphon {
 
 // Within these, 32-bit indices and every device's grids hold.
-inline constexpr std::int64_t kMostPixels = std::int64_t{1} << 27;
-inline constexpr std::int64_t kLongestSide = 16384;
-inline constexpr int kMostIterations = 1000;
-inline constexpr double kLeastSigma = 0.1;
-inline constexpr double kMostSigma = 16;
+inline constexpr std::int64_t kMaxPixels = std::int64_t{1} << 27;
+inline constexpr std::int64_t kMaxSide = 16384;
+inline constexpr int kMaxIterations = 1000;
+inline constexpr double kMinSigma = 0.1;
+inline constexpr double kMaxSigma = 16;
 
 // In pixels. A rounding of 2⁻²⁴ in a field of up to 2³ pixels is magnified up to 2⁷ times by
 // equations that are damped by 1 %, and adds up over 2⁴ steps.

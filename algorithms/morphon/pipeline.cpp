@@ -25,23 +25,22 @@ double multiply_adds(const Step& step, const Options& options) {
 
 void require_valid(const Options& options) {
   if (!Extent{}.fits_in(options.size)) throw bad_input("an image has at least one pixel");
-  if (!options.size.fits_in({kLongestSide, kLongestSide, kLongestSide}) ||
-      options.size.count() > kMostPixels) {
+  if (!options.size.fits_in({kMaxSide, kMaxSide, kMaxSide}) || options.size.count() > kMaxPixels) {
     throw bad_input(
         fmt::format("images of {} are too large: the most is {} along a side, and as many "
                     "pixels as 512x512x512",
-                    to_string(options.size), kLongestSide));
+                    to_string(options.size), kMaxSide));
   }
   if (!(smallest(options.spacing) > 0)) throw bad_input("a pixel's sides are more than 0");
   if (options.levels < 1 || options.levels > options.most_levels()) {
     throw bad_input(fmt::format("this image has from 1 to {} levels", options.most_levels()));
   }
-  if (options.iterations < 1 || options.iterations > kMostIterations) {
-    throw bad_input(fmt::format("a level has from 1 to {} iterations", kMostIterations));
+  if (options.iterations < 1 || options.iterations > kMaxIterations) {
+    throw bad_input(fmt::format("a level has from 1 to {} iterations", kMaxIterations));
   }
   for (const double sigma : {options.tensor_sigma, options.equations_sigma, options.field_sigma}) {
-    if (sigma >= kLeastSigma && sigma <= kMostSigma) continue;
-    throw bad_input(fmt::format("a sigma is from {} to {}", kLeastSigma, kMostSigma));
+    if (sigma >= kMinSigma && sigma <= kMaxSigma) continue;
+    throw bad_input(fmt::format("a sigma is from {} to {}", kMinSigma, kMaxSigma));
   }
 }
 
@@ -75,7 +74,7 @@ void Registrar::load_masks(ArrayView<const float> masks, StageClock& clock) {
 // A stage that no step belongs to, such as upsampling on a single level, takes no time.
 void Registrar::run_all(StageClock& clock) {
   const std::vector<Step>& steps = schedule_.steps;
-  if (style_ != Style::apart) {
+  if (style_ != Style::unfused) {
     for (std::size_t step = 0; step < steps.size(); ++step) run(step);
     return;
   }

@@ -32,7 +32,7 @@ std::vector<float> table_of_taps(const Options& options, Style style) {
   const std::vector<Quadrature>& filters = quadrature_filters(options.method, options.dimensions());
   const std::size_t all = filters.front().taps.size();
   const std::size_t middle = all / 2;
-  const bool folded = style != Style::apart;
+  const bool folded = style != Style::unfused;
   std::vector<float> table;
   for (std::size_t tap = 0; tap < (folded ? middle + reach_of(options.method) + 1 : all); ++tap) {
     double share = folded && tap == middle ? 0.5 : 1;
@@ -49,7 +49,7 @@ class Scheduler {
  public:
   Scheduler(const Options& options, Style style)
       : options_(options),
-        fused_(style != Style::apart),
+        fused_(style != Style::unfused),
         in_planes_(style == Style::fused_in_planes),
         compact_(options.method == Method::compact),
         channels_(options.dimensions()),

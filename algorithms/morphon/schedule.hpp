@@ -53,7 +53,7 @@ struct Step {
 };
 
 enum class Style : std::uint8_t {
-  apart,
+  unfused,
   fused,
   fused_in_planes,  // and a blur within kWidestInPlane takes x and y in one step
 };

@@ -45,10 +45,10 @@ class MotionProblem final : public EngineProblem<Filter> {
   void solve(Filter& filter, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     filter.restart();
-    std::vector<float> room;
+    std::vector<float> scratch;
     outputs.at(kFiltered)->fill([&](std::int64_t index, ArrayView<float> filtered) {
       ArrayView<const float> frame;
-      clock.off_the_clock([&] { frame = inputs.view_of_images(kFrames, index, 1, room); });
+      clock.off_the_clock([&] { frame = inputs.view_of_images(kFrames, index, 1, scratch); });
       clock.linear_share([&] { filter.push(frame, filtered, clock); });
     });
   }

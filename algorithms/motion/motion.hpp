@@ -7,11 +7,11 @@
 
 namespace triptych::motion {
 
-inline constexpr std::int64_t kLongestSide = 16384;
+inline constexpr std::int64_t kMaxSide = 16384;
 // Of the magnitudes in a frame, under integer arithmetic: 256 times that, and more, fits 32 bits.
 inline constexpr float kLargestInteger = 0x1p22F;
-inline constexpr double kLeastNoise = 1e-30;  // other than 0
-inline constexpr double kMostNoise = 1e30;
+inline constexpr double kMinNoise = 1e-30;  // other than 0
+inline constexpr double kMaxNoise = 1e30;
 
 // As a share of the largest value. A rounding of 2⁻²⁴ is magnified by as much as an edge stands out
 // of a band's noise, for which this allows 2¹⁰.

@@ -14,16 +14,16 @@ constexpr Slot kResult{Slot::Kind::rebuilt, 0};
 }  // namespace
 
 void require_valid(const Options& options) {
-  if (!Extent{}.fits_in(options.size) || !options.size.fits_in({kLongestSide, kLongestSide})) {
+  if (!Extent{}.fits_in(options.size) || !options.size.fits_in({kMaxSide, kMaxSide})) {
     throw bad_input(fmt::format("a frame of {}x{} cannot be filtered: a side is from 1 to {}",
-                                options.size.x, options.size.y, kLongestSide));
+                                options.size.x, options.size.y, kMaxSide));
   }
-  if (options.noise == 0 || (options.noise >= kLeastNoise && options.noise <= kMostNoise)) return;
-  throw bad_input(fmt::format("--noise is 0, or from {} to {}", kLeastNoise, kMostNoise));
+  if (options.noise == 0 || (options.noise >= kMinNoise && options.noise <= kMaxNoise)) return;
+  throw bad_input(fmt::format("`noise` is 0, or from {} to {}", kMinNoise, kMaxNoise));
 }
 
 Filter::Filter(const Options& options, Style style)
-    : options_(options), style_(options.noise == 0 ? Style::apart : style) {
+    : options_(options), style_(options.noise == 0 ? Style::unfused : style) {
   require_valid(options);
   schedule_ = make_schedule(options, style_);
 }

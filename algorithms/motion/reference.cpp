@@ -112,10 +112,10 @@ void add_smoothed(const Image& state, double noise, double rounding, Reference::
         sum_within(2, [&](int i, int j) { return weight(i, j) * state(x + i, y + j); }) / all;
     result.frame.values[pixel] += mean;
 
-    const double doubt = result.doubts.values[pixel] + rounding;
-    result.doubts.values[pixel] += sum_within(2, [&](int i, int j) {
-      return (weight(i, j, -doubt) - weight(i, j, doubt)) * std::abs(state(x + i, y + j) - mean) /
-             all;
+    const double uncertainty = result.uncertainty.values[pixel] + rounding;
+    result.uncertainty.values[pixel] += sum_within(2, [&](int i, int j) {
+      return (weight(i, j, -uncertainty) - weight(i, j, uncertainty)) *
+             std::abs(state(x + i, y + j) - mean) / all;
     });
   }
 }
@@ -123,15 +123,15 @@ void add_smoothed(const Image& state, double noise, double rounding, Reference::
 void round_off(Reference::Result& result, double rounding) {
   for (std::size_t i = 0; i < result.frame.values.size(); ++i) {
     double& value = result.frame.values[i];
-    double& doubt = result.doubts.values[i];
-    const double margin = doubt + 4 * rounding;
-    doubt = std::rint(value + margin) - std::rint(value - margin);
+    double& uncertainty = result.uncertainty.values[i];
+    const double margin = uncertainty + 4 * rounding;
+    uncertainty = std::rint(value + margin) - std::rint(value - margin);
     value = std::rint(value);
   }
 }
 
 // Expanding reaches 2 fine pixels, and smoothing 3 more.
-Image spread_doubts(const Image& coarse, const Extent& size) {
+Image spread_uncertainty(const Image& coarse, const Extent& size) {
   return make_image(size, [&](std::int64_t x, std::int64_t y) {
     double most = 0;
     for (int i = 0; i < 49; ++i)
@@ -181,11 +181,11 @@ Image Reference::expand(const Image& coarse, const Extent& size) const {
 }
 
 Reference::Result Reference::rebuild(Image coarsest, double rounding) const {
-  const Image no_doubts{coarsest.size, std::vector<double>(coarsest.values.size())};
-  Result result{std::move(coarsest), no_doubts};
+  const Image no_uncertainty{coarsest.size, std::vector<double>(coarsest.values.size())};
+  Result result{std::move(coarsest), no_uncertainty};
   for (int i = kBands - 1; i >= 0; --i) {
     const Image& state = states_[i];
-    result = {expand(result.frame, state.size), spread_doubts(result.doubts, state.size)};
+    result = {expand(result.frame, state.size), spread_uncertainty(result.uncertainty, state.size)};
     if (options_.noise == 0) {
       result.frame = sum_of(result.frame, 1, state);
       continue;

@@ -22,7 +22,7 @@ class Reference {
     Image frame;
     // How far float32's last bit can move each pixel, through a weight that hangs on it, or a
     // coarse value that is then rounded the other way.
-    Image doubts;
+    Image uncertainty;
   };
 
   explicit Reference(const Options& options) : options_(options) {}

@@ -36,7 +36,7 @@ void add_bands(Slot::Kind target, std::vector<Step>& steps) {
 Step following(int frame, int level, Style style) {
   const Slot before = state_of(frame - 1, level);
   const Slot after = state_of(frame, level);
-  if (style == Style::apart)
+  if (style == Style::unfused)
     return {kernels::Follow{}, stages::kTemporal, {{band, level}, before}, after};
   return {kernels::Update{},
           stages::kTemporal,
@@ -82,7 +82,7 @@ Pass pass_for(int frame, Style style) {
   if (frame == 0) {
     add_bands(even_state, pass.building);
   } else {
-    if (style == Style::apart) add_bands(band, pass.building);
+    if (style == Style::unfused) add_bands(band, pass.building);
     for (int level = 0; level < kBands; ++level)
       pass.filtering.push_back(following(frame, level, style));
   }

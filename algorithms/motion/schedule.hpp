@@ -47,7 +47,7 @@ struct Step {
   Slot target;
 };
 
-enum class Style : std::uint8_t { apart, fused };
+enum class Style : std::uint8_t { unfused, fused };
 
 // A frame's steps.
 struct Pass {

@@ -58,7 +58,7 @@ TRIPTYCH_INLINE auto around(const Image& image, int x, int y) {
 
 // A team's memory.
 template <class Team, class Sum, class Kernel>
-struct Room {
+struct TileMemory {
   static constexpr int kWidth = Team::kTileWidth + 2 * kMargin;
   static constexpr int kHeight = Team::kTileHeight + 2 * kMargin;
   static constexpr int kCoarseWidth = kWidth / 2 + 2;
@@ -71,12 +71,12 @@ struct Room {
 template <class Team, class Sum, class Kernel>
 class TileWork {
  public:
-  using Memory = Room<Team, Sum, Kernel>;
+  using Memory = TileMemory<Team, Sum, Kernel>;
   using Patch = Part<float, Memory::kWidth>;
 
-  TRIPTYCH_INLINE TileWork(const Operands& in, Memory& room, int column, int row)
+  TRIPTYCH_INLINE TileWork(const Operands& in, Memory& memory, int column, int row)
       : in_(in),
-        room_(room),
+        scratch_(memory),
         image_{0, 0, in.width, in.height},
         tile_{column * Team::kTileWidth, row * Team::kTileHeight, Team::kTileWidth,
               Team::kTileHeight} {}
@@ -118,14 +118,14 @@ class TileWork {
   };
 
   [[nodiscard]] TRIPTYCH_INLINE Patch patch(int index) const {
-    return {room_.patches[index].data(), tile_.left - kMargin, tile_.top - kMargin};
+    return {scratch_.patches[index].data(), tile_.left - kMargin, tile_.top - kMargin};
   }
 
   // The first source, up to an even `reach` past the tile, but not past the image.
   [[nodiscard]] TRIPTYCH_INLINE Patch expand(const Patch fine, int reach) const {
     const Plane source = in_.sources[0];
     const Box quads = tile_.grown(reach).halved();
-    const Part<Sum, Memory::kCoarseWidth> coarse{room_.coarse.data(), quads.left - 1,
+    const Part<Sum, Memory::kCoarseWidth> coarse{scratch_.coarse.data(), quads.left - 1,
                                                  quads.top - 1};
     Team::for_each(quads.grown(1), image_.halved().grown(1), [=](int x, int y) {
       coarse(x, y) = pyramid::as_term<Sum>(source.to_expand(x, y));
@@ -189,7 +189,7 @@ class TileWork {
   }
 
   const Operands& in_;
-  Memory& room_;
+  Memory& scratch_;
   Box image_;
   Box tile_;
 };

@@ -11,12 +11,12 @@ void require_countable(const Options& options) {
   if (options.scan.views.empty()) throw bad_input("the scan has no views");
   if (!(options.step_mm() > 0)) throw bad_input("the step and the voxel's sides must be positive");
   if (options.scan.detector.count() >= std::int64_t{1} << 31) {
-    throw bad_input(fmt::format("a --detector of {}x{} exceeds the limit of 2^31 pixels per view",
+    throw bad_input(fmt::format("a `detector` of {}x{} exceeds the limit of 2^31 pixels per view",
                                 options.scan.detector.x, options.scan.detector.y));
   }
   // Kernels count their samples in float32.
-  if (most_samples_per_ray(options) > 0x1p24) {
-    throw bad_input("a ray would exceed the limit of 2^24 samples; use a longer --step");
+  if (max_samples_per_ray(options) > 0x1p24) {
+    throw bad_input("a ray would exceed the limit of 2^24 samples; use a longer `step`");
   }
 }
 
@@ -51,11 +51,11 @@ void Projector::project(std::int64_t first_view, ArrayView<float> out, StageCloc
 
 std::int64_t views_per_batch(const Device& device, const Options& options) {
   constexpr std::int64_t kBatchBytes = 256 * kMebibyte;
-  constexpr std::int64_t kMostViews = 1024;
+  constexpr std::int64_t kMaxViews = 1024;
   const std::int64_t image_bytes = options.scan.detector.count() * kFloatBytes;
   const std::int64_t wanted = std::min(kBatchBytes / image_bytes, std::ssize(options.scan.views));
   const std::int64_t fitting = device.memory_left() / (image_bytes + kFanBytes);
-  return std::clamp<std::int64_t>(std::min(wanted, fitting), 1, kMostViews);
+  return std::clamp<std::int64_t>(std::min(wanted, fitting), 1, kMaxViews);
 }
 
 }  // namespace triptych::raycast

@@ -72,7 +72,7 @@ class RaycastProblem final : public EngineProblem<Projector> {
       options_.step_voxels = settings().number("step");
     } else {
       options_.sampling = Sampling::slices;
-      if (given.has("step")) warnings_.emplace_back("--step has no effect on --sampling slices");
+      if (given.has("step")) warnings_.emplace_back("`step` has no effect on `sampling=slices`");
     }
     require_countable(options_);
     samples_ = count_samples(options_);
@@ -130,7 +130,7 @@ class RaycastProblem final : public EngineProblem<Projector> {
 std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   const Layout* volume = volume_layout(given, files);
   if (given.has("water") && volume == nullptr) {
-    throw bad_input("--water is for a --volume in Hounsfield units");
+    throw bad_input("`water` is for a `volume` in Hounsfield units");
   }
   ct::Geometry geometry = ct::resolve_geometry(given, files, volume);
   if (volume != nullptr && volume->placement) {

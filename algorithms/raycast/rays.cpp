@@ -43,9 +43,9 @@ bool has_steep_rays(const Options& options) {
     const RayFan<double> fan = make_fan<double>(options.grid, view);
     // No ray advances less in the xy plane than the one at right angles to the detector's rows,
     // and at least 1/√2 of any advance is along x or y.
-    const double least_advance =
+    const double min_advance =
         length(cross(fan.direction, fan.per_column)) / length(fan.per_column);
-    return half_height * std::abs(fan.per_row.z) > least_advance / std::numbers::sqrt2;
+    return half_height * std::abs(fan.per_row.z) > min_advance / std::numbers::sqrt2;
   });
 }
 
@@ -72,7 +72,7 @@ template Scene<double> make_scene(const Options&);
 template std::vector<RayFan<float>> make_fans(const ct::Grid&, std::span<const ct::View>);
 template std::vector<RayFan<double>> make_fans(const ct::Grid&, std::span<const ct::View>);
 
-double most_samples_per_ray(const Options& options) {
+double max_samples_per_ray(const Options& options) {
   const Vec3d sides = options.grid.sides();
   if (options.sampling == Sampling::slices) return std::max({sides.x, sides.y, sides.z}) + 2;
   return 2 * length(options.grid.half_mm()) / options.step_mm() + 2;

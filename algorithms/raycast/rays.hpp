@@ -19,7 +19,7 @@ template <class Real>
 std::vector<RayFan<Real>> make_fans(const ct::Grid& grid, std::span<const ct::View> views);
 
 // An upper bound.
-double most_samples_per_ray(const Options& options);
+double max_samples_per_ray(const Options& options);
 // All that the scan takes, estimated from a lattice of its rays.
 double count_samples(const Options& options);
 

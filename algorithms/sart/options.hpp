@@ -22,7 +22,7 @@ struct Options {
   }
 
   // See residual_per_mm().
-  [[nodiscard]] double least_length_mm() const { return smallest(grid.voxel_mm) / 10; }
+  [[nodiscard]] double min_length_mm() const { return smallest(grid.voxel_mm) / 10; }
 };
 
 // Rays end at the detector. This has the same rays, and its detector behind all of the volume.
@@ -35,8 +35,8 @@ std::vector<std::int64_t> view_order(const ct::Scan& scan);
 // A ray's residual over its length in the volume, and 0 for one that misses. A ray that only grazes
 // an edge would turn any noise into a spike, so below the least length the result tapers to 0.
 template <class Real>
-TRIPTYCH_HOST_DEVICE Real residual_per_mm(Real residual, Real length_mm, Real least_length_mm) {
-  const Real divisor = std::fmax(length_mm, least_length_mm);
+TRIPTYCH_HOST_DEVICE Real residual_per_mm(Real residual, Real length_mm, Real min_length_mm) {
+  const Real divisor = std::fmax(length_mm, min_length_mm);
   return residual * (length_mm / divisor) / divisor;
 }
 

@@ -21,7 +21,7 @@ double add_view(const Options& options, std::span<const float> scan, std::span<c
     const ct::Segment ray = options.scan.ray(index);
     const double residual = scan[index] - raycast::reference_integral(rays, volume, ray);
     const double length_mm = clip(ray, options.grid).span() * ray.length_mm();
-    image[pixel] = residual_per_mm(residual, length_mm, options.least_length_mm());
+    image[pixel] = residual_per_mm(residual, length_mm, options.min_length_mm());
     squares += residual * residual;
   }
 

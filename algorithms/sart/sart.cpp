@@ -33,11 +33,11 @@ std::vector<Parameter> parameters() {
 
 class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
  public:
-  SartProblem(ct::Geometry posed, Domain domain, Stopping stopping, Rigour rigour)
+  SartProblem(ct::Geometry posed, Domain domain, Stopping stopping, CheckMethod method)
       : ReconstructionProblem(std::move(posed)),
         domain_(std::move(domain)),
         stopping_(stopping),
-        rigour_(rigour) {}
+        method_(method) {}
 
   [[nodiscard]] Options options(const Device& /*device*/) const override {
     Options options = options_of(domain_.geometry);
@@ -61,16 +61,16 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
     Stopping stopping = stopping_;
-    std::vector<float> room;
-    stopping.scan_rms = root_mean_square(domain_.views_of(inputs.values("scan"), room));
-    return sart::make_check(geometry(), inputs.values("scan"), rigour_, stopping);
+    std::vector<float> scratch;
+    stopping.scan_rms = root_mean_square(domain_.views_of(inputs.values("scan"), scratch));
+    return sart::make_check(geometry(), inputs.values("scan"), method_, stopping);
   }
 
   [[nodiscard]] std::unique_ptr<Problem> make_stand_in() const override {
-    if (rigour_ == Rigour::reference) return nullptr;
+    if (method_ == CheckMethod::reference) return nullptr;
     const ct::Geometry small = shrink(domain_.geometry);
     const Stopping stopping{.max_iterations = small.settings.integer("iterations")};
-    return std::make_unique<SartProblem>(small, Domain(small), stopping, Rigour::reference);
+    return std::make_unique<SartProblem>(small, Domain(small), stopping, CheckMethod::reference);
   }
 
   [[nodiscard]] Demands demands(const Reconstructor& sart) const override {
@@ -85,8 +85,8 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
 
   void solve(Reconstructor& sart, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    std::vector<float> room;
-    sart.load_views(domain_.views_of(inputs.view("scan"), room), clock);
+    std::vector<float> scratch;
+    sart.load_views(domain_.views_of(inputs.view("scan"), scratch), clock);
     std::vector<float> residuals;
     clock.linear_share([&] {
       outputs.at(kResidual)->fill_while([&](std::span<float> next) {
@@ -106,7 +106,7 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
  private:
   Domain domain_;
   Stopping stopping_;
-  Rigour rigour_;
+  CheckMethod method_;
 };
 
 Stopping stopping_of(const ct::Geometry& geometry, const Settings& given) {
@@ -137,8 +137,8 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
         fmt::format("The object goes on beyond the volume, so SART solves for {} voxels.",
                     to_string(rays.grid.size)));
   }
-  const Rigour rigour = is_comparable(geometry) ? Rigour::reference : Rigour::finite;
-  return std::make_unique<SartProblem>(std::move(geometry), std::move(domain), stopping, rigour);
+  const CheckMethod method = is_comparable(geometry) ? CheckMethod::reference : CheckMethod::finite;
+  return std::make_unique<SartProblem>(std::move(geometry), std::move(domain), stopping, method);
 }
 
 // Each geometry view by view, and in subsets that do not divide it.

@@ -2,13 +2,13 @@
 
 namespace triptych::cuda {
 
-Conveyor::Conveyor(Device& device, std::int64_t count, const std::string& what)
+DoubleBuffer::DoubleBuffer(Device& device, std::int64_t count, const std::string& what)
     : stream_(device.upload_stream()),
       buffers_{Buffer<float>(device, count, what), Buffer<float>(device, count, what)} {
   for (Event& event : read_) event.record(launch_stream());  // It is still poisoning them.
 }
 
-void Conveyor::advance(const std::function<void()>& fill) {
+void DoubleBuffer::advance(const std::function<void()>& fill) {
   read_.at(turn_).record(launch_stream());
   turn_ = 1 - turn_;
   appended_ = 0;
@@ -19,7 +19,7 @@ void Conveyor::advance(const std::function<void()>& fill) {
   filled_.hold_back(launch_stream());
 }
 
-const float* Conveyor::append(const Strips& source) {
+const float* DoubleBuffer::append(const Strips& source) {
   const Memory memory = source.values.memory();
   // The caller's stream may still be writing them. advance() has just marked its end.
   if (memory == Memory::cuda) read_.at(1 - turn_).hold_back(stream_);

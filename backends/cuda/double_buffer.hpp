@@ -10,10 +10,10 @@
 
 namespace triptych::cuda {
 
-class Conveyor {
+class DoubleBuffer {
  public:
   // Each buffer holds `count` values.
-  Conveyor(Device& device, std::int64_t count, const std::string& what);
+  DoubleBuffer(Device& device, std::int64_t count, const std::string& what);
 
   // Turns to the other buffer, and has `fill` append to it. Its copies wait only for the kernels
   // that read that buffer, and all kernels from now on wait for its copies.

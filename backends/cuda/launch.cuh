@@ -32,11 +32,11 @@ void load_kernel(Device& device, Function* kernel, const Extent& block,
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
   if (block.count() > attributes.maxThreadsPerBlock) {
-    throw unsupported("a --block of " + std::to_string(block.count()) +
+    throw unsupported("a `block` of " + std::to_string(block.count()) +
                       " threads exceeds this kernel's limit of " +
                       std::to_string(attributes.maxThreadsPerBlock));
   }
-  require_within(block, device.info().blocks.sides, "a --block");
+  require_within(block, device.info().blocks.sides, "a `block`");
 
   const int threads = static_cast<int>(block.count());
   int resident_blocks = 0;

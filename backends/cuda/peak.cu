@@ -5,7 +5,7 @@ namespace triptych::cuda {
 namespace {
 
 constexpr int kBlock = 256;
-constexpr int kMostBlocks = 2048;
+constexpr int kMaxBlocks = 2048;
 
 // Magnitudes rank as their bits do, so integer atomics find the largest.
 __global__ void find_peak(const float* values, std::size_t count, int* peak_bits) {
@@ -27,7 +27,7 @@ Peak::Peak(Device& device, const std::string& stage) : peak_(device, 1, "a peak"
 }
 
 void Peak::find(const float* values, std::int64_t count) {
-  const auto blocks = std::min<std::int64_t>(ceil_div(count, kBlock), kMostBlocks);
+  const auto blocks = std::min<std::int64_t>(ceil_div(count, kBlock), kMaxBlocks);
   peak_.zero();
   find_peak<<<blocks, kBlock, 0, launch_stream()>>>(values, count, peak_.as<int>());
   check_launch();

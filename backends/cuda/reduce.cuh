@@ -5,7 +5,7 @@
 
 namespace triptych::cuda {
 
-inline constexpr int kMostThreads = 1024;
+inline constexpr int kMaxThreads = 1024;
 
 inline __device__ int thread_rank() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
@@ -18,7 +18,7 @@ inline __device__ int block_threads() {
 // A tree in shared memory. The whole block must call it, and every thread gets the result.
 template <class Value, class Combine>
 __device__ Value reduce_block(Value own, Combine combine) {
-  __shared__ Value values[kMostThreads];  // NOLINT(*-c-arrays)
+  __shared__ Value values[kMaxThreads];  // NOLINT(*-c-arrays)
   const int rank = thread_rank();
   __syncthreads();  // The last call's result may still be wanted.
   values[rank] = own;

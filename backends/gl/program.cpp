@@ -75,10 +75,10 @@ ProgramName link(const std::vector<Stage>& stages) {
 std::string work_group_layout(const Device& device, const Extent& group) {
   const BlockLimits& limits = device.info().blocks;
   if (group.count() > limits.threads) {
-    throw unsupported(fmt::format("a --block of {} invocations exceeds this device's limit of {}",
+    throw unsupported(fmt::format("a `block` of {} invocations exceeds this device's limit of {}",
                                   group.count(), limits.threads));
   }
-  require_within(group, limits.sides, "a --block");
+  require_within(group, limits.sides, "a `block`");
   return fmt::format("layout(local_size_x = {}, local_size_y = {}, local_size_z = {}) in;\n",
                      group.x, group.y, group.z);
 }

@@ -25,7 +25,7 @@ void copy_in_parallel(const Strips& from, std::int64_t skipped, std::span<float>
 
 }  // namespace
 
-Staging::Bay::Bay() {
+Staging::StagingBuffer::StagingBuffer() {
   constexpr GLbitfield kAccess =
       GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
   constexpr std::int64_t kBytes = kFloats * kFloatBytes;
@@ -36,7 +36,7 @@ Staging::Bay::Bay() {
   mapped = {static_cast<float*>(memory), kFloats};
 }
 
-std::span<float> Staging::Bay::claim() {
+std::span<float> Staging::StagingBuffer::claim() {
   constexpr GLuint64 kSecond = 1'000'000'000;
   const Fence fence = std::move(emptied);
   if (fence.get() == nullptr) return mapped;
@@ -47,23 +47,24 @@ std::span<float> Staging::Bay::claim() {
 }
 
 void Staging::upload(std::span<const float> host, const std::function<void()>& transfer) {
-  copy_in_parallel(Strips::of(host), 0, bays_.front().claim().first(host.size()));
+  copy_in_parallel(Strips::of(host), 0, buffers_.front().claim().first(host.size()));
   run(GL_PIXEL_UNPACK_BUFFER, transfer);
 }
 
 void Staging::download(std::span<float> host, const std::function<void()>& transfer) {
   run(GL_PIXEL_PACK_BUFFER, transfer);
-  copy_in_parallel(Strips::of(bays_.front().mapped), 0, host);
+  copy_in_parallel(Strips::of(buffers_.front().mapped), 0, host);
 }
 
 void Staging::queue_upload(const Strips& host, GLuint buffer) {
   for (std::int64_t done = 0; done < host.total(); done += kFloats) {
     const std::int64_t count = std::min(kFloats, host.total() - done);
-    turn_ = (turn_ + 1) % bays_.size();
-    Bay& bay = bays_.at(turn_);
-    copy_in_parallel(host, done, bay.claim().first(count));
-    glCopyNamedBufferSubData(bay.buffer.get(), buffer, 0, done * kFloatBytes, count * kFloatBytes);
-    bay.emptied = Fence(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+    turn_ = (turn_ + 1) % buffers_.size();
+    StagingBuffer& staging = buffers_.at(turn_);
+    copy_in_parallel(host, done, staging.claim().first(count));
+    glCopyNamedBufferSubData(staging.buffer.get(), buffer, 0, done * kFloatBytes,
+                             count * kFloatBytes);
+    staging.emptied = Fence(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
     glFlush();
     check("upload a buffer");
   }
@@ -73,14 +74,14 @@ void Staging::download(GLuint buffer, std::span<float> host) {
   for (std::int64_t done = 0; done < std::ssize(host); done += kFloats) {
     const std::int64_t count = std::min(kFloats, std::ssize(host) - done);
     download(host.subspan(done, count), [&] {
-      glCopyNamedBufferSubData(buffer, bays_.front().buffer.get(), done * kFloatBytes, 0,
+      glCopyNamedBufferSubData(buffer, buffers_.front().buffer.get(), done * kFloatBytes, 0,
                                count * kFloatBytes);
     });
   }
 }
 
 void Staging::run(GLenum binding, const std::function<void()>& transfer) {
-  glBindBuffer(binding, bays_.front().buffer.get());
+  glBindBuffer(binding, buffers_.front().buffer.get());
   transfer();
   glBindBuffer(binding, 0);
   glFinish();

@@ -28,8 +28,8 @@ class Staging {
   void download(GLuint buffer, std::span<float> host);
 
  private:
-  struct Bay {
-    Bay();
+  struct StagingBuffer {
+    StagingBuffer();
     // Waits until the device has taken what was last queued here.
     std::span<float> claim();
 
@@ -40,7 +40,7 @@ class Staging {
 
   void run(GLenum binding, const std::function<void()>& transfer);
 
-  std::array<Bay, 2> bays_;
+  std::array<StagingBuffer, 2> buffers_;
   std::size_t turn_ = 0;
 };
 

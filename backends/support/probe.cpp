@@ -23,11 +23,11 @@ double fastest_ms(Device& device, const std::function<void()>& work) {
 
 double peak_rate(Device& device, double amount, const Probe& probe) {
   constexpr double kLongEnoughMs = 8;
-  constexpr int kMostRounds = 4096;
+  constexpr int kMaxRounds = 4096;
   int rounds = 1;
   const auto run = [&] { probe(rounds); };
   run();  // Compiling and first touches of memory happen here.
-  while (rounds < kMostRounds && time_ms(device, run) < kLongEnoughMs) rounds *= 2;
+  while (rounds < kMaxRounds && time_ms(device, run) < kLongEnoughMs) rounds *= 2;
   return amount * rounds / fastest_ms(device, run) / 1e6;
 }
 

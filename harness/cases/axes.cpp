@@ -73,7 +73,7 @@ std::vector<std::string> parse_list(const Parameter& parameter, const std::strin
   std::size_t listed = 0;
   for (const std::string& item : split(text, ',')) {
     const auto expand = [&] { return files ? std::vector{item} : expand_range(item); };
-    for (const std::string& value : within("--" + parameter.name, expand)) {
+    for (const std::string& value : within("`" + parameter.name + "`", expand)) {
       require_few_enough_values(parameter.name, ++listed);
       const std::string parsed = parameter.parse(value);
       if (seen.insert(parsed).second) values.push_back(parsed);

@@ -8,7 +8,6 @@
 
 #include "backends/error.hpp"
 #include "backends/support/text.hpp"
-#include "harness/measure/measurement.hpp"
 
 namespace triptych {
 namespace {
@@ -88,7 +87,7 @@ std::string setting_of(const std::string& column) {
 
 void require_value(const std::string& knob, const std::string& text) {
   if (text != kTuned) return;
-  throw bad_input(fmt::format("--{} tuned is for run, sweep, reproduce and bench", knob));
+  throw bad_input(fmt::format("`{}=tuned` is for run, sweep, reproduce and bench", knob));
 }
 
 Case make_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings) {

@@ -11,6 +11,9 @@ namespace triptych {
 // In place of a knob's value, this asks for what `tune` has found.
 inline constexpr const char* kTuned = "tuned";
 
+// The column of the length that a `rate` allowed.
+inline constexpr const char* kFitted = "fitted";
+
 struct Case {
   const Algorithm* algorithm = nullptr;
   const Variant* variant = nullptr;

@@ -66,7 +66,7 @@ void InputFiles::require_apart(const std::string& input, const std::string& othe
   for (const Path& path : data_paths_.at(given.text(input))) {
     if (!taken.contains(weakly_canonical(path))) continue;
     throw bad_input(
-        fmt::format("{} is in both --{} and --{}; pick each one's files with a pattern such as "
+        fmt::format("{} is in both `{}` and `{}`; pick each one's files with a pattern such as "
                     "'folder/{}*.tif'",
                     path.string(), input, other, other));
   }

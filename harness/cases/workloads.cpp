@@ -6,7 +6,7 @@ namespace triptych {
 namespace {
 
 // Cases come problem by problem, so only a few checks are ever wanted again.
-constexpr std::size_t kMostChecks = 64;
+constexpr std::size_t kMaxChecks = 64;
 
 std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const Problem& problem) {
   Workload workload{.problem = problem.make_stand_in()};
@@ -49,7 +49,7 @@ Workload Workloads::load(const Algorithm& algorithm, const Settings& given) {
 
   const std::string key = algorithm.name + " " + to_string(problem.settings());
   if (!checks_.contains(key)) {
-    if (checks_.size() == kMostChecks) checks_.clear();
+    if (checks_.size() == kMaxChecks) checks_.clear();
     checks_[key] = {problem.make_check(workload.inputs), stand_in_for(algorithm, problem)};
   }
   workload.check = checks_.at(key).own;

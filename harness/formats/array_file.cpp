@@ -75,7 +75,7 @@ std::unique_ptr<ArrayWriter> open_format(const Path& path, const Layout& layout,
   if (is_metaimage(path))
     return in_physical_units(layout, open_metaimage_writer(path, layout, compression));
   if (compression != Compression::none) {
-    throw bad_input(path.string() + ": --compress is for .mha and .mhd files");
+    throw bad_input(path.string() + ": `compress` is for .mha and .mhd files");
   }
   if (is_npy(path)) return open_npy_writer(path, layout);
   if (is_nifti(path)) return in_physical_units(layout, open_nifti_writer(path, layout));

@@ -10,6 +10,7 @@
 #include "algorithms/common/outputs.hpp"
 #include "backends/array.hpp"
 #include "harness/system/file.hpp"
+#include "harness/tables/number_table.hpp"
 
 namespace triptych {
 
@@ -35,11 +36,6 @@ struct SequenceFile {
   bool is_rescaled = false;
 
   [[nodiscard]] ArrayFile read_whole() const;
-};
-
-struct TableFile {
-  NumberTable table;
-  std::vector<std::string> warnings;
 };
 
 // One of kArrayFormats, or a folder or pattern of TIFFs or PNGs.

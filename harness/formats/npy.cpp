@@ -28,10 +28,10 @@ std::string read_npy_header(InputFile& file) {
 }
 
 // What follows `opening` in the header, up to `closing`.
-std::string field(const std::string& header, const std::string& opening, char closing) {
-  const std::size_t start = header.find(opening);
+std::string field(const std::string& header, const std::string& options, char closing) {
+  const std::size_t start = header.find(options);
   if (start == std::string::npos) throw bad_input("its header describes no array of plain numbers");
-  return split(header.substr(start + opening.size()), closing).front();
+  return split(header.substr(start + options.size()), closing).front();
 }
 
 // Of a complex dtype, that of each part.

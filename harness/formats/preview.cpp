@@ -9,7 +9,7 @@
 namespace triptych {
 namespace {
 
-constexpr std::int64_t kMostTiles = 16;
+constexpr std::int64_t kMaxTiles = 16;
 constexpr std::int64_t kLongestTileSide = 512;
 
 // Columns, rows and images. Axes of length 1 do not count, so that a sinogram is one image.
@@ -43,7 +43,7 @@ class PreviewWriter final : public ArrayWriter {
         images_(as_images(layout)),
         shrink_(ceil_div(std::max(images_.x, images_.y), kLongestTileSide)),
         tile_{ceil_div(images_.x, shrink_), ceil_div(images_.y, shrink_)},
-        tiles_(std::min(images_.z, kMostTiles)),
+        tiles_(std::min(images_.z, kMaxTiles)),
         tiles_per_row_(std::llround(std::ceil(std::sqrt(tiles_)))),
         sheet_{tiles_per_row_ * tile_.x, ceil_div(tiles_, tiles_per_row_) * tile_.y},
         sums_(sheet_.count()),

@@ -21,7 +21,7 @@ class Scene {
   [[nodiscard]] const hologram::Traps& traps() const { return traps_; }
   // The trap that is held, or else under the pointer.
   [[nodiscard]] std::optional<std::size_t> chosen() const;
-  // As --traps reads it.
+  // As `traps` reads it.
   [[nodiscard]] std::string table() const;
 
   void point_at(Point place);

@@ -31,7 +31,7 @@ GLFWmonitor* find_monitor(int index) {
     listed.push_back(
         fmt::format("{} is {}, {}x{}", each, glfwGetMonitorName(monitors[each]), size.x, size.y));
   }
-  throw bad_input(fmt::format("--slm-monitor: there is no monitor {}; {}", index,
+  throw bad_input(fmt::format("`slm-monitor`: there is no monitor {}; {}", index,
                               listed.empty() ? "none is connected" : join(listed, "; ")));
 }
 
@@ -106,19 +106,19 @@ class WindowContext final : public gl::Context {
 
 class LiveWindow final : public Interface {
  public:
-  LiveWindow(const Opening& opening, Scene& scene)
+  LiveWindow(const WindowOptions& options, Scene& scene)
       : window_(gl::open_glfw_window(Dashboard::kSize, "Triptych")),
-        screen_(gl::open_device(std::make_unique<WindowContext>(window_), opening.device)),
+        screen_(gl::open_device(std::make_unique<WindowContext>(window_), options.device)),
         scene_(scene),
-        studio_(opening.task, *screen_, opening.device),
-        dashboard_(*screen_, opening.task),
-        choice_(opening.choice),
-        warn_(opening.warn) {
-    choice_.backend = opening.backend ? *opening.backend : fastest_backend();
+        studio_(options.task, *screen_, options.device),
+        dashboard_(*screen_, options.task),
+        choice_(options.choice),
+        warn_(options.warn) {
+    choice_.backend = options.backend ? *options.backend : fastest_backend();
     studio_.advance(scene_.traps(), choice_);
     working_choice_ = choice_;
-    if (opening.slm_monitor) {
-      modulator_.emplace(*opening.slm_monitor, window_.get(), *screen_, opening.task.lut);
+    if (options.slm_monitor) {
+      modulator_.emplace(*options.slm_monitor, window_.get(), *screen_, options.task.lut);
       listen_to_keys(modulator_->handle());
     }
     glfwSwapInterval(modulator_ ? 0 : 1);  // Two monitors to wait for would halve the rate.
@@ -242,8 +242,8 @@ Extent monitor_size(int monitor) {
   return {mode.width, mode.height};
 }
 
-void run_window(const Opening& opening, Scene& scene) {
-  LiveWindow(opening, scene).run();
+void run_window(const WindowOptions& options, Scene& scene) {
+  LiveWindow(options, scene).run();
 }
 
 }  // namespace triptych::live

@@ -9,7 +9,7 @@ namespace triptych::live {
 // Throws `bad_input`, naming the monitors that there are.
 Extent monitor_size(int monitor);
 
-struct Opening {
+struct WindowOptions {
   hologram::Task task;
   std::optional<Backend> backend;  // or else the fastest
   Choice choice;
@@ -19,6 +19,6 @@ struct Opening {
 };
 
 // Until the window is closed, or the program is interrupted.
-void run_window(const Opening& opening, Scene& scene);
+void run_window(const WindowOptions& options, Scene& scene);
 
 }  // namespace triptych::live

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "backends/device.hpp"
+#include "harness/cases/case.hpp"
 #include "harness/measure/statistics.hpp"
 
 namespace triptych {
@@ -41,9 +42,6 @@ inline bool is_preparation(const std::string& stage) {
 
 // The note of an extrapolated case ends in these words, the length that ran, and its axis.
 inline constexpr std::string_view kScaledFrom = "scaled from ";
-
-// The column of Measurement::fitted.
-inline constexpr const char* kFitted = "fitted";
 
 struct Measurement {
   Status status = Status::ok;

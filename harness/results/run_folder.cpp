@@ -48,7 +48,7 @@ void require_no_report(const Path& folder) {
        {"report.md", "report.html", "report.tex", "figures", "tables", "studies", "tuning"}) {
     if (!fs::exists(folder / name)) continue;
     throw bad_input(
-        fmt::format("{}: its {} is not part of a run or its report; choose another --out",
+        fmt::format("{}: its {} is not part of a run or its report; choose another `out`",
                     folder.string(), name));
   }
 }
@@ -134,7 +134,7 @@ void RunFolder::finish() {
 }
 
 Error RunFolder::refusal(const std::string& reason) const {
-  return bad_input(fmt::format("{}: {}; choose another --out", folder_.string(), reason));
+  return bad_input(fmt::format("{}: {}; choose another `out`", folder_.string(), reason));
 }
 
 }  // namespace triptych

@@ -25,7 +25,7 @@ std::map<std::string, int> number(const std::vector<Case>& cases, std::string (*
 
 }  // namespace
 
-Deal::Deal(const std::vector<Case>& cases, const Settings& typed, Shard shard)
+ShardAssignment::ShardAssignment(const std::vector<Case>& cases, const Settings& typed, Shard shard)
     : shard_(std::move(shard)) {
   const bool by_problem = std::ssize(number(cases, problem_of)) >= shard_.count;
   const auto key = by_problem ? problem_of : describe;
@@ -38,7 +38,7 @@ Deal::Deal(const std::vector<Case>& cases, const Settings& typed, Shard shard)
   shard_.dealt_from = fingerprint(listing);
 }
 
-bool Deal::is_ours(const Case& subject) const {
+bool ShardAssignment::is_ours(const Case& subject) const {
   return owners_.at(describe(subject)) == shard_.index;
 }
 
@@ -59,7 +59,7 @@ Path folder_of(const Shard& shard, const Path& run) {
   const std::vector<Path> others = shard_folders(run);
   for (const Path& other : others) {
     if (other.string().ends_with(of_count)) continue;
-    throw bad_input(fmt::format("{}: it has {}; use as many shards again, or choose another --out",
+    throw bad_input(fmt::format("{}: it has {}; use as many shards again, or choose another `out`",
                                 run.string(), other.filename().string()));
   }
   for (const Path& other : others) {
@@ -69,11 +69,11 @@ Path folder_of(const Shard& shard, const Path& run) {
     }
     throw bad_input(other.string() +
                     ": it was dealt from other cases, by another command or on other backends; "
-                    "choose another --out");
+                    "choose another `out`");
   }
   if (shard.count == 1) return run;
   if (exists(manifest_path(run))) {
-    throw bad_input(run.string() + ": its run was not made in shards; choose another --out");
+    throw bad_input(run.string() + ": its run was not made in shards; choose another `out`");
   }
   if (others.empty()) require_no_report(run);
   return run / fmt::format("shard-{}{}", shard.index, of_count);

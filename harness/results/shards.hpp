@@ -13,10 +13,10 @@ namespace triptych {
 
 // Deals out cases in the same way in every process. Where there are enough problems, a problem's
 // cases stay together: its inputs are then made once, and its variants meet on one GPU.
-class Deal {
+class ShardAssignment {
  public:
   // `typed` are the settings that the cases came from.
-  Deal(const std::vector<Case>& cases, const Settings& typed, Shard shard);
+  ShardAssignment(const std::vector<Case>& cases, const Settings& typed, Shard shard);
 
   [[nodiscard]] const Shard& shard() const { return shard_; }
   [[nodiscard]] bool is_ours(const Case& subject) const;

@@ -82,9 +82,9 @@ void require_different_keys(const std::vector<TuningTask>& tasks, Executor& exec
 Shard take_share(const TuneRequest& request, std::vector<TuningTask>& tasks) {
   std::vector<Case> cases(tasks.size());
   std::ranges::transform(tasks, cases.begin(), &TuningTask::usual);
-  const Deal deal(cases, request.scope.settings, request.storage.shard);
-  std::erase_if(tasks, [&](const TuningTask& task) { return !deal.is_ours(task.usual); });
-  return deal.shard();
+  const ShardAssignment assignment(cases, request.scope.settings, request.storage.shard);
+  std::erase_if(tasks, [&](const TuningTask& task) { return !assignment.is_ours(task.usual); });
+  return assignment.shard();
 }
 
 // Tells of each.

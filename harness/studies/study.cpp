@@ -10,7 +10,7 @@
 namespace triptych {
 namespace {
 
-constexpr std::size_t kMostPanels = 3;
+constexpr std::size_t kMaxPanels = 3;
 
 bool in_lockstep(const Study& study, const std::string& a, const std::string& b) {
   return std::ranges::any_of(study.lockstep, [&](const AxisNames& group) {
@@ -34,7 +34,7 @@ PlotSpec default_plot(const Study& study, const std::string& x) {
     if (axis.name == x || axis.name == kSeriesAxis || axis.values.size() == 1) continue;
     if (in_lockstep(study, x, axis.name)) continue;
     if (!plot.panels.empty() && in_lockstep(study, plot.panels.front(), axis.name)) continue;
-    if (plot.panels.empty() && axis.values.size() <= kMostPanels) {
+    if (plot.panels.empty() && axis.values.size() <= kMaxPanels) {
       plot.panels.push_back(axis.name);
     } else {
       plot.where.push_back({axis.name, {axis.values.front()}});

@@ -6,6 +6,7 @@
 
 #include "backends/error.hpp"
 #include "backends/support/text.hpp"
+#include "harness/system/file.hpp"
 #include "harness/tables/table_ambiguity.hpp"
 
 namespace triptych {

@@ -4,9 +4,14 @@
 
 #include <string>
 
-#include "harness/formats/array_file.hpp"
+#include "algorithms/common/inputs.hpp"
 
 namespace triptych {
+
+struct TableFile {
+  NumberTable table;
+  std::vector<std::string> warnings;
+};
 
 inline constexpr std::int64_t kMaxTableBytes = 64 * kMebibyte;
 inline constexpr std::int64_t kMaxTableLines = 1'000'000;

@@ -9,12 +9,12 @@
 namespace triptych {
 namespace {
 
-constexpr double kLeastGain = 0.005;
+constexpr double kMinGain = 0.005;
 constexpr double kSmallGain = 0.05;
 
 // Strict enough for the best of several finalists.
 constexpr double kFinalsConfidence = 0.99;
-constexpr int kMostRounds = 12;
+constexpr int kMaxRounds = 12;
 
 struct Contestant {
   Settings knobs;
@@ -56,7 +56,7 @@ double play_round(int round, std::vector<Contestant>& field, const Turn& turn) {
 }  // namespace
 
 bool Lead::is_clear() const {
-  return gain > std::max(uncertainty, kLeastGain);
+  return gain > std::max(uncertainty, kMinGain);
 }
 
 bool Lead::is_settled() const {
@@ -67,11 +67,11 @@ std::optional<Lead> hold_finals(const Settings& usual, const std::vector<Setting
                                 const Turn& turn, double seconds) {
   std::vector<Contestant> field{{usual}};
   for (const Settings& knobs : finalists) field.push_back({knobs});
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0; round < kMaxRounds; ++round) {
     const double spent = play_round(round, field, turn);
     seconds -= spent;
     if (field.front().is_out()) return std::nullopt;
-    if (round + 1 >= kLeastRounds && spent > seconds) break;
+    if (round + 1 >= kMinRounds && spent > seconds) break;
   }
   std::vector<Lead> leads;
   for (std::size_t i = 1; i < field.size(); ++i) {

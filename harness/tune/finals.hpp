@@ -10,7 +10,7 @@
 
 namespace triptych {
 
-inline constexpr int kLeastRounds = 3;
+inline constexpr int kMinRounds = 3;
 
 // Of a finalist over the default.
 struct Lead {
@@ -29,7 +29,7 @@ struct Lead {
 
 using Turn = std::function<Attempt(const Settings& knobs)>;
 
-// Plays rounds until `seconds` are spent, and at least kLeastRounds. Returns the largest lead that
+// Plays rounds until `seconds` are spent, and at least kMinRounds. Returns the largest lead that
 // is clear, or else the largest. A finalist that ever gets no time is out, and nothing is returned
 // if all are, or the default is.
 std::optional<Lead> hold_finals(const Settings& usual, const std::vector<Settings>& finalists,

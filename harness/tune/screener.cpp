@@ -10,9 +10,9 @@ namespace {
 constexpr double kLongRunSeconds = Effort::kLongRunSeconds;
 constexpr double kWarmUpMs = 100;  // the most that warming up adds to a run
 constexpr std::size_t kEnoughSamples = 3;
-constexpr std::size_t kMostSamples = 30;
-constexpr double kLeastSeconds = 0.02;
-constexpr double kMostSeconds = 0.4;
+constexpr std::size_t kMaxSamples = 30;
+constexpr double kMinSeconds = 0.02;
+constexpr double kMaxSeconds = 0.4;
 
 bool first_run_tells(const Run& first, double hopeless_ms) {
   return first.seconds >= kLongRunSeconds ||
@@ -20,9 +20,8 @@ bool first_run_tells(const Run& first, double hopeless_ms) {
 }
 
 bool has_enough(const std::vector<double>& samples_ms, double seconds, double hopeless_ms) {
-  if (samples_ms.empty() || samples_ms.size() >= kMostSamples || seconds >= kMostSeconds)
-    return true;
-  if (seconds < kLeastSeconds) return false;
+  if (samples_ms.empty() || samples_ms.size() >= kMaxSamples || seconds >= kMaxSeconds) return true;
+  if (seconds < kMinSeconds) return false;
   return samples_ms.size() >= kEnoughSamples || std::ranges::min(samples_ms) > hopeless_ms;
 }
 
@@ -64,8 +63,8 @@ Attempt Screener::look(const Settings& knobs, const std::string& stage, double h
   if (measurement.status != Status::ok) looks.fault = measurement;
   if (looks.fault) return {knobs, kNever, stopwatch.seconds()};
   (stage == "compute" ? looks.whole : looks.in_parts).push_back(measurement);
-  const double sampling = run_seconds >= kLongRunSeconds ? 0 : std::max(run_seconds, kLeastSeconds);
-  least_seconds_ = measurement.stages.at("setup").median_ms / 1000 + run_seconds + sampling;
+  const double sampling = run_seconds >= kLongRunSeconds ? 0 : std::max(run_seconds, kMinSeconds);
+  min_seconds_ = measurement.stages.at("setup").median_ms / 1000 + run_seconds + sampling;
   const auto timing = measurement.stages.find(stage);
   return {knobs, timing == measurement.stages.end() ? kNever : timing->second.median_ms,
           stopwatch.seconds()};

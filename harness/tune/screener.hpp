@@ -28,7 +28,7 @@ class Screener {
 
   // What the shortest kind of look would have cost in place of the latest, without all that happens
   // only once, such as making the inputs.
-  [[nodiscard]] double least_seconds() const { return least_seconds_; }
+  [[nodiscard]] double min_seconds() const { return min_seconds_; }
   // In the order of their first looks. Each has its fault if it had one, or else its median look.
   [[nodiscard]] std::vector<Screened> cases() const;
 
@@ -47,7 +47,7 @@ class Screener {
   Case usual_;
   Executor& executor_;
   std::vector<Looks> looks_;
-  double least_seconds_ = 0;
+  double min_seconds_ = 0;
 };
 
 }  // namespace triptych

@@ -25,7 +25,7 @@ auto nearest(Points& points, const Point& to) {
 }
 
 // A step may double the time, as halving the threads does.
-double most_seconds(const Point& point, const std::vector<Point>& tried) {
+double max_seconds(const Point& point, const std::vector<Point>& tried) {
   const Point& neighbour = *nearest(tried, point);
   return neighbour.attempt.seconds * std::exp2(steps_between(neighbour, point));
 }
@@ -65,7 +65,7 @@ std::vector<Attempt> search(const SearchSpace& space, const Attempt& start, cons
     const auto next = nearest(untried, best);
     Point point = *next;
     untried.erase(next);
-    if (most_seconds(point, tried) > seconds) continue;
+    if (max_seconds(point, tried) > seconds) continue;
     point.attempt = screen(point.attempt.knobs, best.attempt.ms);
     seconds -= point.attempt.seconds;
     tried.push_back(point);

@@ -16,7 +16,7 @@ constexpr double kLongestRunSeconds = 0.5;
 constexpr double kFinalsShare = 0.25;    // of the time limit
 constexpr double kEvenShare = 0.2;       // of the search, which goes to all kernels alike
 constexpr double kContenderRatio = 1.1;  // to the best time, beyond which a candidate is dropped
-constexpr std::size_t kMostFinalists = 3;
+constexpr std::size_t kMaxFinalists = 3;
 
 // Knobs that change the same stage's time are searched together, and apart from the others.
 struct Group {
@@ -66,7 +66,7 @@ std::vector<Group> weigh(std::vector<Group> groups, const std::map<std::string, 
 std::vector<Settings> best_few(const std::vector<Attempt>& ranking) {
   std::vector<Settings> best{ranking.front().knobs};
   for (const Attempt& attempt : std::span(ranking).subspan(1)) {
-    if (attempt.ms == kNever || best.size() == kMostFinalists) break;
+    if (attempt.ms == kNever || best.size() == kMaxFinalists) break;
     if (best.size() >= 2 && attempt.ms > kContenderRatio * ranking.front().ms) break;
     best.push_back(attempt.knobs);
   }
@@ -83,7 +83,7 @@ class Tuner {
 
   Tuning run() {
     start_ = screener_.look(task_.usual.knobs, "compute", kNever);
-    start_.seconds = screener_.least_seconds();
+    start_.seconds = screener_.min_seconds();
     if (start_.ms != kNever) hold(search_all());
     tuning_.screened = screener_.cases();
     tuning_.seconds = stopwatch_.seconds();
@@ -94,8 +94,8 @@ class Tuner {
   [[nodiscard]] double seconds_left() const { return task_.seconds - stopwatch_.seconds(); }
 
   [[nodiscard]] double search_seconds_left() const {
-    const double duel_seconds = 2 * kLeastRounds * start_.seconds;
-    return seconds_left() - std::max(kFinalsShare * task_.seconds, duel_seconds);
+    const double finals_seconds = 2 * kMinRounds * start_.seconds;
+    return seconds_left() - std::max(kFinalsShare * task_.seconds, finals_seconds);
   }
 
   std::vector<Group> weighed_groups() {
@@ -144,7 +144,7 @@ class Tuner {
     tuning_.candidates += others;
     tuning_.tried += ranking.size() - 1;
     if (others > 0 && ranking.size() == 1) {
-      tuning_.notes.push_back("--time-limit is too short to search " +
+      tuning_.notes.push_back("`time-limit` is too short to search " +
                               join(names_of(group.axes), " and "));
     }
     return ranking;
@@ -159,7 +159,7 @@ class Tuner {
       return;
     }
     // Half as many rounds again as the least, since few give a wide interval.
-    const double affordable = seconds_left() / (1.5 * kLeastRounds * start_.seconds) - 1;
+    const double affordable = seconds_left() / (1.5 * kMinRounds * start_.seconds) - 1;
     finalists.resize(std::clamp<double>(affordable, 1, static_cast<double>(finalists.size())));
     if (task_.champion && *task_.champion != start_.knobs) add_once(finalists, *task_.champion);
 

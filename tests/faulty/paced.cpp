@@ -54,8 +54,8 @@ class PacedProjector final : public Projector {
       kill(getppid(), SIGKILL);
       std::_Exit(EXIT_FAILURE);
     }
-    const char* most_views = std::getenv("LOSE_DEVICE_ABOVE");
-    if (most_views != nullptr && views > parse_number(most_views)) {
+    const char* max_views = std::getenv("LOSE_DEVICE_ABOVE");
+    if (max_views != nullptr && views > parse_number(max_views)) {
       throw Error(Error::Kind::device_lost, "the GPU was reset");
     }
     const char* factor = std::getenv("PACE_FACTOR");

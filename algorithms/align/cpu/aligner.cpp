@@ -62,8 +62,8 @@ void resample_ring(const Resampler resampler, const Resampler::Centre centre, fl
 }  // namespace
 
 CpuAligner::CpuAligner(cpu::Device& device, const Options& options, const Settings& knobs,
-                       const Appetite& appetite)
-    : Aligner(device, options, fit_tile(options, device, appetite)),
+                       const MemoryNeeds& needs)
+    : Aligner(device, options, fit_tile(options, device, needs)),
       threads_(static_cast<int>(knobs.integer("threads"))),
       directions_(directions()),
       polar_(device, tile_size(), rings().polar_size(), "the polar images"),

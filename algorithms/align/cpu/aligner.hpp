@@ -34,7 +34,7 @@ class CpuAligner : public Aligner {
 
  protected:
   CpuAligner(cpu::Device& device, const Options& options, const Settings& knobs,
-             const Appetite& appetite);
+             const MemoryNeeds& needs);
 
   [[nodiscard]] int threads() const { return threads_; }
   Peak& peak(int polar_image) { return peaks_[polar_image]; }

@@ -10,8 +10,8 @@ namespace {
 constexpr int kBlockImages = 4 * kBandImages;
 
 // What one thread works in.
-struct Desk {
-  explicit Desk(Rings rings)
+struct Workspace {
+  explicit Workspace(Rings rings)
       : products(kBlockImages * rings.frequencies()),
         correlations(kStripReferences * rings.samples) {}
 
@@ -22,7 +22,7 @@ struct Desk {
 class Tuned final : public CpuAligner {
  public:
   Tuned(cpu::Device& device, const Options& options, const Settings& knobs)
-      : CpuAligner(device, options, knobs, appetite(options)),
+      : CpuAligner(device, options, knobs, needs(options)),
         strips_(static_cast<int>(ceil_div(references(), kStripReferences))),
         depth_(2 * rings().pairs()),
         size_(rings().spectrum_size()),
@@ -33,7 +33,7 @@ class Tuned final : public CpuAligner {
 
  private:
   // A tile's spectra stay in the last cache, while the references' pass by.
-  static Appetite appetite(const Options& options) {
+  static MemoryNeeds needs(const Options& options) {
     const std::int64_t spectrum = 2 * kFloatBytes * rings_of(options).spectrum_size();
     const std::int64_t peaks = ceil_div(options.references, kStripReferences) * sizeof(Peak);
     return {spectrum, spectrum + peaks, 24 * kMebibyte};
@@ -67,22 +67,22 @@ class Tuned final : public CpuAligner {
   void search_strips(int count) {
 #pragma omp parallel num_threads(threads())
     {
-      Desk desk(rings());
+      Workspace workspace(rings());
 #pragma omp for collapse(2) schedule(dynamic)
       for (int strip = 0; strip < strips_; ++strip) {
         for (int first = 0; first < count; first += kBlockImages) {
           const Tile block{first, std::min(kBlockImages, count - first)};
-          multiply_block(block, strip, desk);
+          multiply_block(block, strip, workspace);
           for (int image = 0; image < block.count; ++image) {
-            transform_back(image, desk);
-            strip_peaks_[(first + image) * strips_ + strip] = peak_of(strip, desk);
+            transform_back(image, workspace);
+            strip_peaks_[(first + image) * strips_ + strip] = peak_of(strip, workspace);
           }
         }
       }
     }
   }
 
-  void multiply_block(Tile block, int strip, Desk& desk) const {
+  void multiply_block(Tile block, int strip, Workspace& workspace) const {
     const int frequencies = rings().frequencies();
     for (int frequency = 0; frequency < frequencies; ++frequency) {
       const auto strips =
@@ -90,19 +90,19 @@ class Tuned final : public CpuAligner {
       for (int image = 0; image < block.count; image += kBandImages) {
         multiply({.rings = &particles_[(block.first + image) * size_ + frequency * depth_],
                   .ring_pitch = size_,
-                  .products = &desk.products[image * frequencies + frequency],
+                  .products = &workspace.products[image * frequencies + frequency],
                   .product_pitch = frequencies},
                  strips);
       }
     }
   }
 
-  void transform_back(int image, Desk& desk) const {
+  void transform_back(int image, Workspace& workspace) const {
     const Rings all = rings();
     const Phasor handicap = bias();
-    const ProductStrip* strips = &desk.products[image * all.frequencies()];
+    const ProductStrip* strips = &workspace.products[image * all.frequencies()];
     for (int lane = 0; lane < kStripReferences; ++lane) {
-      Phasor* spectrum = &desk.correlations[lane * all.samples];
+      Phasor* spectrum = &workspace.correlations[lane * all.samples];
       for (int frequency = 0; frequency < all.frequencies(); ++frequency) {
         const ProductStrip& strip = strips[frequency];
         const Products sums{strip.re_re[lane], strip.re_im[lane], strip.im_re[lane],
@@ -110,15 +110,15 @@ class Tuned final : public CpuAligner {
         sums.store(spectrum, frequency, all.samples, handicap);
       }
     }
-    inverse_.transform(as_complex(desk.correlations), FftDirection::inverse);
+    inverse_.transform(as_complex(workspace.correlations), FftDirection::inverse);
   }
 
   // Only the best reference's scores are gone through one by one.
-  [[nodiscard]] Peak peak_of(int strip, const Desk& desk) const {
+  [[nodiscard]] Peak peak_of(int strip, const Workspace& workspace) const {
     const int samples = rings().samples;
     const int first = strip * kStripReferences;
     const auto correlation = [&](int lane) {
-      return std::span(desk.correlations).subspan(lane * samples, samples);
+      return std::span(workspace.correlations).subspan(lane * samples, samples);
     };
     Lanes tops{};
     const int lanes = std::min(kStripReferences, references() - first);

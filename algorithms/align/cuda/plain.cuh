@@ -38,13 +38,13 @@ static __global__ void correlate_pairs(PlainSpectra particle, PlainSpectra refer
 }
 
 // Among a particle's scores, the best of its best shift and of the four beside that.
-struct Finds {
+struct BestScores {
   int count;
   int indices[5];  // NOLINT(*-c-arrays)
 };
 
 // A thread takes one shift.
-static __global__ void note_peaks(const Phasor* correlations, Finds finds, int shifts,
+static __global__ void note_peaks(const Phasor* correlations, BestScores finds, int shifts,
                                   int per_shift, int samples, float lift, Peak* peaks) {
   const int shift = cuda::thread_place().x;
   if (shift >= shifts) return;
@@ -101,7 +101,7 @@ class CudaPlain final : public CudaAligner<PlainSpectra> {
   }
 
   void search_scores(Tile tile) const {
-    Finds finds{1, {best_of(0, tile.count)}};
+    BestScores finds{1, {best_of(0, tile.count)}};
     for (const int shift : search().neighbours(finds.indices[0] / per_shift_)) {
       finds.indices[finds.count++] = best_of(shift, 1);
     }

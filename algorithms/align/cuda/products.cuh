@@ -42,7 +42,7 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
 
  public:
   CudaProducts(cuda::Device& device, const Options& options, const Settings& knobs)
-      : Base(device, options, knobs, fit_tile(options, device, appetite(options))),
+      : Base(device, options, knobs, fit_tile(options, device, needs(options))),
         columns_(padded(references())),
         line_(line_length(rings())),
         left_(device, 2 * line_ * tile_size() * rings().frequencies(), "the particles' spectra"),
@@ -74,7 +74,7 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
 
   // Large tiles, since each reads all the references again. A searcher may need half as much again
   // as products in float32.
-  static Appetite appetite(const Options& options) {
+  static MemoryNeeds needs(const Options& options) {
     const Rings rings = rings_of(options);
     const std::int64_t spectrum = 2 * kFloatBytes * line_length(rings) * rings.frequencies();
     const std::int64_t products =

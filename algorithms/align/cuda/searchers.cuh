@@ -188,14 +188,14 @@ class TiledSearcher final : public Searcher<Pair> {
       : correlations_(device, std::int64_t{size.images} * size.references * size.samples,
                       "the correlations"),
         inverse_(device, {size.samples, size.images * size.references}),
-        search_(device, search_scores, {cuda::kMostThreads}, kPeakStage),
+        search_(device, search_scores, {cuda::kMaxThreads}, kPeakStage),
         gather_(device, gather_spectra<Pair>, {8, 32}, kPeakStage) {}
 
   void search(const ProductTable<Pair>& table, int images, const Phasor* /*roots*/,
               Peak* peaks) const override {
     gather_.launch({table.references, table.samples, images}, table, correlations_.as<Phasor>());
     inverse_.transform(correlations_, FftDirection::inverse);
-    search_.launch({images * cuda::kMostThreads}, correlations_.as<Phasor>(),
+    search_.launch({images * cuda::kMaxThreads}, correlations_.as<Phasor>(),
                    table.references * table.samples, table.samples, peaks);
   }
 

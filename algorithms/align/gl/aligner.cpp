@@ -8,13 +8,13 @@ namespace {
 constexpr int kImageGroup = 256;
 
 // A tile's correlations are also about as much work as one command may be.
-Appetite appetite(const gl::Device& device, const Options& options) {
-  Appetite appetite =
+MemoryNeeds needs(const gl::Device& device, const Options& options) {
+  MemoryNeeds needs =
       storing_correlations(options, std::min(512 * kMebibyte, device.limits().buffer_bytes));
   // Products take up to one frequency more than a correlation does.
   constexpr std::int64_t kFurtherBytes = sizeof(Peak) + sizeof(Products);
-  appetite.per_polar_image += options.references * kFurtherBytes;
-  return appetite;
+  needs.per_polar_image += options.references * kFurtherBytes;
+  return needs;
 }
 
 template <class T>
@@ -26,7 +26,7 @@ gl::Buffer<T> make_buffer(gl::Device& device, std::int64_t rows, std::int64_t le
 }  // namespace
 
 GlAligner::GlAligner(gl::Device& device, const Options& options, const Settings& knobs, Sums sums)
-    : Aligner(device, options, fit_tile(options, device, appetite(device, options))),
+    : Aligner(device, options, fit_tile(options, device, needs(device, options))),
       device_(device),
       sums_(sums),
       images_(make_buffer<float>(device, images_at_once(), search().image.count(), "the images")),

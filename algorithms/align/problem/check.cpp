@@ -12,7 +12,7 @@ namespace triptych::align {
 namespace {
 
 constexpr std::int64_t kSampledParticles = 8;
-constexpr double kMostTerms = 1e9;
+constexpr double kMaxTerms = 1e9;
 constexpr double kRightDegrees = 2;
 
 // The first, the last, and one from each stretch between.
@@ -129,7 +129,7 @@ bool is_comparable(const Task& task) {
                           search.shift_count() * task.references;
   // Resampling costs as much as a few dozen turns.
   const double each = 2.0 * search.rings * search.ring_samples * (search.ring_samples + 64);
-  return pairings * each <= kMostTerms;
+  return pairings * each <= kMaxTerms;
 }
 
 Task stand_in_for(const Task& task) {

@@ -68,7 +68,7 @@ Trial best_trial(const Survey& survey, const std::vector<double>& scales, const 
   if (best) return *best;
   throw bad_input(
       fmt::format("by their files, a reference's pixel is {} of the particles'; give the true "
-                  "ratio as --reference-scale",
+                  "ratio as `reference-scale`",
                   scales.front()));
 }
 
@@ -89,7 +89,7 @@ void require_best_scale(const Trial& trial) {
   throw bad_input(fmt::format(
       "the references fit better when magnified about {:.2g} times than {:g} times, so a file's "
       "pixel size is wrong or missing; give the references' over the particles' as "
-      "--reference-scale",
+      "`reference-scale`",
       best_scale, trial.likeness.scale));
 }
 
@@ -120,18 +120,18 @@ Settings grid_reaching(double furthest, const Settings& given, const Extent& siz
   constexpr double kMinReach = 3;
   constexpr double kUsualSteps = 12;
   const auto side = static_cast<double>(std::min(size.x, size.y));
-  const double room = std::floor(std::min(3 * side / 8, (side - 3) / 2));
-  const double reach = std::min(std::max(1.2 * furthest + 1, kMinReach), room);
+  const double scratch = std::floor(std::min(3 * side / 8, (side - 3) / 2));
+  const double reach = std::min(std::max(1.2 * furthest + 1, kMinReach), scratch);
   const double longest_step = std::max(1.0, std::round(side / 64));
   const double step = given.has("shift-step")
                           ? given.number("shift-step")
                           : std::clamp(std::ceil(reach / kUsualSteps), 1.0, longest_step);
   const std::int64_t shifts = 2 * std::llround(reach / step) + 1;
-  if (shifts > kMostShifts) {
+  if (shifts > kMaxShifts) {
     throw bad_input(fmt::format(
         "{} shifts do not reach the {:.0f} pixels that these particles need; give a longer "
-        "--shift-step",
-        kMostShifts, reach));
+        "`shift-step`",
+        kMaxShifts, reach));
   }
   return {{"shifts", std::to_string(shifts)}, {"shift-step", format_number(step)}};
 }
@@ -143,7 +143,7 @@ void require_reach(const Settings& settings, const std::vector<double>& distance
       distances, [&](double distance) { return distance > reach + 0.5 + slack; });
   if (10 * beyond <= std::ssize(distances)) return;
   throw bad_input(fmt::format(
-      "the particles lie up to {:.0f} pixels off centre, and --shifts {} reaches {:g}; leave it "
+      "the particles lie up to {:.0f} pixels off centre, and `shifts={}` reaches {:g}; leave it "
       "out, and it is chosen from the data",
       std::ranges::max(distances), settings.text("shifts"), reach));
 }
@@ -154,12 +154,12 @@ void note_likeness(Likeness likeness, const Settings& given, Choices& choices) {
   if (!given.has("reference-scale") && likeness.scale != 1) {
     choices.findings.push_back(
         fmt::format("The references are magnified {0} times, to the particles' pixel size: "
-                    "--reference-scale {0}.",
+                    "`reference-scale={0}`.",
                     likeness.scale));
   }
   if (!given.has("contrast")) {
     choices.findings.push_back(fmt::format(
-        "The particles and the references have {} contrast: --contrast {}.",
+        "The particles and the references have {} contrast: `contrast={}`.",
         likeness.sign < 0 ? "opposite" : "the same", choices.settings.text("contrast")));
   }
 }
@@ -167,15 +167,15 @@ void note_likeness(Likeness likeness, const Settings& given, Choices& choices) {
 void note_grid(double furthest, const Settings& grid, Choices& choices) {
   choices.settings = choices.settings.with(grid);
   choices.findings.push_back(fmt::format(
-      "A sample of the particles lies up to {:.1f} pixels off centre: --shifts {} --shift-step {}.",
+      "A sample of the particles lies up to {:.1f} pixels off centre: `shifts={}` `shift-step={}`.",
       furthest, grid.text("shifts"), grid.text("shift-step")));
 }
 
 void note_phase_flip(bool flips, Choices& choices) {
   choices.settings.set("phase-flip", flips ? "true" : "false");
   choices.findings.emplace_back(
-      flips ? "The particles' phases are flipped by their CTFs: --phase-flip true."
-            : "The particles match better with their phases as they are: --phase-flip false.");
+      flips ? "The particles' phases are flipped by their CTFs: `phase-flip=true`."
+            : "The particles match better with their phases as they are: `phase-flip=false`.");
 }
 
 void choose_from_trial(const Trial& trial, const Settings& given, const Layout& particles,
@@ -186,7 +186,7 @@ void choose_from_trial(const Trial& trial, const Settings& given, const Layout& 
     throw bad_input(
         "the particles match the references no better than they match their negatives: they may "
         "be too noisy, of another scale or of something else. To align them anyway, give "
-        "--contrast and --shifts");
+        "`contrast` and `shifts`");
   }
   if (!is_scale_settled) require_best_scale(trial);
   const std::vector<double> distances = distances_off_centre(trial);

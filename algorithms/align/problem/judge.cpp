@@ -36,9 +36,9 @@ Judge::Judge(Task task, const Inputs& inputs, std::int64_t particle, bool exhaus
       references_(task_.references_in(inputs)),
       particle_(particle),
       exhaustive_(exhaustive) {
-  std::vector<float> room;
-  std::span<const float> image = inputs.images(kParticles, particle, 1, room);
-  image = task_.padded(task_.corrected(image, particle, inputs, room), room);
+  std::vector<float> scratch;
+  std::span<const float> image = inputs.images(kParticles, particle, 1, scratch);
+  image = task_.padded(task_.corrected(image, particle, inputs, scratch), scratch);
   image_.assign(image.begin(), image.end());
 }
 

@@ -11,9 +11,9 @@ namespace {
 
 std::vector<float> aligned(const Task& task, const Inputs& inputs, const TableRow& row) {
   const Extent& size = task.size;
-  std::vector<float> room;
-  const std::span<const float> stored = inputs.images(kParticles, row.particle, 1, room);
-  const std::span<const float> particle = task.corrected(stored, row.particle, inputs, room);
+  std::vector<float> scratch;
+  const std::span<const float> stored = inputs.images(kParticles, row.particle, 1, scratch);
+  const std::span<const float> particle = task.corrected(stored, row.particle, inputs, scratch);
   const double mean =
       std::accumulate(particle.begin(), particle.end(), 0.0) / static_cast<double>(size.count());
   const Point centre = centre_pixel(size);

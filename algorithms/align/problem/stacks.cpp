@@ -35,8 +35,8 @@ bool is_a_map(const Inputs& files, const std::string& input) {
   const std::int64_t side = layout.extent().x;
   if (layout.is_stack || layout.extent() != Extent{side, side, side} || side < kSlices)
     return false;
-  std::vector<float> room;
-  const auto middle = files.images(input, (side - kSlices) / 2, kSlices, room);
+  std::vector<float> scratch;
+  const auto middle = files.images(input, (side - kSlices) / 2, kSlices, scratch);
   return roughness(middle, side * side) < std::min(0.5, 2 * roughness(middle, side));
 }
 
@@ -51,15 +51,15 @@ std::int64_t count_images(const Inputs& files, const std::string& input, std::in
   const bool one_axis =
       layout.shape.size() > 1 && (count == layout.extent().z || count == layout.shape.front());
   if (!one_axis) throw bad_input("a stack has the axes [image][y][x], and this has shape " + shape);
-  if (count > most || !image.fits_in({kLongestSide, kLongestSide})) {
+  if (count > most || !image.fits_in({kMaxSide, kMaxSide})) {
     throw bad_input(fmt::format("it has shape {}, and the most is ({}, {}, {})", shape, most,
-                                kLongestSide, kLongestSide));
+                                kMaxSide, kMaxSide));
   }
   if (std::min(image.x, image.y) < 3) {
     throw bad_input("an image has at least 3 pixels along a side, and this has shape " + shape);
   }
   if (is_a_map(files, input)) {
-    throw bad_input("it looks like a 3D map; give a map as --map, and save a stack as .mrcs");
+    throw bad_input("it looks like a 3D map; give a map as `map`, and save a stack as .mrcs");
   }
   return count;
 }

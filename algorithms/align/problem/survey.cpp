@@ -72,12 +72,12 @@ Array sampled_particles(const Settings& settings, const Inputs& files, std::int6
   Array sample({.shape = {std::ssize(indices), size.y, size.x}});
   auto next = sample.values().begin();
   const bool flips_phases = settings.has("phase-flip") && settings.is_on("phase-flip");
-  std::vector<float> room;
+  std::vector<float> scratch;
   for (const std::int64_t index : indices) {
-    std::span<const float> image = files.images(kParticles, index, 1, room);
+    std::span<const float> image = files.images(kParticles, index, 1, scratch);
     if (flips_phases) {
-      room = phase_flipped(image, index, files);
-      image = room;
+      scratch = phase_flipped(image, index, files);
+      image = scratch;
     }
     Array particle({.shape = {full.y, full.x}}, image);
     remove_slope(full, particle.values());

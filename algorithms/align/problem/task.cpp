@@ -17,7 +17,7 @@ namespace {
 using Type = Parameter::Type;
 
 // A table of float32 counts so far.
-constexpr std::int64_t kMostParticles = 1 << 24;
+constexpr std::int64_t kMaxParticles = 1 << 24;
 // On a hemisphere they lie 7.5° apart, the sampling that RELION starts a refinement with.
 constexpr int kMapViews = 367;
 
@@ -26,20 +26,20 @@ std::vector<Parameter> search_parameters() {
            .type = Type::integer,
            .help = "Tries a grid of N by N centres in each particle; for yours, chosen from them",
            .fallback = "7",
-           .range = {1, kMostShifts}},
+           .range = {1, kMaxShifts}},
           {.name = "shift-step",
            .help = "The pixels from one of those centres to the next",
            .fallback = "1",
-           .range = {0.01, kLongestSide}},
+           .range = {0.01, kMaxSide}},
           {.name = "rings",
            .type = Type::integer,
            .help = "The outer ring's radius in pixels [nearly half the image]",
-           .range = {1, kMostRings}},
+           .range = {1, kMaxRings}},
           {.name = "ring-samples",
            .type = Type::integer,
            .help = "On each ring, and so the angles that are tried",
            .fallback = "256",
-           .range = {kFewestSamples, kMostSamples}},
+           .range = {kMinSamples, kMaxSamples}},
           {.name = "mirror",
            .type = Type::toggle,
            .help = "Whether a particle may also match a reference's mirror image",
@@ -64,19 +64,19 @@ std::vector<Parameter> likeness_parameters() {
 std::vector<Parameter> synthetic_parameters() {
   Parameter size = image_size_parameter("64");
   size.help = "The synthetic images";
-  size.range = {3, kLongestSide};
+  size.range = {3, kMaxSide};
   return {size,
           {.name = "particle-count",
            .type = Type::integer,
            .help = "Synthetic particles",
            .fallback = "64",
-           .range = {1, kMostParticles},
+           .range = {1, kMaxParticles},
            .cost_is_linear = true},
           {.name = "reference-count",
            .type = Type::integer,
            .help = "Views from all over a hemisphere; for your particles and a map, 367",
            .fallback = "83",
-           .range = {1, kMostReferences}},
+           .range = {1, kMaxReferences}},
           {.name = "snr",
            .help = "A synthetic particle's variance over that of its white noise",
            .fallback = "0.1",
@@ -117,22 +117,22 @@ void require_map(const Layout& layout, const std::string& path) {
                                 format_shape(layout.shape)));
   }
   if (layout.is_stack && sides.z != sides.x) {
-    throw bad_input(path + ": it is a stack of images, and no map; give it as --references");
+    throw bad_input(path + ": it is a stack of images, and no map; give it as `references`");
   }
 }
 
 Settings with_stacks(Settings given, const Inputs& files) {
-  if (given.has("snr")) throw bad_input("--snr is for synthetic particles");
+  if (given.has("snr")) throw bad_input("`snr` is for synthetic particles");
   if (!given.has(kParticles) || given.has(kReferences) == given.has("map")) {
-    throw bad_input("give both --particles and either --references or --map");
+    throw bad_input("give both `particles` and either `references` or `map`");
   }
   if (given.has("phase-flip") && given.is_on("phase-flip") && !has_ctfs(files)) {
-    throw bad_input("--phase-flip needs a STAR file with the particles' defocus and pixel size");
+    throw bad_input("`phase-flip` needs a STAR file with the particles' defocus and pixel size");
   }
-  given = with_count(given, files, kParticles, "particle-count", kMostParticles);
+  given = with_count(given, files, kParticles, "particle-count", kMaxParticles);
   take("size", sides_of(files.layout(kParticles)), given.text(kParticles), given);
   if (given.has(kReferences)) {
-    return with_count(given, files, kReferences, "reference-count", kMostReferences);
+    return with_count(given, files, kReferences, "reference-count", kMaxReferences);
   }
   require_map(files.layout("map"), given.text("map"));
   const int hemispheres = given.has("mirror") && !given.is_on("mirror") ? 2 : 1;
@@ -150,7 +150,7 @@ Search grid_of(const Settings& settings) {
 
 int rings_in(const Settings& settings, int fallback) {
   if (settings.has("rings")) return static_cast<int>(settings.integer("rings"));
-  return std::clamp(fallback, 1, kMostRings);
+  return std::clamp(fallback, 1, kMaxRings);
 }
 
 Search search_within_image(const Settings& settings) {
@@ -159,9 +159,9 @@ Search search_within_image(const Settings& settings) {
   search.rings = rings_in(settings, most);
   if (search.rings <= most) return search;
   throw bad_input(fmt::format(
-      "with --shifts {} and --shift-step {}, images of {} have room for {}; give fewer {}",
+      "with `shifts={}` and `shift-step={}`, images of {} have room for {}; give fewer {}",
       search.shifts, settings.text("shift-step"), settings.text("size"), counted(most, "ring"),
-      most == 0 ? "--shifts" : "--rings or --shifts"));
+      most == 0 ? "`shifts`" : "`rings` or `shifts`"));
 }
 
 // The rings cover the whole particle however wide the grid is, since the middles of particles are
@@ -171,12 +171,12 @@ Search search_with_margin(const Settings& settings) {
   const std::string& size = settings.text("size");
   if (search.most_rings() == 0) {
     throw bad_input(
-        fmt::format("the grid reaches the edge of images of {}; give fewer --shifts", size));
+        fmt::format("the grid reaches the edge of images of {}; give fewer `shifts`", size));
   }
   search.rings = rings_in(settings, std::max(search.most_rings(), particle_radius(search.image)));
   const int most = Search{.image = search.image, .shifts = 1}.most_rings();
   if (search.rings <= most) return search.with_room();
-  throw bad_input(fmt::format("images of {} have room for {}; give fewer --rings", size,
+  throw bad_input(fmt::format("images of {} have room for {}; give fewer `rings`", size,
                               counted(most, "ring")));
 }
 
@@ -192,7 +192,7 @@ Task task_of(Settings settings, const Search& search) {
 
 Task synthetic_task(Settings given, const Inputs& files) {
   for (const std::string& name : names_of(likeness_parameters())) {
-    if (given.has(name)) throw bad_input(fmt::format("--{} is for your own --particles", name));
+    if (given.has(name)) throw bad_input(fmt::format("`{}` is for your own `particles`", name));
   }
   if (given.has("map")) {
     require_map(files.layout("map"), given.text("map"));
@@ -246,16 +246,17 @@ std::shared_ptr<const Array> Task::references_in(const Inputs& inputs) const {
 }
 
 ArrayView<const float> Task::corrected(ArrayView<const float> images, std::int64_t first,
-                                       const Inputs& inputs, std::vector<float>& room) const {
+                                       const Inputs& inputs, std::vector<float>& scratch) const {
   if (!flips_phases) return images;
-  room = phase_flipped(images, first, inputs);
-  return room;
+  scratch = phase_flipped(images, first, inputs);
+  return scratch;
 }
 
-ArrayView<const float> Task::padded(ArrayView<const float> images, std::vector<float>& room) const {
+ArrayView<const float> Task::padded(ArrayView<const float> images,
+                                    std::vector<float>& scratch) const {
   if (search.image == size) return images;
-  room = wrapped_around(images, size, search.image);
-  return room;
+  scratch = wrapped_around(images, size, search.image);
+  return scratch;
 }
 
 std::vector<Parameter> parameters() {

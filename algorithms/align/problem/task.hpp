@@ -41,10 +41,10 @@ struct Task {
   // The particles from `first` on, with any phase flipping.
   [[nodiscard]] ArrayView<const float> corrected(ArrayView<const float> images, std::int64_t first,
                                                  const Inputs& inputs,
-                                                 std::vector<float>& room) const;
+                                                 std::vector<float>& scratch) const;
   // At the search's size.
   [[nodiscard]] ArrayView<const float> padded(ArrayView<const float> images,
-                                              std::vector<float>& room) const;
+                                              std::vector<float>& scratch) const;
 };
 
 std::vector<Parameter> parameters();

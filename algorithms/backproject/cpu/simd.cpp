@@ -20,9 +20,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr int kMostLanes = 16;
-constexpr hn::CappedTag<float, kMostLanes> kFloats;
-constexpr hn::CappedTag<std::int32_t, kMostLanes> kIndices;
+constexpr int kMaxLanes = 16;
+constexpr hn::CappedTag<float, kMaxLanes> kFloats;
+constexpr hn::CappedTag<std::int32_t, kMaxLanes> kIndices;
 using Floats = hn::Vec<decltype(kFloats)>;
 using Indices = hn::Vec<decltype(kIndices)>;
 
@@ -47,7 +47,7 @@ HWY_INLINE void add_to_each(std::span<float> voxels, const Gain& gain) {
     k = hn::Add(k, all(static_cast<float>(lanes())));
   }
   if (voxels.empty()) return;
-  std::array<float, kMostLanes> rest{};
+  std::array<float, kMaxLanes> rest{};
   hn::StoreU(gain(k), kFloats, rest.data());
   for (std::size_t i = 0; i < voxels.size(); ++i) voxels[i] += rest[i];
 }
@@ -156,12 +156,12 @@ HWY_INLINE void add_row(const Image& image, const Tap& tap, std::int64_t row,
 
 void add_column(const Lookup& lookup, const Image& image, const Line& line,
                 std::span<float> scratch) {
-  constexpr int kMostVectors = 5;
+  constexpr int kMaxVectors = 5;
   const auto [tap, v_per_z] = lookup.column(line.first, line.step);
   if (tap.weight == 0) return;
   const float vectors =
       (v_per_z * static_cast<float>(lanes() - 1) + 1.1F) / static_cast<float>(lanes());
-  if (v_per_z <= 0 || vectors > kMostVectors) {
+  if (v_per_z <= 0 || vectors > kMaxVectors) {
     add_line(lookup, image, line);
     return;
   }
@@ -189,7 +189,7 @@ void add_column(const Lookup& lookup, const Image& image, const Line& line,
   if (vectors <= 2) {
     add_profile<2>(scratch.data(), first_v, v_per_z, lookup.nearest, voxels);
   } else {
-    add_profile<kMostVectors>(scratch.data(), first_v, v_per_z, lookup.nearest, voxels);
+    add_profile<kMaxVectors>(scratch.data(), first_v, v_per_z, lookup.nearest, voxels);
   }
 }
 

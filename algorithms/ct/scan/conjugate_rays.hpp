@@ -25,7 +25,7 @@ struct Axis {
 
 class ConjugateRays {
  public:
-  // `fan_per_column` is the pixel's width over --sdd, and 0 for a parallel beam.
+  // `fan_per_column` is the pixel's width over `sdd`, and 0 for a parallel beam.
   ConjugateRays(const std::vector<double>& degrees, double fan_per_column);
 
   [[nodiscard]] bool is_whole_turn() const { return whole_turn_; }

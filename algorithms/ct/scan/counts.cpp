@@ -21,7 +21,7 @@ std::vector<double> mean_field(const std::string& name, const Extent& detector,
   if (!files.arrays.contains(name)) return mean;
   const Layout& layout = files.arrays.at(name)->layout();
   if (layout.extent().x != detector.x || (detector.y > 1 && layout.extent().y != detector.y)) {
-    throw bad_input(fmt::format("{}: --{} has shape {}, but the scan's images have shape {}",
+    throw bad_input(fmt::format("{}: `{}` has shape {}, but the scan's images have shape {}",
                                 given.text(name), name, format_shape(layout.shape),
                                 format_shape({detector.y, detector.x})));
   }
@@ -58,10 +58,10 @@ std::vector<DeadPixel> find_dead(std::span<const double> beam, std::int64_t colu
 // A row that is all dead lets everything through.
 void to_transmissions(std::span<float> view, std::span<const double> beam,
                       std::span<const double> dark, const std::vector<DeadPixel>& dead) {
-  constexpr double kMost = std::numeric_limits<float>::max() / 2;
+  constexpr double kMaxTile = std::numeric_limits<float>::max() / 2;
   for (std::size_t pixel = 0; pixel < view.size(); ++pixel) {
     const double share = beam[pixel] > 0 ? (view[pixel] - dark[pixel]) / beam[pixel] : 1;
-    view[pixel] = static_cast<float>(std::clamp(share, 0.0, kMost));
+    view[pixel] = static_cast<float>(std::clamp(share, 0.0, kMaxTile));
   }
   for (const auto& [pixel, neighbours] : dead) {
     if (!neighbours.empty()) view[pixel] = (view[neighbours.front()] + view[neighbours.back()]) / 2;
@@ -149,25 +149,25 @@ std::vector<double> open_beam(const Extent& detector, std::span<const double> da
   if (2 * std::ranges::count_if(beam, [](double counts) { return counts <= 0; }) >
       std::ssize(beam)) {
     throw bad_input(
-        fmt::format("{}: most of --{} is no brighter than the dark level", given.text(name), name));
+        fmt::format("{}: most of `{}` is no brighter than the dark level", given.text(name), name));
   }
   return beam;
 }
 
 void require_line_integrals(const Array& scan, const Extent& detector, const Settings& given) {
-  if (given.has("dark")) throw bad_input("--dark needs --flat, the counts with no object");
+  if (given.has("dark")) throw bad_input("`dark` needs `flat`, the counts with no object");
   if (given.has("air") || detector.x < 3) return;
   const Brightness brightness = brightness_of(scan.values(), detector.x);
   if (brightness.middle < 3 * std::min(brightness.darker_side, -0.003)) {
     throw bad_input(given.text("scan") +
                     ": it is mostly negative, and line integrals are −ln of the transmission. "
-                    "Negate it, or give --air 0 if it is right");
+                    "Negate it, or give `air=0` if it is right");
   }
   if (!looks_like_counts(brightness)) return;
   throw bad_input(given.text("scan") +
                   ": it is bright at its sides, as counts are and line integrals are not. Give "
-                  "--flat, or else the level with no object: --air 1 for transmissions, the count "
-                  "for counts, or --air 0 for line integrals");
+                  "`flat`, or else the level with no object: `air=1` for transmissions, the count "
+                  "for counts, or `air=0` for line integrals");
 }
 
 }  // namespace
@@ -181,7 +181,7 @@ Extent detector_of(const Layout& scan, const std::string& path) {
 
 std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, const Inputs& files) {
   const Extent detector = detector_of(scan.layout(), given.text("scan"));
-  if (given.has("flat") && given.has("air")) throw bad_input("give --flat or --air, and not both");
+  if (given.has("flat") && given.has("air")) throw bad_input("give `flat` or `air`, and not both");
   if (!given.has("flat") && (!given.has("air") || given.number("air") == 0)) {
     require_line_integrals(scan, detector, given);
     return {};
@@ -201,7 +201,7 @@ std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, cons
   const std::span<const float> first_view = scan.values().first(beam.size());
   if (std::accumulate(first_view.begin(), first_view.end(), 0.0) <
       -0.5 * static_cast<double>(beam.size())) {
-    throw bad_input(fmt::format("{}: it is much brighter than --{}, the counts with no object",
+    throw bad_input(fmt::format("{}: it is much brighter than `{}`, the counts with no object",
                                 given.text("scan"), given.has("flat") ? "flat" : "air"));
   }
 

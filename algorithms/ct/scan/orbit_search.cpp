@@ -99,7 +99,7 @@ class OrbitSearch {
       throw bad_input(
           "the last view does not lead back to the first, so the views are not one whole turn; "
           "give "
-          "--arc, such as 180 or 200, or --angles. If they are one turn after all, give --arc 360");
+          "`arc`, such as 180 or 200, or `angles`. If they are one turn after all, give `arc=360`");
     }
     const bool repeats = seam < least / 4 || stands_still_at_seam(smooth_);
     if (!repeats || least < 1e-9 * variance_) return;
@@ -142,7 +142,7 @@ class OrbitSearch {
     if (!is_clearly_better(backward, forward)) return forward;
     if (!arc_is_assumed()) {
       throw bad_input(std::string("the data show that the source turns the other way; ") +
-                      (given_.has("arc") ? "change the sign of --arc" : "negate the --angles"));
+                      (given_.has("arc") ? "change the sign of `arc`" : "negate the `angles`"));
     }
     arc_ = -arc_;
     found_.findings.emplace_back("The data show that the source turns clockwise.");
@@ -166,14 +166,14 @@ class OrbitSearch {
                         found > 2 * seam + kNegligible * variance_;
     if (found <= noise + movement / 2 && !closes) return;
     throw bad_input(
-        "views that should be opposite do not show the same lines; give the scan's true --arc or "
-        "--angles. If they are right, give them and --offset-u");
+        "views that should be opposite do not show the same lines; give the scan's true `arc` or "
+        "`angles`. If they are right, give them and `offset-u`");
   }
 
   void compare_offset(const Hypothesis& best) {
     if (!best.axis || std::abs(best.axis->column - given_axis()) <= 1 + 3 * best.axis->uncertainty)
       return;
-    found_.findings.push_back(fmt::format("--offset-u is used as given; the data suggest {:.4g}.",
+    found_.findings.push_back(fmt::format("`offset-u` is used as given; the data suggest {:.4g}.",
                                           (middle_ - best.axis->column) * orbit_.pixel_u));
   }
 
@@ -181,7 +181,7 @@ class OrbitSearch {
     if (!best.axis || best.axis->uncertainty > kMaxUncertainty) {
       throw bad_input(
           "the axis of rotation cannot be found, since no two views clearly show the same lines "
-          "from opposite sides; check --arc or --angles, or give --offset-u, which is 0 for a "
+          "from opposite sides; check `arc` or `angles`, or give `offset-u`, which is 0 for a "
           "centred axis");
     }
     const double columns = std::round(100 * (middle_ - best.axis->column)) / 100;
@@ -193,7 +193,7 @@ class OrbitSearch {
     const std::string offset = format_number(columns * orbit_.pixel_u);
     found_.settings.set("offset-u", offset);
     found_.findings.push_back(
-        fmt::format("The axis is at column {:.2f}, counted from 0, which is --offset-u {}.",
+        fmt::format("The axis is at column {:.2f}, counted from 0, which is `offset-u={}`.",
                     middle_ - columns, offset));
   }
 

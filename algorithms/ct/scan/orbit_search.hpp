@@ -6,7 +6,7 @@
 namespace triptych::ct {
 
 struct FoundOrbit {
-  Settings settings;  // of --arc and --offset-u, those that were not given and differ from usual
+  Settings settings;  // of `arc` and `offset-u`, those that were not given and differ from usual
   std::vector<std::string> findings;
 };
 

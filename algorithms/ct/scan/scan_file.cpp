@@ -14,7 +14,7 @@ namespace {
 
 void adopt(const std::string& name, const std::string& in_file, Settings& settings) {
   if (settings.has(name) && settings.text(name) != in_file) {
-    throw bad_input(fmt::format("--{} is {}, but {} has {}; leave it out", name,
+    throw bad_input(fmt::format("`{}` is {}, but {} has {}; leave it out", name,
                                 settings.text(name), settings.text("scan"), in_file));
   }
   settings.set(name, in_file);
@@ -43,20 +43,20 @@ Settings with_scan(const Layout& scan, Settings given) {
 void require_lengths(const Layout& scan, const Settings& given) {
   const bool cone = beam_of(given) == Beam::cone;
   std::vector<std::string> missing;
-  if (cone && !given.has("sod")) missing.emplace_back("--sod, from the source to the axis");
-  if (cone && !given.has("sdd")) missing.emplace_back("--sdd, from the source to the detector");
+  if (cone && !given.has("sod")) missing.emplace_back("`sod`, from the source to the axis");
+  if (cone && !given.has("sdd")) missing.emplace_back("`sdd`, from the source to the detector");
   if (!given.has("pixel") && !given.has("view")) {
-    missing.push_back("--pixel, since " + why_no_spacing(pixel_in(scan)));
+    missing.push_back("`pixel`, since " + why_no_spacing(pixel_in(scan)));
   }
   if (!missing.empty()) {
     const bool may_be_parallel = cone && !given.has("sod") && !given.has("sdd");
     throw bad_input(fmt::format("{}: give these lengths in mm: {}{}", given.text("scan"),
                                 join(missing, "; "),
-                                may_be_parallel ? ". With --beam parallel, no distances" : ""));
+                                may_be_parallel ? ". With `beam=parallel`, no distances" : ""));
   }
   if (cone && given.number("sdd") < given.number("sod")) {
     throw bad_input(
-        "--sdd is less than --sod; it is measured from the source, and not from the axis");
+        "`sdd` is less than `sod`; it is measured from the source, and not from the axis");
   }
 }
 
@@ -90,7 +90,7 @@ Settings with_field_of_view(const Scan& scan, Settings given) {
   if (given.has("size") && given.has("voxel")) return given;
   const FieldOfView field = field_of(scan);
   if (field.pixel_mm == 0) {
-    throw bad_input("the origin is behind a source, so the volume needs both --size and --voxel");
+    throw bad_input("the origin is behind a source, so the volume needs both `size` and `voxel`");
   }
   if (!given.has("voxel")) {
     double voxel_mm = field.pixel_mm;

@@ -28,13 +28,13 @@ class CpuReconstructor final : public Reconstructor {
                    Design design)
       : Reconstructor(options, plan_for(device, options), design),
         threads_(static_cast<int>(knobs.integer("threads"))),
-        group_{.length = plan().fft.length, .rows = std::min(kMostPairs, plan().row_pairs())},
+        group_{.length = plan().fft.length, .rows = std::min(kMaxPairs, plan().row_pairs())},
         fft_(group_),
         back_projector_(device, setup(), plan().batch_views, knobs) {}
 
  private:
   // Sixteen rows fill a cache line of the transposed image.
-  static constexpr std::int64_t kMostPairs = 8;
+  static constexpr std::int64_t kMaxPairs = 8;
 
   // Neighbouring rows of one view, in pairs that are a complex row's real and imaginary parts.
   struct Group {

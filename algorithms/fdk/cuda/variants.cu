@@ -52,7 +52,8 @@ class CudaReconstructor final : public Reconstructor {
         slab_(device, plan.slab.count(), "the volume"),
         pixel_weights_(device, plan.band.count(), "the pixels' weights"),
         falloff_(device, plan.band.x, "the padding"),
-        conveyor_(device, plan.batch_views * plan.band.x * (plan.band.y + 1), "a batch of views"),
+        double_buffer_(device, plan.batch_views * plan.band.x * (plan.band.y + 1),
+                       "a batch of views"),
         layers_(Images::allocate(device, plan.band, plan.batch_views)) {
     falloff_.upload(tables().falloff);
     device.pin(tables().pixel_weights);
@@ -79,8 +80,8 @@ class CudaReconstructor final : public Reconstructor {
 
   void upload(const Batch& batch, StageClock& clock) override {
     const auto append = [&](const auto& part_of) {
-      const float* start = conveyor_.append(part_of(batch));
-      if (batch.opposite != nullptr) conveyor_.append(part_of(*batch.opposite));
+      const float* start = double_buffer_.append(part_of(batch));
+      if (batch.opposite != nullptr) double_buffer_.append(part_of(*batch.opposite));
       return start;
     };
     const auto copy = [&] {
@@ -94,7 +95,7 @@ class CudaReconstructor final : public Reconstructor {
               .rows = static_cast<int>(plan().band.y),
               .count = static_cast<int>(batch.views.count)};
     };
-    conveyor_.advance([&] { clock.upload_early(copy); });
+    double_buffer_.advance([&] { clock.upload_early(copy); });
   }
 
   void filter(const Batch& batch) override {
@@ -117,7 +118,7 @@ class CudaReconstructor final : public Reconstructor {
   cuda::Buffer<float> slab_;
   cuda::Buffer<float> pixel_weights_;
   cuda::Buffer<float> falloff_;
-  cuda::Conveyor conveyor_;
+  cuda::DoubleBuffer double_buffer_;
   cuda::Texture layers_;
   RawViews raw_{};
 };

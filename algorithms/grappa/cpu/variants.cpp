@@ -42,8 +42,8 @@ class CpuReconstructor final : public Reconstructor {
         fill_(filling),
         threads_(static_cast<int>(knobs.integer("threads"))),
         samples_(device, options.samples(), "k-space"),
-        system_(device, options.most_entries(), "GRAPPA's equations"),
-        weights_(device, options.sources() * options.most_targets(), "GRAPPA's weights"),
+        system_(device, options.max_entries(), "GRAPPA's equations"),
+        weights_(device, options.sources() * options.max_targets(), "GRAPPA's weights"),
         coil_images_(device, options.size.count(), "the coils' images"),
         image_(device, options.size.x * options.size.y, "the image"),
         transform_(options.size) {}

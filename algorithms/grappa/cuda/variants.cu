@@ -90,12 +90,12 @@ class CudaReconstructor final : public Reconstructor {
         regularize_(device, regularize, kTileBlock, stages::kCalibrate),
         narrow_(device, narrow_weights, kTileBlock, stages::kCalibrate),
         samples_(device, 2 * options.samples(), "k-space"),
-        kept_(device, options.most_lines(), "the sampling"),
-        system_(device, options.most_entries(), "GRAPPA's equations"),
-        weights_(device, options.sources() * options.most_targets(), "GRAPPA's weights"),
+        kept_(device, options.max_lines(), "the sampling"),
+        system_(device, options.max_entries(), "GRAPPA's equations"),
+        weights_(device, options.sources() * options.max_targets(), "GRAPPA's weights"),
         image_(device, options.size.x * options.size.y, "the image") {
     solver_for(static_cast<int>(options.sources()))
-        .load_kernels(system_.as<double2>(), static_cast<int>(options.most_targets()));
+        .load_kernels(system_.as<double2>(), static_cast<int>(options.max_targets()));
   }
 
  private:

@@ -60,9 +60,9 @@ class GlReconstructor final : public Reconstructor {
         fill_(compile(device, "fill", knobs.extent("block"))),
         samples_(gl::bindable<float>(device, 2 * options.samples(), "k-space")),
         plan_(device, 1, "the sampling"),
-        kept_(device, options.most_lines(), "the sampling"),
-        system_(gl::bindable<WidePhasor>(device, options.most_entries(), "GRAPPA's equations")),
-        weights_(device, options.sources() * options.most_targets(), "GRAPPA's weights"),
+        kept_(device, options.max_lines(), "the sampling"),
+        system_(gl::bindable<WidePhasor>(device, options.max_entries(), "GRAPPA's equations")),
+        weights_(device, options.sources() * options.max_targets(), "GRAPPA's weights"),
         image_(device, options.size.x * options.size.y, "the image"),
         imager_(device, options.size, knobs.extent("block")) {}
 

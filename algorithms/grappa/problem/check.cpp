@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::int64_t kComparedSamples = 4096;  // of a pattern
 constexpr std::size_t kComparedPatterns = 5;
-constexpr double kMostGain = 1.5;
+constexpr double kMaxGain = 1.5;
 
 struct Expectation {
   std::int64_t sample;
@@ -137,8 +137,8 @@ class GrappaCheck final : public Check {
       if (!keeps_samples(slice, values.subspan(slice * floats, floats))) seen_.error = INFINITY;
       compare_image(slice, values.subspan(slice * floats, floats));
     }
-    doubt_noise(values.subspan(task_.slices() / 2 * floats, floats),
-                task_.samplings[task_.slices() / 2]);
+    warn_of_noise(values.subspan(task_.slices() / 2 * floats, floats),
+                  task_.samplings[task_.slices() / 2]);
     score();
   }
 
@@ -189,12 +189,12 @@ class GrappaCheck final : public Check {
     }
   }
 
-  void doubt_noise(std::span<const float> slice, const Sampling& sampling) {
+  void warn_of_noise(std::span<const float> slice, const Sampling& sampling) {
     const double gain = gain_of({slice, task_.options.size, sampling.axis}, sampling);
-    if (gain < kMostGain) return;
+    if (gain < kMaxGain) return;
     seen_.warnings.push_back(
         fmt::format("noise makes the filled lines {:.1f} times as strong as the acquired ones; try "
-                    "a larger --regularization or a smaller --kernel",
+                    "a larger `regularization` or a smaller `kernel`",
                     gain));
   }
 

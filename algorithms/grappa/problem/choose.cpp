@@ -23,7 +23,7 @@ struct WeighedPattern {
 // 1, 2 and 5 times each power of ten, from the largest on.
 std::vector<double> regularizations_to_try() {
   std::vector<double> values{kMaxRegularization};
-  while (values.back() > 2 * kLeastRegularization) {
+  while (values.back() > 2 * kMinRegularization) {
     const double decade = values.back();
     for (const double divisor : {2, 5, 10})
       values.push_back(parse_number(format_number(decade / divisor)));
@@ -149,7 +149,8 @@ Choice grow_kernel(const Search& search, Choice best) {
 
 }  // namespace
 
-Choice choose_settings(const Options& options, Freedom freedom, std::span<const ScanSlice> scan) {
+Choice choose_settings(const Options& options, OpenChoices freedom,
+                       std::span<const ScanSlice> scan) {
   const Search search(scan, freedom.regularization ? regularizations_to_try()
                                                    : std::vector{options.regularization});
   Choice best = search.best_for(options);

@@ -10,7 +10,7 @@ namespace triptych::grappa {
 inline constexpr Extent kSmallestKernel{3, 2};
 
 // Which of the two may be chosen.
-struct Freedom {
+struct OpenChoices {
   bool kernel;
   bool regularization;
 };
@@ -25,6 +25,7 @@ struct Choice {
 
 // `options`, with what is free set for the least predicted error. One choice serves all slices,
 // which have gaps. A free kernel is never smaller than the one in `options`.
-Choice choose_settings(const Options& options, Freedom freedom, std::span<const ScanSlice> scan);
+Choice choose_settings(const Options& options, OpenChoices freedom,
+                       std::span<const ScanSlice> scan);
 
 }  // namespace triptych::grappa

@@ -46,13 +46,13 @@ void CoilTransform::run(const Phasor* source, Phasor* target, FftDirection direc
   }
 }
 
-void CoilTransform::make_image(const Phasor* kspace, Phasor* room, std::span<float> image,
+void CoilTransform::make_image(const Phasor* kspace, Phasor* scratch, std::span<float> image,
                                int threads) const {
-  run(kspace, room, FftDirection::inverse, threads);
+  run(kspace, scratch, FftDirection::inverse, threads);
   const Vec3<int> sides = Vec3<std::int64_t>{size_.x, size_.y, size_.z}.as<int>();
 #pragma omp parallel for num_threads(threads)
   for (int y = 0; y < sides.y; ++y) {
-    for (int x = 0; x < sides.x; ++x) image[y * sides.x + x] = combine(room, sides, x, y);
+    for (int x = 0; x < sides.x; ++x) image[y * sides.x + x] = combine(scratch, sides, x, y);
   }
 }
 

@@ -17,7 +17,7 @@ class CoilTransform {
   // Neither centred nor normalised. Both are [coil][y][x], and may be the same.
   void run(const Phasor* source, Phasor* target, FftDirection direction, int threads) const;
   // The root sum of squares of the centred inverse FFTs. `room` holds as much as `kspace`.
-  void make_image(const Phasor* kspace, Phasor* room, std::span<float> image, int threads) const;
+  void make_image(const Phasor* kspace, Phasor* scratch, std::span<float> image, int threads) const;
 
  private:
   Extent size_;

@@ -18,13 +18,13 @@ std::vector<Parameter> synthetic_parameters() {
            .type = Type::extent,
            .help = "The synthetic k-space, kx by ky",
            .fallback = "256",
-           .range = {2, kLongestSide},
+           .range = {2, kMaxSide},
            .dimensions = 2},
           {.name = "coils",
            .type = Type::integer,
            .help = "How many receive it",
            .fallback = "8",
-           .range = {2, kMostCoils}},
+           .range = {2, kMaxCoils}},
           {.name = "slice-count",
            .type = Type::integer,
            .help = "How many slices it has",
@@ -34,7 +34,7 @@ std::vector<Parameter> synthetic_parameters() {
            .type = Type::integer,
            .help = "R: one of so many of its lines is acquired",
            .fallback = "4",
-           .range = {2, kMostAcceleration}},
+           .range = {2, kMaxAcceleration}},
           {.name = "axis",
            .type = Type::choice,
            .help = "Along which it is undersampled",
@@ -44,7 +44,7 @@ std::vector<Parameter> synthetic_parameters() {
            .type = Type::integer,
            .help = "How many in its middle are all acquired",
            .fallback = "24",
-           .range = {2, kLongestSide}}};
+           .range = {2, kMaxSide}}};
 }
 
 Extent slice_size(const Layout& layout) {
@@ -108,7 +108,7 @@ void take_layouts(const Settings& given, const Inputs& files, Task& task) {
   if (given.has(kCalibration))
     within(given.text(kCalibration), [&] { take_calibration(files, task); });
   if (given.has(kTruth) && files.layout(kTruth).shape != task.layout.shape) {
-    throw bad_input(fmt::format("{}: --truth is the same k-space fully sampled, of shape {}",
+    throw bad_input(fmt::format("{}: `truth` is the same k-space fully sampled, of shape {}",
                                 given.text(kTruth),
                                 format_shape(task.layout.without_vectors().shape)));
   }
@@ -139,7 +139,7 @@ void require_central_block(const Kspace& kspace, const Sampling& sampling) {
   if (sampling.block.lines.has(strongest)) return;
   throw bad_input(fmt::format(
       "it has no calibration block around the centre of k-space, at line {} (from 0); give one "
-      "with --calibration",
+      "with `calibration`",
       strongest));
 }
 
@@ -169,7 +169,7 @@ std::string kernel_of(const Options& options) {
   return fmt::format("{}x{}", options.kernel.x, options.kernel.y);
 }
 
-void report_choice(const Choice& choice, Freedom freedom, Task& task) {
+void report_choice(const Choice& choice, OpenChoices freedom, Task& task) {
   std::vector<std::string> chosen;
   if (freedom.kernel) chosen.push_back("a kernel of " + kernel_of(choice.options));
   if (freedom.regularization)
@@ -183,7 +183,7 @@ void report_choice(const Choice& choice, Freedom freedom, Task& task) {
 }
 
 void choose_missing_settings(const Settings& given, const Inputs& files, Task& task) {
-  const Freedom freedom{!given.has("kernel"), !given.has("regularization")};
+  const OpenChoices freedom{!given.has("kernel"), !given.has("regularization")};
   std::vector<ScanSlice> scan;
   for (std::int64_t slice = 0; slice < task.slices(); ++slice) {
     if (task.samplings[slice].acceleration == 1) continue;
@@ -310,7 +310,7 @@ std::vector<Parameter> parameters() {
       {.name = "regularization",
        .help = "Tikhonov's, as a share of the sources' mean power; likewise",
        .fallback = format_number(usual.regularization),
-       .range = {kLeastRegularization, kMaxRegularization}},
+       .range = {kMinRegularization, kMaxRegularization}},
       {.name = "weights",
        .type = Type::choice,
        .help = "A set for each pattern of neighbours, or one for all gaps [pattern, or lattice if "
@@ -341,7 +341,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   if (!task.synthetic) {
     resolve_files(given, files, task);
   } else if (given.has(kCalibration) || given.has(kTruth)) {
-    throw bad_input("--calibration and --truth need --kspace");
+    throw bad_input("`calibration` and `truth` need `kspace`");
   } else {
     resolve_synthetic(task);
   }

@@ -9,8 +9,8 @@ namespace {
 // The right-hand side of a product, in panels that are one strip wide.
 class Panels {
  public:
-  Panels(cpu::Device& device, std::int64_t most_depth, std::int64_t most_columns)
-      : strips_(device, most_depth * ceil_div(most_columns, kTileColumns), "a table of phasors") {}
+  Panels(cpu::Device& device, std::int64_t max_depth, std::int64_t max_columns)
+      : strips_(device, max_depth * ceil_div(max_columns, kTileColumns), "a table of phasors") {}
 
   [[nodiscard]] int depth() const { return depth_; }
   [[nodiscard]] int columns() const { return columns_; }

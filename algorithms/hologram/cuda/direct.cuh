@@ -21,16 +21,16 @@ struct ComputedDeltas {
     }
   };
 
-  void prepare(const Bench& /*bench*/) const {}
+  void prepare(const KernelArgs& /*args*/) const {}
   [[nodiscard]] static Reader reader() { return {}; }
 };
 
-static __global__ void store_deltas(Bench bench, float* deltas) {
+static __global__ void store_deltas(KernelArgs args, float* deltas) {
   const int pixel = blockIdx.x * blockDim.x + threadIdx.x;
   const int trap = blockIdx.y;
-  if (pixel >= bench.raster.count()) return;
-  deltas[static_cast<std::size_t>(trap) * bench.raster.count() + pixel] =
-      ComputedDeltas::Reader{}(bench.raster, bench.waves[trap], trap, pixel);
+  if (pixel >= args.raster.count()) return;
+  deltas[static_cast<std::size_t>(trap) * args.raster.count() + pixel] =
+      ComputedDeltas::Reader{}(args.raster, args.waves[trap], trap, pixel);
 }
 
 class CachedDeltas {
@@ -48,8 +48,8 @@ class CachedDeltas {
     const float* deltas;
   };
 
-  void prepare(const Bench& bench) const {
-    store_.launch({bench.raster.count(), bench.count}, bench, deltas_.data());
+  void prepare(const KernelArgs& args) const {
+    store_.launch({args.raster.count(), args.count}, args, deltas_.data());
   }
   [[nodiscard]] Reader reader() const { return {deltas_.data()}; }
 
@@ -60,45 +60,45 @@ class CachedDeltas {
 
 // The block loads a batch of traps together. Every thread must come here.
 template <class Deltas>
-__device__ Phasor superpose_from_shared(const Bench& bench, const Deltas& delta, int pixel) {
+__device__ Phasor superpose_from_shared(const KernelArgs& args, const Deltas& delta, int pixel) {
   constexpr int kBatch = 256;
   __shared__ Wave waves[kBatch];     // NOLINT(*-c-arrays)
   __shared__ Phasor drives[kBatch];  // NOLINT(*-c-arrays)
   Phasor sum{};
-  for (int first = 0; first < bench.count; first += kBatch) {
-    const int count = min(kBatch, bench.count - first);
+  for (int first = 0; first < args.count; first += kBatch) {
+    const int count = min(kBatch, args.count - first);
     __syncthreads();
     for (int k = cuda::thread_rank(); k < count; k += cuda::block_threads()) {
-      waves[k] = bench.waves[first + k];
-      drives[k] = bench.drives[first + k];
+      waves[k] = args.waves[first + k];
+      drives[k] = args.drives[first + k];
     }
     __syncthreads();
     for (int k = 0; k < count; ++k) {
-      sum = add_product(sum, drives[k], phasor_of(delta(bench.raster, waves[k], first + k, pixel)));
+      sum = add_product(sum, drives[k], phasor_of(delta(args.raster, waves[k], first + k, pixel)));
     }
   }
   return sum;
 }
 
 template <Tiling kTiling, TrapSource kSource, class Deltas>
-__global__ void superpose_pixels(Bench bench, Deltas delta) {
+__global__ void superpose_pixels(KernelArgs args, Deltas delta) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
-  const Raster& raster = bench.raster;
+  const Raster& raster = args.raster;
   const bool inside =
       kTiling == Tiling::lines ? x < raster.count() : x < raster.columns && y < raster.rows;
   const int pixel = inside ? y * raster.columns + x : 0;
 
   Phasor sum{};
   if constexpr (kSource == TrapSource::shared) {
-    sum = superpose_from_shared(bench, delta, pixel);
+    sum = superpose_from_shared(args, delta, pixel);
   } else {
-    for (int trap = 0; trap < bench.count; ++trap) {
-      const float turns = delta(raster, bench.waves[trap], trap, pixel);
-      sum = add_product(sum, bench.drives[trap], phasor_of(turns));
+    for (int trap = 0; trap < args.count; ++trap) {
+      const float turns = delta(raster, args.waves[trap], trap, pixel);
+      sum = add_product(sum, args.drives[trap], phasor_of(turns));
     }
   }
-  if (inside) bench.store_phase(pixel, sum);
+  if (inside) args.store_phase(pixel, sum);
 }
 
 // What each pixel adds to a trap's field.
@@ -106,11 +106,11 @@ template <class Deltas>
 struct PixelTerms {
   __device__ Phasor operator()(int trap, int pixel) const {
     const float turns =
-        bench.phases[pixel] * (1 / kTurn) - delta(bench.raster, bench.waves[trap], trap, pixel);
-    return bench.beam_at(pixel) * phasor_of(turns);
+        args.phases[pixel] * (1 / kTurn) - delta(args.raster, args.waves[trap], trap, pixel);
+    return args.beam_at(pixel) * phasor_of(turns);
   }
 
-  Bench bench;
+  KernelArgs args;
   Deltas delta;
 };
 
@@ -127,34 +127,34 @@ class Direct {
         add_pixels_(device, block.count()),
         add_sums_(device, block.count()),
         deltas_(device, options),
-        sums_(device, room(options, 2 * block.count()), "the partial sums"),
-        spare_(device, room(options, 4 * block.count() * block.count()), "the partial sums") {}
+        sums_(device, scratch(options, 2 * block.count()), "the partial sums"),
+        spare_(device, scratch(options, 4 * block.count() * block.count()), "the partial sums") {}
 
-  void prepare(const Bench& bench) const { deltas_.prepare(bench); }
+  void prepare(const KernelArgs& args) const { deltas_.prepare(args); }
 
-  void back_propagate(const Bench& bench) const {
-    const Raster& raster = bench.raster;
+  void back_propagate(const KernelArgs& args) const {
+    const Raster& raster = args.raster;
     superpose_.launch(
         kTiling == Tiling::lines ? Extent{raster.count()} : Extent{raster.columns, raster.rows},
-        bench, deltas_.reader());
+        args, deltas_.reader());
   }
 
   // Each round leaves fewer sums, until one block can finish.
-  [[nodiscard]] StoredTerms propagate(const Bench& bench) const {
+  [[nodiscard]] StoredTerms propagate(const KernelArgs& args) const {
     Phasor* sums = sums_.data();
     Phasor* spare = spare_.data();
     int left =
-        add_pixels_.add_some({bench, deltas_.reader()}, bench.raster.count(), bench.count, sums);
-    for (; left > cuda::kMostThreads / 2; std::swap(sums, spare)) {
-      left = add_sums_.add_some({sums, left}, left, bench.count, spare);
+        add_pixels_.add_some({args, deltas_.reader()}, args.raster.count(), args.count, sums);
+    for (; left > cuda::kMaxThreads / 2; std::swap(sums, spare)) {
+      left = add_sums_.add_some({sums, left}, left, args.count, spare);
     }
-    return add_sums_.add_all({sums, left}, left, bench);
+    return add_sums_.add_all({sums, left}, left, args);
   }
 
  private:
   using Reader = typename Deltas::Reader;
 
-  static std::int64_t room(const Options& options, std::int64_t pixels_per_sum) {
+  static std::int64_t scratch(const Options& options, std::int64_t pixels_per_sum) {
     return options.most_traps * ceil_div(options.optics.slm.count(), pixels_per_sum);
   }
 

@@ -21,7 +21,7 @@ inline __device__ Phasor fast_direction(Phasor a) {
   return power == 0 ? Phasor{1, 0} : rsqrtf(power) * a;
 }
 
-struct Bench {
+struct KernelArgs {
   [[nodiscard]] __device__ float beam_at(int pixel) const {
     return beam != nullptr ? beam[pixel] : 1;
   }
@@ -88,9 +88,9 @@ class TermAdder {
   }
 
   // Into the traps' fields.
-  [[nodiscard]] StoredTerms add_all(const Terms& terms, int count, const Bench& bench) const {
-    kernel_.launch({threads_, bench.count}, terms, count, count, bench.fields);
-    return {bench.fields, 1};
+  [[nodiscard]] StoredTerms add_all(const Terms& terms, int count, const KernelArgs& args) const {
+    kernel_.launch({threads_, args.count}, terms, count, count, args.fields);
+    return {args.fields, 1};
   }
 
  private:
@@ -99,32 +99,31 @@ class TermAdder {
 };
 
 // A warp for each trap in turn.
-inline __device__ void add_into_fields(const Bench& bench, const StoredTerms& shares) {
+inline __device__ void add_into_fields(const KernelArgs& args, const StoredTerms& shares) {
   const int lane = threadIdx.x % warpSize;
-  for (int trap = threadIdx.x / warpSize; trap < bench.count; trap += blockDim.x / warpSize) {
+  for (int trap = threadIdx.x / warpSize; trap < args.count; trap += blockDim.x / warpSize) {
     Phasor sum{};
     for (int index = lane; index < shares.count; index += warpSize) sum = sum + shares(trap, index);
     for (int apart = warpSize / 2; apart > 0; apart /= 2) {
       sum =
           sum + Phasor{__shfl_down_sync(~0U, sum.re, apart), __shfl_down_sync(~0U, sum.im, apart)};
     }
-    if (lane == 0) bench.fields[trap] = sum;
+    if (lane == 0) args.fields[trap] = sum;
   }
   __syncthreads();
 }
 
 // In one block. With few traps it adds up their fields too, which spares a launch.
-static __global__ void reweigh_traps(Bench bench, StoredTerms shares, Reweighing reweighing) {
-  if (shares.terms != bench.fields) add_into_fields(bench, shares);
+static __global__ void reweigh_traps(KernelArgs args, StoredTerms shares, Reweighing reweighing) {
+  if (shares.terms != args.fields) add_into_fields(args, shares);
   float strongest = 0;
-  for (int trap = threadIdx.x; trap < bench.count; trap += blockDim.x) {
-    bench.drives[trap] =
-        reweighing.apply(bench.drives[trap], bench.fields[trap], bench.waves[trap]);
-    strongest = fmaxf(strongest, magnitude(bench.drives[trap]));
+  for (int trap = threadIdx.x; trap < args.count; trap += blockDim.x) {
+    args.drives[trap] = reweighing.apply(args.drives[trap], args.fields[trap], args.waves[trap]);
+    strongest = fmaxf(strongest, magnitude(args.drives[trap]));
   }
   strongest = cuda::reduce_block(strongest, [](float a, float b) { return fmaxf(a, b); });
-  for (int trap = threadIdx.x; trap < bench.count; trap += blockDim.x) {
-    bench.drives[trap] = 1 / strongest * bench.drives[trap];
+  for (int trap = threadIdx.x; trap < args.count; trap += blockDim.x) {
+    args.drives[trap] = 1 / strongest * args.drives[trap];
   }
 }
 

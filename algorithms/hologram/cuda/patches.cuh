@@ -12,17 +12,17 @@ inline constexpr int kPatch = 4;
 // NOLINTBEGIN(*-c-arrays): kernels cannot index a std::array.
 
 // kPatch rows by kPatch columns, which lie a block's width apart so that a warp's stores coalesce.
-static __global__ void superpose_patches(Bench bench, Phasor* wavefront) {
+static __global__ void superpose_patches(KernelArgs args, Phasor* wavefront) {
   const int left = blockIdx.x * blockDim.x * kPatch + threadIdx.x;
   const int top = (blockIdx.y * blockDim.y + threadIdx.y) * kPatch;
 
   Phasor sums[kPatch][kPatch]{};
-  for (int trap = 0; trap < bench.count; ++trap) {
+  for (int trap = 0; trap < args.count; ++trap) {
     Phasor across[kPatch];
     for (int x = 0; x < kPatch; ++x)
-      across[x] = phasor_of(bench.across(trap, left + x * blockDim.x));
+      across[x] = phasor_of(args.across(trap, left + x * blockDim.x));
     for (int y = 0; y < kPatch; ++y) {
-      const Phasor down = bench.drives[trap] * phasor_of(bench.down(trap, top + y));
+      const Phasor down = args.drives[trap] * phasor_of(args.down(trap, top + y));
       for (int x = 0; x < kPatch; ++x) sums[y][x] = add_product(sums[y][x], down, across[x]);
     }
   }
@@ -31,13 +31,13 @@ static __global__ void superpose_patches(Bench bench, Phasor* wavefront) {
   for (int k = 0; k < kPatch * kPatch; ++k) {
     const int row = top + k / kPatch;
     const int column = left + k % kPatch * blockDim.x;
-    if (column >= bench.raster.columns || row >= bench.raster.rows) continue;
-    const int pixel = row * bench.raster.columns + column;
+    if (column >= args.raster.columns || row >= args.raster.rows) continue;
+    const int pixel = row * args.raster.columns + column;
     const Phasor sum = sums[k / kPatch][k % kPatch];
-    if (bench.is_last) {
-      bench.store_phase(pixel, sum);
+    if (args.is_last) {
+      args.store_phase(pixel, sum);
     } else {
-      wavefront[pixel] = bench.beam_at(pixel) * fast_direction(sum);
+      wavefront[pixel] = args.beam_at(pixel) * fast_direction(sum);
     }
   }
 }
@@ -53,9 +53,9 @@ struct Shares {
 };
 
 // A block takes a band of kPatch rows to kPatch traps, and leaves its shares as [trap][band].
-static __global__ void gather_bands(Bench bench, const Phasor* __restrict__ wavefront,
+static __global__ void gather_bands(KernelArgs args, const Phasor* __restrict__ wavefront,
                                     Phasor* shares) {
-  const Raster& raster = bench.raster;
+  const Raster& raster = args.raster;
   const int top = blockIdx.x * kPatch;
   const int first_trap = blockIdx.y * kPatch;
 
@@ -67,7 +67,7 @@ static __global__ void gather_bands(Bench bench, const Phasor* __restrict__ wave
       pixels[y] = top + y < raster.rows ? wavefront[(top + y) * raster.columns + column] : Phasor{};
     }
     for (int k = 0; k < kPatch; ++k) {
-      const Phasor across = phasor_of(-bench.across(min(first_trap + k, bench.count - 1), column));
+      const Phasor across = phasor_of(-args.across(min(first_trap + k, args.count - 1), column));
       for (int y = 0; y < kPatch; ++y) sums[k][y] = add_product(sums[k][y], pixels[y], across);
     }
   }
@@ -75,15 +75,15 @@ static __global__ void gather_bands(Bench bench, const Phasor* __restrict__ wave
   Shares own{};
 #pragma unroll
   for (int k = 0; k < kPatch; ++k) {
-    const int trap = min(first_trap + k, bench.count - 1);
+    const int trap = min(first_trap + k, args.count - 1);
     for (int y = 0; y < kPatch; ++y) {
-      own.of[k] = add_product(own.of[k], sums[k][y], phasor_of(-bench.down(trap, top + y)));
+      own.of[k] = add_product(own.of[k], sums[k][y], phasor_of(-args.down(trap, top + y)));
     }
   }
   const Shares all = cuda::sum_block(own);
   for (int k = 0; k < kPatch; ++k) {
     const int trap = first_trap + k;
-    if (threadIdx.x == 0 && trap < bench.count) shares[trap * gridDim.x + blockIdx.x] = all.of[k];
+    if (threadIdx.x == 0 && trap < args.count) shares[trap * gridDim.x + blockIdx.x] = all.of[k];
   }
 }
 
@@ -103,13 +103,13 @@ class Patches {
         wavefront_(device, options.optics.slm.count(), "the wavefront"),
         shares_(device, options.most_traps * bands_, "the partial sums") {}
 
-  void back_propagate(const Bench& bench) const {
-    superpose_.launch({ceil_div(bench.raster.columns, kPatch), bands_}, bench, wavefront_.data());
+  void back_propagate(const KernelArgs& args) const {
+    superpose_.launch({ceil_div(args.raster.columns, kPatch), bands_}, args, wavefront_.data());
   }
 
-  [[nodiscard]] StoredTerms propagate(const Bench& bench) const {
-    gather_.launch({bands_ * block_.count(), ceil_div(bench.count, kPatch)}, bench,
-                   wavefront_.data(), shares_.data());
+  [[nodiscard]] StoredTerms propagate(const KernelArgs& args) const {
+    gather_.launch({bands_ * block_.count(), ceil_div(args.count, kPatch)}, args, wavefront_.data(),
+                   shares_.data());
     return {shares_.data(), bands_};
   }
 

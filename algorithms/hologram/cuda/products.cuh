@@ -12,22 +12,22 @@ namespace triptych::hologram {
 
 struct ToColumns {
   static constexpr bool kIsLeft = false;
-  __device__ Phasor operator()(const Bench& bench, int column, int trap) const {
-    return phasor_of(bench.across(trap, column));
+  __device__ Phasor operator()(const KernelArgs& args, int column, int trap) const {
+    return phasor_of(args.across(trap, column));
   }
 };
 
 struct FromColumns {
   static constexpr bool kIsLeft = false;
-  __device__ Phasor operator()(const Bench& bench, int trap, int column) const {
-    return phasor_of(-bench.across(trap, column));
+  __device__ Phasor operator()(const KernelArgs& args, int trap, int column) const {
+    return phasor_of(-args.across(trap, column));
   }
 };
 
 struct DrivenRows {
   static constexpr bool kIsLeft = true;
-  __device__ Phasor operator()(const Bench& bench, int row, int trap) const {
-    return bench.drives[trap] * phasor_of(bench.down(trap, row));
+  __device__ Phasor operator()(const KernelArgs& args, int row, int trap) const {
+    return args.drives[trap] * phasor_of(args.down(trap, row));
   }
 };
 
@@ -40,8 +40,8 @@ __device__ Phasor product_at(const Factors& factors, int row, int column) {
 template <class Factors>
 struct Wavefront {
   static constexpr bool kIsLeft = true;
-  __device__ Phasor operator()(const Bench& bench, int row, int column) const {
-    return bench.beam_at(row * bench.raster.columns + column) *
+  __device__ Phasor operator()(const KernelArgs& args, int row, int column) const {
+    return args.beam_at(row * args.raster.columns + column) *
            fast_direction(product_at(back, row, column));
   }
 
@@ -49,11 +49,12 @@ struct Wavefront {
 };
 
 template <class Factors, class Element>
-__global__ void fill_factor(Bench bench, Factors factors, Element element, int lines, int depth) {
+__global__ void fill_factor(KernelArgs args, Factors factors, Element element, int lines,
+                            int depth) {
   const int k = blockIdx.x * blockDim.x + threadIdx.x;
   const int line = blockIdx.y * blockDim.y + threadIdx.y;
   if (k >= factors.shape.depth || line >= lines) return;
-  const Phasor value = k < depth ? element(bench, line, k) : Phasor{};
+  const Phasor value = k < depth ? element(args, line, k) : Phasor{};
   if constexpr (Element::kIsLeft) {
     factors.store_left(line, k, value.re, value.im);
   } else {
@@ -62,21 +63,21 @@ __global__ void fill_factor(Bench bench, Factors factors, Element element, int l
 }
 
 template <class Factors>
-__global__ void store_phases(Bench bench, Factors back) {
+__global__ void store_phases(KernelArgs args, Factors back) {
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
-  if (column >= bench.raster.columns || row >= bench.raster.rows) return;
-  bench.store_phase(row * bench.raster.columns + column, product_at(back, row, column));
+  if (column >= args.raster.columns || row >= args.raster.rows) return;
+  args.store_phase(row * args.raster.columns + column, product_at(back, row, column));
 }
 
 // What each row adds to a trap's field.
 template <class Factors>
 struct RowTerms {
   __device__ Phasor operator()(int trap, int row) const {
-    return product_at(forward, row, trap) * phasor_of(-bench.down(trap, row));
+    return product_at(forward, row, trap) * phasor_of(-args.down(trap, row));
   }
 
-  Bench bench;
+  KernelArgs args;
   Factors forward;
 };
 
@@ -100,24 +101,24 @@ class Products {
         back_(device, blas_, {rows_, columns_, static_cast<int>(options.most_traps)}),
         forward_(device, blas_, {rows_, static_cast<int>(options.most_traps), columns_}) {}
 
-  void prepare(const Bench& bench) const {
-    to_columns_.fill(bench, back(bench), {}, columns_, bench.count);
-    from_columns_.fill(bench, forward(bench), {}, bench.count, columns_);
+  void prepare(const KernelArgs& args) const {
+    to_columns_.fill(args, back(args), {}, columns_, args.count);
+    from_columns_.fill(args, forward(args), {}, args.count, columns_);
   }
 
-  void back_propagate(const Bench& bench) const {
-    driven_rows_.fill(bench, back(bench), {}, rows_, bench.count);
-    back_.multiply(back(bench));
-    if (bench.is_last) {
-      store_phases_.launch({columns_, rows_}, bench, back(bench));
+  void back_propagate(const KernelArgs& args) const {
+    driven_rows_.fill(args, back(args), {}, rows_, args.count);
+    back_.multiply(back(args));
+    if (args.is_last) {
+      store_phases_.launch({columns_, rows_}, args, back(args));
     } else {
-      wavefront_.fill(bench, forward(bench), {back(bench)}, rows_, columns_);
+      wavefront_.fill(args, forward(args), {back(args)}, rows_, columns_);
     }
   }
 
-  [[nodiscard]] StoredTerms propagate(const Bench& bench) const {
-    forward_.multiply(forward(bench));
-    return add_rows_.add_all({bench, forward(bench)}, rows_, bench);
+  [[nodiscard]] StoredTerms propagate(const KernelArgs& args) const {
+    forward_.multiply(forward(args));
+    return add_rows_.add_all({args, forward(args)}, rows_, args);
   }
 
  private:
@@ -129,20 +130,20 @@ class Products {
     Filler(cuda::Device& device, const Extent& block)
         : kernel_(device, fill_factor<Factors, Element>, block) {}
 
-    void fill(const Bench& bench, const Factors& factors, Element element, int lines,
+    void fill(const KernelArgs& args, const Factors& factors, Element element, int lines,
               int depth) const {
-      kernel_.launch({factors.shape.depth, lines}, bench, factors, element, lines, depth);
+      kernel_.launch({factors.shape.depth, lines}, args, factors, element, lines, depth);
     }
 
    private:
     cuda::Kernel<decltype(&fill_factor<Factors, Element>)> kernel_;
   };
 
-  [[nodiscard]] Factors back(const Bench& bench) const {
-    return back_.factors({rows_, columns_, bench.count});
+  [[nodiscard]] Factors back(const KernelArgs& args) const {
+    return back_.factors({rows_, columns_, args.count});
   }
-  [[nodiscard]] Factors forward(const Bench& bench) const {
-    return forward_.factors({rows_, bench.count, columns_});
+  [[nodiscard]] Factors forward(const KernelArgs& args) const {
+    return forward_.factors({rows_, args.count, columns_});
   }
 
   int columns_;

@@ -69,7 +69,7 @@ class CudaSolver final : public Solver {
  private:
   static constexpr Extent kReweighBlock{256};
 
-  [[nodiscard]] Bench bench(Pass pass = Pass::inner) const {
+  [[nodiscard]] KernelArgs args(Pass pass = Pass::inner) const {
     return {.raster = raster(),
             .count = count(),
             .is_last = pass == Pass::last,
@@ -99,7 +99,7 @@ class CudaSolver final : public Solver {
   }
 
   void prepare() override {
-    if constexpr (Design::kPrepares) launch({Step::Kind::first}, [&] { design_.prepare(bench()); });
+    if constexpr (Design::kPrepares) launch({Step::Kind::first}, [&] { design_.prepare(args()); });
   }
 
   void iterate(Reweighing reweighing) override {
@@ -108,14 +108,12 @@ class CudaSolver final : public Solver {
   }
 
   void back_propagate(Pass pass) override {
-    const auto kernels = [&] { design_.back_propagate(bench(pass)); };
+    const auto kernels = [&] { design_.back_propagate(args(pass)); };
     pass == Pass::last ? launch({Step::Kind::last}, kernels) : kernels();
   }
 
-  void propagate() override { shares_ = design_.propagate(bench()); }
-  void reweigh(Reweighing reweighing) override {
-    reweigh_.launch({}, bench(), shares_, reweighing);
-  }
+  void propagate() override { shares_ = design_.propagate(args()); }
+  void reweigh(Reweighing reweighing) override { reweigh_.launch({}, args(), shares_, reweighing); }
 
   void download_drives(std::span<Phasor> drives) override { drives_.download(drives); }
   void download_phases(ArrayView<float> phases) override { phases_.download(phases); }

@@ -14,14 +14,14 @@ class GlSolver : public Solver {
   using DeviceType = gl::Device;
 
  protected:
-  // Where bench.glsl's neighbours expect their buffers.
+  // Where kernel_args.glsl's neighbours expect their buffers.
   static constexpr GLuint kTermsBinding = 4;
   static constexpr GLuint kSumsBinding = 5;
   static constexpr GLuint kWavefrontBinding = 6;
 
   GlSolver(gl::Device& device, const Options& options);
 
-  // Those that bench.glsl needs, and any more.
+  // Those that kernel_args.glsl needs, and any more.
   [[nodiscard]] gl::Defines defines(gl::Defines more = {}) const;
   [[nodiscard]] gl::ComputeProgram compile(const std::string& shader, const Extent& block,
                                            const gl::Defines& more = {}) const;

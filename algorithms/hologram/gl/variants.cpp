@@ -79,14 +79,14 @@ constexpr std::int64_t kPatch = 4;  // as in tile_product.glsl
 // How many terms pass through shared memory at a time. Throws `unsupported` if none would fit
 // beside gather_tiles.comp's quad for each invocation.
 std::int64_t depth_for(const Extent& block) {
-  constexpr std::int64_t kMostDepth = 8;
-  constexpr std::int64_t kMostQuads = gl::Device::kSharedBytes / (kPatch * sizeof(Phasor));
-  const std::int64_t fitting = (kMostQuads - block.count()) / (block.x + block.y);
+  constexpr std::int64_t kMaxDepth = 8;
+  constexpr std::int64_t kMaxQuads = gl::Device::kSharedBytes / (kPatch * sizeof(Phasor));
+  const std::int64_t fitting = (kMaxQuads - block.count()) / (block.x + block.y);
   if (fitting < 1) {
-    throw unsupported(fmt::format("a --block of {}x{} needs more than {} KiB of shared memory",
+    throw unsupported(fmt::format("a `block` of {}x{} needs more than {} KiB of shared memory",
                                   block.x, block.y, gl::Device::kSharedBytes / 1024));
   }
-  return std::min({block.x, block.y, kMostDepth, fitting});
+  return std::min({block.x, block.y, kMaxDepth, fitting});
 }
 
 class TileSolver final : public GlSolver {
@@ -94,14 +94,14 @@ class TileSolver final : public GlSolver {
   TileSolver(gl::Device& device, const Options& options, const Settings& knobs)
       : GlSolver(device, options),
         block_(knobs.extent("block")),
-        band_(ceil_div(options.optics.slm.y, kMostBands)),
+        band_(ceil_div(options.optics.slm.y, kMaxBands)),
         superpose_(compile("superpose_tiles.comp", block_, tiling())),
         gather_(compile("gather_tiles.comp", block_, tiling())),
         wavefront_(gl::bindable<Phasor>(device, options.optics.slm.count(), "the wavefront")),
         shares_(allocate_sums(shares_per_trap())) {}
 
  private:
-  static constexpr std::int64_t kMostBands = 8;  // With them, even a few traps fill a GPU.
+  static constexpr std::int64_t kMaxBands = 8;  // With them, even a few traps fill a GPU.
 
   [[nodiscard]] gl::Defines tiling() const {
     return {fmt::format("DEPTH {}", depth_for(block_)), fmt::format("BAND {}", band_)};

@@ -10,9 +10,9 @@ namespace triptych::hologram {
 namespace {
 
 // Beyond these, the iterations blow up a rounding error, or the reference takes long.
-constexpr std::int64_t kMostIterations = 5;
-constexpr std::int64_t kLeastPixelsPerTrap = 64;
-constexpr std::int64_t kMostTerms = 1 << 20;
+constexpr std::int64_t kMaxIterations = 5;
+constexpr std::int64_t kMinPixelsPerTrap = 64;
+constexpr std::int64_t kMaxTerms = 1 << 20;
 
 constexpr std::int64_t kSampledPixels = 512;
 
@@ -131,9 +131,9 @@ bool is_comparable(const Task& task) {
   const std::int64_t pixels = task.optics.slm.count();
   const std::int64_t traps = task.most_traps();
   const bool irregular = task.settings.has("count") && !task.settings.has("beam");
-  const bool stable = irregular && task.warnings.empty() && iterations <= kMostIterations &&
-                      pixels >= kLeastPixelsPerTrap * traps;
-  return iterations == 0 || (stable && pixels * traps <= kMostTerms);
+  const bool stable = irregular && task.warnings.empty() && iterations <= kMaxIterations &&
+                      pixels >= kMinPixelsPerTrap * traps;
+  return iterations == 0 || (stable && pixels * traps <= kMaxTerms);
 }
 
 Task stand_in_for(const Task& task) {

@@ -25,14 +25,14 @@ std::vector<float> listed_levels(const NumberTable& table) {
   const std::size_t width =
       table.shape.size() == 2 && table.shape.front() > 1 ? table.shape.back() : 1;
   if (width > 2 || table.shape.size() > 2) {
-    throw bad_input("a look-up table of more than two columns needs a header that names `grey`");
+    throw bad_input("a look-up table of more than two columns needs a header that names 'grey'");
   }
   std::vector<float> levels;
   for (std::size_t row = 0; row < table.values.size() / width; ++row) {
     if (width == 2 && table.values[2 * row] != table.values.front() + static_cast<double>(row)) {
       throw bad_input(
           table.place_of(row) +
-          ": the first column does not count the rows; name the columns `phase` and `grey`");
+          ": the first column does not count the rows; name the columns 'phase' and 'grey'");
     }
     levels.push_back(level_at(table, row, width, width - 1));
   }

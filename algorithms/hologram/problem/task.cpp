@@ -38,7 +38,7 @@ Warnings wrap_radians(Array& correction, const Settings& /*given*/, const Inputs
 
 void refuse_together(const Settings& given, const std::string& one, const std::string& other) {
   if (!given.has(one) || !given.has(other)) return;
-  throw bad_input(fmt::format("--{} and --{} exclude each other", one, other));
+  throw bad_input(fmt::format("`{}` and `{}` exclude each other", one, other));
 }
 
 // The defaults that apply, with what was given.
@@ -65,7 +65,7 @@ Settings applicable(const Settings& given) {
 // A Gaussian whose intensity falls to 1 / e² at the waist.
 std::shared_ptr<const Array> gaussian_beam(const Optics& optics, double waist) {
   const Raster raster{static_cast<int>(optics.slm.x), static_cast<int>(optics.slm.y)};
-  if (waist < optics.pitch) throw bad_input("--waist is in µm, and this is less than one pixel");
+  if (waist < optics.pitch) throw bad_input("`waist` is in µm, and this is less than one pixel");
   Array beam({.shape = {raster.rows, raster.columns}});
   for (int pixel = 0; pixel < raster.count(); ++pixel) {
     const double radius =
@@ -87,20 +87,20 @@ Optics optics_of(const Settings& settings, const Inputs& files) {
   return optics;
 }
 
-Warnings doubts_of_units(const Optics& optics) {
-  Warnings doubts;
+Warnings warnings_about_units(const Optics& optics) {
+  Warnings warnings;
   if (optics.wavelength < 0.1 || optics.wavelength > 20) {
-    doubts.emplace_back("--wavelength is in µm, where green light has 0.532");
+    warnings.emplace_back("`wavelength` is in µm, where green light has 0.532");
   }
   if (optics.focal_length < 1000)
-    doubts.emplace_back("--focal-length is in µm, and this is under 1 mm");
-  return doubts;
+    warnings.emplace_back("`focal-length` is in µm, and this is under 1 mm");
+  return warnings;
 }
 
 void require_few_enough(std::int64_t traps) {
-  if (traps <= kMostTraps) return;
+  if (traps <= kMaxTraps) return;
   throw bad_input(
-      fmt::format("a hologram has at most {} traps, and this has {}", kMostTraps, traps));
+      fmt::format("a hologram has at most {} traps, and this has {}", kMaxTraps, traps));
 }
 
 std::vector<Traps> frames_of(const Task& task, const Inputs& files) {
@@ -120,13 +120,13 @@ std::vector<Traps> frames_of(const Task& task, const Inputs& files) {
 }
 
 // Those of the first frame that has any.
-Warnings doubts_of_frames(const Task& task) {
+Warnings warnings_about_frames(const Task& task) {
   for (std::size_t frame = 0; frame < task.frames.size(); ++frame) {
-    Warnings doubts = doubts_about(task.optics, task.frames[frame]);
-    for (std::string& doubt : doubts) {
-      if (task.frames.size() > 1) doubt = fmt::format("in hologram {}, {}", frame, doubt);
+    Warnings warnings = warnings_about(task.optics, task.frames[frame]);
+    for (std::string& warning : warnings) {
+      if (task.frames.size() > 1) warning = fmt::format("in hologram {}, {}", frame, warning);
     }
-    if (!doubts.empty()) return doubts;
+    if (!warnings.empty()) return warnings;
   }
   return {};
 }
@@ -148,10 +148,10 @@ std::vector<Parameter> parameters() {
       {.name = "traps", .type = Type::file,
        .help = "A table with the columns x and y, and z, power and frame if it likes"},
       {.name = "lattice", .type = Type::extent, .help = "Without a table: traps on a lattice",
-       .fallback = "10", .range = {1, kMostTraps}, .dimensions = 2},
+       .fallback = "10", .range = {1, kMaxTraps}, .dimensions = 2},
       {.name = "spacing", .help = "The lattice's", .unit = "µm", .fallback = "3", .range = kLength},
       {.name = "count", .type = Type::integer, .help = "Or so many traps at random places",
-       .range = {1, kMostTraps}},
+       .range = {1, kMaxTraps}},
       {.name = "frame-count", .type = Type::integer, .help = "Holograms of those, a degree apart",
        .fallback = "1", .range = {1, 10000}},
       {.name = "slm", .type = Type::extent, .help = "The modulator, if no image gives its size",
@@ -193,7 +193,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   const Settings sized = sized_by({"beam", "correction"}, "slm", given, files);
   if (sized.has("slm") && sized.has("traps") && !sized.has("pitch")) {
     throw bad_input(
-        "give --pitch, the modulator's pixel in µm, which decides where the traps land");
+        "give `pitch`, the modulator's pixel in µm, which decides where the traps land");
   }
   Task task{.settings = applicable(sized)};
   const Settings& settings = task.settings;
@@ -214,8 +214,8 @@ Task resolve(const Settings& given, const Inputs& files) {
   if (settings.has("lut")) {
     task.lut = within(settings.text("lut"), [&] { return LookUpTable(*files.tables.at("lut")); });
   }
-  task.warnings = doubts_of_units(task.optics);
-  std::ranges::move(doubts_of_frames(task), std::back_inserter(task.warnings));
+  task.warnings = warnings_about_units(task.optics);
+  std::ranges::move(warnings_about_frames(task), std::back_inserter(task.warnings));
   if (settings.has("traps") && files.tables.at("traps")->names.empty()) {
     task.warnings.push_back(
         settings.text("traps") +

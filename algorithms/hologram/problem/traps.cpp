@@ -44,7 +44,7 @@ double steepest_step(const Optics& optics, const Trap& trap) {
   return std::max(step(trap.x, optics.slm.x), step(trap.y, optics.slm.y));
 }
 
-std::string doubt_of_aliasing(const Optics& optics, const Traps& traps) {
+std::string aliasing_warning(const Optics& optics, const Traps& traps) {
   const auto is_aliased = [&](const Trap& trap) { return steepest_step(optics, trap) > 0.5; };
   const auto first = std::ranges::find_if(traps, is_aliased);
   if (first == traps.end()) return "";
@@ -66,7 +66,7 @@ double lit_share(const Optics& optics) {
 }
 
 // A spot ends where its wave is a turn off across the beam.
-std::string doubt_of_crowding(const Optics& optics, Traps traps) {
+std::string crowding_warning(const Optics& optics, Traps traps) {
   const double lit = lit_share(optics);
   const double columns = lit * static_cast<double>(optics.slm.x);
   const double rows = lit * static_cast<double>(optics.slm.y);
@@ -177,11 +177,11 @@ void require_near(const Optics& optics, const Traps& traps) {
   }
 }
 
-std::vector<std::string> doubts_about(const Optics& optics, const Traps& traps) {
-  std::vector<std::string> doubts{doubt_of_aliasing(optics, traps),
-                                  doubt_of_crowding(optics, traps)};
-  std::erase(doubts, "");
-  return doubts;
+std::vector<std::string> warnings_about(const Optics& optics, const Traps& traps) {
+  std::vector<std::string> warnings{aliasing_warning(optics, traps),
+                                    crowding_warning(optics, traps)};
+  std::erase(warnings, "");
+  return warnings;
 }
 
 }  // namespace triptych::hologram

@@ -23,6 +23,6 @@ Traps turned(Traps traps, double degrees);
 // Throws `bad_input` for a trap so far beyond the modulator's reach that its unit must be wrong.
 void require_near(const Optics& optics, const Traps& traps);
 // Warnings of traps that alias, or that are too close to be told apart.
-std::vector<std::string> doubts_about(const Optics& optics, const Traps& traps);
+std::vector<std::string> warnings_about(const Optics& optics, const Traps& traps);
 
 }  // namespace triptych::hologram

@@ -205,7 +205,7 @@ class CpuRegistrar final : public Registrar {
 }  // namespace
 
 Variants<Registrar> Registrar::cpu_variants() {
-  return {make_variant<CpuRegistrar, Style::apart>(
+  return {make_variant<CpuRegistrar, Style::unfused>(
               {"plain",
                "The slides' kernels, each as a loop over the pixels",
                {threads_knob()},

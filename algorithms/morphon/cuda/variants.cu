@@ -77,7 +77,7 @@ class CudaRegistrar final : public Registrar {
       };
       launches_.push_back(std::visit(plan_for, kernel_for_gpu(step)));
     }
-    if (style == Style::apart) return;
+    if (style == Style::unfused) return;
     (dimensions() == 2 ? upload_taps<2> : upload_taps<3>)(method(), schedule().tables);
     // On the coarse levels, launching a kernel takes longer than running it.
     graph_.emplace([this] {
@@ -114,7 +114,7 @@ class CudaRegistrar final : public Registrar {
 }  // namespace
 
 Variants<Registrar> Registrar::cuda_variants() {
-  return {make_variant<CudaRegistrar, Style::apart>(
+  return {make_variant<CudaRegistrar, Style::unfused>(
               {"plain",
                "The slides' kernels, with a thread for each pixel",
                {block_knob("16x16")},

@@ -30,7 +30,7 @@ class GlRegistrar final : public Registrar {
       // A driver may put off finding the memory until its first use.
       stores_.emplace_back(device, floats, "the Morphon's images").zero();
     }
-    if (style != Style::apart) require_room_for_taps();
+    if (style != Style::unfused) require_room_for_taps();
     buffer(Store::tables).upload(schedule().tables);
     std::vector<Shape> shapes;
     for (const Step& step : schedule().steps) {
@@ -121,9 +121,9 @@ class GlRegistrar final : public Registrar {
   }
 
   gl::Submit submit_after(std::int64_t pixels) {
-    constexpr std::int64_t kMostUnsubmitted = 1 << 24;
+    constexpr std::int64_t kMaxUnsubmitted = 1 << 24;
     unsubmitted_pixels_ += pixels;
-    if (unsubmitted_pixels_ < kMostUnsubmitted) return gl::Submit::with_later_work;
+    if (unsubmitted_pixels_ < kMaxUnsubmitted) return gl::Submit::with_later_work;
     unsubmitted_pixels_ = 0;
     return gl::Submit::at_once;
   }
@@ -140,10 +140,10 @@ class GlRegistrar final : public Registrar {
 }  // namespace
 
 Variants<Registrar> Registrar::gl_variants() {
-  return {make_variant<GlRegistrar, Style::apart>({"plain",
-                                                   "The slides' kernels, as compute shaders",
-                                                   {sparing_block_knob("16x16")},
-                                                   kTolerance}),
+  return {make_variant<GlRegistrar, Style::unfused>({"plain",
+                                                     "The slides' kernels, as compute shaders",
+                                                     {sparing_block_knob("16x16")},
+                                                     kTolerance}),
           make_variant<GlRegistrar, Style::fused_in_planes>(
               {"tuned",
                "Folded filters in tiles, and fused stages",

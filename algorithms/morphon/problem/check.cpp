@@ -10,7 +10,7 @@ namespace {
 constexpr int kComparableIterations = 3;
 constexpr std::int64_t kComparablePixels = 1 << 15;
 // In pixels, several times what float32 moves such a field by.
-constexpr double kLeastMargin = 1e-5;
+constexpr double kMinMargin = 1e-5;
 
 // The field comes in one piece.
 class FieldCheck final : public Check {
@@ -58,8 +58,8 @@ Expected expected_field(const Task& task) {
     return nullptr;
   const Outcome outcome = reference_outcome(options, synthetic_fixed(task).values(),
                                             synthetic_moving(task).values(), synthetic_masks(task));
-  return outcome.closest_call < kLeastMargin ? nullptr
-                                             : std::make_shared<Image<Vec3d>>(outcome.field);
+  return outcome.closest_call < kMinMargin ? nullptr
+                                           : std::make_shared<Image<Vec3d>>(outcome.field);
 }
 
 std::pair<Task, Expected> stand_in_for(const Task& task) {

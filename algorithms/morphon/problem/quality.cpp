@@ -8,7 +8,7 @@
 namespace triptych::morphon {
 namespace {
 
-constexpr std::int64_t kMostPixelsScored = 1 << 18;
+constexpr std::int64_t kMaxPixelsScored = 1 << 18;
 // Images that match have up to 0.5 % of their edges opposed, even under much noise. T1 and proton
 // density have 2 % or more.
 constexpr double kMaxOpposed = 0.012;
@@ -21,7 +21,7 @@ std::vector<std::int64_t> pixels_to_score(const Task& task) {
   const Extent inner{size.x - 2 * margin.x, size.y - 2 * margin.y, size.z - 2 * margin.z};
   std::vector<std::int64_t> pixels;
   // An odd stride does not keep to the same columns of the usual sizes.
-  const std::int64_t stride = ceil_div(inner.count(), kMostPixelsScored) | 1;
+  const std::int64_t stride = ceil_div(inner.count(), kMaxPixelsScored) | 1;
   for (std::int64_t i = 0; i < inner.count(); i += stride) {
     const auto [x, y, z] = place_of(i, inner).as<std::int64_t>();
     pixels.push_back(((z + margin.z) * size.y + y + margin.y) * size.x + x + margin.x);
@@ -92,7 +92,7 @@ Assessment Scorer::assess(const FieldView& field) const {
     assessment.fault = fmt::format(
         "under the best field, {:.1f} % of the images' edges still run opposite ways. They have "
         "unlike contrasts or modalities, which the Morphon cannot register, or lie too far apart. "
-        "--unlike saves the field regardless",
+        "`unlike` saves the field regardless",
         100 * opposed);
   }
   return assessment;

@@ -18,7 +18,7 @@ Parameter sigma_parameter(const std::string& name, const std::string& what, doub
           .help = "Of the Gaussian that smooths " + what,
           .unit = "pixels",
           .fallback = format_number(fallback),
-          .range = {kLeastSigma, kMostSigma}};
+          .range = {kMinSigma, kMaxSigma}};
 }
 
 std::vector<Parameter> method_parameters() {
@@ -37,7 +37,7 @@ std::vector<Parameter> method_parameters() {
        .type = Type::integer,
        .help = "On each level",
        .fallback = std::to_string(usual.iterations),
-       .range = {1, kMostIterations},
+       .range = {1, kMaxIterations},
        .cost_is_linear = true},
       {.name = "field",
        .type = Type::choice,
@@ -55,12 +55,12 @@ std::string size_text(const Extent& size) {
 
 void take_grids(const Settings& given, const Inputs& files, Task& task) {
   if (!given.has(kFixed) || !given.has(kMoving)) {
-    throw bad_input("give both --fixed and --moving, or neither for a synthetic problem");
+    throw bad_input("give both `fixed` and `moving`, or neither for a synthetic problem");
   }
-  if (given.has("warp")) throw bad_input("--warp is for a synthetic problem");
+  if (given.has("warp")) throw bad_input("`warp` is for a synthetic problem");
   const auto [fixed, to_moving] = grids_of(given, files);
   if (given.has("size") && given.extent("size") != fixed.extent()) {
-    throw bad_input(fmt::format("{}: its size is {}; leave out --size", given.text(kFixed),
+    throw bad_input(fmt::format("{}: its size is {}; leave out `size`", given.text(kFixed),
                                 size_text(fixed.extent())));
   }
   task.layout = fixed;
@@ -151,13 +151,13 @@ std::vector<Parameter> parameters() {
                  .help = "The synthetic images, or with three sides volumes",
                  .unit = "pixels",
                  .fallback = "512",
-                 .range = {1, kLongestSide},
+                 .range = {1, kMaxSide},
                  .dimensions = 2,
                  .takes_depth = true});
   all.push_back(
       {.name = "warp",
        .help = "The most pixels that the synthetic warp moves by [a 128th of the width, or 2]",
-       .range = {0, kLongestSide}});
+       .range = {0, kMaxSide}});
   std::ranges::move(method_parameters(), std::back_inserter(all));
   all.push_back(seed_parameter());
   return all;
@@ -184,7 +184,7 @@ std::shared_ptr<const Pair> Task::pair(const Inputs& inputs) const {
 Task resolve(const Settings& given, const Inputs& files) {
   Task task{.settings = defaults_of(parameters()).with(given),
             .synthetic = !given.has(kFixed) && !given.has(kMoving)};
-  if (task.synthetic && given.has(kTruth)) throw bad_input("--truth needs --fixed and --moving");
+  if (task.synthetic && given.has(kTruth)) throw bad_input("`truth` needs `fixed` and `moving`");
   if (task.synthetic) {
     task.layout = layout_of_size(task.settings.extent("size"));
     task.to_moving.size = task.layout.extent();
@@ -198,7 +198,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   const bool compact = task.options.method == Method::compact;
   task.settings.set("method", compact ? "compact" : "slides");
   if (compact && task.options.tensor_sigma != Options{}.tensor_sigma)
-    task.warnings.emplace_back("--tensor-sigma has no effect without --method slides");
+    task.warnings.emplace_back("`tensor-sigma` has no effect without `method=slides`");
   if (!task.synthetic) look_at_files(task, files);
   if (task.synthetic && !given.has("warp")) {
     task.settings.set("warp", format_number(std::max(2.0, static_cast<double>(size.x) / 128)));

@@ -39,12 +39,12 @@ struct OneThread {
 
 template <class Sum, class Kernel>
 void run_tiles(Kernel kernel, const Operands& in) {
-  const auto room = std::make_unique_for_overwrite<Room<OneThread, Sum, Kernel>>();
+  const auto memory = std::make_unique_for_overwrite<TileMemory<OneThread, Sum, Kernel>>();
   const auto columns = static_cast<int>(ceil_div(in.width, OneThread::kTileWidth));
   const auto rows = static_cast<int>(ceil_div(in.height, OneThread::kTileHeight));
 #pragma omp for schedule(dynamic)
   for (int tile = 0; tile < columns * rows; ++tile) {
-    TileWork<OneThread, Sum, Kernel>(in, *room, tile % columns, tile / columns).run(kernel);
+    TileWork<OneThread, Sum, Kernel>(in, *memory, tile % columns, tile / columns).run(kernel);
   }
 }
 

@@ -107,7 +107,7 @@ class CpuFilter final : public Filter {
 }  // namespace
 
 Variants<Filter> Filter::cpu_variants() {
-  return {make_variant<CpuFilter, Style::apart>(
+  return {make_variant<CpuFilter, Style::unfused>(
               {"plain",
                "A loop over the pixels for each step, with separable resizing",
                {threads_knob()},

@@ -36,8 +36,8 @@ struct Block {
 
 template <class Sum, class Kernel>
 __global__ void in_each_tile(Operands in) {
-  __shared__ Room<Block, Sum, Kernel> room;
-  TileWork<Block, Sum, Kernel>(in, room, blockIdx.x, blockIdx.y).run(Kernel{});
+  __shared__ TileMemory<Block, Sum, Kernel> memory;
+  TileWork<Block, Sum, Kernel>(in, memory, blockIdx.x, blockIdx.y).run(Kernel{});
 }
 
 using Launchable = cuda::Kernel<void (*)(Operands)>;
@@ -102,7 +102,7 @@ class CudaFilter final : public Filter {
 }  // namespace
 
 Variants<Filter> Filter::cuda_variants() {
-  return {make_variant<CudaFilter, Style::apart>(
+  return {make_variant<CudaFilter, Style::unfused>(
               {"plain",
                "A kernel for each step, with a thread for each pixel",
                {block_knob("16x16")},

@@ -56,7 +56,7 @@ class GlFilter : public Filter {
 class FragmentFilter final : public GlFilter<gl::FragmentProgram> {
  public:
   FragmentFilter(gl::Device& device, const Options& options, const Settings& /*knobs*/)
-      : GlFilter(device, options, Style::apart) {
+      : GlFilter(device, options, Style::unfused) {
     compile_all([](const kernels::Any& /*kernel*/, const gl::Defines& defines) {
       return gl::FragmentProgram("algorithms/motion/gl/at_each_pixel.frag", defines);
     });
@@ -103,7 +103,7 @@ class ComputeFilter final : public GlFilter<gl::ComputeProgram> {
 Variants<Filter> Filter::gl_variants() {
   return {
       make_variant<FragmentFilter>({"fragment", "A fragment shader for each step", {}, kTolerance}),
-      make_variant<ComputeFilter, Style::apart>(
+      make_variant<ComputeFilter, Style::unfused>(
           {"plain", "A compute shader for each step", {sparing_block_knob("16x16")}, kTolerance}),
       make_variant<ComputeFilter, Style::fused>(
           {"tuned", "Steps fused in tiles", {sparing_block_knob("32x8")}, kTolerance})};

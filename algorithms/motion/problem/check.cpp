@@ -75,18 +75,18 @@ class SequenceCheck final : public Check {
     const auto pixel_of = [&](std::int64_t i) {
       return (rows.first + i / columns.count) * columns.side + columns.first + i % columns.count;
     };
-    std::vector<float> room;
+    std::vector<float> scratch;
     std::vector<float> window(columns.count * rows.count);
     for (std::int64_t frame = 0; frame < std::min(frames_, kComparedFrames); ++frame) {
-      const std::span<const float> whole = inputs.images(kFrames, frame, 1, room);
+      const std::span<const float> whole = inputs.images(kFrames, frame, 1, scratch);
       largest_ = std::max<double>(largest_, largest_magnitude(whole));
       for (std::int64_t i = 0; i < std::ssize(window); ++i) window[i] = whole[pixel_of(i)];
       const Reference::Result result = reference.push(window);
       for (std::int64_t i = 0; i < std::ssize(window); ++i) {
         if (!columns.is_sound(i % columns.count) || !rows.is_sound(i / columns.count)) continue;
-        const double doubt = result.doubts.values[i];
+        const double uncertainty = result.uncertainty.values[i];
         expected_.push_back({frame * std::ssize(whole) + pixel_of(i), result.frame.values[i],
-                             doubt > kTolerance * largest_ ? doubt : 0});
+                             uncertainty > kTolerance * largest_ ? uncertainty : 0});
       }
     }
   }

@@ -15,7 +15,7 @@ std::optional<double> estimate_noise(std::span<const float> frame, const Extent&
 
 // A frame of a sequence, which may be put into `room`.
 using ReadFrame =
-    std::function<std::span<const float>(std::int64_t index, std::vector<float>& room)>;
+    std::function<std::span<const float>(std::int64_t index, std::vector<float>& scratch)>;
 
 // From a sequence's middle frame and a few around it.
 std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,

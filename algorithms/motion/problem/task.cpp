@@ -41,15 +41,15 @@ void look_at_range(const Inputs& files, Task& task) {
   const std::string& type = task.layout.integer_type;
   const bool in_integers = task.options.is_integer();
   if (in_integers && type.empty())
-    throw bad_input("--arithmetic int needs a file of integers, and this has floats");
+    throw bad_input("`arithmetic=int` needs a file of integers, and this has floats");
   if (!type.ends_with("32") && !type.ends_with("64")) return;
-  std::vector<float> room;
+  std::vector<float> scratch;
   float largest = 0;
   for (std::int64_t frame = 0; frame < task.frames; ++frame)
-    largest = std::max(largest, largest_magnitude(files.images(kFrames, frame, 1, room)));
+    largest = std::max(largest, largest_magnitude(files.images(kFrames, frame, 1, scratch)));
   if (in_integers && largest > kLargestInteger) {
     throw bad_input(fmt::format(
-        "it reaches {:.0f}, and past {:.0f} the sums of --arithmetic int overflow; use float",
+        "it reaches {:.0f}, and past {:.0f} the sums of `arithmetic=int` overflow; use float",
         largest, kLargestInteger));
   }
   if (largest < 0x1p24F) return;
@@ -58,8 +58,8 @@ void look_at_range(const Inputs& files, Task& task) {
 }
 
 std::optional<double> noise_of(const Inputs& files, const Task& task) {
-  const auto read = [&](std::int64_t index, std::vector<float>& room) {
-    return files.images(kFrames, index, 1, room);
+  const auto read = [&](std::int64_t index, std::vector<float>& scratch) {
+    return files.images(kFrames, index, 1, scratch);
   };
   return estimate_noise(read, task.frames, task.options.size);
 }
@@ -70,7 +70,7 @@ void take_noise(const Inputs& files, Task& task) {
   if (!seen) {
     throw bad_input(name +
                     ": with no second frame that differs, its noise cannot be told from its "
-                    "detail; give the deviation as --noise");
+                    "detail; give the deviation as `noise`");
   }
   const std::string estimate = format_number(parse_number(fmt::format("{:.3g}", *seen)));
   task.settings.set("noise", estimate);
@@ -78,7 +78,7 @@ void take_noise(const Inputs& files, Task& task) {
     task.findings.push_back(fmt::format("The frames' noise has a deviation of {}.", estimate));
   } else {
     task.warnings.push_back(
-        name + ": it shows no noise, so nothing is filtered; --noise gives the deviation");
+        name + ": it shows no noise, so nothing is filtered; `noise` gives the deviation");
   }
 }
 
@@ -89,7 +89,7 @@ void compare_noise(const Settings& given, const Inputs& files, Task& task) {
   const double seen = noise_of(files, task).value_or(0);
   if (seen == 0 || (noise > seen / 10 && noise < seen * 10)) return;
   task.warnings.push_back(fmt::format(
-      "--noise is {}, but that of {} looks more like {:.3g}; it is in the file's own units",
+      "`noise` is {}, but that of {} looks more like {:.3g}; it is in the file's own units",
       given.text("noise"), given.text(kFrames), seen));
 }
 
@@ -105,7 +105,7 @@ std::vector<Parameter> parameters() {
        .help = "The synthetic frames",
        .unit = "pixels",
        .fallback = "960",
-       .range = {1, kLongestSide},
+       .range = {1, kMaxSide},
        .dimensions = 2},
       {.name = "frame-count",
        .type = Type::integer,
@@ -116,7 +116,7 @@ std::vector<Parameter> parameters() {
       {.name = "noise",
        .help =
            "Its deviation, in the frames' units; 0 filters nothing [estimated, or 5 % of white]",
-       .range = {0, kMostNoise}},
+       .range = {0, kMaxNoise}},
       {.name = "arithmetic",
        .type = Type::choice,
        .help = "Of the pyramid; int takes files of integers",
@@ -154,7 +154,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   task.options.noise = task.settings.number("noise");
   require_valid(task.options);
   if (task.synthetic && task.options.is_integer() && task.options.noise > kLargestInteger / 16) {
-    throw bad_input(fmt::format("under --arithmetic int, synthetic --noise is at most {:.0f}",
+    throw bad_input(fmt::format("under `arithmetic=int`, synthetic `noise` is at most {:.0f}",
                                 kLargestInteger / 16));
   }
   return task;

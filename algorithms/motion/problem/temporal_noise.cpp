@@ -51,8 +51,8 @@ double mismatch_around(const FramePair& pair, const Patch& patch) {
       squares += difference * difference;
     }
   }
-  constexpr double kFewestPixels = 32;
-  return count < kFewestPixels ? INFINITY : (squares - sum * sum / count) / (count - 1);
+  constexpr double kMinPixels = 32;
+  return count < kMinPixels ? INFINITY : (squares - sum * sum / count) / (count - 1);
 }
 
 FramePair match_blocks(FramePair pair, const Patch& patch) {

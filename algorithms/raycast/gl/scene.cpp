@@ -7,7 +7,7 @@ namespace triptych::raycast {
 
 std::int64_t rows_per_command(const gl::Device& device, const Options& options) {
   const auto samples =
-      std::min<std::int64_t>(std::llround(most_samples_per_ray(options)), kSamplesPerPass);
+      std::min<std::int64_t>(std::llround(max_samples_per_ray(options)), kSamplesPerPass);
   const std::int64_t fetches_per_row = samples * options.scan.detector.x;
   return std::max<std::int64_t>(1, device.limits().fetches_per_command / fetches_per_row);
 }

@@ -22,7 +22,7 @@ class ComputeCaster {
         program_(device, "algorithms/raycast/gl/cast.comp", block_, GlStorage::defines(form)) {}
 
   [[nodiscard]] const gl::Program& program() const { return program_; }
-  [[nodiscard]] std::int64_t most_views() const { return group_rows_per_command_; }
+  [[nodiscard]] std::int64_t max_views() const { return group_rows_per_command_; }
 
   void cast(const gl::Texture& images, int views, bool /*first_pass*/) const {
     const std::int64_t group_rows = ceil_div(rows_, block_.y);
@@ -48,13 +48,13 @@ class FragmentCaster {
                  Form form)
       : band_(
             static_cast<int>(std::min(rows_per_command(device, options), options.scan.detector.y))),
-        most_views_(std::clamp<std::int64_t>(rows_per_command(device, options) / band_, 1,
-                                             device.limits().texture_layers.z)),
+        max_views_(std::clamp<std::int64_t>(rows_per_command(device, options) / band_, 1,
+                                            device.limits().texture_layers.z)),
         program_("algorithms/raycast/gl/cast.frag", GlStorage::defines(form)) {}
 
   [[nodiscard]] const gl::Program& program() const { return program_; }
   // No more than one command may cast, since a driver may also reset a GPU over a long queue.
-  [[nodiscard]] std::int64_t most_views() const { return most_views_; }
+  [[nodiscard]] std::int64_t max_views() const { return max_views_; }
 
   void cast(const gl::Texture& images, int views, bool first_pass) const {
     using Blend = gl::FragmentProgram::Blend;
@@ -68,7 +68,7 @@ class FragmentCaster {
 
  private:
   int band_;
-  std::int64_t most_views_;
+  std::int64_t max_views_;
   gl::FragmentProgram program_;
 };
 
@@ -81,7 +81,7 @@ class GlProjector final : public Projector {
       : Projector(options),
         caster_(device, options, knobs, form),
         storage_(device, options.grid.size, knobs, form),
-        batch_views_(std::min(views_per_batch(device, options), caster_.most_views())),
+        batch_views_(std::min(views_per_batch(device, options), caster_.max_views())),
         fans_(device, batch_views_, "the views' geometry"),
         images_(device, gl::Texture::Shape::layers,
                 {options.scan.detector.x, options.scan.detector.y, batch_views_}, 1,
@@ -108,7 +108,7 @@ class GlProjector final : public Projector {
   void cast_passes(int views) const {
     storage_.bind();
     fans_.bind(0);
-    for (int begin = 0; begin < most_samples_per_ray(options()); begin += kSamplesPerPass) {
+    for (int begin = 0; begin < max_samples_per_ray(options()); begin += kSamplesPerPass) {
       caster_.program().set("pass_begin", begin);
       caster_.program().set("pass_end", begin + kSamplesPerPass);
       caster_.cast(images_, views, begin == 0);

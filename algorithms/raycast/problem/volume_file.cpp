@@ -20,7 +20,7 @@ std::vector<std::string> calibrate_volume(Array& volume, const Settings& given,
   if (!given.has("water") && looks_like_hounsfield_units(volume.values())) {
     throw bad_input(given.text("volume") +
                     ": much of it is negative, as in Hounsfield units. Give water's attenuation, "
-                    "such as --water 0.02 per mm at 60 keV, or --water none to integrate the "
+                    "such as `water=0.02` per mm at 60 keV, or `water=none` to integrate the "
                     "values as they are");
   }
   if (!given.has("water") || given.text("water") == "none") return {};

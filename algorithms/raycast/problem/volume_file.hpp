@@ -9,7 +9,7 @@
 
 namespace triptych::raycast {
 
-// With --water, turns Hounsfield units into attenuation. Without it, throws `bad_input` for a
+// With `water`, turns Hounsfield units into attenuation. Without it, throws `bad_input` for a
 // volume that seems to be in them. There are no warnings.
 std::vector<std::string> calibrate_volume(Array& volume, const Settings& given,
                                           const Inputs& files);

@@ -47,7 +47,7 @@ class CpuReconstructor final : public Reconstructor {
           const double measured = views_[subset.first + view][row * scene_.columns + column];
           const double residual = measured - integrate(march);
           const double per_mm =
-              residual_per_mm(residual, march.length_mm(), options().least_length_mm());
+              residual_per_mm(residual, march.length_mm(), options().min_length_mm());
           image[column * scene_.rows + row] = static_cast<float>(subset.scale * per_mm);
           squares += residual * residual;
         }

@@ -18,7 +18,7 @@ struct SubsetRays {
   const float* measured;
   float* squares;  // for each pixel, over all views
   float scale;
-  float least_length_mm;
+  float min_length_mm;
   int lanes;
 };
 
@@ -44,7 +44,7 @@ __global__ void correct_rays(Sampler sampler, SubsetRays rays, PlainImages corre
   const std::size_t first_pixel =
       static_cast<std::size_t>(view) * rays.scene.rows * rays.scene.columns;
   const float residual = rays.measured[first_pixel + pixel] - integral;
-  const float per_mm = residual_per_mm(residual, march.length_mm(), rays.least_length_mm);
+  const float per_mm = residual_per_mm(residual, march.length_mm(), rays.min_length_mm);
   corrections.store(column, row, view, rays.scale * per_mm);
   atomicAdd(&rays.squares[pixel], residual * residual);
 }
@@ -90,7 +90,7 @@ class CudaReconstructor final : public Reconstructor {
                           .measured = measured_.data() + subset.first * pixels_,
                           .squares = squares_.data(),
                           .scale = static_cast<float>(subset.scale),
-                          .least_length_mm = static_cast<float>(options().least_length_mm()),
+                          .min_length_mm = static_cast<float>(options().min_length_mm()),
                           .lanes = lanes_per_ray(setup().design, ray_block_.x)};
     const Extent threads{scene_.columns * rays.lanes, subset.count * ray_block_.y,
                          ceil_div(scene_.rows, ray_block_.y)};

@@ -11,12 +11,12 @@ layout(binding = 2, r32f) uniform image2DArray squares;  // summed over the subs
 uniform int first_view;
 uniform int first_row;
 uniform float correction_scale;
-uniform float least_length_mm;
+uniform float min_length_mm;
 
 shared float shares[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
 
 float residual_per_mm(float residual, float length_mm) {
-  float divisor = max(length_mm, least_length_mm);
+  float divisor = max(length_mm, min_length_mm);
   return residual * (length_mm / divisor) / divisor;
 }
 

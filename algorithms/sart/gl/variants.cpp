@@ -36,9 +36,9 @@ class GlReconstructor final : public Reconstructor {
         back_projector_(device, setup(), knobs, corrections_, volume_),
         fans_(device, std::ssize(given.scan.views), "the views' geometry"),
         squares_(device, Shape::layers, corrections_.extent(), 1, "the residuals") {
-    if (raycast::most_samples_per_ray(given.rays()) > raycast::kSamplesPerPass * lanes_) {
+    if (raycast::max_samples_per_ray(given.rays()) > raycast::kSamplesPerPass * lanes_) {
       throw unsupported(
-          fmt::format("a ray would exceed the limit of {} samples; use a longer --step",
+          fmt::format("a ray would exceed the limit of {} samples; use a longer `step`",
                       raycast::kSamplesPerPass * lanes_));
     }
     if (design != Design::batched)
@@ -51,7 +51,7 @@ class GlReconstructor final : public Reconstructor {
     fans_.upload(raycast::make_fans<float>(given.grid, options().scan.views));
     raycast::set_scene(correct_, raycast::make_scene<float>(given.rays()));
     correct_.set("pass_end", raycast::kSamplesPerPass);
-    correct_.set("least_length_mm", static_cast<float>(given.least_length_mm()));
+    correct_.set("least_length_mm", static_cast<float>(given.min_length_mm()));
   }
 
  private:

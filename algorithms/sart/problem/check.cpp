@@ -65,7 +65,7 @@ class SartCheck final : public Check {
     }
     if (!seen_.empty()) assessment.quality[kResidual] = seen_.back();
     if (stopping_.diverges(seen_)) {
-      assessment.fault = "the residual grows, so SART diverges; lower --relaxation or --step";
+      assessment.fault = "the residual grows, so SART diverges; lower `relaxation` or `step`";
     }
     assessment.share_of_work =
         static_cast<double>(seen_.size()) / static_cast<double>(stopping_.max_iterations);
@@ -125,15 +125,15 @@ ct::Geometry shrink(const ct::Geometry& geometry) {
 }
 
 std::unique_ptr<Check> make_check(const ct::Geometry& geometry, std::span<const float> scan,
-                                  Rigour rigour, const Stopping& stopping) {
+                                  CheckMethod method, const Stopping& stopping) {
   constexpr double kAny = std::numeric_limits<double>::infinity();
   Outcome right;
-  if (rigour == Rigour::reference) {
+  if (method == CheckMethod::reference) {
     right = reference_outcome(options_of(geometry), scan, stopping.max_iterations);
   }
   const auto bounds_of = [&](std::span<const std::int64_t> voxels) {
     std::vector<ElementCheck::Bounds> bounds(voxels.size(), {-kAny, kAny});
-    for (std::size_t i = 0; i < voxels.size() && rigour == Rigour::reference; ++i) {
+    for (std::size_t i = 0; i < voxels.size() && method == CheckMethod::reference; ++i) {
       bounds[i] = {right.volume[voxels[i]], right.volume[voxels[i]]};
     }
     return bounds;

@@ -23,9 +23,9 @@ bool is_comparable(const ct::Geometry& geometry);
 // A comparable one with the same box, the same detector and some of the views.
 ct::Geometry shrink(const ct::Geometry& geometry);
 
-enum class Rigour : std::uint8_t { reference, finite };
+enum class CheckMethod : std::uint8_t { reference, finite };
 
 std::unique_ptr<Check> make_check(const ct::Geometry& geometry, std::span<const float> scan,
-                                  Rigour rigour, const Stopping& stopping);
+                                  CheckMethod method, const Stopping& stopping);
 
 }  // namespace triptych::sart

@@ -97,7 +97,7 @@ void Domain::grow_to(Vec3d half_mm) {
                grid.size.z + both_sides(lacking.z)};
 }
 
-Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& room) const {
+Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& scratch) const {
   const Extent& detector = geometry.scan.detector;
   const std::int64_t measured = whole_detector_.x;
   const Strips views{.values = scan.subspan(first_row_ * measured),
@@ -107,14 +107,14 @@ Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& room) c
   if (detector.x == measured) return views;
 
   views.require_host();
-  room.resize(geometry.scan.ray_count());
+  scratch.resize(geometry.scan.ray_count());
 #pragma omp parallel for
   for (std::int64_t row = 0; row < views.count * detector.y; ++row) {
     const auto pixels = views[row / detector.y].subspan(row % detector.y * measured, measured);
     pad_row(pixels, padding_, falloff_,
-            [&](std::int64_t column, float value) { room[row * detector.x + column] = value; });
+            [&](std::int64_t column, float value) { scratch[row * detector.x + column] = value; });
   }
-  return {room, detector.count(), detector.count(), views.count};
+  return {scratch, detector.count(), detector.count(), views.count};
 }
 
 void Domain::crop(std::int64_t first_slice, ArrayView<float> slices,

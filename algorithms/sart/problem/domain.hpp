@@ -23,7 +23,7 @@ class Domain {
 
   [[nodiscard]] bool has_margin() const { return geometry.grid.size != asked_size_; }
   // The views as `geometry` has them. If they are padded, they are made in `room`.
-  [[nodiscard]] Strips views_of(ArrayView<const float> scan, std::vector<float>& room) const;
+  [[nodiscard]] Strips views_of(ArrayView<const float> scan, std::vector<float>& scratch) const;
   // Fills `slices` of the volume that was asked for from those that `read` gives.
   void crop(std::int64_t first_slice, ArrayView<float> slices, const SliceReader& read) const;
 

@@ -9,18 +9,18 @@ namespace {
 
 // The most points of what is left that one work group can take.
 std::int64_t points_per_group(std::int64_t left) {
-  for (std::int64_t points = std::min(left, GroupFft::kMostPoints); points > 1; --points) {
+  for (std::int64_t points = std::min(left, GroupFft::kMaxPoints); points > 1; --points) {
     if (left % points == 0) return points;
   }
   throw unsupported(fmt::format("OpenGL's FFT takes no length with a prime factor above {}",
-                                GroupFft::kMostPoints));
+                                GroupFft::kMaxPoints));
 }
 
 }  // namespace
 
 Fft::Fft(Device& device, const FftBatch& batch)
     : batch_(batch),
-      most_rows_(device.limits().work_group_count.y),
+      max_rows_(device.limits().work_group_count.y),
       group_fft_(device, batch.length) {
   require_bindable(device, batch.count() * 2 * kFloatBytes, "a batch of FFTs");
   for (std::int64_t done = 1; done < batch.length;) {
@@ -51,9 +51,9 @@ void Fft::transform(const Buffer<Complex>& values, FftDirection direction) const
 
 void Fft::run(const Pass& pass, FftDirection direction) const {
   pass.program.set("imaginary_sign", direction == FftDirection::forward ? 1.0F : -1.0F);
-  for (std::int64_t first = 0; first < batch_.rows; first += most_rows_) {
+  for (std::int64_t first = 0; first < batch_.rows; first += max_rows_) {
     pass.program.set("first_row", static_cast<int>(first));
-    pass.program.dispatch({pass.invocations_per_row, std::min(most_rows_, batch_.rows - first)});
+    pass.program.dispatch({pass.invocations_per_row, std::min(max_rows_, batch_.rows - first)});
   }
   barrier();
 }

@@ -11,7 +11,7 @@ namespace triptych::gl {
 class Fft {
  public:
   // A row that is too long for one work group takes several passes, and memory for a second batch.
-  // Throws `unsupported` if its length has a prime factor above GroupFft::kMostPoints.
+  // Throws `unsupported` if its length has a prime factor above GroupFft::kMaxPoints.
   Fft(Device& device, const FftBatch& batch);
 
   // `values` is the whole batch.
@@ -26,7 +26,7 @@ class Fft {
   void run(const Pass& pass, FftDirection direction) const;
 
   FftBatch batch_;
-  std::int64_t most_rows_;  // in one dispatch
+  std::int64_t max_rows_;  // in one dispatch
   GroupFft group_fft_;
   std::vector<Pass> passes_;
   std::optional<Buffer<Complex>> spare_;

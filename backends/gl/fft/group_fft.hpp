@@ -13,7 +13,7 @@ std::vector<Complex> roots_of_unity(std::int64_t length);
 class GroupFft {
  public:
   // A work group holds two copies of its points.
-  static constexpr std::int64_t kMostPoints = Device::kSharedBytes / (2 * sizeof(Complex));
+  static constexpr std::int64_t kMaxPoints = Device::kSharedBytes / (2 * sizeof(Complex));
 
   GroupFft(Device& device, std::int64_t length);
 

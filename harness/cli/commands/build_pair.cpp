@@ -13,8 +13,8 @@
 namespace triptych {
 namespace {
 
-constexpr std::size_t kMinDuelRounds = 4;
-constexpr std::size_t kMaxDuelRounds = 30;
+constexpr std::size_t kMinPairRounds = 4;
+constexpr std::size_t kMaxPairRounds = 30;
 constexpr double kTurnBudgetSeconds = 0.1;
 // The status of a case that a build takes for bad usage, as it does one that it does not know.
 constexpr const char* kRefused = "refused";
@@ -66,7 +66,7 @@ bool has_run(const std::vector<Row>& rows) {
 
 }  // namespace
 
-Duel::Duel(const Case& subject, const Request& request, std::vector<std::string> stages)
+BuildPair::BuildPair(const Case& subject, const Request& request, std::vector<std::string> stages)
     : blank_{.algorithm = subject.algorithm,
              .variant = label_of(*subject.variant),
              .settings = given_settings(subject, request)},
@@ -76,7 +76,7 @@ Duel::Duel(const Case& subject, const Request& request, std::vector<std::string>
 
 // The builds take turns at going first. If only the old one fails, that says nothing of the new
 // one. The round then does not count, unless the old one has never run in several tries.
-void Duel::play_round(const Programs& programs) {
+void BuildPair::play_round(const Programs& programs) {
   const bool old_goes_first = rounds_played_++ % 2 == 0;
   Round round;
   if (old_goes_first) round.before = run_build(programs.front(), arguments_);
@@ -85,17 +85,17 @@ void Duel::play_round(const Programs& programs) {
 
   if (has_run(round.before) && has_run(round.after)) {
     rounds_.push_back(std::move(round));
-  } else if (!has_run(round.after) || (rounds_.empty() && rounds_played_ == kMinDuelRounds)) {
+  } else if (!has_run(round.after) || (rounds_.empty() && rounds_played_ == kMinPairRounds)) {
     mishap_ = std::move(round);
   }
 }
 
-bool Duel::is_settled(std::size_t comparisons, double percent) const {
-  if (mishap_ || rounds_played_ == kMaxDuelRounds) return true;
+bool BuildPair::is_settled(std::size_t comparisons, double percent) const {
+  if (mishap_ || rounds_played_ == kMaxPairRounds) return true;
   if (rounds_.empty()) return false;
   const double limit = 1 + percent / 100;
   return std::ranges::all_of(timed_stages(), [&](const std::string& stage) {
-    if (rounds_.size() < kMinDuelRounds) return false;
+    if (rounds_.size() < kMinPairRounds) return false;
     const Ratio ratio = compare(stage, comparisons).ratio;
     if (ratio.value > limit) return ratio.change == Change::slower;
     const bool is_within_limit = median_interval(ratios_of(stage)).high <= limit;
@@ -103,7 +103,7 @@ bool Duel::is_settled(std::size_t comparisons, double percent) const {
   });
 }
 
-void Duel::enter_into(Comparison& comparison, std::size_t comparisons) const {
+void BuildPair::enter_into(Comparison& comparison, std::size_t comparisons) const {
   if (mishap_) {
     enter_mishap(*mishap_, comparison);
     return;
@@ -113,7 +113,7 @@ void Duel::enter_into(Comparison& comparison, std::size_t comparisons) const {
   }
 }
 
-void Duel::enter_mishap(const Round& round, Comparison& comparison) const {
+void BuildPair::enter_mishap(const Round& round, Comparison& comparison) const {
   ComparedStage compared = blank_;
   compared.stage = "compute";
   compared.before = read_stage(round.before, compared.stage);
@@ -136,7 +136,7 @@ void Duel::enter_mishap(const Round& round, Comparison& comparison) const {
 }
 
 // Those that were asked for, and that took time on both builds in every round.
-std::vector<std::string> Duel::timed_stages() const {
+std::vector<std::string> BuildPair::timed_stages() const {
   std::vector<std::string> names;
   for (const Row& row : rounds_.front().before) {
     const std::string stage = cell(row, "stage");
@@ -146,7 +146,7 @@ std::vector<std::string> Duel::timed_stages() const {
   return names;
 }
 
-std::vector<double> Duel::ratios_of(const std::string& stage) const {
+std::vector<double> BuildPair::ratios_of(const std::string& stage) const {
   std::vector<double> ratios;
   for (const auto& [before, after] : rounds_) {
     const double old_ms = read_stage(before, stage).ms;
@@ -157,7 +157,7 @@ std::vector<double> Duel::ratios_of(const std::string& stage) const {
 }
 
 // The times that it shows are those of the round with the middle ratio.
-ComparedStage Duel::compare(const std::string& stage, std::size_t comparisons) const {
+ComparedStage BuildPair::compare(const std::string& stage, std::size_t comparisons) const {
   const std::vector<double> ratios = ratios_of(stage);
   const double median = median_of(ratios);
   const auto middle =

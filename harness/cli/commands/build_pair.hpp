@@ -13,10 +13,10 @@ namespace triptych {
 
 using Programs = std::array<std::string, 2>;  // the old and the new
 
-class Duel {
+class BuildPair {
  public:
   // No `stages` stands for all.
-  Duel(const Case& subject, const Request& request, std::vector<std::string> stages);
+  BuildPair(const Case& subject, const Request& request, std::vector<std::string> stages);
 
   void play_round(const Programs& programs);
   // Whether it is known to be slower by more than `percent`, or known not to be, or whether more

@@ -79,19 +79,19 @@ void print_as_json(const Comparison& comparison, const std::vector<Cells>& diffe
 int judge_regressions(const Comparison& comparison, double percent, const std::string& remedy,
                       const Console& console) {
   std::size_t regressions = 0;
-  std::size_t doubts = 0;
+  std::size_t unclear = 0;
   for (const ComparedStage& compared : comparison.stages) {
     const Ratio& ratio = compared.ratio;
     const bool past = ratio.value > 1 + percent / 100;
     if (ratio.change == Change::broken || (ratio.change == Change::slower && past)) {
       ++regressions;
     } else if (past || (ratio.change == Change::unclear && ratio.value > 0)) {
-      ++doubts;
+      ++unclear;
     }
   }
-  if (doubts > 0) {
+  if (unclear > 0) {
     console.warn(fmt::format("for {}, this cannot tell a slowdown of {} % from noise. {}",
-                             counted(doubts, "time"), format_number(percent), remedy));
+                             counted(unclear, "time"), format_number(percent), remedy));
   }
   if (regressions == 0) return kExitDone;
   console.say(fmt::format("error: {}: broken, or slower by more than {} %",

@@ -44,21 +44,21 @@ hologram::Task pose_task(const Request& request, Settings settings, std::optiona
 
 int open_live(const Request& request) {
   const Settings given = parse_settings(request.algorithm->parameters, request.settings);
-  live::Opening opening{.device = request.device(), .slm_monitor = slm_monitor(request)};
-  opening.warn = [&](const std::string& text) { request.console.warn(text); };
-  if (request.has("backend")) opening.backend = parse_backend(request.flags.text("backend"));
+  live::WindowOptions options{.device = request.device(), .slm_monitor = slm_monitor(request)};
+  options.warn = [&](const std::string& text) { request.console.warn(text); };
+  if (request.has("backend")) options.backend = parse_backend(request.flags.text("backend"));
   if (request.has("variant"))
-    opening.choice.variant = to_lower(trim(request.flags.text("variant")));
-  opening.choice.iterates = !given.has("method") || given.text("method") == "gsw";
+    options.choice.variant = to_lower(trim(request.flags.text("variant")));
+  options.choice.iterates = !given.has("method") || given.text("method") == "gsw";
 
   const auto library =
       within("live needs a display", [] { return std::make_unique<gl::GlfwLibrary>(); });
-  opening.task = pose_task(request, with_live_defaults(given), opening.slm_monitor);
-  live::Scene scene(opening.task.frames.front(), opening.task.optics.field());
+  options.task = pose_task(request, with_live_defaults(given), options.slm_monitor);
+  live::Scene scene(options.task.frames.front(), options.task.optics.field());
   try {
-    live::run_window(opening, scene);
+    live::run_window(options, scene);
   } catch (const Error&) {
-    if (scene.traps() != opening.task.frames.front()) fmt::print("{}", scene.table());
+    if (scene.traps() != options.task.frames.front()) fmt::print("{}", scene.table());
     throw;
   }
   fmt::print("{}", scene.table());

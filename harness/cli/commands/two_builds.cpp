@@ -20,13 +20,13 @@ std::string require_program(const std::string& path, const Console& console) {
   return program;
 }
 
-std::vector<Duel> plan_duels(const Request& request, const std::vector<std::string>& stages) {
-  std::vector<Duel> duels;
+std::vector<BuildPair> plan_pairs(const Request& request, const std::vector<std::string>& stages) {
+  std::vector<BuildPair> pairs;
   const Benchmarks benchmarks = request.runner().plan_benchmarks(request.scope());
   for (const Case& subject : benchmarks.cases) {
-    duels.emplace_back(subject, request, stages);
+    pairs.emplace_back(subject, request, stages);
   }
-  return duels;
+  return pairs;
 }
 
 }  // namespace
@@ -38,18 +38,19 @@ Comparison compare_builds(const Request& request, const std::vector<std::string>
   }
   const Programs programs{require_program(request.operands.at(0), request.console),
                           require_program(request.operands.at(1), request.console)};
-  std::vector<Duel> duels = plan_duels(request, stages);
-  const std::size_t comparisons = duels.size() * (stages.empty() ? common_stages() : stages).size();
+  std::vector<BuildPair> pairs = plan_pairs(request, stages);
+  const std::size_t comparisons = pairs.size() * (stages.empty() ? common_stages() : stages).size();
 
-  std::vector<Duel*> open;
-  for (Duel& duel : duels) open.push_back(&duel);
+  std::vector<BuildPair*> open;
+  for (BuildPair& pair : pairs) open.push_back(&pair);
   for (int round = 1; !open.empty(); ++round) {
     request.console.say(fmt::format("Round {}: {}.", round, counted(open.size(), "case")));
-    for (Duel* duel : open) duel->play_round(programs);
-    std::erase_if(open, [&](const Duel* duel) { return duel->is_settled(comparisons, percent); });
+    for (BuildPair* pair : open) pair->play_round(programs);
+    std::erase_if(open,
+                  [&](const BuildPair* pair) { return pair->is_settled(comparisons, percent); });
   }
   Comparison comparison;
-  for (const Duel& duel : duels) duel.enter_into(comparison, comparisons);
+  for (const BuildPair& pair : pairs) pair.enter_into(comparison, comparisons);
   return comparison;
 }
 

@@ -136,8 +136,8 @@ std::string excuse_trailing_bytes(const Path& path, std::int64_t bytes, const La
 }
 
 void require_may_hold(const Path& path, const Layout& layout, SampleType type, double most_ratio) {
-  const double most_bytes = most_ratio * static_cast<double>(file_size(path));
-  if (static_cast<double>(layout.count()) * type.bytes <= most_bytes) return;
+  const double max_bytes = most_ratio * static_cast<double>(file_size(path));
+  if (static_cast<double>(layout.count()) * type.bytes <= max_bytes) return;
   throw bad_input(fmt::format("{}: the file is too short for shape {} of {}", path.string(),
                               format_shape(layout.shape), type.name()));
 }

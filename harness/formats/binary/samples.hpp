@@ -57,7 +57,7 @@ std::string excuse_trailing_bytes(const Path& path, std::int64_t bytes, const La
                                   SampleType type);
 
 // Deflating shrinks nothing by more than so many to 1.
-inline constexpr double kMostDeflation = 1032;
+inline constexpr double kMaxDeflation = 1032;
 
 // Throws unless the file is long enough for such an array, packed by at most that ratio. A false
 // header is thus found out before any memory is taken on its word.

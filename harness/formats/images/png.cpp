@@ -74,7 +74,7 @@ void require_may_hold_rows(const Path& path, std::string_view bytes) {
                                 field_at<std::uint32_t>(bytes, 16, true)}};
   const int bits = std::clamp<int>(static_cast<unsigned char>(bytes[24]), 1, 16);
   const SampleType type{.kind = 'u', .bytes = bits > 8 ? 2 : 1};
-  require_may_hold(path, pixels, type, kMostDeflation * 8 * type.bytes / bits);
+  require_may_hold(path, pixels, type, kMaxDeflation * 8 * type.bytes / bits);
 }
 
 Array levels_of(const Decoder& png) {

@@ -29,7 +29,7 @@ double most_ratio(const TiffHandle& tiff) {
       return 64;
     case COMPRESSION_DEFLATE:
     case COMPRESSION_ADOBE_DEFLATE:
-      return kMostDeflation;
+      return kMaxDeflation;
     case COMPRESSION_LZW:
       return 4096;
     default:

@@ -37,7 +37,7 @@ void skip_to_values(InputFile& file, const MetaHeader& header, std::int64_t coun
 std::vector<std::string> require_right_length(InputFile& file, const MetaHeader& header,
                                               const Layout& layout) {
   if (header.is_text || header.compressed) {
-    const double max_ratio = header.is_text ? header.type.bytes : kMostDeflation;
+    const double max_ratio = header.is_text ? header.type.bytes : kMaxDeflation;
     require_may_hold(file.path(), layout, header.type, max_ratio);
     return {};
   }

@@ -41,7 +41,7 @@ class Contents {
     }
   }
 
-  [[nodiscard]] double most_ratio() const { return inflater_ ? kMostDeflation : 1; }
+  [[nodiscard]] double most_ratio() const { return inflater_ ? kMaxDeflation : 1; }
 
   void finish() {
     if (inflater_) inflater_->finish();

@@ -155,7 +155,7 @@ ArrayFile read_packed(InputFile& file) {
   inflater.read(std::as_writable_bytes(std::span(bytes)));
   const MrcHeader header(bytes);
   const RawArray raw = describe(file.path(), header);
-  require_may_hold(file.path(), raw.layout, raw.type, kMostDeflation);
+  require_may_hold(file.path(), raw.layout, raw.type, kMaxDeflation);
   for (std::int64_t left = raw.offset - mrc::kHeaderBytes; left > 0; left -= mrc::kHeaderBytes) {
     inflater.read(
         std::as_writable_bytes(std::span(bytes).first(std::min(left, mrc::kHeaderBytes))));

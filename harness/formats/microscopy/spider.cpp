@@ -27,8 +27,8 @@ enum class Field : std::uint8_t {
   pixel_size = 38,
 };
 
-constexpr std::int64_t kLeastHeaderBytes = 1024;
-constexpr std::int64_t kMostCounted = 1 << 24;  // in float32
+constexpr std::int64_t kMinHeaderBytes = 1024;
+constexpr std::int64_t kMaxCounted = 1 << 24;  // in float32
 
 std::size_t offset_of(Field field) {
   return kFloatBytes * (static_cast<std::size_t>(field) - 1);
@@ -37,7 +37,7 @@ std::size_t offset_of(Field field) {
 // Whole records.
 std::int64_t header_bytes_for(std::int64_t columns) {
   const std::int64_t record_bytes = columns * kFloatBytes;
-  return ceil_div(kLeastHeaderBytes, record_bytes) * record_bytes;
+  return ceil_div(kMinHeaderBytes, record_bytes) * record_bytes;
 }
 
 struct SpiderHeader {
@@ -51,7 +51,7 @@ struct SpiderHeader {
   // 0 for anything else than a whole number.
   [[nodiscard]] std::int64_t integer(Field field) const {
     const double value = real(field);
-    const bool whole = std::abs(value) <= 4 * kMostCounted && value == std::round(value);
+    const bool whole = std::abs(value) <= 4 * kMaxCounted && value == std::round(value);
     return whole ? std::llround(value) : 0;
   }
 
@@ -63,8 +63,8 @@ struct SpiderHeader {
 
 // Nothing marks the byte order, but only one gives whole numbers.
 std::optional<SpiderHeader> read_spider_header(InputFile& file) {
-  if (file.bytes_left() < kLeastHeaderBytes) return std::nullopt;
-  SpiderHeader header{file.read_string(kLeastHeaderBytes)};
+  if (file.bytes_left() < kMinHeaderBytes) return std::nullopt;
+  SpiderHeader header{file.read_string(kMinHeaderBytes)};
   header.big_endian = !header.makes_sense();
   return header.makes_sense() ? std::optional(header) : std::nullopt;
 }
@@ -96,7 +96,7 @@ class SpiderWriter final : public ArrayWriter {
  public:
   SpiderWriter(const Path& path, Layout layout) : item_(std::move(layout)), file_(path) {
     const std::size_t axes = item_.shape.size();
-    if (axes > 4 || std::ranges::max(item_.shape) > kMostCounted) {
+    if (axes > 4 || std::ranges::max(item_.shape) > kMaxCounted) {
       throw bad_input(path.string() + ": SPIDER cannot hold shape " + format_shape(item_.shape));
     }
     if (axes == 4 || (axes == 3 && (item_.is_stack || extension_of(path) == ".stk"))) {

@@ -6,23 +6,23 @@ namespace triptych {
 
 // A time is a fixed part and one in proportion, so each step follows the line from length 1 through
 // the last length that was tried.
-std::int64_t fit_length(std::int64_t longest, double most_ms,
+std::int64_t fit_length(std::int64_t longest, double max_ms,
                         const std::function<double(std::int64_t)>& ms_at) {
-  constexpr int kMostSteps = 10;
-  constexpr double kMostGrowth = 16;
+  constexpr int kMaxSteps = 10;
+  constexpr double kMaxGrowth = 16;
   const double first_ms = ms_at(1);
-  if (first_ms > most_ms) return 0;
+  if (first_ms > max_ms) return 0;
 
   std::int64_t fits = 1;
   std::int64_t too_long = longest + 1;
-  double guess = std::min(most_ms / first_ms, kMostGrowth);
-  for (int step = 0; step < kMostSteps && too_long - fits > 1 + fits / 50; ++step) {
+  double guess = std::min(max_ms / first_ms, kMaxGrowth);
+  for (int step = 0; step < kMaxSteps && too_long - fits > 1 + fits / 50; ++step) {
     const std::int64_t length =
         std::clamp(static_cast<std::int64_t>(guess), fits + 1 + fits / 50, too_long - 1);
     const double ms = ms_at(length);
-    (ms <= most_ms ? fits : too_long) = length;
-    const double growth = ms > first_ms ? (most_ms - first_ms) / (ms - first_ms) : kMostGrowth;
-    guess = 1 + static_cast<double>(length - 1) * std::min(growth, kMostGrowth);
+    (ms <= max_ms ? fits : too_long) = length;
+    const double growth = ms > first_ms ? (max_ms - first_ms) / (ms - first_ms) : kMaxGrowth;
+    guess = 1 + static_cast<double>(length - 1) * std::min(growth, kMaxGrowth);
   }
   return fits;
 }

@@ -8,7 +8,7 @@ namespace triptych {
 namespace {
 
 struct NumberedSampler {
-  std::size_t entrant;
+  std::size_t place;
   Sampler sampler;
 };
 
@@ -64,14 +64,14 @@ class Batch {
   bool take_turn(NumberedSampler& member) const {
     Sampler& sampler = member.sampler;
     const bool had_enough = sampler.has_enough();
-    if (events_.on_turn) events_.on_turn(member.entrant, sampler.round_count());
+    if (events_.on_turn) events_.on_turn(member.place, sampler.round_count());
     sampler.take_turn();
     if (!sampler.has_enough()) return true;
     if (deadline_.is_set() || sampler.is_done()) {
-      events_.on_result(member.entrant, sampler.conclude());
+      events_.on_result(member.place, sampler.conclude());
       return false;
     }
-    if (!had_enough && events_.on_interim) events_.on_interim(member.entrant, sampler.conclude());
+    if (!had_enough && events_.on_interim) events_.on_interim(member.place, sampler.conclude());
     return true;
   }
 
@@ -82,10 +82,10 @@ class Batch {
 
 }  // namespace
 
-void sample_in_rounds(Executor& executor, const std::vector<Entrant>& entrants,
+void sample_in_rounds(Executor& executor, const std::vector<PendingCase>& cases,
                       const Deadline& deadline, const RoundEvents& events) {
   Samplers waiting;
-  for (const auto& [subject, effort, expected] : entrants) {
+  for (const auto& [subject, effort, expected] : cases) {
     waiting.push_back({waiting.size(), Sampler(executor, subject, effort, expected)});
   }
   Batch batch(deadline, events);

@@ -90,13 +90,13 @@ void Sampler::fit_to_rate() {
   const Settings settings = executor_.pose(subject_).settings;
   const std::string axis = linear_axis_of(algorithm, settings);
   if (axis.empty()) {
-    throw bad_input("--rate needs a problem with iterations or projections to cut");
+    throw bad_input("`rate` needs a problem with iterations or projections to cut");
   }
-  const double most_ms = 1000 / subject_.conditions.number("rate");
-  fitted_ = fit_length(settings.integer(axis), most_ms, [&](std::int64_t length) {
-    return typical_total_ms(executor_, with_length(subject_, axis, length), most_ms);
+  const double max_ms = 1000 / subject_.conditions.number("rate");
+  fitted_ = fit_length(settings.integer(axis), max_ms, [&](std::int64_t length) {
+    return typical_total_ms(executor_, with_length(subject_, axis, length), max_ms);
   });
-  if (fitted_ == 0) throw unsupported("even the shortest run is too slow for this --rate");
+  if (fitted_ == 0) throw unsupported("even the shortest run is too slow for this `rate`");
   subject_ = with_length(subject_, axis, fitted_);
 }
 

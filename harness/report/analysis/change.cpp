@@ -26,7 +26,7 @@ Uncertainty widened(const Uncertainty& alone, std::size_t comparisons) {
   return {std::pow(1 + alone.below, power) - 1, std::pow(1 + alone.above, power) - 1};
 }
 
-double least_uncertainty(const Reading& before, const Reading& after) {
+double min_uncertainty(const Reading& before, const Reading& after) {
   return std::max(kMinUncertainty, kJitterMs / std::max(before.ms, after.ms));
 }
 
@@ -83,7 +83,7 @@ Ratio weigh_change(const Reading& before, const Reading& after,
   if (before.ok() != after.ok()) return {after.ok() ? Change::mended : Change::broken};
   if (!before.ok()) return {before.status == after.status ? Change::same : Change::unclear};
 
-  const double floor = std::max(least_uncertainty(before, after),
+  const double floor = std::max(min_uncertainty(before, after),
                                 circumstances.on_wall_clock ? kWallClockUncertainty : 0);
   const auto of_ratio = [&](const Uncertainty& top, const Uncertainty& bottom) {
     return uncertainty_of_ratio(top.at_least(floor), bottom.at_least(floor))
@@ -112,7 +112,7 @@ Ratio weigh_rounds(const std::vector<double>& ratios, const Reading& before, con
   const auto uncertainty_at = [&](double confidence) {
     const auto [low, high] = median_interval(ratios, confidence);
     const Uncertainty own{.below = value / low - 1, .above = high / value - 1};
-    return own.at_least(least_uncertainty(before, after));
+    return own.at_least(min_uncertainty(before, after));
   };
   const Ratio ratio = classify(value, uncertainty_at(kConfidence),
                                uncertainty_at(confidence_among(comparisons, 0.02)));

@@ -15,7 +15,7 @@ namespace {
 constexpr double kSlowFragments = 4;
 
 // Where a ratio stands, given how uncertain it is.
-enum class Standing : std::uint8_t { inside, outside, open };
+enum class RatioPosition : std::uint8_t { inside, outside, open };
 
 class ClaimEvaluator {
  public:
@@ -32,7 +32,7 @@ class ClaimEvaluator {
     std::erase_if(scaled, [&](const Pair& pair) { return !is_scaled_along_its_axis(pair); });
     if (scaled.empty()) return weigh(pairs);
     return {claim_.text, Outcome::cannot_tell,
-            fmt::format("a time was scaled along {}; measure it with --exact",
+            fmt::format("a time was scaled along {}; measure it with `exact`",
                         join(study_.linear_axes, " or ")),
             scaled};
   }
@@ -167,13 +167,13 @@ class ClaimEvaluator {
     return uncertainty_of_ratio(above, read(pair.below).uncertainty());
   }
 
-  [[nodiscard]] Standing standing_of(double ratio, const Uncertainty& uncertainty) const {
+  [[nodiscard]] RatioPosition standing_of(double ratio, const Uncertainty& uncertainty) const {
     const double least = claim_.at_least.value_or(0);
     const double most = claim_.at_most.value_or(std::numeric_limits<double>::infinity());
     const double low = ratio / (1 + uncertainty.below);
     const double high = ratio * (1 + uncertainty.above);
-    if (high < least || low > most) return Standing::outside;
-    return low >= least && high <= most ? Standing::inside : Standing::open;
+    if (high < least || low > most) return RatioPosition::outside;
+    return low >= least && high <= most ? RatioPosition::inside : RatioPosition::open;
   }
 
   // Empty unless the pair's standing could be another on a GPU that kept its full clock.
@@ -208,9 +208,9 @@ class ClaimEvaluator {
         throttling = std::move(cause);
         continue;
       }
-      const Standing standing = standing_of(ratio_of(pair), uncertainty_of(pair));
-      if (standing == Standing::outside) ++outside;
-      if (standing != Standing::open) continue;
+      const RatioPosition standing = standing_of(ratio_of(pair), uncertainty_of(pair));
+      if (standing == RatioPosition::outside) ++outside;
+      if (standing != RatioPosition::open) continue;
       open.push_back(pair);
       noise = std::max(noise, uncertainty_of(pair).larger());
     }

@@ -18,7 +18,7 @@ namespace {
 using gnuplot::quote;
 using gnuplot::tick_at;
 
-constexpr std::size_t kMostLabelledTicks = 12;
+constexpr std::size_t kMaxLabelledTicks = 12;
 constexpr double kLinearRange = 12;  // Curves that span more get a logarithmic axis.
 
 PageText page_text(const Figure& figure, const char* on_scaling) {
@@ -51,7 +51,7 @@ std::string x_axis(const Figure& figure) {
   std::vector<std::string> ticks;
   for (const Tick& tick : figure.ticks) ticks.push_back(tick_at(tick.label, tick.position));
   std::string text;
-  if (!figure.numeric_x || ticks.size() <= kMostLabelledTicks) {
+  if (!figure.numeric_x || ticks.size() <= kMaxLabelledTicks) {
     const bool crowded = !figure.numeric_x && ticks.size() > 4;
     text =
         fmt::format("set xtics ({}) {}\n", join(ticks, ", "), crowded ? "rotate by 45 right" : "");

@@ -12,7 +12,7 @@
 namespace triptych {
 namespace {
 
-constexpr std::size_t kMostListed = 5;
+constexpr std::size_t kMaxListed = 5;
 
 std::string time_or_status(const Reading& reading) {
   if (!reading.ok()) return reading.status;
@@ -69,9 +69,9 @@ Table table_of(const std::vector<ComparedStage>& stages) {
 List list_unpaired(const std::string& run, std::vector<std::string> cases) {
   const std::string lead =
       fmt::format("Only the {} run has {}:", run, counted(cases.size(), "case"));
-  if (cases.size() > kMostListed) {
-    cases.resize(kMostListed);
-    cases.emplace_back("and more, which --json lists");
+  if (cases.size() > kMaxListed) {
+    cases.resize(kMaxListed);
+    cases.emplace_back("and more, which `json` lists");
   }
   return {lead, cases};
 }

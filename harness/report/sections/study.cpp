@@ -123,7 +123,7 @@ Document describe_publication(const Findings& publication) {
   tables.insert(
       tables.begin(),
       Paragraph{"The publication's own times are for its own, larger sizes, and so cannot "
-                "be set against those above; --scale full measures those sizes."});
+                "be set against those above; `scale=full` measures those sizes."});
   return tables;
 }
 

@@ -14,7 +14,7 @@ namespace triptych {
 namespace {
 
 constexpr std::size_t kRowsPerPage = 40;
-constexpr std::int64_t kMostNumberColumns = 9;  // More would shrink the type too far.
+constexpr std::int64_t kMaxNumberColumns = 9;  // More would shrink the type too far.
 
 // Braces also keep a [ or * from being read as part of the \\ before it.
 std::string escape_letter(char letter) {
@@ -71,8 +71,8 @@ std::string table_float(const Table& table, std::span<const Cells> rows, bool co
 std::vector<Table> split_if_wide(const Table& table) {
   const std::int64_t text = table.text_columns;
   const std::int64_t numbers = std::ssize(table.rows.front()) - text;
-  if (numbers <= kMostNumberColumns) return {table};
-  const std::int64_t share = ceil_div(numbers, ceil_div(numbers, kMostNumberColumns));
+  if (numbers <= kMaxNumberColumns) return {table};
+  const std::int64_t share = ceil_div(numbers, ceil_div(numbers, kMaxNumberColumns));
   std::vector<Table> parts;
   for (std::int64_t first = 0; first < numbers; first += share) {
     for (Cells& row : parts.emplace_back(table).rows) {

@@ -15,13 +15,13 @@ Agenda::Agenda(const Ledger& ledger, const std::vector<Plan>& plans, Executor& e
   for (const auto& [plan, own] : cases) forecasts_.try_emplace(plan, executor, own, deadline);
 }
 
-std::vector<Entrant> Agenda::entrants(const Group& group) {
-  std::vector<Entrant> all;
+std::vector<PendingCase> Agenda::cases(const Group& group) {
+  std::vector<PendingCase> all;
   for (const std::size_t place : group) {
     const auto& [plan, step] = entries_[place];
-    Entrant& entrant = all.emplace_back(Entrant{step.subject, plan.effort});
+    PendingCase& pending = all.emplace_back(PendingCase{step.subject, plan.effort});
     if (forecasts_.contains(&plan)) {
-      entrant.expected = forecasts_.at(&plan).pace(step.subject, plan.effort);
+      pending.expected = forecasts_.at(&plan).pace(step.subject, plan.effort);
     }
   }
   return all;

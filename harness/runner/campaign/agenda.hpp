@@ -18,7 +18,7 @@ class Agenda {
 
   [[nodiscard]] const std::vector<Ledger::Entry>& entries() const { return entries_; }
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
-  std::vector<Entrant> entrants(const Group& group);
+  std::vector<PendingCase> cases(const Group& group);
 
   // For each entry. Nothing if there is no forecast, or if making it would take too much of the
   // time that is left.

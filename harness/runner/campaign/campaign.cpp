@@ -112,10 +112,10 @@ void Campaign::keep_own_share() {
   for (const Plan& plan : plans_) {
     for (const Step& step : plan.steps) cases.push_back(step.subject);
   }
-  const Deal deal(cases, session_.scope().settings, storage_.shard);
-  manifest_.shard = deal.shard();
+  const ShardAssignment assignment(cases, session_.scope().settings, storage_.shard);
+  manifest_.shard = assignment.shard();
   for (Plan& plan : plans_) {
-    std::erase_if(plan.steps, [&](const Step& step) { return !deal.is_ours(step.subject); });
+    std::erase_if(plan.steps, [&](const Step& step) { return !assignment.is_ours(step.subject); });
   }
 }
 
@@ -179,11 +179,11 @@ void Campaign::measure_pending(Ledger& ledger, const RunFolder& folder) {
   session_.tell(events::Planned{announce(ledger, agenda)});
   for (const Group& group : agenda.groups()) {
     if (deadline_.seconds_left() <= 0) break;
-    const std::vector<Entrant> entrants = agenda.entrants(group);
+    const std::vector<PendingCase> cases = agenda.cases(group);
     const auto on_turn = [&](std::size_t member, int round) {
       const double share_done = std::min(1.0, 1.0 * round / Effort::kMinRounds);
       session_.tell(
-          events::StepStarted{group[member], share_done, describe(entrants[member].subject)});
+          events::StepStarted{group[member], share_done, describe(cases[member].subject)});
     };
     const auto keep = [&](std::size_t member, const Measurement& measurement) {
       store(entries[group[member]], measurement, ledger, folder);
@@ -191,10 +191,10 @@ void Campaign::measure_pending(Ledger& ledger, const RunFolder& folder) {
     const auto on_result = [&](std::size_t member, const Measurement& measurement) {
       keep(member, measurement);
       session_.tell(events::StepFinished{group[member],
-                                         outcome_of(entrants[member].subject, measurement),
+                                         outcome_of(cases[member].subject, measurement),
                                          measurement.status != Status::ok});
     };
-    sample_in_rounds(session_.worker(), entrants, deadline_,
+    sample_in_rounds(session_.worker(), cases, deadline_,
                      {.on_turn = on_turn, .on_interim = keep, .on_result = on_result});
   }
   ledger.put_in_order(entries);
@@ -213,7 +213,7 @@ void Campaign::settle_open_verdicts(Ledger& ledger, RunFolder& folder) {
       store(entry, measurement, ledger, folder);
       ++stored;
     };
-    sample_in_rounds(session_.worker(), refinement->entrants, deadline_, {.on_result = on_result});
+    sample_in_rounds(session_.worker(), refinement->cases, deadline_, {.on_result = on_result});
     if (stored < refinement->entries.size()) refiner.give_up(*refinement);
   }
 }

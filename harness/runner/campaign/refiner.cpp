@@ -41,7 +41,7 @@ std::optional<Refinement> Refiner::next(double seconds) {
   const auto cheapest = std::ranges::min_element(all, {}, &Refinement::seconds);
   if (cheapest == all.end() || cheapest->seconds > seconds) return std::nullopt;
   for (std::size_t side = 0; side < cheapest->entries.size(); ++side) {
-    efforts_[cheapest->entries[side].step.identity] = cheapest->entrants[side].effort;
+    efforts_[cheapest->entries[side].step.identity] = cheapest->cases[side].effort;
   }
   return *cheapest;
 }
@@ -97,7 +97,7 @@ bool Refiner::add_case(const Ledger::Entry& entry, const std::string& stage,
 
   const Pace pace = pace_of(rows, entry.step.subject, effort);
   refinement.entries.push_back(entry);
-  refinement.entrants.push_back({entry.step.subject, effort, pace});
+  refinement.cases.push_back({entry.step.subject, effort, pace});
   const int rounds = effort.min_rounds(pace.run_seconds);
   const double seconds = pace.trial_seconds + seconds_for_rounds(effort, pace, 0, rounds);
   refinement.seconds += Pace::kMargin * seconds;

@@ -14,7 +14,7 @@ namespace triptych {
 struct Refinement {
   std::string claim;
   std::vector<Ledger::Entry> entries;
-  std::vector<Entrant> entrants;
+  std::vector<PendingCase> cases;
   double seconds = 0;  // to set aside
 };
 

@@ -152,7 +152,7 @@ PlotSpec parse_plot(TomlSection& section, const Study& study) {
   plot.x = within(section.place("x"), [&] { return require_axis(study, x).name; });
   plot.name = section.text("name", plot.x);
   if (contains(plot.name, '/') || std::ranges::count(study.plots, plot.name, &PlotSpec::name) > 0) {
-    throw section.error("name", "each plot needs a `name` of its own, with no / in it");
+    throw section.error("name", "each plot needs a 'name' of its own, with no / in it");
   }
   const std::string style = section.text("style", "lines");
   if (style != "lines" && style != "bars") throw section.error("style", "choose lines or bars");
@@ -183,10 +183,10 @@ Claim parse_claim(TomlSection& section, const Study& study) {
     throw section.error("", "a claim needs at_least or at_most");
   }
   if (claim.share_of && (section.has("time_of") || section.has("over") || claim.per_work)) {
-    throw section.error("share_of", "share_of is of single cases, which `where` picks");
+    throw section.error("share_of", "share_of is of single cases, which 'where' picks");
   }
   if (!claim.share_of && claim.figure.empty() && !claim.is_ratio()) {
-    throw section.error("", "`time_of` and `over` must differ");
+    throw section.error("", "'time_of' and 'over' must differ");
   }
   if (!claim.figure.empty() && (claim.share_of || claim.per_work)) {
     throw section.error("figure", "a claim about a figure takes neither share_of nor per_work");

@@ -20,7 +20,8 @@ class CpuRunAdder final : public EngineOn<increment::Adder, cpu::Device> {
   using EngineOn::EngineOn;
 
   void add_one(ArrayView<const float> in, ArrayView<float> out, StageClock& clock) override {
-    const auto add = kRunLength.select(knobs(), []<int kLength> { return &add_in_runs<kLength>; });
+    const auto add = kRunLength.select(
+        knobs(), [](auto length) { return &add_in_runs<decltype(length)::value>; });
     std::ranges::copy(in.host(), out.host().begin());
     clock.compute([&] { add(out, run_count(in.size(), knobs())); });
   }

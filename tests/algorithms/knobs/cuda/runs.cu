@@ -24,12 +24,15 @@ class CudaRunAdder final : public EngineOn<increment::Adder, cuda::Device> {
   }
 
  private:
-  static auto kernel_for(const Settings& knobs) {
-    return kRunLength.select(knobs, []<int kLength> { return &add_in_runs<kLength>; });
+  using Function = void (*)(float*, int);
+
+  static Function kernel_for(const Settings& knobs) {
+    return kRunLength.select(knobs,
+                             [](auto length) { return &add_in_runs<decltype(length)::value>; });
   }
 
   cuda::Buffer<float> pixels_{device(), options().count(), "the image"};
-  cuda::Kernel<void (*)(float*, int)> add_{device(), kernel_for(knobs()), {1}};
+  cuda::Kernel<Function> add_{device(), kernel_for(knobs()), {1}};
 };
 
 }  // namespace
