@@ -93,6 +93,33 @@ void require_best_scale(const Trial& trial) {
       best_scale, trial.likeness.scale));
 }
 
+// Each particle has its own defocus, so each takes the best of several. Noise gains by chance, but
+// does not reach the usual score. Zeros further out change too little to mislead a match.
+void refuse_strong_ctf(const Trial& trial) {
+  constexpr std::int64_t kParticlesTried = 32;
+  constexpr double kClearGain = 1.1;
+  const std::int64_t count = std::min(kParticlesTried, std::ssize(trial.matches));
+  std::vector<double> flipped(count);
+  for (const double first_zero : {3.0, 3.9, 5.0, 6.3, 8.0}) {
+    const Likeness other{trial.likeness.scale, trial.likeness.sign, first_zero};
+    const std::vector<Match> matches = trial.survey->matches(other, count);
+    for (std::int64_t i = 0; i < count; ++i) flipped[i] = std::max(flipped[i], matches[i].score);
+  }
+  std::vector<double> scores;
+  for (const Match& match : trial.matches) scores.push_back(match.score);
+  const double usual_score = upper_median(scores);
+  std::int64_t gaining = 0;
+  for (std::int64_t i = 0; i < count; ++i) {
+    if (flipped[i] > std::max(kClearGain * trial.matches[i].score, usual_score)) ++gaining;
+  }
+  if (4 * gaining <= count) return;
+  throw bad_input(fmt::format(
+      "the particles seem to have a strong CTF, as {} of {} match clearly better with their phases "
+      "flipped; give a STAR file with their defocus and pixel size, or flip them beforehand. To "
+      "align them as they are, give `phase-flip=false`",
+      gaining, count));
+}
+
 // Along x or y, whichever is further, of the particles that clearly match. Noise finds its matches
 // anywhere, so one that lies far beyond the rest counts only if it is among the better half.
 std::vector<double> distances_off_centre(const Trial& trial) {
@@ -185,8 +212,8 @@ void choose_from_trial(const Trial& trial, const Settings& given, const Layout& 
     if (given.has("contrast") && given.has("shifts")) return;
     throw bad_input(
         "the particles match the references no better than they match their negatives: they may "
-        "be too noisy, of another scale or of something else. To align them anyway, give "
-        "`contrast` and `shifts`");
+        "be too noisy, under a strong CTF, of another scale or of something else. To align them "
+        "anyway, give `contrast` and `shifts`");
   }
   if (!is_scale_settled) require_best_scale(trial);
   const std::vector<double> distances = distances_off_centre(trial);
@@ -227,6 +254,8 @@ Choices choose_settings(const Settings& given, const Inputs& files, const Array&
   const bool trusts_files = has_pixel_size(particles) && has_pixel_size(references.layout()) &&
                             trial.matches.size() < Gains::kMinTested;
   choose_from_trial(trial, given, particles, has_scale || trusts_files, choices);
+  if (!has_ctfs(files) && !given.has("phase-flip") && trial.gains.is_significant())
+    refuse_strong_ctf(trial);
   return choices;
 }
 

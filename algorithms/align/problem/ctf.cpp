@@ -10,6 +10,11 @@
 namespace triptych::align {
 namespace {
 
+// Relativistic, in ångströms.
+double electron_wavelength(double volts) {
+  return 12.2643 / std::sqrt(volts * (1 + 0.978466e-6 * volts));
+}
+
 // The CTF is the sine of a phase, which depends on the frequency in cycles per ångström.
 class CtfPhase {
  public:
@@ -30,11 +35,6 @@ class CtfPhase {
   }
 
  private:
-  // Relativistic, in ångströms.
-  static double electron_wavelength(double volts) {
-    return 12.2643 / std::sqrt(volts * (1 + 0.978466e-6 * volts));
-  }
-
   Ctf ctf_;
   double wavelength_;
   Point axis_;
@@ -54,11 +54,8 @@ std::vector<Complex> transposed(const std::vector<Complex>& values, std::int64_t
 
 class PhaseFlipper {
  public:
-  explicit PhaseFlipper(const Layout& stack)
-      : size_(image_size(stack)),
-        pixel_(stack.pixel_size()),
-        rows_({size_.x, size_.y}),
-        columns_({size_.y, size_.x}) {}
+  PhaseFlipper(const Extent& size, double pixel)
+      : size_(size), pixel_(pixel), rows_({size_.x, size_.y}), columns_({size_.y, size_.x}) {}
 
   // The mean stays out of the transforms, so that a blank image stays blank.
   void flip(std::span<float> image, const Ctf& ctf) const {
@@ -102,9 +99,10 @@ class PhaseFlipper {
 
 std::vector<float> phase_flipped(std::span<const float> particles, std::int64_t first,
                                  const Inputs& inputs) {
-  const PhaseFlipper flipper(inputs.layout(kParticles));
+  const Layout& stack = inputs.layout(kParticles);
+  const PhaseFlipper flipper(image_size(stack), stack.pixel_size());
   const NumberTable& ctfs = *inputs.tables.at(kParticles);
-  const std::int64_t pixels = image_size(inputs.layout(kParticles)).count();
+  const std::int64_t pixels = image_size(stack).count();
   const std::int64_t count = std::ssize(particles) / pixels;
   std::vector<float> flipped(particles.begin(), particles.end());
 #pragma omp parallel for if (count > 1)
@@ -112,6 +110,17 @@ std::vector<float> phase_flipped(std::span<const float> particles, std::int64_t 
     flipper.flip(std::span(flipped).subspan(i * pixels, pixels), ctf_in(ctfs, first + i));
   }
   return flipped;
+}
+
+// With pixels of 1 Å, the phase π λ defocus frequency² reaches π at the first zero.
+void flip_phases(std::span<float> images, const Extent& size, double first_zero) {
+  const double period = static_cast<double>(std::min(size.x, size.y)) / first_zero;
+  Ctf ctf;
+  ctf.defocus_u = period * period / electron_wavelength(1e3 * ctf.kilovolts);
+  ctf.defocus_v = ctf.defocus_u;
+  const PhaseFlipper flipper(size, 1);
+  for (; !images.empty(); images = images.subspan(size.count()))
+    flipper.flip(images.first(size.count()), ctf);
 }
 
 }  // namespace triptych::align

@@ -22,5 +22,7 @@ struct Ctf {
 // Of the particles from `first` on, whose CTFs the inputs have.
 std::vector<float> phase_flipped(std::span<const float> particles, std::int64_t first,
                                  const Inputs& inputs);
+// By a CTF of defocus alone, whose first zero lies at so many cycles across the image.
+void flip_phases(std::span<float> images, const Extent& size, double first_zero);
 
 }  // namespace triptych::align

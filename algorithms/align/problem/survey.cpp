@@ -148,8 +148,10 @@ std::vector<Match> Survey::matches(Likeness likeness, std::int64_t most) const {
   const std::int64_t count = std::min(most, image_count(particles_.layout()));
   const Array references =
       resized(references_, likeness.scale * shrink_, search.image, likeness.sign);
-  const std::vector<float> particles =
-      wrapped_around(particles_.values().first(count * size_.count()), size_, search.image);
+  const auto sample = particles_.values().first(count * size_.count());
+  std::vector<float> particles(sample.begin(), sample.end());
+  if (likeness.first_zero > 0) flip_phases(particles, size_, likeness.first_zero);
+  particles = wrapped_around(particles, size_, search.image);
 
   cpu::Device device;
   StageClock clock(device);

@@ -13,6 +13,7 @@ namespace triptych::align {
 struct Likeness {
   double scale = 1;  // a reference's pixel over a particle's
   float sign = 1;
+  double first_zero = 0;  // of a CTF to undo in the particles, in cycles across them; 0 for none
 };
 
 // What one likeness gains over another, particle by particle.

@@ -8,8 +8,9 @@
 namespace triptych::grappa {
 namespace {
 
-// These two keep the choosing quick.
+// These three keep the choosing quick.
 constexpr int kValidatedPatterns = 8;
+constexpr int kValidatedOneSidedPatterns = 2;
 constexpr std::int64_t kMaxChosenSources = 400;
 // A larger kernel costs time, and must bring the squared error below this share of the smaller's.
 constexpr double kWorthwhile = 0.98;
@@ -42,6 +43,27 @@ double energy_of(const Pattern& pattern, const std::vector<double>& line_powers)
   }
   const auto sides = static_cast<double>(pattern.stencil.nearest_lines().size());
   return energy / sides * pattern.stencil.target_lines;
+}
+
+double summed_weight(const std::vector<WeighedPattern>& patterns) {
+  double total = 0;
+  for (const WeighedPattern& one : patterns) total += one.weight;
+  return total;
+}
+
+// At even steps of the summed weight. Each comes with the weight that it stands for.
+std::vector<WeighedPattern> draw_patterns(std::vector<WeighedPattern> all, int count) {
+  if (std::ssize(all) > count) {
+    const double step = summed_weight(all) / count;
+    double passed = 0;
+    for (WeighedPattern& one : all) {
+      const double draws = std::round((passed + one.weight) / step) - std::round(passed / step);
+      passed += one.weight;
+      one.weight = draws * step;
+    }
+  }
+  std::erase_if(all, [](const WeighedPattern& one) { return !(one.weight > 0); });
+  return all;
 }
 
 // Of the errors in k-space, by falling regularization, the one to take for the sake of the image.
@@ -90,6 +112,16 @@ class Search {
     return {options, std::ranges::min(errors)};
   }
 
+  // The lines of the block that the tallest pattern can stand on.
+  [[nodiscard]] double fit_lines(const Options& options) const {
+    int fewest = kMaxSide;
+    for (const WeighedPattern& one : all_patterns(options)) {
+      const int spanned = one.pattern.stencil.spanned_lines().count();
+      fewest = std::min(fewest, one.slice->sampling.block.lines.count() - spanned + 1);
+    }
+    return fewest;
+  }
+
  private:
   // Weighed by their energy, from the narrowest gaps to the widest. The ends of the readout are too
   // small a part to count.
@@ -106,22 +138,19 @@ class Search {
     return all;
   }
 
-  // Drawn at even steps of the summed energy. Each comes with the share that it stands for.
+  // Each comes with the share that it stands for. Those that fill from one side have little energy
+  // and much of the error, so they are drawn apart, lest one kernel be judged without them.
   [[nodiscard]] std::vector<WeighedPattern> sample_patterns(const Options& options) const {
-    std::vector<WeighedPattern> all = all_patterns(options);
-    double total = 0;
-    for (const WeighedPattern& one : all) total += one.weight;
-    const bool takes_all = std::ssize(all) <= kValidatedPatterns;
-    double passed = 0;
-    for (WeighedPattern& one : all) {
-      const double share = one.weight / total;
-      const double draws = std::round((passed + share) * kValidatedPatterns) -
-                           std::round(passed * kValidatedPatterns);
-      passed += share;
-      one.weight = takes_all ? share : draws / kValidatedPatterns;
-    }
-    std::erase_if(all, [](const WeighedPattern& one) { return one.weight == 0; });
-    return all;
+    std::vector<WeighedPattern> one_sided;
+    std::vector<WeighedPattern> two_sided;
+    for (const WeighedPattern& one : all_patterns(options))
+      (one.pattern.stencil.nearest_lines().size() == 1 ? one_sided : two_sided).push_back(one);
+    std::vector<WeighedPattern> drawn = draw_patterns(two_sided, kValidatedPatterns);
+    std::ranges::move(draw_patterns(one_sided, kValidatedOneSidedPatterns),
+                      std::back_inserter(drawn));
+    const double total = summed_weight(drawn);
+    for (WeighedPattern& one : drawn) one.weight /= total;
+    return drawn;
   }
 
   std::span<const ScanSlice> scan_;
@@ -129,22 +158,32 @@ class Search {
   std::vector<std::vector<double>> line_powers_;
 };
 
-// Ever wider while that pays, and then with four lines.
-Choice grow_kernel(const Search& search, Choice best) {
-  Options options = best.options;
-  const auto improves = [&](const Extent& kernel) {
-    options.kernel = kernel;
-    if (!search.can_try(options)) return false;
-    const Choice candidate = search.best_for(options);
-    if (candidate.error >= kWorthwhile * best.error) return false;
-    best = candidate;
-    return true;
-  };
+// Ever wider while that pays.
+Choice widen_kernel(const Search& search, Choice best) {
   for (const int points : {5, 7, 11}) {
-    if (!improves({points, 2})) break;
+    Options options = best.options;
+    options.kernel = {points, 2};
+    if (!search.can_try(options)) break;
+    const Choice wider = search.best_for(options);
+    if (wider.error >= kWorthwhile * best.error) break;
+    best = wider;
   }
-  improves({std::min<std::int64_t>(best.options.kernel.x, 5), 4});
   return best;
+}
+
+// The fewer lines a kernel is fitted on, the more cross-validation along them flatters it.
+Choice heighten_kernel(const Search& search, const Choice& best) {
+  Options options = best.options;
+  options.kernel = {best.options.kernel.x < 5 ? 3 : 7, 4};
+  while (!search.can_try(options)) {
+    options.kernel.x -= 2;
+    if (options.kernel.x < kSmallestKernel.x) return best;
+  }
+  const Choice taller = search.best_for(options);
+  constexpr double kFlatteryExponent = 0.4;  // fitted on phantoms
+  const double flattery =
+      std::pow(search.fit_lines(best.options) / search.fit_lines(options), kFlatteryExponent);
+  return flattery * taller.error < kWorthwhile * best.error ? taller : best;
 }
 
 }  // namespace
@@ -154,7 +193,7 @@ Choice choose_settings(const Options& options, OpenChoices freedom,
   const Search search(scan, freedom.regularization ? regularizations_to_try()
                                                    : std::vector{options.regularization});
   Choice best = search.best_for(options);
-  if (freedom.kernel) best = grow_kernel(search, best);
+  if (freedom.kernel) best = heighten_kernel(search, widen_kernel(search, best));
   if (freedom.regularization && !best.is_worth_filling())
     best.options.regularization = kMaxRegularization;
   return best;

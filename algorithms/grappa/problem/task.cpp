@@ -5,6 +5,7 @@
 #include "algorithms/element_check.hpp"
 #include "algorithms/grappa/patterns.hpp"
 #include "algorithms/grappa/problem/choose.hpp"
+#include "algorithms/grappa/problem/consistency.hpp"
 #include "algorithms/grappa/problem/synthetic.hpp"
 #include "backends/support/text.hpp"
 
@@ -163,6 +164,11 @@ void add_file_slice(const Inputs& files, std::int64_t slice, Task& task) {
   add_slice(sampling, task.settings.text(kKspace), task);
   if (!sampling.is_even && !task.options.calibration)
     require_central_block(task.kspace_of(files, slice), sampling);
+  if (!task.options.calibration || sampling.acceleration == 1) return;
+  within("with " + task.settings.text(kCalibration), [&] {
+    require_consistent_calibration(
+        {task.kspace_of(files, slice), task.calibration_of(files, slice), sampling});
+  });
 }
 
 std::string kernel_of(const Options& options) {

@@ -7,6 +7,7 @@
 
 #include "algorithms/element_check.hpp"
 #include "algorithms/grappa/cpu/products.hpp"
+#include "algorithms/grappa/problem/sites.hpp"
 
 namespace triptych::grappa {
 namespace {
@@ -15,47 +16,6 @@ using Eigen::ArrayXd;
 using Eigen::MatrixXcd;
 
 constexpr int kTwins = 384;
-
-// Where the kernel stands, and the mean power of the acquired samples next to its targets.
-struct Site {
-  Place place;
-  double power;
-};
-
-Site site_at(const Kspace& kspace, const std::vector<int>& nearest_lines, Place place) {
-  double squares = 0;
-  for (std::int64_t coil = 0; coil < kspace.size.z; ++coil) {
-    for (const int line : nearest_lines)
-      squares += std::norm(kspace(coil, place.line + line, place.point));
-  }
-  return {place, squares / static_cast<double>(nearest_lines.size())};
-}
-
-// Those with any signal, from the weakest to the strongest.
-std::vector<Site> sorted_sites(const Kspace& kspace, const Stencil& stencil,
-                               const std::vector<int>& lines, Range points) {
-  const std::vector<int> nearest_lines = stencil.nearest_lines();
-  std::vector<Site> sites;
-  for (const int line : lines) {
-    for (int point = points.first; point < points.end; ++point) {
-      const Site site = site_at(kspace, nearest_lines, {line, point});
-      if (site.power > 0) sites.push_back(site);
-    }
-  }
-  std::ranges::stable_sort(sites, {}, &Site::power);
-  return sites;
-}
-
-std::vector<Site> fit_sites(const ScanSlice& slice, const Stencil& stencil) {
-  const auto& [lines, points] = slice.sampling.block;
-  const Range spanned = stencil.spanned_lines();
-  std::vector<int> fit_lines;
-  for (int line = lines.first - spanned.first; line + spanned.end <= lines.end; ++line)
-    fit_lines.push_back(line);
-  const Range fit_points{points.first - stencil.source_points.first,
-                         points.end - stencil.source_points.end + 1};
-  return sorted_sites(slice.calibration, stencil, fit_lines, fit_points);
-}
 
 // A sample of the missing places, and their twins. Weighed so, a sum of squares over either stands
 // for that over all the missing places.
@@ -141,7 +101,8 @@ std::vector<double> predict_errors(const Options& options, const ScanSlice& slic
   std::vector<double> errors(regularizations.size(), 1);
   const std::vector<Site> missing =
       sorted_sites(slice.kspace, pattern.stencil, pattern.gaps, pattern.points);
-  const std::vector<Site> fits = fit_sites(slice, pattern.stencil);
+  const std::vector<Site> fits =
+      fit_sites(slice.calibration, slice.sampling.block, pattern.stencil);
   if (missing.empty() || fits.empty()) return errors;
   const Twins twins = find_twins(slice, missing, fits);
 

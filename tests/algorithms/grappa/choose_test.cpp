@@ -48,6 +48,22 @@ class Choosing : public InScratchFolder {
     return std::sqrt(misses / squares);
   }
 
+  // Saves as block.npy the middle 20 x 20 samples of what `sample` makes of full.npy.
+  using Sampler = std::function<std::complex<double>(const Kspace& full, int coil, int y, int x)>;
+  static void save_block(const Sampler& sample) {
+    const Array array = read_array("full.npy").array;
+    const Kspace full{array.values(), array.layout().without_vectors().extent(), Axis::y};
+    std::vector<float> parts;
+    for (int i = 0; i < full.size.z * 400; ++i) {
+      const std::complex<float> value(sample(full, i / 400, 22 + i / 20 % 20, 22 + i % 20));
+      parts.insert(parts.end(), {value.real(), value.imag()});
+    }
+    const Layout numbers{.shape = {full.size.z, 20, 20}};
+    const auto writer = open_writer("block.npy", numbers.with_vectors(2, Vectors::complex));
+    writer->append(parts);
+    writer->finish();
+  }
+
   static Finished run(const std::string& flags = "") {
     return triptych("run grappa --backend cpu --kspace under.npy --truth full.npy --json " + flags);
   }
@@ -83,6 +99,12 @@ TEST_F(Choosing, IsNearTheBestAndBetterThanUnfilledAtAnyNoise) {
   }
 }
 
+TEST_F(Choosing, IsNotMisledIntoATallKernel) {
+  save_scan(0, [](int line) { return (line >= 16 && line < 48) || line % 4 == 2; });
+  const double least = std::min(error_with("--kernel 11x2"), error_with("--kernel 5x4"));
+  EXPECT_LT(error_with(""), 1.03 * least);
+}
+
 TEST_F(Choosing, IsPrintedAndStoredAndKeepsWhatIsGiven) {
   save_scan(0.01, spaced(3));
   const Finished finished = run();
@@ -103,6 +125,34 @@ TEST_F(Choosing, AllowsForACalibrationThatIsCleanerThanTheScan) {
   const double least = std::min(error_with(flags + "--regularization 0.03"),
                                 error_with(flags + "--regularization 0.3"));
   EXPECT_LT(error_with(flags), 1.15 * least);
+}
+
+// Mixing neighbouring samples multiplies the object by a wave, and leaves the coils as they are.
+TEST_F(Choosing, TakesACalibrationOfAnotherContrastAndScale) {
+  const double unfilled = save_scan(0.002, [](int line) { return line % 2 == 0; });
+  save_block([](const Kspace& k, int coil, int y, int x) {
+    return std::polar(1e4, 1.0) * (k(coil, y, x) + 0.7 * k(coil, y + 2, x - 3));
+  });
+  EXPECT_LT(error_with("--calibration block.npy"), 0.1 * unfilled);
+}
+
+TEST_F(Choosing, RefusesACalibrationThatDoesNotBelongToTheScan) {
+  save_scan(0.002, [](int line) { return line % 2 == 0; });
+  const std::map<std::string, Sampler> mistakes{
+      {"kx and ky swapped", [](auto& k, int coil, int y, int x) { return k(coil, x, y); }},
+      {"kx reversed", [](auto& k, int coil, int y, int x) { return k(coil, y, 64 - x); }},
+      {"ky reversed", [](auto& k, int coil, int y, int x) { return k(coil, 64 - y, x); }},
+      {"conjugated", [](auto& k, int coil, int y, int x) { return std::conj(k(coil, y, x)); }},
+      {"coils in another order",
+       [](auto& k, int coil, int y, int x) { return k(coil < 2 ? 1 - coil : coil, y, x); }},
+      {"gain or phase",
+       [](auto& k, int coil, int y, int x) { return k(coil, y, x) * (coil == 3 ? -1.0 : 1.0); }}};
+  for (const auto& [cause, sample] : mistakes) {
+    save_block(sample);
+    const Finished finished = run("--calibration block.npy");
+    EXPECT_EQ(finished.status, 2) << cause;
+    EXPECT_THAT(finished.complaints, HasSubstr(cause));
+  }
 }
 
 TEST_F(Choosing, RefusesWhatNoSettingsUnfold) {

@@ -291,6 +291,28 @@ TEST_F(AligningForRelion, PhasesAreFlippedOnlyIfTheParticlesNeedIt) {
   expect_poses(particles_, 1.5, 0.2);
 }
 
+// Flipping the phases of clean particles gives them a CTF's signs.
+TEST_F(AligningForRelion, ABareStackIsRefusedOnlyUnderAStrongCtf) {
+  save_references({});
+  const auto align_at = [&](int defocus, const std::string& more_flags = "") {
+    Camera{}.save_projections("p.mrcs", particles_);
+    std::string star = "data_\nloop_\n_rlnImageName\n_rlnDefocusU\n_rlnVoltage\n";
+    for (const int number : {1, 2, 3, 4})
+      star += fmt::format("{}@p.mrcs {} 300\n", number, defocus * (8 + number) / 10);
+    write_file("p.star", star);
+    const Inputs inputs = InputFiles().read(align::algorithm(), {{"particles", "p.star"}});
+    const auto flipped = align::phase_flipped(read_array("p.mrcs").array.values(), 0, inputs);
+    Camera{}.save("bare.mrcs", flipped);
+    return align_to_star("--particles bare.mrcs --references r.star" + more_flags);
+  };
+  ASSERT_EQ(align_at(2000).status, 0);
+  expect_poses(particles_, 1.5, 0.2);
+  const Finished strong = align_at(15000);
+  EXPECT_EQ(strong.status, 2);
+  EXPECT_THAT(strong.complaints, HasSubstr("seem to have a strong CTF"));
+  EXPECT_EQ(align_at(15000, " --phase-flip false").status, 0);
+}
+
 TEST_F(AligningForRelion, ABadStarFileIsRefusedWithItsCause) {
   const std::string names = "data_\nloop_\n_rlnImageName\n";
   Camera{}.save_projections("é.mrcs", {particles_[0]});
