@@ -96,9 +96,10 @@ class MorphonProblem final : public EngineProblem<Registrar> {
     outputs.at(kField)->fill([&](std::int64_t /*first*/, ArrayView<float> field) {
       const ArrayView<float> found =
           field.first(task_.options.size.count() * task_.options.dimensions());
-      const std::shared_ptr<const Pair> pair = task_.pair(inputs);
+      const std::shared_ptr<const Pair> pair = task_.pose ? task_.posed : task_.pair(inputs);
       if (task_.options.masked) registrar.load_masks(pair->masks, clock);
       registrar.register_pair(pair->fixed->view(), pair->moving->view(), found, clock);
+      if (task_.pose) add_pose(*task_.pose, task_.options, found);
       if (found.size() < field.size()) add_third_component(task_.layout.extent(), field);
     });
   }

@@ -124,6 +124,20 @@ bool GridMap::covers(const Vec3d& place) const {
   return smallest(there) >= -0.5 && smallest(last - there) >= -0.5;
 }
 
+GridMap chained(const GridMap& first, const GridMap& to_moving, const Extent& size) {
+  const Vec3d last = place_of(size.count() - 1, size);
+  GridMap unsqueeze;
+  std::ranges::stable_partition(unsqueeze.steps,
+                                [&](const Vec3d& axis) { return dot(axis, last) > 0; });
+  const auto whole_way = [&](const Vec3d& place) {
+    const auto& [x, y, z] = unsqueeze.steps;
+    return to_moving(unsqueeze(first({dot(place, x), dot(place, y), dot(place, z)})));
+  };
+  GridMap map{.size = to_moving.size, .is_same_grid = false, .origin = whole_way({})};
+  for (Vec3d& step : map.steps) step = whole_way(step) - map.origin;
+  return map;
+}
+
 Vec3d spacing_to_register(const Layout& grid) {
   std::vector<double> spacing = squeezed(grid).spacing;
   std::ranges::reverse(spacing);

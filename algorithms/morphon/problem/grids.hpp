@@ -36,6 +36,10 @@ struct Grids {
 // a true field is not on the fixed image's.
 Grids grids_of(const Settings& given, const Inputs& files);
 
+// `first` and then `to_moving`. The first is among the pixels as they are registered, without an
+// axis of length 1 that the fixed image's `size` may have.
+GridMap chained(const GridMap& first, const GridMap& to_moving, const Extent& size);
+
 // A volume of one slice, along any axis, is registered as an image.
 Extent size_to_register(const Layout& grid);
 Vec3d spacing_to_register(const Layout& grid);

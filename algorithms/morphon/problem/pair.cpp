@@ -73,15 +73,15 @@ void require_overlap(const Mask& fixed, const Mask& moving) {
 }  // namespace
 
 Pair prepare_pair(const Inputs& files, const Extent& size, const GridMap& to_moving,
-                  Surround surround, std::vector<std::string>& findings) {
+                  const GridMap& posed, Surround surround, std::vector<std::string>& findings) {
   const auto on_same_grid = [&](const char* input) {
     return to_moving.is_same_grid ? files.values(input) : std::span<const float>();
   };
   MaskedImage fixed = without_holes(files.arrays.at(kFixed), size, on_same_grid(kMoving), surround);
   MaskedImage moving =
       without_holes(files.arrays.at(kMoving), to_moving.size, on_same_grid(kFixed), surround);
-  if (!to_moving.is_same_grid) {
-    moving = resampled(moving, size, to_moving);
+  if (!posed.is_same_grid) {
+    moving = resampled(moving, size, posed);
     findings.emplace_back("The moving image is resampled onto the fixed one's grid.");
   }
   Pair pair{fixed.image, moving.image};

@@ -23,8 +23,9 @@ struct Pair {
   }
 };
 
-// Throws `bad_input` if the images hardly overlap. Adds to `findings`.
+// Throws `bad_input` if the images hardly overlap. Adds to `findings`. The moving image is taken
+// by the map `posed`, which is `to_moving` unless it is roughly aligned first.
 Pair prepare_pair(const Inputs& files, const Extent& size, const GridMap& to_moving,
-                  Surround surround, std::vector<std::string>& findings);
+                  const GridMap& posed, Surround surround, std::vector<std::string>& findings);
 
 }  // namespace triptych::morphon

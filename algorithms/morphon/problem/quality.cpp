@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "algorithms/morphon/problem/correlation.hpp"
 #include "algorithms/morphon/problem/edges.hpp"
 #include "algorithms/morphon/problem/synthetic.hpp"
 
@@ -12,6 +13,39 @@ constexpr std::int64_t kMaxPixelsScored = 1 << 18;
 // Images that match have up to 0.5 % of their edges opposed, even under much noise. T1 and proton
 // density have 2 % or more.
 constexpr double kMaxOpposed = 0.012;
+// Real pairs that match have up to 2 % of their structure unmatched, and a lesion adds a few.
+constexpr double kMaxUnmatched = 0.04;
+
+// A field that leaves a few slices by that much has run into their end, unless a pose bears it out.
+double min_overlap_of(const Task& task) {
+  const Extent& size = task.options.size;
+  const bool is_slab = size.z > 1 && std::min({size.x, size.y, size.z}) < 8;
+  return is_slab && !task.pose ? 0.6 : 0.2;
+}
+
+std::string fault_of(const EdgeMatch& edges, double min_overlap) {
+  if (edges.opposed > kMaxOpposed) {
+    return fmt::format(
+        "under the best field, {:.1f} % of the images' edges still run opposite ways. They have "
+        "unlike contrasts or modalities, which the Morphon cannot register, or lie too far apart. "
+        "`unlike` saves the field regardless",
+        100 * edges.opposed);
+  }
+  if (edges.unmatched > kMaxUnmatched) {
+    return fmt::format(
+        "under the best field, {:.1f} % of the images' structure still does not match. They are "
+        "moved or deformed beyond the Morphon's reach, are mirrored, or show different things. "
+        "`unlike` saves the field regardless",
+        100 * edges.unmatched);
+  }
+  if (edges.overlap < min_overlap) {
+    return fmt::format(
+        "under the best field, only {:.0f} % of the images overlap. They lie too far apart, or "
+        "have too few slices for the shift across them. `unlike` saves the field regardless",
+        100 * edges.overlap);
+  }
+  return "";
+}
 
 std::vector<std::int64_t> pixels_to_score(const Task& task) {
   const Extent size = task.layout.extent();
@@ -59,6 +93,7 @@ Scorer::Scorer(const Task& task, const Inputs& inputs)
     : pair_(task.pair(inputs)),
       must_match_(!task.synthetic &&
                   !(task.settings.has("unlike") && task.settings.is_on("unlike"))),
+      min_overlap_(min_overlap_of(task)),
       pixels_(pixels_to_score(task)) {
   const Extent& size = task.options.size;
   const auto is_masked = [&](std::int64_t pixel) { return pair_->fixed_mask()[pixel] == 0; };
@@ -87,14 +122,7 @@ Assessment Scorer::assess(const FieldView& field) const {
   const double after =
       correlation([&](std::int64_t pixel) { return field.warp(pair_->moving->values(), pixel); });
   if (std::isfinite(after)) assessment.quality[kCorrelation] = after;
-  if (const double opposed = must_match_ ? opposed_share(*pair_, field) : 0;
-      opposed > kMaxOpposed) {
-    assessment.fault = fmt::format(
-        "under the best field, {:.1f} % of the images' edges still run opposite ways. They have "
-        "unlike contrasts or modalities, which the Morphon cannot register, or lie too far apart. "
-        "`unlike` saves the field regardless",
-        100 * opposed);
-  }
+  if (must_match_) assessment.fault = fault_of(compare_edges(*pair_, field), min_overlap_);
   return assessment;
 }
 
@@ -103,17 +131,10 @@ double Scorer::correlation(const std::function<double(std::int64_t)>& other) con
   const std::span<const float> fixed = pair_->fixed->values();
   const double first_fixed = fixed[pixels_.front()];
   const double first_other = other(pixels_.front());
-  Vec3d sums;
-  Vec3d products;
-  for (const std::int64_t pixel : pixels_) {
-    const double a = fixed[pixel] - first_fixed;
-    const double b = other(pixel) - first_other;
-    sums = sums + Vec3d{a, b, 1};
-    products = products + Vec3d{a * a, b * b, a * b};
-  }
-  const Vec3d spreads =
-      sums.z * products - Vec3d{sums.x * sums.x, sums.y * sums.y, sums.x * sums.y};
-  return spreads.z / std::sqrt(spreads.x * spreads.y);
+  Correlation both;
+  for (const std::int64_t pixel : pixels_)
+    both.add(fixed[pixel] - first_fixed, other(pixel) - first_other);
+  return both.value();
 }
 
 }  // namespace triptych::morphon

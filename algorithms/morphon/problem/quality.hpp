@@ -28,6 +28,7 @@ class Scorer {
 
   std::shared_ptr<const Pair> pair_;
   bool must_match_;
+  double min_overlap_;
   std::vector<std::int64_t> pixels_;
   std::vector<Vec3d> truths_;  // at those, if known
 };

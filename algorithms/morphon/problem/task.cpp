@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "algorithms/morphon/morphon.hpp"
 #include "algorithms/morphon/problem/synthetic.hpp"
@@ -108,27 +109,38 @@ Surround surround_of(const Settings& settings) {
   return settings.text("surround") == "padding" ? Surround::padding : Surround::background;
 }
 
-// A level finds shifts up to about its filters' reach.
-void warn_of_few_slices(Task& task) {
-  const Options& options = task.options;
-  const std::int64_t slices = std::min({options.size.x, options.size.y, options.size.z});
-  if (options.dimensions() == 2 || slices >= 15) return;
-  task.warnings.push_back(
-      fmt::format("with {} slices, a shift across them of more than about {} may be missed", slices,
-                  reach_of(options.method)));
+std::string pose_finding(const Similarity& pose, const Options& options) {
+  return fmt::format(
+      "The moving image is first aligned roughly: it is turned by {:.0f}°, shifted by {:.1f} "
+      "pixels, and {:.2f} times as large.",
+      length(pose.turn) * 180 / std::numbers::pi, length(pose.shift / options.spacing), pose.zoom);
+}
+
+void take_pair(Task& task, const Inputs& files) {
+  const Extent size = task.layout.extent();
+  const auto taken_by = [&](const GridMap& map, std::vector<std::string>& findings) {
+    return std::make_shared<Pair>(
+        prepare_pair(files, size, task.to_moving, map, surround_of(task.settings), findings));
+  };
+  task.files = taken_by(task.to_moving, task.findings);
+  task.options.masked = !task.files->masks.empty();
+  task.pose = find_pose(*task.files, task.options);
+  if (!task.pose) return;
+  std::vector<std::string> repeated;
+  task.posed =
+      taken_by(chained(task.pose->in_pixels(task.options), task.to_moving, size), repeated);
+  task.options.masked = !task.posed->masks.empty();
+  task.findings.push_back(pose_finding(*task.pose, task.options));
 }
 
 void look_at_files(Task& task, const Inputs& files) {
-  task.files = std::make_shared<Pair>(prepare_pair(files, task.layout.extent(), task.to_moving,
-                                                   surround_of(task.settings), task.findings));
-  task.options.masked = !task.files->masks.empty();
+  take_pair(task, files);
   for (const auto& [input, image] :
        {std::pair{kFixed, task.files->fixed}, {kMoving, task.files->moving}}) {
     const auto range = std::ranges::minmax(image->values());
     if (range.min == range.max)
       task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
   }
-  warn_of_few_slices(task);
   task.grey_range = grey_range_of(files.values(kMoving));
 }
 

@@ -4,7 +4,7 @@
 #include "algorithms/algorithm.hpp"
 #include "algorithms/morphon/image.hpp"
 #include "algorithms/morphon/options.hpp"
-#include "algorithms/morphon/problem/pair.hpp"
+#include "algorithms/morphon/problem/pose.hpp"
 
 namespace triptych::morphon {
 
@@ -17,6 +17,8 @@ struct Task {
   std::vector<std::string> findings;
   GridMap to_moving;
   std::shared_ptr<const Pair> files;  // null if synthetic
+  std::optional<Similarity> pose;     // of files that lie beyond the Morphon's reach
+  std::shared_ptr<const Pair> posed;  // the files, with the moving one in that pose
   // The moving image's values that are black and white in 8 bits.
   std::ranges::minmax_result<float> grey_range{0, 0};
 

@@ -50,7 +50,7 @@ class SequenceCheck final : public Check {
     const Extent size = options_.size;
     const int windows = size.fits_in({kLongestWhole, kLongestWhole}) ? 1 : 3;
     for (int i = 0; i < windows; ++i)
-      expect_window(Range::at(i, size.x), Range::at(i, size.y), inputs);
+      expect_window(Range::at(i, size.x), Range::at(i, size.y), task, inputs);
     std::ranges::sort(expected_, {}, &Expectation::element);
     if (task.synthetic) scene_.emplace(task);
   }
@@ -70,7 +70,8 @@ class SequenceCheck final : public Check {
   Assessment conclude() override { return std::exchange(seen_, {}); }
 
  private:
-  void expect_window(const Range& columns, const Range& rows, const Inputs& inputs) {
+  void expect_window(const Range& columns, const Range& rows, const Task& task,
+                     const Inputs& inputs) {
     Reference reference({{columns.count, rows.count}, options_.noise, options_.arithmetic});
     const auto pixel_of = [&](std::int64_t i) {
       return (rows.first + i / columns.count) * columns.side + columns.first + i % columns.count;
@@ -79,6 +80,7 @@ class SequenceCheck final : public Check {
     std::vector<float> window(columns.count * rows.count);
     for (std::int64_t frame = 0; frame < std::min(frames_, kComparedFrames); ++frame) {
       const std::span<const float> whole = inputs.images(kFrames, frame, 1, scratch);
+      if (task.passes_over(frame, whole)) continue;
       largest_ = std::max<double>(largest_, largest_magnitude(whole));
       for (std::int64_t i = 0; i < std::ssize(window); ++i) window[i] = whole[pixel_of(i)];
       const Reference::Result result = reference.push(window);

@@ -2,26 +2,11 @@
 
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "algorithms/motion/problem/temporal_noise.hpp"
+#include "algorithms/motion/problem/usual_frames.hpp"
 
 namespace triptych::motion {
-namespace {
-
-std::optional<double> detail_deviation(const FrameView& frame, const std::vector<Patch>& patches,
-                                       std::int64_t spacing) {
-  std::vector<double> variances;
-  for (const Patch& patch : patches) {
-    const std::vector<double> details = details_in(frame, patch, spacing);
-    if (details.empty()) continue;
-    const double squares = std::inner_product(details.begin(), details.end(), details.begin(), 0.0);
-    variances.push_back(squares / static_cast<double>(details.size()));
-  }
-  return typical_deviation(variances);
-}
-
-}  // namespace
 
 // Detail grows with its spacing while pixels share their noise, and then levels off at the noise's
 // deviation. That of content keeps growing.
@@ -46,11 +31,13 @@ std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
                                      const Extent& size) {
   std::vector<float> middle_room;
   std::vector<float> other_room;
-  const FrameView middle{read(frames / 2, middle_room), size};
+  const UsualFrames usual(read, frames, size);
+  const std::int64_t centre = usual.near_middle();
+  const FrameView middle{read(centre, middle_room), size};
   const auto against = [&](std::int64_t distance) -> std::optional<double> {
-    const std::int64_t index = frames / 2 + distance;
-    if (index < 0 || index >= frames) return std::nullopt;
-    return noise_between(middle, {read(index, other_room), size});
+    const auto index = usual.first_from(centre + distance, distance < 0 ? -1 : 1);
+    if (!index) return std::nullopt;
+    return noise_between(middle, {read(*index, other_room), size});
   };
 
   const std::optional<double> spatial = estimate_noise(middle.values, size);
@@ -60,11 +47,10 @@ std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
   if (!temporal || (next && *next < *temporal)) temporal = next;
   if (!temporal || !spatial) return temporal ? temporal : spatial;
 
-  constexpr double kAgreement = 1.25;
   if (*temporal > kAgreement * *spatial) return spatial;  // Motion was left over.
   if (kAgreement * *temporal > *spatial) return temporal;
   // Either the frame has fine texture, or a detector's lag carries noise into the next frames.
-  const std::optional<double> distant = against(-std::min<std::int64_t>(frames / 2, 6));
+  const std::optional<double> distant = against(-std::clamp<std::int64_t>(centre, 1, 6));
   const bool lags = distant && *distant < kAgreement * *spatial;
   return lags ? distant : temporal;
 }

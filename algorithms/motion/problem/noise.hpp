@@ -17,7 +17,8 @@ std::optional<double> estimate_noise(std::span<const float> frame, const Extent&
 using ReadFrame =
     std::function<std::span<const float>(std::int64_t index, std::vector<float>& scratch)>;
 
-// From a sequence's middle frame and a few around it.
+// From a frame near a sequence's middle and a few around it. Frames that are dropped, dark or
+// garbled are passed over.
 std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
                                      const Extent& size);
 

@@ -69,4 +69,16 @@ std::optional<double> typical_deviation(std::vector<double> variances) {
   return std::sqrt(sum / static_cast<double>(end - variances.begin()));
 }
 
+std::optional<double> detail_deviation(const FrameView& frame, const std::vector<Patch>& patches,
+                                       std::int64_t spacing) {
+  std::vector<double> variances;
+  for (const Patch& patch : patches) {
+    const std::vector<double> details = details_in(frame, patch, spacing);
+    if (details.empty()) continue;
+    const double squares = std::inner_product(details.begin(), details.end(), details.begin(), 0.0);
+    variances.push_back(squares / static_cast<double>(details.size()));
+  }
+  return typical_deviation(variances);
+}
+
 }  // namespace triptych::motion

@@ -9,6 +9,8 @@
 
 namespace triptych::motion {
 
+inline constexpr double kAgreement = 1.25;  // the ratio within which two deviations are alike
+
 struct FrameView {
   std::span<const float> values;
   Extent size;
@@ -42,5 +44,9 @@ std::vector<Patch> noisy_patches(const FrameView& frame);
 
 // From the patches' variances. Content only ever adds to one, so the high ones are left out.
 std::optional<double> typical_deviation(std::vector<double> variances);
+
+// Of the patches' details at that spacing.
+std::optional<double> detail_deviation(const FrameView& frame, const std::vector<Patch>& patches,
+                                       std::int64_t spacing);
 
 }  // namespace triptych::motion

@@ -131,6 +131,12 @@ std::vector<InputSpec> inputs() {
            .synthesized_from = {"size", "frame-count", "noise", "arithmetic", "seed"}}};
 }
 
+bool Task::passes_over(std::int64_t index, ArrayView<const float> frame) const {
+  if (index == 0 || synthetic || options.noise == 0) return false;
+  const std::span<const float> pixels = frame.host();
+  return std::ranges::adjacent_find(pixels, std::not_equal_to{}) == pixels.end();
+}
+
 Task resolve(const Settings& given, const Inputs& files) {
   Task task{.settings = defaults_of(parameters()).with(given), .synthetic = !given.has(kFrames)};
   if (!task.synthetic) within(given.text(kFrames), [&] { take_layout(given, files, task); });

@@ -16,6 +16,9 @@ struct Task {
   bool synthetic = false;
   std::vector<std::string> warnings;
   std::vector<std::string> findings;
+
+  // A dropped frame stays as it is, and the filter's state does not see it.
+  [[nodiscard]] bool passes_over(std::int64_t index, ArrayView<const float> frame) const;
 };
 
 std::vector<Parameter> parameters();

@@ -88,6 +88,22 @@ TEST(Noise, IsFoundUnderLagOnFineTexture) {
   EXPECT_NEAR(noise_in(8, film).value_or(0), kDeviation, 0.15);
 }
 
+TEST(Noise, IsNotThatOfDroppedDarkOrGarbledFrames) {
+  using Times = std::function<bool(int)>;
+  const Times middle = [](int time) { return time == 6; };
+  const Times neighbours = [](int time) { return time == 5 || time == 7; };
+  const Times most = [](int time) { return time > 1 && time < 10; };
+  const std::vector<std::pair<Times, double>> faults{{middle, 0},   {neighbours, 0}, {most, 0},
+                                                     {middle, 0.1}, {most, 0.1},     {middle, 20}};
+  for (const auto& fault : faults) {
+    const Film film = [&](double x, double y, double time) {
+      if (fault.first(static_cast<int>(time))) return fault.second * white_noise(x, y, time);
+      return smooth_content(x, y) + fine_texture(x, y) + white_noise(x, y, time);
+    };
+    EXPECT_NEAR(noise_in(12, film).value_or(0), kDeviation, 0.15) << &fault - faults.data();
+  }
+}
+
 TEST(Noise, IsNotThatOfTheDarkPartsAlone) {
   const Film film = [](double x, double y, double time) {
     return (x < 48 ? 0.3 : 1) * white_noise(x, y, time);

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <numbers>
 
 #include "algorithms/morphon/problem/synthetic.hpp"
 #include "algorithms/random.hpp"
@@ -147,6 +148,81 @@ TEST_F(Registering, FewThickSlicesDoNotCutTheReachInThePlane) {
   save_waves("a.mha", grid, {});
   save_waves("b.mha", grid, {4, -3, 0});
   EXPECT_LT(worst_error("--fixed a.mha --moving b.mha", {4, -3, 0}), 0.2);
+}
+
+TEST_F(Registering, AShiftAcrossFewSlicesIsFoundOrRefused) {
+  const Layout grid{.shape = {8, 40, 40}, .spacing = {2, 1.5, 1.5}};
+  save_waves("a.mha", grid, {});
+  save_waves("b.mha", grid, {1, 0, 6});
+  EXPECT_LT(worst_error("--fixed a.mha --moving b.mha", {1, 0, 6}), 0.5);
+  save_waves("b.mha", grid, {1, 0, 20});
+  EXPECT_EQ(run_morphon("--fixed a.mha --moving b.mha").status, 1);
+}
+
+// Registers waves with the same at x + d(x), and gives the largest error in pixels in the middle.
+// It is infinite if the pair is refused.
+double error_under(const Layout& grid, const std::function<Vec3d(Vec3d)>& moved) {
+  const Extent size = grid.extent();
+  const Vec3d centre = 0.5 * morphon::place_of(size.count() - 1, size);
+  const auto waves = [](Vec3d point) {
+    double sum = 0;
+    for (int wave = 0; wave < 40; ++wave) {
+      const Vec3d way{random_normal(1, wave), random_normal(2, wave), random_normal(3, wave)};
+      sum += std::cos(dot(way, point) / length(way) * (0.15 + 0.016 * wave) + wave);
+    }
+    return static_cast<float>(sum);
+  };
+  const auto point_of = [&](std::int64_t i) { return morphon::place_of(i, size) - centre; };
+  write("a.mha", grid,
+        morphon::make_image(size, [&](auto i) { return waves(moved(point_of(i))); }).values());
+  write("b.mha", grid,
+        morphon::make_image(size, [&](auto i) { return waves(point_of(i)); }).values());
+  if (run_morphon("--fixed a.mha --moving b.mha -o f.npy").status != 0) return INFINITY;
+  const Array file = read_array("f.npy").array;
+  const morphon::FieldView field{size, static_cast<int>(grid.shape.size()), file.values()};
+  double worst = 0;
+  for (std::int64_t i = 0; i < size.count(); ++i) {
+    if (length(point_of(i)) > centre.x / 3) continue;
+    worst = std::max(worst, length(point_of(i) + field[i] - moved(point_of(i))));
+  }
+  return worst;
+}
+
+Vec3d turned_about(const Vec3d& axis, double degrees, const Vec3d& point) {
+  const double angle = degrees * std::numbers::pi / 180;
+  const Vec3d along = dot(axis, point) * axis;
+  return along + std::cos(angle) * (point - along) + std::sin(angle) * cross(axis, point);
+}
+
+TEST_F(Registering, AnImageMayBeTurnedShiftedOrZoomedFar) {
+  const Layout image{.shape = {80, 96}};
+  for (const double degrees : {25, -75, 180}) {
+    const auto moved = [=](Vec3d point) { return turned_about({0, 0, 1}, degrees, point); };
+    EXPECT_LT(error_under(image, moved), 0.2) << degrees;
+  }
+  EXPECT_LT(error_under(image, [](Vec3d point) { return point + Vec3d{27, -18, 0}; }), 0.3);
+  EXPECT_LT(error_under(image, [](Vec3d point) { return 0.8 * point; }), 0.2);
+}
+
+TEST_F(Registering, AVolumeOrAnUprightSliceMayBeTurnedFar) {
+  const auto about = [](Vec3d axis) {
+    return [=](Vec3d point) { return turned_about(axis, 35, point) + Vec3d{2, 0, -1}; };
+  };
+  EXPECT_LT(error_under({.shape = {30, 32, 34}}, about({0.6, 0, 0.8})), 0.3);
+  const Layout slice{.shape = {64, 1, 72}, .spacing = {1, 1, 1}, .placement = Placement{}};
+  EXPECT_LT(error_under(slice, about({0, 1, 0})), 0.3);
+}
+
+TEST_F(Registering, ADeformationBeyondReachIsRefused) {
+  const auto bulge = [](double pixels) {
+    return [=](Vec3d point) {
+      return point + pixels * std::exp(-dot(point, point) / 800) * Vec3d{0, 1, 0};
+    };
+  };
+  EXPECT_LT(error_under({.shape = {128, 128}}, bulge(4)), 0.5);
+  EXPECT_EQ(error_under({.shape = {128, 128}}, bulge(26)), INFINITY);
+  EXPECT_THAT(run_morphon("--fixed a.mha --moving b.mha").complaints,
+              HasSubstr("beyond the Morphon's reach"));
 }
 
 TEST_F(Registering, TheMovingImageMayLieOnAnyGrid) {

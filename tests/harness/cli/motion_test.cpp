@@ -67,6 +67,20 @@ TEST_F(Denoising, FindsTheNoiseAndDoubtsOneInOtherUnits) {
               HasSubstr("in the file's own units"));
 }
 
+TEST_F(Denoising, ADroppedFrameStaysBlackAndChangesNoOther) {
+  const auto with_gap = [](Frames frames) {
+    constexpr std::int64_t kFramePixels = kFrameSide * kFrameSide;
+    frames.insert(frames.begin() + 2 * kFramePixels, kFramePixels, 0);
+    return frames;
+  };
+  const auto writer = open_writer("gap.npy", {.shape = {5, kFrameSide, kFrameSide}});
+  writer->append(with_gap(save_frames("whole.npy", 4, "")));
+  writer->finish();
+  ASSERT_EQ(run_motion("--frames whole.npy -o a.npy").status, 0);
+  ASSERT_EQ(run_motion("--frames gap.npy -o b.npy").status, 0);
+  EXPECT_EQ(values_of(read_array("b.npy").array), with_gap(values_of(read_array("a.npy").array)));
+}
+
 TEST_F(Denoising, RefusesAColourImage) {
   const auto writer = open_writer("rgb.npy", {.shape = {20, 20, 3}});
   writer->append(Frames(1200, 1));
