@@ -61,9 +61,10 @@ class CompileTimeKnobs : public testing::TestWithParam<Backend> {};
 TEST_P(CompileTimeKnobs, EveryValueReachesItsKernel) {
   LocalExecutor executor;
   if (!executor.has(GetParam())) GTEST_SKIP() << executor.device(GetParam()).why_not;
-  const Variant variant = adding_in_runs_on(GetParam());
+  Algorithm algorithm = increment::algorithm();
+  algorithm.variants = {adding_in_runs_on(GetParam())};
   std::set<std::string> lengths;
-  for (const Case& subject : conformance_cases(find_algorithm(catalogue(), "increment"), variant)) {
+  for (const Case& subject : conformance_cases(algorithm, algorithm.variants.front())) {
     EXPECT_EQ(to_string(check(executor, subject).status), "ok") << describe(subject);
     lengths.insert(subject.knobs.text("run-length"));
   }

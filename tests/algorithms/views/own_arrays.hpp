@@ -70,7 +70,10 @@ class OwnArrays : public testing::TestWithParam<Case> {
   }
 
   void expect_right_results() {
-    for (const auto& [name, values] : results_) {
+    const std::vector<std::string>& names = GetParam().algorithm->outputs;
+    // A check expects the main output last.
+    for (const std::string& name : std::vector(names.rbegin(), names.rend())) {
+      const std::vector<float>& values = results_.at(name);
       const std::size_t batch = workload_.problem->output_batch(name, device()).count();
       for (std::size_t at = 0; at < values.size(); at += batch) {
         workload_.check->inspect(
