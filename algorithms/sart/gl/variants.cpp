@@ -51,7 +51,7 @@ class GlReconstructor final : public Reconstructor {
     fans_.upload(raycast::make_fans<float>(given.grid, options().scan.views));
     raycast::set_scene(correct_, raycast::make_scene<float>(given.rays()));
     correct_.set("pass_end", raycast::kSamplesPerPass);
-    correct_.set("least_length_mm", static_cast<float>(given.min_length_mm()));
+    correct_.set("min_length_mm", static_cast<float>(given.min_length_mm()));
   }
 
  private:
