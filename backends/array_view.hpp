@@ -1,4 +1,4 @@
-// A view of an array's values that says where they lie. Engines take and fill these.
+// A view of values in host or device memory. Engines read and write through these.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@ namespace triptych {
 
 enum class Memory : std::uint8_t { host, cuda };
 
-// It owns nothing. Vectors and spans convert to views of the host's memory, and back to spans.
+// Non-owning. Vectors and spans convert to views of host memory, and such views back to spans.
 template <class T>
 class ArrayView {
  public:
@@ -44,7 +44,7 @@ class ArrayView {
     return {data_ + start, count, memory_};
   }
 
-  // Both throw `unsupported` for values on a device, which are never fetched unasked.
+  // Both throw `unsupported` for values on a device, which are never copied implicitly.
   [[nodiscard]] std::span<T> host() const {
     if (memory_ == Memory::host) return {data_, size_};
     throw unsupported("an array lies on a CUDA device, and this step needs it in host memory");

@@ -24,7 +24,7 @@ inline constexpr bool kBuiltWithCuda = TRIPTYCH_CUDA;
 std::string to_string(Backend backend);
 Backend parse_backend(const std::string& name);
 
-// Of a CUDA block or an OpenGL work group.
+// The size limits of a CUDA block or an OpenGL work group.
 struct BlockLimits {
   Extent sides;
   std::int64_t threads = 0;
@@ -41,18 +41,18 @@ struct DeviceInfo {
   BlockLimits blocks;
 };
 
-// What a CUDA kernel takes of a multiprocessor.
+// A CUDA kernel's use of a multiprocessor's resources.
 struct Footprint {
   int registers = 0;     // per thread
-  double occupancy = 0;  // the share of its threads that can be resident, in these blocks
+  double occupancy = 0;  // resident threads over the maximum, at this block size
 };
 
-// Time stamps that a device takes as it gets to them in its queue of work.
+// Time stamps that are queued with a device's work, and taken when the device reaches them.
 class Timeline : public Interface {
  public:
   // Returns the stamp's number.
   virtual int mark() = 0;
-  // In the queue of uploads that run beside the computing, on a device that has one.
+  // Takes a stamp in the upload stream, on a device that overlaps uploads with computing.
   virtual int mark_early_upload() { return mark(); }
   // Waits for the later stamp.
   virtual double elapsed_ms(int from, int to) = 0;
@@ -67,25 +67,26 @@ class Device : public Interface {
 
   // Every allocation reserves first. Throws `unsupported` past the limit or the free memory.
   [[nodiscard]] Reservation reserve(std::int64_t bytes, const std::string& what);
-  // What a plan may fill. It leaves a GPU's driver a margin, for its own needs and its rounding.
+  // The bytes that may still be allocated, less a margin for a GPU driver's own needs and rounding.
   [[nodiscard]] std::int64_t memory_left() const;
   // Sets the limit (0 for none) and starts a new count of the peak.
   void limit_memory(std::int64_t bytes);
   [[nodiscard]] std::int64_t memory_limit() const { return limit_bytes_; }
   [[nodiscard]] std::int64_t peak_memory() const { return peak_bytes_; }
 
-  // The first kernel to be noted for a stage stands for it, until the notes are taken.
+  // Records a stage's footprint. Only the first kernel of each stage counts, until
+  // take_footprints().
   void note_kernel(const std::string& stage, Footprint use) { footprints_.emplace(stage, use); }
   std::map<std::string, Footprint> take_footprints() { return std::exchange(footprints_, {}); }
 
-  // Nothing where the driver does not tell.
+  // Empty if the driver does not report clocks.
   std::optional<Clocks> read_clocks() { return sensor().read(); }
   GpuLimits read_limits() { return sensor().limits(); }
 
   // Does set-up work that has to wait until a run is under way, such as a driver's compiling of a
   // shader for the textures that are bound. A StageClock takes that time out of its stages.
   void set_up_late(const std::function<void()>& work);
-  // All such time since the device was opened.
+  // The total time in set_up_late() since the device was opened.
   [[nodiscard]] double late_setup_ms() const { return late_setup_ms_; }
 
   // Waits for all queued work, and throws if any of it failed.
@@ -96,7 +97,7 @@ class Device : public Interface {
   virtual void evict_caches() = 0;
   // Makes transfers from and to `array` as fast as they can be.
   virtual void pin(const Array& /*array*/) {}
-  // The most that it does of each resource that it has, in billions per second.
+  // The peak rate of each of the device's resources, in billions per second.
   virtual Amounts measure_ceilings() = 0;
   // Further figures about the device itself that help to read a comparison, by name.
   virtual std::map<std::string, double> measure_traits() { return {}; }
@@ -124,7 +125,8 @@ class Device : public Interface {
 int count_devices(Backend backend);
 std::unique_ptr<Device> open_device(Backend backend, int index = 0);
 
-// How many of the first indices are GPUs, under CUDA if that can run and else under OpenGL.
+// The number of GPUs, which have the lowest device indices: under CUDA if it can run, or else under
+// OpenGL.
 int count_gpus();
 
 // Sixteen bytes in hexadecimal.

@@ -10,7 +10,7 @@
 
 namespace triptych {
 
-// By their paths from the project's root.
+// Keyed by path from the project's root.
 inline std::map<std::string, std::string_view>& embedded_files() {
   static std::map<std::string, std::string_view> files;
   return files;

@@ -22,7 +22,7 @@ struct Between {
 
   std::int64_t low;
   std::int64_t high;
-  Real weight;  // of the high one
+  Real weight;  // of the element at `high`
 };
 
 }  // namespace triptych::cpu

@@ -25,7 +25,7 @@ class Buffer {
   Array array_;
 };
 
-// The same of any type, which starts as zeros.
+// A Buffer of any element type, initialized to zero.
 template <class T>
 class Vector {
  public:

@@ -1,4 +1,4 @@
-// What all the threads together can copy and multiply.
+// Measures the CPU's peak memory bandwidth and FMA rate, on all threads.
 #include <algorithm>
 #include <array>
 
@@ -36,7 +36,7 @@ float multiply_and_add(float start, std::int64_t flops) {
   return hn::GetLane(hn::SumOfLanes(kFloats, sum));
 }
 
-// These stores pass the cache by, which spares reading the lines that they overwrite.
+// Non-temporal stores bypass the cache, which avoids reading the lines that they overwrite.
 void stream(const float* from, float* to, std::size_t count) {
   constexpr hn::CappedTag<float, 16> kFloats;
   for (std::size_t i = 0; i < count; i += hn::Lanes(kFloats)) {
@@ -79,7 +79,7 @@ double copy_rate(Device& device) {
 double fma_rate(Device& device) {
   constexpr std::int64_t kFlopsPerRound = 3'200'000;
   const int threads = default_threads();
-  volatile float result = 1;  // Keeps the compiler from working it out, and from leaving it out.
+  volatile float result = 1;  // Prevents constant folding and dead code elimination.
   return peak_rate(device, 1.0 * kFlopsPerRound * threads, [&](int rounds) {
     float sum = 0;
 #pragma omp parallel for reduction(+ : sum)

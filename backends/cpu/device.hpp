@@ -5,10 +5,10 @@
 
 namespace triptych::cpu {
 
-// As many as OpenMP would use: the processors open to this process, or OMP_NUM_THREADS.
+// OpenMP's default: the processors available to this process, or OMP_NUM_THREADS.
 int default_threads();
 std::string processor_name();
-// Of the last level.
+// The size of the last-level cache.
 std::int64_t cache_bytes();
 
 class Device final : public triptych::Device {

@@ -16,8 +16,8 @@ class Fft {
  public:
   explicit Fft(const FftBatch& batch);
 
-  // On the calling thread, and any number of threads may call at once. `values` is the whole batch,
-  // aligned as a std::vector is.
+  // Runs on the calling thread, and is thread-safe. `values` is the whole batch, aligned as a
+  // std::vector is.
   void transform(std::span<Complex> values, FftDirection direction) const;
 
  private:

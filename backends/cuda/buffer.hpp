@@ -36,8 +36,8 @@ class Buffer {
     wait_for_copy(source.memory());
   }
 
-  // Returns at once if `source` is pinned, and that must then stay as it is until the device is
-  // next waited for. Kernels queue up behind the copy, and start with no gap.
+  // Asynchronous if `source` is pinned, in which case it must not change until the next
+  // synchronization. Kernels queue up behind the copy, and start with no gap.
   void queue_upload(ArrayView<const T> source, std::int64_t offset = 0) {
     check(cudaMemcpyAsync(data() + offset, source.data(), source.size_bytes(),
                           copy_from(source.memory()), launch_stream()),

@@ -10,8 +10,8 @@ namespace triptych::cuda {
 namespace {
 
 constexpr int kBlock = 256;
-constexpr int kChains = 8;          // of work that waits for no other
-constexpr int kStepsPerRound = 32;  // along each
+constexpr int kChains = 8;          // independent dependency chains
+constexpr int kStepsPerRound = 32;  // in each chain
 constexpr int kTextureSide = 16;    // so small that fetches never leave the nearest cache
 
 struct MultiplyAdd {

@@ -11,7 +11,7 @@ void check(cudaError_t status, std::string_view action) {
   const std::string message =
       fmt::format("CUDA could not {}: {}", action, cudaGetErrorString(status));
 
-  // A fault in a kernel sticks to the process; any other error clears when it is read.
+  // A kernel fault is sticky for the whole process; any other error clears when it is read.
   cudaGetLastError();
   if (cudaDeviceSynchronize() != cudaSuccess) throw Error(Error::Kind::device_lost, message);
 

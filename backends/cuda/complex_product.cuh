@@ -1,8 +1,8 @@
 // A product of complex matrices on tensor cores, as one real product of float16.
 //
-// With Precision::split, each value is a float16 and a second for what that misses. The three
-// products of those that matter lie end to end along the depth, and together are right to 2⁻²² of
-// values up to about 1.
+// With Precision::split, each value is a float16 plus a second float16 for its rounding error. The
+// three significant partial products are concatenated along the depth. Their sum is accurate to
+// 2⁻²² for values up to about 1.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -13,8 +13,8 @@ namespace triptych::cuda {
 
 enum class Precision : std::uint8_t { half, split };
 
-// The factors and the product, as kernels see them. Kernels must store zeros from the depth that
-// they asked for up to shape.depth.
+// The factors and the product, as kernels see them. Kernels must zero the padding, from the
+// requested depth up to shape.depth.
 template <Precision kPrecision>
 struct Factors {
   static constexpr int kTerms = kPrecision == Precision::split ? 3 : 1;
@@ -54,7 +54,7 @@ struct Factors {
 template <Precision kPrecision>
 class ComplexProduct {
  public:
-  // `blas` must outlive it.
+  // `blas` must outlive this object.
   ComplexProduct(Device& device, const Blas& blas, const ProductShape& largest)
       : blas_(blas),
         left_(device, kTerms * largest.rows * padded(largest.depth), "a factor"),
@@ -63,7 +63,7 @@ class ComplexProduct {
     multiply(factors(largest));  // cuBLAS loads a kernel when it first needs it.
   }
 
-  // Tensor cores want lines that start on 32 bytes.
+  // Tensor cores need lines that are aligned to 32 bytes.
   [[nodiscard]] Factors<kPrecision> factors(const ProductShape& shape) const {
     return {{shape.rows, static_cast<int>(padded(shape.columns)),
              static_cast<int>(padded(shape.depth))},

@@ -15,7 +15,7 @@ class Device final : public triptych::Device {
     Extent grid;
     Extent texture_2d;
     Extent texture_3d;
-    Extent texture_layers;  // those that kernels can write, too
+    Extent texture_layers;  // for layered textures that kernels can also write
     std::int64_t cache_bytes = 0;
     int multiprocessors = 0;
     int threads_per_multiprocessor = 0;
@@ -24,10 +24,10 @@ class Device final : public triptych::Device {
   Device(DeviceInfo info, const Limits& limits);
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
-  // It runs beside that stream, and waits for that only where it is told to.
+  // Runs concurrently with launch_stream(), and is ordered with it only by events.
   CUstream_st* upload_stream();
 
-  // On a caller's stream, it does not wait for the caller's other streams.
+  // Under a StreamGuard, waits only for the guarded stream.
   void synchronize() override;
   std::unique_ptr<Timeline> make_timeline() override;
   void evict_caches() override;

@@ -5,7 +5,7 @@ namespace triptych::cuda {
 DoubleBuffer::DoubleBuffer(Device& device, std::int64_t count, const std::string& what)
     : stream_(device.upload_stream()),
       buffers_{Buffer<float>(device, count, what), Buffer<float>(device, count, what)} {
-  for (Event& event : read_) event.record(launch_stream());  // It is still poisoning them.
+  for (Event& event : read_) event.record(launch_stream());  // The NaN fills are still queued.
 }
 
 void DoubleBuffer::advance(const std::function<void()>& fill) {
@@ -13,16 +13,17 @@ void DoubleBuffer::advance(const std::function<void()>& fill) {
   turn_ = 1 - turn_;
   appended_ = 0;
 
-  read_.at(turn_).hold_back(stream_);
+  read_.at(turn_).make_stream_wait(stream_);
   fill();
   filled_.record(stream_);
-  filled_.hold_back(launch_stream());
+  filled_.make_stream_wait(launch_stream());
 }
 
 const float* DoubleBuffer::append(const Strips& source) {
   const Memory memory = source.values.memory();
-  // The caller's stream may still be writing them. advance() has just marked its end.
-  if (memory == Memory::cuda) read_.at(1 - turn_).hold_back(stream_);
+  // The caller's stream may still be writing the source. advance() has just recorded an event
+  // there.
+  if (memory == Memory::cuda) read_.at(1 - turn_).make_stream_wait(stream_);
   float* const target = buffers_.at(turn_).data() + appended_;
   const std::size_t strip_bytes = source.length * kFloatBytes;
   check(cudaMemcpy2DAsync(target, strip_bytes, source.values.data(), source.pitch * kFloatBytes,

@@ -15,11 +15,11 @@ class DoubleBuffer {
   // Each buffer holds `count` values.
   DoubleBuffer(Device& device, std::int64_t count, const std::string& what);
 
-  // Turns to the other buffer, and has `fill` append to it. Its copies wait only for the kernels
-  // that read that buffer, and all kernels from now on wait for its copies.
+  // Switches buffers and calls `fill`, which appends to the new one. The copies wait only for the
+  // kernels that read that buffer, and all later kernels wait for the copies.
   void advance(const std::function<void()>& fill);
-  // Returns where on the device the strips will be, end to end. Pinned memory must stay as it is
-  // until the device is next waited for.
+  // Returns the device address at which the strips will be packed. Pinned memory must not change
+  // until the next synchronization.
   const float* append(const Strips& source);
 
  private:

@@ -15,8 +15,8 @@ class Event {
     check(cudaEventRecord(event_.get(), stream), "record an event");
   }
 
-  // The stream's further work waits for the point that was last recorded.
-  void hold_back(cudaStream_t stream) const {
+  // Makes later work in `stream` wait for this event's last recording.
+  void make_stream_wait(cudaStream_t stream) const {
     check(cudaStreamWaitEvent(stream, event_.get(), 0), "order its streams");
   }
 

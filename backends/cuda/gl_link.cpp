@@ -1,7 +1,7 @@
 #include "backends/cuda/gl_link.hpp"
 
 #include "backends/gl/texture.hpp"
-// Only after GLEW.
+// Must be included after GLEW.
 #include <cuda_gl_interop.h>
 
 namespace triptych::cuda {
@@ -12,7 +12,7 @@ GlLink::GlLink(const gl::Texture& texture) : texture_(&texture) {
                                   cudaGraphicsRegisterFlagsWriteDiscard) == cudaSuccess) {
     *resource_.receive() = resource;
   } else {
-    cudaGetLastError();  // Or the next launch would take the blame.
+    cudaGetLastError();  // Clears the error, or the next launch would report it.
   }
 }
 

@@ -15,7 +15,7 @@ class GlLink {
   explicit GlLink(const gl::Texture& texture);
 
   [[nodiscard]] bool leads_to(const gl::Texture& texture) const { return &texture == texture_; }
-  // Not where OpenGL runs on another vendor's GPU, or in software.
+  // False if OpenGL runs on another vendor's GPU, or in software.
   [[nodiscard]] bool works() const { return resource_.get() != nullptr; }
 
   void write(const Buffer<float>& texels) const;

@@ -1,4 +1,5 @@
-// Kernels that are recorded once, and then launched as one. That spares the host most of its time.
+// A CUDA graph: kernels that are captured once and launched together, which saves most of the
+// host's launch overhead.
 #pragma once
 
 #include <functional>
@@ -11,7 +12,7 @@ namespace triptych::cuda {
 
 class Graph {
  public:
-  // `work` launches kernels, which do not run yet, and waits for nothing.
+  // Captures the kernels that `work` launches, without running them. `work` must not synchronize.
   explicit Graph(const std::function<void()>& work);
 
   void launch() const;

@@ -56,7 +56,7 @@ class Kernel {
     load_kernel(device, function, block, stage);
   }
 
-  // With a thread for each element of `work`, and more where blocks overhang it.
+  // Launches a thread for each element of `work`, rounded up to whole blocks.
   template <class... Arguments>
   void launch(const Extent& work, Arguments... arguments) const {
     function_<<<grid_over(work, block_), to_dim3(block_), 0, launch_stream()>>>(arguments...);

@@ -7,7 +7,7 @@ namespace {
 constexpr int kBlock = 256;
 constexpr int kMaxBlocks = 2048;
 
-// Magnitudes rank as their bits do, so integer atomics find the largest.
+// Non-negative floats have the same order as their bits, so an integer atomicMax works.
 __global__ void find_peak(const float* values, std::size_t count, int* peak_bits) {
   float peak = 0;
   const std::size_t threads = gridDim.x * blockDim.x;

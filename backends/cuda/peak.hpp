@@ -1,4 +1,5 @@
-// The largest magnitude among values on the device, which stays there for kernels to read.
+// Finds the largest magnitude in a device array. The result stays on the device, for kernels to
+// read.
 #pragma once
 
 #include "backends/cuda/buffer.hpp"

@@ -20,7 +20,7 @@ template <class Value, class Combine>
 __device__ Value reduce_block(Value own, Combine combine) {
   __shared__ Value values[kMaxThreads];  // NOLINT(*-c-arrays)
   const int rank = thread_rank();
-  __syncthreads();  // The last call's result may still be wanted.
+  __syncthreads();  // Other threads may still be reading the last call's result.
   values[rank] = own;
   for (int left = block_threads(); left > 1; left = (left + 1) / 2) {
     const int partner = rank + (left + 1) / 2;

@@ -5,7 +5,7 @@
 
 namespace triptych::cuda {
 
-// Kernels have no std::array. With constant indices, this takes no memory.
+// A stand-in for std::array in kernels. With constant indices, it stays in registers.
 template <int kCount>
 struct Points {
   Phasor at[kCount];  // NOLINT(*-c-arrays)
@@ -26,7 +26,7 @@ __device__ __forceinline__ float cosine_of(int step) {
   return step <= 8 ? kQuarter[step] : -kQuarter[16 - step];
 }
 
-// value · exp(2πi · step / 32), for a step below 16. Unrolled, the choices cost nothing.
+// value · exp(2πi · step / 32), for a step below 16. Unrolling removes the branches.
 __device__ __forceinline__ Phasor turned(Phasor value, int step) {
   if (step == 0) return value;
   if (step == 8) return {-value.im, value.re};

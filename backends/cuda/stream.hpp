@@ -7,7 +7,7 @@ struct CUstream_st;
 
 namespace triptych::cuda {
 
-// That of this thread's latest StreamGuard, or else null, which is the default stream.
+// The stream of this thread's innermost StreamGuard, or else null, the default stream.
 CUstream_st* launch_stream();
 
 // While it lives, this thread's engines work on the caller's `stream`, in order with the caller's

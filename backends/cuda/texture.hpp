@@ -25,13 +25,13 @@ class Texture {
 
   [[nodiscard]] const Extent& extent() const { return extent_; }
   [[nodiscard]] cudaTextureObject_t texture() const { return texture_.get(); }
-  // For kernels to write through. Layers and a writable volume have one.
+  // Lets kernels write the texture. Only `layers` and `writable_volume` have a surface.
   [[nodiscard]] cudaSurfaceObject_t surface() const { return surface_.get(); }
 
   // Copies a box of float texels, with its corner at (x, y, 0).
   void upload(ArrayView<const float> source, const Extent& box, std::int64_t x = 0,
               std::int64_t y = 0);
-  // As many whole slices of float texels as `target` holds.
+  // Downloads as many whole slices of float texels as `target` holds.
   void download(ArrayView<float> target, std::int64_t first_slice) const;
 
  private:

@@ -7,7 +7,7 @@
 
 namespace triptych::cuda {
 
-// For blocks that are flat.
+// Assumes blockDim.z == 1.
 inline __device__ Vec3<int> thread_place() {
   return {static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
           static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y), static_cast<int>(blockIdx.z)};

@@ -19,7 +19,7 @@ class Buffer {
     reservation_ = device.reserve(bytes, what);
     glCreateBuffers(1, name_.receive());
     glNamedBufferStorage(name_.get(), bytes, nullptr, GL_DYNAMIC_STORAGE_BIT);
-    // A driver may put off finding the memory until it is first used, which would be in a run.
+    // A driver may defer the allocation until first use, which would fall in a timed run.
     const float poison = NAN;
     glClearNamedBufferData(name_.get(), GL_R32F, GL_RED, GL_FLOAT, &poison);
     check("allocate " + what);
@@ -55,7 +55,7 @@ class Buffer {
   BufferName name_;
 };
 
-// Throws `unsupported` if a shader cannot see a buffer of that size whole.
+// Throws `unsupported` if a shader cannot bind a whole buffer of that size.
 inline void require_bindable(const Device& device, std::int64_t bytes, const std::string& what) {
   if (bytes <= device.limits().buffer_bytes) return;
   throw unsupported("a buffer of " + format_bytes(bytes) + " for " + what +
@@ -63,7 +63,7 @@ inline void require_bindable(const Device& device, std::int64_t bytes, const std
                     format_bytes(device.limits().buffer_bytes));
 }
 
-// A buffer that a shader can see whole, or else `unsupported`.
+// Allocates a buffer that a shader can bind whole, or throws `unsupported`.
 template <class T>
 Buffer<T> bindable(Device& device, std::int64_t count, const std::string& what) {
   require_bindable(device, count * static_cast<std::int64_t>(sizeof(T)), what);

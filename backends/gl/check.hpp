@@ -9,7 +9,7 @@ namespace triptych::gl {
 
 // Covers every call since the last check. `action` completes "OpenGL could not ...".
 void check(std::string_view action);
-// Throws `device_lost` if the GPU has been reset. Some drivers tell only when they are asked so.
+// Throws `device_lost` if the GPU has been reset. Some drivers report a reset only if queried.
 void check_for_reset(std::string_view action);
 
 }  // namespace triptych::gl

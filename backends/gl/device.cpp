@@ -64,8 +64,8 @@ DeviceInfo describe(const Context& context, int index) {
   return info;
 }
 
-// Mesa's drivers take a gibibyte, and more only on a large card.
-std::int64_t sure_texture_bytes(const DeviceInfo& info) {
+// Mesa's drivers accept a texture of 1 GiB, and a larger one only on a large card.
+std::int64_t safe_texture_bytes(const DeviceInfo& info) {
   if (info.software) return 512 * kMebibyte;
   return (text(GL_VENDOR).starts_with("NVIDIA") ? 2048 : 1024) * kMebibyte;
 }
@@ -73,13 +73,13 @@ std::int64_t sure_texture_bytes(const DeviceInfo& info) {
 Device::Limits query_limits(const DeviceInfo& info) {
   const std::int64_t side_2d = integer(GL_MAX_TEXTURE_SIZE);
   const std::int64_t side_3d = integer(GL_MAX_3D_TEXTURE_SIZE);
-  // A multiprocessor makes 2^28 fetches in about a tenth of a second. Only NVIDIA counts them for
-  // us; any other GPU is taken to be a small one.
+  // A multiprocessor makes 2^28 fetches in about a tenth of a second. Only NVIDIA reports the
+  // multiprocessor count; any other GPU is assumed to be small.
   const std::int64_t multiprocessors = GLEW_NV_shader_thread_group ? integer(GL_SM_COUNT_NV) : 4;
   return {.work_group_count = three_integers(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
           .texture_3d = {side_3d, side_3d, side_3d},
           .texture_layers = {side_2d, side_2d, integer(GL_MAX_ARRAY_TEXTURE_LAYERS)},
-          .texture_bytes = sure_texture_bytes(info),
+          .texture_bytes = safe_texture_bytes(info),
           .buffer_bytes = integer(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
           .uniform_bytes = integer(GL_MAX_UNIFORM_BLOCK_SIZE),
           .fetches_per_command = multiprocessors << 28};
@@ -103,8 +103,8 @@ bool glfw_works() {
   }
 }
 
-// EGL reaches every GPU with no display. Where it shows none, a display may still have one, unless
-// that may be a GPU which this process was told to leave alone.
+// EGL needs no display, so it is preferred. If it finds no GPU, GLFW may still reach one through a
+// display. GLFW is not tried if GPUs are hidden, since it might pick one of those.
 bool choose_glfw() {
   const char* setting = std::getenv("TRIPTYCH_GL_CONTEXT");
   const std::string choice = setting != nullptr ? setting : "";

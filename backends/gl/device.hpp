@@ -15,16 +15,16 @@ class Device final : public triptych::Device {
 
   // llvmpipe silently ends an invocation's loops after 65,535 iterations in all.
   static constexpr int kIterationsPerInvocation = 32768;
-  // What every driver gives a work group.
+  // The shared memory per work group that every driver guarantees.
   static constexpr std::int64_t kSharedBytes = 32768;
 
   struct Limits {
     Extent work_group_count;
     Extent texture_3d;
     Extent texture_layers;
-    std::int64_t texture_bytes = 0;  // No driver tells; this is a size that it is known to take.
-    std::int64_t buffer_bytes = 0;   // of one that a shader sees
-    std::int64_t uniform_bytes = 0;  // of one block
+    std::int64_t texture_bytes = 0;  // a size known to work; drivers report no limit
+    std::int64_t buffer_bytes = 0;   // per shader storage block
+    std::int64_t uniform_bytes = 0;  // per uniform block
     // How many texture fetches one dispatch or draw may make. Drivers reset a GPU that is busy
     // with a single command for a few seconds.
     std::int64_t fetches_per_command = 0;
@@ -33,7 +33,7 @@ class Device final : public triptych::Device {
   Device(std::unique_ptr<Context> context, DeviceInfo info, const Limits& limits);
   ~Device() override;
 
-  // The last one that this thread has opened, or null if that is closed.
+  // The device that this thread opened last, or null if it has been closed.
   static Device* current();
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
@@ -56,7 +56,7 @@ class Device final : public triptych::Device {
 
 int count_devices();
 std::unique_ptr<Device> open_device(int index);
-// On a context that is current, such as a window's.
+// Uses a context that is already current, such as a window's.
 std::unique_ptr<Device> open_device(std::unique_ptr<Context> context, int index);
 
 }  // namespace triptych::gl

@@ -1,4 +1,4 @@
-// Fills textures of one channel by a compute shader. The driver's own clearing and copying draw,
+// Clears and copies one-channel textures with a compute shader. The driver does both by drawing,
 // which takes many times as long on a GPU that is slow at fragment shaders.
 #pragma once
 
@@ -8,7 +8,7 @@ namespace triptych::gl {
 
 class Filler {
  public:
-  // For textures of the same shape as this one.
+  // For textures of the same Shape as `example`.
   Filler(const Device& device, const Texture& example)
       : program_(device, "backends/gl/fill.comp", {16, 8, 4}, {"IMAGE " + example.image_type()}) {}
 

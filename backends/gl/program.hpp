@@ -1,7 +1,7 @@
 // Shader programs, compiled from embedded files.
 //
 // A file has no #version line. It may #include "other/embedded/files" by their paths from the
-// project's root, and a compute shader gets its work group size from here.
+// project's root, and a compute shader gets its work group size from ComputeProgram.
 #pragma once
 
 #include <span>
@@ -15,7 +15,7 @@
 
 namespace triptych::gl {
 
-// Each as it would follow #define.
+// Each entry is the text after #define, such as "ROWS 2".
 using Defines = std::vector<std::string>;
 
 class Program {
@@ -36,7 +36,8 @@ class Program {
   mutable bool was_used_ = false;
 };
 
-// A driver's watchdog times each submission, but submitting takes longer than a brief shader does.
+// When to flush a dispatch. A driver's watchdog times each submission, so long work is flushed at
+// once. For a brief shader, a flush costs more than the shader itself.
 enum class Submit : std::uint8_t { at_once, with_later_work };
 
 class ComputeProgram : public Program {
@@ -53,7 +54,7 @@ class ComputeProgram : public Program {
   Extent group_count_limit_;
 };
 
-// From its lower left corner.
+// x and y are the lower left corner.
 struct Viewport {
   int x = 0;
   int y = 0;

@@ -7,7 +7,7 @@ shared vec2 tree[kInvocations];
 // The whole group must call it, and every invocation gets the result.
 vec2 reduce_group(vec2 own) {
   int rank = int(gl_LocalInvocationIndex);
-  barrier();  // The last call's result may still be wanted.
+  barrier();  // Other invocations may still be reading the last call's result.
   tree[rank] = own;
   for (int left = kInvocations; left > 1; left = (left + 1) / 2) {
     int partner = rank + (left + 1) / 2;

@@ -5,8 +5,7 @@
 namespace triptych::gl {
 namespace {
 
-// Fills `to` with the strips' values from number `skipped` on. One thread cannot keep up with the
-// bus.
+// Fills `to` from the strips, starting at element `skipped`. One thread cannot saturate the bus.
 void copy_in_parallel(const Strips& from, std::int64_t skipped, std::span<float> to) {
   constexpr std::int64_t kChunk = kMebibyte / kFloatBytes;
   const std::int64_t count = std::ssize(to);

@@ -1,5 +1,5 @@
-// Buffers in page-locked host memory, through which textures and buffers come and go. Handed
-// ordinary memory, a driver rearranges the texels on one CPU thread, which takes many times longer.
+// Page-locked staging buffers for uploads and downloads. With pageable memory, a driver rearranges
+// the texels on one CPU thread, which takes many times longer.
 #pragma once
 
 #include <array>
@@ -21,10 +21,10 @@ class Staging {
   void upload(std::span<const float> host, const std::function<void()>& transfer);
   void download(std::span<float> host, const std::function<void()>& transfer);
 
-  // Puts the strips end to end into `buffer`, and does not wait for the device. The host's share of
-  // the work, which is the larger, thus runs beside whatever the device is computing.
+  // Packs the strips into `buffer` without waiting for the device. The host's copy, which is most
+  // of the work, thus overlaps with the device's computing.
   void queue_upload(const Strips& host, GLuint buffer);
-  // From the start of `buffer`. It waits.
+  // Downloads from the start of `buffer`, and waits.
   void download(GLuint buffer, std::span<float> host);
 
  private:

@@ -10,7 +10,7 @@
 namespace triptych::gl {
 namespace {
 
-// Whole rows of a texture, and where their values lie among all of its values.
+// Whole rows of a texture, with their offset and count in the host array.
 struct Piece {
   GLint first_row;
   GLint first_slice;
@@ -20,7 +20,7 @@ struct Piece {
   std::int64_t count;
 };
 
-// As many whole slices as fit the staging buffer, or else bands of one.
+// Each piece is as many whole slices as fit the staging buffer, or else some rows of one slice.
 std::vector<Piece> cut_into_pieces(std::int64_t values, std::int64_t row_size,
                                    std::int64_t height) {
   const std::int64_t all_rows = values / row_size;
@@ -50,7 +50,7 @@ Texture::Texture(Device& device, Shape shape, const Extent& extent, int channels
   glCreateTextures(target(), 1, name_.receive());
   glTextureStorage3D(name(), 1, storage_format(), static_cast<GLsizei>(extent.x),
                      static_cast<GLsizei>(extent.y), static_cast<GLsizei>(extent.z));
-  // The sides are valid, so any error is the driver's way of refusing the total.
+  // The sides are valid, so any error means that the driver refuses the total size.
   if (glGetError() != GL_NO_ERROR) {
     throw unsupported("a texture of " + format_bytes(extent.count() * channels * kFloatBytes) +
                       " for " + what + " exceeds this OpenGL driver's limit");
@@ -72,7 +72,7 @@ bool Texture::may_have_pairs(const Device& device, const Extent& extent) {
   glTexImage3D(GL_PROXY_TEXTURE_2D_ARRAY, 0, GL_RG32F, static_cast<GLsizei>(extent.x),
                static_cast<GLsizei>(extent.y), static_cast<GLsizei>(extent.z), 0, GL_RG, GL_FLOAT,
                nullptr);
-  GLint width = 0;  // It stays so for a texture that would be refused.
+  GLint width = 0;  // Stays 0 if the driver would refuse the texture.
   glGetTexLevelParameteriv(GL_PROXY_TEXTURE_2D_ARRAY, 0, GL_TEXTURE_WIDTH, &width);
   check("ask for the size of its textures");
   return width > 0;

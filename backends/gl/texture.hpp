@@ -16,12 +16,12 @@ class Texture {
   // One or two channels. Every texel starts as NaN, so one that no shader writes fails its check.
   Texture(Device& device, Shape shape, const Extent& extent, int channels, const std::string& what);
 
-  // Whether the driver takes such layers of two channels, given the memory.
+  // Whether the driver accepts a two-channel layered texture of this extent, memory permitting.
   static bool may_have_pairs(const Device& device, const Extent& extent);
 
   [[nodiscard]] GLuint name() const { return name_.get(); }
   [[nodiscard]] const Extent& extent() const { return extent_; }
-  // In GLSL.
+  // The GLSL type of this texture as an image.
   [[nodiscard]] std::string image_type() const {
     return shape_ == Shape::volume ? "image3D" : "image2DArray";
   }

@@ -17,7 +17,7 @@ class QueryTimeline final : public Timeline {
     Stamp& stamp = stamps_.emplace_back(Stamp{.requested_ms = host_.ms()});
     glCreateQueries(GL_TIMESTAMP, 1, stamp.query.receive());
     glQueryCounter(stamp.query.get(), GL_TIMESTAMP);
-    glFlush();  // Or the stamp would wait in the driver for the work that follows it.
+    glFlush();  // Otherwise the driver holds the query back until later work is flushed.
     check("take a time stamp");
     return static_cast<int>(stamps_.size()) - 1;
   }
@@ -42,16 +42,17 @@ class QueryTimeline final : public Timeline {
   }
 
   Stopwatch host_;
-  Unwrapper unwrapper_;
+  CounterUnwrapper unwrapper_;
   std::vector<Stamp> stamps_;
   std::vector<double> times_ms_;
 };
 
 }  // namespace
 
-Unwrapper::Unwrapper(int counter_bits) : mask_(~std::uint64_t{0} >> (64 - counter_bits)) {}
+CounterUnwrapper::CounterUnwrapper(int counter_bits)
+    : mask_(~std::uint64_t{0} >> (64 - counter_bits)) {}
 
-double Unwrapper::elapsed_ms(std::uint64_t reading, double requested_ms) {
+double CounterUnwrapper::elapsed_ms(std::uint64_t reading, double requested_ms) {
   if (!std::exchange(started_, true)) {
     first_request_ms_ = requested_ms;
     last_reading_ = reading;

@@ -8,13 +8,13 @@
 
 namespace triptych::gl {
 
-// Turns the readings of a counter of nanoseconds that wraps into times since its first reading.
-class Unwrapper {
+// Converts readings of a wrapping nanosecond counter into time since the first reading.
+class CounterUnwrapper {
  public:
-  explicit Unwrapper(int counter_bits);
+  explicit CounterUnwrapper(int counter_bits);
 
   // Takes the readings in order. `requested_ms` is when the host asked for this one, on any clock.
-  // A reading cannot be earlier than that, which tells how often the counter has gone round.
+  // A reading cannot precede its request, which shows how often the counter has wrapped.
   double elapsed_ms(std::uint64_t reading, double requested_ms);
 
  private:

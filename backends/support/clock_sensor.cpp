@@ -13,7 +13,7 @@ namespace {
 constexpr int kCoreClock = 1;
 constexpr int kMemoryClock = 2;
 
-// An idle GPU and a display's needs are reasons too, and do not slow a kernel.
+// NVML's throttle reasons, except idling and display settings, which do not slow a kernel.
 constexpr std::array<std::pair<unsigned, const char*>, 5> kThrottleBits{{
     {0x02, "clock setting"},
     {0x04 | 0x80, "power"},

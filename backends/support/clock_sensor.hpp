@@ -1,5 +1,5 @@
 // An NVIDIA GPU's clocks and power limit, from the management library that comes with its driver.
-// That is loaded at run time, and serves a GPU under CUDA and under OpenGL alike.
+// The library is loaded at run time, and works under both CUDA and OpenGL.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@ namespace triptych {
 struct Clocks {
   int core_mhz = 0;
   int memory_mhz = 0;
-  std::set<std::string> throttles;  // why the driver holds them down
+  std::set<std::string> throttles;  // why the driver lowers the clocks
 
   // The throttles, as in "heat and power".
   [[nodiscard]] std::string reasons() const;
@@ -21,9 +21,9 @@ struct Clocks {
 
 // Each is 0 where the driver does not tell.
 struct GpuLimits {
-  int power_w = 0;  // in force, whoever set it
+  int power_w = 0;  // the enforced limit, whoever set it
   int default_power_w = 0;
-  int core_mhz = 0;  // the highest
+  int core_mhz = 0;  // the maximum clock
 
   [[nodiscard]] bool is_capped() const { return power_w > 0 && power_w < default_power_w; }
 };
@@ -33,7 +33,7 @@ class ClockSensor {
   // `uuid` is the GPU's, as format_uuid() spells it.
   explicit ClockSensor(const std::string& uuid, const char* library = "libnvidia-ml.so.1");
 
-  // Nothing if there is no such library, it knows no such GPU, or it will not tell.
+  // Empty if the library is missing, does not know the GPU, or does not report its clocks.
   [[nodiscard]] std::optional<Clocks> read() const;
   [[nodiscard]] GpuLimits limits() const;
 

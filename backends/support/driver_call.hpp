@@ -5,7 +5,7 @@
 
 namespace triptych {
 
-// Whether the library has the function, and that succeeds.
+// Returns true if the library has the function and the call succeeds.
 template <class... Arguments>
 bool call_driver(void* library, const char* name, Arguments... arguments) {
   const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name));

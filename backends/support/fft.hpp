@@ -1,5 +1,5 @@
 // What the backends' FFTs have in common. Each transforms a batch of rows of complex float32 in
-// place, and does not normalize: there and back multiplies by the length.
+// place, and does not normalize: a forward and an inverse transform multiply by the length.
 #pragma once
 
 #include <complex>
@@ -22,9 +22,9 @@ struct FftBatch {
   [[nodiscard]] std::int64_t count() const { return length * rows; }
 };
 
-// The first length from `least` on that has no prime factor above 5.
-constexpr std::int64_t fast_fft_length(std::int64_t least) {
-  for (std::int64_t length = least;; ++length) {
+// The smallest length of at min_length `min_length` that has no prime factor above 5.
+constexpr std::int64_t fast_fft_length(std::int64_t min_length) {
+  for (std::int64_t length = min_length;; ++length) {
     std::int64_t rest = length;
     for (const int prime : {2, 3, 5}) {
       while (rest % prime == 0) rest /= prime;

@@ -19,17 +19,17 @@ using Path = std::filesystem::path;
 
 constexpr std::int64_t kUnlimited = std::numeric_limits<std::int64_t>::max();
 
-// Where a version of the kernel's control groups tells of memory.
-struct Hierarchy {
+// Where one version of Linux's control groups reports memory limits and usage.
+struct CgroupVersion {
   std::string_view mark;  // in its line of /proc/self/cgroup, before the group's path
   const char* mount;
   const char* limit_file;
-  const char* used_key;  // in memory.stat. It leaves out cached files, which make way.
+  const char* used_key;  // in memory.stat; excludes the page cache, which is reclaimable
 };
 
-constexpr std::array kHierarchies{
-    Hierarchy{"::/", "sys/fs/cgroup", "memory.max", "anon"},
-    Hierarchy{":memory:/", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"}};
+constexpr std::array kCgroupVersions{
+    CgroupVersion{"::/", "sys/fs/cgroup", "memory.max", "anon"},
+    CgroupVersion{":memory:/", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"}};
 
 // The number after `key` in one of the kernel's lists, or the first number if there is no key.
 std::optional<std::int64_t> read_number(const Path& path, const std::string& key = "") {
@@ -42,19 +42,19 @@ std::optional<std::int64_t> read_number(const Path& path, const std::string& key
   return std::nullopt;
 }
 
-std::int64_t room_in_group(const Path& group, const Hierarchy& hierarchy) {
-  const std::optional<std::int64_t> limit = read_number(group / hierarchy.limit_file);
+std::int64_t room_in_group(const Path& group, const CgroupVersion& version) {
+  const std::optional<std::int64_t> limit = read_number(group / version.limit_file);
   if (!limit || *limit >= total_host_memory()) return kUnlimited;
-  return *limit - read_number(group / "memory.stat", hierarchy.used_key).value_or(0);
+  return *limit - read_number(group / "memory.stat", version.used_key).value_or(0);
 }
 
-// Any group above the process's own may be the one that binds: Slurm limits a job, not its tasks.
-std::int64_t room_down_to(const Path& own_group, const Path& root, const Hierarchy& hierarchy) {
-  Path group = root / hierarchy.mount;
-  std::int64_t room = room_in_group(group, hierarchy);
+// Any group above the process's own may have the tightest limit: Slurm limits a job, not its tasks.
+std::int64_t room_down_to(const Path& own_group, const Path& root, const CgroupVersion& version) {
+  Path group = root / version.mount;
+  std::int64_t room = room_in_group(group, version);
   for (const Path& name : own_group) {
     group /= name;
-    room = std::min(room, room_in_group(group, hierarchy));
+    room = std::min(room, room_in_group(group, version));
   }
   return room;
 }
@@ -63,11 +63,11 @@ std::int64_t room_in_control_groups(const Path& root) {
   std::int64_t room = kUnlimited;
   std::ifstream memberships(root / "proc/self/cgroup");
   for (std::string line; std::getline(memberships, line);) {
-    for (const Hierarchy& hierarchy : kHierarchies) {
-      const std::size_t mark = line.find(hierarchy.mark);
+    for (const CgroupVersion& version : kCgroupVersions) {
+      const std::size_t mark = line.find(version.mark);
       if (mark == std::string::npos) continue;
-      const Path own_group = line.substr(mark + hierarchy.mark.size());
-      room = std::min(room, room_down_to(own_group, root, hierarchy));
+      const Path own_group = line.substr(mark + version.mark.size());
+      room = std::min(room, room_down_to(own_group, root, version));
     }
   }
   return room;

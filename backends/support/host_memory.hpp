@@ -15,7 +15,7 @@ std::int64_t total_host_memory();
 // `root` is the folder that holds proc/ and sys/.
 std::int64_t available_host_memory(const std::filesystem::path& root = "/");
 
-// Throws `unsupported` if `bytes` are not to be had.
+// Throws `unsupported` if `bytes` are not available.
 void require_host_memory(std::int64_t bytes, const std::string& what);
 
 // What std::bad_alloc means to a user.

@@ -33,7 +33,7 @@ struct alignas(8) Phasor {
   friend TRIPTYCH_HOST_DEVICE float magnitude(Phasor a) {
     return std::sqrt(a.re * a.re + a.im * a.im);
   }
-  // Of 0, 1.
+  // a / |a|, or 1 if a is 0.
   friend TRIPTYCH_HOST_DEVICE Phasor direction(Phasor a) {
     const float length = magnitude(a);
     return length == 0 ? Phasor{1, 0} : 1 / length * a;

@@ -10,15 +10,15 @@ namespace triptych {
 // Does its work `rounds` times over.
 using Probe = std::function<void(int rounds)>;
 
-// The least of a few runs, on the device's clock.
+// The shortest time of a few runs, on the device's clock.
 double fastest_ms(Device& device, const std::function<void()>& work);
 
-// Billions per second, of something that each round does `amount` of. Rounds double until they
-// take long enough to time.
+// The probe's rate in billions per second, if each round does `amount`. The rounds are doubled
+// until they take long enough to time.
 double peak_rate(Device& device, double amount, const Probe& probe);
 
-// The bytes of each of the two buffers in a copy: `wanted`, or less where memory is short. They are
-// whole mebibytes.
+// The size of each buffer for a copy probe, in bytes: `wanted`, or less if memory is short, rounded
+// to whole mebibytes.
 std::int64_t copy_bytes(const Device& device, std::int64_t wanted);
 
 }  // namespace triptych

@@ -1,4 +1,4 @@
-// The things that a device can do only so much of in a second.
+// The hardware resources whose peak rates limit a device's speed.
 #pragma once
 
 #include <array>
@@ -13,14 +13,14 @@ enum class Resource : std::uint8_t {
   download,   // bytes to the host
   fma,        // float32 operations, of which a fused multiply-add is two
   bilinear,   // filtered fetches of a 2D texture
-  trilinear,  // and of a 3D one
+  trilinear,  // filtered fetches of a 3D texture
 };
 
-// Those that a kernel uses.
+// The resources that kernels use, as opposed to transfers.
 inline constexpr std::array kKernelResources{Resource::memory, Resource::fma, Resource::bilinear,
                                              Resource::trilinear};
 
-// So much of each, or so many billions of each in a second.
+// An amount of each resource, or its rate in billions per second.
 using Amounts = std::map<Resource, double>;
 
 struct ResourceNames {
@@ -28,7 +28,7 @@ struct ResourceNames {
   const char* key;  // of its rate, in files
   const char* label;
   const char* unit;  // of its rate
-  const char* item;  // one of what it counts
+  const char* item;  // what is counted, in the singular
 };
 
 inline constexpr std::array<ResourceNames, 6> kResources{{

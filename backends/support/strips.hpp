@@ -1,4 +1,4 @@
-// Equally long pieces of an array at equal distances, such as the same rows of several images.
+// A strided view: equally long pieces of an array, such as the same rows of several images.
 #pragma once
 
 #include <cstdint>

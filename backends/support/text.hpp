@@ -21,7 +21,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 // The whole of `text` as a finite number.
 std::optional<double> to_number(std::string_view text);
-// The same, or `bad_input`.
+// As to_number(), but throws `bad_input`.
 double parse_number(std::string_view text);
 // Twelve digits at most, so that 0.1 + 0.2 is "0.3".
 std::string format_number(double number);

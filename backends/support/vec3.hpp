@@ -5,7 +5,7 @@
 
 #ifdef __CUDACC__
 #define TRIPTYCH_HOST_DEVICE __host__ __device__
-#define TRIPTYCH_UNROLL  // nvcc does so unasked.
+#define TRIPTYCH_UNROLL  // nvcc unrolls by default.
 #else
 #define TRIPTYCH_HOST_DEVICE
 #define TRIPTYCH_UNROLL _Pragma("GCC unroll 16")

@@ -14,14 +14,14 @@ constexpr std::uint64_t kSecond = 1'000'000'000;
 TEST(TimeStamps, Of36BitsSurviveWrappingAndSpansOfSeveralPeriods) {
   constexpr std::uint64_t kPeriod = std::uint64_t{1} << 36;
   const auto reading_at = [](std::uint64_t seconds) { return (68 + seconds) * kSecond % kPeriod; };
-  Unwrapper clock(36);
+  CounterUnwrapper clock(36);
   EXPECT_EQ(clock.elapsed_ms(reading_at(0), 5), 0);
   EXPECT_NEAR(clock.elapsed_ms(reading_at(2), 6), 2000, 1e-6);  // The host was far ahead.
   EXPECT_NEAR(clock.elapsed_ms(reading_at(200), 190'000), 200'000, 1e-6);
 }
 
 TEST(TimeStamps, Of64BitsAreTakenAsTheyAre) {
-  Unwrapper clock(64);
+  CounterUnwrapper clock(64);
   clock.elapsed_ms(1'700'000'000 * kSecond, 0);
   EXPECT_EQ(clock.elapsed_ms(1'700'000'000 * kSecond + 1500, 900), 0.0015);
 }

@@ -67,16 +67,16 @@ Blas::Blas(Device& device) : work_area_(device, kWorkBytes, "cuBLAS's work area"
 }
 
 // Setting the stream makes cuBLAS forget its work area.
-void Blas::join_stream() const {
+void Blas::use_launch_stream() const {
   check_blas(cublas().set_stream(handle_.get(), launch_stream()), "take a stream");
   check_blas(cublas().set_workspace(handle_.get(), work_area_.data(), kWorkBytes),
              "take its work area");
 }
 
-// cuBLAS takes rows for columns, and so is asked for the transpose.
+// cuBLAS is column-major, so it is asked for the transposed product.
 void Blas::multiply_halves(const ProductShape& shape, const void* left, const void* right,
                            float* product) const {
-  join_stream();
+  use_launch_stream();
   const float one = 1;
   const float zero = 0;
   check_blas(
@@ -89,7 +89,7 @@ void Blas::multiply_halves(const ProductShape& shape, const void* left, const vo
 void Blas::multiply_halves(const ProductShape& shape, const ProductBatch& batch, const void* left,
                            const void* right, void* product) const {
   static auto* const gemm = load<GemmBatchEx>("cublasGemmStridedBatchedEx");
-  join_stream();
+  use_launch_stream();
   const float one = 1;
   const float zero = 0;
   check_blas(gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, shape.columns, shape.rows, shape.depth,
@@ -101,7 +101,7 @@ void Blas::multiply_halves(const ProductShape& shape, const ProductBatch& batch,
 
 int Blas::index_of_largest(const float* values, int count) const {
   static auto* const amax = load<decltype(cublasIsamax_v2)>("cublasIsamax_v2");
-  join_stream();
+  use_launch_stream();
   int from_one = 0;
   check_blas(amax(handle_.get(), count, values, 1, &from_one), "search for a peak");
   return from_one - 1;

@@ -17,7 +17,7 @@ struct ProductShape {
   int depth = 0;
 };
 
-// Products of one shape, whose matrices lie so many elements apart.
+// A strided batch of products of one shape. Pitches are in elements.
 struct ProductBatch {
   int count = 1;
   std::int64_t left_pitch = 0;
@@ -38,11 +38,11 @@ class Blas {
   void multiply_halves(const ProductShape& shape, const ProductBatch& batch, const void* left,
                        const void* right, void* product) const;
 
-  // The first value of the largest magnitude, counting from 0. It waits for the device.
+  // The 0-based index of the first value of the largest magnitude. Waits for the device.
   [[nodiscard]] int index_of_largest(const float* values, int count) const;
 
  private:
-  void join_stream() const;
+  void use_launch_stream() const;
 
   Buffer<std::byte> work_area_;
   Owner<cublasContext*, destroy_blas> handle_;

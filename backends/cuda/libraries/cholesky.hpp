@@ -13,11 +13,10 @@ class Cholesky {
  public:
   Cholesky(Device& device, int unknowns);
 
-  // `system` has columns of so many unknowns: the matrix's, of which the lower triangle is read,
-  // and then the right-hand sides, which become the solutions.
+  // `system` is column-major, with `unknowns` rows. It holds the matrix, of which the lower
+  // triangle is read, and then the right-hand sides, which the solutions overwrite.
   void solve(double2* system, int right_sides) const;
-  // cuSOLVER loads each kernel when it first needs it. This has it do so now, with `system` as
-  // room.
+  // cuSOLVER loads its kernels lazily. This loads them now, using `system` as scratch.
   void load_kernels(double2* system, int right_sides);
   // Waits for the device, and throws if the last matrix was not positive definite.
   void require_solved() const;
@@ -27,7 +26,7 @@ class Cholesky {
   Owner<cusolverDnContext*, destroy_solver> handle_;
   int work_size_;
   Buffer<double2> work_area_;
-  Buffer<int> outcomes_;  // of factoring and of substituting
+  Buffer<int> outcomes_;  // the status of potrf and of potrs
 };
 
 }  // namespace triptych::cuda

@@ -27,7 +27,7 @@ Fft::Plan::~Plan() {
   cufftDestroy(handle);
 }
 
-// The work area is ours to allocate, so that it keeps to the memory limit.
+// We allocate the work area, so that it counts against the memory limit.
 Fft::Fft(Device& device, const FftBatch& batch) {
   long long length = batch.length;
   std::size_t work_bytes = 0;

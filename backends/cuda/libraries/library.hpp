@@ -1,5 +1,5 @@
-// One of the toolkit's libraries that take a tenth of a second to load, which linking them would
-// add to every command.
+// A CUDA library that is loaded on demand. Linking it would add a tenth of a second to every
+// command.
 #pragma once
 
 #include <string>

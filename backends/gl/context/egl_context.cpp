@@ -62,19 +62,19 @@ std::optional<EGLAttrib> rank_of(EGLDeviceEXT device) {
   return has_cuda ? cuda_index : kSoftwareRank - 1;
 }
 
-struct Survey {
+struct DisplayList {
   std::vector<Display> displays;
   int hidden = 0;
 };
 
-Survey find_displays() {
+DisplayList find_displays() {
   const auto query_devices = load<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
   std::array<EGLDeviceEXT, 64> devices{};
   EGLint count = 0;
   if (query_devices == nullptr) return {};
   if (query_devices(devices.size(), devices.data(), &count) != EGL_TRUE) return {};
 
-  Survey found;
+  DisplayList found;
   for (EGLDeviceEXT device : std::span(devices).first(count)) {
     const std::optional<EGLAttrib> rank = rank_of(device);
     if (!rank) {
@@ -91,8 +91,8 @@ Survey find_displays() {
 }
 
 // EGL keeps one display per device for the whole process, so these are never terminated.
-const Survey& survey() {
-  static const Survey found = find_displays();
+const DisplayList& display_list() {
+  static const DisplayList found = find_displays();
   return found;
 }
 
@@ -128,8 +128,8 @@ class EglContext final : public Context {
     return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
   }
 
-  // After a reset, AMD's driver aborts a process that has not asked to be told. A driver that
-  // cannot tell refuses the request.
+  // After a GPU reset, AMD's driver aborts a process that has not requested reset notification. A
+  // driver without that feature refuses the request, hence the second attempt.
   static EGLContext create(EGLDisplay display) {
     if (eglBindAPI(EGL_OPENGL_API) != EGL_TRUE) throw unsupported("this EGL has no desktop OpenGL");
     EGLContext context = try_to_create(display, EGL_LOSE_CONTEXT_ON_RESET);
@@ -148,20 +148,21 @@ class EglContext final : public Context {
 }  // namespace
 
 int count_egl_devices() {
-  return static_cast<int>(survey().displays.size());
+  return static_cast<int>(display_list().displays.size());
 }
 
 int count_egl_gpus() {
-  const auto in_software = std::ranges::count(survey().displays, kSoftwareRank, &Display::rank);
+  const auto in_software =
+      std::ranges::count(display_list().displays, kSoftwareRank, &Display::rank);
   return count_egl_devices() - static_cast<int>(in_software);
 }
 
 int count_hidden_egl_gpus() {
-  return survey().hidden;
+  return display_list().hidden;
 }
 
 std::unique_ptr<Context> open_egl_context(int index) {
-  return std::make_unique<EglContext>(survey().displays.at(index).handle);
+  return std::make_unique<EglContext>(display_list().displays.at(index).handle);
 }
 
 }  // namespace triptych::gl

@@ -1,4 +1,4 @@
-// GLFW, and windows with an OpenGL 4.5 context. Errors are `unsupported`, with its reason.
+// GLFW, and windows with an OpenGL 4.5 context. Errors are `unsupported`, with GLFW's reason.
 #pragma once
 
 #define GLFW_INCLUDE_NONE
@@ -19,7 +19,7 @@ inline Error last_glfw_error(const std::string& action) {
                      (reason != nullptr ? reason : "no reason"));
 }
 
-// One at a time, and it outlives every window.
+// Only one may exist at a time, and it must outlive every window.
 class GlfwLibrary final : public Interface {
  public:
   GlfwLibrary() {
@@ -30,7 +30,7 @@ class GlfwLibrary final : public Interface {
 
 using GlfwWindow = Owner<GLFWwindow*, glfwDestroyWindow>;
 
-// It fills `monitor` if there is one, and sees the textures of `sharing`.
+// The window is full screen on `monitor`, if given, and shares textures with `sharing`.
 inline GlfwWindow open_glfw_window(const Extent& size, const char* title,
                                    GLFWmonitor* monitor = nullptr, GLFWwindow* sharing = nullptr) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);

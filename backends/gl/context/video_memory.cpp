@@ -19,10 +19,10 @@ std::int64_t query_bytes(GLenum name, int place = 0) {
 
 }  // namespace
 
-// OpenGL does not tell an integrated GPU from a card, so the size of its own memory has to.
+// OpenGL does not say whether a GPU is integrated, so guess from its dedicated memory.
 std::int64_t VideoMemory::usable_bytes(std::int64_t free_host_bytes) const {
-  constexpr std::int64_t kLargestBiosShare = 2048 * kMebibyte;
-  if (dedicated_bytes > kLargestBiosShare) return free_dedicated_bytes;
+  constexpr std::int64_t kMaxIntegratedBytes = 2048 * kMebibyte;
+  if (dedicated_bytes > kMaxIntegratedBytes) return free_dedicated_bytes;
   return free_dedicated_bytes + std::min(free_shared_bytes, free_host_bytes);
 }
 

@@ -7,8 +7,8 @@
 
 namespace triptych::gl {
 
-// The UUIDs of the GPUs that the variable leaves, in its order. Nothing if it is not set. NVIDIA's
-// driver is asked, so that the variable means just what it does to CUDA.
+// The UUIDs of the GPUs that the variable lists, in its order, or nothing if it is unset. NVIDIA's
+// driver parses it, so that it means exactly what it does to CUDA.
 std::optional<std::vector<std::string>> visible_nvidia_gpus(const char* library = "libcuda.so.1");
 
 }  // namespace triptych::gl

@@ -1,5 +1,5 @@
-// One pass of Stockham's FFT over rows of LENGTH points, which are so far transforms of DONE points
-// each. A work group merges POINTS of those into one, by the same method in small.
+// One pass of Stockham's FFT over rows of LENGTH points. Earlier passes have left transforms of
+// DONE points each. A work group merges POINTS of them into one, by a smaller Stockham FFT.
 
 #include "backends/gl/fft/group_fft.glsl"
 
@@ -11,7 +11,7 @@ layout(std430, binding = 1) buffer Target {
 };
 
 uniform int first_row;
-uniform float imaginary_sign;  // −1 conjugates what comes and goes, which inverts the transform.
+uniform float imaginary_sign;  // −1 conjugates input and output, which inverts the transform.
 
 void main() {
   uint row = (first_row + gl_WorkGroupID.y) * LENGTH;

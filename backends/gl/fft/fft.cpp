@@ -7,7 +7,7 @@
 namespace triptych::gl {
 namespace {
 
-// The most points of what is left that one work group can take.
+// The largest factor of `left` that one work group can transform.
 std::int64_t points_per_group(std::int64_t left) {
   for (std::int64_t points = std::min(left, GroupFft::kMaxPoints); points > 1; --points) {
     if (left % points == 0) return points;

@@ -11,7 +11,7 @@ namespace triptych::gl {
 class Fft {
  public:
   // A row that is too long for one work group takes several passes, and memory for a second batch.
-  // Throws `unsupported` if its length has a prime factor above GroupFft::kMaxPoints.
+  // Throws `unsupported` if the length has a prime factor above GroupFft::kMaxPoints.
   Fft(Device& device, const FftBatch& batch);
 
   // `values` is the whole batch.

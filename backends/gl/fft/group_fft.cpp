@@ -8,7 +8,7 @@
 namespace triptych::gl {
 namespace {
 
-// Fours as far as they go, and then primes.
+// As many factors of 4 as possible, and then primes.
 std::vector<std::int64_t> radices_of(std::int64_t points) {
   std::vector<std::int64_t> radices;
   for (; points % 4 == 0; points /= 4) radices.push_back(4);

@@ -17,7 +17,7 @@ class GroupFft {
 
   GroupFft(Device& device, std::int64_t length);
 
-  // For transforms of so many points, which divide the length.
+  // The defines for transforms of size `points`, which must divide the length.
   [[nodiscard]] Defines defines(std::int64_t points) const;
   void bind() const { roots_.bind(2); }
 

@@ -1,6 +1,6 @@
 // FFTs of up to 16 points in one invocation's registers.
 
-// Or NVIDIA's compiler keeps the points in memory.
+// Without this, NVIDIA's compiler keeps the points in memory.
 #pragma optionNV(unroll all)
 
 const int kOwnPoints = 16;
@@ -11,7 +11,7 @@ vec2 times(vec2 a, vec2 b) {
   return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
-// value · exp(−2πi · step / 16), for a step below 8. Unrolled, the choices cost nothing.
+// value · exp(−2πi · step / 16), for a step below 8. Unrolling removes the branches.
 vec2 turned(vec2 value, int step) {
   if (step >= 4) value = vec2(value.y, -value.x);
   if (step % 4 == 1) return times(value, vec2(0.923879533, -0.382683432));
@@ -33,7 +33,7 @@ int with_bits_reversed(int index, int radix) {
   return (index % 2 * 8 + index / 2 % 2 * 4 + index / 4 % 2 * 2 + index / 8) / (16 / radix);
 }
 
-// Forward, of each group of so many points.
+// A forward FFT of each group of `radix` points.
 void transform_own(int radix) {
   if (radix > 8) butterflies(8);
   if (radix > 4) butterflies(4);
@@ -45,7 +45,7 @@ void transform_own(int radix) {
   }
 }
 
-// Multiplies each point by that power of the root.
+// Multiplies point i by root^i.
 void twiddle_own(vec2 root) {
   vec2 powers[kOwnPoints];
   powers[1] = root;

@@ -15,7 +15,7 @@ constexpr int kWorkGroup = 256;
 constexpr int kChains = 4;
 constexpr int kTextureSide = 16;  // so small that fetches never leave the nearest cache
 
-// Software gets less of everything, as a GPU's share would take it seconds.
+// A software renderer gets smaller workloads, since a GPU's would take it seconds.
 double operation_rate(Device& device, const std::string& operation, int steps_per_round) {
   const Extent invocations{1024, device.info().software ? 8 : 2048};
   const Texture result(device, Texture::Shape::layers, invocations, 1, "a probe");
@@ -64,7 +64,7 @@ double copy_rate(Device& device) {
                   peak_rate(device, 2.0 * bytes, by_driver));
 }
 
-// From the caller's memory to a texture and back, by the way that the algorithms' data takes.
+// Host to texture and back, by the same path as the algorithms' data.
 Amounts transfer_rates(Device& device) {
   Texture texture(device, Texture::Shape::layers, {4096, device.info().software ? 1024 : 4096}, 1,
                   "a probe");

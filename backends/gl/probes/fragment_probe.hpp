@@ -1,5 +1,5 @@
-// Data-centre GPUs run graphics on only a few of their processors. This tells such a card from a
-// shader that is slow for reasons of its own.
+// Data-centre GPUs run graphics on only a few of their processors. This probe shows whether a slow
+// fragment shader is due to such a card.
 #pragma once
 
 #include "backends/gl/device.hpp"

@@ -1,5 +1,5 @@
-// Repeats one kind of operation, in four chains that wait for no other. `place` differs for every
-// one, so that the compiler can merge no two fetches.
+// Repeats one kind of operation, in four independent chains. `place` differs for every operation,
+// so that the compiler can merge no two fetches.
 
 uniform int rounds;
 
