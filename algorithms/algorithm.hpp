@@ -21,7 +21,7 @@ struct Algorithm {
   std::vector<InputSpec> inputs;
   std::vector<std::string> outputs;  // the main one first
 
-  // How a client may show that. All three are optional.
+  // How a client may present the results. All three are optional.
   ResultColumns table;
   std::vector<PictureSpec> pictures;
   std::string history;  // an output with a figure for each iteration, which should fall
@@ -34,8 +34,8 @@ struct Algorithm {
   std::vector<Settings> examples;  // small and awkward problems that every variant must get right
   Settings benchmark;              // a typical problem that even one CPU thread solves in a second
 
-  // From the settings that the user gave, with no defaults, and from inputs that have been through
-  // prepare_input(). Throws `bad_input`.
+  // Builds a problem from the settings that the user gave, without defaults, and from inputs that
+  // have been through prepare_input(). Throws `bad_input`.
   std::function<std::unique_ptr<Problem>(const Settings& given, const Inputs& files)> pose;
 };
 

@@ -14,7 +14,7 @@ constexpr std::int64_t kMaxInFull = 32768;
 constexpr std::int64_t kSampled = 8192;
 constexpr std::int64_t kPerEdge = 128;
 
-// One from each equal share of the output, and then those on the edges.
+// A stratified random sample of the output, plus elements on the images' edges.
 std::vector<std::int64_t> choose_elements(const Extent& images, std::uint64_t seed) {
   const std::int64_t total = images.count();
   std::vector<std::int64_t> chosen;
@@ -54,15 +54,15 @@ ElementCheck::BatchReference one_by_one(const ElementCheck::Reference& reference
 }  // namespace
 
 ElementCheck::ElementCheck(const Extent& images, std::uint64_t seed, const Reference& reference,
-                           double least_scale)
-    : ElementCheck(images, seed, one_by_one(reference), least_scale) {}
+                           double min_scale)
+    : ElementCheck(images, seed, one_by_one(reference), min_scale) {}
 
 ElementCheck::ElementCheck(const Extent& images, std::uint64_t seed,
-                           const BatchReference& reference, double least_scale)
+                           const BatchReference& reference, double min_scale)
     : elements_(choose_elements(images, seed)),
       expected_(reference(elements_)),
       seen_(elements_.size(), NAN),
-      scale_(least_scale) {
+      scale_(min_scale) {
   for (const Bounds& right : expected_) scale_ = std::max({scale_, right.low, -right.high});
 }
 

@@ -1,4 +1,4 @@
-// A Check for an output whose right values can be worked out for some elements alone.
+// A Check for an output whose reference values can be computed for single elements.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,11 @@
 
 namespace triptych {
 
-// Compares every element of a small output with the reference. Of a large one it compares a seeded
-// sample, with more along the edges of its images, where kernels tend to go wrong.
+// Compares every element of a small output with the reference. For a large output it compares a
+// seeded sample, with more along the edges of its images, where kernels tend to go wrong.
 //
-// The error is the largest difference, over the largest right value or `least_scale`.
+// The error is the largest difference, divided by the largest reference value or by `min_scale`,
+// whichever is greater.
 class ElementCheck final : public Check {
  public:
   // Any value from low to high is right. They differ where the definition has a jump, and rounding
@@ -24,7 +25,7 @@ class ElementCheck final : public Check {
     double high = 0;
   };
 
-  // References are called only in the constructor, and this one from many threads.
+  // References are called only in the constructor. This kind is called from many threads at once.
   using Reference = std::function<double(std::int64_t element)>;
   // Takes elements in rising order.
   using BatchReference = std::function<std::vector<Bounds>(std::span<const std::int64_t> elements)>;
@@ -32,12 +33,12 @@ class ElementCheck final : public Check {
 
   // `images` is the output's columns, rows and images.
   ElementCheck(const Extent& images, std::uint64_t seed, const Reference& reference,
-               double least_scale = 0);
+               double min_scale = 0);
   ElementCheck(const Extent& images, std::uint64_t seed, const BatchReference& reference,
-               double least_scale = 0);
+               double min_scale = 0);
 
-  // Adds a quality figure: the root mean square difference from the ground truth, as a share of its
-  // own, over the sampled elements that have one.
+  // Adds a quality figure: the RMS difference from the ground truth over the truth's RMS, for the
+  // sampled elements that have a truth.
   void score_against(const Truth& truth, const std::string& figure);
 
   void inspect(const std::string& output, std::int64_t offset,
@@ -56,7 +57,7 @@ class ElementCheck final : public Check {
   std::string figure_;
 };
 
-// Of none, 0.
+// 0 for an empty span.
 float largest_magnitude(std::span<const float> values);
 // The position of the first value that is NaN or infinite, or the count if there is none.
 std::int64_t first_not_finite(std::span<const float> values);

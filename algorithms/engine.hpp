@@ -1,4 +1,4 @@
-// From an algorithm's typed engine, which each backend implements, to the common interface.
+// Adapts an algorithm's typed engine, which each backend implements, to the common interface.
 #pragma once
 
 #include <algorithm>
@@ -33,7 +33,7 @@ struct EngineVariant {
 template <class Engine>
 using Variants = std::vector<EngineVariant<Engine>>;
 
-// A variant that picks among classes. Its backend is that of the device which `factory` takes.
+// A variant whose `factory` chooses the engine's class. The factory's device type sets the backend.
 template <class Engine, class DeviceType>
 EngineVariant<Engine> make_variant(
     VariantInfo info,
@@ -64,13 +64,13 @@ std::unique_ptr<EngineOf<Class>> construct(typename Class::DeviceType& device,
   return std::make_unique<Class>(device, options, knobs, kMore...);
 }
 
-// A variant that is always of that one class.
+// A variant that always constructs `Class`.
 template <class Class, auto... kMore>
 EngineVariant<EngineOf<Class>> make_variant(VariantInfo info) {
   return make_variant(std::move(info), construct<Class, kMore...>);
 }
 
-// A base for such a class, which keeps what its constructor is given.
+// A base for engine classes, which stores the device, the options and the knobs.
 template <class Engine, class OnDevice>
 class EngineOn : public Engine {
  public:

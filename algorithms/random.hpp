@@ -27,10 +27,10 @@ constexpr std::int64_t random_index(std::uint64_t seed, std::uint64_t position,
   return static_cast<std::int64_t>(random_bits(seed, position) % count);
 }
 
-// Of mean 0 and deviation 1. It takes the positions 2 · position and the next.
+// Standard normal. It uses the positions 2 · position and 2 · position + 1.
 double random_normal(std::uint64_t seed, std::uint64_t position);
 
-// Of values from 0 to 1.
+// Uniform values from 0 to 1.
 Array random_array(const Layout& layout, std::uint64_t seed);
 
 }  // namespace triptych
