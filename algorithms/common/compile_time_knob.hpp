@@ -19,7 +19,7 @@ template <int kDefault, int... kOthers>
 struct CompileTimeKnob {
   const char* name;
   const char* help;
-  const char* stage = "compute";  // whose time it changes
+  const char* stage = "compute";  // the stage whose time it affects
 
   [[nodiscard]] Knob knob() const {
     const std::vector<std::string> values{std::to_string(kDefault), std::to_string(kOthers)...};
@@ -33,7 +33,7 @@ struct CompileTimeKnob {
             .candidates = [values](const DeviceInfo& /*device*/) { return values; }};
   }
 
-  // As it would follow #define. The macro is the name in upper case, with _ for -.
+  // The text after #define. The macro is the name in upper case, with _ for -.
   [[nodiscard]] std::string define(const Settings& knobs) const {
     std::string macro = name;
     for (char& letter : macro)

@@ -48,7 +48,7 @@ void require_kind(const InputSpec& input, const std::string& name, const Layout&
                               input.is_complex ? "complex ones, from .npy or .cfl" : "real ones"));
 }
 
-// A sequence is taken image by image, so nothing lies between its images to be sheared.
+// Shear does not matter for a sequence, whose images are processed one by one.
 std::vector<std::string> check_unheeded_geometry(const InputSpec& input, const std::string& name,
                                                  const Layout& layout) {
   if (layout.vectors != Vectors::none && layout.vectors != Vectors::complex) {

@@ -19,17 +19,18 @@ struct InputSpec {
 
   std::string name;  // of the parameter that names its file
   Kind kind = Kind::array;
-  // The settings that its synthetic stand-in depends on. With none, the input is optional.
+  // The settings that its synthetic substitute depends on. If there are none, the input is
+  // optional.
   std::vector<std::string> synthesized_from;
-  // That a table's header may name. For images, those that a file may list for each of them; they
-  // come as a table of the input's name.
+  // The columns that a table's header may name. For images: the per-image columns that a file may
+  // list, which arrive as a table with the input's name.
   std::vector<ColumnSpec> columns;
-  double full_scale = 0;  // If set, what 256 stands for in a file of uint8, and 65,536 in uint16.
-  // Whether the algorithm heeds the layout's placement and vectors. If not, a turned image gets a
-  // warning, and one of vectors is refused.
+  double full_scale = 0;  // If set, the value that 256 maps to in uint8, or 65,536 in uint16.
+  // Whether the algorithm uses the layout's placement and vectors. If not, a rotated image gets a
+  // warning, and a vector image is refused.
   bool heeds_geometry = false;
-  bool takes_nan = false;   // as a pixel that shows nothing
-  bool is_complex = false;  // A file of the other kind is refused.
+  bool takes_nan = false;   // NaN marks a missing pixel
+  bool is_complex = false;  // Real and complex files are not interchangeable.
 
   // Turns a file's values into those that the algorithm takes, in place and once, as it is read.
   // It may use the settings and earlier inputs that `calibrated_by` names, and returns warnings.
@@ -39,13 +40,14 @@ struct InputSpec {
 };
 
 // Checks an array in host memory, and turns it in place into what the algorithm takes.
-// `stored_type` is that of its source, such as "uint16". `given` has a name for each input, such as
-// its path, which messages use. Returns warnings, and throws `bad_input`.
+// `stored_type` is the element type in its source, such as "uint16". `given` has a name for each
+// input, such as its path, which messages use. Returns warnings, and throws `bad_input`.
 std::vector<std::string> prepare_input(const InputSpec& input, Array& array,
                                        const std::string& stored_type, const Settings& given,
                                        const Inputs& earlier);
 
-// Both throw `bad_input`. A sequence is read through, so that a bad value shows before any work.
+// Both throw `bad_input`. A sequence is read in full, so that a bad value is found before any work
+// starts.
 void require_finite(const std::string& name, const Sequence& sequence);
 void require_finite(const std::string& name, const NumberTable& table);
 

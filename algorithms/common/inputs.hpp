@@ -1,4 +1,4 @@
-// What a problem is solved from, by name.
+// A problem's inputs, by name.
 #pragma once
 
 #include <cstdint>
@@ -19,23 +19,24 @@ struct NumberTable {
   std::vector<std::int64_t> shape;  // (rows, columns), or (rows,) for one column
   std::vector<double> values;
   std::vector<std::string> names;  // of the columns, where a header gave them
-  std::vector<int> lines;          // of the rows, in a text file
+  std::vector<int> lines;          // each row's line number, in a text file
   // For each of `names`, the unit that the header gave, or "". The values are converted already.
   std::vector<std::string> header_units;
 
-  // The place of the column that has this proper name.
+  // The index of the column with this canonical name.
   [[nodiscard]] std::optional<std::size_t> column(const std::string& name) const;
   // "line 7", or else "row 5".
   [[nodiscard]] std::string place_of(std::size_t row) const;
 };
 
-// One that a table's header may name. Where none is required, a header names all or is a title.
+// A column that a table's header may name. If no column is required, a header must name all of
+// them, or else it is taken as a title.
 struct ColumnSpec {
   using Units = std::map<std::string, double>;
 
-  std::vector<std::string> names;  // in lower case, with the proper one first
+  std::vector<std::string> names;  // in lower case, with the canonical name first
   bool required = false;
-  Units units;       // that may follow the name, and their worth; none for a count or a share
+  Units units;       // accepted units and their scale factors; none if dimensionless
   std::string item;  // what a row describes, which a header may add to the name: "trap"
 };
 
@@ -44,7 +45,7 @@ struct Sequence {
   Layout layout;
   std::function<void(std::int64_t first_image, std::span<float> images)> read;
 
-  // Shows all the values in order, a few images at a time.
+  // Passes all the values to `look` in order, a few images at a time.
   void scan(const std::function<void(std::int64_t offset, std::span<const float>)>& look) const;
 };
 
@@ -52,18 +53,18 @@ struct Inputs {
   std::map<std::string, std::shared_ptr<const Array>> arrays;
   std::map<std::string, std::shared_ptr<const NumberTable>> tables;
   std::map<std::string, std::shared_ptr<const Sequence>> sequences;
-  std::map<std::string, std::string> integer_types;  // of those whose files hold integers: "uint16"
+  std::map<std::string, std::string> integer_types;  // for inputs stored as integers: "uint16"
 
   [[nodiscard]] std::span<const float> values(const std::string& array) const {
     return arrays.at(array)->values();
   }
 
-  // The same wherever the array lies.
+  // As values(), but the array may also be on a device.
   [[nodiscard]] ArrayView<const float> view(const std::string& array) const {
     return arrays.at(array)->view();
   }
 
-  // These are for an array and a sequence alike. Only the latter's images are read into `room`.
+  // These accept an array or a sequence. Only a sequence's images are read into `scratch`.
   [[nodiscard]] const Layout& layout(const std::string& input) const;
   [[nodiscard]] std::span<const float> images(const std::string& input, std::int64_t first,
                                               std::int64_t count,
@@ -75,16 +76,16 @@ struct Inputs {
                                                       std::vector<float>& scratch) const;
 };
 
-// `size`, and a flag that names an image's file instead.
+// The parameter `size` of a synthetic image, and a parameter that names an image file instead.
 Parameter image_size_parameter(const std::string& fallback);
 Parameter image_parameter(const std::string& input);
 
-// Throws `bad_input` if a flag was given with another value than has been `found` in a file.
+// Throws `bad_input` if a given setting differs from the value `found` in a file.
 void require_as_found(const Settings& given, const Settings& found);
 
-// `given`, with the setting `size` taken from those of the `images` that it names files for. Throws
-// `bad_input` for a file that is not one image, or not of the others' size or of one that was
-// given.
+// Returns `given`, with the setting `size` taken from the files of the inputs `images`. Throws
+// `bad_input` if a file is not a single image, or if its size differs from another file's or from
+// the given size.
 Settings sized_by(const std::vector<std::string>& images, const std::string& size, Settings given,
                   const Inputs& files);
 

@@ -12,9 +12,9 @@ namespace {
 
 using Values = std::vector<std::string>;
 
-std::vector<std::int64_t> powers_of_two(std::int64_t most) {
+std::vector<std::int64_t> powers_of_two(std::int64_t limit) {
   std::vector<std::int64_t> powers;
-  for (std::int64_t power = 1; power <= most; power *= 2) powers.push_back(power);
+  for (std::int64_t power = 1; power <= limit; power *= 2) powers.push_back(power);
   return powers;
 }
 
@@ -41,7 +41,7 @@ Values tile_shapes(const DeviceInfo& /*device*/) {
   return shapes;
 }
 
-// Half of all is one for each core, where cores run two threads.
+// Includes half of all threads, which is one per core under two-way hyper-threading.
 Values thread_counts(const DeviceInfo& /*device*/) {
   const int all = cpu::default_threads();
   Values counts;

@@ -12,7 +12,7 @@ namespace triptych {
 
 struct Knob {
   Parameter parameter;
-  std::string stage = "compute";      // whose time it changes
+  std::string stage = "compute";      // the stage whose time it affects
   std::vector<std::string> examples;  // a few values that any device takes; `verify` checks each
   std::function<std::vector<std::string>(const DeviceInfo&)> candidates;  // for `tune` to try
 };
@@ -26,11 +26,11 @@ struct Constraint {
 // `block`: the threads of a CUDA block, or the invocations of a work group, in as many dimensions
 // as `fallback` has. For the kernel of one of the algorithm's own stages it is `block-STAGE`.
 Knob block_knob(const std::string& fallback, const std::string& stage = "compute");
-// The same where each shape compiles many shaders, so that `verify` tries few.
+// A block_knob with few examples for `verify`, for variants that compile many shaders per shape.
 Knob sparing_block_knob(const std::string& fallback);
 // `tile`: the pixels, or lines of voxels, that a CPU thread takes at a time.
 Knob tile_knob(const std::string& fallback);
-// `threads`: OpenMP's.
+// `threads`: the number of OpenMP threads.
 Knob threads_knob();
 
 std::vector<Parameter> parameters_of(const std::vector<Knob>& knobs);

@@ -1,4 +1,4 @@
-// The middle of some values, for estimates that must not follow outliers.
+// The median, for estimates that must be robust to outliers.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 
 namespace triptych {
 
-// Of two in the middle, the greater. Of none, 0.
+// For an even count, the greater of the two middle values. 0 if there are no values.
 inline double upper_median(std::vector<double> values) {
   if (values.empty()) return 0;
   const auto middle = values.begin() + std::ssize(values) / 2;

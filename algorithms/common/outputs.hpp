@@ -20,7 +20,8 @@ class Sink : public Interface {
 
   // Calls `write` for every batch. None is larger than Problem::output_batch() says.
   virtual void fill(const Writer& write) = 0;
-  // The same for a history, which ends after the batch for which `write` returns false.
+  // As fill(), but stops after the batch for which `write` returns false. For per-iteration
+  // outputs.
   virtual void fill_while(const std::function<bool(std::span<float> batch)>& write) = 0;
 };
 
@@ -30,8 +31,8 @@ using Outputs = std::map<std::string, std::unique_ptr<Sink>>;
 std::unique_ptr<Sink> make_view_sink(ArrayView<float> target, const Layout& output,
                                      const Layout& batch);
 
-// The first items of an output: enough to keep a GPU busy, and few enough that several such batches
-// keep within the device's memory limit. There is at least one.
+// The layout of one batch of an output: enough items to keep a GPU busy, and few enough that
+// several batches fit the device's memory limit. A batch has at least one item.
 Layout batch_of(Layout output, const Device& device, std::int64_t max_bytes = 256 * kMebibyte);
 
 }  // namespace triptych

@@ -15,14 +15,14 @@ struct Parameter {
     integer,
     number,
     extent,  // whole numbers, x first: "1024x768", or "512" for all sides
-    sides,   // the same, of any numbers
+    sides,   // as `extent`, but not only whole numbers
     choice,
     toggle,  // "true" or "false"; its flag alone means true
     bytes,   // "2G", "512M"
     file,
   };
 
-  // Both ends belong to it, and it holds for every side.
+  // Inclusive. It applies to each side of an extent.
   struct Range {
     double low = -std::numeric_limits<double>::infinity();
     double high = std::numeric_limits<double>::infinity();
@@ -35,13 +35,13 @@ struct Parameter {
   std::string fallback;  // the default; empty where there is none, or where it is derived
   Range range;
   int dimensions = 1;
-  bool takes_depth = false;  // of two dimensions: whether a third may follow
+  bool takes_depth = false;  // with two dimensions: whether a third may follow
   std::vector<std::string> choices;
-  std::vector<std::string> words;  // that it takes besides values of its type
-  bool cost_is_linear = false;     // of a count that a study may extrapolate along
-  int shortest_sample = 3;         // of such a count, that stands for any
+  std::vector<std::string> words;  // keywords accepted besides values of its type
+  bool cost_is_linear = false;     // Time is linear in this count, so studies may extrapolate.
+  int shortest_sample = 3;         // the smallest count to extrapolate from
 
-  // The one spelling of the value that `text` means. Throws `bad_input`, naming the flag.
+  // Returns the canonical spelling of the value in `text`. Throws `bad_input`, naming the setting.
   [[nodiscard]] std::string parse(const std::string& text) const;
 };
 

@@ -14,7 +14,7 @@ namespace triptych {
 // Gives each value its 8-bit level.
 using GreyScale = std::function<std::uint8_t(float value)>;
 
-// Works out one of an algorithm's pictures from the main output, as that comes.
+// Computes one of an algorithm's pictures from the main output, batch by batch.
 class Deriver : public Interface {
  public:
   // Takes the picture's next items.
@@ -24,8 +24,8 @@ class Deriver : public Interface {
   virtual void finish(const Emit& /*emit*/) {}
 };
 
-// Something to look at, which `run` saves if its flag names a file. It is the output of that name,
-// or else is worked out from the main output.
+// An image that `run` saves if its flag names a file. It is the output of that name, or else is
+// derived from the main output.
 struct PictureSpec {
   std::string name;
   std::string help;
@@ -37,10 +37,10 @@ struct ResultColumns {
   std::string input;
 };
 
-// Such a table as further columns of a list of those images, under the labels that RELION knows.
+// How to append that table to a list of the images, as columns with RELION's labels.
 struct ImageColumns {
   std::vector<std::string> labels;    // "rlnAnglePsi"
-  std::vector<std::string> outdated;  // further columns of the list, which must not be kept
+  std::vector<std::string> outdated;  // columns of the list that become stale and are dropped
   std::function<std::string(std::span<const float> row)> cells;  // with spaces between them
 };
 

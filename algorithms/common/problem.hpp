@@ -18,8 +18,8 @@ namespace triptych {
 struct Assessment {
   double error = 0;                       // against the reference, in the units of a tolerance
   std::map<std::string, double> quality;  // against the ground truth, where there is one
-  std::vector<std::string> warnings;      // about a result that is right, and yet of no use
-  std::string fault;                      // why it is wrong, whatever its error
+  std::vector<std::string> warnings;      // about a result that is correct but useless
+  std::string fault;                      // why the result is wrong, whatever its error
   double share_of_work = 1;               // of Problem::work(), if the run stopped by itself
 };
 
@@ -29,7 +29,7 @@ class Check : public Interface {
   // `values` start at element `offset` of the output.
   virtual void inspect(const std::string& output, std::int64_t offset,
                        std::span<const float> values) = 0;
-  // Of all that it has inspected since the last call.
+  // Assesses everything inspected since the last call.
   virtual Assessment conclude() = 0;
 };
 
@@ -42,17 +42,17 @@ class Problem : public Interface {
   [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
   // What was worked out from the user's data, as sentences.
   [[nodiscard]] virtual std::vector<std::string> findings() const { return {}; }
-  // Or that of a picture.
+  // The layout of an output or a picture.
   [[nodiscard]] virtual Layout output_layout(const std::string& output) const = 0;
-  // How much of that comes at a time.
+  // The layout of one batch of that output.
   [[nodiscard]] virtual Layout output_batch(const std::string& output, const Device& device) const {
     return batch_of(output_layout(output), device);
   }
   // In the algorithm's `work_unit`.
   [[nodiscard]] virtual double work() const = 0;
 
-  // Where an output or picture is an image to be used as it is: each value's 8-bit level. Otherwise
-  // null.
+  // The mapping to 8-bit levels, if the output or picture is an image to be used without rescaling.
+  // Otherwise null.
   [[nodiscard]] virtual GreyScale grey_scale(const std::string& /*output*/) const {
     return nullptr;
   }
@@ -61,7 +61,7 @@ class Problem : public Interface {
     throw failure("there is no picture " + picture);
   }
 
-  // Where the main output is a table that a list of images can take.
+  // Set if the main output is a table whose columns can be added to a list of images.
   [[nodiscard]] virtual std::optional<ImageColumns> image_columns(const Inputs& /*inputs*/) const {
     return std::nullopt;
   }

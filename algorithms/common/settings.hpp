@@ -1,5 +1,5 @@
-// Named values, held as text in the one spelling that Parameter::parse gives them, so that equal
-// settings compare equal whether they came from a flag, a study or a CSV file.
+// Named values, held as text in the canonical spelling that Parameter::parse gives them, so that
+// equal settings compare equal whether they came from a flag, a study or a CSV file.
 #pragma once
 
 #include <cstdint>

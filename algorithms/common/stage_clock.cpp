@@ -29,10 +29,10 @@ void StageClock::part(const std::string& name, const Work& work) {
 }
 
 void StageClock::off_the_clock(const Work& work) {
-  device_.synchronize();  // Or the device would get on with its queue for free.
+  device_.synchronize();  // Otherwise queued work would run untimed.
   const Stopwatch pause;
   work();
-  // Or a long sequence's time stamps would take ever more memory.
+  // Bounds the memory that a long sequence's time stamps take.
   constexpr std::size_t kMaxSpans = 2048;
   if (spans_.size() > kMaxSpans) {
     settle_spans();

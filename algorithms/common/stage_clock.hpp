@@ -37,7 +37,7 @@ class StageClock {
   explicit StageClock(Device& device) : StageClock(device, {}) {}
 
   void upload(const Work& work) { time("upload", work); }
-  // One that runs beside the computing of what came before it, so that the stages overlap.
+  // An upload that overlaps with the computing of the previous batch.
   void upload_early(const Work& work);
   void compute(const Work& work);
   void download(const Work& work) { time("download", work); }
@@ -48,10 +48,10 @@ class StageClock {
   [[nodiscard]] std::int64_t part_count() const { return part_count_; }
   [[nodiscard]] bool saw_overlap() const { return saw_overlap_; }
 
-  // The harness's own work, such as checking a batch. Not within a stage.
+  // Runs untimed work, such as checking a batch. Must not be called within a stage.
   void off_the_clock(const Work& work);
 
-  // Stages that grow in proportion to the problem's length.
+  // Marks the stages within `work` as linear in the number of views or iterations.
   void linear_share(const Work& work);
 
   // What the run has spent in Device::set_up_late. It is in none of the stages.

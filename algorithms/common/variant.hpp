@@ -13,7 +13,7 @@
 
 namespace triptych {
 
-// What each stage needs of the device, at the least, by the stage's name.
+// The minimum use of each device resource, by stage name.
 using Demands = std::map<std::string, Amounts>;
 
 // One problem, set up on one device.
@@ -34,7 +34,7 @@ struct VariantInfo {
   Backend backend = Backend::cpu;
   std::vector<Constraint> constraints;  // between its knobs
 
-  // The first that these values of all its knobs break, or null.
+  // The first constraint that `values` break, or null. `values` must set every knob.
   [[nodiscard]] const Constraint* broken_constraint(const Settings& values) const {
     for (const Constraint& constraint : constraints) {
       if (!constraint.holds(values)) return &constraint;
