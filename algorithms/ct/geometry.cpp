@@ -126,8 +126,8 @@ std::vector<double> degrees_of(const Scan& scan) {
   return degrees;
 }
 
-std::vector<std::int64_t> evenly_spread(std::int64_t count, std::int64_t most) {
-  std::vector<std::int64_t> indices(std::min(count, most));
+std::vector<std::int64_t> evenly_spread(std::int64_t count, std::int64_t max_count) {
+  std::vector<std::int64_t> indices(std::min(count, max_count));
   for (std::int64_t i = 0; i < std::ssize(indices); ++i) {
     indices[i] = (2 * i + 1) * count / (2 * std::ssize(indices));
   }

@@ -17,7 +17,7 @@ struct Grid {
   [[nodiscard]] Vec3d sides() const {
     return Vec3<std::int64_t>{size.x, size.y, size.z}.as<double>();
   }
-  // Of the voxel with this index in the volume.
+  // The centre of the voxel with this linear index.
   [[nodiscard]] Vec3d centre_mm(std::int64_t index) const;
   // From the origin to the outer faces.
   [[nodiscard]] Vec3d half_mm() const { return 0.5 * sides() * voxel_mm; }
@@ -49,25 +49,25 @@ struct View {
   Vec3d v;       // from one row to the next
   Beam beam = Beam::cone;
 
-  // To the point so many columns and rows from the detector's centre. A parallel ray goes on to
-  // both sides of it, beyond any volume.
+  // The ray to the point at this offset from the detector's centre, in pixels. A parallel ray
+  // extends past that point in both directions, beyond any volume.
   [[nodiscard]] Segment ray(double columns, double rows) const;
   // (column · t, row · t, t), where the ray through the point meets the detector at that column and
-  // row from its outer corner, and the point lies a share t of the way there. This is affine. In a
-  // parallel beam, t is 1.
+  // row from its outer corner, and the point lies a fraction t of the way there. This is affine. In
+  // a parallel beam, t is 1.
   [[nodiscard]] Vec3d project(Vec3d point_mm, const Extent& detector) const;
-  // The same, as (column, row, t).
+  // As project(), but returns (column, row, t).
   [[nodiscard]] Vec3d spot(Vec3d point_mm, const Extent& detector) const;
 };
 
-// How far the middle of a column or row is from the middle of them all.
+// The offset of a column's or row's centre from the detector's centre, in pixels.
 inline double from_centre(std::int64_t index, std::int64_t count) {
   return static_cast<double>(2 * index - (count - 1)) / 2;
 }
 
 // How far a ray passes from the z axis. The sign is that of u on an orbit.
 double distance_from_axis(const Segment& ray);
-// Its z as it passes.
+// The ray's z where it passes closest to the z axis.
 double height_at_axis(const Segment& ray);
 
 // The least and greatest row, from the detector's edge, in which any view sees a box. Infinite if
@@ -103,20 +103,20 @@ struct Orbit {
 Layout layout_of(const Grid& grid);
 Layout layout_of(const Scan& scan);
 
-// The angle at which an orbit's source is where this view's is, from −180 to 180.
+// The angle of the view's source on an orbit, from −180 to 180.
 double degrees_of(const View& view);
 std::vector<double> degrees_of(const Scan& scan);
 
-// Up to `most` indices below `count`, each in the middle of an equal share.
-std::vector<std::int64_t> evenly_spread(std::int64_t count, std::int64_t most);
+// Up to `max_count` indices below `count`, each in the middle of an equal interval.
+std::vector<std::int64_t> evenly_spread(std::int64_t count, std::int64_t max_count);
 
 // The orbit that comes nearest to passing through a view.
 Orbit orbit_through(const View& view);
-// Whether all the scan's views lie on it, to a fiftieth of a pixel.
+// Whether all the scan's views lie on the orbit, to a fiftieth of a pixel.
 bool lies_on(const Scan& scan, const Orbit& orbit);
 
-// Whether half a turn about the z axis takes each view of the first half to its like in the second,
-// to within a 100,000th of a voxel.
+// Whether a rotation by 180° about z maps each view of the first half to its counterpart in the
+// second half, to within 10⁻⁵ voxels.
 bool has_opposite_halves(const Scan& scan, const Grid& grid);
 
 // The part of `ray` inside the grid's outer faces.

@@ -7,7 +7,7 @@ namespace {
 
 // Signed, so that it rises towards the last column.
 double distance_at(const View& view, const Extent& detector, std::int64_t column) {
-  const Reach reach(view, detector);
+  const EdgeDistances reach(view, detector);
   const double distance_mm = distance_from_axis(view.ray(from_centre(column, detector.x), 0));
   return reach.last_mm >= reach.first_mm ? distance_mm : -distance_mm;
 }

@@ -1,5 +1,5 @@
-// Columns that are added beside a detector. They continue a row that cuts the object off, as a
-// cylinder's shadow would, or else are empty.
+// Columns that are added on either side of a detector. If the object is truncated, they extrapolate
+// each row as a cylinder's projection. Otherwise they are zero.
 #pragma once
 
 #include <cmath>
@@ -14,7 +14,7 @@ struct Padding {
   std::int64_t after = 0;
 };
 
-// All the columns whose rays pass within the radius of the axis.
+// The padding that adds all columns whose rays pass within `radius_mm` of the axis.
 Padding padding_within(const View& view, const Extent& detector, double radius_mm);
 // The same views, with the padded detector.
 Scan padded(Scan scan, const Padding& padding);

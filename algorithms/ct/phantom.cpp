@@ -34,7 +34,7 @@ constexpr std::array<Ellipsoid, 10> kEllipsoids{{
     {0.1, {0.023, 0.046, 0.02}, {0.06, -0.605, 0}, 0},
 }};
 
-// An ellipsoid, as the map from millimetres to where it is the unit ball.
+// An ellipsoid in a grid, stored as the map from millimetres that turns it into the unit ball.
 class Body {
  public:
   Body(const Ellipsoid& ellipsoid, const Grid& grid) : density_(ellipsoid.density) {

@@ -15,7 +15,7 @@ namespace triptych::ct {
 std::vector<Parameter> reconstruction_parameters(std::vector<Parameter> own, int default_views);
 std::vector<InputSpec> reconstruction_inputs();
 
-// With all that a scan's file says, and with the other `parameters` among its settings too.
+// The geometry, completed from the scan's file. Its settings include the other `parameters` too.
 Geometry resolve_reconstruction(const std::vector<Parameter>& parameters, const Settings& given,
                                 const Inputs& files);
 
@@ -27,12 +27,12 @@ void require_scan(ArrayView<const float> values, const Extent& detector, std::in
 // Throws `bad_input` unless `values` is whole slices of the volume, from `first_slice` on.
 void require_slices(ArrayView<const float> values, const Extent& volume, std::int64_t first_slice);
 
-// Of the volume. Its error is a share of the largest right value, or of the density that would give
-// the scan's largest line integral across the volume or the detector, if that is more.
+// A check of the volume. Its error is relative to the largest reference value, or, if greater, to
+// the density that would give the scan's largest line integral across the volume or the detector.
 std::unique_ptr<Check> make_volume_check(const Geometry& geometry, std::span<const float> scan,
                                          const ElementCheck::BatchReference& reference);
 
-// Of every voxel by every view, once.
+// The number of updates if every view updates every voxel once.
 inline double count_updates(const Geometry& geometry) {
   return static_cast<double>(geometry.grid.size.count()) *
          static_cast<double>(geometry.scan.views.size());

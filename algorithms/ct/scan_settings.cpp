@@ -25,10 +25,10 @@ constexpr double kRadian = 180 / std::numbers::pi;
 // of the near view hits it, and the far view takes in all of it.
 constexpr double kNearWidth = 369.0 / 256;
 constexpr double kFarWidth = 614.0 / 256;
-// That of the default distances, which a parallel beam lacks.
+// The magnification at the default distances. A parallel beam has none.
 constexpr double kMagnification = 1200.0 / 750;
 
-// `winner` decides what each of `losers` would, so those must not be given with it.
+// The setting `winner` replaces the settings `losers`, so they must not be given together.
 void supersede(const Settings& given, const std::string& winner,
                const std::vector<std::string>& losers, Settings& resolved) {
   if (!given.has(winner)) return;
@@ -41,7 +41,7 @@ void supersede(const Settings& given, const std::string& winner,
   }
 }
 
-// Only a parallel beam is named among the settings, unless a cone was asked for by name.
+// `beam` appears in the settings only if it was given.
 Beam resolve_beam(const Settings& given, Settings& resolved) {
   if (beam_of(given) == Beam::cone) return Beam::cone;
   for (const std::string distance : {"sod", "sdd"}) {
@@ -96,7 +96,7 @@ std::vector<double> even_angles(const Settings& settings) {
   return angles;
 }
 
-// Within four turns as radians, and not whole degrees.
+// Whether the angles span at most four turns if read as radians, and are not all whole numbers.
 bool may_be_radians(const std::vector<double>& angles) {
   const auto [lowest, highest] = std::ranges::minmax(angles);
   const bool whole = std::ranges::all_of(angles, [](double a) { return a == std::round(a); });
@@ -155,7 +155,7 @@ std::vector<View> listed_views(const NumberTable& table, Beam beam, const std::s
   return views;
 }
 
-// A header may name them in any order, as in src_x or u_z.
+// A header may name the columns in any order, as in src_x or u_z.
 std::vector<ColumnSpec> vector_columns() {
   const ColumnSpec::Units lengths{{"mm", 1}, {"um", 1e-3}, {"cm", 10}, {"m", 1e3}};
   const std::vector<std::vector<std::string>> vectors{

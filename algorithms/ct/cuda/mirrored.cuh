@@ -1,5 +1,6 @@
-// A circular orbit is symmetric about z = 0, so one fetch of two floats can serve both sides. If it
-// also has each view's opposite, one fetch of four float16 can serve both sides of both.
+// A circular orbit is symmetric about z = 0, so one fetch of two floats can serve both sides. If
+// the scan also has each view's opposite, one fetch of four float16 serves both sides of both
+// views.
 #pragma once
 
 namespace triptych::ct {
@@ -17,7 +18,7 @@ struct Mirrored {
   }
 };
 
-// The same again half a turn about the z axis away.
+// The Mirrored values at a point and at that point rotated by 180° about the z axis.
 struct Opposed {
   Mirrored near;
   Mirrored far;

@@ -25,7 +25,7 @@ struct PairSums {
     squared_differences += (one - other) * (one - other);
   }
 
-  // The beam's strength may have changed between the views, so their means count for nothing.
+  // The beam's strength may have changed between the views, so the mean difference is removed.
   void add_to(Disagreement& totals) const {
     if (count == 0) return;
     const double drift = differences * differences / count;
@@ -35,7 +35,7 @@ struct PairSums {
   }
 };
 
-// From the mean squares about axes that are half a column apart, of which the middle is the least.
+// Fits a parabola to the mean squares at three axes half a column apart. The middle one is lowest.
 Axis vertex_of(double before, const Disagreement& middle, double after) {
   const double curvature = before - 2 * middle.mean_square + after;
   if (curvature <= 0 || std::isinf(curvature)) return {.uncertainty = INFINITY};
@@ -53,18 +53,18 @@ bool is_sharp(const std::optional<Axis>& axis) {
 // A short scan's views are continued by half a gap at each end. That is enough for half a turn of a
 // parallel beam, whose last view is one gap short of the first one's opposite.
 ConjugateRays::ConjugateRays(const std::vector<double>& degrees, double fan_per_column)
-    : stations_(stations_of(degrees)),
-      whole_turn_(ct::is_whole_turn(stations_)),
+    : groups_(group_by_angle(degrees)),
+      whole_turn_(ct::is_whole_turn(groups_)),
       fan_per_column_(fan_per_column),
-      first_angle_(stations_.front().angle),
+      first_angle_(groups_.front().angle),
       last_angle_(first_angle_ + 2 * kHalfTurn) {
   if (whole_turn_) {
-    stations_.push_back({.angle = last_angle_, .views = stations_.front().views});
+    groups_.push_back({.angle = last_angle_, .views = groups_.front().views});
     return;
   }
   constexpr double kRoomForJitter = 1.5;
-  first_angle_ -= stations_.front().gap_after / 2;
-  last_angle_ = stations_.back().angle + kRoomForJitter * stations_.rbegin()[1].gap_after / 2;
+  first_angle_ -= groups_.front().gap_after / 2;
+  last_angle_ = groups_.back().angle + kRoomForJitter * groups_.rbegin()[1].gap_after / 2;
 }
 
 double ConjugateRays::Blend::of(const Sinogram& sinogram, std::int64_t column,
@@ -77,22 +77,22 @@ double ConjugateRays::Blend::of(const Sinogram& sinogram, std::int64_t column,
 std::optional<ConjugateRays::Blend> ConjugateRays::blend_at(double angle) const {
   if (angle >= first_angle_ + 2 * kHalfTurn) angle -= 2 * kHalfTurn;
   if (angle > last_angle_) return std::nullopt;
-  const auto next = std::ranges::upper_bound(stations_.begin() + 1, stations_.end() - 1, angle, {},
-                                             &Station::angle);
-  const Station& before = next[-1];
+  const auto next = std::ranges::upper_bound(groups_.begin() + 1, groups_.end() - 1, angle, {},
+                                             &AngleGroup::angle);
+  const AngleGroup& before = next[-1];
   return Blend{static_cast<std::int64_t>(before.views.front()),
                static_cast<std::int64_t>(next->views.front()),
                (angle - before.angle) / (next->angle - before.angle)};
 }
 
-// Some of those from which a ray may be measured again later in the scan.
+// A sample of the view angles whose rays may be measured again later in the scan.
 std::vector<double> ConjugateRays::trial_angles(std::int64_t columns) const {
   constexpr std::int64_t kMaxTrials = 180;
   const double fan = 2 * std::atan(std::abs(fan_per_column_) * static_cast<double>(columns) / 2);
   std::vector<double> all{first_angle_};
-  for (const Station& station : std::span(stations_).first(stations_.size() - 1)) {
-    const bool may_recur = whole_turn_ || station.angle + kHalfTurn - fan <= last_angle_;
-    if (may_recur && station.angle > first_angle_) all.push_back(station.angle);
+  for (const AngleGroup& group : std::span(groups_).first(groups_.size() - 1)) {
+    const bool may_recur = whole_turn_ || group.angle + kHalfTurn - fan <= last_angle_;
+    if (may_recur && group.angle > first_angle_) all.push_back(group.angle);
   }
   std::vector<double> some;
   for (const std::int64_t i : evenly_spread(std::ssize(all), kMaxTrials)) some.push_back(all[i]);
@@ -130,9 +130,9 @@ std::optional<Disagreement> ConjugateRays::disagreement(const Sinogram& sinogram
                       totals.pairs};
 }
 
-// The pairs' correlation shows the axis among all the columns, with a floor that keeps empty air
-// from agreeing with itself. It also changes with the amount of air among the pairs, so the nearest
-// least of their mean square is the axis itself.
+// The pairs' correlation locates the axis roughly; a floor keeps empty air from correlating with
+// itself. The correlation is biased by the amount of air among the pairs, so the axis is taken at
+// the nearest local minimum of the mean square difference.
 std::optional<Axis> ConjugateRays::best_between(const Sinogram& sinogram, double from,
                                                 double to) const {
   constexpr double kMinCorrelation = 0.5;
@@ -166,8 +166,8 @@ std::optional<Axis> ConjugateRays::find_in_halved(const Sinogram& sinogram) cons
   return Axis{2 * axis->column + 0.5, 2 * std::max(axis->uncertainty, kParabolaError)};
 }
 
-// Every half column of a coarse sinogram is tried, and then those near the best on ever finer ones.
-// Where noise blunts the least cost, a coarser sinogram has the better answer.
+// A coarse-to-fine search: every half column of a coarse sinogram, and then those near the best on
+// finer ones. If noise flattens the minimum, the coarser sinogram's answer is kept.
 std::optional<Axis> ConjugateRays::find_axis(const Sinogram& sinogram) const {
   constexpr std::int64_t kMaxCoarseColumns = 160;
   constexpr std::int64_t kMinColumnsToHalve = 32;

@@ -10,14 +10,14 @@
 
 namespace triptych::ct {
 
-// Of the pairs of values that should agree.
+// Statistics of the pairs of conjugate rays, whose values should agree.
 struct Disagreement {
   double mean_square = 0;  // of their differences, less each view's mean difference
   double variance = 0;     // of the values themselves, within a view
   double pairs = 0;
 };
 
-// In columns, counted from the middle of the first.
+// The axis of rotation, in columns from the centre of the first column.
 struct Axis {
   double column = 0;
   double uncertainty = 0;
@@ -30,15 +30,15 @@ class ConjugateRays {
 
   [[nodiscard]] bool is_whole_turn() const { return whole_turn_; }
 
-  // If the axis is at that column, counted from the middle of the first, to the nearest half.
-  // Nothing where too few lines are measured twice.
+  // The disagreement if the axis is at column `axis`, rounded to the nearest half. Empty if too few
+  // lines are measured twice.
   [[nodiscard]] std::optional<Disagreement> disagreement(const Sinogram& sinogram,
                                                          double axis) const;
-  // The column about which they agree best, or nothing if they agree about none.
+  // The axis for which conjugate rays agree best, or nothing if they agree for none.
   [[nodiscard]] std::optional<Axis> find_axis(const Sinogram& sinogram) const;
 
  private:
-  // Between two views, or a little beyond them.
+  // Linear interpolation between two views, or slight extrapolation beyond them.
   struct Blend {
     std::int64_t view;
     std::int64_t next_view;
@@ -53,7 +53,7 @@ class ConjugateRays {
                                                  double to) const;
   [[nodiscard]] std::optional<Axis> find_in_halved(const Sinogram& sinogram) const;
 
-  std::vector<Station> stations_;  // of a whole circle, with the first again at the end
+  std::vector<AngleGroup> groups_;  // For a whole turn, the first is repeated at the end.
   bool whole_turn_;
   double fan_per_column_;
   double first_angle_;

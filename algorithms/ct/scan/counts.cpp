@@ -55,20 +55,20 @@ std::vector<DeadPixel> find_dead(std::span<const double> beam, std::int64_t colu
   return dead;
 }
 
-// A row that is all dead lets everything through.
+// A row with no live pixel gets a transmission of 1.
 void to_transmissions(std::span<float> view, std::span<const double> beam,
                       std::span<const double> dark, const std::vector<DeadPixel>& dead) {
-  constexpr double kMaxTile = std::numeric_limits<float>::max() / 2;
+  constexpr double kMaxTransmission = std::numeric_limits<float>::max() / 2;
   for (std::size_t pixel = 0; pixel < view.size(); ++pixel) {
     const double share = beam[pixel] > 0 ? (view[pixel] - dark[pixel]) / beam[pixel] : 1;
-    view[pixel] = static_cast<float>(std::clamp(share, 0.0, kMaxTile));
+    view[pixel] = static_cast<float>(std::clamp(share, 0.0, kMaxTransmission));
   }
   for (const auto& [pixel, neighbours] : dead) {
     if (!neighbours.empty()) view[pixel] = (view[neighbours.front()] + view[neighbours.back()]) / 2;
   }
 }
 
-// A lone pixel that counted nothing has failed, or has too few photons. Returns how many did.
+// Interpolates isolated zero counts, from failed or photon-starved pixels. Returns their number.
 std::int64_t fill_lone_blanks(std::span<float> scan, std::int64_t columns) {
   std::int64_t filled = 0;
 #pragma omp parallel for reduction(+ : filled)
@@ -82,17 +82,17 @@ std::int64_t fill_lone_blanks(std::span<float> scan, std::int64_t columns) {
   return filled;
 }
 
-// Where nothing came through, the least that did anywhere stands in. Returns how often.
+// Zero transmissions are raised to the scan's smallest positive one. Returns their number.
 std::int64_t to_line_integrals(std::span<float> scan) {
-  float least = 1;
+  float min_share = 1;
   std::int64_t clamped = 0;
-#pragma omp parallel for reduction(min : least) reduction(+ : clamped)
+#pragma omp parallel for reduction(min : min_share) reduction(+ : clamped)
   for (const float share : scan) {
-    least = share > 0 ? std::min(least, share) : least;
+    min_share = share > 0 ? std::min(min_share, share) : min_share;
     clamped += share > 0 ? 0 : 1;
   }
 #pragma omp parallel for
-  for (float& value : scan) value = -std::log(std::max(value, least));
+  for (float& value : scan) value = -std::log(std::max(value, min_share));
   return clamped;
 }
 

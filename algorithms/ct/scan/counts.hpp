@@ -11,8 +11,9 @@ namespace triptych::ct {
 // The columns and rows of [view][v][u], or of [view][u]. Throws `bad_input` for any other shape.
 Extent detector_of(const Layout& scan, const std::string& path);
 
-// By the inputs `flat` and `dark`, each an image or a stack of them to be averaged, or by the level
-// `air` in place of a flat field. With neither, the scan must be line integrals. Returns warnings.
+// Uses the inputs `flat` and `dark`, each an image or a stack to be averaged, or the level `air` in
+// place of a flat field. With neither `flat` nor `air`, the scan must already be line integrals.
+// Returns warnings.
 std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, const Inputs& files);
 
 }  // namespace triptych::ct

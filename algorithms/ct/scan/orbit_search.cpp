@@ -15,36 +15,38 @@ namespace {
 constexpr double kNegligible = 2e-4;
 // Distances between views grow as the square of the angle, so this is a step of 2.5 gaps.
 constexpr double kMaxSeamInSteps = 6;
-// Angles are judged on a sinogram that is smoothed to about so many columns' worth of detail.
+// Angles are judged on a sinogram that is smoothed to a resolution of about this many columns.
 constexpr std::int64_t kDetail = 48;
 constexpr double kMaxUncertainty = 0.5;  // of the axis, in columns
 
-// How far a view has moved on from the one before it, along `way`.
-double step_along(std::span<const float> way, const Sinogram& sinogram, std::int64_t view) {
+// The difference between a view and the previous one, projected on `flow`.
+double step_along(std::span<const float> flow, const Sinogram& sinogram, std::int64_t view) {
   const std::span<const float> now = sinogram.view(view);
   const std::span<const float> before =
       sinogram.view((view + sinogram.views() - 1) % sinogram.views());
   double sum = 0;
-  for (std::size_t i = 0; i < way.size(); ++i) sum += way[i] * (now[i] - before[i]);
+  for (std::size_t i = 0; i < flow.size(); ++i) sum += flow[i] * (now[i] - before[i]);
   return sum;
 }
 
-// Whether the steps on both sides of the seam are alike, and the one across it is none. Noise can
-// hide that from a plain comparison of views. Along the way that the image moves, it averages out.
-bool stands_still_at_seam(const Sinogram& sinogram) {
+// Whether the last view repeats the first: the steps on both sides of that seam are alike, and the
+// step across it is near zero. Noise can hide this from a plain comparison of views, but averages
+// out when the steps are projected on the image's motion.
+bool last_view_repeats_first(const Sinogram& sinogram) {
   constexpr std::int64_t kSteps = 3;      // on each side
   constexpr std::int64_t kMinViews = 90;  // for the image to move one way over all those steps
   const std::int64_t views = sinogram.views();
   if (views < kMinViews) return false;
-  std::vector<float> way(sinogram.view(0).size());
-  std::ranges::transform(sinogram.view(kSteps + 1), sinogram.view(views - kSteps - 2), way.begin(),
+  std::vector<float> flow(sinogram.view(0).size());
+  std::ranges::transform(sinogram.view(kSteps + 1), sinogram.view(views - kSteps - 2), flow.begin(),
                          std::minus{});
   std::vector<double> steps;
   for (std::int64_t k = 1; k <= kSteps; ++k) {
-    steps.insert(steps.end(), {step_along(way, sinogram, k), step_along(way, sinogram, views - k)});
+    steps.insert(steps.end(),
+                 {step_along(flow, sinogram, k), step_along(flow, sinogram, views - k)});
   }
-  const auto [least, most] = std::ranges::minmax(steps);
-  return least > most / 2 && std::abs(step_along(way, sinogram, 0)) < least / 2;
+  const auto [min_step, max_step] = std::ranges::minmax(steps);
+  return min_step > max_step / 2 && std::abs(step_along(flow, sinogram, 0)) < min_step / 2;
 }
 
 // One direction of turning, with the axis that suits it best.
@@ -93,16 +95,16 @@ class OrbitSearch {
     const std::int64_t last = sinogram_.views() - 1;
     if (last < 3) return;
     const double seam = smooth_.distance(last, 0);
-    const auto [least, most] =
+    const auto [min_step, max_step] =
         std::minmax({smooth_.distance(0, 1), smooth_.distance(last - 1, last)});
-    if (seam > kMaxSeamInSteps * most + kNegligible * variance_) {
+    if (seam > kMaxSeamInSteps * max_step + kNegligible * variance_) {
       throw bad_input(
           "the last view does not lead back to the first, so the views are not one whole turn; "
           "give "
           "`arc`, such as 180 or 200, or `angles`. If they are one turn after all, give `arc=360`");
     }
-    const bool repeats = seam < least / 4 || stands_still_at_seam(smooth_);
-    if (!repeats || least < 1e-9 * variance_) return;
+    const bool repeats = seam < min_step / 4 || last_view_repeats_first(smooth_);
+    if (!repeats || min_step < 1e-9 * variance_) return;
     arc_ = 360 * static_cast<double>(last + 1) / static_cast<double>(last);
     for (std::int64_t view = 0; view <= last; ++view) {
       degrees_[view] = 360 * static_cast<double>(view) / static_cast<double>(last);
@@ -111,19 +113,20 @@ class OrbitSearch {
   }
 
   // Turning the other way is the same as a fan that opens the other way.
-  [[nodiscard]] Hypothesis suppose(double direction) const {
+  [[nodiscard]] Hypothesis try_direction(double direction) const {
     const double fan = orbit_.beam == Beam::cone ? orbit_.pixel_u / orbit_.sdd : 0;
     Hypothesis hypothesis{.rays = ConjugateRays(degrees_, direction * fan)};
     hypothesis.axis = hypothesis.rays.find_axis(sinogram_);
     if (!hypothesis.axis && given_.has("offset-u")) hypothesis.axis = Axis{given_axis()};
     if (hypothesis.axis) {
-      const Sinogram& telling = hypothesis.rays.is_whole_turn() ? moving_ : smooth_;
-      hypothesis.disagreement = hypothesis.rays.disagreement(telling, hypothesis.axis->column);
+      const Sinogram& compared = hypothesis.rays.is_whole_turn() ? moving_ : smooth_;
+      hypothesis.disagreement = hypothesis.rays.disagreement(compared, hypothesis.axis->column);
     }
     return hypothesis;
   }
 
-  // By 5 %, and by four times what noise does to the ratio for so many independent pairs.
+  // Whether `one` beats `other` by 5 %, plus four standard deviations of the ratio's noise for this
+  // number of independent pairs.
   [[nodiscard]] bool is_clearly_better(const Hypothesis& one, const Hypothesis& other) const {
     if (!one.disagreement) return false;
     if (!other.disagreement) return !given_.has("offset-u");
@@ -136,9 +139,9 @@ class OrbitSearch {
 
   // A parallel beam that turns the other way gives a mirror image, and nothing shows it.
   Hypothesis settle_direction() {
-    Hypothesis forward = suppose(1);
+    Hypothesis forward = try_direction(1);
     if (orbit_.beam == Beam::parallel) return forward;
-    Hypothesis backward = suppose(-1);
+    Hypothesis backward = try_direction(-1);
     if (!is_clearly_better(backward, forward)) return forward;
     if (!arc_is_assumed()) {
       throw bad_input(std::string("the data show that the source turns the other way; ") +
@@ -156,7 +159,8 @@ class OrbitSearch {
     const double found = best.disagreement->mean_square;
     const bool whole = best.rays.is_whole_turn();
     const double movement = whole ? best.disagreement->variance : moving_.variance();
-    // The ends of a short scan are extrapolated, which doubles their noise, and keep their rings.
+    // The ends of a short scan are extrapolated, which doubles their noise, and keep their ring
+    // artefacts.
     const double noise = whole ? 2 * smooth_.roughness() + kNegligible * variance_
                                : 4 * smooth_.roughness() + 0.01 * variance_;
     const std::int64_t last = smooth_.views() - 1;

@@ -6,7 +6,7 @@
 namespace triptych::ct {
 
 struct FoundOrbit {
-  Settings settings;  // of `arc` and `offset-u`, those that were not given and differ from usual
+  Settings settings;  // `arc` and `offset-u`, if not given and not the defaults
   std::vector<std::string> findings;
 };
 

@@ -20,7 +20,7 @@ void adopt(const std::string& name, const std::string& in_file, Settings& settin
   settings.set(name, in_file);
 }
 
-// Along u and v, or nothing.
+// The pixel size along u and v, or nothing if the file has no spacing.
 std::vector<double> pixel_in(const Layout& scan) {
   if (scan.spacing.empty()) return {};
   return {scan.spacing.back(), scan.shape.size() == 3 ? scan.spacing[1] : scan.spacing.back()};
@@ -85,7 +85,7 @@ FieldOfView field_of(const Scan& scan) {
 }
 
 // Whichever of the size and the voxel is not given makes the volume cover the field of view. With
-// neither, a voxel is a pixel at the axis.
+// neither, a voxel has the size of a pixel scaled back to the axis.
 Settings with_field_of_view(const Scan& scan, Settings given) {
   if (given.has("size") && given.has("voxel")) return given;
   const FieldOfView field = field_of(scan);

@@ -5,7 +5,7 @@
 
 namespace triptych::ct {
 
-// Of the input `scan`. Settings that contradict it are `bad_input`.
+// The geometry of the input `scan`. Settings that contradict it are `bad_input`.
 Geometry geometry_of_file(const Settings& typed, const Inputs& files);
 
 }  // namespace triptych::ct

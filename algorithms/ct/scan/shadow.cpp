@@ -12,14 +12,14 @@ namespace triptych::ct {
 namespace {
 
 constexpr std::int64_t kMaxShadowViews = 48;
-// As shares of the peak: what counts as the object, and what at an edge shows that it goes on.
+// Thresholds, as fractions of the peak: for the object, and for truncation at the detector's edge.
 constexpr double kFaint = 0.02;
 constexpr double kCutOff = 0.05;
 
 using Profile = std::vector<double>;
 
-// Of one image. Means over bands across the other axis subdue the noise, and the greatest of them
-// keeps small parts in sight.
+// The profiles of one image. Averaging over bands across the other axis reduces noise, and taking
+// the maximum over the bands keeps small parts visible.
 struct Profiles {
   Profile columns;
   Profile rows;
@@ -77,7 +77,7 @@ double air_level(const std::vector<Profiles>& images, double peak) {
   return level > 0 && level < kMaxDrift * peak ? level : 0;
 }
 
-// The first and last places above the level, from the profile's centre. None if it is all below.
+// The first and last positions above `level`, from the profile's centre. Empty if there are none.
 std::vector<double> ends_of(const Profile& profile, double level) {
   const auto is_above = [&](double value) { return value > level; };
   const std::int64_t count = std::ssize(profile);
@@ -106,7 +106,7 @@ struct Squares {
   double integral;
 };
 
-// 4 · density², by least squares, from the rays that pass at least so far from the axis.
+// 4 · density², by least squares, from the rays that pass at least `from_mm` from the axis.
 double fit_curvature(const std::vector<Squares>& rays, double from_mm) {
   double count = 0;
   double sum_x = 0;
@@ -142,7 +142,7 @@ std::vector<Squares> typical_rays(const View& view, const std::vector<Profiles>&
 
 // The rays at the detector's outer edges that still meet the object.
 std::vector<Squares> cut_rays(const Scan& scan, const std::vector<Profiles>& images, double level) {
-  const Reach reach(scan.views.front(), scan.detector);
+  const EdgeDistances reach(scan.views.front(), scan.detector);
   std::vector<Squares> rays;
   for (const auto& [distance_mm, column] :
        {std::pair{reach.first_mm, std::int64_t{0}}, {reach.last_mm, scan.detector.x - 1}}) {
@@ -159,7 +159,7 @@ std::vector<Squares> cut_rays(const Scan& scan, const std::vector<Profiles>& ima
 // shadow and to ever narrower rims of it, the steepest counts.
 Cylinder fit_cylinder(const Scan& scan, const std::vector<Profiles>& images, double level) {
   const View& view = scan.views.front();
-  const double far_mm = Reach(view, scan.detector).far_mm();
+  const double far_mm = EdgeDistances(view, scan.detector).far_mm();
   double max_radius_mm = 3 * far_mm;
   if (view.beam == Beam::cone) {
     const double orbit_mm = std::hypot(view.source.x, view.source.y);
@@ -193,22 +193,22 @@ std::string describe(const Cylinder& beyond_sides) {
       2 * beyond_sides.radius_mm);
 }
 
-Reach::Reach(const View& view, const Extent& detector, double rows_from_centre)
+EdgeDistances::EdgeDistances(const View& view, const Extent& detector, double rows_from_centre)
     : first_mm(distance_from_axis(view.ray(from_centre(0, detector.x), rows_from_centre))),
       last_mm(distance_from_axis(view.ray(-from_centre(0, detector.x), rows_from_centre))) {}
 
-double Reach::near_mm() const {
+double EdgeDistances::near_mm() const {
   return std::min(std::max(first_mm, last_mm), -std::min(first_mm, last_mm));
 }
 
-double Reach::far_mm() const {
+double EdgeDistances::far_mm() const {
   return std::max(std::abs(first_mm), std::abs(last_mm));
 }
 
 bool is_outer_edge(const Scan& scan, double distance_mm) {
-  const Reach reach(scan.views.front(), scan.detector);
+  const EdgeDistances reach(scan.views.front(), scan.detector);
   const bool is_near_edge = reach.is_lopsided() && std::abs(distance_mm) < reach.far_mm();
-  return !is_near_edge || !is_whole_turn(stations_of(degrees_of(scan)), kMaxBridgedGap);
+  return !is_near_edge || !is_whole_turn(group_by_angle(degrees_of(scan)), kMaxBridgedGap);
 }
 
 double overhang_of(const Scan& scan) {
@@ -221,7 +221,7 @@ double overhang_of(const Scan& scan) {
   if (!std::ranges::all_of(scan.views, is_level)) return 0;
   const double level_row = first.spot({0, 0, first.source.z}, scan.detector).y;
   const double rows = std::max(level_row, static_cast<double>(scan.detector.y) - level_row);
-  const double share = std::min(Reach(first, scan.detector).far_mm() / orbit_mm, 0.5);
+  const double share = std::min(EdgeDistances(first, scan.detector).far_mm() / orbit_mm, 0.5);
   return rows * share / (1 - share);
 }
 

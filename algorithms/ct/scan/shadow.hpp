@@ -16,12 +16,12 @@ struct Cylinder {
   double density = 0;
 };
 
-// As a finding.
+// A sentence about the cylinder, for Problem::findings().
 std::string describe(const Cylinder& beyond_sides);
 
 struct Shadow {
-  double radius_mm = 0;       // about the axis, of all that is seen
-  double half_height_mm = 0;  // about z = 0, of all that is seen
+  double radius_mm = 0;       // the visible object's radius about the axis
+  double half_height_mm = 0;  // the visible object's half height about z = 0
   bool leaves_top_or_bottom = false;
   Cylinder beyond_sides;            // of radius 0 if the shadow ends on the detector
   std::vector<Segment> outer_rays;  // that graze the object's sides, in some of the views
@@ -33,17 +33,17 @@ Shadow find_shadow(const Scan& scan, std::span<const float> values);
 // In a whole turn, those beyond the near edge of a shifted detector are seen from the other side.
 bool is_outer_edge(const Scan& scan, double distance_mm);
 
-// Near a cone's top and bottom, voxels leave the detector when they pass the source, and would come
-// out too faint. This is by how many rows they do, and so how far to repeat the last row for an
-// object that goes on there. It is 0 unless the sources lie in one plane.
+// Near a cone's top and bottom, voxels project off the detector when they are close to the source,
+// and would come out too faint. Returns by how many rows, which is how far to repeat the edge row
+// for an object that continues there. It is 0 unless the sources lie in one plane.
 double overhang_of(const Scan& scan);
 
 // How far from the axis the rays of a detector's first and last columns pass, in one row.
-struct Reach {
+struct EdgeDistances {
   double first_mm = 0;
   double last_mm = 0;
 
-  Reach(const View& view, const Extent& detector, double rows_from_centre = 0);
+  EdgeDistances(const View& view, const Extent& detector, double rows_from_centre = 0);
 
   // Negative if the axis is not on the detector.
   [[nodiscard]] double near_mm() const;

@@ -18,7 +18,7 @@ double variance_of(std::span<const float> values) {
   return squares / count;
 }
 
-// A thirty-second of them, and at most 16.
+// The rows nearest to the source's plane: 1/32 of all rows, and at most 16.
 std::vector<std::int64_t> rows_in_source_plane(const Scan& scan) {
   std::vector<std::int64_t> rows(std::clamp<std::int64_t>(scan.detector.y / 32, 1, 16));
   const double middle = scan.views.front().spot({}, scan.detector).y;

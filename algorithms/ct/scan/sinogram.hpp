@@ -10,7 +10,7 @@ namespace triptych::ct {
 
 class Sinogram {
  public:
-  // Of those rows in which opposite views see the same lines, and see something turn.
+  // Uses the rows in which opposite views see the same lines, and which change as the object turns.
   static Sinogram of(const Scan& scan, std::span<const float> values);
 
   [[nodiscard]] std::int64_t views() const { return views_; }
@@ -21,11 +21,12 @@ class Sinogram {
     return std::span(values_).subspan(index * columns_ * bands_, columns_ * bands_);
   }
 
-  // With each two columns made one.
+  // Averages each pair of columns.
   [[nodiscard]] Sinogram halved() const;
-  // With each value the mean of those up to `reach` columns from it.
+  // Applies a box filter along the rows, with a radius of `reach` columns.
   [[nodiscard]] Sinogram smoothed(std::int64_t reach) const;
-  // Less its mean over the views. This removes what looks the same from all sides, and rings.
+  // Subtracts the mean view. This removes ring artefacts, and whatever looks the same from all
+  // sides.
   [[nodiscard]] Sinogram moving_part() const;
 
   [[nodiscard]] double variance() const;

@@ -1,4 +1,4 @@
-// Where a scan's views stand around the circle. Angles are radians.
+// A scan's views, grouped by their angle around the circle. Angles are radians.
 #pragma once
 
 #include <numbers>
@@ -6,23 +6,23 @@
 
 namespace triptych::ct {
 
-// The widest gap for which the views on either side may stand in: 10°.
+// The widest gap that the views on either side may fill in: 10°.
 inline constexpr double kMaxBridgedGap = std::numbers::pi / 18;
 
 // The views at one angle, give or take an encoder's jitter.
-struct Station {
+struct AngleGroup {
   double angle = 0;
   double gap_after = 0;
   std::vector<std::size_t> views;
 };
 
-// In rising order of angle, from the one after the largest gap on.
-std::vector<Station> stations_of(const std::vector<double>& degrees);
+// Groups in rising order of angle, starting after the largest gap.
+std::vector<AngleGroup> group_by_angle(const std::vector<double>& degrees);
 
-// A gap that is wider than this is no part of the scan's even spacing: 2.5 median gaps.
-double widest_even_gap(const std::vector<Station>& stations);
+// The widest gap that still counts as even spacing: 2.5 times the median gap.
+double widest_even_gap(const std::vector<AngleGroup>& groups);
 
-// Whether no gap is wider than that, or than `bridged`.
-bool is_whole_turn(const std::vector<Station>& stations, double bridged = 0);
+// Whether no gap exceeds both widest_even_gap() and `bridged`.
+bool is_whole_turn(const std::vector<AngleGroup>& groups, double bridged = 0);
 
 }  // namespace triptych::ct
