@@ -57,7 +57,7 @@ Amounts demands_of(const Setup& setup, double voxels, std::int64_t views, std::i
   const auto pixels = static_cast<double>(setup.detector.count() * views);
   const double updates = voxels * static_cast<double>(views);
 
-  // Placing a sample and adding it.
+  // The flops to locate one sample and add it.
   double flops = setup.design == Design::incremental ? 12 : 24;
   if (setup.in_runs()) flops = 4;
   return {{Resource::memory, kFloatBytes * (2 * voxels * static_cast<double>(passes) + pixels)},

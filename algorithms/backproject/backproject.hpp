@@ -14,7 +14,7 @@ namespace triptych::backproject {
 
 inline constexpr const char* kStage = "back-project";
 
-// The most that one pass over the volume adds.
+// The most views that one pass over the volume adds.
 inline constexpr int kViewsPerPass = 32;
 // The voxels of a GPU thread in the `runs` kernel.
 inline constexpr int kRunLength = 16;
@@ -38,7 +38,7 @@ std::vector<ViewMatrix> make_matrices(const ct::Grid& grid, const ct::Scan& scan
 // Whether every detector's columns run along z.
 bool is_upright(const ct::Scan& scan);
 
-// Of a detector whose mirrored rows share a texel: those that the voxels below z = 0 sample.
+// The rows to store if mirrored rows share a texel: the rows that voxels below z = 0 sample.
 constexpr std::int64_t mirrored_rows(std::int64_t rows) {
   return rows / 2 + 1;
 }
@@ -47,7 +47,7 @@ constexpr std::int64_t mirrored_rows(std::int64_t rows) {
 enum class Sharing : std::uint8_t {
   none,
   mirrored,  // the mirror image in z = 0
-  opposed,   // that, and both again half a turn away, from the opposite view
+  opposed,   // the mirror image, and both voxels rotated by 180°, from the opposite view
 };
 
 // A layer of opposed images holds a view and its opposite, one from each half of the scan.
@@ -72,7 +72,7 @@ struct Setup {
 
   [[nodiscard]] Lookup lookup() const;
   [[nodiscard]] int views_per_pass() const { return design == Design::batched ? kViewsPerPass : 1; }
-  // Whether the kernel takes runs of voxels along z, and finds their Column once.
+  // Whether the kernel processes runs of voxels along z, computing one Column per run.
   [[nodiscard]] bool in_runs() const {
     return design == Design::batched && upright && volume.z >= kRunLength / 2;
   }
@@ -90,7 +90,7 @@ enum class Clamp : std::uint8_t { none, at_zero };
 // Only the last pass clamps.
 std::vector<Pass> make_passes(const Setup& setup, std::span<const ViewMatrix> views, Clamp clamp);
 
-// What adding `views` to `voxels` needs at the least, if they come so many at a time.
+// The minimum resources for adding `views` to `voxels`, in batches of `at_a_time` views.
 Amounts demands_of(const Setup& setup, double voxels, std::int64_t views, std::int64_t at_a_time);
 
 }  // namespace triptych::backproject

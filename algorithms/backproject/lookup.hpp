@@ -9,7 +9,7 @@
 namespace triptych::backproject {
 
 // Takes a voxel's indices to (u · t, v · t, t). Pixel j of the image spans j to j + 1, and the
-// voxel lies a share t of the way from the source to the detector.
+// voxel lies a fraction t of the way from the source to the detector.
 struct ViewMatrix {
   Vec3f origin;
   Vec3f per_x;
@@ -22,7 +22,7 @@ struct ViewMatrix {
   }
 };
 
-// Where to sample, and what the sample counts for: 0 off the detector.
+// Where to sample, and the sample's weight, which is 0 off the detector.
 struct Tap {
   float u = 0;
   float v = 0;
@@ -32,14 +32,14 @@ struct Tap {
 // The taps of a line of voxels along z. An upright detector sees all of it in one column, and at
 // one distance.
 struct Column {
-  Tap first;  // weighed whatever its v
+  Tap first;  // Its weight is not yet zeroed if v is off the detector.
   float v_per_z = 0;
 };
 
 struct Lookup {
   float columns = 0;
   float rows = 0;
-  float overhang = 0;  // Samples so many rows above or below the detector still take its last row.
+  float overhang = 0;  // Samples up to this many rows off the detector take its edge row.
   bool nearest = false;
   bool by_distance = false;  // weighs by 1 / t²
 

@@ -18,7 +18,7 @@ inline double rounding_in_pixels(const Extent& detector) {
 struct Spot {
   double u = 0;
   double v = 0;
-  double t = 0;  // the point's share of the way from the source
+  double t = 0;  // the point's fraction of the way from source to detector
 
   Spot(const ct::View& view, const Extent& detector, Vec3d point_mm) {
     const Vec3d projected = view.project(point_mm, detector);
@@ -27,7 +27,8 @@ struct Spot {
     t = projected.z;
   }
 
-  // Out to the outer edge of the outer pixels, `overhang` rows beyond, and `margin` pixels more.
+  // Whether the spot is on the detector, extended by `overhang` rows and by `margin` pixels all
+  // round.
   [[nodiscard]] bool is_on(const Extent& detector, double overhang, double margin = 0) const {
     const auto is_within = [](double place, std::int64_t side, double beyond) {
       return place >= -beyond && place <= static_cast<double>(side) + beyond;
@@ -56,7 +57,7 @@ class Patch {
                      std::lerp(pixels_[2], pixels_[3], across_), down_);
   }
 
-  // To the spot, if that is shifted by a little.
+  // The pixel nearest to the spot after a small shift.
   [[nodiscard]] double nearest(double shift_u, double shift_v) const {
     return pixels_.at((across_ + shift_u < 0.5 ? 0 : 1) + (down_ + shift_v < 0.5 ? 0 : 2));
   }

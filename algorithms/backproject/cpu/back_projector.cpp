@@ -10,7 +10,7 @@ namespace {
 
 using Lines = LineVolume::Lines;
 
-// Vectors need long lines. Without runs along z, any axis will do.
+// SIMD needs long lines. Without runs along z, any axis will do.
 Lines choose_lines(const Setup& setup) {
   return setup.design == Design::batched && !setup.in_runs() ? Lines::along_x : Lines::along_z;
 }
@@ -33,7 +33,7 @@ void scalar_add_line(const Lookup& lookup, const Image& image, const Line& line)
 
 }  // namespace
 
-// Of lines, by their places on the second and third stored axes.
+// A rectangle of lines, by their indices on the second and third stored axes.
 struct CpuBackProjector::Tile {
   int left;
   int top;

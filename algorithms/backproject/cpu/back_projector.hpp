@@ -10,7 +10,7 @@
 
 namespace triptych::backproject {
 
-// It owns the volume, and room for the images that it adds to that.
+// Owns the volume, and a buffer for the images to back-project.
 class CpuBackProjector {
  public:
   static std::vector<Knob> knobs() { return {tile_knob("16x16"), threads_knob()}; }
@@ -21,7 +21,7 @@ class CpuBackProjector {
   // [column][row], so that a line along z reads pixels that lie together.
   [[nodiscard]] std::span<float> image(std::int64_t index);
 
-  // The first so many images.
+  // Back-projects the first views.size() images.
   void add(std::span<const ViewMatrix> views, Clamp clamp);
 
  private:

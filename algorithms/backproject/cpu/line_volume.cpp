@@ -15,7 +15,7 @@ void LineVolume::zero() {
   for (float& voxel : voxels_.values()) voxel = 0;
 }
 
-// Transposes in strips of a cache line, so that both sides use their lines whole.
+// Transposes in strips one cache line wide, so that reads and writes both use whole cache lines.
 void LineVolume::read(std::int64_t first_slice, std::span<float> out) const {
   constexpr std::int64_t kStrip = 16;
   const std::span<const float> voxels = values();

@@ -26,14 +26,14 @@ class LineVolume {
 
   [[nodiscard]] Extent stored_size() const { return to_stored(size_); }
   [[nodiscard]] std::span<const float> values() const { return voxels_.values(); }
-  // By its place on the second and third stored axes.
+  // A line, by its indices on the second and third stored axes.
   [[nodiscard]] std::span<float> line(std::int64_t across, std::int64_t down) {
     const Extent size = stored_size();
     return voxels_.values().subspan((down * size.y + across) * size.x, size.x);
   }
 
   void zero();
-  // As many whole slices [y][x] as `out` holds.
+  // Copies as many whole slices [y][x] as `out` holds.
   void read(std::int64_t first_slice, std::span<float> out) const;
 
  private:

@@ -1,6 +1,6 @@
-// Any line can gather its pixels one by one, which is slow. A Column need not: its two columns of
-// pixels are blended once, and a vector of voxels then finds its samples within a few vectors of
-// that blend, where shuffles pick them out.
+// A general line gathers its pixels one by one, which is slow. For a Column, the two pixel columns
+// are blended once into a profile. A vector of voxels then finds its samples within a few vectors
+// of the profile, and picks them out with shuffles.
 #include "algorithms/backproject/cpu/simd.hpp"
 
 #include <algorithm>
@@ -135,12 +135,12 @@ HWY_INLINE void add_profile(const float* profile, float first_v, float v_per_z, 
   add_to_each(voxels, [&](Floats k) HWY_ATTR {
     const Floats place = hn::MulAdd(k, all(v_per_z), first);
     const Indices before = hn::ConvertTo(kIndices, place);
-    const std::int32_t least = hn::GetLane(before);
-    const Indices index = hn::Sub(before, hn::Set(kIndices, least));
-    const Floats low = pick<kVectors>(profile + least, index);
+    const std::int32_t base = hn::GetLane(before);
+    const Indices index = hn::Sub(before, hn::Set(kIndices, base));
+    const Floats low = pick<kVectors>(profile + base, index);
     if (nearest) return low;
     const Floats weight = hn::Sub(place, hn::ConvertTo(kFloats, before));
-    return blend(low, pick<kVectors>(profile + least + 1, index), weight);
+    return blend(low, pick<kVectors>(profile + base + 1, index), weight);
   });
 }
 

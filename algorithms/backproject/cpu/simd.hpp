@@ -8,7 +8,7 @@
 
 namespace triptych::backproject {
 
-// Loads may run on for so many values after an image, or after a scratch as long as its columns.
+// Vector loads may read this many values past an image, or past a scratch buffer of one column.
 inline constexpr std::int64_t kSimdPadding = 128;
 
 struct Image {

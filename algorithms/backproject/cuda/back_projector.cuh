@@ -21,7 +21,7 @@ class CudaBackProjector {
     require_within({1, ceil_div(threads_.y, block.y), threads_.z}, device.limits().grid, "a grid");
   }
 
-  // The first so many images.
+  // Back-projects the first views.size() images.
   void add(const Images& images, const Voxels& volume, std::span<const ViewMatrix> views,
            Clamp clamp) const {
     for (const Pass& pass : make_passes(setup_, views, clamp)) {

@@ -18,7 +18,7 @@ struct LinearVoxels {
   }
 };
 
-// One in a 3D texture's own memory.
+// A volume in a 3D texture's own memory.
 struct SurfaceVoxels {
   cudaSurfaceObject_t surface;
   int3 size;
@@ -45,8 +45,8 @@ inline __device__ float at_least(float lowest, float value) {
   return value < lowest ? lowest : value;
 }
 
-// A thread for each voxel, and the whole matrix product for each view. This asks nothing of the
-// geometry or the volume's shape.
+// A thread for each voxel, and the whole matrix product for each view. Works for any geometry and
+// volume shape.
 template <class Images, class Voxels>
 __global__ void add_to_voxels(Images images, Voxels volume, KernelPass pass) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,5 +1,5 @@
-// Back-projecting views together with their opposites. A voxel samples the opposite view where the
-// voxel half a turn about the z axis away samples the view itself. So a texel holds both views'
+// Back-projecting views together with their opposites. A voxel hits the same pixel of the opposite
+// view as the voxel rotated by 180° about z hits in the view itself. So a texel holds both views'
 // mirrored rows in float16, and one fetch serves four voxels.
 #pragma once
 

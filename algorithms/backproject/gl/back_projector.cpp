@@ -36,13 +36,13 @@ std::string shader_of(const Setup& setup) {
 }
 
 // Drivers bound how long one command may run.
-std::int64_t affordable_slices(const gl::Device& device, const Setup& setup) {
+std::int64_t max_slices_per_command(const gl::Device& device, const Setup& setup) {
   const std::int64_t fetches = setup.volume.x * setup.volume.y * setup.views_per_pass();
   return std::clamp<std::int64_t>(device.limits().fetches_per_command / fetches, 1, setup.volume.z);
 }
 
 std::int64_t run_of(const gl::Device& device, const Setup& setup, const gl::Texture& images) {
-  if (setup.design == Design::incremental) return affordable_slices(device, setup);
+  if (setup.design == Design::incremental) return max_slices_per_command(device, setup);
   if (!setup.in_runs()) return 1;
   return is_mirrored(images) ? kRunLength / 2 : kRunLength;
 }
@@ -71,7 +71,7 @@ ComputeBackProjector::ComputeBackProjector(const gl::Device& device, const Setup
       volume_(volume),
       slices_(is_mirrored(images) ? ceil_div(setup.volume.z, 2) : setup.volume.z),
       run_(run_of(device, setup, images)),
-      slices_per_command_(ceil_div(affordable_slices(device, setup), run_) * run_),
+      slices_per_command_(ceil_div(max_slices_per_command(device, setup), run_) * run_),
       program_(device, shader_of(setup), knobs.extent("block"),
                compute_defines(setup, images, volume, run_)) {}
 

@@ -7,9 +7,9 @@
 
 namespace triptych::backproject {
 
-// Both classes refer to the images and the volume that they are made with, and add the first so
-// many images. Images of two channels are mirrored, as cuda/images.cuh describes, and need a setup
-// that is in_runs().
+// Both classes keep references to the images and the volume, and add() back-projects the first
+// views.size() images. Images of two channels are mirrored, as cuda/images.cuh describes, and need
+// a setup that is in_runs().
 class ComputeBackProjector {
  public:
   ComputeBackProjector(const gl::Device& device, const Setup& setup, const Settings& knobs,
@@ -21,7 +21,7 @@ class ComputeBackProjector {
   Setup setup_;
   const gl::Texture& images_;
   const gl::Texture& volume_;
-  std::int64_t slices_;  // of which each stands for two, with mirrored images
+  std::int64_t slices_;  // halved for mirrored images
   std::int64_t run_;     // the slices of one invocation
   std::int64_t slices_per_command_;
   gl::ComputeProgram program_;
