@@ -8,8 +8,8 @@
 
 namespace triptych::raycast {
 
-// An axis takes over from an earlier one only when the ray runs this much further along it.
-// Diagonal rays are common, and rounding would otherwise choose their axis.
+// A later axis is dominant only if the ray runs further along it by this factor. Diagonal rays are
+// common, and rounding would otherwise choose their axis.
 inline constexpr double kDominanceMargin = 1.0009765625;
 
 // The rays of one view, in voxels from the volume's centre. With o = column · per_column +
@@ -55,10 +55,10 @@ struct March {
   Real last_weight{};
   Real stride_mm{};
   int last_index = -1;
-  int axis = 0;  // across the voxel planes, when sampling those
+  int axis = 0;  // normal to the voxel planes, with Sampling::slices
 
   [[nodiscard]] TRIPTYCH_HOST_DEVICE bool misses() const { return last_index < 0; }
-  // Of the ray within the volume, if it is sampled in steps.
+  // The ray's length inside the volume. Only for Sampling::steps.
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Real length_mm() const {
     return misses() ? 0 : stride_mm * (static_cast<Real>(last_index) + last_weight);
   }
@@ -149,7 +149,7 @@ TRIPTYCH_HOST_DEVICE March<Real> march_in_slices(const Scene<Real>& scene,
   return march;
 }
 
-// Every so many of a march's samples, for one of the `lanes` threads that share its ray. Their
+// Every `lanes`-th sample of a march, for one of the threads that share its ray. The lanes'
 // integrals add up to the whole.
 template <class Real>
 TRIPTYCH_HOST_DEVICE March<Real> share_of(March<Real> march, int lane, int lanes) {

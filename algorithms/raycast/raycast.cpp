@@ -14,7 +14,7 @@
 namespace triptych::raycast {
 namespace {
 
-// Those beyond the geometry.
+// The parameters other than the geometry's.
 std::vector<Parameter> own_parameters() {
   return {{.name = "volume",
            .type = Parameter::Type::file,

@@ -34,7 +34,7 @@ void require_countable(const Options& options);
 
 // What a way of storing the volume costs.
 struct Cost {
-  // For each sample. Arithmetic is that of placing, blending and adding it.
+  // Per sample. The flops are for locating, blending and adding it.
   double flops = 0;
   double bilinear_fetches = 0;
   double trilinear_fetches = 0;
@@ -49,7 +49,7 @@ class Projector : public BasicEngine {
   static Variants<Projector> cuda_variants();
   static Variants<Projector> gl_variants();
 
-  // Takes a volume [z][y][x], which must outlive the projecting of it.
+  // Takes a volume [z][y][x], which must stay alive until the last call of project().
   void load(ArrayView<const float> volume, StageClock& clock);
   // Fills `out` with as many whole views [row][column] as it holds, from `first_view` on.
   void project(std::int64_t first_view, ArrayView<float> out, StageClock& clock);

@@ -7,7 +7,7 @@
 namespace triptych::raycast {
 namespace {
 
-// A fan from so far away that no ray's direction differs from the next in any digit that counts.
+// A fan whose source is so far away that its rays are parallel to within rounding.
 template <class Real>
 RayFan<Real> make_parallel_fan(const ct::Grid& grid, const ct::View& view) {
   const double distance = 0x1p40 * length(view.u);

@@ -12,7 +12,7 @@ namespace triptych::raycast {
 
 inline constexpr std::int64_t kFanBytes = sizeof(RayFan<float>);
 
-// For float and double. Both are worked out in double.
+// Both templates exist for float and double, and compute in double.
 template <class Real>
 Scene<Real> make_scene(const Options& options);
 template <class Real>
@@ -20,21 +20,22 @@ std::vector<RayFan<Real>> make_fans(const ct::Grid& grid, std::span<const ct::Vi
 
 // An upper bound.
 double max_samples_per_ray(const Options& options);
-// All that the scan takes, estimated from a lattice of its rays.
+// The scan's total number of samples, estimated from a lattice of its rays.
 double count_samples(const Options& options);
 
 // Whether in every view, reflecting in z = 0 turns each row's rays into those of the opposite row.
 bool is_mirror_symmetric(const Options& options);
-// Whether besides, every sample lies in a plane of constant x or y, and the planes are so alike in
-// width that padding wastes little.
+// Whether the scan is mirror symmetric, every sample lies in a plane of constant x or y, and the
+// planes are so alike in width that padding wastes little.
 bool suits_mirrored_planes(const Options& options);
 
-// Of the slices, those that the rays below z = 0 reach.
+// The number of slices that the rays below z = 0 reach.
 inline std::int64_t lower_half_depth(const Extent& size) {
   return size.z / 2 + 2;
 }
 
-// Of a texture that has those slices' planes of constant x, and then of constant y.
+// The extent of a texture whose layers are those slices' planes of constant x, and then of constant
+// y.
 inline Extent mirrored_planes_extent(const Extent& size) {
   return {std::max(size.x, size.y), lower_half_depth(size), size.x + size.y};
 }

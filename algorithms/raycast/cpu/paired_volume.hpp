@@ -1,6 +1,6 @@
-// Gathering eight voxels one by one is what a trilinear sample costs a processor. Here each texel
-// holds a voxel and the one above it, so the eight are two loads of four floats. A border repeats
-// the faces, and breaks up the power-of-two pitches that thrash a cache.
+// On a CPU, a trilinear sample's main cost is gathering its eight voxels. Here each texel holds a
+// voxel and the one above it, so the eight are two loads of four floats. A border repeats the
+// faces, and breaks up the power-of-two pitches that thrash a cache.
 #pragma once
 
 #include <span>

@@ -1,5 +1,5 @@
-// A ray goes in runs of samples. Full vectors work out where a run's samples lie and what their
-// voxels weigh; then each sample is two loads of four voxels, and three multiply-adds.
+// A ray is processed in runs of samples. Full vectors compute a run's indices and weights; then
+// each sample is two loads of four voxels, and three multiply-adds.
 #include "algorithms/raycast/cpu/simd.hpp"
 
 #include <hwy/cache_control.h>
@@ -41,21 +41,21 @@ struct Taps {
 };
 
 // One axis of a run, in texels as they are stored.
-struct Track {
+struct RunAxis {
   float first;
   float stride;
   float last_texel;
   std::int32_t pitch;
 };
 
-// A way of storing the volume has the tracks of a run, and loads the four voxels of an xz square.
+// Each volume layout gives the axes of a run, and loads the four voxels of an xz square.
 struct Paired {
-  static constexpr bool kZFirst = true;  // in a square
+  static constexpr bool kZFirst = true;  // z varies fastest within a square
 
   const float* values;
   Extent texels;
 
-  [[nodiscard]] Track track(int axis, const Samples& samples) const {
+  [[nodiscard]] RunAxis track(int axis, const Samples& samples) const {
     const Vec3<std::int64_t> last_texels{texels.x - 2, texels.y - 2, texels.z - 1};
     const Vec3<std::int64_t> pitches{1, texels.x, texels.x * texels.y};
     return {static_cast<float>(samples.first[axis] + 0.5), static_cast<float>(samples.stride[axis]),
@@ -69,14 +69,15 @@ struct Paired {
   }
 };
 
-// With no border, a sample stops just short of the last voxel, and so has one after it.
+// There is no border, so samples are clamped to just below the last voxel, to keep both neighbours
+// inside.
 struct InPlace {
   static constexpr bool kZFirst = false;
 
   const float* values;
   Extent size;
 
-  [[nodiscard]] Track track(int axis, const Samples& samples) const {
+  [[nodiscard]] RunAxis track(int axis, const Samples& samples) const {
     const Vec3<std::int64_t> sides{size.x, size.y, size.z};
     const Vec3<std::int64_t> pitches{1, size.x, size.x * size.y};
     return {static_cast<float>(samples.first[axis] - 0.5), static_cast<float>(samples.stride[axis]),
@@ -99,7 +100,7 @@ struct InPlace {
 };
 
 // Adds the offsets of the texels before samples `k` to `texel`. Returns the weights of those after.
-HWY_INLINE Floats locate(const Track& track, Floats k, Indices& texel) {
+HWY_INLINE Floats locate(const RunAxis& track, Floats k, Indices& texel) {
   const Floats at = hn::MulAdd(k, hn::Set(kFloats, track.stride), hn::Set(kFloats, track.first));
   const Floats clamped = hn::Clamp(at, hn::Zero(kFloats), hn::Set(kFloats, track.last_texel));
   const Indices before = hn::ConvertTo(kIndices, clamped);
@@ -109,9 +110,9 @@ HWY_INLINE Floats locate(const Track& track, Floats k, Indices& texel) {
 
 template <class Volume>
 HWY_INLINE void find_taps(const Volume& volume, const Samples& samples, Taps& taps) {
-  const Track x_track = volume.track(0, samples);
-  const Track y_track = volume.track(1, samples);
-  const Track z_track = volume.track(2, samples);
+  const RunAxis x_track = volume.track(0, samples);
+  const RunAxis y_track = volume.track(1, samples);
+  const RunAxis z_track = volume.track(2, samples);
   const Floats one = hn::Set(kFloats, 1);
   const std::size_t lanes = hn::Lanes(kFloats);
   Floats k = hn::Iota(kFloats, 0);
@@ -132,7 +133,7 @@ HWY_INLINE void find_taps(const Volume& volume, const Samples& samples, Taps& ta
   }
 }
 
-// A large volume is in main memory. Asking for a whole run's voxels at once overlaps the waits.
+// A large volume is in main memory. Prefetching a whole run's voxels overlaps the latencies.
 template <class Volume>
 HWY_INLINE void prefetch(const Volume& volume, const Samples& samples, const Taps& taps) {
   const auto per_voxel = static_cast<std::size_t>(1 / std::max(length(samples.stride), 0.01));
@@ -151,7 +152,7 @@ float sum_run(const Volume volume, const Samples& samples) {
   const auto add_sample = [&](std::size_t i, Quad sum) HWY_ATTR {
     const float* near_row = volume.at(taps.texel[i]);
     const float* far_row = near_row + volume.next_row();
-    for (std::size_t lane = 0; lane < 4; lane += hn::Lanes(kQuad)) {  // Once, given any SIMD.
+    for (std::size_t lane = 0; lane < 4; lane += hn::Lanes(kQuad)) {  // One iteration with SIMD.
       const Quad near = volume.load(near_row, lane);
       const Quad rise = hn::Sub(volume.load(far_row, lane), near);
       const Quad blended = hn::MulAdd(hn::Set(kQuad, taps.y_weight[i]), rise, near);

@@ -6,10 +6,10 @@
 
 namespace triptych::raycast {
 
-// Through a PairedVolume.
+// Integrates through a PairedVolume.
 double simd_integrate(const float* pairs, const Extent& texels, const March<double>& march);
-// Through a volume as it is, which is slower. It has under 2^31 voxels, and a finite value follows
-// them.
+// Integrates through a volume that is not repacked, which is slower. The volume must have under
+// 2^31 voxels, followed by one finite value.
 double simd_integrate_in_place(const float* voxels, const Extent& size, const March<double>& march);
 
 }  // namespace triptych::raycast

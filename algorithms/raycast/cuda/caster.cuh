@@ -16,7 +16,7 @@ namespace triptych::raycast {
 using ct::Mirrored;
 using ct::Opposed;
 
-// What a sampler is like unless it says otherwise.
+// The defaults that samplers inherit.
 struct BasicSampler {
   using Value = float;
   static constexpr bool kWantsQuads = false;
@@ -34,8 +34,8 @@ __host__ __device__ int rows_to_cast(int rows) {
   return kIsMirrored<Sampler> ? (rows + 1) / 2 : rows;
 }
 
-// Four at a time, so that their fetches are in flight together. The odd ones come last, which
-// keeps neighbouring rays abreast and their fetches in the same texels. The counter is a float,
+// Four at a time, so that their fetches are in flight together. The remainder comes last, which
+// keeps neighbouring rays in step and their fetches in the same texels. The counter is a float,
 // since converting an integer would take a slow instruction per sample.
 template <class Sampler, class Value = typename Sampler::Value>
 __device__ Value sum_samples(const Sampler& sample, const March<float>& march, float begin,
@@ -69,7 +69,7 @@ __device__ uint2 place_in_quads() {
   return {thread / 4 * 2 + thread % 2, threadIdx.y / 2 * 2 + thread / 2 % 2};
 }
 
-// Where a ray's integral goes, and those of the rays that it stands for.
+// Where to store a ray's integral, and the offsets for its mirrored and opposite rays.
 struct Pixel {
   float* own;
   std::ptrdiff_t to_mirror;
@@ -125,7 +125,7 @@ class Caster {
 
   void load(ArrayView<const float> volume, StageClock& clock) { storage_.load(volume, clock); }
 
-  // Up to a batch of views. Any opposites go half the scan further on.
+  // Casts up to one batch of views. Opposite views, if any, are stored half a scan further on.
   void cast(const RayFan<float>* fans, std::int64_t views, float* images) const {
     cast_rays<<<cuda::to_dim3(grid(views)), cuda::to_dim3(block_), 0, cuda::launch_stream()>>>(
         storage_.sampler(), scene_, fans, images, to_opposite_);

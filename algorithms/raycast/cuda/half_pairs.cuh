@@ -1,7 +1,7 @@
 // Slice pairs in float16. Four of those fit the fetch that carried two floats, so where the scan
 // is symmetric about z = 0, a texel also holds its mirror image and serves two rays.
 //
-// Values are stored as shares of the volume's peak, so that any range of them fits.
+// Values are divided by the volume's peak, so that any range fits float16.
 #pragma once
 
 #include <cuda_fp16.h>

@@ -1,5 +1,5 @@
-// Mirrored planes in float16, which leaves a texel room for the two voxels half a turn about the z
-// axis away. Those are what the opposite view's rays sample, so one fetch serves four rays.
+// Mirrored planes in float16, which leaves a texel room for the two voxels rotated by 180° about
+// the z axis. Those are what the opposite view's rays sample, so one fetch serves four rays.
 #pragma once
 
 #include "algorithms/raycast/cuda/half_pairs.cuh"

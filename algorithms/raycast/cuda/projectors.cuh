@@ -41,8 +41,8 @@ class BatchProjector final : public Projector {
   cuda::Buffer<float> images_;
 };
 
-// Casting the first half of the scan gives the second as well, so all of it is cast when any is
-// first asked for, and stays on the device.
+// Casting the first half of the scan also gives the second. So the first request casts the whole
+// scan, which then stays on the device.
 template <class Storage>
 class OpposedProjector final : public Projector {
  public:

@@ -43,7 +43,8 @@ class Repacked {
   static constexpr const char* kNote = Packing::kNote;
   static constexpr Cost kCost = Packing::kCost;
 
-  // Whether the device has such a texture, and room for it beside the upload and so many views.
+  // Whether the texture is within the device's limits, and fits beside the upload and `views`
+  // views.
   static bool fits(const cuda::Device& device, const Options& options, std::int64_t views = 1) {
     const Extent extent = Packing::extent(options.grid.size);
     const std::int64_t floats = options.grid.size.count() + views * options.scan.detector.count();

@@ -1,6 +1,6 @@
 // A bilinear fetch of two floats takes hardly longer than one of a single float, and half as long
 // as a trilinear fetch. So each texel holds a voxel and the one above it, and the kernel blends
-// along z. This asks nothing of the geometry.
+// along z. This works for any geometry.
 #pragma once
 
 #include "algorithms/raycast/cuda/repacked.cuh"

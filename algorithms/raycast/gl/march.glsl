@@ -70,7 +70,7 @@ March march_in_steps(Chord chord) {
   return march;
 }
 
-// For a lane below last_index, or the first.
+// `lane` must be 0 or below last_index.
 March share_of(March march, int lane, int lanes) {
   if (lane > 0) {
     march.first += lane * march.stride;

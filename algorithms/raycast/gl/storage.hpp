@@ -14,7 +14,7 @@ class GlStorage {
  public:
   enum class Form : std::uint8_t { volume, slice_pairs, mirrored_planes };
 
-  // Of those that suit the scan, and that fit beside the upload and one view.
+  // The fastest form that suits the scan, and fits beside the upload and one view.
   static Form fastest_form(const gl::Device& device, const Options& options);
   // What a shader needs defined to sample this form.
   static gl::Defines defines(Form form);
@@ -27,7 +27,7 @@ class GlStorage {
   [[nodiscard]] Cost cost() const;
 
  private:
-  // Of neighbours along z, or of mirror images.
+  // Texels that pair each voxel with its neighbour along z, or with its mirror image.
   struct Pairs {
     gl::Texture texture;
     gl::ComputeProgram packer;

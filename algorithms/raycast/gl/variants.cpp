@@ -41,7 +41,7 @@ class ComputeCaster {
   gl::ComputeProgram program_;
 };
 
-// The same by drawing, as the publication did: the driver shares out the pixels.
+// Casts one pass with a fragment shader, as the publication did: the driver shares out the pixels.
 class FragmentCaster {
  public:
   FragmentCaster(const gl::Device& device, const Options& options, const Settings& /*knobs*/,
@@ -53,7 +53,7 @@ class FragmentCaster {
         program_("algorithms/raycast/gl/cast.frag", GlStorage::defines(form)) {}
 
   [[nodiscard]] const gl::Program& program() const { return program_; }
-  // No more than one command may cast, since a driver may also reset a GPU over a long queue.
+  // Limited to what one command may cast, since a long queue can also make a driver reset the GPU.
   [[nodiscard]] std::int64_t max_views() const { return max_views_; }
 
   void cast(const gl::Texture& images, int views, bool first_pass) const {

@@ -1,6 +1,6 @@
 // Compares projections with the reference: all their rays where there are few, or else a sample.
 //
-// The error is the largest difference, as a share of the largest right value (or of the integral
+// The error is the largest difference, relative to the largest reference value (or to the integral
 // through one voxel of the largest density, if that is more).
 #pragma once
 

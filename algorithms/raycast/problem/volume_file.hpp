@@ -1,4 +1,4 @@
-// From a volume as its file has it to attenuation in the scan's axes.
+// Converts a volume file's values to attenuation, and views to the file's axes.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ namespace triptych::raycast {
 std::vector<std::string> calibrate_volume(Array& volume, const Settings& given,
                                           const Inputs& files);
 
-// The same view along the axes of a volume that is flipped or turned, so that no voxel need move.
+// Expresses a view in the axes of a flipped or rotated volume, so that no voxel has to move.
 ct::View in_stored_axes(const ct::View& view, const Placement& placement);
 
 }  // namespace triptych::raycast
