@@ -18,9 +18,8 @@ namespace triptych::fdk {
 
 inline constexpr const char* kFilterStage = "filter";
 
-// A tolerance is what a sample's place may be off by in pixels, on two axes, and twice that since
-// neighbours in a filtered row can be of opposite sign. float32 places it to 2^-12 in a row of
-// 4096.
+// A tolerance is the error of a sample's position in pixels, times 2 axes, times 2 since neighbours
+// in a filtered row can have opposite signs. In a row of 4096, float32's error is 2^-12 pixels.
 inline constexpr double kFloatTolerance = 4 * 0x1p-12;
 // Texture units round their weights to 8 fractional bits.
 inline constexpr double kTextureTolerance = 4 * 0x1p-9;
@@ -36,17 +35,17 @@ class Reconstructor : public BasicEngine {
   static Variants<Reconstructor> cuda_variants();
   static Variants<Reconstructor> gl_variants();
 
-  // Takes line integrals [view][v][u], which must outlive the reconstructing of them.
+  // Takes line integrals [view][v][u], which must stay alive until the reconstruction ends.
   void load(ArrayView<const float> scan);
-  // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm. Taken in
-  // rising order, no slice is worked out twice.
+  // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm. If slices
+  // are requested in rising order, none is computed twice.
   void reconstruct(std::int64_t first_slice, ArrayView<float> out, StageClock& clock);
 
   [[nodiscard]] std::string note() const final;
   [[nodiscard]] Demands demands() const;
 
  protected:
-  // Of a batch of views, as far as they are in the slab's band.
+  // A batch of views, cropped to the slab's band of rows.
   struct Batch {
     Strips views;                    // as measured, without the padding
     std::span<const float> weights;  // [view][column]
@@ -67,7 +66,7 @@ class Reconstructor : public BasicEngine {
   virtual void upload(const Batch& batch, StageClock& clock) = 0;
   virtual void filter(const Batch& batch) = 0;
   virtual void back_project(const Batch& batch) = 0;
-  // From the slab's own first slice on.
+  // `first_slice` counts from the start of the slab.
   virtual void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) = 0;
   [[nodiscard]] virtual backproject::Sharing sharing() const { return backproject::Sharing::none; }
 
@@ -78,12 +77,12 @@ class Reconstructor : public BasicEngine {
   backproject::Setup setup_;
   Tables tables_;
   ArrayView<const float> scan_;
-  std::optional<std::int64_t> slab_held_;  // by its first slice
+  std::optional<std::int64_t> slab_held_;  // the first slice of the slab on the device
 };
 
 // Whether a batched back-projector can take a voxel and its mirror image in z = 0 from one fetch.
 bool can_mirror(const Options& options, const Plan& plan);
-// Whether it can also take each view together with its opposite.
+// Whether the back-projector can also take each view together with its opposite.
 bool can_oppose(const Options& options, const Plan& plan);
 
 Algorithm algorithm();

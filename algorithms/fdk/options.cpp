@@ -22,12 +22,12 @@ bool Options::is_shifted() const {
 }
 
 bool Options::is_half_fan() const {
-  const ct::Reach reach(view(0), detector);
+  const ct::EdgeDistances reach(view(0), detector);
   return is_shifted() && reach.near_mm() < reach.far_mm() / 2;
 }
 
 ct::Padding Options::padding() const {
-  const double symmetric_mm = is_shifted() ? ct::Reach(view(0), detector).far_mm() : 0;
+  const double symmetric_mm = is_shifted() ? ct::EdgeDistances(view(0), detector).far_mm() : 0;
   return padding_within(view(0), detector, std::max(symmetric_mm, beyond_sides.radius_mm));
 }
 

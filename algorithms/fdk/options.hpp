@@ -1,4 +1,4 @@
-// What an FDK reconstruction is of, and how it is filtered.
+// The geometry and the filter of an FDK reconstruction.
 #pragma once
 
 #include <vector>
@@ -17,9 +17,9 @@ struct Options {
   std::vector<double> degrees;  // of each view, in any order
   Filter filter = Filter::ram_lak;
   Interpolation interpolation = Interpolation::linear;
-  // In place of the orbit's own views at those angles: ones that stray a little from them.
+  // If set, these replace the orbit's ideal views. They may deviate from those only slightly.
   std::vector<ct::View> calibrated_views;
-  // For an object that is wider or taller than the detector, as ct/shadow.hpp finds them.
+  // For an object that is wider or taller than the detector, as found by ct/scan/shadow.hpp.
   ct::Cylinder beyond_sides;
   double overhang_rows = 0;
 

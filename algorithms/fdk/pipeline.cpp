@@ -92,7 +92,7 @@ std::string Reconstructor::note() const {
       ", ");
 }
 
-// An FFT of n points counts as 5 n log₂ n operations, and takes two rows there and back.
+// An FFT of n points counts as 5 n log₂ n operations, and each pair of rows takes two FFTs.
 Demands Reconstructor::demands() const {
   const std::int64_t views = options_.view_count();
   const auto slabs = static_cast<double>(ceil_div(options_.grid.size.z, plan_.slab.z));
@@ -121,7 +121,7 @@ bool can_mirror(const Options& options, const Plan& plan) {
 }
 
 bool can_oppose(const Options& options, const Plan& plan) {
-  return can_mirror(options, plan) && plan.filters_at_once &&
+  return can_mirror(options, plan) && plan.fuses_filter &&
          ct::has_opposite_halves(options.scan(), options.grid);
 }
 

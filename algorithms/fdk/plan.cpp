@@ -18,8 +18,8 @@ struct Rows {
   std::int64_t end;
 };
 
-// Those that any view samples for a slab, with one to spare at each end. On a true orbit, one view
-// stands for all, with a box as wide as the slices' diagonal.
+// The rows that any view samples for a slab, with one to spare at each end. On a true orbit, one
+// view stands for all, with a box as wide as the slices' diagonal.
 Rows rows_for(const Options& options, std::int64_t first_slice, std::int64_t depth) {
   const ct::Grid& grid = options.grid;
   const auto rows = static_cast<double>(options.detector.y);
@@ -37,21 +37,21 @@ Rows rows_for(const Options& options, std::int64_t first_slice, std::int64_t dep
           std::llround(std::clamp(high + 2, 1.0, rows))};
 }
 
-// Equal shares of the batch's pairs, each large enough to keep a GPU busy and small enough for its
-// cache.
+// Splits the batch's row pairs into equal FFT batches, large enough to keep a GPU busy and small
+// enough for its cache.
 FftBatch fft_for(const Plan& plan, const Capacity& capacity) {
   constexpr std::int64_t kMaxRows = 32768;  // Every GPU has grids that high.
   const std::int64_t padded = 2 * plan.band.x;
-  if (plan.filters_at_once) {
+  if (plan.fuses_filter) {
     const auto length = static_cast<int>(std::bit_ceil(static_cast<unsigned>(padded)));
-    return {.length = std::max(length, kShortestAtOnce), .rows = 0};
+    return {.length = std::max(length, kMinFusedLength), .rows = 0};
   }
   const std::int64_t length = fast_fft_length(padded);
   const std::int64_t bytes = std::min(32 * kMebibyte, capacity.bytes / 16);
-  const std::int64_t most =
+  const std::int64_t max_pairs =
       std::clamp<std::int64_t>(bytes / (2 * kFloatBytes * length), 1, kMaxRows);
   const std::int64_t pairs = plan.batch_views * plan.row_pairs();
-  return {.length = length, .rows = ceil_div(pairs, ceil_div(pairs, most))};
+  return {.length = length, .rows = ceil_div(pairs, ceil_div(pairs, max_pairs))};
 }
 
 std::int64_t bytes_for(const Plan& plan, const Capacity& capacity) {
@@ -79,10 +79,10 @@ Plan plan_with(const Options& options, std::int64_t depth) {
 
 // Gives the plan the largest batch that fits, and says whether any does.
 bool fit_batch(const Options& options, const Capacity& capacity, Plan& plan) {
-  plan.filters_at_once = capacity.may_filter_at_once && 2 * plan.band.x <= kLongestAtOnce;
+  plan.fuses_filter = capacity.may_fuse_filter && 2 * plan.band.x <= kMaxFusedLength;
   // Smaller batches cost more passes over the volume than further slabs do.
-  const std::int64_t least = plan.slab.z > 1 ? 8 : 1;
-  for (std::int64_t views = capacity.batch_views; views >= least; views /= 2) {
+  const std::int64_t min_views = plan.slab.z > 1 ? 8 : 1;
+  for (std::int64_t views = capacity.batch_views; views >= min_views; views /= 2) {
     plan.batch_views = std::min(views, options.view_count());
     plan.fft = fft_for(plan, capacity);
     const std::int64_t batch_bytes = plan.batch_views * plan.band.count() * kFloatBytes;

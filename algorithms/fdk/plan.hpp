@@ -16,8 +16,8 @@ struct Capacity {
   Extent band{kAny, kAny};
   std::int64_t batch_bytes = kAny;  // of the views as they are uploaded
   std::int64_t batch_views = backproject::kViewsPerPass;
-  int batch_copies = 1;             // that the device holds at once, filtered or not
-  bool may_filter_at_once = false;  // as passes.hpp describes
+  int batch_copies = 1;          // copies of a batch on the device, filtered or not
+  bool may_fuse_filter = false;  // as passes.hpp describes
 };
 
 struct Plan {
@@ -25,8 +25,8 @@ struct Plan {
   Extent band;  // as wide as the padded detector, and as high as the slab that needs the most rows
   ct::Padding padding;
   std::int64_t batch_views = 1;
-  bool filters_at_once = false;
-  FftBatch fft;  // for a GPU: pairs of the band's mirrored rows, and none if it filters at once
+  bool fuses_filter = false;
+  FftBatch fft;  // for a GPU: pairs of the band's mirrored rows, and none if the filter is fused
 
   [[nodiscard]] std::int64_t measured_columns() const {
     return band.x - padding.before - padding.after;

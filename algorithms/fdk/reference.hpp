@@ -9,8 +9,8 @@
 
 namespace triptych::fdk {
 
-// A sample jumps at the detector's edge and, if it is the nearest, between pixels. Where a voxel
-// lands within float32's rounding of a jump, its bounds take in both sides.
+// A sample is discontinuous at the detector's edge and, with nearest interpolation, between pixels.
+// If a voxel lands within float32's rounding of a discontinuity, its bounds cover both sides.
 std::vector<ElementCheck::Bounds> reference_voxels(const Options& options,
                                                    std::span<const float> scan,
                                                    std::span<const std::int64_t> voxels);

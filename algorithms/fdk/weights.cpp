@@ -11,20 +11,20 @@
 namespace triptych::fdk {
 namespace {
 
-using ct::Station;
+using ct::AngleGroup;
 using std::numbers::pi;
 
-// From 0 to 1 over `width`. Where a scan is too short to see a line twice, there is nothing to
-// blend.
+// A sin² ramp from 0 to 1 over `width`. If a scan is too short to see a line twice, there is
+// nothing to blend.
 double rise(double distance, double width) {
   if (distance >= width) return 1;
   return std::pow(std::sin(pi / 2 * distance / width), 2);
 }
 
-// Twice a ray's share of its line, which the other side of the detector sees half a turn later as
-// far as it reaches. The weight rises from 0 to 1 at the overlap's near end, and to 2 at its far
-// end. In a narrow overlap the two rises are one, which is Wang's weight.
-double redundancy_weight(double distance_mm, const ct::Reach& reach) {
+// Twice a ray's share of its line. Within the overlap, the other side of the detector measures that
+// line again half a turn later. The weight rises from 0 to 1 at the overlap's near end, and to 2 at
+// its far end. In a narrow overlap the two ramps merge, which gives Wang's weight.
+double redundancy_weight(double distance_mm, const ct::EdgeDistances& reach) {
   const double near_mm = reach.near_mm();
   const double far_mm = reach.far_mm();
   // A rise is as wide as the part that is seen only once, but not so steep that it makes a ring.
@@ -36,8 +36,8 @@ double redundancy_weight(double distance_mm, const ct::Reach& reach) {
   return rise_from(-near_mm) + rise_from(near_mm - width_mm);
 }
 
-// From the source to the axis, over the distance from the source to the detector's plane.
-double shrink_of(const ct::View& view) {
+// 1 / magnification: the source's distance to the axis over its distance to the detector's plane.
+double inverse_magnification(const ct::View& view) {
   if (view.beam == ct::Beam::parallel) return 1;
   const Vec3d normal = cross(view.u, view.v);
   const double to_detector_mm = std::abs(dot(view.centre - view.source, normal)) / length(normal);
@@ -64,24 +64,24 @@ double windowed_tap(Filter filter, std::int64_t distance) {
 
 Coverage::Coverage(const std::vector<double>& degrees, double bridged)
     : gaps_(degrees.size()), places_(degrees.size()) {
-  std::vector<Station> stations = ct::stations_of(degrees);
-  const double widest_even_gap = ct::widest_even_gap(stations);
-  short_ = !is_whole_turn(stations, bridged);
-  for (const Station& station : std::span(stations).first(stations.size() - 1)) {
-    if (station.gap_after > widest_even_gap) hole_ = std::max(hole_, station.gap_after);
+  std::vector<AngleGroup> groups = ct::group_by_angle(degrees);
+  const double widest_even_gap = ct::widest_even_gap(groups);
+  short_ = !is_whole_turn(groups, bridged);
+  for (const AngleGroup& group : std::span(groups).first(groups.size() - 1)) {
+    if (group.gap_after > widest_even_gap) hole_ = std::max(hole_, group.gap_after);
   }
 
   // The views at the ends of a short scan reach as far outwards as they do inwards.
-  double gap_before = short_ ? stations.front().gap_after : stations.back().gap_after;
-  if (short_) stations.back().gap_after = stations[stations.size() - 2].gap_after;
-  for (const Station& station : stations) {
-    const double gap = (gap_before + station.gap_after) / 2;
-    for (const std::size_t view : station.views) {
-      gaps_[view] = gap / static_cast<double>(station.views.size());
+  double gap_before = short_ ? groups.front().gap_after : groups.back().gap_after;
+  if (short_) groups.back().gap_after = groups[groups.size() - 2].gap_after;
+  for (const AngleGroup& group : groups) {
+    const double gap = (gap_before + group.gap_after) / 2;
+    for (const std::size_t view : group.views) {
+      gaps_[view] = gap / static_cast<double>(group.views.size());
       places_[view] = arc_ + gap_before / 2;
     }
     arc_ += gap;
-    gap_before = station.gap_after;
+    gap_before = group.gap_after;
   }
 }
 
@@ -94,20 +94,21 @@ double Coverage::weight(std::int64_t view, double fan_angle) const {
 
 Weights::Weights(const Options& options)
     : scan_(padded(options.scan(), options.padding())),
-      coverage_(options.degrees, ct::Reach(options.view(0), options.detector).is_lopsided()
+      coverage_(options.degrees, ct::EdgeDistances(options.view(0), options.detector).is_lopsided()
                                      ? ct::kMaxBridgedGap
                                      : 0),
       measured_view_(options.view(0)),
       measured_detector_(options.detector),
       shares_lines_(options.is_shifted() && !coverage_.is_short()) {
-  if (options.is_shifted() && ct::Reach(measured_view_, measured_detector_).near_mm() <= 0) {
+  if (options.is_shifted() &&
+      ct::EdgeDistances(measured_view_, measured_detector_).near_mm() <= 0) {
     throw bad_input("the axis of rotation is beside the detector; check `offset-u`");
   }
 }
 
 std::vector<double> Weights::of_view(std::int64_t view) const {
   const ct::View& vectors = scan_.views[view];
-  const double shrink = shrink_of(vectors);
+  const double shrink = inverse_magnification(vectors);
   std::vector<double> weights(scan_.detector.x, shrink * coverage_.weight(view, 0));
   for (std::int64_t column = 0; coverage_.is_short() && column < scan_.detector.x; ++column) {
     const double fan = fan_angle(vectors, ct::from_centre(column, scan_.detector.x));
@@ -119,7 +120,7 @@ std::vector<double> Weights::of_view(std::int64_t view) const {
 std::vector<double> Weights::of_row(std::int64_t row) const {
   const ct::View& view = scan_.views.front();
   const double v = ct::from_centre(row, scan_.detector.y);
-  const ct::Reach reach(measured_view_, measured_detector_, v);
+  const ct::EdgeDistances reach(measured_view_, measured_detector_, v);
   const Vec3d outwards = view.source * Vec3d{1, 1, 0};
   const Vec3d to_axis = (-1 / length(outwards)) * outwards;
   const ct::Segment middle = view.ray(0, v);

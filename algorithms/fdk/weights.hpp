@@ -15,7 +15,7 @@ class Coverage {
 
   // Whether the largest gap between views exceeds 2.5 median gaps.
   [[nodiscard]] bool is_short() const { return short_; }
-  // The widest further gap, if that too is so much wider than most. Otherwise 0.
+  // The second-widest gap, if it also exceeds 2.5 median gaps. Otherwise 0.
   [[nodiscard]] double hole() const { return hole_; }
   // The sum of the views' gaps.
   [[nodiscard]] double arc() const { return arc_; }
@@ -40,7 +40,7 @@ class Weights {
   [[nodiscard]] const ct::Scan& scan() const { return scan_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
 
-  // For each column. With the back-projector's 1 / t², this makes FDK's weight for distance.
+  // A weight for each column. Times the back-projector's 1 / t², it gives FDK's distance weight.
   [[nodiscard]] std::vector<double> of_view(std::int64_t view) const;
   // For each column, in all views: the cosine of the angle between the pixel's ray and the
   // direction to the axis, times the redundancy weight of a shifted detector.
@@ -51,13 +51,13 @@ class Weights {
   Coverage coverage_;
   ct::View measured_view_;
   Extent measured_detector_;
-  bool shares_lines_;  // between the two sides of a shifted detector
+  bool shares_lines_;  // whether both sides of a shifted detector measure the same lines
 };
 
-// Between a ray and the direction to the axis, as seen from above.
+// The angle between a ray and the direction to the axis, in the xy plane.
 double fan_angle(const ct::View& view, double columns_from_centre);
 
-// The filter's kernel, per millimetre of the detector, between two pixels so many columns apart.
+// The filter's kernel, per millimetre of the detector, at a distance in columns.
 double filter_tap(const Options& options, std::int64_t distance);
 
 }  // namespace triptych::fdk

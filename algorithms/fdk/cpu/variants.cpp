@@ -11,7 +11,7 @@ namespace {
 
 using backproject::Design;
 
-// A filtered batch is a copy of its views, which should stay small beside a scan that has few.
+// A filtered batch is a copy of its views, so its size is capped relative to the whole problem.
 Plan plan_for(const cpu::Device& device, const Options& options) {
   const std::int64_t pixels = options.detector.count();
   const std::int64_t share = (pixels * options.view_count() + options.grid.size.count()) / 4;
@@ -68,7 +68,7 @@ class CpuReconstructor final : public Reconstructor {
     }
   }
 
-  // Its values are two floats apart.
+  // One row of the group, with a stride of two floats.
   [[nodiscard]] float* row_in(const Group& group, std::int64_t row) const {
     return reinterpret_cast<float*>(&group.pairs[row / 2 * group_.length]) + row % 2;
   }

@@ -10,17 +10,18 @@
 
 namespace triptych::fdk {
 
-using OwnPoints = cuda::Points<kThreadPoints>;
+using ThreadPoints = cuda::Points<kThreadPoints>;
 
-// In the row, of a thread's point in the pass that takes them so far apart.
+// The index in the row of a thread's point, in the pass with this stride.
 inline __device__ int place_of(int point, int stride) {
   const int offset = static_cast<int>(threadIdx.x % stride);
   return (static_cast<int>(threadIdx.x) - offset) * kThreadPoints + offset + point * stride;
 }
 
-// From one pass's points to another's. A gap after every 16 keeps threads out of each other's
-// banks.
-__device__ __forceinline__ void trade(OwnPoints& points, Phasor* row, int stride, int next_stride) {
+// Redistributes points among threads between two passes. One pad after every 16 points avoids bank
+// conflicts.
+__device__ __forceinline__ void exchange_points(ThreadPoints& points, Phasor* row, int stride,
+                                                int next_stride) {
   const auto at = [row](int place) -> Phasor& { return row[place + (place >> 4)]; };
 #pragma unroll
   for (int i = 0; i < kThreadPoints; ++i) at(place_of(i, stride)) = points.at[i];
@@ -29,9 +30,9 @@ __device__ __forceinline__ void trade(OwnPoints& points, Phasor* row, int stride
   for (int i = 0; i < kThreadPoints; ++i) points.at[i] = at(place_of(i, next_stride));
 }
 
-// The turns between a pass and the next finer one.
-__device__ __forceinline__ void twiddle(OwnPoints& points, int stride) {
-  OwnPoints powers{};
+// Applies the twiddle factors between a pass and the next finer one.
+__device__ __forceinline__ void twiddle(ThreadPoints& points, int stride) {
+  ThreadPoints powers{};
   const float turns = static_cast<float>(threadIdx.x % stride) / (kThreadPoints * stride);
   sincospif(2 * turns, &powers.at[1].im, &powers.at[1].re);
 #pragma unroll
@@ -41,7 +42,7 @@ __device__ __forceinline__ void twiddle(OwnPoints& points, int stride) {
 }
 
 template <int kRadix>
-__device__ __forceinline__ void transform_in_groups(OwnPoints& points) {
+__device__ __forceinline__ void transform_in_groups(ThreadPoints& points) {
 #pragma unroll
   for (int first = 0; first < kThreadPoints; first += kRadix) {
     cuda::Points<kRadix> group{};
@@ -55,16 +56,16 @@ __device__ __forceinline__ void transform_in_groups(OwnPoints& points) {
 
 // The response is even, so either direction may come first. Conjugating inverts the second.
 template <int kThreads>
-__device__ __forceinline__ void convolve(OwnPoints& points, const float* __restrict__ response) {
+__device__ __forceinline__ void convolve(ThreadPoints& points, const float* __restrict__ response) {
   constexpr int kLastRadix = kThreads / kThreadPoints;
   __shared__ Phasor row[(kThreadPoints + 1) * kThreads];  // NOLINT(*-c-arrays)
 
   points = cuda::inverse_fft(points);
   twiddle(points, kThreads);
-  trade(points, row, kThreads, kLastRadix);
+  exchange_points(points, row, kThreads, kLastRadix);
   points = cuda::inverse_fft(points);
   twiddle(points, kLastRadix);
-  trade(points, row, kLastRadix, 1);
+  exchange_points(points, row, kLastRadix, 1);
   transform_in_groups<kLastRadix>(points);
 
 #pragma unroll
@@ -72,10 +73,10 @@ __device__ __forceinline__ void convolve(OwnPoints& points, const float* __restr
     points.at[i] = response[i * kThreads + threadIdx.x] * conjugate(points.at[i]);
 
   transform_in_groups<kLastRadix>(points);
-  trade(points, row, 1, kLastRadix);
+  exchange_points(points, row, 1, kLastRadix);
   twiddle(points, kLastRadix);
   points = cuda::inverse_fft(points);
-  trade(points, row, kLastRadix, kThreads);
+  exchange_points(points, row, kLastRadix, kThreads);
   twiddle(points, kThreads);
   points = cuda::inverse_fft(points);
 #pragma unroll
@@ -84,9 +85,9 @@ __device__ __forceinline__ void convolve(OwnPoints& points, const float* __restr
 
 // The second half of each thread's points is padding.
 template <int kThreads>
-__device__ __forceinline__ OwnPoints filtered_pair(const RawViews& raw, const float* response,
-                                                   int row, int view) {
-  OwnPoints points{};
+__device__ __forceinline__ ThreadPoints filtered_pair(const RawViews& raw, const float* response,
+                                                      int row, int view) {
+  ThreadPoints points{};
 #pragma unroll
   for (int i = 0; i < kThreadPoints / 2; ++i) {
     const int column = i * kThreads + threadIdx.x;
@@ -102,8 +103,8 @@ __global__ __launch_bounds__(kThreads) void filter_rows(RawViews raw, const floa
   constexpr bool kOpposed = Images::kSharing == backproject::Sharing::opposed;
   const int row = blockIdx.x;
   const int view = blockIdx.y;
-  const OwnPoints near = filtered_pair<kThreads>(raw, response, row, view);
-  const OwnPoints far =
+  const ThreadPoints near = filtered_pair<kThreads>(raw, response, row, view);
+  const ThreadPoints far =
       kOpposed ? filtered_pair<kThreads>(raw, response, row, raw.count + view) : near;
 #pragma unroll
   for (int i = 0; i < kThreadPoints / 2; ++i) {
@@ -118,9 +119,9 @@ __global__ __launch_bounds__(kThreads) void filter_rows(RawViews raw, const floa
 }
 
 template <class Images>
-class FilterAtOnce final : public RowFilter<Images> {
+class FusedFilter final : public RowFilter<Images> {
  public:
-  FilterAtOnce(cuda::Device& device, const Plan& plan, const Tables& tables)
+  FusedFilter(cuda::Device& device, const Plan& plan, const Tables& tables)
       : threads_(plan.fft.length / kThreadPoints),
         row_pairs_(plan.row_pairs()),
         kernel_(device, kernel_for(threads_), {threads_}, kFilterStage),
@@ -135,9 +136,9 @@ class FilterAtOnce final : public RowFilter<Images> {
  private:
   using Function = void (*)(RawViews, const float*, Images);
 
-  template <int kThreads = kLongestAtOnce / kThreadPoints>
+  template <int kThreads = kMaxFusedLength / kThreadPoints>
   static Function kernel_for(std::int64_t threads) {
-    if constexpr (kThreads > kShortestAtOnce / kThreadPoints) {
+    if constexpr (kThreads > kMinFusedLength / kThreadPoints) {
       if (threads < kThreads) return kernel_for<kThreads / 2>(threads);
     }
     return filter_rows<kThreads, Images>;

@@ -1,4 +1,4 @@
-// The paper's row filter: cuFFT there and back, with kernels before, between and after.
+// The paper's row filter: a forward and an inverse cuFFT, with kernels before, between and after.
 #pragma once
 
 #include "algorithms/fdk/cuda/row_filter.cuh"
@@ -46,9 +46,9 @@ __global__ void unpack_rows(RowPairs pairs, Images images) {
 }
 
 template <class Images>
-class FilterInSteps final : public RowFilter<Images> {
+class UnfusedFilter final : public RowFilter<Images> {
  public:
-  FilterInSteps(cuda::Device& device, const Plan& plan, const Tables& tables, const Extent& block)
+  UnfusedFilter(cuda::Device& device, const Plan& plan, const Tables& tables, const Extent& block)
       : plan_(plan),
         pack_(device, pack_rows, block, kFilterStage),
         apply_(device, apply_response, block, kFilterStage),

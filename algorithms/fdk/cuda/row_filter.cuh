@@ -7,7 +7,7 @@
 
 namespace triptych::fdk {
 
-// On the device.
+// A batch of unfiltered views and their weights, in device memory.
 struct RawViews {
   const float* pixels;         // [view][row][measured column]
   const float* weights;        // [view][column]
@@ -42,7 +42,7 @@ struct RawViews {
     images.store(column, row, view, pair.re, pair.im);
   }
 
-  // Of a view and its opposite.
+  // Stores the row pairs of a view and of its opposite.
   template <class Images>
   __device__ void store_pairs(const Images& images, int column, int row, int layer, Phasor near,
                               Phasor far) const {

@@ -1,4 +1,5 @@
-// FDK under CUDA. One batch of views is uploaded while the last is filtered and back-projected.
+// FDK under CUDA. One batch of views is uploaded while the previous one is filtered and
+// back-projected.
 #include "algorithms/backproject/cuda/back_projector.cuh"
 #include "algorithms/fdk/cuda/filter_at_once.cuh"
 #include "algorithms/fdk/cuda/filter_in_steps.cuh"
@@ -24,20 +25,20 @@ Plan plan_for(const cuda::Device& device, const Options& options, Design design,
                              .band = limits.texture_layers,
                              .batch_views = batch_views,
                              .batch_copies = 3,
-                             .may_filter_at_once = design == Design::batched});
+                             .may_fuse_filter = design == Design::batched});
 }
 
-// A variant that mostly filters at once has no knob for the steps. can_oppose() rules the steps
-// out.
+// Variants that usually use the fused filter have no `block-filter` knob. Opposed images are always
+// fused, since can_oppose() requires it.
 template <class Images>
 std::unique_ptr<RowFilter<Images>> make_filter(cuda::Device& device, const Plan& plan,
                                                const Tables& tables, const Settings& knobs) {
   if constexpr (Images::kSharing != Sharing::opposed) {
     const Extent block = knobs.has("block-filter") ? knobs.extent("block-filter") : Extent{256};
-    if (!plan.filters_at_once)
-      return std::make_unique<FilterInSteps<Images>>(device, plan, tables, block);
+    if (!plan.fuses_filter)
+      return std::make_unique<UnfusedFilter<Images>>(device, plan, tables, block);
   }
-  return std::make_unique<FilterAtOnce<Images>>(device, plan, tables);
+  return std::make_unique<FusedFilter<Images>>(device, plan, tables);
 }
 
 template <class Images>

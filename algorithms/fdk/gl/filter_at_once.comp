@@ -1,5 +1,4 @@
-// A work group takes a pair of rows there and back: cuda/filter_at_once.cuh, which explains it, in
-// GLSL.
+// A work group filters a pair of rows. This is cuda/filter_at_once.cuh in GLSL; see there.
 
 #include "algorithms/fdk/gl/row_pair.glsl"
 #include "backends/gl/fft/register_fft.glsl"
@@ -12,19 +11,19 @@ const int kThreads = LENGTH / kOwnPoints;
 const int kLastRadix = kThreads / kOwnPoints;
 const vec2 kConjugation = vec2(1, -1);
 
-shared vec2 traded[LENGTH];
+shared vec2 exchanged[LENGTH];
 
-// There is no room for gaps, so each 16 places are shuffled to keep them in different banks.
+// Shared memory has no room for padding, so indices are swizzled to avoid bank conflicts.
 uint slot_of(int point, int stride) {
   uint offset = gl_LocalInvocationIndex % stride;
   uint place = (gl_LocalInvocationIndex - offset) * kOwnPoints + offset + point * stride;
   return place ^ (place / 16 % 16);
 }
 
-void trade(int stride, int next_stride) {
-  for (int i = 0; i < kOwnPoints; ++i) traded[slot_of(i, stride)] = own[i];
+void exchange_points(int stride, int next_stride) {
+  for (int i = 0; i < kOwnPoints; ++i) exchanged[slot_of(i, stride)] = own[i];
   barrier();
-  for (int i = 0; i < kOwnPoints; ++i) own[i] = traded[slot_of(i, next_stride)];
+  for (int i = 0; i < kOwnPoints; ++i) own[i] = exchanged[slot_of(i, next_stride)];
 }
 
 void twiddle(int stride) {
@@ -34,10 +33,10 @@ void twiddle(int stride) {
 void convolve() {
   transform_own(kOwnPoints);
   twiddle(kThreads);
-  trade(kThreads, kLastRadix);
+  exchange_points(kThreads, kLastRadix);
   transform_own(kOwnPoints);
   twiddle(kLastRadix);
-  trade(kLastRadix, 1);
+  exchange_points(kLastRadix, 1);
   transform_own(kLastRadix);
 
   for (int i = 0; i < kOwnPoints; ++i) {
@@ -45,10 +44,10 @@ void convolve() {
   }
 
   transform_own(kLastRadix);
-  trade(1, kLastRadix);
+  exchange_points(1, kLastRadix);
   twiddle(kLastRadix);
   transform_own(kOwnPoints);
-  trade(kLastRadix, kThreads);
+  exchange_points(kLastRadix, kThreads);
   twiddle(kThreads);
   transform_own(kOwnPoints);
 }

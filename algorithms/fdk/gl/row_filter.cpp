@@ -17,9 +17,9 @@ gl::Defines with_band(gl::Defines defines, const Plan& plan) {
   return defines;
 }
 
-class AtOnce final : public GlRowFilter::Method {
+class FusedMethod final : public GlRowFilter::Method {
  public:
-  AtOnce(gl::Device& device, const Plan& plan)
+  FusedMethod(gl::Device& device, const Plan& plan)
       : invocations_(plan.row_pairs() * plan.fft.length / kThreadPoints),
         roots_(device, plan.fft.length, "the FFT's roots of unity"),
         program_(device, "algorithms/fdk/gl/filter_at_once.comp", {plan.fft.length / kThreadPoints},
@@ -40,9 +40,9 @@ class AtOnce final : public GlRowFilter::Method {
 };
 
 // For rows that are too long for a work group.
-class InSteps final : public GlRowFilter::Method {
+class UnfusedMethod final : public GlRowFilter::Method {
  public:
-  InSteps(gl::Device& device, const Plan& plan)
+  UnfusedMethod(gl::Device& device, const Plan& plan)
       : plan_(plan),
         pack_(compile(device, "pack_rows")),
         apply_(compile(device, "apply_response")),
@@ -83,8 +83,8 @@ class InSteps final : public GlRowFilter::Method {
 };
 
 std::unique_ptr<GlRowFilter::Method> choose_method(gl::Device& device, const Plan& plan) {
-  if (plan.filters_at_once) return std::make_unique<AtOnce>(device, plan);
-  return std::make_unique<InSteps>(device, plan);
+  if (plan.fuses_filter) return std::make_unique<FusedMethod>(device, plan);
+  return std::make_unique<UnfusedMethod>(device, plan);
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ GlRowFilter::GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tab
       falloff_(device, plan.band.x, "the padding"),
       response_(device, plan.fft.length, "the filter") {
   falloff_.upload(tables.falloff);
-  response_.upload(plan.filters_at_once ? in_order_of_passes(tables.response) : tables.response);
+  response_.upload(plan.fuses_filter ? in_order_of_passes(tables.response) : tables.response);
 }
 
 void GlRowFilter::upload(const Strips& views, std::span<const float> weights) {

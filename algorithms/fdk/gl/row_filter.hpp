@@ -11,7 +11,7 @@ namespace triptych::fdk {
 
 class GlRowFilter {
  public:
-  // Runs the shaders over so many views, once their buffers and the images are bound.
+  // Runs the shaders on `views` views, once their buffers and the images are bound.
   class Method {
    public:
     virtual ~Method() = default;
@@ -25,7 +25,7 @@ class GlRowFilter {
   }
   // Does not wait for the device.
   void upload(const Strips& views, std::span<const float> weights);
-  // The views that were last uploaded.
+  // Filters the views that were last uploaded.
   void filter(const gl::Texture& images) const;
 
  private:

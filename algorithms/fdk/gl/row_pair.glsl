@@ -37,7 +37,7 @@ vec2 weighted_pair(int column, int row, int view) {
   return vec2(weighted_pixel(column, row, view), weighted_pixel(column, ROWS - 1 - row, view));
 }
 
-// Images of one channel drop the second value, and mirrored ones the rows that they lack.
+// One-channel images drop the second value. Mirrored images drop stores beyond their rows.
 void store_pair(int column, int row, int view, vec2 pair) {
   imageStore(images, ivec3(column, ROWS - 1 - row, view), vec4(pair.yx, 0, 0));
   imageStore(images, ivec3(column, row, view), vec4(pair, 0, 0));

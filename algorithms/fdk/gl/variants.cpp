@@ -1,4 +1,4 @@
-// FDK under OpenGL. The host stages one batch of views while the device works on the last.
+// FDK under OpenGL. The host stages one batch of views while the device works on the previous one.
 #include "algorithms/backproject/gl/back_projector.hpp"
 #include "algorithms/fdk/gl/row_filter.hpp"
 #include "backends/gl/filler.hpp"
@@ -22,7 +22,7 @@ Plan plan_for(const gl::Device& device, const Options& options) {
                              .band = limits.texture_layers,
                              .batch_bytes = limits.buffer_bytes,
                              .batch_copies = 2,
-                             .may_filter_at_once = true});
+                             .may_fuse_filter = true});
 }
 
 template <class BackProjector>

@@ -19,8 +19,8 @@ double degrees_from_level(Vec3d direction) {
   return std::abs(std::asin(direction.z / length(direction))) * kDegreesPerRadian;
 }
 
-// Empty if the view is near enough. The filter runs along the detector's rows, so those must be
-// level to within the angle whose cosine costs 0.4 %.
+// Why the view is too far from the orbit, or empty if it is not. The filter runs along the
+// detector's rows, so those must be level to within the angle whose cosine costs 0.4 %.
 std::string fault_of(const ct::View& view, const ct::View& first) {
   const double radius = std::hypot(first.source.x, first.source.y);
   const Vec3d normal = cross(view.u, view.v);
@@ -47,7 +47,7 @@ double missing_degrees(const Options& options, const Coverage& coverage) {
   return coverage.is_short() ? 180 + (2 * half_fan - coverage.arc()) * kDegreesPerRadian : 0;
 }
 
-// Those whose middle is within the detector's rows.
+// The number of slices whose centre projects within the detector's rows.
 std::int64_t slices_seen(const Options& options) {
   const Extent& size = options.grid.size;
   const ct::View view = options.view(0);
@@ -60,7 +60,7 @@ std::int64_t slices_seen(const Options& options) {
   return seen;
 }
 
-// A scan that is the same in every view but for its turn about z has one table of weights.
+// All views share one table of weights, so they must differ only by a rotation about z.
 void require_rigid(const ct::Scan& scan) {
   const Vec3d first = scan.views.front().spot({}, scan.detector);
   const double slack = std::max(2.0, 0.02 * static_cast<double>(scan.detector.x));

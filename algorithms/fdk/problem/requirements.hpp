@@ -14,7 +14,7 @@ void require_near_orbit(const ct::Scan& scan);
 // Throws `bad_input` if so many lines are missing that the volume would be wrong.
 void require_all_lines(const Options& options);
 
-// About lines that are missing.
+// Warnings about lines that the scan does not measure.
 std::vector<std::string> warnings_about(const Options& options);
 
 }  // namespace triptych::fdk

@@ -82,10 +82,10 @@ TEST(FdkPlan, FiltersRowsOfUpTo2048PixelsAtOnce) {
   const auto plan_for = [](std::int64_t columns) {
     Options options = bench();
     options.detector.x = columns;
-    return make_plan(options, {.bytes = Capacity::kAny, .may_filter_at_once = true});
+    return make_plan(options, {.bytes = Capacity::kAny, .may_fuse_filter = true});
   };
-  EXPECT_TRUE(plan_for(2048).filters_at_once);
-  EXPECT_FALSE(plan_for(2049).filters_at_once);
+  EXPECT_TRUE(plan_for(2048).fuses_filter);
+  EXPECT_FALSE(plan_for(2049).fuses_filter);
   EXPECT_EQ(plan_for(129).fft.length, 512);
 }
 
