@@ -8,7 +8,7 @@
 
 namespace triptych::sart {
 
-// How many threads share a ray, in blocks so wide. A view has too few rays to fill a GPU, and
+// How many threads share a ray, given the block's width. A view has too few rays to fill a GPU, and
 // samples lie closer together along a ray than from one ray to the next.
 inline int lanes_per_ray(backproject::Design design, std::int64_t block_width) {
   return design == backproject::Design::batched ? static_cast<int>(std::gcd(block_width, 8)) : 1;
@@ -20,7 +20,7 @@ inline std::vector<Knob> gpu_knobs(backproject::Design design) {
           block_knob(shared_rays ? "64x1" : "16x16", kProjectStage)};
 }
 
-// Leaves zeros in the buffer.
+// Returns the sum of the buffer's values, and zeroes the buffer.
 template <class Buffer>
 double take_sum(Buffer& buffer, std::int64_t count) {
   std::vector<float> values(count);

@@ -1,4 +1,4 @@
-// What a SART reconstruction is of, and how it goes about it.
+// The geometry and the settings of a SART reconstruction.
 #pragma once
 
 #include <vector>
@@ -25,15 +25,16 @@ struct Options {
   [[nodiscard]] double min_length_mm() const { return smallest(grid.voxel_mm) / 10; }
 };
 
-// Rays end at the detector. This has the same rays, and its detector behind all of the volume.
+// Rays end at the detector. Returns a view with the same rays, whose detector is moved behind the
+// whole volume.
 ct::View reaching_through(const ct::Grid& grid, const ct::View& view);
 
-// The views in the order in which they are taken: each about a golden section of them all from the
-// last, as they stand around the z axis.
+// The order in which views are processed. On a whole turn, successive views are about 137.5° apart:
+// the stride through the views, sorted by angle, is the golden section of their count.
 std::vector<std::int64_t> view_order(const ct::Scan& scan);
 
 // A ray's residual over its length in the volume, and 0 for one that misses. A ray that only grazes
-// an edge would turn any noise into a spike, so below the least length the result tapers to 0.
+// an edge would turn any noise into a spike, so below `min_length_mm` the result tapers to 0.
 template <class Real>
 TRIPTYCH_HOST_DEVICE Real residual_per_mm(Real residual, Real length_mm, Real min_length_mm) {
   const Real divisor = std::fmax(length_mm, min_length_mm);

@@ -21,8 +21,8 @@ Options in_order(const Options& options, const std::vector<std::int64_t>& order)
   return ordered;
 }
 
-// The nearest to the golden section that reaches every view. Of two, the shorter, which keeps
-// further from half a turn: opposite views tell the same.
+// The stride nearest to the golden section that is coprime to `count`, and so visits every view.
+// Ties go to the shorter stride, which is further from 180°: opposite views are redundant.
 std::int64_t golden_stride(std::int64_t count) {
   const std::int64_t golden = std::llround(static_cast<double>(count) * (2 - std::numbers::phi));
   for (std::int64_t off = 0;; ++off) {

@@ -93,7 +93,7 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
         const std::vector<double> parts =
             sart.iterate_in_parts(stopping_.parts_for(residuals.size()), clock);
         next.front() = residuals.emplace_back(static_cast<float>(root_mean_square(parts)));
-        return stopping_.goes_on(residuals, parts);
+        return stopping_.should_continue(residuals, parts);
       });
     });
     outputs.at(kVolumeOutput)->fill([&](std::int64_t first_slice, ArrayView<float> slices) {

@@ -21,8 +21,8 @@ namespace triptych::sart {
 inline constexpr const char* kProjectStage = "project";
 inline constexpr const char* kUpdateStage = "texture-update";
 
-// Those of the ray caster's three axes, and of the back-projector's two. Later updates correct the
-// errors of earlier ones, so these do not add up.
+// The ray caster's tolerance on three axes, plus the back-projector's on two. Later updates correct
+// the errors of earlier ones, so errors do not accumulate.
 inline constexpr double kFloatTolerance = raycast::kFloatTolerance + 2 * 0x1p-12;
 inline constexpr double kTextureTolerance = raycast::kTextureTolerance + 2 * 0x1p-9;
 
@@ -36,22 +36,24 @@ class Reconstructor : public BasicEngine {
   static Variants<Reconstructor> cuda_variants();
   static Variants<Reconstructor> gl_variants();
 
-  // Takes line integrals [view][v][u], which must outlive the iterating, and starts from zeros.
+  // Takes line integrals [view][v][u], which must stay alive while iterating. Zeroes the volume.
   void load(ArrayView<const float> scan, StageClock& clock);
   // The same for views that lie apart, such as some rows of a larger scan.
   void load_views(const Strips& views, StageClock& clock);
-  // Takes every view once. Returns the root mean square of the rays' residuals as it met them.
+  // Processes every view once. Returns the RMS of the rays' residuals, each taken before its
+  // update.
   double iterate(StageClock& clock) { return iterate_in_parts(1, clock).front(); }
-  // The same, with a residual for each of so many equal parts of the subsets. There must be enough.
+  // As iterate(), but returns a residual for each of `parts` equal groups of subsets. There must be
+  // at least `parts` subsets.
   std::vector<double> iterate_in_parts(std::int64_t parts, StageClock& clock);
   // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm.
   void read(std::int64_t first_slice, ArrayView<float> out, StageClock& clock);
 
-  // Of one iteration.
+  // The demands of one iteration.
   [[nodiscard]] Demands demands() const;
 
  protected:
-  // By their places in the order.
+  // A range of views, by position in view_order().
   struct Subset {
     std::int64_t first;
     std::int64_t count;
@@ -60,7 +62,7 @@ class Reconstructor : public BasicEngine {
 
   Reconstructor(const Options& options, backproject::Design design);
 
-  // With the views in the order in which they are taken, and a subset of no more than all.
+  // The options with the views in view_order(), and `subset` capped at the number of views.
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const backproject::Setup& setup() const { return setup_; }
 
@@ -71,9 +73,9 @@ class Reconstructor : public BasicEngine {
   virtual void project(const Subset& subset) = 0;
   virtual void back_project(std::span<const backproject::ViewMatrix> views,
                             backproject::Clamp clamp) = 0;
-  // Where the ray caster reads a copy of the volume.
+  // Refreshes the ray caster's copy of the volume, in variants that have one.
   virtual void update_texture() {}
-  // Since the last call.
+  // The sum of squared residuals since the last call.
   virtual double take_sum_of_squares() = 0;
   virtual void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) = 0;
 

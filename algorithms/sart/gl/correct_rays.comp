@@ -3,7 +3,7 @@
 
 #include "algorithms/raycast/gl/integrate.glsl"
 
-// Each has a layer for each view of the subset.
+// Each image has a layer for each view of the subset.
 layout(binding = 0, r32f) uniform writeonly image2DArray corrections;
 layout(binding = 1, r32f) uniform readonly image2DArray measured;
 layout(binding = 2, r32f) uniform image2DArray squares;  // summed over the subsets

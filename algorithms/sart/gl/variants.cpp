@@ -43,7 +43,7 @@ class GlReconstructor final : public Reconstructor {
     }
     if (design != Design::batched)
       copy_.emplace(device, Shape::volume, given.grid.size, 1, "the volume's copy");
-    device.reserve(given.scan.ray_count() * kFloatBytes, "the scan").reset();  // Refuses it whole.
+    device.reserve(given.scan.ray_count() * kFloatBytes, "the scan").reset();  // Fails early.
     for (std::int64_t left = std::ssize(given.scan.views); left > 0; left -= options().subset) {
       const Extent views{detector_.x, detector_.y, std::min(left, options().subset)};
       measured_.emplace_back(device, Shape::layers, views, 1, "a subset's views");

@@ -28,8 +28,8 @@ Extent at_most(const Extent& extent, std::int64_t side) {
   return {std::min(extent.x, side), std::min(extent.y, side), std::min(extent.z, side)};
 }
 
-// So many of the views, evenly spread, on a coarser detector that is `growth` times as large.
-ct::Scan thin_out(const ct::Scan& scan, std::int64_t views, double growth) {
+// Keeps `views` evenly spread views, on a coarser detector that is `growth` times as large.
+ct::Scan subsample(const ct::Scan& scan, std::int64_t views, double growth) {
   ct::Scan thin{.detector = at_most(scan.detector, 26)};
   const double wider = static_cast<double>(scan.detector.x) / static_cast<double>(thin.detector.x);
   const double higher = static_cast<double>(scan.detector.y) / static_cast<double>(thin.detector.y);
@@ -56,7 +56,7 @@ class SartCheck final : public Check {
     }
   }
 
-  // A residual's error is a share of the first, which is about the scan's own size.
+  // A residual's error is relative to the first residual, which is about the scan's own RMS.
   Assessment conclude() override {
     Assessment assessment = volume_->conclude();
     for (std::size_t i = 0; i < std::min(seen_.size(), expected_.size()); ++i) {
@@ -107,12 +107,12 @@ ct::Geometry shrink(const ct::Geometry& geometry) {
   const Vec3d coarser = options.grid.sides() / small.grid.sides();
   small.grid.voxel_mm = options.grid.voxel_mm * coarser;
 
-  // A subset of more than one pass stays so, and the last subset is a smaller one.
+  // A subset that needed several passes still does, and the last subset is a partial one.
   const std::int64_t subset =
       std::min<std::int64_t>(options.subset, backproject::kViewsPerPass + 1);
   const std::int64_t views = std::min(subset + 6, std::ssize(options.scan.views));
   for (int attempt = 0; attempt < 1000; ++attempt) {
-    small.scan = thin_out(options.scan, views, 1 + 1e-4 * attempt);
+    small.scan = subsample(options.scan, views, 1 + 1e-4 * attempt);
     if (!touches_an_edge(small.grid, small.scan)) break;
   }
 

@@ -11,7 +11,7 @@
 namespace triptych::sart {
 
 inline constexpr const char* kVolumeOutput = "volume";
-// The name of an output too, which has it for each iteration.
+// The name of a quality figure, and of the output that holds it for each iteration.
 inline constexpr const char* kResidual = "residual";
 
 Options options_of(const ct::Geometry& geometry);
@@ -20,7 +20,7 @@ Options options_of(const ct::Geometry& geometry);
 // rounding of a detector's edge, where its sample jumps.
 bool is_comparable(const ct::Geometry& geometry);
 
-// A comparable one with the same box, the same detector and some of the views.
+// A comparable problem with the same physical volume and detector, and some of the views.
 ct::Geometry shrink(const ct::Geometry& geometry);
 
 enum class CheckMethod : std::uint8_t { reference, finite };

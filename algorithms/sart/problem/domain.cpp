@@ -63,11 +63,12 @@ Domain::Domain(const ct::Geometry& asked, std::span<const float> scan) : Domain(
   if (goes_on) overhang_rows = overhang_of_margin(geometry);
 }
 
-// Left to itself, SART would spread what it cannot see over the whole margin, corners and all.
+// Pads truncated rows. Otherwise SART would spread the unseen part over the whole margin, including
+// its corners.
 void Domain::continue_rows() {
   ct::Scan& scan = geometry.scan;
   const ct::View view = scan.views.front();
-  const ct::Reach reach(view, scan.detector);
+  const ct::EdgeDistances reach(view, scan.detector);
   padding_ = padding_within(view, scan.detector, beyond_sides.radius_mm);
   if (!is_outer_edge(scan, reach.first_mm)) padding_.before = 0;
   if (!is_outer_edge(scan, reach.last_mm)) padding_.after = 0;
@@ -86,7 +87,7 @@ void Domain::keep_rows_that_see_volume() {
   scan.detector.y = end - first_row_;
 }
 
-// By whole voxels on both sides, so that those that were asked for stay where they are.
+// Grows by whole voxels on both sides, so that the requested voxels stay where they are.
 void Domain::grow_to(Vec3d half_mm) {
   ct::Grid& grid = geometry.grid;
   const Vec3d lacking = (half_mm - grid.half_mm()) / grid.voxel_mm;

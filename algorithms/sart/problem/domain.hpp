@@ -1,5 +1,6 @@
-// What SART solves for. A ray's whole integral is put into the voxels that it crosses, so those
-// must take in all of the object that the ray meets, however little of it was asked for.
+// The volume that SART solves for. A ray's whole integral is distributed over the voxels that it
+// crosses, so the volume must cover all of the object along the ray, even if the user asked for
+// less.
 #pragma once
 
 #include <functional>
@@ -15,16 +16,16 @@ class Domain {
  public:
   using SliceReader = std::function<void(std::int64_t first_slice, ArrayView<float> slices)>;
 
-  // Just what was asked for.
+  // Exactly the requested volume.
   explicit Domain(const ct::Geometry& asked);
-  // Where the object in the scan goes on beyond that: with a margin, and with only those rows of
-  // the detector that see the volume.
+  // If the scanned object extends beyond the requested volume, adds a margin, and keeps only the
+  // detector rows that see the volume.
   Domain(const ct::Geometry& asked, std::span<const float> scan);
 
   [[nodiscard]] bool has_margin() const { return geometry.grid.size != asked_size_; }
-  // The views as `geometry` has them. If they are padded, they are made in `room`.
+  // The views as `geometry` has them. If they are padded, they are built in `scratch`.
   [[nodiscard]] Strips views_of(ArrayView<const float> scan, std::vector<float>& scratch) const;
-  // Fills `slices` of the volume that was asked for from those that `read` gives.
+  // Fills `slices` of the requested volume by cropping the solved slices that `read` gives.
   void crop(std::int64_t first_slice, ArrayView<float> slices, const SliceReader& read) const;
 
   ct::Geometry geometry;

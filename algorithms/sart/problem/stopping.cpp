@@ -6,14 +6,14 @@
 namespace triptych::sart {
 namespace {
 
-// The sum of the relaxations after which the volume's mean is within e⁻⁸ of its end. Until then, a
-// residual that falls slowly shows only that the updates are small.
+// The sum of the relaxations after which the volume's mean is within e⁻⁸ of its limit. Until then,
+// a residual that falls slowly shows only that the updates are small.
 constexpr double kMinProgress = 8;
 
-// While it gains on the object, the residual falls at least as 1 / √steps. It falls far more slowly
-// once it gains only on the noise.
+// While SART fits the object, the residual falls at min_residual as fast as 1 / √steps. It falls
+// far more slowly once SART fits only noise.
 template <class Real>
-bool still_falls(std::span<const Real> residuals) {
+bool is_falling(std::span<const Real> residuals) {
   if (residuals.size() < 2) return true;
   const auto steps = static_cast<double>(residuals.size());
   return residuals.back() < std::sqrt((steps - 1) / steps) * residuals.rbegin()[1];
@@ -24,17 +24,18 @@ bool still_falls(std::span<const Real> residuals) {
 bool Stopping::diverges(std::span<const float> residuals) const {
   constexpr double kMaxRise = 1.5;
   if (residuals.empty()) return false;
-  const double least = std::min<double>(std::ranges::min(residuals), scan_rms);
+  const double min_residual = std::min<double>(std::ranges::min(residuals), scan_rms);
   // A residual near float32's rounding may rise and fall freely.
   const double rounding = 1e-5 * residuals.front();
-  return !(residuals.back() <= kMaxRise * least + rounding);
+  return !(residuals.back() <= kMaxRise * min_residual + rounding);
 }
 
-bool Stopping::goes_on(std::span<const float> residuals, std::span<const double> parts) const {
+bool Stopping::should_continue(std::span<const float> residuals,
+                               std::span<const double> parts) const {
   if (diverges(residuals)) return false;
   const double progress = relaxation * static_cast<double>(subsets * std::ssize(residuals));
   if (!at_noise || progress < kMinProgress) return true;
-  return parts.size() > 1 ? still_falls(parts) : still_falls(residuals);
+  return parts.size() > 1 ? is_falling(parts) : is_falling(residuals);
 }
 
 std::int64_t Stopping::parts_for(std::size_t iteration) const {

@@ -17,9 +17,11 @@ struct Stopping {
   double relaxation = 1;
 
   [[nodiscard]] bool diverges(std::span<const float> residuals) const;
-  // `parts` are the residuals within the last iteration, from parts_for() of them.
-  [[nodiscard]] bool goes_on(std::span<const float> residuals, std::span<const double> parts) const;
-  // A scan of many views may reach its noise within the first iteration.
+  // `parts` are the residuals of the last iteration's parts, whose number parts_for() gives.
+  [[nodiscard]] bool should_continue(std::span<const float> residuals,
+                                     std::span<const double> parts) const;
+  // How many parts to split an iteration into. A scan of many views may reach its noise level
+  // within the first iteration.
   [[nodiscard]] std::int64_t parts_for(std::size_t iteration) const;
 };
 

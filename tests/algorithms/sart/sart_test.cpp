@@ -119,15 +119,15 @@ TEST_P(EverySart, IgnoresRaysThatMiss) {
 }
 
 TEST(SartStopping, GoesOnWhileTheResidualFallsOrTheUpdatesAreSmall) {
-  const auto goes_on = [](const Stopping& stopping, const std::vector<float>& residuals) {
-    return stopping.goes_on(residuals, std::array{1.0});
+  const auto should_continue = [](const Stopping& stopping, const std::vector<float>& residuals) {
+    return stopping.should_continue(residuals, std::array{1.0});
   };
   const Stopping usual{.max_iterations = 20, .at_noise = true, .subsets = 60, .relaxation = 0.5};
-  EXPECT_TRUE(goes_on(usual, {1, 0.5F, 0.3F}));
-  EXPECT_FALSE(goes_on(usual, {1, 0.5F, 0.48F}));
-  EXPECT_TRUE(goes_on({.at_noise = true, .subsets = 60, .relaxation = 0.01}, {1, 0.98F}));
-  EXPECT_TRUE(goes_on({.subsets = 60}, {1, 0.5F, 0.5F}));
-  EXPECT_FALSE(goes_on({.subsets = 60}, {1, 0.5F, 0.8F}));
+  EXPECT_TRUE(should_continue(usual, {1, 0.5F, 0.3F}));
+  EXPECT_FALSE(should_continue(usual, {1, 0.5F, 0.48F}));
+  EXPECT_TRUE(should_continue({.at_noise = true, .subsets = 60, .relaxation = 0.01}, {1, 0.98F}));
+  EXPECT_TRUE(should_continue({.subsets = 60}, {1, 0.5F, 0.5F}));
+  EXPECT_FALSE(should_continue({.subsets = 60}, {1, 0.5F, 0.8F}));
 }
 
 TEST(SartOrder, TakesEachViewOnceAndFarFromTheLast) {
