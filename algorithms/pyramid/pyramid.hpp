@@ -14,7 +14,7 @@
 
 namespace triptych::pyramid {
 
-// Without repeating the edge, and as often as it takes.
+// Reflects an index into [0, side), without repeating the edge pixel (OpenCV's BORDER_REFLECT_101).
 TRIPTYCH_INLINE int mirrored(int at, int side) {
   if (at >= 0 && at < side) return at;
   const int period = std::max(2 * side - 2, 1);
@@ -22,7 +22,7 @@ TRIPTYCH_INLINE int mirrored(int at, int side) {
   return folded < side ? folded : period - folded;
 }
 
-// What mirroring an image with zeros between its pixels comes to, for a neighbour of one of them.
+// The border rule for a coarse pixel's neighbour. It equals mirroring the zero-stuffed image.
 TRIPTYCH_INLINE int beside_coarse(int at, int side) {
   return std::min(std::abs(at), side - 1);
 }
@@ -31,7 +31,7 @@ TRIPTYCH_INLINE int beside_coarse(int at, int side) {
 struct Neighbours {
   const float* values;
   std::array<int, 5> columns;
-  std::array<int, 5> rows;  // where each starts
+  std::array<int, 5> rows;  // the offset of each row
 
   TRIPTYCH_INLINE float operator()(int across, int down) const {
     return values[rows[down + 2] + columns[across + 2]];
@@ -80,7 +80,7 @@ TRIPTYCH_INLINE auto binomial(const Term& term) {
   return term(-2) + term(2) + 4 * (term(-1) + term(1)) + 6 * term(0);
 }
 
-// The same between zeros: on a coarse pixel, or half way from it to the next.
+// The kernel on a zero-stuffed row: at a coarse pixel, or half way from it to the next.
 template <class Term>
 TRIPTYCH_INLINE auto spread(bool half_way, const Term& term) {
   return half_way ? 4 * (term(0) + term(1)) : term(-1) + term(1) + 6 * term(0);
