@@ -14,7 +14,7 @@ class Adder : public BasicEngine {
   static Variants<Adder> cuda_variants();
   static Variants<Adder> gl_variants();
 
-  // Both hold the same number of whole rows.
+  // `in` and `out` hold the same number of whole rows.
   virtual void add_one(ArrayView<const float> in, ArrayView<float> out, StageClock& clock) = 0;
 };
 

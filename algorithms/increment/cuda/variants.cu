@@ -16,7 +16,8 @@ __global__ void add(const Pixels* in, Pixels* out, unsigned columns, unsigned co
   if (x < columns && at < count) out[at] = in[at] + 1.0F;
 }
 
-// With float4 for Pixels, every four rows count as one, and the last thread may overhang by three.
+// With float4 for Pixels, four rows are treated as one, and the last thread may run up to three
+// floats past the image.
 template <class Pixels>
 class CudaAdder final : public EngineOn<Adder, cuda::Device> {
  public:
