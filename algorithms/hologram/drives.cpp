@@ -8,7 +8,8 @@
 namespace triptych::hologram {
 namespace {
 
-// A trap that ghosts of the others keep lit would lose its weight for good over many frames.
+// Without a floor, a trap lit by the others' ghost spots would see its weight decay to 0 over many
+// frames.
 constexpr float kMinWeight = 1e-3F;
 
 double distance(const Trap& a, const Trap& b) {
@@ -20,9 +21,9 @@ std::size_t nearest(const Traps& traps, const Trap& to) {
          traps.begin();
 }
 
-// Which of the traps `before` the one numbered m was.
-std::optional<std::size_t> forerunner(const Traps& before, const Traps& traps, std::size_t m) {
-  constexpr double kSmallStep = 0.5;  // which spares most frames the search
+// The index in `before` of the trap that has become traps[m], if any.
+std::optional<std::size_t> previous_index(const Traps& before, const Traps& traps, std::size_t m) {
+  constexpr double kSmallStep = 0.5;  // a shorter move needs no search
   if (m < before.size() && distance(before[m], traps[m]) < kSmallStep) return m;
   const std::size_t old = nearest(before, traps[m]);
   if (nearest(traps, before[old]) == m) return old;
@@ -78,7 +79,7 @@ Drives carry_over(const Traps& before, std::span<const Phasor> drives, const Tra
   if (before.empty()) return carried;
   const Drives gains = gains_of(before, drives);
   for (std::size_t m = 0; m < traps.size(); ++m) {
-    if (const auto old = forerunner(before, traps, m))
+    if (const auto old = previous_index(before, traps, m))
       carried[m] = magnitude(carried[m]) * gains[*old];
   }
   return carried;

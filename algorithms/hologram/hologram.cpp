@@ -27,7 +27,7 @@ class HologramProblem final : public EngineProblem<Solver> {
   [[nodiscard]] std::vector<std::string> warnings() const override { return task_.warnings; }
 
   [[nodiscard]] Layout output_layout(const std::string& output) const override {
-    if (output == kDrivesOutput) return {.shape = {frames(), task_.most_traps(), 2}};
+    if (output == kDrivesOutput) return {.shape = {frames(), task_.max_traps(), 2}};
     const Extent& slm = task_.optics.slm;
     if (output == kPhaseOutput) return for_each_frame({.shape = {slm.y, slm.x}});
     return for_each_frame({.shape = {kFocalPlaneSide, kFocalPlaneSide}});
@@ -68,7 +68,7 @@ class HologramProblem final : public EngineProblem<Solver> {
   }
 
   [[nodiscard]] Options options(const Device& /*device*/) const override {
-    return {task_.optics, task_.most_traps()};
+    return {task_.optics, task_.max_traps()};
   }
 
   // The last pass is half an iteration.
@@ -95,7 +95,7 @@ class HologramProblem final : public EngineProblem<Solver> {
     outputs.at(kDrivesOutput)->fill([&](std::int64_t /*first*/, std::span<float> values) {
       auto next = values.begin();
       for (Drives& frame : drives) {
-        frame.resize(task_.most_traps());
+        frame.resize(task_.max_traps());
         for (const Phasor drive : frame) {
           *next++ = drive.re;
           *next++ = drive.im;

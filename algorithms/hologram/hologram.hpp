@@ -12,7 +12,7 @@ namespace triptych::hologram {
 
 inline constexpr const char* kIterateStage = "iterate";
 
-// Software OpenGL ends longer loops, and CUDA's grids are at most twice as high.
+// Software OpenGL cuts longer loops short, and a CUDA grid's height is limited to twice this.
 inline constexpr std::int64_t kMaxTraps = 32768;
 
 // Δ runs to 2⁹ turns and more, where each of its four roundings to float32 is 2π · 2⁻¹⁵ radians.
@@ -32,25 +32,25 @@ class Solver : public BasicEngine {
   static Variants<Solver> cuda_variants();
   static Variants<Solver> gl_variants();
 
-  // Makes a hologram on the device, with no trip to the host on the way. `start` is from
+  // Makes a hologram on the device, with no intermediate copy to the host. `start` is from
   // random_drives() or carry_over().
   void solve(const Traps& traps, std::span<const Phasor> start, const Recipe& recipe,
              StageClock& clock);
 
-  // Of the last hologram: its drives, and its phases as [row][column] from 0 to 2π.
+  // The last hologram's drives, and its phases as [row][column] from 0 to 2π.
   Drives drives(StageClock& clock);
   void read(ArrayView<float> phases, StageClock& clock);
 
-  // Puts those phases into a texture of one layer in the current OpenGL context, which must outlive
-  // the solver. Returns whether they stayed on the device.
+  // Puts the last hologram's phases into a texture of one layer in the current OpenGL context,
+  // which must outlive the solver. Returns whether they stayed on the device.
   bool show(gl::Texture& screen);
   void show_through_host(gl::Texture& screen);
 
-  // Of one iteration.
+  // The memory traffic and arithmetic of one iteration.
   [[nodiscard]] virtual Amounts demands(std::int64_t traps) const;
 
  protected:
-  // Only the last need be written as phases, and only it gets the correction.
+  // Only the last pass must store phases, and only that pass adds the correction.
   enum class Pass : std::uint8_t { inner, last };
 
   explicit Solver(const Options& options);
@@ -59,16 +59,16 @@ class Solver : public BasicEngine {
   [[nodiscard]] Raster raster() const;
   [[nodiscard]] int count() const { return count_; }
 
-  // There and back once.
+  // One GSW iteration: back_propagate(), propagate() and reweigh().
   virtual void iterate(Reweighing reweighing);
 
  private:
   virtual void upload(std::span<const Wave> waves, std::span<const Phasor> drives) = 0;
-  // Whatever depends on the waves alone.
+  // Precomputes whatever depends only on the waves.
   virtual void prepare() {}
   // From the drives to the modulator.
   virtual void back_propagate(Pass pass) = 0;
-  // From there to each trap's field, in any unit.
+  // From the modulator to each trap's field, in any unit.
   virtual void propagate() = 0;
   // From the fields to the drives.
   virtual void reweigh(Reweighing reweighing) = 0;

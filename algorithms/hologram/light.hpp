@@ -8,14 +8,14 @@
 
 namespace triptych::hologram {
 
-// From 0 to just under 2π.
+// Converts turns to radians, from 0 to just under 2π.
 inline TRIPTYCH_HOST_DEVICE float wrapped_radians(float turns) {
   constexpr float kHighest = 6.283185F;
   const float radians = kTurn * (turns - std::floor(turns));
   return radians > kHighest ? kHighest : radians;
 }
 
-// The modulator's pixels, and how many of them each lies from the axis.
+// The modulator's pixel grid. u and v are distances from the optical axis, in pixels.
 struct Raster {
   int columns;
   int rows;
@@ -34,7 +34,7 @@ struct alignas(16) Wave {
   float per_column;
   float per_row;
   float lens;
-  float amplitude;  // that the trap asks for
+  float amplitude;  // the trap's target amplitude
 
   [[nodiscard]] TRIPTYCH_HOST_DEVICE float across(float u) const {
     return u * (per_column + lens * u);

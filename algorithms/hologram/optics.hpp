@@ -31,7 +31,7 @@ struct Optics {
 
   // The width of the focal plane. A trap that is further than half of it from the axis aliases.
   [[nodiscard]] double field() const { return wavelength * focal_length / pitch; }
-  // Turns of phase for each µm of depth, and each square of a pixel's distance from the axis.
+  // The lens term of Δ, in turns per µm of depth and per squared pixel distance from the axis.
   [[nodiscard]] double lens_per_depth() const { return wavelength / (2 * field() * field()); }
 
   // One axis's share of Δ, in turns, at pixel `index` of `count` for a trap that lies at `place`.

@@ -17,7 +17,7 @@ double delta(const Optics& optics, const Trap& trap, std::int64_t pixel) {
          std::numbers::pi * trap.z * (x * x + y * y) / (optics.wavelength * f * f);
 }
 
-// Each trap's V, but for a factor that is the same for all.
+// Each trap's V, up to a factor that is the same for all.
 std::vector<Field> propagate(const Optics& optics, const Traps& traps,
                              std::span<const Field> drives) {
   std::vector<Field> fields(traps.size());

@@ -13,7 +13,7 @@ using Field = std::complex<double>;
 Field superpose(const Optics& optics, const Traps& traps, std::span<const Field> drives,
                 std::int64_t pixel);
 
-// The drives that GSW comes to.
+// The drives after GSW's iterations.
 std::vector<Field> iterate(const Optics& optics, const Traps& traps, std::span<const Phasor> start,
                            const Recipe& recipe);
 

@@ -1,5 +1,5 @@
-// exp(iΔ) is a phasor of the column times one of the row. Going back is then the matrix product
-// [row][trap] · [trap][column], and going forward is [row][column] · [column][trap].
+// exp(iΔ) is a phasor of the column times one of the row. Back-propagation is then the matrix
+// product [row][trap] · [trap][column], and propagation is [row][column] · [column][trap].
 #include "algorithms/hologram/cpu/simd.hpp"
 #include "algorithms/hologram/cpu/solver.hpp"
 
@@ -99,8 +99,8 @@ class SeparableSolver final : public CpuSolver {
         });
   }
 
-  // Hands `take` each element of left · right, once `finish` has been over its tile. The tiles of a
-  // band of rows share a panel while that is in cache.
+  // Applies `finish` to each tile of left · right, then passes each element to `take`. The tiles of
+  // a band of rows share a panel while it is cached.
   template <class Finish, class Take>
   void for_each_product(const cpu::Vector<Phasor>& left, const Panels& right, const Finish& finish,
                         const Take& take) {

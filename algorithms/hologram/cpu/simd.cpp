@@ -4,7 +4,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "algorithms/hologram/cpu/simd.cpp"
 #include <hwy/foreach_target.h>
-// Only after that.
+// Must come after foreach_target.h.
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -31,7 +31,7 @@ HWY_INLINE void store(Floats re, Floats im, Strip& strip, std::size_t column) {
   hn::Store(im, kFloats, &strip.im[column]);
 }
 
-// Vectors of a length that is chosen at run time cannot stand in an array, so each sum has a name.
+// Scalable vectors cannot be array elements, so each sum is a variable of its own.
 void multiply_tile(const Phasor* rows, const Strip* strips, std::int64_t depth, Tile& product) {
   static_assert(kTileRows == 4);
   for (std::size_t column = 0; column < kTileColumns; column += hn::Lanes(kFloats)) {
@@ -67,7 +67,7 @@ void tile_to_directions(Tile& tile) {
   }
 }
 
-// The angle in the first octant, mirrored into the right one.
+// The angle in the first octant, mirrored into the correct octant.
 HWY_INLINE Floats turns_of(Floats re, Floats im) {
   const Floats longer = hn::Max(hn::Max(hn::Abs(re), hn::Abs(im)), all(1e-30F));
   const Floats slope = hn::Div(hn::Min(hn::Abs(re), hn::Abs(im)), longer);

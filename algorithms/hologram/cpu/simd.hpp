@@ -11,7 +11,7 @@ namespace triptych::hologram {
 inline constexpr int kTileRows = 4;
 inline constexpr int kTileColumns = 16;
 
-// Neighbours in a row of a matrix, with their real and imaginary parts apart.
+// Consecutive elements of a matrix row, with real and imaginary parts in separate arrays.
 struct alignas(64) Strip {
   std::array<float, kTileColumns> re;
   std::array<float, kTileColumns> im;
@@ -23,9 +23,9 @@ using Tile = std::array<Strip, kTileRows>;
 
 // The product of kTileRows rows of `depth` elements each, and `depth` strips.
 void multiply(const Phasor* rows, const Strip* strips, std::int64_t depth, Tile& product);
-// direction() of each element.
+// Replaces each element by its direction().
 void to_directions(Tile& tile);
-// turns_of() each element, into its real part.
+// Stores turns_of() each element in its real part.
 void to_turns(Tile& tile);
 
 }  // namespace triptych::hologram

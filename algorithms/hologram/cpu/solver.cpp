@@ -6,7 +6,7 @@ namespace {
 // As phasor_of(), but with no branch or call, so that a loop over pixels vectorises. It squares the
 // phasor of half the angle, whose series are good to float32 by their seventh terms.
 TRIPTYCH_INLINE Phasor phasor_by_series(float turns) {
-  constexpr float kRounder = 0x1.8p23F;  // A sum with this has no fraction left.
+  constexpr float kRounder = 0x1.8p23F;  // Adding this rounds to a whole number.
   const float half = kTurn / 2 * (turns - ((turns + kRounder) - kRounder));
   float cosine = 1;
   float sine = 1;

@@ -6,9 +6,9 @@
 
 namespace triptych::hologram {
 
-// Which pixels a block takes. Its rule C asks for a line.
+// Which pixels a block takes. The publication's rule C asks for a line.
 enum class Tiling : std::uint8_t { lines, squares };
-// Where a thread reads the traps. Its rule B asks for shared memory.
+// Where a thread reads the traps. The publication's rule B asks for shared memory.
 enum class TrapSource : std::uint8_t { shared, global };
 
 struct ComputedDeltas {
@@ -58,7 +58,7 @@ class CachedDeltas {
   cuda::Buffer<float> deltas_;
 };
 
-// The block loads a batch of traps together. Every thread must come here.
+// The block loads a batch of traps together. Every thread must call this function.
 template <class Deltas>
 __device__ Phasor superpose_from_shared(const KernelArgs& args, const Deltas& delta, int pixel) {
   constexpr int kBatch = 256;

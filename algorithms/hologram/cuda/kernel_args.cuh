@@ -41,7 +41,7 @@ struct KernelArgs {
 
   Raster raster;
   int count;
-  bool is_last;  // of the passes
+  bool is_last;  // whether this is the last pass
   const Wave* waves;
   Phasor* drives;
   Phasor* fields;
@@ -87,7 +87,7 @@ class TermAdder {
     return blocks;
   }
 
-  // Into the traps' fields.
+  // Adds up all the terms of each trap into its field.
   [[nodiscard]] StoredTerms add_all(const Terms& terms, int count, const KernelArgs& args) const {
     kernel_.launch({threads_, args.count}, terms, count, count, args.fields);
     return {args.fields, 1};
@@ -98,7 +98,7 @@ class TermAdder {
   cuda::Kernel<decltype(&add_terms<Terms>)> kernel_;
 };
 
-// A warp for each trap in turn.
+// Adds up the shares into the traps' fields, with one warp per trap.
 inline __device__ void add_into_fields(const KernelArgs& args, const StoredTerms& shares) {
   const int lane = threadIdx.x % warpSize;
   for (int trap = threadIdx.x / warpSize; trap < args.count; trap += blockDim.x / warpSize) {
@@ -113,7 +113,7 @@ inline __device__ void add_into_fields(const KernelArgs& args, const StoredTerms
   __syncthreads();
 }
 
-// In one block. With few traps it adds up their fields too, which spares a launch.
+// Runs as one block. With few traps it also adds up their fields, which saves a launch.
 static __global__ void reweigh_traps(KernelArgs args, StoredTerms shares, Reweighing reweighing) {
   if (shares.terms != args.fields) add_into_fields(args, shares);
   float strongest = 0;

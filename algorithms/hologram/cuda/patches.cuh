@@ -1,6 +1,6 @@
-// exp(iΔ) is a phasor of the column times one of the row. A thread works those out for a patch in
-// its registers, and makes sixteen terms of eight sines or fewer. With few traps, that beats any
-// table.
+// exp(iΔ) is a phasor of the column times one of the row. A thread computes these phasors for a
+// patch in its registers, and gets sixteen terms from eight sines or fewer. With few traps, that
+// beats any table.
 #pragma once
 
 #include "algorithms/hologram/cuda/kernel_args.cuh"
@@ -11,7 +11,8 @@ inline constexpr int kPatch = 4;
 
 // NOLINTBEGIN(*-c-arrays): kernels cannot index a std::array.
 
-// kPatch rows by kPatch columns, which lie a block's width apart so that a warp's stores coalesce.
+// A thread takes kPatch rows by kPatch columns. The columns are a block's width apart, so that a
+// warp's stores coalesce.
 static __global__ void superpose_patches(KernelArgs args, Phasor* wavefront) {
   const int left = blockIdx.x * blockDim.x * kPatch + threadIdx.x;
   const int top = (blockIdx.y * blockDim.y + threadIdx.y) * kPatch;
@@ -42,7 +43,7 @@ static __global__ void superpose_patches(KernelArgs args, Phasor* wavefront) {
   }
 }
 
-// Those of kPatch traps, which go through one reduction together.
+// The partial fields of kPatch traps, which go through one reduction together.
 struct Shares {
   friend __device__ Shares operator+(Shares a, const Shares& b) {
     for (int k = 0; k < kPatch; ++k) a.of[k] = a.of[k] + b.of[k];
@@ -52,7 +53,7 @@ struct Shares {
   Phasor of[kPatch];
 };
 
-// A block takes a band of kPatch rows to kPatch traps, and leaves its shares as [trap][band].
+// A block propagates a band of kPatch rows to kPatch traps, and stores its shares as [trap][band].
 static __global__ void gather_bands(KernelArgs args, const Phasor* __restrict__ wavefront,
                                     Phasor* shares) {
   const Raster& raster = args.raster;

@@ -1,6 +1,6 @@
-// exp(iΔ) is a phasor of the column times one of the row. Going back is then the matrix product
-// [row][trap] · [trap][column], and going forward is [row][column] · [column][trap]. Tensor cores
-// do both, and these kernels make their factors.
+// exp(iΔ) is a phasor of the column times one of the row. Back-propagation is then the matrix
+// product [row][trap] · [trap][column], and propagation is [row][column] · [column][trap]. Tensor
+// cores do both, and these kernels make their factors.
 #pragma once
 
 #include "algorithms/hologram/cuda/kernel_args.cuh"
@@ -8,7 +8,7 @@
 
 namespace triptych::hologram {
 
-// Each of these gives the element at a depth of k in one line of a factor.
+// Each of these functors gives element k of one row or column of a factor.
 
 struct ToColumns {
   static constexpr bool kIsLeft = false;

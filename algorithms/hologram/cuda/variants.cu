@@ -1,4 +1,4 @@
-// Holograms under CUDA. The variants differ in how they take light between the traps and the
+// Holograms under CUDA. The variants differ in how they propagate light between the traps and the
 // pixels.
 #include <compare>
 #include <map>
@@ -12,7 +12,8 @@
 namespace triptych::hologram {
 namespace {
 
-// Up to here, matrix products cost more in launches and in passes over the pixels than they save.
+// Up to this many traps, matrix products cost more in launches and in passes over the pixels than
+// they save.
 constexpr std::int64_t kFewTraps = 16;
 
 // An image on the device, if there is one.
@@ -29,7 +30,7 @@ class OptionalImage {
   std::optional<cuda::Buffer<float>> buffer_;
 };
 
-// What a graph was recorded for.
+// Identifies a recorded CUDA graph.
 struct Step {
   enum class Kind : std::uint8_t { first, iteration, last };
 
@@ -130,7 +131,7 @@ class CudaSolver final : public Solver {
   cuda::Buffer<Wave> waves_;
   cuda::Buffer<Phasor> drives_;
   cuda::Buffer<Phasor> fields_;
-  StoredTerms shares_{};  // of those fields, as the design left them
+  StoredTerms shares_{};  // partial sums of the fields, from propagate()
   OptionalImage beam_;
   OptionalImage correction_;
   cuda::Buffer<float> phases_;

@@ -1,5 +1,5 @@
-// Each work group adds up `share` of the terms of one trap, into sums [trap][group]. The terms are
-// FROM_PIXELS, or else stored as [trap][index].
+// Each work group adds up `share` of the terms of one trap, into sums [trap][group]. With
+// FROM_PIXELS the terms are computed from the phases; otherwise they are read as [trap][index].
 
 #define COMBINE(a, b) (a + b)
 #include "algorithms/hologram/gl/kernel_args.glsl"

@@ -15,7 +15,7 @@ uniform int first_trap;  // of this dispatch
 
 shared vec2 patch_shares[kLanes.x][kLanes.y * kPatch];
 
-// Of the group's traps. One past the last repeats it.
+// The trap at `place` in this work group, clamped to the last trap.
 int trap_at(int place) {
   return min(first_trap + int(gl_WorkGroupID.y) * kLanes.y * kPatch + place, count - 1);
 }

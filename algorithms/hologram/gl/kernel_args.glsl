@@ -1,4 +1,4 @@
-// What all the shaders work on: light.hpp, which explains it, in GLSL. A phasor is a vec2.
+// What all the shaders work on. This is light.hpp in GLSL; see its comments. A phasor is a vec2.
 
 struct Wave {
   float per_column;
@@ -21,7 +21,7 @@ layout(std430, binding = 3) readonly buffer Correction {
 };
 
 uniform int count;
-uniform bool is_last;  // of the passes
+uniform bool is_last;  // whether this is the last pass
 
 const float kTurn = 6.28318531;
 

@@ -5,9 +5,9 @@
 namespace triptych::hologram {
 namespace {
 
-// A term costs about as much as a texture fetch.
-int affordable(const gl::Device& device, std::int64_t terms_each, std::int64_t most,
-               std::int64_t group) {
+// How many items of `terms_each` terms fit one command. A term costs about one texture fetch.
+int items_per_command(const gl::Device& device, std::int64_t terms_each, std::int64_t most,
+                      std::int64_t group) {
   const std::int64_t count =
       std::clamp<std::int64_t>(device.limits().fetches_per_command / terms_each, 1, most);
   return static_cast<int>(group * ceil_div(count, group));
@@ -26,7 +26,7 @@ GlSolver::GlSolver(gl::Device& device, const Options& options)
       phases_(device, gl::Texture::Shape::layers, options.optics.slm, 1, "the hologram"),
       add_all_(compile("add_terms.comp", kSmallBlock, {"FROM_PIXELS false"})),
       reweigh_(compile("reweigh.comp", {256})) {
-  device.staging();  // which the first download would otherwise set up
+  device.staging();  // Set up now, so that the first download does not pay for it.
 }
 
 gl::Defines GlSolver::defines(gl::Defines more) const {
@@ -58,11 +58,11 @@ void GlSolver::set_up(const gl::Program& program, Pass pass) const {
 }
 
 int GlSolver::rows_per_command(std::int64_t group) const {
-  return affordable(device_, options().optics.slm.x * count(), raster().rows, group);
+  return items_per_command(device_, options().optics.slm.x * count(), raster().rows, group);
 }
 
 int GlSolver::traps_per_command(std::int64_t group) const {
-  return affordable(device_, options().optics.slm.count(), count(), group);
+  return items_per_command(device_, options().optics.slm.count(), count(), group);
 }
 
 void GlSolver::add_all(const gl::Buffer<Phasor>& terms, int per_trap) const {

@@ -14,23 +14,23 @@ class GlSolver : public Solver {
   using DeviceType = gl::Device;
 
  protected:
-  // Where kernel_args.glsl's neighbours expect their buffers.
+  // Buffer bindings of the shaders, after those in kernel_args.glsl.
   static constexpr GLuint kTermsBinding = 4;
   static constexpr GLuint kSumsBinding = 5;
   static constexpr GLuint kWavefrontBinding = 6;
 
   GlSolver(gl::Device& device, const Options& options);
 
-  // Those that kernel_args.glsl needs, and any more.
+  // The defines that kernel_args.glsl needs, plus `more`.
   [[nodiscard]] gl::Defines defines(gl::Defines more = {}) const;
   [[nodiscard]] gl::ComputeProgram compile(const std::string& shader, const Extent& block,
                                            const gl::Defines& more = {}) const;
-  // For sums of each trap. Throws `unsupported` if a shader could not see them all.
+  // A buffer of partial sums for each trap. Throws `unsupported` if it is too large to bind.
   [[nodiscard]] gl::Buffer<Phasor> allocate_sums(std::int64_t per_trap) const;
-  // Binds the bench, and sets its uniforms.
+  // Binds the buffers of kernel_args.glsl and the phase image, and sets the uniforms.
   void set_up(const gl::Program& program, Pass pass = Pass::inner) const;
 
-  // Drivers bound how long one command may run. Both are multiples of `group`.
+  // Drivers limit how long one command may run. Both counts are multiples of `group`.
   [[nodiscard]] int rows_per_command(std::int64_t group = 1) const;
   [[nodiscard]] int traps_per_command(std::int64_t group = 1) const;
 

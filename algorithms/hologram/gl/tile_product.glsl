@@ -2,7 +2,7 @@
 // by four columns in registers. The factors are made once for the whole group, and pass through
 // shared memory, DEPTH terms at a time. DEPTH is at most the group's shorter side.
 
-// Or NVIDIA's compiler keeps the sums in memory.
+// Without this, NVIDIA's compiler keeps the sums in memory.
 #pragma optionNV(unroll all)
 
 const int kPatch = 4;

@@ -7,10 +7,10 @@
 namespace triptych::hologram {
 namespace {
 
-// Going forward by a tree of partial sums. How to go back is left open.
-class Summing : public GlSolver {
+// Propagates by a tree of partial sums. Subclasses supply the back-propagation.
+class TreeSumSolver : public GlSolver {
  protected:
-  Summing(gl::Device& device, const Options& options, const Settings& knobs)
+  TreeSumSolver(gl::Device& device, const Options& options, const Settings& knobs)
       : GlSolver(device, options),
         group_(knobs.extent("block").count()),
         groups_(ceil_div(options.optics.slm.count(), 2 * group_)),
@@ -38,10 +38,10 @@ class Summing : public GlSolver {
   gl::Buffer<Phasor> sums_;
 };
 
-class FragmentSolver final : public Summing {
+class FragmentSolver final : public TreeSumSolver {
  public:
   FragmentSolver(gl::Device& device, const Options& options, const Settings& knobs)
-      : Summing(device, options, knobs),
+      : TreeSumSolver(device, options, knobs),
         superpose_("algorithms/hologram/gl/superpose.frag", defines()) {}
 
  private:
@@ -55,10 +55,10 @@ class FragmentSolver final : public Summing {
   gl::FragmentProgram superpose_;
 };
 
-class DirectSolver final : public Summing {
+class DirectSolver final : public TreeSumSolver {
  public:
   DirectSolver(gl::Device& device, const Options& options, const Settings& knobs)
-      : Summing(device, options, knobs),
+      : TreeSumSolver(device, options, knobs),
         superpose_(compile("superpose_pixels.comp", {knobs.extent("block").count()})) {}
 
  private:
@@ -101,7 +101,7 @@ class TileSolver final : public GlSolver {
         shares_(allocate_sums(shares_per_trap())) {}
 
  private:
-  static constexpr std::int64_t kMaxBands = 8;  // With them, even a few traps fill a GPU.
+  static constexpr std::int64_t kMaxBands = 8;  // Bands let even a few traps fill a GPU.
 
   [[nodiscard]] gl::Defines tiling() const {
     return {fmt::format("DEPTH {}", depth_for(block_)), fmt::format("BAND {}", band_)};

@@ -9,14 +9,14 @@
 namespace triptych::hologram {
 namespace {
 
-// Beyond these, the iterations blow up a rounding error, or the reference takes long.
+// Beyond these limits, the iterations amplify a rounding error, or the reference takes long.
 constexpr std::int64_t kMaxIterations = 5;
 constexpr std::int64_t kMinPixelsPerTrap = 64;
 constexpr std::int64_t kMaxTerms = 1 << 20;
 
 constexpr std::int64_t kSampledPixels = 512;
 
-// All of a small modulator. Of a large one a seeded sample, with the last row and column in it.
+// Every pixel of a small modulator, or else a seeded sample that covers the last row and column.
 std::vector<std::int64_t> pixels_to_check(const Extent& slm, std::uint64_t seed) {
   std::vector<std::int64_t> pixels;
   if (slm.count() <= 16 * kSampledPixels) {
@@ -69,7 +69,7 @@ class HologramCheck final : public Check {
   Assessment conclude() override {
     const std::vector<Seen> seen = std::exchange(seen_, {});
     const std::vector<Field> reported = std::exchange(reported_, {});
-    const std::size_t stride = task_.most_traps();
+    const std::size_t stride = task_.max_traps();
     if (seen.size() != task_.frames.size() || reported.size() != seen.size() * stride) {
       return {.error = INFINITY};
     }
@@ -91,7 +91,8 @@ class HologramCheck final : public Check {
     std::vector<float> phases;  // at pixels_
   };
 
-  // It costs as much as an iteration in float64, and repeated runs give the same phases.
+  // Cached, since it costs as much as an iteration in float64 and repeated runs give the same
+  // phases.
   Merit merit(std::size_t frame, std::span<const float> phases) {
     const std::string_view bytes(reinterpret_cast<const char*>(phases.data()), phases.size_bytes());
     const auto [known, is_new] =
@@ -100,8 +101,8 @@ class HologramCheck final : public Check {
     return known->second;
   }
 
-  // Where the waves nearly cancel, their phase hangs on rounding and matters as little. So a miss
-  // counts by the sum's magnitude there, over its root mean square.
+  // Where the waves nearly cancel, the phase depends on rounding and hardly matters. So each phase
+  // error is weighted by the sum's magnitude, relative to the sum's root mean square.
   [[nodiscard]] double error_of(const Traps& traps, std::span<const Field> drives,
                                 std::span<const float> phases) const {
     double power = 0;
@@ -129,7 +130,7 @@ class HologramCheck final : public Check {
 bool is_comparable(const Task& task) {
   const std::int64_t iterations = task.recipe.iterations * std::ssize(task.frames);
   const std::int64_t pixels = task.optics.slm.count();
-  const std::int64_t traps = task.most_traps();
+  const std::int64_t traps = task.max_traps();
   const bool irregular = task.settings.has("count") && !task.settings.has("beam");
   const bool stable = irregular && task.warnings.empty() && iterations <= kMaxIterations &&
                       pixels >= kMinPixelsPerTrap * traps;
@@ -139,7 +140,7 @@ bool is_comparable(const Task& task) {
 Task stand_in_for(const Task& task) {
   constexpr std::int64_t kTraps = 40;  // more than any variant has a special case for
   Settings settings{{"slm", "101x75"},
-                    {"count", std::to_string(std::min(task.most_traps(), kTraps))},
+                    {"count", std::to_string(std::min(task.max_traps(), kTraps))},
                     {"iterations", "3"}};
   if (task.recipe.fix_phase_after > 0) settings.set("fix-phase-after", "2");
   if (task.optics.beam) settings.set("waist", "1500");

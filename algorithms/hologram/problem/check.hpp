@@ -1,8 +1,8 @@
 // Judges holograms.
 //
-// Every hologram must be the one that its drives define. Those are the reference's for SR and for a
-// problem that is small and stable, and otherwise the solver's own, whose iterations are then
-// checked on a stand-in.
+// A hologram must match the one computed from its drives. For SR and for small, stable problems the
+// drives come from the reference. Otherwise they are the solver's own, and its iterations are
+// checked on a stand-in problem.
 #pragma once
 
 #include "algorithms/hologram/problem/task.hpp"
@@ -14,9 +14,9 @@ inline constexpr const char* kDrivesOutput = "drives";  // [frame][trap][re, im]
 inline constexpr const char* kEfficiency = "efficiency";
 inline constexpr const char* kUniformity = "uniformity";
 
-// Whether the reference can follow the task, quickly and to within rounding.
+// Whether the reference can reproduce the task's result, quickly and to within rounding.
 bool is_comparable(const Task& task);
-// A comparable task that takes the same kernels.
+// A comparable task that runs the same kernels.
 Task stand_in_for(const Task& task);
 
 std::unique_ptr<Check> make_check(Task task);

@@ -9,7 +9,7 @@
 namespace triptych::hologram {
 namespace {
 
-// Real and imaginary parts apart, so that sums of products vectorize.
+// Separate real and imaginary parts, so that sums of products vectorize.
 struct Planar {
   explicit Planar(std::int64_t count) : re(count), im(count) {}
 
@@ -89,12 +89,12 @@ std::vector<Complex> transform_rows(const Optics& optics, const Planar& wavefron
 
 std::vector<double> intensities(const Optics& optics, const Traps& traps,
                                 std::span<const float> phases) {
-  constexpr std::size_t kTogether = 8;
+  constexpr std::size_t kTrapsPerBatch = 8;
   const Planar wavefront = wavefront_of(optics, phases);
   std::vector<std::complex<double>> fields(traps.size());
 #pragma omp parallel for schedule(dynamic)
-  for (std::size_t first = 0; first < traps.size(); first += kTogether) {
-    const std::size_t count = std::min(kTogether, traps.size() - first);
+  for (std::size_t first = 0; first < traps.size(); first += kTrapsPerBatch) {
+    const std::size_t count = std::min(kTrapsPerBatch, traps.size() - first);
     add_fields(optics, wavefront, std::span(traps).subspan(first, count),
                std::span(fields).subspan(first, count));
   }

@@ -20,7 +20,7 @@ float level_at(const NumberTable& table, std::size_t row, std::size_t width, std
   throw bad_input(fmt::format("{}: {} is no grey level from 0 to 255", table.place_of(row), level));
 }
 
-// One column, or the second of two where the first counts the rows.
+// Reads the only column, or the second of two if the first numbers the rows.
 std::vector<float> listed_levels(const NumberTable& table) {
   const std::size_t width =
       table.shape.size() == 2 && table.shape.front() > 1 ? table.shape.back() : 1;
@@ -39,7 +39,7 @@ std::vector<float> listed_levels(const NumberTable& table) {
   return levels;
 }
 
-// Between the measured pairs of grey and phase, over 2π from the least phase on.
+// Interpolates the measured pairs of grey and phase, over 2π from the lowest phase.
 std::vector<float> levels_along_curve(const NumberTable& table) {
   std::map<double, float> curve;
   for (std::size_t row = 0; row < table.values.size() / 2; ++row) {

@@ -19,7 +19,7 @@ class LookUpTable {
   static std::vector<ColumnSpec> columns();
 
   [[nodiscard]] std::span<const float> levels() const { return levels_; }
-  // At the nearest step.
+  // The grey level of the nearest phase step.
   [[nodiscard]] std::uint8_t grey(float radians) const;
 
  private:

@@ -41,7 +41,7 @@ void refuse_together(const Settings& given, const std::string& one, const std::s
   throw bad_input(fmt::format("`{}` and `{}` exclude each other", one, other));
 }
 
-// The defaults that apply, with what was given.
+// The given settings, plus the defaults that apply.
 Settings applicable(const Settings& given) {
   for (const char* pattern : {"lattice", "spacing", "count", "frame-count"}) {
     refuse_together(given, "traps", pattern);
@@ -119,7 +119,7 @@ std::vector<Traps> frames_of(const Task& task, const Inputs& files) {
   return frames;
 }
 
-// Those of the first frame that has any.
+// The warnings of the first frame that has any.
 Warnings warnings_about_frames(const Task& task) {
   for (std::size_t frame = 0; frame < task.frames.size(); ++frame) {
     Warnings warnings = warnings_about(task.optics, task.frames[frame]);
@@ -133,7 +133,7 @@ Warnings warnings_about_frames(const Task& task) {
 
 }  // namespace
 
-std::int64_t Task::most_traps() const {
+std::int64_t Task::max_traps() const {
   return std::ssize(*std::ranges::max_element(frames, {}, &Traps::size));
 }
 
@@ -146,25 +146,28 @@ std::vector<Parameter> parameters() {
   // clang-format off
   return {
       {.name = "traps", .type = Type::file,
-       .help = "A table with the columns x and y, and z, power and frame if it likes"},
+       .help = "A table with the columns x and y, and optionally z, power and frame"},
       {.name = "lattice", .type = Type::extent, .help = "Without a table: traps on a lattice",
        .fallback = "10", .range = {1, kMaxTraps}, .dimensions = 2},
-      {.name = "spacing", .help = "The lattice's", .unit = "µm", .fallback = "3", .range = kLength},
-      {.name = "count", .type = Type::integer, .help = "Or so many traps at random places",
+      {.name = "spacing", .help = "The distance between the lattice's traps",
+       .unit = "µm", .fallback = "3", .range = kLength},
+      {.name = "count", .type = Type::integer, .help = "Or this many traps at random places",
        .range = {1, kMaxTraps}},
-      {.name = "frame-count", .type = Type::integer, .help = "Holograms of those, a degree apart",
+      {.name = "frame-count", .type = Type::integer,
+       .help = "Holograms of the pattern, each rotated by one more degree",
        .fallback = "1", .range = {1, 10000}},
       {.name = "slm", .type = Type::extent, .help = "The modulator, if no image gives its size",
        .unit = "pixels", .fallback = "768", .range = {1, 16384}, .dimensions = 2},
-      {.name = "pitch", .help = "Of its pixels", .unit = "µm", .fallback = "19", .range = kLength},
-      {.name = "wavelength", .help = "The laser's", .unit = "µm", .fallback = "0.532",
+      {.name = "pitch", .help = "The modulator's pixel pitch", .unit = "µm",
+       .fallback = "19", .range = kLength},
+      {.name = "wavelength", .help = "The laser's wavelength", .unit = "µm", .fallback = "0.532",
        .range = kLength},
-      {.name = "focal-length", .help = "Of the lenses between the modulator and the traps",
+      {.name = "focal-length", .help = "The focal length between modulator and traps",
        .unit = "µm", .fallback = "5200", .range = kLength},
       {.name = "method", .type = Type::choice,
        .help = "Random superposition, or weighted Gerchberg-Saxton from there",
        .fallback = "gsw", .choices = {"sr", "gsw"}},
-      {.name = "iterations", .type = Type::integer, .help = "Of GSW, for each hologram",
+      {.name = "iterations", .type = Type::integer, .help = "GSW iterations for each hologram",
        .fallback = "30", .range = {1, 1e6}, .cost_is_linear = true},
       {.name = "fix-phase-after", .type = Type::integer,
        .help = "Keeps the traps' phases as this iteration leaves them", .range = {1, 1e6}},
@@ -200,7 +203,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   task.optics = optics_of(settings, files);
   task.seed = settings.integer("seed");
   task.frames = frames_of(task, files);
-  require_few_enough(task.most_traps());
+  require_few_enough(task.max_traps());
   if (settings.has("traps")) {
     within(settings.text("traps"), [&] {
       for (const Traps& traps : task.frames) require_near(task.optics, traps);

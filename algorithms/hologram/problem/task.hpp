@@ -12,12 +12,12 @@ struct Task {
   std::vector<Traps> frames;
   Recipe recipe;
   std::uint64_t seed = 1;
-  bool warm = false;  // Each frame goes on from the drives of the last.
+  bool warm = false;  // Each frame starts from the previous frame's drives.
   LookUpTable lut;
   std::vector<std::string> warnings;
 
-  [[nodiscard]] std::int64_t most_traps() const;
-  // The drives that a frame starts from, given those that the last one came to.
+  [[nodiscard]] std::int64_t max_traps() const;
+  // The drives that a frame starts from, given the previous frame's final drives.
   [[nodiscard]] Drives start_of(std::size_t frame, std::span<const Phasor> last) const;
 };
 

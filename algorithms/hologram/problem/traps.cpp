@@ -16,13 +16,13 @@
 namespace triptych::hologram {
 namespace {
 
-// By the columns' names, or without a header as x, y, z and power.
+// The column names from the header, or without one x, y, z and power.
 std::vector<std::string> names_in(const NumberTable& table) {
   if (!table.names.empty()) return table.names;
   const std::int64_t width = table.shape.size() == 2 ? table.shape.back() : 0;
   if (width < 2 || width > 4) {
     throw bad_input(fmt::format(
-        "without a header, a trap table has the columns x, y, and then z and power if it likes; "
+        "without a header, a trap table has the columns x, y, and optionally z and power; "
         "this has shape {}",
         format_shape(table.shape)));
   }
@@ -35,7 +35,7 @@ std::string place_of(const Trap& trap) {
   return fmt::format("({:.4g}, {:.4g}, {:.4g})", trap.x, trap.y, trap.z);
 }
 
-// In turns, between the pixels at the modulator's edge. Beyond a half, the trap aliases.
+// The phase step in turns between pixels at the modulator's edge. Above 0.5, the trap aliases.
 double steepest_step(const Optics& optics, const Trap& trap) {
   const auto step = [&](double place, std::int64_t pixels) {
     return std::abs(place) / optics.field() +
@@ -56,7 +56,7 @@ std::string aliasing_warning(const Optics& optics, const Traps& traps) {
       optics.field() / 2);
 }
 
-// The share of the modulator's width that an even beam would need to make spots as small.
+// The width of a uniform beam that gives the same spot size, as a fraction of the modulator's.
 double lit_share(const Optics& optics) {
   if (optics.beam == nullptr) return 1;
   const std::span<const float> beam = optics.beam->values();
@@ -65,7 +65,7 @@ double lit_share(const Optics& optics) {
   return sum / std::sqrt(power * static_cast<double>(beam.size()));
 }
 
-// A spot ends where its wave is a turn off across the beam.
+// A spot's radius is the offset that changes the phase across the beam by one turn.
 std::string crowding_warning(const Optics& optics, Traps traps) {
   const double lit = lit_share(optics);
   const double columns = lit * static_cast<double>(optics.slm.x);
@@ -140,14 +140,14 @@ Traps lattice(const Extent& sides, double spacing) {
   return traps;
 }
 
-// Each takes one cell of a grid over the middle half of the field, and strays within it.
+// Each trap takes one cell of a grid over the middle half of the field, with a random offset.
 Traps scattered(const Optics& optics, std::int64_t count, std::uint64_t seed) {
   const auto side = static_cast<std::int64_t>(std::ceil(std::sqrt(2 * count)));
   const double cell = optics.field() / 2 / static_cast<double>(side);
   const auto pixels = static_cast<double>(std::max(optics.slm.x, optics.slm.y));
   const double depth = 0.05 / (optics.lens_per_depth() * pixels);
 
-  std::uint64_t drawn = std::uint64_t{1} << 32;  // clear of the numbers that the phases take
+  std::uint64_t drawn = std::uint64_t{1} << 32;  // past the draws that the phases use
   const auto stray = [&] { return 2 * random_fraction(seed, drawn++) - 1; };
   Traps traps = lattice({side, side}, cell);
   for (std::int64_t m = 0; m < count; ++m) {

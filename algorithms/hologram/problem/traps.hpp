@@ -1,4 +1,4 @@
-// Traps from a table or a pattern, and what may be amiss with them.
+// Traps from a table or a pattern, and checks on them.
 #pragma once
 
 #include <string>
@@ -13,11 +13,11 @@ std::vector<ColumnSpec> trap_columns();
 // One set of traps for each value in the column `frame`, in rising order. Throws `bad_input`.
 std::vector<Traps> frames_in(const NumberTable& table);
 
-// About the axis, in the plane z = 0.
+// A lattice centred on the axis, in the plane z = 0.
 Traps lattice(const Extent& sides, double spacing);
-// At random places and depths that keep apart and do not alias.
+// Traps at random positions and depths, which neither merge nor alias.
 Traps scattered(const Optics& optics, std::int64_t count, std::uint64_t seed);
-// About the axis.
+// Rotates the traps about the optical axis.
 Traps turned(Traps traps, double degrees);
 
 // Throws `bad_input` for a trap so far beyond the modulator's reach that its unit must be wrong.

@@ -17,7 +17,7 @@ double error_in(const Task& task, const Recipe& recipe,
                 const std::function<void(std::span<float>)>& spoil) {
   DevicePool devices;
   Device& cpu = devices.get(Backend::cpu);
-  const auto solver = make_engine<Solver>(cpu, "tuned", {task.optics, task.most_traps()});
+  const auto solver = make_engine<Solver>(cpu, "tuned", {task.optics, task.max_traps()});
   StageClock clock(cpu);
   solver->solve(task.frames.front(), task.start_of(0, {}), recipe, clock);
   std::vector<float> phases(task.optics.slm.count());
