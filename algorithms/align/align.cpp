@@ -100,7 +100,7 @@ class AlignProblem final : public EngineProblem<Aligner> {
   Task task_;
 };
 
-// Every length that a kernel has a case for, odd and even rings, and tiles and batches left over.
+// Every length that a kernel has a case for, odd and even rings, and partial tiles and batches.
 std::vector<Settings> examples() {
   const Settings odd{{"size", "21x23"},         {"shifts", "3"},         {"ring-samples", "64"},
                      {"reference-count", "19"}, {"particle-count", "3"}, {"snr", "0.5"}};
@@ -129,7 +129,7 @@ Algorithm algorithm() {
           .outputs = {kMatches},
           .table = {.columns = {kColumns.begin(), kColumns.end()}, .input = kParticles},
           .pictures = {{kAligned, "Also save the particles, laid onto their references"},
-                       {kAverages, "Also save the mean of those for each reference"}},
+                       {kAverages, "Also save the mean aligned particle for each reference"}},
           .own_stages = {kResampleStage, kNormaliseStage, kFftStage, kCorrelateStage, kPeakStage},
           .quality_figures = {kRightMatches, kRightPoses, kAngleError},
           .work_unit = "Gterms",

@@ -13,7 +13,7 @@ inline constexpr const char* kFftStage = "fft";
 inline constexpr const char* kCorrelateStage = "correlate";
 inline constexpr const char* kPeakStage = "peak";
 
-// Within these, the kernels' grids, loops and 32-bit indices hold on every device.
+// Within these limits, the kernels' grids, loops and 32-bit indices are valid on every device.
 inline constexpr int kMaxSide = 4096;
 inline constexpr int kMaxReferences = 65535;
 inline constexpr int kMaxShifts = 101;
@@ -31,7 +31,7 @@ inline constexpr double kHalfTolerance = 3 * 0x1p-10;
 struct Options {
   Search search;
   int references = 1;
-  int particles = 1;  // that one call usually brings; any number may come
+  int particles = 1;  // the usual number per call; any number is accepted
 };
 
 inline Rings rings_of(const Options& options) {
@@ -51,11 +51,11 @@ struct Tile {
 struct MemoryNeeds {
   std::int64_t per_reference = 0;
   std::int64_t per_polar_image = 0;
-  std::int64_t per_tile = 0;  // at most, with them
+  std::int64_t per_tile = 0;  // the budget for a tile, including its polar images
   std::int64_t fixed = 0;
 };
 
-// That of a variant which keeps spectra in float32, and a tile's correlations.
+// The needs of a variant that keeps spectra in float32, and a tile's correlations.
 inline MemoryNeeds storing_correlations(const Options& options, std::int64_t per_tile) {
   const Rings rings = rings_of(options);
   const std::int64_t spectrum = 2 * kFloatBytes * rings.spectrum_size();
@@ -76,7 +76,7 @@ class Aligner : public BasicEngine {
   void set_references(ArrayView<const float> images, StageClock& clock);
   std::vector<Match> match(ArrayView<const float> particles, StageClock& clock);
 
-  // Of correlating so many polar images with every reference.
+  // The cost of correlating this many polar images with every reference.
   [[nodiscard]] virtual Demands demands(double polar_images) const;
 
  protected:
@@ -89,7 +89,7 @@ class Aligner : public BasicEngine {
   [[nodiscard]] int images_at_once() const { return images_at_once_; }
   // To be added to a correlation's scores.
   [[nodiscard]] Phasor bias() const { return {0, -search().handicap()}; }
-  // Of a ring's samples: exp(2πi · sample / samples).
+  // The direction of each sample on a ring: exp(2πi · sample / samples).
   [[nodiscard]] std::vector<Phasor> directions() const;
 
  private:
@@ -97,7 +97,8 @@ class Aligner : public BasicEngine {
 
   // These work on one tile.
   virtual void resample(const Resampler& resampler, Tile tile) = 0;
-  // To a weighted mean of 0 and a spectrum of norm 1, with the root of each weight multiplied in.
+  // Scales to a weighted mean of 0 and a spectrum of norm 1, and multiplies each ring by the square
+  // root of its weight.
   virtual void normalise(int count) = 0;
   virtual void transform(int count) = 0;
   // Both separate the rings' spectra, into whatever order the variant correlates them in.
@@ -106,11 +107,12 @@ class Aligner : public BasicEngine {
   // Correlates, transforms back and searches, and names those stages to the clock.
   virtual void find_peaks(Tile tile, StageClock& clock) = 0;
 
-  // One for each polar image. Those that are neither a particle's best nor beside it may have
-  // kNoScore.
+  // One peak for each polar image. A peak may have kNoScore unless its shift is the particle's best
+  // or next to the best.
   virtual void download(std::span<Peak> peaks) = 0;
 
-  // Of a particle's polar images, or with one shift of a reference's.
+  // Resamples, normalises and transforms the polar images, and calls `use` on each tile. References
+  // pass 1 for `shifts`.
   void prepare(int shifts, int images, StageClock& clock, const std::function<void(Tile)>& use);
   void match_batch(ArrayView<const float> particles, std::vector<Match>& matches,
                    StageClock& clock);

@@ -1,5 +1,5 @@
 // From the spectra of a particle and a reference to their peak, for the cpu and cuda kernels. The
-// shaders have the same.
+// shaders repeat this in GLSL.
 //
 // A correlation has one complex value for each turn of the rings. Its real part is the straight
 // score and its imaginary part the mirrored one, so that one inverse FFT gives both.
@@ -30,12 +30,13 @@ struct Products {
     return {straight.re - mirrored.im, straight.im + mirrored.re};
   }
 
-  // At minus the frequency.
+  // The products at the negative frequency.
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Products opposite() const {
     return {re_re, -re_im, -im_re, im_im};
   }
 
-  // Into a correlation's spectrum. `bias` will be added to all its scores.
+  // Stores both signs of the frequency in a correlation's spectrum. `bias` will be added to all its
+  // scores.
   TRIPTYCH_HOST_DEVICE void store(Phasor* spectrum, int frequency, int samples, Phasor bias) const {
     if (frequency > 0) spectrum[samples - frequency] = opposite().combined();
     spectrum[frequency] = frequency == 0 ? combined() + bias : combined();
@@ -61,9 +62,9 @@ struct alignas(16) Peak {
   int index;  // among its scores, [reference][turn][mirror]
 };
 
-inline constexpr float kNoScore = -8;  // below any, with its handicap
+inline constexpr float kNoScore = -8;  // below any score, even with the handicap
 
-// `correlation` is that of the reference which `index` lies in, with its turns `stride` apart.
+// `correlation` belongs to the reference that `index` points into. Its turns are `stride` apart.
 inline TRIPTYCH_HOST_DEVICE Peak peak_at(const Phasor* correlation, int index, int samples,
                                          int stride = 1) {
   const auto score = [&](int turn) {

@@ -18,7 +18,7 @@ Options validated(const Options& options) {
   require_range(options.references, 1, kMaxReferences, "references");
   require_range(search.shifts, 1, kMaxShifts, "shifts along a side");
   if (!(search.shift_step > 0)) throw bad_input("the step between shifts must be above 0");
-  require_range(search.rings, 1, std::min(search.most_rings(), kMaxRings), "rings here");
+  require_range(search.rings, 1, std::min(search.max_rings(), kMaxRings), "rings here");
   require_range(search.ring_samples, kMinSamples, kMaxSamples, "samples on a ring");
   return options;
 }

@@ -14,7 +14,7 @@ struct Point {
   double x = 0;
   double y = 0;
 
-  // From +x towards +y.
+  // Rotates from +x towards +y.
   [[nodiscard]] Point turned(double degrees) const {
     const double cosine = std::cos(degrees * kRadiansPerDegree);
     const double sine = std::sin(degrees * kRadiansPerDegree);
@@ -28,7 +28,7 @@ struct Pose {
   double angle = 0;  // in degrees, from 0 to 360
   Point shift;
 
-  // From where the rings were centred, and how far round they matched, in degrees. Mirrored rings
+  // The pose for rings that were centred at `centre` and matched at `turn` degrees. Mirrored rings
   // run backwards, which flips y, and half a turn makes that a flip of x.
   static Pose of_rings(bool mirror, Point centre, double turn) {
     const double angle = std::fmod((mirror ? 180 - turn : turn) + 720, 360);

@@ -8,7 +8,7 @@
 
 namespace triptych::align {
 
-// Takes the best, and refines its angle and shift by parabolas. A blank particle keeps its place.
+// Takes the best peak, and refines its angle and shift by parabolas. A blank particle is not moved.
 Match refine(const Search& search, std::span<const Peak> peaks);
 
 }  // namespace triptych::align

@@ -1,8 +1,8 @@
-// The float32 arithmetic of rings, for the cpu and cuda kernels. The shaders have the same.
+// The float32 arithmetic of rings, for the cpu and cuda kernels. The shaders repeat this in GLSL.
 //
 // A polar image is one image about one centre, as [pair][sample]. Each value holds two rings, as
-// its real and imaginary part, so that one complex FFT serves both. Where the rings are odd in
-// number, the last is joined by one of radius 0, and so of no weight.
+// its real and imaginary part, so that one complex FFT serves both. If the number of rings is odd,
+// the last is paired with a ring of radius 0, which has no weight.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +22,7 @@ struct Rings {
     return 2 * pairs() * frequencies();
   }
 
-  // They are also the rings' weights.
+  // The radii of a pair of rings, which are also their weights.
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Phasor radii(int pair) const {
     const int inner = 2 * pair + 1;
     return {static_cast<float>(inner), static_cast<float>(inner < count ? inner + 1 : 0)};
@@ -52,7 +52,7 @@ struct Resampler {
             coordinate(rows, polar / shifts % shifts)};
   }
 
-  // Values are taken from that of a pixel near the centre, so that a flat image is exactly 0.
+  // The value of a pixel near the centre is subtracted, so that a flat image gives exactly 0.
   [[nodiscard]] TRIPTYCH_HOST_DEVICE Phasor sample(Centre centre, int pair,
                                                    Phasor direction) const {
     const float base = base_of(centre);

@@ -19,19 +19,19 @@ Point Search::direction(int sample) const {
   return {rounded(rough.x), rounded(rough.y)};
 }
 
-int Search::most_rings() const {
+int Search::max_rings() const {
   constexpr double kRounding = 1e-9;
   const Point pixel = centre_pixel(image);
   const double right = static_cast<double>(image.x - 1) - pixel.x;
   const double below = static_cast<double>(image.y - 1) - pixel.y;
-  const double scratch = std::min(std::min(pixel.x, pixel.y) + centre(0).x,
-                                  std::min(right, below) - centre(shift_count() - 1).x);
-  return static_cast<int>(std::max(0.0, scratch + kRounding));
+  const double max_radius = std::min(std::min(pixel.x, pixel.y) + centre(0).x,
+                                     std::min(right, below) - centre(shift_count() - 1).x);
+  return static_cast<int>(std::max(0.0, max_radius + kRounding));
 }
 
-Search Search::with_room() const {
+Search Search::with_margin() const {
   Search padded = *this;
-  while (padded.most_rings() < rings) padded.image = {padded.image.x + 2, padded.image.y + 2};
+  while (padded.max_rings() < rings) padded.image = {padded.image.x + 2, padded.image.y + 2};
   return padded;
 }
 

@@ -8,7 +8,8 @@
 
 namespace triptych::align {
 
-// What a mirrored match must win by, so that rounding gives no tie to it.
+// The margin by which a mirrored match must win, so that rounding never decides a tie in its
+// favour.
 inline constexpr float kTieMargin = 0x1p-18F;
 
 struct Search {
@@ -29,23 +30,23 @@ struct Search {
   [[nodiscard]] int row_of(int shift) const { return shift / shifts; }
   // Whether a column or row has a neighbour on both sides.
   [[nodiscard]] bool is_inner(int place) const { return place > 0 && place < shifts - 1; }
-  // Those to its sides and above and below, as far as the grid goes.
+  // The shifts to the left, to the right, above and below, where the grid has them.
   [[nodiscard]] std::vector<int> neighbours(int shift) const;
 
   // What a mirrored match's score is lowered by. Scores differ by 2 at most.
   [[nodiscard]] float handicap() const { return mirror ? kTieMargin : 2; }
 
-  // Of a ring's sample from its centre. It is exact along the axes and at 30° from them, where
-  // rounding would let a neighbouring pixel into an image that is otherwise blank.
+  // The direction of a ring's sample from its centre. It is exact along the axes and at 30° from
+  // them, where rounding would let a neighbouring pixel into an image that is otherwise blank.
   [[nodiscard]] Point direction(int sample) const;
 
-  // That stay inside the image at every shift.
-  [[nodiscard]] int most_rings() const;
+  // The number of rings that stay inside the image at every shift.
+  [[nodiscard]] int max_rings() const;
   // The same search, in an image with the margin that its rings need.
-  [[nodiscard]] Search with_room() const;
+  [[nodiscard]] Search with_margin() const;
 };
 
-// The rings that hold a particle which nearly fills its image.
+// The number of rings that cover a particle that nearly fills its image.
 int particle_radius(const Extent& image);
 
 // The centre pixel's column and row.

@@ -1,4 +1,4 @@
-// What the cpu variants share: all up to the spectra.
+// What the cpu variants share: every stage up to the spectra.
 #pragma once
 
 #include "algorithms/align/align.hpp"

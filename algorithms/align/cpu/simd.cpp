@@ -6,7 +6,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "algorithms/align/cpu/simd.cpp"
 #include <hwy/foreach_target.h>
-// Only after that.
+// Must come after foreach_target.h.
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -32,7 +32,7 @@ HWY_INLINE void store(Floats re_re, Floats re_im, Floats im_re, Floats im_im,
   hn::Store(im_im, kFloats, &products.im_im[lane]);
 }
 
-// Vectors of a length that is chosen at run time cannot stand in an array, so each sum has a name.
+// Scalable vectors cannot be array elements, so each sum is a variable of its own.
 void multiply_band(const Band& band, std::span<const Strip> strips) {
   static_assert(kBandImages == 3);
   const Phasor* a = band.rings;

@@ -10,18 +10,18 @@
 namespace triptych::align {
 
 inline constexpr int kStripReferences = 16;
-// With four sums each, these take twelve of AVX2's sixteen registers.
+// With four sums each, three images take twelve of AVX2's sixteen registers.
 inline constexpr int kBandImages = 3;
 
 using Lanes = std::array<float, kStripReferences>;
 
-// One ring and frequency of so many references.
+// One ring and frequency of kStripReferences references.
 struct alignas(64) Strip {
   Lanes re;
   Lanes im;
 };
 
-// Their Products with one polar image.
+// The Products of a strip's references with one polar image.
 struct alignas(64) ProductStrip {
   Lanes re_re;
   Lanes re_im;
@@ -29,7 +29,8 @@ struct alignas(64) ProductStrip {
   Lanes im_im;
 };
 
-// At one frequency. From one of the band's polar images to the next, both arrays have a pitch.
+// kBandImages polar images at one frequency. The pitches are the strides from one image to the
+// next.
 struct Band {
   const Phasor* rings;
   std::int64_t ring_pitch;
@@ -37,10 +38,10 @@ struct Band {
   std::int64_t product_pitch;
 };
 
-// `strips` has one for each ring.
+// `strips` has one strip for each ring.
 void multiply(const Band& band, std::span<const Strip> strips);
 
-// Of all real and imaginary parts.
+// The maximum of all real and imaginary parts.
 float highest(std::span<const Phasor> values);
 
 }  // namespace triptych::align

@@ -6,7 +6,7 @@
 namespace triptych::align {
 namespace {
 
-// Their products with a strip stay in the second-level cache.
+// The products of this many polar images with a strip stay in the L2 cache.
 constexpr int kBlockImages = 4 * kBandImages;
 
 // What one thread works in.
@@ -32,7 +32,7 @@ class Tuned final : public CpuAligner {
         inverse_({rings().samples, kStripReferences}) {}
 
  private:
-  // A tile's spectra stay in the last cache, while the references' pass by.
+  // A tile's spectra stay in the last-level cache while the references' spectra stream through.
   static MemoryNeeds needs(const Options& options) {
     const std::int64_t spectrum = 2 * kFloatBytes * rings_of(options).spectrum_size();
     const std::int64_t peaks = ceil_div(options.references, kStripReferences) * sizeof(Peak);
@@ -113,7 +113,7 @@ class Tuned final : public CpuAligner {
     inverse_.transform(as_complex(workspace.correlations), FftDirection::inverse);
   }
 
-  // Only the best reference's scores are gone through one by one.
+  // Only the best reference's scores are searched one by one.
   [[nodiscard]] Peak peak_of(int strip, const Workspace& workspace) const {
     const int samples = rings().samples;
     const int first = strip * kStripReferences;

@@ -1,4 +1,4 @@
-// What the cuda variants share: all up to the transformed rings.
+// What the cuda variants share: every stage up to the transformed rings.
 #pragma once
 
 #include "algorithms/align/align.hpp"
@@ -13,7 +13,8 @@ inline __device__ float weigh(Phasor radii, float inner, float outer) {
   return radii.re * inner + radii.im * outer;
 }
 
-// A thread takes one sample of a pair of rings. A texture's weights of 8 bits would not do.
+// A thread takes one sample of a pair of rings. Texture filtering's 8-bit weights would be too
+// coarse.
 static __global__ void resample_rings(Resampler resampler, const float* __restrict__ images,
                                       const Phasor* __restrict__ directions, int first,
                                       Phasor* polar) {

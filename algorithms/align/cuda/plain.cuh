@@ -1,5 +1,5 @@
-// The paper's design: one particle at a time, with all its correlations in memory, cuFFT there and
-// back, and cuBLAS for the peak.
+// The paper's design: one particle at a time, with all its correlations in memory, cuFFT for both
+// transforms, and cuBLAS for the peak.
 #pragma once
 
 #include <limits>
@@ -37,7 +37,7 @@ static __global__ void correlate_pairs(PlainSpectra particle, PlainSpectra refer
              bias);
 }
 
-// Among a particle's scores, the best of its best shift and of the four beside that.
+// The index of the best score at a particle's best shift, and at up to four neighbouring shifts.
 struct BestScores {
   int count;
   int indices[5];  // NOLINT(*-c-arrays)

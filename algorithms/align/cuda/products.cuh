@@ -7,8 +7,8 @@
 
 namespace triptych::align {
 
-// Lifts a spectrum of norm 1, and what its rounding misses, clear of float16's least values.
-// Products that are stored in float16 must stay below its greatest.
+// Scales a spectrum of norm 1, and its rounding residual, clear of float16 underflow. Products that
+// are stored in float16 must not overflow.
 constexpr float factor_scale(cuda::Precision precision) {
   return precision == cuda::Precision::half ? 128 : 1024;
 }
@@ -72,8 +72,8 @@ class CudaProducts final : public CudaAligner<FactorSpectra<kPrecision>> {
     return cuda::Factors<kPrecision>::kTerms * padded(rings.pairs());
   }
 
-  // Large tiles, since each reads all the references again. A searcher may need half as much again
-  // as products in float32.
+  // Large tiles, since each reads all the references again. A searcher may need another 50 % on top
+  // of the float32 products.
   static MemoryNeeds needs(const Options& options) {
     const Rings rings = rings_of(options);
     const std::int64_t spectrum = 2 * kFloatBytes * line_length(rings) * rings.frequencies();

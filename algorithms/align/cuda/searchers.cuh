@@ -31,7 +31,7 @@ struct ProductTable {
   float scale;
   Phasor bias;
 
-  // Of their correlation, at any frequency below `samples`.
+  // The spectrum of the image's correlation with the reference, at any frequency below `samples`.
   [[nodiscard]] __device__ Phasor spectrum(int image, int reference, int frequency) const {
     const bool negative = 2 * frequency > samples;
     const Pair* real = values + (negative ? samples - frequency : frequency) * frequency_pitch +
@@ -48,7 +48,7 @@ struct Candidate {
   float score;
   int index;
 
-  // In the order of their indices.
+  // Call in order of rising index, so that a tie keeps the lowest.
   __device__ void consider(float other_score, int other_index) {
     if (other_score > score) *this = {other_score, other_index};
   }
@@ -140,7 +140,7 @@ static __global__ void search_scores(const Phasor* __restrict__ correlations, in
     peaks[blockIdx.x] = peak_at(own + index / 2 / samples * samples, index, samples);
 }
 
-// The most that one tile has.
+// The largest sizes that a tile can have.
 struct SearchSize {
   int images;
   int references;

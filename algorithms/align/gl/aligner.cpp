@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kImageGroup = 256;
 
-// A tile's correlations are also about as much work as one command may be.
+// The limit on a tile's memory also keeps each command within the driver's time limit.
 MemoryNeeds needs(const gl::Device& device, const Options& options) {
   MemoryNeeds needs =
       storing_correlations(options, std::min(512 * kMebibyte, device.limits().buffer_bytes));
@@ -46,7 +46,7 @@ GlAligner::GlAligner(gl::Device& device, const Options& options, const Settings&
       separate_(compile("separate.comp", {16, 8})),
       best_reference_(compile("best_reference.comp", {kSearchGroup})) {
   directions_.upload(directions());
-  device.staging();  // which the first upload would otherwise set up
+  device.staging();  // Set up now, so that the first upload does not pay for it.
 }
 
 gl::ComputeProgram GlAligner::compile(const std::string& shader, const Extent& block,

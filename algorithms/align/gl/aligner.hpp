@@ -24,7 +24,7 @@ class GlAligner : public Aligner {
 
   // From the spectra to correlations(), with correlate.comp or multiply.comp.
   void correlate_with(const gl::ComputeProgram& correlator, const Extent& invocations) const;
-  // From there to the tile's peaks, with search.comp in either of its forms.
+  // From correlations() to the tile's peaks, with search.comp in either of its forms.
   void search_with(const gl::ComputeProgram& searcher, Tile tile) const;
 
  private:

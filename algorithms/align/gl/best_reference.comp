@@ -9,7 +9,7 @@ layout(std430, binding = 1) writeonly buffer Peaks {
   Peak peaks[];
 };
 
-uniform int first;  // of the tile's polar images
+uniform int first;  // the tile's first polar image
 
 void main() {
   int image = int(gl_WorkGroupID.x);

@@ -1,4 +1,4 @@
-// Finds the highest of a work group's scores, and of equal ones that with the lowest index.
+// Finds the highest of a work group's scores, taking the lowest index in a tie.
 
 struct Peak {
   float score;
@@ -9,13 +9,13 @@ struct Peak {
 
 const int kGroupSize = int(gl_WorkGroupSize.x);
 
-float own_score = -8;  // below any
+float own_score = -8;  // below any score
 int own_index = 0;
 
 shared int highest_key;
 shared int lowest_index;
 
-// In the order of their indices.
+// Call in order of rising index, so that a tie keeps the lowest.
 void consider(float score, int index) {
   if (score <= own_score) return;
   own_score = score;

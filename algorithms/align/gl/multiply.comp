@@ -18,20 +18,20 @@ layout(std430, binding = 2) writeonly buffer Products {
 uniform int count;  // of polar images
 uniform int pairs;  // not a constant, so that the loop over them is not unrolled
 
-// Or NVIDIA's compiler keeps the sums in memory.
+// Without this, NVIDIA's compiler keeps the sums in memory.
 #pragma optionNV(unroll all)
 
 const int kLanes = int(gl_WorkGroupSize.x);
 const int kSide = kLanes * PATCH;
 const int kDepth = kLanes / PATCH;  // Each invocation loads one pair of each factor.
-const int kPitch = kSide + 2;       // keeps those in different banks
+const int kPitch = kSide + 2;       // avoids shared-memory bank conflicts
 
 shared vec4 lefts[kDepth * kPitch];
 shared vec4 rights[kDepth * kPitch];
 
 vec4 sums[PATCH * PATCH];
 
-// A row or column past the last repeats it.
+// Rows and columns past the end are clamped to the last.
 void load_pairs(ivec3 corner, int first_pair) {
   int line = int(gl_LocalInvocationIndex) / kDepth;
   int depth = int(gl_LocalInvocationIndex) % kDepth;

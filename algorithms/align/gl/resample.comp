@@ -12,7 +12,7 @@ layout(std430, binding = 2) readonly buffer Directions {
   vec2 directions[];
 };
 
-uniform int first;  // of the tile's polar images
+uniform int first;  // the tile's first polar image
 uniform int shifts;
 uniform float shift_step;
 
@@ -47,7 +47,7 @@ void main() {
   ivec2 steps = ivec2(index % shifts, index / shifts % shifts) - shifts / 2;
   vec2 centre = kSize / 2 + shift_step * steps;
 
-  // Values are taken from that of a pixel near the centre, so that a flat image is exactly 0.
+  // The value of a pixel near the centre is subtracted, so that a flat image gives exactly 0.
   float base = pixel(image, cell(centre) + ivec2(1, 0));
   vec2 radius = radii(id.y);
   polar[id.z * kPolarSize + id.y * SAMPLES + id.x] =

@@ -10,7 +10,7 @@ layout(std430, binding = 1) writeonly buffer Spectra {
   vec2 spectra[];
 };
 
-uniform int first;  // of the spectra to write
+uniform int first;  // the first spectrum to write
 
 void main() {
   ivec3 id = ivec3(gl_GlobalInvocationID);  // the frequency, the pair and the polar image

@@ -28,7 +28,7 @@ std::vector<std::int64_t> particles_to_check(const Task& task) {
   return particles;
 }
 
-// What all the rows come to.
+// Totals over all rows of the table.
 class Tally {
  public:
   void add(const Task& task, const TableRow& row) {

@@ -11,7 +11,7 @@ inline constexpr const char* kAngleError = "angle_error";  // the right matches'
 
 // Whether the reference can try every pose of the sampled particles in a second or so.
 bool is_comparable(const Task& task);
-// A comparable task that takes the same kernels.
+// A comparable task that runs the same kernels.
 Task stand_in_for(const Task& task);
 
 std::unique_ptr<Check> make_check(Task task, const Inputs& inputs);

@@ -16,15 +16,15 @@
 namespace triptych::align {
 namespace {
 
-// The survey's matches with one likeness, and what they gain over the other contrast's.
+// The survey's matches with one fit, and what they gain over the other contrast's.
 struct Trial {
   const Survey* survey;
-  Likeness likeness;
+  ReferenceFit fit;
   std::vector<Match> matches;
   Gains gains;
 };
 
-// Programs write 1 where they do not know.
+// Programs write a pixel size of 1 when they do not know it.
 bool has_pixel_size(const Layout& layout) {
   return layout.pixel_size() > 0 && layout.pixel_size() != 1;
 }
@@ -33,7 +33,8 @@ double to_five_digits(double scale) {
   return parse_number(fmt::format("{:.5g}", scale));
 }
 
-// Where a file does not say, the references may be cropped or binned, or a size of 1 may be true.
+// If a file lacks its pixel size, the references may be cropped or binned, or a size of 1 may be
+// true.
 std::vector<double> possible_scales(const Layout& particles, const Layout& references) {
   constexpr double kDistinct = 0.04;
   const auto stated = [&] { return references.pixel_size() / particles.pixel_size(); };
@@ -72,14 +73,14 @@ Trial best_trial(const Survey& survey, const std::vector<double>& scales, const 
                   scales.front()));
 }
 
-// The scale must fit better than those about it, since a file may have kept its pixel size from
-// before it was binned.
+// The scale must fit better than the scales around it, since a file may have kept its pixel size
+// from before it was binned.
 void require_best_scale(const Trial& trial) {
   constexpr std::int64_t kParticlesTried = 24;
   double best_scale = 0;
   double best_gain = 0;
   for (const double factor : {0.5, 0.7, 0.87, 1.15, 1.43, 2.0}) {
-    const Likeness other{factor * trial.likeness.scale, trial.likeness.sign};
+    const ReferenceFit other{factor * trial.fit.scale, trial.fit.sign};
     const Gains gains(trial.survey->matches(other, kParticlesTried), trial.matches);
     if (!gains.is_a_win() || gains.mean() <= best_gain) continue;
     best_scale = other.scale;
@@ -90,18 +91,19 @@ void require_best_scale(const Trial& trial) {
       "the references fit better when magnified about {:.2g} times than {:g} times, so a file's "
       "pixel size is wrong or missing; give the references' over the particles' as "
       "`reference-scale`",
-      best_scale, trial.likeness.scale));
+      best_scale, trial.fit.scale));
 }
 
-// Each particle has its own defocus, so each takes the best of several. Noise gains by chance, but
-// does not reach the usual score. Zeros further out change too little to mislead a match.
+// Each particle has its own defocus, so each takes its best score over several trial CTFs. Noise
+// can gain by chance, but stays below the median score. First zeros at higher frequencies change
+// too little to mislead a match.
 void refuse_strong_ctf(const Trial& trial) {
   constexpr std::int64_t kParticlesTried = 32;
   constexpr double kClearGain = 1.1;
   const std::int64_t count = std::min(kParticlesTried, std::ssize(trial.matches));
   std::vector<double> flipped(count);
   for (const double first_zero : {3.0, 3.9, 5.0, 6.3, 8.0}) {
-    const Likeness other{trial.likeness.scale, trial.likeness.sign, first_zero};
+    const ReferenceFit other{trial.fit.scale, trial.fit.sign, first_zero};
     const std::vector<Match> matches = trial.survey->matches(other, count);
     for (std::int64_t i = 0; i < count; ++i) flipped[i] = std::max(flipped[i], matches[i].score);
   }
@@ -120,8 +122,8 @@ void refuse_strong_ctf(const Trial& trial) {
       gaining, count));
 }
 
-// Along x or y, whichever is further, of the particles that clearly match. Noise finds its matches
-// anywhere, so one that lies far beyond the rest counts only if it is among the better half.
+// The offset along x or y, whichever is larger, of each particle that clearly matches. Noise
+// matches anywhere, so an outlier counts only if its score is at least the median.
 std::vector<double> distances_off_centre(const Trial& trial) {
   std::vector<double> distances;
   std::vector<double> scores;
@@ -134,21 +136,21 @@ std::vector<double> distances_off_centre(const Trial& trial) {
   if (distances.empty()) return {};
   const double far = 3 * upper_median(distances) + trial.survey->precision();
   const double usual_score = upper_median(scores);
-  std::vector<double> believed;
+  std::vector<double> inliers;
   for (std::size_t i = 0; i < distances.size(); ++i) {
-    if (distances[i] <= far || scores[i] >= usual_score) believed.push_back(distances[i]);
+    if (distances[i] <= far || scores[i] >= usual_score) inliers.push_back(distances[i]);
   }
-  return believed;
+  return inliers;
 }
 
-// It leaves a margin for the particles that the survey has not seen, and for the parabolas. A wide
-// grid in a large image takes longer steps.
+// The grid leaves a margin for the particles that the survey has not seen, and for the parabolas. A
+// wide grid in a large image takes longer steps.
 Settings grid_reaching(double furthest, const Settings& given, const Extent& size) {
   constexpr double kMinReach = 3;
   constexpr double kUsualSteps = 12;
   const auto side = static_cast<double>(std::min(size.x, size.y));
-  const double scratch = std::floor(std::min(3 * side / 8, (side - 3) / 2));
-  const double reach = std::min(std::max(1.2 * furthest + 1, kMinReach), scratch);
+  const double max_reach = std::floor(std::min(3 * side / 8, (side - 3) / 2));
+  const double reach = std::min(std::max(1.2 * furthest + 1, kMinReach), max_reach);
   const double longest_step = std::max(1.0, std::round(side / 64));
   const double step = given.has("shift-step")
                           ? given.number("shift-step")
@@ -175,19 +177,19 @@ void require_reach(const Settings& settings, const std::vector<double>& distance
       std::ranges::max(distances), settings.text("shifts"), reach));
 }
 
-void note_likeness(Likeness likeness, const Settings& given, Choices& choices) {
-  choices.settings.set("reference-scale", format_number(likeness.scale));
-  choices.settings.set("contrast", likeness.sign < 0 ? kOppositeContrast : kSameContrast);
-  if (!given.has("reference-scale") && likeness.scale != 1) {
+void note_fit(ReferenceFit fit, const Settings& given, Choices& choices) {
+  choices.settings.set("reference-scale", format_number(fit.scale));
+  choices.settings.set("contrast", fit.sign < 0 ? kOppositeContrast : kSameContrast);
+  if (!given.has("reference-scale") && fit.scale != 1) {
     choices.findings.push_back(
         fmt::format("The references are magnified {0} times, to the particles' pixel size: "
                     "`reference-scale={0}`.",
-                    likeness.scale));
+                    fit.scale));
   }
   if (!given.has("contrast")) {
-    choices.findings.push_back(fmt::format(
-        "The particles and the references have {} contrast: `contrast={}`.",
-        likeness.sign < 0 ? "opposite" : "the same", choices.settings.text("contrast")));
+    choices.findings.push_back(
+        fmt::format("The particles and the references have {} contrast: `contrast={}`.",
+                    fit.sign < 0 ? "opposite" : "the same", choices.settings.text("contrast")));
   }
 }
 
@@ -207,7 +209,7 @@ void note_phase_flip(bool flips, Choices& choices) {
 
 void choose_from_trial(const Trial& trial, const Settings& given, const Layout& particles,
                        bool is_scale_settled, Choices& choices) {
-  note_likeness(trial.likeness, given, choices);
+  note_fit(trial.fit, given, choices);
   if (!trial.gains.is_significant()) {
     if (given.has("contrast") && given.has("shifts")) return;
     throw bad_input(

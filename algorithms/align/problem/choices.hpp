@@ -13,7 +13,7 @@ struct Choices {
   std::vector<std::string> findings;
 };
 
-// Throws `bad_input` where the data do not tell, or gainsay the shifts that were given.
+// Throws `bad_input` if the data are inconclusive, or contradict the given shifts.
 Choices choose_settings(const Settings& given, const Inputs& files, const Array& references);
 
 }  // namespace triptych::align

@@ -79,7 +79,7 @@ class PhaseFlipper {
     return static_cast<double>(cycles) / (static_cast<double>(side) * pixel_);
   }
 
-  // It is stored as [x][y].
+  // The spectrum is stored as [x][y].
   void flip_spectrum(std::span<Complex> spectrum, const CtfPhase& phase) const {
     for (std::int64_t x = 0; x < size_.x; ++x) {
       for (std::int64_t y = 0; y < size_.y; ++y) {

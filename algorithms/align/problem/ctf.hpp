@@ -19,10 +19,10 @@ struct Ctf {
   double phase_shift = 0;  // in degrees
 };
 
-// Of the particles from `first` on, whose CTFs the inputs have.
+// Phase-flips the particles from `first` on, by their CTFs in `inputs`.
 std::vector<float> phase_flipped(std::span<const float> particles, std::int64_t first,
                                  const Inputs& inputs);
-// By a CTF of defocus alone, whose first zero lies at so many cycles across the image.
+// Phase-flips by a defocus-only CTF whose first zero is at `first_zero` cycles across the image.
 void flip_phases(std::span<float> images, const Extent& size, double first_zero);
 
 }  // namespace triptych::align

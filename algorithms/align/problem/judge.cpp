@@ -10,21 +10,21 @@ namespace triptych::align {
 namespace {
 
 constexpr int kSampledRivals = 4;
-// In steps. It covers the rounding of a pose to float32.
+// A tolerance in grid steps, which covers the rounding of a pose to float32.
 constexpr double kSlack = 0.01;
 
-// One, or two where a parabola's vertex lies half way.
+// The nearest step, or the two nearest where a parabola's vertex lies half way.
 std::set<int> nearest_steps(double place) {
   return {static_cast<int>(std::lround(place - kSlack)),
           static_cast<int>(std::lround(place + kSlack))};
 }
 
-// It is 0 if the parabola through the scores has its vertex at `offset`.
+// Returns 0 if the parabola through the scores has its vertex at `offset`.
 double parabola_error(double before, double middle, double after, double offset) {
   return std::abs(offset * (2 * middle - before - after) - (after - before) / 2);
 }
 
-// Of a ring centre's x or y, in the grid of shifts.
+// Converts a ring centre's x or y to a column or row of the grid of shifts.
 double place_of(const Search& search, double coordinate) {
   return coordinate / search.shift_step + search.middle();
 }
@@ -55,7 +55,7 @@ double Judge::error_of(const Match& match) {
   return least;
 }
 
-// Supposing that the peak was found at that column and row of the grid.
+// The error, supposing that the peak was found at that column and row of the grid.
 double Judge::error_at(const Match& match, int column, int row) {
   const Search& search = task_.search;
   const Pose& pose = match.pose;

@@ -1,8 +1,8 @@
-// Sets one particle's match against the reference.
+// Checks one particle's match against the reference implementation.
 //
 // Two poses may score alike to within rounding, and then either is right. So a match is not
-// compared with the reference's own. Its error is how far the reference's scores would have to be
-// off for it to be their best, with that score and those parabolas.
+// compared with the reference's own. Its error is the change in the reference's scores that would
+// make it the best match, with the reported score, angle and shift.
 #pragma once
 
 #include <map>
@@ -30,7 +30,7 @@ class Judge {
   };
 
   [[nodiscard]] std::vector<double> scores(Pairing pairing, bool mirror) const;
-  // Over turns and mirror, with the handicap.
+  // The best score over turns and mirror, with the handicap.
   double best_of(Pairing pairing);
   double best_at(int shift);
   double best_rival(Pairing pairing);

@@ -5,9 +5,9 @@
 
 namespace triptych::align {
 
-// Each one, bilinearly. What lay outside its image gets its mean.
+// Resamples each particle bilinearly. Pixels from outside its image get its mean.
 std::unique_ptr<Deriver> make_aligned(const Task& task, const Inputs& inputs);
-// The mean of those for each reference, or zeros for one that none matched.
+// The mean aligned particle for each reference, or zeros if no particle matched it.
 std::unique_ptr<Deriver> make_averages(const Task& task, const Inputs& inputs);
 
 }  // namespace triptych::align

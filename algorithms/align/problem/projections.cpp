@@ -29,7 +29,7 @@ float solvent_level(const Array& map) {
   return values[slice];
 }
 
-// Less its solvent, in the middle of a cube of zeros.
+// The map minus its solvent level, centred in a cube of zeros.
 Array in_a_cube(const Array& map) {
   const Extent sides = map.layout().extent();
   const std::int64_t side = std::max({sides.x, sides.y, sides.z});

@@ -8,8 +8,8 @@
 
 namespace triptych::align {
 
-// With pixels as large as the voxels, and the solvent at 0. Throws `bad_input` unless the voxels
-// are cubes.
+// The projections have pixels as large as the voxels, and the solvent at 0. Throws `bad_input`
+// unless the voxels are cubes.
 Array projections_of(const Array& map, const std::vector<View>& views);
 
 }  // namespace triptych::align

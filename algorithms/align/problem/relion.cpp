@@ -28,14 +28,15 @@ double or_one_angstrom(double pixel_size) {
   return pixel_size > 0 ? pixel_size : 1;
 }
 
-// In pixels. Since RELION 3.1 it is stated in ångströms.
+// The origin in pixels. Since RELION 3.1, files state it in ångströms.
 double origin_in(const NumberTable& table, std::int64_t row, const std::string& name,
                  double pixel_size) {
   if (!table.column(name + "Angst")) return number_in(table, row, name);
   return number_in(table, row, name + "Angst") / or_one_angstrom(pixel_size);
 }
 
-// With origins in the particles' pixels. None if the directions are unknown.
+// The references' poses, with origins in the particles' pixels. Empty if the directions are
+// unknown.
 std::vector<RelionPose> reference_poses(const Settings& settings, const Inputs& inputs) {
   std::vector<RelionPose> poses;
   if (!settings.has(kReferences)) {
@@ -137,7 +138,7 @@ std::vector<RelionPose> poses_in(const NumberTable& table, double pixel_size) {
   return std::ranges::any_of(poses, has_direction) ? poses : std::vector<RelionPose>{};
 }
 
-// What is left of an earlier pose would be misread along with the new one.
+// Leftover columns of an earlier pose are dropped, since they would be read as part of the new one.
 ImageColumns match_columns(const Settings& settings, const Inputs& inputs) {
   const MatchCells cells{reference_poses(settings, inputs), settings.integer("reference-count"),
                          or_one_angstrom(inputs.layout(kParticles).pixel_size())};

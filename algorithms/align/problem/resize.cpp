@@ -23,7 +23,7 @@ struct Weight {
 // For each new pixel along an axis, the old ones that it sums.
 using Filter = std::vector<std::vector<Weight>>;
 
-// It widens as the image shrinks, so that nothing aliases.
+// The filter widens as the image shrinks, so that nothing aliases.
 Filter lanczos_filter(std::int64_t old_side, std::int64_t new_side, double scale) {
   const double width = std::max(1.0, 1 / scale);
   const std::int64_t old_centre = old_side / 2;
@@ -74,7 +74,7 @@ double edge_mean(std::span<const float> image, const Extent& size) {
   return sum / static_cast<double>(2 * (size.x + size.y));
 }
 
-// The pixel of the smaller side that one of the larger repeats.
+// Maps a pixel of the larger image to the pixel of the smaller image that it repeats.
 std::int64_t repeated_pixel(std::int64_t pixel, std::int64_t side, std::int64_t larger) {
   const std::int64_t place = pixel - larger / 2 + side / 2;
   return (place % side + side) % side;

@@ -8,7 +8,7 @@
 
 namespace triptych::align {
 
-// x and y alone.
+// The size of one image of the stack.
 Extent image_size(const Layout& stack);
 std::int64_t image_count(const Layout& stack);
 std::span<const float> image_in(const Array& stack, std::int64_t index);

@@ -80,9 +80,9 @@ class Map final : public Specimen {
  private:
   [[nodiscard]] double sum_along(const View& view, Point at) const {
     const double radius = static_cast<double>(std::min({sides_.x, sides_.y, sides_.z})) / 2;
-    const double scratch = radius * radius - at.x * at.x - at.y * at.y;
-    if (scratch < 0) return 0;
-    const auto reach = static_cast<int>(std::sqrt(scratch));
+    const double reach_squared = radius * radius - at.x * at.x - at.y * at.y;
+    if (reach_squared < 0) return 0;
+    const auto reach = static_cast<int>(std::sqrt(reach_squared));
     double sum = 0;
     for (int depth = -reach; depth <= reach; ++depth) {
       sum += trilinear(at.x * view.x + at.y * view.y + static_cast<double>(depth) * view.beam);

@@ -12,7 +12,8 @@
 namespace triptych::align {
 namespace {
 
-// Of values that lie `apart`, over twice their variance: 0 if they are alike, and 1 if unrelated.
+// The mean squared difference of values that lie `apart`, over twice their variance: 0 if they are
+// alike, and 1 if unrelated.
 double roughness(std::span<const float> values, std::int64_t apart) {
   const std::int64_t pairs = std::ssize(values) - apart;
   const double mean =
@@ -28,7 +29,8 @@ double roughness(std::span<const float> values, std::int64_t apart) {
   return squares > 0 ? differences / squares : 1;
 }
 
-// Many files do not say which they hold. A map is a cube that is as smooth along z as along y.
+// Many files do not say whether they hold a map or a stack. A map is a cube that is as smooth along
+// z as along y.
 bool is_a_map(const Inputs& files, const std::string& input) {
   constexpr std::int64_t kSlices = 8;
   const Layout& layout = files.layout(input);
@@ -42,7 +44,7 @@ bool is_a_map(const Inputs& files, const std::string& input) {
 
 }  // namespace
 
-// Of the axes before y and x, all but one may have length 1.
+// At most one of the axes before y and x may be longer than 1.
 std::int64_t count_images(const Inputs& files, const std::string& input, std::int64_t most) {
   const Layout& layout = files.layout(input);
   const std::string shape = format_shape(layout.shape);

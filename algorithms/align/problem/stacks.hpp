@@ -8,10 +8,10 @@
 
 namespace triptych::align {
 
-// Throws `bad_input` unless the input is a stack of so many at most.
+// Throws `bad_input` unless the input is a stack of at most `most` images.
 std::int64_t count_images(const Inputs& files, const std::string& input, std::int64_t most);
 
-// Throws `bad_input` if all are blank.
+// Throws `bad_input` if all references are blank.
 std::vector<std::string> blank_reference_warnings(const Array& references);
 
 }  // namespace triptych::align

@@ -14,13 +14,14 @@ namespace {
 
 constexpr double kSurveySide = 28;
 constexpr int kSurveyRingSamples = 64;
-// Once shrunken, so many views of one map stand for all. The user's references may all differ.
+// At the survey's resolution, this many views represent a whole map. The user's references may all
+// differ, so more of them are kept.
 constexpr std::int64_t kMaxSurveyViews = 128;
 constexpr std::int64_t kMaxSurveyReferences = 2048;
 
 constexpr double kMinStandardErrors = 3;
 
-// Indices below `count`, of which any first few are spread over the whole range too.
+// Indices below `count`, ordered so that any prefix is also spread over the whole range.
 std::vector<std::int64_t> spread_indices(std::int64_t count, std::int64_t most) {
   auto stride = static_cast<std::int64_t>(static_cast<double>(count) / std::numbers::phi);
   while (std::gcd(stride, count) != 1) ++stride;
@@ -96,7 +97,7 @@ Extent shrunken_size(const Extent& size, double shrink) {
           std::llround(static_cast<double>(size.y) * shrink)};
 }
 
-// It reaches a third of the side from the centre.
+// The grid of shifts reaches a third of the image's side from the centre.
 Search wide_search(const Extent& size, bool mirror) {
   const auto reach = static_cast<int>(std::min(size.x, size.y) / 3);
   const Search search{.image = size,
@@ -104,7 +105,7 @@ Search wide_search(const Extent& size, bool mirror) {
                       .rings = particle_radius(size),
                       .ring_samples = kSurveyRingSamples,
                       .mirror = mirror};
-  return search.with_room();
+  return search.with_margin();
 }
 
 }  // namespace
@@ -119,18 +120,19 @@ double Gains::mean() const {
   return std::reduce(gains_.begin(), gains_.end()) / static_cast<double>(gains_.size());
 }
 
-// Blank particles gain exactly 0, and do not count. Too few for a test must all agree.
+// Blank particles gain exactly 0, and do not count. If too few remain for a test, none may lose.
 bool Gains::is_significant() const {
-  const std::size_t telling = gains_.size() - std::ranges::count(gains_, 0.0);
+  const std::size_t nonzero = gains_.size() - std::ranges::count(gains_, 0.0);
   const double average = mean();
-  if (telling < kMinTested) return std::ranges::min(gains_) >= 0;
+  if (nonzero < kMinTested) return std::ranges::min(gains_) >= 0;
   double squares = 0;
   for (const double gain : gains_) squares += (gain - average) * (gain - average);
   const auto count = static_cast<double>(gains_.size());
   return average > kMinStandardErrors * std::sqrt(squares / (count - 1) / count);
 }
 
-// Beyond the largest loss, which shows what chance can do, and at least half the usual gain.
+// The gain must exceed both the largest loss, which shows what chance can do, and half the mean
+// gain.
 bool Gains::is_clear(std::size_t particle) const {
   return gains_[particle] > std::max({0.0, -std::ranges::min(gains_), mean() / 2});
 }
@@ -143,14 +145,13 @@ Survey::Survey(const Settings& settings, const Inputs& files, const Array& refer
                                      settings.has("map") ? kMaxSurveyViews : kMaxSurveyReferences)),
       particles_(sampled_particles(settings, files, sample_size(references_), shrink_, size_)) {}
 
-std::vector<Match> Survey::matches(Likeness likeness, std::int64_t most) const {
+std::vector<Match> Survey::matches(ReferenceFit fit, std::int64_t most) const {
   const Search search = wide_search(size_, mirror_);
   const std::int64_t count = std::min(most, image_count(particles_.layout()));
-  const Array references =
-      resized(references_, likeness.scale * shrink_, search.image, likeness.sign);
+  const Array references = resized(references_, fit.scale * shrink_, search.image, fit.sign);
   const auto sample = particles_.values().first(count * size_.count());
   std::vector<float> particles(sample.begin(), sample.end());
-  if (likeness.first_zero > 0) flip_phases(particles, size_, likeness.first_zero);
+  if (fit.first_zero > 0) flip_phases(particles, size_, fit.first_zero);
   particles = wrapped_around(particles, size_, search.image);
 
   cpu::Device device;

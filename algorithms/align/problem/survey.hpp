@@ -10,13 +10,13 @@
 namespace triptych::align {
 
 // How the references are made to look like the particles.
-struct Likeness {
+struct ReferenceFit {
   double scale = 1;  // a reference's pixel over a particle's
   float sign = 1;
   double first_zero = 0;  // of a CTF to undo in the particles, in cycles across them; 0 for none
 };
 
-// What one likeness gains over another, particle by particle.
+// The gain in score of one set of matches over another, particle by particle.
 class Gains {
  public:
   static constexpr std::size_t kMinTested = 8;
@@ -24,10 +24,10 @@ class Gains {
   Gains(const std::vector<Match>& matches, const std::vector<Match>& rivals);
 
   [[nodiscard]] double mean() const;
-  // Whether the mean is above 0 by more than chance would put it. Fewer particles than kMinTested
-  // are taken at their word.
+  // Whether the mean is above 0 by more than chance would put it. With fewer than kMinTested
+  // particles, it is enough that none loses.
   [[nodiscard]] bool is_significant() const;
-  // The same, and no tie.
+  // Significant, and not a tie.
   [[nodiscard]] bool is_a_win() const { return mean() > 0 && is_significant(); }
   // Whether the particle gains more than any other loses, and not far less than most gain. Noise
   // gains as often as it loses.
@@ -41,9 +41,9 @@ class Survey {
  public:
   Survey(const Settings& settings, const Inputs& files, const Array& references);
 
-  // Of the sample's first particles, or of all. Shifts are in the particles' own pixels.
-  [[nodiscard]] std::vector<Match> matches(Likeness likeness, std::int64_t most = INT64_MAX) const;
-  // How far a centre that it finds may be off, in those pixels.
+  // Matches the sample's first `most` particles. Shifts are in the particles' own pixels.
+  [[nodiscard]] std::vector<Match> matches(ReferenceFit fit, std::int64_t most = INT64_MAX) const;
+  // The uncertainty of a centre that the survey finds, in the particles' own pixels.
   [[nodiscard]] double precision() const { return 0.5 / shrink_; }
 
  private:

@@ -8,7 +8,7 @@
 namespace triptych::align {
 namespace {
 
-// Each has its own random numbers.
+// Each use has its own stream of random numbers.
 enum class Use : std::uint8_t { specimen, reference, mirror, shift, turn, noise };
 
 std::uint64_t seed_for(Use use, const Task& task) {

@@ -16,9 +16,10 @@ namespace {
 
 using Type = Parameter::Type;
 
-// A table of float32 counts so far.
+// The table stores particle numbers as float32, which is exact up to here.
 constexpr std::int64_t kMaxParticles = 1 << 24;
-// On a hemisphere they lie 7.5° apart, the sampling that RELION starts a refinement with.
+// On a hemisphere this many views lie 7.5° apart, the sampling that RELION starts a refinement
+// with.
 constexpr int kMapViews = 367;
 
 std::vector<Parameter> search_parameters() {
@@ -28,7 +29,7 @@ std::vector<Parameter> search_parameters() {
            .fallback = "7",
            .range = {1, kMaxShifts}},
           {.name = "shift-step",
-           .help = "The pixels from one of those centres to the next",
+           .help = "The pixels between neighbouring centres of the grid",
            .fallback = "1",
            .range = {0.01, kMaxSide}},
           {.name = "rings",
@@ -37,7 +38,7 @@ std::vector<Parameter> search_parameters() {
            .range = {1, kMaxRings}},
           {.name = "ring-samples",
            .type = Type::integer,
-           .help = "On each ring, and so the angles that are tried",
+           .help = "Samples on each ring, and so the angles that are tried",
            .fallback = "256",
            .range = {kMinSamples, kMaxSamples}},
           {.name = "mirror",
@@ -46,10 +47,10 @@ std::vector<Parameter> search_parameters() {
            .fallback = "true"}};
 }
 
-std::vector<Parameter> likeness_parameters() {
+std::vector<Parameter> fit_parameters() {
   return {{.name = "contrast",
            .type = Type::choice,
-           .help = "Of your particles, against that of the references [chosen from them]",
+           .help = "Your particles' contrast, relative to the references [chosen from them]",
            .choices = {kSameContrast, kOppositeContrast}},
           {.name = "reference-scale",
            .help = "The pixel size of the references or the map, over that of your particles "
@@ -91,7 +92,7 @@ std::string sides_of(const Layout& layout) {
   return fmt::format("{}x{}", layout.extent().x, layout.extent().y);
 }
 
-// Sets what a file says, unless that gainsays what was given.
+// Sets a value that was found in a file. Throws `bad_input` if a different one was given.
 void take(const std::string& name, const std::string& value, const std::string& path,
           Settings& given) {
   if (given.has(name) && given.text(name) != value) {
@@ -139,7 +140,7 @@ Settings with_stacks(Settings given, const Inputs& files) {
   return Settings{{"reference-count", std::to_string(hemispheres * kMapViews)}}.with(given);
 }
 
-// Without the rings.
+// The search, with its number of rings still unset.
 Search grid_of(const Settings& settings) {
   return {.image = settings.extent("size"),
           .shifts = static_cast<int>(settings.integer("shifts")),
@@ -155,7 +156,7 @@ int rings_in(const Settings& settings, int fallback) {
 
 Search search_within_image(const Settings& settings) {
   Search search = grid_of(settings);
-  const int most = search.most_rings();
+  const int most = search.max_rings();
   search.rings = rings_in(settings, most);
   if (search.rings <= most) return search;
   throw bad_input(fmt::format(
@@ -169,13 +170,13 @@ Search search_within_image(const Settings& settings) {
 Search search_with_margin(const Settings& settings) {
   Search search = grid_of(settings);
   const std::string& size = settings.text("size");
-  if (search.most_rings() == 0) {
+  if (search.max_rings() == 0) {
     throw bad_input(
         fmt::format("the grid reaches the edge of images of {}; give fewer `shifts`", size));
   }
-  search.rings = rings_in(settings, std::max(search.most_rings(), particle_radius(search.image)));
-  const int most = Search{.image = search.image, .shifts = 1}.most_rings();
-  if (search.rings <= most) return search.with_room();
+  search.rings = rings_in(settings, std::max(search.max_rings(), particle_radius(search.image)));
+  const int most = Search{.image = search.image, .shifts = 1}.max_rings();
+  if (search.rings <= most) return search.with_margin();
   throw bad_input(fmt::format("images of {} have room for {}; give fewer `rings`", size,
                               counted(most, "ring")));
 }
@@ -191,7 +192,7 @@ Task task_of(Settings settings, const Search& search) {
 }
 
 Task synthetic_task(Settings given, const Inputs& files) {
-  for (const std::string& name : names_of(likeness_parameters())) {
+  for (const std::string& name : names_of(fit_parameters())) {
     if (given.has(name)) throw bad_input(fmt::format("`{}` is for your own `particles`", name));
   }
   if (given.has("map")) {
@@ -266,7 +267,7 @@ std::vector<Parameter> parameters() {
        .help = "The images to align, such as .mrcs or .star"},
       {.name = kReferences, .type = Type::file, .help = "The images to match them to"}};
   std::ranges::move(search_parameters(), std::back_inserter(all));
-  std::ranges::move(likeness_parameters(), std::back_inserter(all));
+  std::ranges::move(fit_parameters(), std::back_inserter(all));
   std::ranges::move(synthetic_parameters(), std::back_inserter(all));
   all.push_back(seed_parameter());
   return all;

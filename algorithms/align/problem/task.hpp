@@ -17,7 +17,7 @@ inline constexpr double kMaxReferenceScale = 32;
 struct Task {
   Settings settings;
   Extent size;    // of a particle
-  Search search;  // whose image is that, with any margin that the rings need
+  Search search;  // its image is `size`, plus any margin that the rings need
   std::int64_t particles = 1;
   int references = 1;
   double pixel_size = 0;  // of the particles, or 0 if nothing says
@@ -28,21 +28,22 @@ struct Task {
   // For the user's particles: at their scale and contrast, and of the search's size.
   std::shared_ptr<const Array> fitted_references;
 
-  // Of a synthetic problem, and so of one whose answers are known.
+  // For a synthetic problem, whose answers are known.
   bool synthetic = false;
   double snr = 0;
   std::shared_ptr<const Array> map;
 
   [[nodiscard]] Layout stack_of(std::int64_t images) const;
-  // As they are searched.
+  // The references as the search uses them.
   [[nodiscard]] std::shared_ptr<const Array> references_in(const Inputs& inputs) const;
 
-  // Both return the images themselves, or else new ones in `room`, which may hold the old.
-  // The particles from `first` on, with any phase flipping.
+  // corrected() and padded() return `images` unchanged, or else a result in `scratch`, which
+  // `images` may point into.
+  // The particles from `first` on, phase-flipped if the task asks for it.
   [[nodiscard]] ArrayView<const float> corrected(ArrayView<const float> images, std::int64_t first,
                                                  const Inputs& inputs,
                                                  std::vector<float>& scratch) const;
-  // At the search's size.
+  // The images, padded to the search's size.
   [[nodiscard]] ArrayView<const float> padded(ArrayView<const float> images,
                                               std::vector<float>& scratch) const;
 };

@@ -9,16 +9,16 @@
 
 namespace triptych::align {
 
-// At right angles, and of length 1.
+// Three orthonormal axes.
 struct View {
   Vec3d x;
   Vec3d y;
   Vec3d beam;
 };
 
-// Of the references that a problem with these settings projects: a Fibonacci spiral over one
-// hemisphere, since the other shows the mirror images. It covers the whole sphere where the user's
-// particles may not be mirrored.
+// The views of the references that a problem with these settings projects: a Fibonacci spiral over
+// one hemisphere, since the other shows the mirror images. It covers the whole sphere where the
+// user's particles may not be mirrored.
 std::vector<View> spiral_views(const Settings& settings);
 
 // Euler angles in degrees, about z, y and z, and the shift in pixels that centres the image.
@@ -29,9 +29,9 @@ struct RelionPose {
   Point origin;
 };
 
-// Of one of the spiral's views.
+// The pose of one of the spiral's views.
 RelionPose relion_pose(const View& view);
-// Of a particle that `pose` lays onto the reference. A mirror image is the opposite view.
+// The pose of a particle that `pose` lays onto the reference. A mirror image is the opposite view.
 RelionPose relion_pose(const Pose& pose, const RelionPose& reference);
 
 }  // namespace triptych::align
