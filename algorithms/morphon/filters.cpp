@@ -16,7 +16,7 @@ constexpr double kCentreFrequency = pi / 2;
 constexpr double kOctaves = 2;
 constexpr double kGaborSigma = 0.8;
 
-// From the middle of a square or cube with that side.
+// A tap's offset from the middle of a square or cube with that side.
 Vec3d offset_of_tap(int index, int side, int dimensions) {
   const int middle = side / 2;
   const int z = dimensions == 3 ? index / side / side - middle : 0;
@@ -35,7 +35,7 @@ double response(const Vec3d& frequency, const Vec3d& direction) {
 }
 
 // The inverse DFT along the fastest axis, which keeps the middle taps and makes that axis the
-// slowest. Done once for each axis, it leaves them in their order.
+// slowest. Done once for each axis, it restores the axes' order.
 Taps transform_rows(const Taps& rows) {
   constexpr int kMiddleTap = kTaps / 2;
   constexpr int kMiddleFrequency = kFrequencies / 2;
@@ -85,7 +85,7 @@ Quadrature windowed(Method method, const Vec3d& direction, int dimensions) {
   return filter;
 }
 
-// `pattern` is a constant or a ramp.
+// Cancels the filter's response to `pattern`, which is a constant or a ramp.
 template <class Pattern>
 void remove_response(Quadrature& filter, Method method, const Pattern& pattern) {
   std::complex<double> found;
@@ -115,14 +115,14 @@ Quadrature design(Method method, const Vec3d& direction, int dimensions) {
   return filter;
 }
 
-// In 3D, to the vertices of an icosahedron.
+// In 3D, the directions point to the vertices of an icosahedron.
 std::vector<Vec3d> directions(int dimensions) {
   if (dimensions == 2) return {{1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {-1, 1, 0}};
   const double p = std::numbers::phi;
   return {{p, 1, 0}, {p, -1, 0}, {0, p, 1}, {0, p, -1}, {1, 0, p}, {-1, 0, p}};
 }
 
-// Designs them when they are first asked for.
+// Designs the filters on first use.
 template <Method M, int D>
 const std::vector<Quadrature>& bank() {
   static const auto filters = [] {

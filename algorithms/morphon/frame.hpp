@@ -65,13 +65,13 @@ struct Stencil {
   // one, with the middle tap halved and zeros after it. Each serves the pixels at x − o and x + o.
   static constexpr int kFoldedRows = kRows / 2 + 1;
 
-  // Of the first tap in a row.
+  // The offset of the first tap in a row.
   static TRIPTYCH_INLINE Place offset_of_row(int row) {
     return {-kReach, row % kWidth - kReach, D == 3 ? row / kWidth - kReach : 0};
   }
 };
 
-// Of two filters.
+// One tap of each of two filters.
 struct alignas(16) TapPair {
   Phasor first;
   Phasor second;
@@ -80,19 +80,19 @@ struct alignas(16) TapPair {
 // The pixels that one thread of a tuned GPU kernel takes along an axis.
 inline constexpr int kRun = 4;
 
-// A step's numbers. gl/frame.glsl has the same.
+// A step's parameters. gl/frame.glsl has the same layout.
 struct Shape {
   Grid grid;             // a kernel runs for each of its pixels
-  Grid other;            // that of the source or of the field, where they differ from it
-  Place ratio{1, 1, 1};  // the finer grid's pixels to one of the coarser's
+  Grid other;            // the source's or the field's grid, if it differs from `grid`
+  Place ratio{1, 1, 1};  // fine pixels per coarse pixel
   int channels = 1;
 
   int radius = 0;  // of a blur or a filter
 
-  // Of a blur.
+  // For blurs only.
   int axis = 0;
-  int in_plane = 0;       // or 1, if it goes along x as well as y
-  int middle_weight = 0;  // in the tables, with kRun zeros beyond each end
+  int in_plane = 0;       // 1 if the blur runs along x as well as y
+  int middle_weight = 0;  // offset in the tables, with kRun zeros beyond each end
 
   Vec3f displacement_factor{1, 1, 1};
   float certainty_factor = 1;

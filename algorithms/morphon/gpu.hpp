@@ -13,7 +13,7 @@ inline constexpr int kTileRows = 8;
 inline constexpr int kPlaneColumns = 64;
 inline constexpr int kPlaneRows = 8;
 
-// From one thread's pixels to the next's, where each takes kRun along that axis.
+// The stride between threads' first pixels, when each takes kRun pixels along `axis`.
 TRIPTYCH_INLINE Place run_along(int axis) {
   return Place{1, 1, 1} + (kRun - 1) * unit_along(axis);
 }
@@ -24,12 +24,14 @@ inline Extent threads_for_runs(const Grid& grid, int axis) {
           ceil_div(grid.sides.z, runs.z)};
 }
 
-// An image's filters are short, and its coarse levels have few pixels to keep a GPU busy with.
+// In 2D each thread takes one pixel: the filters are short, and coarse levels have too few pixels
+// to keep a GPU busy otherwise.
 inline Extent threads_for_filter(const Grid& grid, int dimensions) {
   return dimensions == 2 ? grid.extent() : threads_for_runs(grid, 2);
 }
 
-// Along x, neighbouring threads already share what they read, and runs would only scatter it.
+// Along x, neighbouring threads already share what they read, and runs would only scatter their
+// reads.
 inline kernels::Any kernel_for_gpu(const Step& step) {
   const bool along_x =
       std::holds_alternative<kernels::BlurAndStore>(step.kernel) && step.shape.axis == 0;

@@ -14,13 +14,14 @@ namespace triptych::morphon {
 
 inline constexpr std::array<Vec3d, 3> kAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-// Of a pixel, which counts from 0 along x, y and z.
+// The x, y and z of the pixel at `index`, counted from 0.
 inline Vec3d place_of(std::int64_t index, const Extent& size) {
   return Vec3<std::int64_t>{index % size.x, index / size.x % size.y, index / size.x / size.y}
       .as<double>();
 }
 
-// `value(index)` gives a pixel's, of any type that can be scaled and added.
+// Linear interpolation. `value(index)` gives a pixel's value, of any type that can be scaled and
+// added.
 template <class Lookup>
 auto interpolate(const Extent& size, const Vec3d& place, const Lookup& value) {
   const cpu::Between<double> x(place.x + 0.5, size.x);
@@ -46,7 +47,7 @@ class Image {
  public:
   Image() = default;
 
-  // From `value(index)`, which is called from many threads.
+  // Fills the image from `value(index)`, which is called from many threads.
   template <class Function>
   Image(const Extent& size, const Function& value) : size_(size), values_(size.count()) {
 #pragma omp parallel for
@@ -58,7 +59,7 @@ class Image {
   [[nodiscard]] const std::vector<Value>& values() const { return values_; }
   const Value& operator[](std::int64_t index) const { return values_[index]; }
 
-  // At whole coordinates.
+  // The pixel at integer coordinates, clamped to the image.
   [[nodiscard]] const Value& pixel(const Vec3d& place) const {
     const auto clamped = [](double at, std::int64_t side) {
       return std::clamp<std::int64_t>(static_cast<std::int64_t>(at), 0, side - 1);

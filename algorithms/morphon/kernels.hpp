@@ -1,8 +1,8 @@
 // The kernels, for cpu and cuda. Each reads the frame's source and writes its target, and has a
-// shader function of its `kName`.
+// shader function named `kName`.
 //
-// One with `at` does all its work at a pixel. One with `finish` is handed its source's values
-// there, already filtered or blurred, by a variant that knows a fast way to do that.
+// A kernel with `at` does all the work for one pixel. A kernel with `finish` receives that pixel's
+// source values already filtered or blurred, so each variant can convolve in its own fast way.
 #pragma once
 
 #include <variant>

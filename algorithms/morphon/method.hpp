@@ -15,12 +15,12 @@ enum class Method : std::uint8_t {
   compact,
 };
 
-// Of a filter, to each side.
+// A filter's radius, in pixels.
 constexpr int reach_of(Method method) {
   return method == Method::slides ? 4 : 2;
 }
 
-// Of one filter.
+// The number of taps in one filter.
 constexpr int tap_count(Method method, int dimensions) {
   const int width = 2 * reach_of(method) + 1;
   return dimensions == 2 ? width * width : width * width * width;

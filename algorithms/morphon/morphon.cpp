@@ -56,7 +56,7 @@ class MorphonProblem final : public EngineProblem<Registrar> {
     };
   }
 
-  // A tap is one filter's at one pixel.
+  // The unit of work is one tap of one filter at one pixel.
   [[nodiscard]] double work() const override {
     const Options& options = task_.options;
     double pixels = 0;
@@ -105,7 +105,7 @@ class MorphonProblem final : public EngineProblem<Registrar> {
   }
 
  private:
-  // Only running the reference shows whether it can be compared with, so it is run once.
+  // Only running the reference shows whether its field is comparable, so the result is cached.
   [[nodiscard]] Expected expected() const {
     if (!expected_) expected_ = expected_field(task_);
     return *expected_;

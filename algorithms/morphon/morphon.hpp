@@ -6,7 +6,7 @@
 
 namespace triptych::morphon {
 
-// Within these, 32-bit indices and every device's grids hold.
+// Within these limits, 32-bit indices and every device's launch grids suffice.
 inline constexpr std::int64_t kMaxPixels = std::int64_t{1} << 27;
 inline constexpr std::int64_t kMaxSide = 16384;
 inline constexpr int kMaxIterations = 1000;
@@ -32,8 +32,9 @@ class Registrar : public BasicEngine {
   void register_pair(ArrayView<const float> fixed, ArrayView<const float> moving,
                      ArrayView<float> field, StageClock& clock);
 
-  // For Options::masked, before that: the fixed image's mask and then the moving one's, with 1 for
-  // each pixel to heed and 0 for the rest. The images must be finite, and best smooth, there too.
+  // With Options::masked, call this before register_pair(). `masks` is the fixed image's mask and
+  // then the moving image's: 1 for pixels to use and 0 for the rest. The images must be finite
+  // under the masks too, and should be smooth there.
   void load_masks(ArrayView<const float> masks, StageClock& clock);
 
   [[nodiscard]] Demands demands() const;
@@ -45,10 +46,10 @@ class Registrar : public BasicEngine {
   [[nodiscard]] Method method() const { return options_.method; }
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
 
-  // `start(store)` is where that begins in the device's memory.
+  // `start(store)` is the store's address in the device's memory.
   [[nodiscard]] static Frame frame_of(const Step& step, const std::function<float*(Store)>& start);
 
-  // The steps that are apart are timed by their stages.
+  // Runs every step. Unfused steps are timed by stage.
   virtual void run_all(StageClock& clock);
 
  private:

@@ -30,7 +30,7 @@ Ratio next_halving(const Extent& size, Vec3d pixel) {
   return std::isinf(shortest) ? Ratio{1, 1, 1} : Ratio{ratio(0), ratio(1), ratio(2)};
 }
 
-// Of level 0 to each level.
+// Each level's ratio to level 0.
 std::vector<Ratio> ratios_of(const Options& options) {
   std::vector<Ratio> ratios{{1, 1, 1}};
   while (true) {

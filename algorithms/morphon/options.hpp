@@ -16,20 +16,20 @@ struct Options {
   int iterations = 10;      // on each level
   bool full_field = false;  // keeps the field at full size on every level, as the slides do
 
-  // Of the Gaussians that smooth each, in the level's pixels: see sigma_shares().
+  // The sigmas of the smoothing Gaussians, in the level's pixels: see sigma_shares().
   double tensor_sigma = 1.5;  // for the slides' method alone
   double equations_sigma = 3;
   double field_sigma = 2;
 
   Vec3d spacing{1, 1, 1};  // Only the ratios count.
-  bool masked = false;     // whether Registrar::load_masks() says which pixels to heed
+  bool masked = false;     // whether Registrar::load_masks() says which pixels to use
 
   [[nodiscard]] int dimensions() const { return size.z > 1 ? 3 : 2; }
 
-  // Level 0 is the finest. Each further one halves the axes whose pixels are the shortest, as far
-  // as they have pixels to spare. So thick slices wait until the plane has caught up with them.
+  // Level 0 is the finest. Each further level halves the axes with the smallest spacing, if they
+  // have enough pixels. So thick slices are not halved until the in-plane spacing has caught up.
   [[nodiscard]] int most_levels() const;
-  // The pixels of one level to a pixel of a coarser one, along each axis.
+  // Fine-level pixels per coarse-level pixel, along each axis.
   [[nodiscard]] Vec3<int> ratio(int fine_level, int coarse_level) const;
   [[nodiscard]] Extent size_at(int level) const;
 
@@ -41,7 +41,7 @@ struct Options {
     return Vec3d{1, 1, 1} / (sigma_shares(level) * sigma_shares(level));
   }
 
-  // The level at whose size the field is kept, while that level is worked on.
+  // The level whose size the field has while `level` is being registered.
   [[nodiscard]] int field_level(int level) const { return full_field ? 0 : level; }
 };
 

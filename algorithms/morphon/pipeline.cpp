@@ -6,7 +6,7 @@
 namespace triptych::morphon {
 namespace {
 
-// Of its convolution, for each pixel.
+// The multiply-adds per pixel in the step's convolution.
 double multiply_adds(const Step& step, const Options& options) {
   const int parts = 2 * filter_count(options.dimensions());
   const int taps = tap_count(options.method, options.dimensions());
@@ -71,7 +71,7 @@ void Registrar::load_masks(ArrayView<const float> masks, StageClock& clock) {
   clock.upload([&] { upload(Store::masks, masks); });
 }
 
-// A stage that no step belongs to, such as upsampling on a single level, takes no time.
+// A stage with no steps, such as upsampling with a single level, is recorded with zero time.
 void Registrar::run_all(StageClock& clock) {
   const std::vector<Step>& steps = schedule_.steps;
   if (style_ != Style::unfused) {

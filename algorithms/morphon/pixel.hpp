@@ -24,7 +24,7 @@ constexpr int filter_count(int dimensions) {
 }
 template <int D>
 inline constexpr int kFilters = filter_count(D);
-// Of a symmetric matrix: its upper triangle, by rows.
+// The entries stored for a symmetric matrix: its upper triangle, by rows.
 template <int D>
 inline constexpr int kEntries = (D + 1) * D / 2;
 
@@ -71,7 +71,7 @@ TRIPTYCH_INLINE float angle_of(Phasor value) {
   return std::copysign(value.re < 0 ? kTurn / 2 - in_quadrant : in_quadrant, value.im);
 }
 
-// Frobenius's, of the matrix that `values` start with.
+// The Frobenius norm of the matrix that `values` start with.
 template <int D, int kCount>
 TRIPTYCH_INLINE float norm_of(const Values<kCount>& values) {
   float squares = 0;
@@ -127,8 +127,8 @@ TRIPTYCH_INLINE Phases<D> compare(const Responses<D>& fixed, const Responses<D>&
   return phases;
 }
 
-// The slides': A = Σ c · T and b = T · Σ c · (4 · φ / ρ) · n, where ρ = π / 2 is the filters'
-// centre frequency.
+// The slides' equations: A = Σ c · T and b = T · Σ c · (4 · φ / ρ) · n, where ρ = π / 2 is the
+// filters' centre frequency.
 template <int D>
 TRIPTYCH_INLINE Equations<D> pose_equations(const Phases<D>& phases, const Tensor<D>& tensor) {
   float certainty = 0;
@@ -149,7 +149,7 @@ TRIPTYCH_INLINE Equations<D> pose_equations(const Phases<D>& phases, const Tenso
   return equations;
 }
 
-// The compact method's: A = Σ c · n · nᵀ and b = Σ c · (2 · φ / ρ) · n.
+// The compact method's equations: A = Σ c · n · nᵀ and b = Σ c · (2 · φ / ρ) · n.
 template <int D>
 TRIPTYCH_INLINE Equations<D> pose_equations(const Phases<D>& phases) {
   Equations<D> equations{};
@@ -169,7 +169,7 @@ TRIPTYCH_INLINE Equations<D> pose_equations(const Phases<D>& phases) {
   return equations;
 }
 
-// Of a singular matrix, 0.
+// 1 / determinant, or 0 for a singular matrix.
 TRIPTYCH_INLINE float inverse_of(float determinant) {
   return std::abs(determinant) > 1e-30F ? 1 / determinant : 0;
 }
@@ -190,8 +190,8 @@ TRIPTYCH_INLINE Values<3> solve(const Equations<3>& equations, float damping) {
   return {dot(cross(y, z), b), dot(cross(z, x), b), dot(cross(x, y), b)};
 }
 
-// Its certainty is the size of A's smaller eigenvalue in 2D, and of its trace in 3D. Each axis's
-// damping is 1 + `stiffness` times the usual.
+// Solves for the field's update. Its certainty is the magnitude of A's smaller eigenvalue in 2D,
+// and of its trace in 3D. Each axis's damping is 1 + `stiffness` times the usual.
 template <int D>
 TRIPTYCH_INLINE Estimate<D> increment_of(const Equations<D>& equations, Vec3f stiffness = {}) {
   float trace = 0;

@@ -158,11 +158,11 @@ class Registration {
       const Scalars moving = coarser(moving_, 0, options_.field_level(level_));
       for (int i = 0; i < options_.iterations; ++i) iterate(fixed, tensors, moving);
     }
-    return {field_, closest_call_};
+    return {field_, min_edge_distance_};
   }
 
  private:
-  // The field's pixels to one of this level's.
+  // Field pixels per pixel of this level.
   [[nodiscard]] Vec3d ratio() const {
     return options_.ratio(options_.field_level(level_), level_).as<double>();
   }
@@ -209,7 +209,7 @@ class Registration {
   }
 
   // For each of this level's pixels, whether x + d(x) lies in the image.
-  std::vector<bool> landings(const Extent& size) {
+  std::vector<bool> lands_inside(const Extent& size) {
     const Vec3d last = place_of(field_.size().count() - 1, field_.size());
     std::vector<bool> inside(size.count(), true);
     for (std::int64_t i = 0; i < size.count(); ++i) {
@@ -219,7 +219,7 @@ class Registration {
         const double margin =
             std::min(start[axis] + step[axis], last[axis] - start[axis] - step[axis]);
         if (margin < 0) inside[i] = false;
-        closest_call_ = std::min(closest_call_, std::abs(margin));
+        min_edge_distance_ = std::min(min_edge_distance_, std::abs(margin));
       }
     }
     return inside;
@@ -243,7 +243,7 @@ class Registration {
                          [&](auto i) { return moving.at(place_of(i, field_.size()) + field_[i]); });
     const Responses morphed =
         filtered(coarser(warped, options_.field_level(level_), level_), filters_);
-    const std::vector<bool> inside = landings(size);
+    const std::vector<bool> inside = lands_inside(size);
     const Scalars trust = trust_in(size);
 
     const auto equations = make_image(size, [&](std::int64_t i) {
@@ -256,8 +256,8 @@ class Registration {
     update(smoothed(equations, sigmas(options_.equations_sigma), dimensions_));
   }
 
-  // Of one filter. A phase of φ is a shift of φ / ρ along its direction, and each method's gain
-  // makes up for what the damping and the smoothing take.
+  // One filter's equations. A phase of φ is a shift of φ / ρ along its direction, and each method's
+  // gain makes up for what the damping and the smoothing take.
   [[nodiscard]] Equations evidence(std::complex<double> product, const Quadrature& filter,
                                    const Matrix& tensor) const {
     const double phase = std::arg(product);
@@ -318,7 +318,7 @@ class Registration {
   Scalars certainty_;
   Vec3d damping_;
   int level_ = 0;
-  double closest_call_ = 1;
+  double min_edge_distance_ = 1;
 };
 
 }  // namespace

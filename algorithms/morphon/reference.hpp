@@ -8,9 +8,10 @@ namespace triptych::morphon {
 
 struct Outcome {
   Image<Vec3d> field;
-  // In pixels, how close x + d(x) ever came to the image's edge once it had moved. A pixel's
-  // certainty jumps to 0 there, so that from very close, rounding decides the result.
-  double closest_call = 1;
+  // The smallest distance in pixels from x + d(x) to the image's edge, over all iterations and
+  // nonzero d. The certainty jumps to 0 at the edge, so at a tiny distance rounding decides the
+  // result.
+  double min_edge_distance = 1;
 };
 
 Outcome reference_outcome(const Options& options, std::span<const float> fixed,

@@ -14,7 +14,7 @@ using namespace stages;
 
 constexpr Grid kTallies{{128, 127, 1}};
 
-// Of the arrays that each pixel has several values in.
+// The channel counts of the arrays that have several values per pixel.
 struct Channels {
   explicit Channels(int dimensions)
       : responses(2 * filter_count(dimensions)),
@@ -74,10 +74,10 @@ class Scheduler {
 
   [[nodiscard]] Grid grid(int level) const { return Grid::of(options_.size_at(level)); }
   [[nodiscard]] int field_level() const { return options_.field_level(level_); }
-  // The field's pixels to one of this level's.
+  // Field pixels per pixel of this level.
   [[nodiscard]] Place ratio() const { return options_.ratio(field_level(), level_); }
 
-  // In a pyramid.
+  // The offset of a level in a pyramid's store.
   [[nodiscard]] int offset(int level) const {
     return level == 0 ? 0 : offset(level - 1) + grid(level - 1).count();
   }
@@ -97,13 +97,13 @@ class Scheduler {
 
   void add(const Step& step) { schedule_.steps.push_back(step); }
 
-  // From the last such step's target to the other work store.
+  // Adds a step that reads the current work store and writes the other, and swaps the two.
   void pass(Any kernel, const char* stage, const Shape& shape) {
     const Store source = std::exchange(work_, work_ == Store::work ? Store::spare : Store::work);
     add({kernel, stage, source, work_, shape});
   }
 
-  // The field has not begun, so its store can hold the image's tally.
+  // The field is not in use yet, so its store can hold the image's sums.
   void build_pyramid(Store given, Store pyramid, int coarsest) {
     const Grid rows{{kTallies.sides.y, 1, 1}};
     add({Tally{}, kSubsample, given, work_, {.grid = kTallies, .other = grid(0)}});
@@ -267,10 +267,10 @@ class Scheduler {
     pass(fused_ ? Any(BlurAndStore{}) : Blur{}, stage, shape);
   }
 
-  // Returns the shape for the last axis.
+  // Blurs along all axes but the last, and returns the shape for the last axis.
   Shape smooth_leading_axes(const char* stage, Blurring passes) {
     const bool at_once = in_planes_ && passes[0].middle_weight == passes[1].middle_weight &&
-                         passes[0].radius <= kWidestInPlane;
+                         passes[0].radius <= kMaxPlaneRadius;
     if (at_once) passes[1].in_plane = 1;
     const int last = options_.dimensions() - 1;
     for (int axis = at_once ? 1 : 0; axis < last; ++axis) blur(stage, passes.at(axis));

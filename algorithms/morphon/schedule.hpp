@@ -34,7 +34,7 @@ enum class Store : std::uint8_t {
   fixed,  // These three are pyramids, with their levels end to end.
   moving,
   warped,
-  masks,  // So is this, with the fixed and then the moving image's on each level.
+  masks,  // Also a pyramid. Each level has the fixed mask and then the moving one.
   responses,
   tensor,
   field,
@@ -55,14 +55,14 @@ struct Step {
 enum class Style : std::uint8_t {
   unfused,
   fused,
-  fused_in_planes,  // and a blur within kWidestInPlane takes x and y in one step
+  fused_in_planes,  // as fused, and a blur up to kMaxPlaneRadius does x and y in one step
 };
-inline constexpr int kWidestInPlane = 12;  // of a radius
+inline constexpr int kMaxPlaneRadius = 12;
 
 struct Schedule {
   std::vector<Step> steps;  // The last one's target has the result.
   std::vector<float> tables;
-  std::array<std::int64_t, kStores> floats{};  // that each store holds
+  std::array<std::int64_t, kStores> floats{};  // the size of each store
 };
 
 Schedule make_schedule(const Options& options, Style style);

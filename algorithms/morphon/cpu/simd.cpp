@@ -4,7 +4,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "algorithms/morphon/cpu/simd.cpp"
 #include <hwy/foreach_target.h>
-// Only after that.
+// Must come after foreach_target.h.
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -16,7 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<float, kStrip / 4> kFloats;
 using Floats = hn::Vec<decltype(kFloats)>;
 
-// Vectors of a length that is chosen at run time cannot stand in an array, so each sum has a name.
+// Scalable vectors cannot be array elements, so each sum is a variable of its own.
 // NOLINTBEGIN(readability-isolate-declaration)
 void add_rows(std::span<const float* const> rows, const float* weights, float* sums, int width) {
   const auto lanes = static_cast<int>(hn::Lanes(kFloats));
@@ -99,7 +99,8 @@ HWY_INLINE void finish_pixel(const Frame& frame, int x, int y, int z, const Rows
   Kernel::template finish<D>(frame, {x, y, z}, line.load<Loaded>(rows.first, {x, 0, 0}));
 }
 
-// The compiler vectorises the kernel's own code. It has copies, which no store can change.
+// The compiler vectorises the kernel's own code. The arguments are copies, so no store can alias
+// them.
 template <int D, class Kernel>
 HWY_FLATTEN void finish_pixels(const Frame frame, const Place start, const Rows rows) {
 #pragma omp simd

@@ -7,8 +7,7 @@
 
 namespace triptych::morphon {
 
-// Rows are worked on in whole strips of so many pixels, and so are read and written past their
-// ends.
+// Rows are processed in whole strips of this many pixels, so reads and writes run past their ends.
 inline constexpr int kStrip = 64;
 
 // Several channels of one row of pixels.
@@ -21,8 +20,8 @@ struct Rows {
 // Σ weight · row
 void sum_rows(std::span<const float* const> rows, const float* weights, float* sums, int width);
 
-// The responses to the frame's folded taps. `window` has the source's rows around this one, as the
-// taps have theirs, and each starts the filters' reach to the left.
+// The responses to the frame's folded taps. `window` holds the source rows around this row, in the
+// order of the taps' rows, each padded on the left by the filters' reach.
 void filter_row(const Frame& frame, int dimensions, Method method, const Rows& window,
                 const Rows& responses);
 
@@ -31,7 +30,7 @@ using Finisher = std::variant<kernels::FilterAndPose<Method::slides>,
                               kernels::FilterAndPose<Method::compact>, kernels::BlurAndUpdate,
                               kernels::BlurAndMorph, kernels::BlurAndAdd, kernels::BlurAndMove>;
 
-// Calls its `finish` along the row that starts at `start`.
+// Calls the kernel's `finish` along the row that starts at `start`.
 void finish_row(Finisher kernel, const Frame& frame, int dimensions, Place start, const Rows& rows);
 
 }  // namespace triptych::morphon

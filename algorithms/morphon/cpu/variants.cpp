@@ -27,7 +27,7 @@ class RowWorker {
     } else if constexpr (kernels::IsPlainFilter<Kernel>) {
       filter_plainly(kernel, start);
     } else {
-      const Frame frame = frame_;  // which no store can change
+      const Frame frame = frame_;  // a copy, which no store can alias
       for (int x = 0; x < width_; ++x) Kernel::template at<D>(frame, {x, start.y, start.z});
     }
   }
@@ -93,12 +93,12 @@ class RowWorker {
     int channels;
   };
 
-  Results make_room(int channels) {
+  Results allocate_results(int channels) {
     results_.resize(channels * pitch_);
     return {{results_.data(), pitch_, width_}, channels};
   }
 
-  // With its ends repeated.
+  // Copies a row, with its end values repeated `reach` times.
   void copy_padded(const float* row, int reach, float* padded) const {
     std::fill_n(padded, reach, row[0]);
     std::copy_n(row, width_, padded + reach);
@@ -113,13 +113,13 @@ class RowWorker {
       const int first = frame_.grid.clamped_index(start + Taps::offset_of_row(row));
       copy_padded(frame_.source + first, Taps::kReach, &window_[row * pitch_]);
     }
-    const Results results = make_room(2 * kFilters<D>);
+    const Results results = allocate_results(2 * kFilters<D>);
     filter_row(frame_, D, M, {window_.data(), pitch_, width_}, results.rows);
     return results;
   }
 
   Results blur(Place start) {
-    const Results results = make_room(frame_.channels);
+    const Results results = allocate_results(frame_.channels);
     for (int channel = 0; channel < frame_.channels; ++channel) {
       find_terms(channel, start);
       sum_rows(terms_, frame_.weights() - frame_.radius, &results_[channel * pitch_], width_);
@@ -131,7 +131,7 @@ class RowWorker {
   void finish(Kernel kernel, Place start, const Results& results) const {
     if constexpr (std::is_convertible_v<Kernel, Finisher>) {
       finish_row(kernel, frame_, D, start, results.rows);
-    } else {  // It only stores them.
+    } else {  // The kernel only stores its results.
       for (int channel = 0; channel < results.channels; ++channel) {
         float* target = frame_.target + channel * frame_.grid.count() + frame_.grid.index(start);
         std::copy_n(&results_[channel * pitch_], width_, target);

@@ -91,7 +91,7 @@ struct BlurredRows {
   float values[kPlaneRows][Equations<D>::kSize * kWidth];  // NOLINT(*-c-arrays)
 };
 
-// Along y into shared memory, and from there along x.
+// Blurs along y into shared memory, and from there along x.
 template <int D, class Kernel, int kRadius>
 __global__ __launch_bounds__(kPlaneColumns* kPlaneRows) void after_plane_blur(Frame frame) {
   constexpr int kChannels = Kernel::template kChannels<D>;

@@ -11,7 +11,7 @@
 
 namespace triptych::morphon {
 
-// In constant memory, a tap needs no load of its own. They are the same for every registration.
+// In constant memory, a tap needs no load of its own. The taps are the same for every registration.
 template <class Taps>
 // NOLINTNEXTLINE(*-c-arrays)
 __constant__ TapPair folded_taps[Taps::kFoldedRows * Taps::kWidth][Taps::kPairs];

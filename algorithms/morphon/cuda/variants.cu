@@ -24,21 +24,21 @@ struct Launch {
   Frame frame;
 };
 
-// Its loops are unrolled, so there is one for every third radius.
+// The kernel's loops are unrolled, so it is compiled for radii of 6, 9 and 12.
 template <int D, class Kernel>
 Function plane_blur_for(int radius) {
   if (radius <= 6) return after_plane_blur<D, Kernel, 6>;
   if (radius <= 9) return after_plane_blur<D, Kernel, 9>;
-  return after_plane_blur<D, Kernel, kWidestInPlane>;
+  return after_plane_blur<D, Kernel, kMaxPlaneRadius>;
 }
 
 template <int D, class Kernel>
 Launch plan(cuda::Device& device, const Frame& frame, const Extent& block) {
-  // These take the most registers, and so are the ones to report.
-  const bool stands_for_all = kernels::IsPlainFilter<Kernel> ||
-                              std::is_same_v<Kernel, kernels::BlurAndUpdate> ||
-                              std::is_same_v<Kernel, kernels::BlurAndAdd>;
-  const char* stage = stands_for_all ? "compute" : Kernel::kName;
+  // These kernels use the most registers, so they are the ones reported for "compute".
+  const bool is_reported = kernels::IsPlainFilter<Kernel> ||
+                           std::is_same_v<Kernel, kernels::BlurAndUpdate> ||
+                           std::is_same_v<Kernel, kernels::BlurAndAdd>;
+  const char* stage = is_reported ? "compute" : Kernel::kName;
   const auto launch = [&](Function function, const Extent& shape, const Extent& threads) {
     return Launch{{device, function, shape, stage}, threads, frame};
   };

@@ -3,7 +3,7 @@
 
 #include "algorithms/morphon/gl/kernels.glsl"
 
-// Or NVIDIA's compiler keeps the sums in memory.
+// Without this, NVIDIA's compiler keeps the sums in memory.
 #pragma optionNV(unroll all)
 
 void blur_run(ivec3 first, ivec3 along) {

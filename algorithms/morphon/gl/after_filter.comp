@@ -2,7 +2,7 @@
 
 #include "algorithms/morphon/gl/kernels.glsl"
 
-// Or NVIDIA's compiler keeps the sums in memory.
+// Without this, NVIDIA's compiler keeps the sums in memory.
 #pragma optionNV(unroll all)
 
 const int kOwn = D == 2 ? 1 : kRun;
@@ -25,7 +25,7 @@ void load_tile(ivec3 corner) {
   barrier();
 }
 
-// A volume's are too many to unroll, so the compiler is not told how many.
+// A volume has too many rows to unroll, so their count is hidden from the compiler.
 int folded_rows() {
   return 1 + (D == 2 ? kReach : shape.radius * (kWidth + 1));
 }

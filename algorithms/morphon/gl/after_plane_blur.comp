@@ -1,9 +1,9 @@
-// Along y into shared memory, and from there along x: cuda/after_blur.cuh, which explains it, in
-// GLSL.
+// Blurs along y into shared memory, and from there along x: cuda/after_blur.cuh, which explains it,
+// in GLSL.
 
 #include "algorithms/morphon/gl/kernels.glsl"
 
-// Or NVIDIA's compiler keeps a column in memory.
+// Without this, NVIDIA's compiler keeps a column in memory.
 #pragma optionNV(unroll all)
 
 const int kRows = int(gl_WorkGroupSize.y);

@@ -40,7 +40,7 @@ ivec3 grid = ivec3(shape.grid[0], shape.grid[1], shape.grid[2]);
 ivec3 other = ivec3(shape.other[0], shape.other[1], shape.other[2]);
 ivec3 ratio = ivec3(shape.ratio[0], shape.ratio[1], shape.ratio[2]);
 Vector stiffness = Vector(vec3(shape.stiffness[0], shape.stiffness[1], shape.stiffness[2]));
-int first_channel = 0;  // of those that a kernel is handed
+int first_channel = 0;  // the first of the channels passed to the kernel
 
 int count_of(ivec3 sides) {
   return sides.x * sides.y * sides.z;

@@ -3,7 +3,8 @@
 #include "algorithms/morphon/gl/frame.glsl"
 #include "algorithms/pyramid/pyramid.glsl"
 
-// From `low` towards the next pixel on each axis, in the moving image or else in the source.
+// Interpolates from `low` towards the next pixel on each axis, in the moving image or else in the
+// source.
 float interpolate(bool in_moving, int first, ivec3 sides, ivec3 low, Vector share) {
   float corners[1 << D];
   for (int i = 0; i < corners.length(); ++i) {
@@ -58,7 +59,7 @@ void standardise(ivec3 at) {
   store(deviation > 0 ? value / deviation : 0, at);
 }
 
-// Along an axis that is not halved, the kernel's 16 parts all fall on the pixel itself.
+// Along an axis that is not halved, all five binomial weights fall on the pixel itself.
 void reduce(ivec3 at) {
   float sum = 0;
   for (int i = 0; i < (D == 2 ? 25 : 125); ++i) {
@@ -204,7 +205,7 @@ void interleave(ivec3 at) {
   for (int axis = 0; axis < D; ++axis) target[D * index_in(grid, at) + axis] = values[axis];
 }
 
-// The tuned variant's, which are handed their source's values.
+// The tuned variant's kernels, which are handed their source's values.
 
 void store_responses(ivec3 at, Values values) {
   store(values, at, 2 * kFilters);

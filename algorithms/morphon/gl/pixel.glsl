@@ -111,7 +111,7 @@ Values pose_equations(Values phases) {
   Matrix a = Matrix(0);
   Vector b = Vector(0);
   for (int k = 0; k < kFilters; ++k) {
-    // As a multiple of outerProduct(), NVIDIA's compiler gets this wrong when made to unroll it.
+    // Not written with outerProduct(), which NVIDIA's compiler gets wrong in an unrolled loop.
     for (int axis = 0; axis < D; ++axis) {
       a[axis] += phases[2 * k + 1] * kDirections[k][axis] * kDirections[k];
     }

@@ -40,7 +40,7 @@ class GlRegistrar final : public Registrar {
           std::visit([&](auto kernel) { return plan(kernel, step.shape); }, kernel_for_gpu(step)));
     }
     shapes_.upload(shapes);
-    device.staging();  // which the first upload would otherwise set up
+    device.staging();  // Set up now, so that the first upload does not pay for it.
   }
 
  private:

@@ -1,11 +1,11 @@
-// The slides' kernels for a level. Those that the methods differ in are templates.
+// The slides' kernels for a level. Kernels that differ between the methods are templates.
 #pragma once
 
 #include "algorithms/morphon/frame.hpp"
 
 namespace triptych::morphon::kernels {
 
-// image(at + step). The whole pixels are taken apart, so that the weights lose no digits to them.
+// image(at + step). The step's integer part is split off, so that the weights keep their precision.
 template <int D>
 TRIPTYCH_INLINE float interpolate(const float* image, const Grid& grid, Place at,
                                   const Values<D>& step) {
@@ -120,8 +120,8 @@ struct Blur {
   }
 };
 
-// The moving image's responses with the fixed one's. Where x + d(x) leaves the image, nothing is
-// certain.
+// Compares the moving image's responses with the fixed image's. The certainty is 0 where x + d(x)
+// leaves the image.
 struct Compare {
   static constexpr const char* kName = "compare_phases";
 
@@ -168,7 +168,7 @@ struct Pose {
 };
 
 // Weighs the target's equations by the masks in the source, at x and at x + d(x). On a coarse level
-// a mask is blurred, and its fourth power leaves out the pixels that are partly made up.
+// a mask is blurred, and its fourth power leaves out the pixels that are partly filled in.
 struct ApplyMasks {
   static constexpr const char* kName = "apply_masks";
 
@@ -207,7 +207,7 @@ struct Scale {
   }
 };
 
-// An Estimate, from the other grid.
+// Interpolates an Estimate from the coarser grid, `other`.
 struct Upsample {
   static constexpr const char* kName = "upsample";
 
@@ -245,7 +245,7 @@ struct Accumulate {
   }
 };
 
-// The compact method's in place of that. The target gets d + u, to be smoothed.
+// The compact method's counterpart of Accumulate. The target gets d + u, to be smoothed.
 struct Add {
   static constexpr const char* kName = "add";
 

@@ -6,8 +6,8 @@
 
 namespace triptych::morphon::kernels {
 
-// Part of an image's mean, and of its root mean square. Both are taken from its first value, so
-// that a constant image has exactly none.
+// Partial sums for an image's mean and root mean square. The first pixel's value is subtracted, so
+// that a constant image gives exactly 0.
 struct Tally {
   static constexpr const char* kName = "tally";
 
@@ -29,7 +29,7 @@ struct Tally {
   }
 };
 
-// Into fewer such parts.
+// Merges Tally's partial sums into fewer.
 struct Merge {
   static constexpr const char* kName = "merge";
 
@@ -46,7 +46,7 @@ struct Merge {
   }
 };
 
-// To mean 0 and deviation 1, by the whole tally, which is in the field's place.
+// Scales to mean 0 and deviation 1. The merged sums are read from the field's buffer.
 struct Standardise {
   static constexpr const char* kName = "standardise";
 
@@ -61,11 +61,11 @@ struct Standardise {
   }
 };
 
-// Along the axes whose ratio is 2.
+// Blurs and subsamples along the axes whose ratio is 2.
 struct Reduce {
   static constexpr const char* kName = "reduce";
 
-  // Of `value(coordinate)` along one axis.
+  // Reduces `value(coordinate)` along one axis.
   template <class Lookup>
   static TRIPTYCH_INLINE float along(const Frame& frame, int axis, int own, const Lookup& value) {
     if (frame.ratio[axis] == 1) return value(own);

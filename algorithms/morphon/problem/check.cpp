@@ -9,7 +9,8 @@ namespace {
 
 constexpr int kComparableIterations = 3;
 constexpr std::int64_t kComparablePixels = 1 << 15;
-// In pixels, several times what float32 moves such a field by.
+// The least distance from the image's edge, in pixels: several times float32's error in such a
+// field.
 constexpr double kMinMargin = 1e-5;
 
 // The field comes in one piece.
@@ -37,14 +38,15 @@ class FieldCheck final : public Check {
   Assessment seen_{.error = INFINITY};
 };
 
-// Of two levels if the task has several, and of more than one tile along each axis.
+// A size that has two levels if the task has several, and more than one tile along each axis.
 const char* stand_in_size(const Options& options) {
   if (options.dimensions() == 2) return "70x45";
   return options.levels > 1 ? "33x31x31" : "35x11x9";
 }
 
-// Along far longer pixels the field hardly moves, and so would always land on the image's edge.
-Vec3d moderated(Vec3d spacing) {
+// Limits the spacing's ratios. Along much longer pixels the field hardly moves, so it would always
+// land on the image's edge.
+Vec3d limited_spacing(Vec3d spacing) {
   const double most = 8 * smallest(spacing);
   return {std::min(spacing.x, most), std::min(spacing.y, most), std::min(spacing.z, most)};
 }
@@ -58,8 +60,8 @@ Expected expected_field(const Task& task) {
     return nullptr;
   const Outcome outcome = reference_outcome(options, synthetic_fixed(task).values(),
                                             synthetic_moving(task).values(), synthetic_masks(task));
-  return outcome.closest_call < kMinMargin ? nullptr
-                                           : std::make_shared<Image<Vec3d>>(outcome.field);
+  return outcome.min_edge_distance < kMinMargin ? nullptr
+                                                : std::make_shared<Image<Vec3d>>(outcome.field);
 }
 
 std::pair<Task, Expected> stand_in_for(const Task& task) {
@@ -70,7 +72,7 @@ std::pair<Task, Expected> stand_in_for(const Task& task) {
   for (int seed = 1; seed <= 100; ++seed) {
     settings.set("seed", std::to_string(seed));
     Task small = resolve(settings, {});
-    small.options.spacing = moderated(task.options.spacing);
+    small.options.spacing = limited_spacing(task.options.spacing);
     small.options.masked = task.options.masked;
     small.options.levels = std::min(small.options.levels, small.options.most_levels());
     if (Expected expected = expected_field(small)) return {std::move(small), std::move(expected)};

@@ -9,11 +9,11 @@
 
 namespace triptych::morphon {
 
-// Null unless the reference can follow the task, quickly and to within rounding.
+// Null unless the reference can reproduce the task's result, quickly and to within rounding.
 using Expected = std::shared_ptr<const Image<Vec3d>>;
 Expected expected_field(const Task& task);
 
-// A task that takes the same kernels, and has an expected field.
+// A task that runs the same kernels, and has an expected field.
 std::pair<Task, Expected> stand_in_for(const Task& task);
 
 std::unique_ptr<Check> make_check(const Task& task, const Inputs& inputs, Expected expected);

@@ -34,8 +34,8 @@ bool is_volume(const Extent& size) {
   return std::min({size.x, size.y, size.z}) >= kShortSide;
 }
 
-// Of the fixed image as x, the warped one as y, and both their masks as z. The noise is subdued by
-// blocks of 8 voxels or of 16 pixels.
+// Block means with the fixed image as x, the warped image as y, and the product of their masks as
+// z. Blocks of 8 voxels or 16 pixels suppress the noise.
 Image<Vec3d> smoothed_pair(const Pair& pair, const FieldView& field) {
   const Extent& size = field.size;
   const GridMap same_grid{.size = size};
@@ -55,8 +55,8 @@ struct Gradients {
   Vec3d warped;
 };
 
-// There are none beside a mask, or where the field leaves the image. Across few slices that would
-// leave too little to judge, so there they may be one-sided.
+// Returns nullopt beside a mask, or where the field leaves the image. Along an axis of few slices
+// that would leave too little to judge, so there the differences may be one-sided.
 std::optional<Gradients> gradients_at(const Image<Vec3d>& means, const Vec3d& place) {
   const Vec3d last = place_of(means.size().count() - 1, means.size());
   Gradients gradients;
@@ -146,7 +146,7 @@ double unmatched_share(const std::vector<Vec3d>& windows) {
   return unmatched / all;
 }
 
-// Of what the smaller image shows.
+// The overlap, as a share of the smaller image's unmasked area.
 double overlap_share(const Pair& pair, const Image<Vec3d>& means) {
   const auto shown = [](std::span<const float> mask) {
     return mask.empty() ? 1 : std::accumulate(mask.begin(), mask.end(), 0.0) / std::ssize(mask);
@@ -163,8 +163,8 @@ EdgeMatch compare_edges(const Pair& pair, const FieldView& field) {
   const double opposed = opposed_share(means);
   const double overlap = overlap_share(pair, means);
   // A large image's finest gradients are mostly noise.
-  const std::int64_t most_blocks = is_volume(field.size) ? 1 << 17 : 1 << 14;
-  while (means.size().count() > most_blocks) means = halved(means);
+  const std::int64_t max_blocks = is_volume(field.size) ? 1 << 17 : 1 << 14;
+  while (means.size().count() > max_blocks) means = halved(means);
   return {opposed, unmatched_share(window_products(means)), overlap};
 }
 

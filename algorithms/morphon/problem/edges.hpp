@@ -6,13 +6,13 @@
 namespace triptych::morphon {
 
 struct EdgeMatch {
-  // Of the edges that lie along each other in the two images, the share that are bright on opposite
-  // sides. Each counts by the product of its two strengths.
+  // The share of coinciding edges whose contrast is opposite in the two images. Each counts by the
+  // product of its two strengths.
   double opposed = 0;
-  // Of the area with structure in either image, the share whose edges differ by more than noise
+  // The share of the structured area, in either image, whose edges differ by more than noise
   // explains.
   double unmatched = 0;
-  // Of what the smaller image shows, the share that lies on the other.
+  // The share of the smaller image's unmasked area that lies on the other image.
   double overlap = 1;
 };
 

@@ -8,7 +8,7 @@
 namespace triptych::morphon {
 namespace {
 
-// Without its axes of length 1, as far as two are left.
+// Drops axes of length 1, but keeps at least two axes.
 Layout squeezed(Layout layout) {
   for (std::size_t axis = 0; axis < layout.shape.size() && layout.shape.size() > 2;) {
     if (layout.shape[axis] > 1) {
@@ -49,7 +49,7 @@ Layout grid_of_field(Layout layout, std::size_t dimensions, const std::string& p
   return layout.without_vectors();
 }
 
-// Of a point or a step, in the grid's dimensions.
+// The components of a point or a step, one for each of the grid's dimensions.
 std::vector<double> parts_of(const Vec3d& vector, const Layout& grid) {
   std::vector<double> parts{vector.x, vector.y, vector.z};
   parts.resize(grid.shape.size());
@@ -72,7 +72,7 @@ std::string describe(const Layout& grid) {
   return text;
 }
 
-// To within what a header in float32 or in a few digits keeps.
+// Whether two grids are equal, to the precision of a header in float32 or in a few digits.
 bool are_alike(const Layout& a, const Layout& b) {
   const auto is_same_length = [](double one, double other) {
     return std::abs(one / other - 1) < 1e-4;
@@ -92,8 +92,8 @@ bool are_alike(const Layout& a, const Layout& b) {
          0.01 * length(a.step_along(0));
 }
 
-// Why the files leave open how they lie to each other, or nothing. Where neither has a spacing or
-// an origin, ITK's 1 and 0 stand in.
+// Why the files do not determine the images' relative position, or "" if they do. Where neither has
+// a spacing or an origin, ITK's 1 and 0 stand in.
 std::string why_unrelated(const Layout& a, const Layout& b) {
   if (a.shape.size() != b.shape.size() || squeezed(a).shape.size() != squeezed(b).shape.size()) {
     return "both must be volumes, both single slices, or both images";

@@ -20,7 +20,7 @@ struct GridMap {
   Vec3d operator()(const Vec3d& place) const {
     return origin + place.x * steps[0] + place.y * steps[1] + place.z * steps[2];
   }
-  // Out to the edge of its outer pixels.
+  // Whether `place` maps into the moving image, up to the outer edge of its border pixels.
   [[nodiscard]] bool covers(const Vec3d& place) const;
   [[nodiscard]] double sample(std::span<const float> moving, const Vec3d& place) const {
     return interpolate(size, (*this)(place), moving);
@@ -28,16 +28,16 @@ struct GridMap {
 };
 
 struct Grids {
-  Layout fixed;  // in two axes or three; on one grid, with what only the moving image says of it
+  Layout fixed;  // 2D or 3D; on a shared grid, missing geometry comes from the moving image
   GridMap to_moving;
 };
 
-// Throws `bad_input`, and names both grids, if the files leave open how they lie to each other, or
-// a true field is not on the fixed image's.
+// Throws `bad_input`, and names both grids, if the files do not determine the images' relative
+// position, or if a true field is not on the fixed image's grid.
 Grids grids_of(const Settings& given, const Inputs& files);
 
-// `first` and then `to_moving`. The first is among the pixels as they are registered, without an
-// axis of length 1 that the fixed image's `size` may have.
+// Applies `first` and then `to_moving`. `first` works in the registration's coordinates, which omit
+// any axis of length 1 in the fixed image's `size`.
 GridMap chained(const GridMap& first, const GridMap& to_moving, const Extent& size);
 
 // A volume of one slice, along any axis, is registered as an image.

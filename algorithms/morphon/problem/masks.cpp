@@ -46,7 +46,7 @@ Flags reached_from_border(const Extent& size, std::span<const float> image, floa
   return reached;
 }
 
-// Of the constant around an image.
+// The outline of the constant region around an image.
 struct Outline {
   Flags outside;
   std::int64_t inside = 0;      // pixels
@@ -102,7 +102,8 @@ bool is_field_of_view(const Outline& outline, const Extent& size, std::span<cons
   return others.exists() ? outline.is_like(others) : outline.is_convex();
 }
 
-// By a pixel within each slice, since resampling leaves a rim that is part padding.
+// Widens the padding by a pixel within each slice, since resampling leaves a rim that is part
+// padding.
 Flags widened(const Extent& size, const Flags& outside) {
   Flags wider = outside;
   for (std::int64_t i = 0; i < size.count(); ++i) {
@@ -117,7 +118,7 @@ Flags widened(const Extent& size, const Flags& outside) {
   return wider;
 }
 
-// Empty if there is none.
+// Flags the padding. Empty if there is none.
 Flags padding_of(const Extent& size, std::span<const float> image, std::span<const float> other,
                  Surround surround) {
   if (surround == Surround::background) return {};
@@ -128,7 +129,7 @@ Flags padding_of(const Extent& size, std::span<const float> image, std::span<con
   return is_padding ? widened(size, outline.outside) : Flags{};
 }
 
-// Of the pixels that are known.
+// A sum over unmasked pixels.
 struct WeightedSum {
   double sum = 0;
   double weight = 0;

@@ -11,24 +11,23 @@ namespace triptych::morphon {
 // 1 for each pixel that shows something, and otherwise 0. It is empty if all do.
 using Mask = std::vector<float>;
 
-// What the constant that surrounds an image is.
+// The meaning of a constant value that surrounds an image.
 enum class Surround : std::uint8_t {
   unknown,
   padding,     // outside a field of view
   background,  // around an object, whose outline moves with it
 };
 
-// Leaves out NaN and padding. An unknown surround is padding if the `other` image is on this grid
-// and has the same outline. So is one around a convex region that reaches the image's edge, or that
-// the other image lacks. `other` is empty if it is on another grid.
+// Masks NaN and padding. An unknown surround counts as padding if the `other` image has the same
+// outline, or if the region inside is convex and either reaches the image's edge or has no outline
+// in `other`. `other` is empty if it is on another grid.
 Mask find_mask(const Extent& size, std::span<const float> image, std::span<const float> other,
                Surround surround);
 
 // Continues the image smoothly where it is masked, so that the mask's edge is no edge in it.
 void fill_masked(const Extent& size, const Mask& mask, std::span<float> image);
 
-// Lets it fall to almost 0 within the two pixels from its edge, whose filters see what was filled
-// in.
+// Fades the mask to almost 0 within two pixels of its edge, where the filters see filled-in values.
 void feather(const Extent& size, Mask& mask);
 
 }  // namespace triptych::morphon

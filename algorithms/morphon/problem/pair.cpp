@@ -26,7 +26,7 @@ MaskedImage without_holes(const std::shared_ptr<const Array>& file, const Extent
   return {std::make_shared<Array>(std::move(copy)), std::move(mask)};
 }
 
-// Evenly spread over a fixed pixel, as many as the moving image has pixels in it.
+// Offsets spread evenly over a fixed pixel: one for each moving pixel in it, and up to 4 per axis.
 std::vector<Vec3d> sample_offsets(const GridMap& to_moving) {
   std::vector<Vec3d> offsets{{}};
   for (int axis = 0; axis < 3; ++axis) {

@@ -10,7 +10,7 @@
 namespace triptych::morphon {
 
 struct Pair {
-  // Either is the file's own array where nothing had to change.
+  // Each is the file's own array if it needed no change.
   std::shared_ptr<const Array> fixed;
   std::shared_ptr<const Array> moving;
   std::vector<float> masks;  // the fixed image's and then the moving one's, or none
@@ -23,8 +23,8 @@ struct Pair {
   }
 };
 
-// Throws `bad_input` if the images hardly overlap. Adds to `findings`. The moving image is taken
-// by the map `posed`, which is `to_moving` unless it is roughly aligned first.
+// Throws `bad_input` if the images hardly overlap. Adds to `findings`. The moving image is
+// resampled through `posed`, which equals `to_moving` unless there is a rough alignment first.
 Pair prepare_pair(const Inputs& files, const Extent& size, const GridMap& to_moving,
                   const GridMap& posed, Surround surround, std::vector<std::string>& findings);
 

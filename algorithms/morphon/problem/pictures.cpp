@@ -26,7 +26,7 @@ class FromField final : public Deriver {
   Function function_;
 };
 
-// From `value(pixel)`.
+// Slice z, filled from `value(pixel)`.
 template <class Function>
 Values slice_of(const Extent& size, std::int64_t z, const Function& value) {
   const Extent plane{size.x, size.y};

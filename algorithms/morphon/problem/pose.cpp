@@ -10,8 +10,8 @@ namespace triptych::morphon {
 namespace {
 
 constexpr double kDegree = std::numbers::pi / 180;
-// Of what the smaller image shows. The search goes a little further, so that a pose that is taken
-// is no mere stop at its bound.
+// Overlaps, as shares of the smaller image's unmasked area. The search allows less than is
+// accepted, so that a pose which merely stopped at the search's limit is rejected.
 constexpr double kMinOverlap = 0.33;
 constexpr double kMinOverlapSearched = 0.25;
 
@@ -108,7 +108,7 @@ class PoseSearch {
     return std::accumulate(cells.values().begin(), cells.values().end(), Cell{}).weight;
   }
 
-  // Fisher's z grows with the root of the overlap, as the evidence does.
+  // The score is Fisher's z times the square root of the overlap, since evidence grows with both.
   [[nodiscard]] Match scored(const Similarity& pose, const Correlation& correlation) const {
     const double overlap = correlation.weight() / shown_;
     const double value = correlation.value();
@@ -129,7 +129,7 @@ class PoseSearch {
             }};
   }
 
-  // Of fixed(x) with other(x + shift).
+  // The correlation of fixed(x) with other(x + shift).
   [[nodiscard]] Correlation overlaid(const Image<Cell>& other, Vec3<std::int64_t> shift) const {
     const Extent& size = fixed_.size();
     const auto from = [](std::int64_t by) { return std::max<std::int64_t>(0, -by); };
@@ -147,7 +147,8 @@ class PoseSearch {
     return correlation;
   }
 
-  // In whole cells: up to two thirds of each side, but a sixth for a volume that is also turned.
+  // Tries shifts in whole cells: up to two thirds of each side, but a sixth for a volume that is
+  // also turned.
   [[nodiscard]] Match best_shift(const Vec3d& turn) const {
     const Image<Cell> other = posed({turn});
     const Extent& size = fixed_.size();
@@ -172,7 +173,7 @@ class PoseSearch {
     return std::min(spacing_[u] / radius[v], spacing_[v] / radius[u]);
   }
 
-  // Each moves the thumbnail's rim by about so many cells.
+  // Small changes of pose, each of which moves the thumbnail's rim by about `cells` cells.
   [[nodiscard]] std::vector<Similarity> moves(double cells) const {
     std::vector<Similarity> all;
     for (const double step : {-cells, cells}) {
@@ -207,13 +208,14 @@ double coarse_distance(const Similarity& pose, const Options& options) {
   return most;
 }
 
-// The pose nearest to none is kept unless another is clearly better, as in a pattern that repeats.
+// The pose found from the identity is kept unless another is clearly better, since a repeating
+// pattern matches in many poses.
 Similarity likeliest_pose(const PoseSearch& search) {
   constexpr std::size_t kRefined = 4;
-  constexpr double kBeyondDoubt = 0.9;
+  constexpr double kSureCorrelation = 0.9;
   constexpr double kClearGain = 1.15;
   const Match near = search.refined({});
-  if (near.correlation > kBeyondDoubt) return near.pose;
+  if (near.correlation > kSureCorrelation) return near.pose;
   Match best = near;
   const std::vector<Match> candidates = search.candidates();
   for (const Match& candidate : std::span(candidates).first(kRefined)) {

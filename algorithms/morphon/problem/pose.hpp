@@ -8,21 +8,22 @@
 
 namespace triptych::morphon {
 
-// Where the moving image shows what the fixed one does. It is in millimetres along the fixed
-// image's axes, and about its centre.
+// Maps a point of the fixed image to the matching point of the moving one. It is in millimetres
+// along the fixed image's axes, and about its centre.
 struct Similarity {
-  Vec3d turn;  // along its axis, and as long as its angle in radians
+  Vec3d turn;  // a rotation vector: the axis times the angle in radians
   Vec3d shift;
   double zoom = 1;
 
-  // From a place among the fixed image's pixels to another.
+  // The same transform in the fixed image's pixel coordinates.
   [[nodiscard]] GridMap in_pixels(const Options& options) const;
 };
 
-// There is none if the images are within reach as they lie, or if no pose makes them match.
+// Returns nullopt if the images are already within the Morphon's reach, or if no pose makes them
+// match.
 std::optional<Similarity> find_pose(const Pair& pair, const Options& options);
 
-// Turns a field towards the posed image into one towards the image as it lay.
+// Composes the field with the pose, so that it points into the original moving image.
 void add_pose(const Similarity& pose, const Options& options, std::span<float> field);
 
 }  // namespace triptych::morphon

@@ -16,7 +16,8 @@ constexpr double kMaxOpposed = 0.012;
 // Real pairs that match have up to 2 % of their structure unmatched, and a lesion adds a few.
 constexpr double kMaxUnmatched = 0.04;
 
-// A field that leaves a few slices by that much has run into their end, unless a pose bears it out.
+// In a slab of few slices, a low overlap means that the field has run off its end, unless the rough
+// alignment found a pose.
 double min_overlap_of(const Task& task) {
   const Extent& size = task.options.size;
   const bool is_slab = size.z > 1 && std::min({size.x, size.y, size.z}) < 8;

@@ -15,7 +15,7 @@ inline constexpr const char* kCorrelation = "correlation";
 // The share of pixels where x + d(x) has a Jacobian that is not positive.
 double folded_share(const FieldView& field);
 
-// It looks at pixels off the border, and of a large image at an even sample of those.
+// Scores the pixels away from the border, or an even sample of them in a large image.
 class Scorer {
  public:
   Scorer(const Task& task, const Inputs& inputs);
@@ -23,14 +23,14 @@ class Scorer {
   [[nodiscard]] Assessment assess(const FieldView& field) const;
 
  private:
-  // With the fixed image.
+  // The correlation of `other` with the fixed image.
   [[nodiscard]] double correlation(const std::function<double(std::int64_t pixel)>& other) const;
 
   std::shared_ptr<const Pair> pair_;
   bool must_match_;
   double min_overlap_;
   std::vector<std::int64_t> pixels_;
-  std::vector<Vec3d> truths_;  // at those, if known
+  std::vector<Vec3d> truths_;  // the true field at pixels_, if known
 };
 
 }  // namespace triptych::morphon

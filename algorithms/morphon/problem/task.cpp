@@ -16,7 +16,7 @@ using Type = Parameter::Type;
 
 Parameter sigma_parameter(const std::string& name, const std::string& what, double fallback) {
   return {.name = name + "-sigma",
-          .help = "Of the Gaussian that smooths " + what,
+          .help = "The σ of the Gaussian that smooths " + what,
           .unit = "pixels",
           .fallback = format_number(fallback),
           .range = {kMinSigma, kMaxSigma}};
@@ -36,7 +36,7 @@ std::vector<Parameter> method_parameters() {
        .range = {1, 32}},
       {.name = "iterations",
        .type = Type::integer,
-       .help = "On each level",
+       .help = "Iterations on each level",
        .fallback = std::to_string(usual.iterations),
        .range = {1, kMaxIterations},
        .cost_is_linear = true},
@@ -133,7 +133,7 @@ void take_pair(Task& task, const Inputs& files) {
   task.findings.push_back(pose_finding(*task.pose, task.options));
 }
 
-void look_at_files(Task& task, const Inputs& files) {
+void prepare_files(Task& task, const Inputs& files) {
   take_pair(task, files);
   for (const auto& [input, image] :
        {std::pair{kFixed, task.files->fixed}, {kMoving, task.files->moving}}) {
@@ -211,7 +211,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   task.settings.set("method", compact ? "compact" : "slides");
   if (compact && task.options.tensor_sigma != Options{}.tensor_sigma)
     task.warnings.emplace_back("`tensor-sigma` has no effect without `method=slides`");
-  if (!task.synthetic) look_at_files(task, files);
+  if (!task.synthetic) prepare_files(task, files);
   if (task.synthetic && !given.has("warp")) {
     task.settings.set("warp", format_number(std::max(2.0, static_cast<double>(size.x) / 128)));
   }

@@ -22,7 +22,7 @@ struct Task {
   // The moving image's values that are black and white in 8 bits.
   std::ranges::minmax_result<float> grey_range{0, 0};
 
-  // The files as they were made ready, or else the synthetic images among the inputs.
+  // The prepared files, or else the synthetic images among the inputs.
   [[nodiscard]] std::shared_ptr<const Pair> pair(const Inputs& inputs) const;
 
   [[nodiscard]] FieldView view(std::span<const float> field) const {

@@ -3,7 +3,7 @@
 namespace triptych::morphon {
 namespace {
 
-constexpr std::int64_t kFewestCells = 12;
+constexpr std::int64_t kMinCells = 12;
 
 bool has_few_slices(const Extent& size, const Vec3d& axis) {
   return dot(axis, place_of(size.count() - 1, size)) + 1 < 15;
@@ -14,7 +14,7 @@ Extent cell_counts(const Extent& size, const Vec3d& sides) {
   return {ceil_div(size.x, x), ceil_div(size.y, y), ceil_div(size.z, z)};
 }
 
-// Each value is times its weight.
+// Each cell's value is premultiplied by its weight.
 Image<Cell> cell_sums(const Extent& size, std::span<const float> image, std::span<const float> mask,
                       const Vec3d& sides) {
   const Extent counts = cell_counts(size, sides);
@@ -34,7 +34,7 @@ Image<Cell> cell_sums(const Extent& size, std::span<const float> image, std::spa
           }};
 }
 
-// By [1 2 1] / 4, so many times. Few slices are left apart.
+// Blurs `times` times with [1 2 1] / 4, except along an axis of few slices.
 Image<Cell> blurred_cells(Image<Cell> cells, const Extent& image_size, int times) {
   const Extent size = cells.size();
   for (int pass = 0; pass < 3 * times; ++pass) {
@@ -48,7 +48,8 @@ Image<Cell> blurred_cells(Image<Cell> cells, const Extent& image_size, int times
   return cells;
 }
 
-// Few slices look much alike, so most of the next is taken from each. The last has none.
+// The slices of a thin slab look alike, so 0.9 of the next slice is subtracted from each. The last
+// slice gets no weight.
 Image<Cell> sharpened_across_slices(Image<Cell> cells, const Extent& image_size) {
   const Extent size = cells.size();
   const Vec3d last = place_of(size.count() - 1, size);
@@ -72,7 +73,7 @@ Vec3d cell_sides(const Extent& size, const Vec3d& spacing, std::int64_t cells) {
   Vec3d sides{1, 1, 1};
   while (cell_counts(size, sides).count() > cells) {
     const auto length_along = [&](const Vec3d& axis) {
-      const bool can_grow = dot(axis, pixels / (sides + axis)) >= kFewestCells;
+      const bool can_grow = dot(axis, pixels / (sides + axis)) >= kMinCells;
       return can_grow ? dot(axis, sides * spacing) : INFINITY;
     };
     const Vec3d shortest = std::ranges::min(kAxes, {}, length_along);

@@ -13,12 +13,12 @@ struct Cell {
   friend Cell operator*(double k, Cell a) { return {k * a.value, k * a.weight}; }
 };
 
-// The pixels to a cell along each axis, for about so many cells that are as near to cubes as a
-// dozen along each axis allow.
+// Pixels per cell along each axis, for about `cells` cells. The cells are as near to cubes as they
+// can be while each axis keeps a dozen.
 Vec3d cell_sides(const Extent& size, const Vec3d& spacing, std::int64_t cells);
 
-// The means over cells, less their surroundings' so that uneven lighting does not count. `mask` may
-// be empty.
+// Each cell's mean minus the mean of its surroundings, which removes uneven lighting. `mask` may be
+// empty.
 Image<Cell> make_thumbnail(const Extent& size, std::span<const float> image,
                            std::span<const float> mask, const Vec3d& sides);
 
