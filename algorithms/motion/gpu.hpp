@@ -6,8 +6,8 @@
 
 namespace triptych::motion {
 
-// What a block takes of a fused kernel's target, whatever its own shape. The patches then fit the
-// 32 KiB of shared memory that every device has.
+// The tile that one block computes in a fused kernel, whatever the block's shape. Its patches fit
+// the 32 KiB of shared memory that every device has.
 inline constexpr Extent kGpuTile{32, 16};
 
 inline bool works_in_tiles(const kernels::Any& kernel) {

@@ -1,5 +1,6 @@
-// The kernels, for cpu and cuda. Each makes one image from up to four, and has a shader function of
-// its `kName`. One with `at` gives a pixel; the others are fused, and tiles.hpp runs them.
+// The kernels, for cpu and cuda. Each makes one image from up to four, and has a shader function
+// named `kName`. Kernels with `at` compute one pixel; the others are fused, and tiles.hpp runs
+// them.
 #pragma once
 
 #include <array>
@@ -62,7 +63,7 @@ struct Add {
   }
 };
 
-// The next state.
+// The temporal filter: computes the next state from the band and the state.
 struct Follow {
   static constexpr const char* kName = "follow";
 
@@ -89,7 +90,7 @@ struct Gradient {
 using GradientAcross = Gradient<1, 0>;
 using GradientDown = Gradient<0, 1>;
 
-// The rebuilt level.
+// The spatial filter: adds the smoothed state to the expanded coarser level.
 struct Smooth {
   static constexpr const char* kName = "smooth_and_add";
 

@@ -49,7 +49,7 @@ class MotionProblem final : public EngineProblem<Filter> {
     outputs.at(kFiltered)->fill([&](std::int64_t index, ArrayView<float> filtered) {
       ArrayView<const float> frame;
       clock.off_the_clock([&] { frame = inputs.view_of_images(kFrames, index, 1, scratch); });
-      if (task_.passes_over(index, frame)) {
+      if (task_.skips_frame(index, frame)) {
         std::ranges::copy(frame.host(), filtered.host().begin());
       } else {
         clock.linear_share([&] { filter.push(frame, filtered, clock); });

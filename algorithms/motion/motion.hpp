@@ -8,13 +8,14 @@
 namespace triptych::motion {
 
 inline constexpr std::int64_t kMaxSide = 16384;
-// Of the magnitudes in a frame, under integer arithmetic: 256 times that, and more, fits 32 bits.
+// The largest magnitude in a frame under integer arithmetic. Sums of 256 times this fit 32 bits
+// with room to spare.
 inline constexpr float kLargestInteger = 0x1p22F;
 inline constexpr double kMinNoise = 1e-30;  // other than 0
 inline constexpr double kMaxNoise = 1e30;
 
-// As a share of the largest value. A rounding of 2⁻²⁴ is magnified by as much as an edge stands out
-// of a band's noise, for which this allows 2¹⁰.
+// Relative to the largest value. A rounding error of 2⁻²⁴ is magnified by the ratio of an edge to
+// its band's noise, for which this allows 2¹⁰.
 inline constexpr double kTolerance = 0x1p-14;
 
 // Throws `bad_input`.
@@ -46,7 +47,7 @@ class Filter : public BasicEngine {
   [[nodiscard]] bool is_fused() const { return style_ == Style::fused; }
 
   [[nodiscard]] float per_noise(const Step& step) const;
-  // `start(slot)` is where that begins in the device's memory.
+  // `start(slot)` is the slot's address in the device's memory.
   [[nodiscard]] Operands operands_of(const Step& step,
                                      const std::function<float*(const Slot&)>& start) const;
 

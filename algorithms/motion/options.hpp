@@ -9,14 +9,14 @@
 namespace triptych::motion {
 
 inline constexpr int kBands = 3;
-// How much of white noise's deviation each band has, from the finest on.
+// Each band's share of the standard deviation of white noise, finest band first.
 inline constexpr std::array<double, kBands> kNoiseShares{0.94, 0.23, 0.10};
 
 enum class Arithmetic : std::uint8_t { integer, floating };
 
 struct Options {
   Extent size;       // of a frame
-  double noise = 0;  // its deviation, in the frames' units; 0 bypasses both filters
+  double noise = 0;  // standard deviation, in the frames' units; 0 bypasses both filters
   Arithmetic arithmetic = Arithmetic::floating;
 
   [[nodiscard]] bool is_integer() const { return arithmetic == Arithmetic::integer; }

@@ -74,7 +74,7 @@ void Filter::run_untimed(const Pass& pass) {
   for (const Step& step : pass.filtering) run(step);
 }
 
-// A stage that no step belongs to, such as the first frame's temporal one, takes no time.
+// A stage with no steps, such as the first frame's temporal stage, is recorded with zero time.
 void Filter::run_timed(const Pass& pass, StageClock& clock) {
   if (pass_ == kFirstPass) {
     for (const char* stage : {stages::kTemporal, stages::kSmooth}) clock.part(stage, [] {});

@@ -13,7 +13,7 @@
 namespace triptych::motion {
 
 // How far the state moves towards the band: a fifth of the way where `change` is mere noise, and
-// all of it where that is twice as large.
+// the whole way where `change` is twice as large.
 template <class Image>
 TRIPTYCH_INLINE float temporal_step(const Image& change, float per_noise) {
   float squares = 0;
@@ -26,7 +26,7 @@ TRIPTYCH_INLINE float temporal_step(const Image& change, float per_noise) {
   return (0.2F + 0.8F * motion) * change(0, 0);
 }
 
-// Sobel's, along (x, y), which is an axis. It is in units of the noise, and bounded so that its
+// The Sobel gradient along the axis (x, y). It is in units of the noise, and bounded so that its
 // square is finite.
 template <class Image>
 TRIPTYCH_INLINE float gradient(const Image& image, int x, int y, float per_noise) {
@@ -36,15 +36,16 @@ TRIPTYCH_INLINE float gradient(const Image& image, int x, int y, float per_noise
   return std::clamp(per_noise / 8 * (rise(-1) + rise(1) + 2 * rise(0)), -0x1p40F, 0x1p40F);
 }
 
-// A sum of gradients, each times itself, as (x, y) times itself and a `rest` that adds to the yy
-// entry. The entries themselves would cancel along a strong edge, and leave float32 nothing.
+// A structure tensor in factored form: the outer product of (x, y) with itself, plus `rest` in the
+// yy entry. The plain entries would cancel along a strong edge and lose all float32 precision.
 struct Tensor {
   float x;
   float y;
   float rest;
 };
 
-// Of five, `tensor(offset)`, under the pyramid's kernel. This is a step of Gram and Schmidt's.
+// Sums `tensor(offset)` over five offsets with the pyramid's binomial weights, by one Gram-Schmidt
+// step.
 template <class Function>
 TRIPTYCH_INLINE Tensor sum_along(const Function& tensor) {
   const float xx = pyramid::binomial([&](int i) { return tensor(i).x * tensor(i).x; });
@@ -57,7 +58,7 @@ TRIPTYCH_INLINE Tensor sum_along(const Function& tensor) {
   return {std::sqrt(xx), slope * std::sqrt(xx), rest};
 }
 
-// For an exponent from −20 to 0. On the host it is a series, which vectorises.
+// exp(), for an exponent from −20 to 0. On the host it is a series, which vectorises.
 TRIPTYCH_INLINE float exponential(float exponent) {
 #ifdef __CUDA_ARCH__
   return __expf(exponent);
@@ -73,7 +74,7 @@ TRIPTYCH_INLINE float exponential(float exponent) {
 }
 
 // `sum` is the tensor under the 5 × 5 kernel, whose weights add up to 256. Past an exponent of 20
-// the weight is nothing, and its fourth power would be a slow subnormal.
+// the weight is negligible, and its fourth power would be a slow subnormal.
 TRIPTYCH_INLINE float weight_at(int across, int down, const Tensor& sum) {
   const auto x = static_cast<float>(across);
   const auto y = static_cast<float>(down);
@@ -83,7 +84,7 @@ TRIPTYCH_INLINE float weight_at(int across, int down, const Tensor& sum) {
 }
 
 // The mean of 5 × 5 pixels, weighted so that it runs along edges. Opposite pixels share a weight,
-// and one twice as far has its fourth power, so eight exponentials make all.
+// and a pixel twice as far has that weight's fourth power, so eight exponentials suffice.
 template <class Image>
 TRIPTYCH_INLINE float smoothed(const Image& band, const Tensor& sum) {
   float total = band(0, 0);

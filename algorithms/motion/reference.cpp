@@ -21,7 +21,7 @@ Image make_image(const Extent& size, const Function& value) {
   return image;
 }
 
-// Of `term(across, down)`, over a square.
+// Sums `term(across, down)` over a square.
 template <class Term>
 double sum_within(int reach, const Term& term) {
   double sum = 0;
@@ -82,7 +82,7 @@ class Weights {
     yy_ = entry(slope_y, slope_y);
   }
 
-  // As it would be if every gradient were `steeper` along both axes.
+  // The weight at offset (i, j), as it would be if every gradient were `steeper` along both axes.
   double operator()(int i, int j, double steeper = 0) const {
     const double square = std::max(0.0, xx_ * i * i + 2 * xy_ * i * j + yy_ * j * j);
     const double rise = std::max(0.0, std::sqrt(square) + steeper * (std::abs(i) + std::abs(j)));
@@ -96,8 +96,8 @@ class Weights {
   double yy_;
 };
 
-// Adds the smoothed state to the frame, and to its doubts how far they and `rounding` can move
-// that.
+// Adds the smoothed state to the frame, and adds to the uncertainty how far the existing
+// uncertainty and `rounding` can move the smoothed value.
 void add_smoothed(const Image& state, double noise, double rounding, Reference::Result& result) {
   const Image guide = sum_of(result.frame, 1, state);
   const Image slope_x = sobel(guide, true);

@@ -20,8 +20,8 @@ class Reference {
 
   struct Result {
     Image frame;
-    // How far float32's last bit can move each pixel, through a weight that hangs on it, or a
-    // coarse value that is then rounded the other way.
+    // How far float32 rounding can move each pixel, through a sensitive weight or through a coarse
+    // value that rounds the other way.
     Image uncertainty;
   };
 

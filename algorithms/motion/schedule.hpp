@@ -13,7 +13,7 @@ namespace triptych::motion {
 namespace stages {
 inline constexpr const char* kReduce = "reduce";
 inline constexpr const char* kExpand = "expand";
-inline constexpr const char* kBuild = "build";  // both of those, and subtracting
+inline constexpr const char* kBuild = "build";  // reduce, expand and subtract
 inline constexpr const char* kTemporal = "temporal";
 inline constexpr const char* kSmooth = "smooth";
 inline constexpr const char* kRebuild = "rebuild";
@@ -23,15 +23,15 @@ inline constexpr std::array kAll{kReduce, kExpand, kBuild, kTemporal, kSmooth, k
 // One of the images on the device.
 struct Slot {
   enum class Kind : std::uint8_t {
-    gaussian,  // On level 0 this is the frame,
+    gaussian,  // On level 0, the input frame.
     expanded,
     band,
-    even_state,  // Frames take turns.
+    even_state,  // Frames alternate between the two states.
     odd_state,
     guide,
     slope_x,
     slope_y,
-    rebuilt,  // and this the result.
+    rebuilt,  // On level 0, the result.
   };
 
   Kind kind;
@@ -55,7 +55,7 @@ struct Pass {
   std::vector<Step> filtering;
 };
 
-// Frames after the first take turns, as the states do.
+// Frames after the first alternate between the odd and the even pass, as the states do.
 inline constexpr std::size_t kFirstPass = 0;
 inline constexpr std::size_t kOddPass = 1;
 inline constexpr std::size_t kEvenPass = 2;

@@ -1,8 +1,8 @@
 // The fused kernels, for cpu and cuda. A team, which is a CUDA block or one CPU thread, works out a
-// tile of the target, and keeps every image on the way in shared memory or the cache.
+// tile of the target, and keeps every intermediate image in shared memory or the cache.
 //
 // A team has `kTileWidth` and `kTileHeight`, both even; `for_each(box, limit, work)`, which shares
-// out the pixels (x, y) that are in both boxes; and `wait()`, until all that is done.
+// out the pixels (x, y) that are in both boxes; and `wait()`, which waits for the whole team.
 #pragma once
 
 #include "algorithms/motion/kernels.hpp"
@@ -38,7 +38,7 @@ struct Box {
   }
 };
 
-// Part of an image, which is indexed as the whole is.
+// Part of an image, indexed by the whole image's coordinates.
 template <class Value, int kPitch>
 struct Part {
   Value* values;
@@ -50,7 +50,7 @@ struct Part {
   }
 };
 
-// The same, as a function of the offset from one of its pixels.
+// An image as a function of the offset from its pixel (x, y).
 template <class Image>
 TRIPTYCH_INLINE auto around(const Image& image, int x, int y) {
   return [&image, x, y](int across, int down) { return image(x + across, y + down); };
@@ -121,7 +121,7 @@ class TileWork {
     return {scratch_.patches[index].data(), tile_.left - kMargin, tile_.top - kMargin};
   }
 
-  // The first source, up to an even `reach` past the tile, but not past the image.
+  // Expands the first source, up to an even `reach` past the tile, but not past the image.
   [[nodiscard]] TRIPTYCH_INLINE Patch expand(const Patch fine, int reach) const {
     const Plane source = in_.sources[0];
     const Box quads = tile_.grown(reach).halved();
@@ -141,7 +141,7 @@ class TileWork {
     return fine;
   }
 
-  // With `value(x, y)` up to `reach` past the tile, mirrored where that is past the image.
+  // Fills the patch with `value(x, y)` up to `reach` past the tile, mirrored at the image's edges.
   template <class Function>
   [[nodiscard]] TRIPTYCH_INLINE Patch fill(const Patch patch, int reach,
                                            const Function value) const {
@@ -164,7 +164,7 @@ class TileWork {
     return patch;
   }
 
-  // Under the kernel along x. They take the guide's place.
+  // The structure tensors, summed along x with binomial weights. They overwrite the guide.
   [[nodiscard]] TRIPTYCH_INLINE Tensors tensors_along_rows(const Patch guide) const {
     const float per_noise = in_.per_noise;
     const Patch slope_x = fill(

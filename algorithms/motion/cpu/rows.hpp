@@ -1,5 +1,5 @@
-// Reducing and expanding by rows: down the columns into a row of sums, and then along that. All of
-// it is inlined, so that each caller compiles it for its own instruction set.
+// Reducing and expanding by rows: down the columns into a row of sums, and then along that row. All
+// of it is inlined, so that each caller compiles it for its own instruction set.
 #pragma once
 
 #include <span>
@@ -59,7 +59,7 @@ template <class Kernel>
 concept Resizes =
     std::is_same_v<Kernel, kernels::Reduce> || std::is_same_v<Kernel, kernels::Expand>;
 
-// Every thread of a parallel region calls it.
+// Every thread of a parallel region must call this.
 template <class Sum, Resizes Kernel>
 TRIPTYCH_INLINE void resize_by_rows(Kernel /*kernel*/, const Operands& in) {
   constexpr int kPadding = 2;

@@ -9,14 +9,15 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "algorithms/motion/cpu/simd.cpp"
 #include <hwy/foreach_target.h>
-// Only after that.
+// Must come after foreach_target.h.
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace triptych::motion::HWY_NAMESPACE {
 namespace {
 
-// The compiler vectorises the kernels' own code. It has a copy, which no store can change.
+// The compiler vectorises the kernels' own code. `work` is passed by value, so no store can alias
+// it.
 template <class Work>
 HWY_NOINLINE HWY_FLATTEN void for_each_pixel(const Box box, const Work work) {
   for (int y = box.top; y < box.bottom(); ++y) {
@@ -25,7 +26,7 @@ HWY_NOINLINE HWY_FLATTEN void for_each_pixel(const Box box, const Work work) {
   }
 }
 
-// Its patches fit the second-level cache.
+// A team of one thread. The tile is sized so that its patches fit the L2 cache.
 struct OneThread {
   static constexpr int kTileWidth = 240;
   static constexpr int kTileHeight = 40;

@@ -6,8 +6,8 @@
 
 namespace triptych::motion {
 
-// Every thread of a parallel region calls it, and they share the work. False, with nothing done,
-// for a kernel that gains nothing.
+// Every thread of a parallel region must call this, and they share the work. Returns false and does
+// nothing for a kernel that has no SIMD version.
 bool run_in_simd(const kernels::Any& kernel, const Operands& in, Arithmetic arithmetic);
 
 }  // namespace triptych::motion

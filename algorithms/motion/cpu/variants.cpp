@@ -31,7 +31,7 @@ struct InnerOperands {
   float per_noise;
 };
 
-// Every thread of a parallel region calls it. It has a copy, which no store can change.
+// Every thread of a parallel region must call this. `in` is a copy, so no store can alias it.
 template <class Kernel>
 void at_each_pixel(const Operands in) {
   constexpr int kReach = 2;
@@ -56,7 +56,7 @@ template <class Kernel>
   if constexpr (Resizes<Kernel>) {
     in_integers ? resize_by_rows<int>(kernel, in) : resize_by_rows<float>(kernel, in);
   } else if constexpr (!std::is_base_of_v<kernels::Fused, Kernel>) {
-    at_each_pixel<Kernel>(in);  // Only resizing has an arithmetic in integers.
+    at_each_pixel<Kernel>(in);  // Only resizing has an integer version.
   }
 }
 
@@ -74,7 +74,7 @@ class CpuFilter final : public Filter {
   }
 
  private:
-  // Each thread takes the rows that it works on, so that none has to come from another's cache.
+  // Each thread copies the rows that it also filters, so that they stay in its own cache.
   void copy(std::span<const float> source, std::span<float> target) const {
 #pragma omp parallel for simd num_threads(threads_)
     for (std::size_t i = 0; i < source.size(); ++i) target[i] = source[i];

@@ -44,10 +44,10 @@ using Launchable = cuda::Kernel<void (*)(Operands)>;
 
 template <class Sum, class Kernel>
 Launchable load(cuda::Device& device, const Extent& block) {
-  // These take the most registers, and so are the ones to report.
-  const bool stands_for_all =
+  // These kernels use the most registers, so they are the ones reported for "compute".
+  const bool is_reported =
       std::is_same_v<Kernel, kernels::Smooth> || std::is_same_v<Kernel, kernels::Rebuild>;
-  const char* stage = stands_for_all ? "compute" : Kernel::kName;
+  const char* stage = is_reported ? "compute" : Kernel::kName;
   if constexpr (std::is_base_of_v<kernels::Fused, Kernel>) {
     return {device, in_each_tile<Sum, Kernel>, block, stage};
   } else {
@@ -95,7 +95,7 @@ class CudaFilter final : public Filter {
 
   Extent block_;
   std::map<Slot, cuda::Buffer<float>> images_;
-  std::map<std::size_t, Launchable> kernels_;  // by their places in kernels::Any
+  std::map<std::size_t, Launchable> kernels_;  // by index in kernels::Any
   std::vector<cuda::Graph> graphs_;
 };
 

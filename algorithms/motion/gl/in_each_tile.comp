@@ -10,7 +10,7 @@ const ivec2 kTile = ivec2(TILE_WIDTH, TILE_HEIGHT);
 const ivec2 kPatch = kTile + 2 * kMargin;
 const ivec2 kCoarsePatch = kPatch / 2 + 2;
 
-// Which patch holds what. Some take the place of another.
+// Which patch holds what. Some patches are reused.
 const int kExpanded = 0;
 const int kState = 1;
 const int kChange = 1;
@@ -43,7 +43,7 @@ int coarse_index(ivec2 at) {
 
 #define PATCH(which, at) patches[index_in(which, at)]
 
-// Shares out a box's pixels.
+// Distributes a box's pixels over the work group.
 #define FOR_EACH(i, box) \
   for (int i = int(gl_LocalInvocationIndex); i < (box).x * (box).y; i += kInvocations)
 
@@ -51,7 +51,7 @@ ivec2 place_in(ivec2 box, int i) {
   return ivec2(i % box.x, i / box.x);
 }
 
-// Of the tile grown by `reach`.
+// The i-th pixel of the tile grown by `reach`.
 ivec2 pixel(int i, ivec2 reach) {
   return corner - reach + place_in(kTile + 2 * reach, i);
 }
@@ -84,7 +84,7 @@ void expand(int reach) {
   barrier();
 }
 
-// Waits for two patches, or the same twice, and mirrors them where they are past the image.
+// Waits until two patches (possibly the same) are written, and mirrors them at the image's edges.
 void mirror(int one, int other, int reach) {
   barrier();
   if (!is_in_image(corner - reach) || !is_in_image(corner + kTile + reach - 1)) {

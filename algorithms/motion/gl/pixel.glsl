@@ -67,7 +67,7 @@ float weight_at(int x, int y, vec3 sum) {
   return exp(-min(remoteness + (rise * rise + y * y * sum.z) * (2.0 / 256), 20.0));
 }
 
-// These two give the weighted values, and the weights.
+// pair() and line() return the sum of weighted values as x, and the sum of weights as y.
 vec2 pair(float band[25], int x, int y, float weight) {
   return weight * vec2(band[12 + 5 * y + x] + band[12 - 5 * y - x], 2);
 }

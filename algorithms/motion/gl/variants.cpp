@@ -50,7 +50,7 @@ class GlFilter : public Filter {
   }
 
   std::map<Slot, gl::Texture> images_;
-  std::map<std::size_t, Program> programs_;  // by their kernels' places in kernels::Any
+  std::map<std::size_t, Program> programs_;  // by index in kernels::Any
 };
 
 class FragmentFilter final : public GlFilter<gl::FragmentProgram> {

@@ -12,27 +12,27 @@
 namespace triptych::motion {
 namespace {
 
-// The first, and both of those that take turns, one of them twice.
+// Enough to run the first pass, the odd pass twice and the even pass once.
 constexpr std::int64_t kComparedFrames = 4;
 // The reference runs on windows, whose cut edges spoil no more than kReach pixels in those frames.
 constexpr std::int64_t kWindow = 192;
 constexpr std::int64_t kReach = 72;
-constexpr std::int64_t kLongestWhole = 320;
+constexpr std::int64_t kMaxWholeSide = 320;
 
-// Along one axis. It starts on a pixel of the coarsest level.
+// A window's extent along one axis. It starts on a pixel of the coarsest level.
 struct Range {
   std::int64_t first;
   std::int64_t count;
   std::int64_t side;
 
-  // At the start, the middle or the end, for 0, 1 or 2 halves.
+  // `halves` of 0, 1 or 2 puts the window at the start, the middle or the end.
   static Range at(int halves, std::int64_t side) {
-    if (side <= kLongestWhole) return {0, side, side};
+    if (side <= kMaxWholeSide) return {0, side, side};
     const std::int64_t first = halves * (side - kWindow) / 2 >> kBands << kBands;
     return {first, halves == 2 ? side - first : kWindow, side};
   }
 
-  [[nodiscard]] bool is_sound(std::int64_t at) const {
+  [[nodiscard]] bool is_clear_of_cuts(std::int64_t at) const {
     return (first == 0 || at >= kReach) && (first + count == side || at < count - kReach);
   }
 };
@@ -48,14 +48,14 @@ class SequenceCheck final : public Check {
   SequenceCheck(const Task& task, const Inputs& inputs)
       : options_(task.options), frames_(task.frames) {
     const Extent size = options_.size;
-    const int windows = size.fits_in({kLongestWhole, kLongestWhole}) ? 1 : 3;
+    const int windows = size.fits_in({kMaxWholeSide, kMaxWholeSide}) ? 1 : 3;
     for (int i = 0; i < windows; ++i)
       expect_window(Range::at(i, size.x), Range::at(i, size.y), task, inputs);
     std::ranges::sort(expected_, {}, &Expectation::element);
     if (task.synthetic) scene_.emplace(task);
   }
 
-  // A frame comes at a time.
+  // Called once for each frame.
   void inspect(const std::string& /*output*/, std::int64_t offset,
                std::span<const float> values) override {
     auto right = std::ranges::lower_bound(expected_, offset, {}, &Expectation::element);
@@ -80,12 +80,14 @@ class SequenceCheck final : public Check {
     std::vector<float> window(columns.count * rows.count);
     for (std::int64_t frame = 0; frame < std::min(frames_, kComparedFrames); ++frame) {
       const std::span<const float> whole = inputs.images(kFrames, frame, 1, scratch);
-      if (task.passes_over(frame, whole)) continue;
+      if (task.skips_frame(frame, whole)) continue;
       largest_ = std::max<double>(largest_, largest_magnitude(whole));
       for (std::int64_t i = 0; i < std::ssize(window); ++i) window[i] = whole[pixel_of(i)];
       const Reference::Result result = reference.push(window);
       for (std::int64_t i = 0; i < std::ssize(window); ++i) {
-        if (!columns.is_sound(i % columns.count) || !rows.is_sound(i / columns.count)) continue;
+        if (!columns.is_clear_of_cuts(i % columns.count) ||
+            !rows.is_clear_of_cuts(i / columns.count))
+          continue;
         const double uncertainty = result.uncertainty.values[i];
         expected_.push_back({frame * std::ssize(whole) + pixel_of(i), result.frame.values[i],
                              uncertainty > kTolerance * largest_ ? uncertainty : 0});

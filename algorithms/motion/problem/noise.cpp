@@ -9,10 +9,10 @@
 namespace triptych::motion {
 
 // Detail grows with its spacing while pixels share their noise, and then levels off at the noise's
-// deviation. That of content keeps growing.
+// deviation. The detail of real content keeps growing.
 std::optional<double> estimate_noise(std::span<const float> frame, const Extent& size) {
   constexpr std::array<std::int64_t, 6> kSpacings{1, 2, 3, 4, 6, 8};
-  constexpr double kLevelSlope = 0.35;  // of the logarithms
+  constexpr double kLevelSlope = 0.35;  // on a log-log scale
   const FrameView view{frame, size};
   const std::vector<Patch> patches = noisy_patches(view);
   double finer = detail_deviation(view, patches, 1).value_or(0);
@@ -29,19 +29,19 @@ std::optional<double> estimate_noise(std::span<const float> frame, const Extent&
 
 std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
                                      const Extent& size) {
-  std::vector<float> middle_room;
-  std::vector<float> other_room;
+  std::vector<float> middle_scratch;
+  std::vector<float> other_scratch;
   const UsualFrames usual(read, frames, size);
   const std::int64_t centre = usual.near_middle();
-  const FrameView middle{read(centre, middle_room), size};
+  const FrameView middle{read(centre, middle_scratch), size};
   const auto against = [&](std::int64_t distance) -> std::optional<double> {
     const auto index = usual.first_from(centre + distance, distance < 0 ? -1 : 1);
     if (!index) return std::nullopt;
-    return noise_between(middle, {read(*index, other_room), size});
+    return noise_between(middle, {read(*index, other_scratch), size});
   };
 
   const std::optional<double> spatial = estimate_noise(middle.values, size);
-  // One of the two neighbours may lie beyond a cut.
+  // One of the two neighbours may lie beyond a scene cut.
   std::optional<double> temporal = against(-1);
   const std::optional<double> next = against(1);
   if (!temporal || (next && *next < *temporal)) temporal = next;

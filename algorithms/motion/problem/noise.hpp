@@ -10,15 +10,15 @@
 
 namespace triptych::motion {
 
-// From one frame. There is none if the noise cannot be told from the content.
+// Estimates from one frame. Returns nullopt if the noise cannot be told from the content.
 std::optional<double> estimate_noise(std::span<const float> frame, const Extent& size);
 
-// A frame of a sequence, which may be put into `room`.
+// Returns one frame of a sequence, and may store it in `scratch`.
 using ReadFrame =
     std::function<std::span<const float>(std::int64_t index, std::vector<float>& scratch)>;
 
-// From a frame near a sequence's middle and a few around it. Frames that are dropped, dark or
-// garbled are passed over.
+// Estimates from a frame near a sequence's middle and a few around it. Frames that are dropped,
+// dark or garbled are skipped.
 std::optional<double> estimate_noise(const ReadFrame& read, std::int64_t frames,
                                      const Extent& size);
 

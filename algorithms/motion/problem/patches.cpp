@@ -53,14 +53,15 @@ std::vector<Patch> noisy_patches(const FrameView& frame) {
       ++all;
     }
   }
-  // So few are a clean frame's finest details.
+  // Under 5 % of the patches: these are fine details of a clean frame, not noise.
   if (20 * noisy.size() < all) noisy.clear();
   return noisy;
 }
 
 std::optional<double> typical_deviation(std::vector<double> variances) {
   if (variances.empty()) return std::nullopt;
-  // Noise alone seldom puts a patch above that, even where it grows with the brightness.
+  // Noise alone seldom exceeds this multiple of the median variance, even if it grows with
+  // brightness.
   constexpr double kMediansOfNoise = 2.5;
   std::ranges::sort(variances);
   const auto end =

@@ -24,7 +24,7 @@ struct FrameView {
 struct Patch {
   std::int64_t left;
   std::int64_t top;
-  std::int64_t right;  // both ends are past the last pixel
+  std::int64_t right;  // right and bottom are exclusive
   std::int64_t bottom;
 
   [[nodiscard]] bool has(std::int64_t x, std::int64_t y) const {
@@ -35,17 +35,19 @@ struct Patch {
   }
 };
 
-// [1 −2 1] / √6 along both axes, with taps `spacing` pixels apart, wherever that fits the frame.
-// It keeps the variance of noise that pixels so far apart do not share, and cancels smooth content.
+// [1 −2 1] / √6 along both axes, with taps `spacing` pixels apart, wherever the taps fit the frame.
+// This keeps the variance of noise that is uncorrelated at that spacing, and cancels smooth
+// content.
 std::vector<double> details_in(const FrameView& frame, const Patch& patch, std::int64_t spacing);
 
-// Spread over the frame, without those that are masked, saturated or clean.
+// Patches spread over the frame, except masked, saturated or noise-free ones.
 std::vector<Patch> noisy_patches(const FrameView& frame);
 
-// From the patches' variances. Content only ever adds to one, so the high ones are left out.
+// The noise's deviation, from the patches' variances. Content can only raise a variance, so the
+// high ones are left out.
 std::optional<double> typical_deviation(std::vector<double> variances);
 
-// Of the patches' details at that spacing.
+// The typical deviation of details_in() over the patches.
 std::optional<double> detail_deviation(const FrameView& frame, const std::vector<Patch>& patches,
                                        std::int64_t spacing);
 

@@ -8,7 +8,7 @@
 namespace triptych::motion {
 namespace {
 
-// In pixels. The wire is upright, and comes back in at the left.
+// In pixels. The wire is vertical, and wraps around to the left edge.
 constexpr int kWireWidth = 2;
 constexpr int kWireStep = 4;
 constexpr double kWireHeight = 0.5;

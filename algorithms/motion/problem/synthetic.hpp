@@ -8,7 +8,7 @@ namespace triptych::motion {
 // The quality figures, all of the last frame.
 inline constexpr const char* kPsnr = "psnr";                   // in dB, against the clean frame
 inline constexpr const char* kWireContrast = "wire_contrast";  // the share that is kept
-inline constexpr const char* kGhost = "ghost";  // the share that is left where it was a frame ago
+inline constexpr const char* kGhost = "ghost";  // the share left at the wire's previous position
 
 // The phantom's densest part: 1, or in whole numbers 255.
 inline double white_of(const Options& options) {
@@ -24,7 +24,7 @@ class Scene {
 
  private:
   [[nodiscard]] bool has_wire(std::int64_t pixel, std::int64_t frame) const;
-  // From 0 to 1, and more on the wire.
+  // The noise-free value: from 0 to 1, and higher on the wire.
   [[nodiscard]] double clean(std::int64_t pixel, std::int64_t frame) const;
 
   Options options_;

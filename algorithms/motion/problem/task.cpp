@@ -37,7 +37,7 @@ void take_layout(const Settings& given, const Inputs& files, Task& task) {
 }
 
 // Only types of more than 16 bits can be too large.
-void look_at_range(const Inputs& files, Task& task) {
+void check_value_range(const Inputs& files, Task& task) {
   const std::string& type = task.layout.integer_type;
   const bool in_integers = task.options.is_integer();
   if (in_integers && type.empty())
@@ -82,7 +82,8 @@ void take_noise(const Inputs& files, Task& task) {
   }
 }
 
-// One that is far off is most likely in other units, such as 0 to 1 for a file of 16 bits.
+// A given `noise` that is far off the estimate is most likely in other units, such as 0 to 1 for a
+// file of 16 bits.
 void compare_noise(const Settings& given, const Inputs& files, Task& task) {
   const double noise = given.number("noise");
   if (noise == 0) return;
@@ -96,33 +97,32 @@ void compare_noise(const Settings& given, const Inputs& files, Task& task) {
 }  // namespace
 
 std::vector<Parameter> parameters() {
-  return {
-      {.name = kFrames,
-       .type = Type::file,
-       .help = "A sequence [t][y][x], in place of a synthetic one"},
-      {.name = "size",
-       .type = Type::extent,
-       .help = "The synthetic frames",
-       .unit = "pixels",
-       .fallback = "960",
-       .range = {1, kMaxSide},
-       .dimensions = 2},
-      {.name = "frame-count",
-       .type = Type::integer,
-       .help = "How many synthetic frames, or how many of a file's to take in place of all",
-       .fallback = "16",
-       .range = {1, 1e6},
-       .cost_is_linear = true},
-      {.name = "noise",
-       .help =
-           "Its deviation, in the frames' units; 0 filters nothing [estimated, or 5 % of white]",
-       .range = {0, kMaxNoise}},
-      {.name = "arithmetic",
-       .type = Type::choice,
-       .help = "Of the pyramid; int takes files of integers",
-       .fallback = "float",
-       .choices = {"int", "float"}},
-      seed_parameter()};
+  return {{.name = kFrames,
+           .type = Type::file,
+           .help = "A sequence [t][y][x], in place of a synthetic one"},
+          {.name = "size",
+           .type = Type::extent,
+           .help = "The synthetic frames",
+           .unit = "pixels",
+           .fallback = "960",
+           .range = {1, kMaxSide},
+           .dimensions = 2},
+          {.name = "frame-count",
+           .type = Type::integer,
+           .help = "How many synthetic frames, or how many of a file's to take in place of all",
+           .fallback = "16",
+           .range = {1, 1e6},
+           .cost_is_linear = true},
+          {.name = "noise",
+           .help = "Standard deviation, in the frames' units; 0 filters nothing "
+                   "[estimated, or 5 % of white]",
+           .range = {0, kMaxNoise}},
+          {.name = "arithmetic",
+           .type = Type::choice,
+           .help = "The pyramid's arithmetic; int takes files of integers",
+           .fallback = "float",
+           .choices = {"int", "float"}},
+          seed_parameter()};
 }
 
 std::vector<InputSpec> inputs() {
@@ -131,7 +131,7 @@ std::vector<InputSpec> inputs() {
            .synthesized_from = {"size", "frame-count", "noise", "arithmetic", "seed"}}};
 }
 
-bool Task::passes_over(std::int64_t index, ArrayView<const float> frame) const {
+bool Task::skips_frame(std::int64_t index, ArrayView<const float> frame) const {
   if (index == 0 || synthetic || options.noise == 0) return false;
   const std::span<const float> pixels = frame.host();
   return std::ranges::adjacent_find(pixels, std::not_equal_to{}) == pixels.end();
@@ -150,7 +150,7 @@ Task resolve(const Settings& given, const Inputs& files) {
     if (!given.has("noise"))
       task.settings.set("noise", format_number(0.05 * white_of(task.options)));
   } else {
-    within(given.text(kFrames), [&] { look_at_range(files, task); });
+    within(given.text(kFrames), [&] { check_value_range(files, task); });
     if (given.has("noise")) {
       compare_noise(given, files, task);
     } else {

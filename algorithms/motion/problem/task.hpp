@@ -18,7 +18,7 @@ struct Task {
   std::vector<std::string> findings;
 
   // A dropped frame stays as it is, and the filter's state does not see it.
-  [[nodiscard]] bool passes_over(std::int64_t index, ArrayView<const float> frame) const;
+  [[nodiscard]] bool skips_frame(std::int64_t index, ArrayView<const float> frame) const;
 };
 
 std::vector<Parameter> parameters();

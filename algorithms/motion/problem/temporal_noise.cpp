@@ -7,10 +7,10 @@
 namespace triptych::motion {
 namespace {
 
-constexpr std::int64_t kLongestShift = 8;
+constexpr std::int64_t kMaxShift = 8;
 constexpr std::int64_t kSurround = 8;  // the width of the ring around a patch
 
-// Two frames, of which the other is shifted by whole pixels.
+// Two frames, with `other` shifted by whole pixels.
 struct FramePair {
   FrameView frame;
   FrameView other;
@@ -29,14 +29,14 @@ struct FramePair {
   [[nodiscard]] double sum(std::int64_t x, std::int64_t y) const {
     return frame(x, y) + other(x + shift_x, y + shift_y);
   }
-  // How the difference answers to flicker, and to a small shift along either axis.
+  // How the difference responds to flicker, and to a small shift along either axis.
   [[nodiscard]] Eigen::Vector3d slopes(std::int64_t x, std::int64_t y) const {
     return {1, sum(x + 1, y) - sum(x - 1, y), sum(x, y + 1) - sum(x, y - 1)};
   }
 };
 
-// The variance of the difference around the patch. Its own pixels are left out, or the best of many
-// shifts would also match some of their noise.
+// The variance of the difference around the patch. The patch's own pixels are left out, or the best
+// of many shifts would also match some of their noise.
 double mismatch_around(const FramePair& pair, const Patch& patch) {
   const Patch ring = patch.grown(kSurround);
   double count = 0;
@@ -58,8 +58,8 @@ double mismatch_around(const FramePair& pair, const Patch& patch) {
 FramePair match_blocks(FramePair pair, const Patch& patch) {
   FramePair best = pair;
   double least = mismatch_around(pair, patch);
-  for (pair.shift_y = -kLongestShift; pair.shift_y <= kLongestShift; ++pair.shift_y) {
-    for (pair.shift_x = -kLongestShift; pair.shift_x <= kLongestShift; ++pair.shift_x) {
+  for (pair.shift_y = -kMaxShift; pair.shift_y <= kMaxShift; ++pair.shift_y) {
+    for (pair.shift_x = -kMaxShift; pair.shift_x <= kMaxShift; ++pair.shift_x) {
       const double mismatch = mismatch_around(pair, patch);
       if (mismatch >= least) continue;
       least = mismatch;
@@ -69,7 +69,7 @@ FramePair match_blocks(FramePair pair, const Patch& patch) {
   return best;
 }
 
-// Flicker, and the shift by less than a pixel, as Lucas and Kanade fit it.
+// Fits flicker and a subpixel shift, by the Lucas-Kanade method.
 Eigen::Vector3d fit_small_motion(const FramePair& pair, const Patch& window) {
   Eigen::Matrix3d normal = Eigen::Matrix3d::Zero();
   Eigen::Vector3d right_side = Eigen::Vector3d::Zero();
@@ -84,7 +84,7 @@ Eigen::Vector3d fit_small_motion(const FramePair& pair, const Patch& window) {
   return normal.ldlt().solve(right_side);
 }
 
-// Of one frame's noise, which is half of the difference's.
+// The variance of one frame's noise: half that of the motion-compensated difference.
 double variance_left(const FramePair& pair, const Patch& patch) {
   const Eigen::Vector3d motion = fit_small_motion(pair, patch.grown(kSurround));
   double count = 0;

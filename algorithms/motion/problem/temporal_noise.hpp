@@ -5,8 +5,8 @@
 
 namespace triptych::motion {
 
-// Its deviation, however much of it neighbouring pixels share. Motion that cannot be followed makes
-// it too high. There is none if one frame repeats the other.
+// The noise's deviation, even if neighbouring pixels are correlated. Motion that cannot be tracked
+// inflates it. Returns nullopt if the frames are identical.
 std::optional<double> noise_between(const FrameView& frame, const FrameView& other);
 
 }  // namespace triptych::motion

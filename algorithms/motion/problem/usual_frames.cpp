@@ -22,19 +22,19 @@ double contrast_among(const FrameView& frame, const std::vector<Patch>& patches)
   return contrast;
 }
 
-// Dark frames may be the most, as before a shutter opens. The one frame with the most contrast may
-// be garbled, so the next sets the measure.
-std::vector<Grain> without_dark(std::vector<Grain> grains) {
-  if (grains.size() < 2) return grains;
-  std::ranges::sort(grains, std::greater{}, &Grain::contrast);
-  const double least = grains[1].contrast / 8;
-  std::erase_if(grains, [&](const Grain& grain) { return grain.contrast < least; });
-  return grains;
+// Dark frames may be the majority, as before a shutter opens. The frame with the highest contrast
+// may be garbled, so the second highest sets the threshold.
+std::vector<FrameStats> without_dark(std::vector<FrameStats> all_stats) {
+  if (all_stats.size() < 2) return all_stats;
+  std::ranges::sort(all_stats, std::greater{}, &FrameStats::contrast);
+  const double least = all_stats[1].contrast / 8;
+  std::erase_if(all_stats, [&](const FrameStats& stats) { return stats.contrast < least; });
+  return all_stats;
 }
 
-bool is_like(const Grain& grain, const Grain& usual) {
-  const double ratio = grain.detail / usual.detail;
-  return ratio < kAgreement && kAgreement * ratio > 1 && kAgreement * grain.patches > usual.patches;
+bool is_like(const FrameStats& stats, const FrameStats& usual) {
+  const double ratio = stats.detail / usual.detail;
+  return ratio < kAgreement && kAgreement * ratio > 1 && kAgreement * stats.patches > usual.patches;
 }
 
 }  // namespace
@@ -43,16 +43,16 @@ UsualFrames::UsualFrames(ReadFrame read, std::int64_t frames, const Extent& size
     : read_(std::move(read)), frames_(frames), size_(size) {
   std::vector<double> details;
   std::vector<double> patches;
-  for (const Grain& grain : without_dark(sample())) {
-    details.push_back(grain.detail);
-    patches.push_back(grain.patches);
+  for (const FrameStats& stats : without_dark(sample())) {
+    details.push_back(stats.detail);
+    patches.push_back(stats.patches);
   }
   usual_ = {upper_median(details), upper_median(patches)};
 }
 
 std::optional<std::int64_t> UsualFrames::first_from(std::int64_t index, int step) const {
   for (; usual_.detail > 0 && index >= 0 && index < frames_; index += step) {
-    if (is_like(grain_at(index), usual_)) return index;
+    if (is_like(stats_at(index), usual_)) return index;
   }
   return std::nullopt;
 }
@@ -63,7 +63,7 @@ std::int64_t UsualFrames::near_middle() const {
   return index.value_or(frames_ / 2);
 }
 
-Grain UsualFrames::grain_at(std::int64_t index) const {
+FrameStats UsualFrames::stats_at(std::int64_t index) const {
   std::vector<float> scratch;
   const FrameView frame{read_(index, scratch), size_};
   const std::vector<Patch> patches = noisy_patches(frame);
@@ -72,16 +72,17 @@ Grain UsualFrames::grain_at(std::int64_t index) const {
           contrast_among(frame, patches)};
 }
 
-// Of frames with noise. A prime stride visits all, and keeps step with no rhythm of dropped ones.
-std::vector<Grain> UsualFrames::sample() const {
+// Samples frames that have noise. A prime stride can visit every frame, and does not lock onto a
+// periodic pattern of dropped frames.
+std::vector<FrameStats> UsualFrames::sample() const {
   constexpr std::size_t kSampled = 31;
   constexpr std::int64_t kStride = 2654435761;
-  std::vector<Grain> grains;
-  for (std::int64_t i = 0; i < frames_ && grains.size() < kSampled; ++i) {
-    const Grain grain = grain_at((frames_ / 2 + i * kStride) % frames_);
-    if (grain.detail > 0) grains.push_back(grain);
+  std::vector<FrameStats> all_stats;
+  for (std::int64_t i = 0; i < frames_ && all_stats.size() < kSampled; ++i) {
+    const FrameStats stats = stats_at((frames_ / 2 + i * kStride) % frames_);
+    if (stats.detail > 0) all_stats.push_back(stats);
   }
-  return grains;
+  return all_stats;
 }
 
 }  // namespace triptych::motion

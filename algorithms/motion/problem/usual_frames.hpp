@@ -5,31 +5,31 @@
 
 namespace triptych::motion {
 
-struct Grain {
-  double detail = 0;    // the deviation of the finest, where there is noise
+struct FrameStats {
+  double detail = 0;    // the deviation of the finest detail in the noisy patches
   double patches = 0;   // how many have noise
   double contrast = 0;  // the mean distance of those patches' values from their mean
 };
 
-// Those that are as noisy as most that show the scene. One that was dropped, in whole or in part,
-// has fewer noisy patches, and one that is dark or garbled has another level of detail.
+// Finds the frames whose noise is typical of the frames that show the scene. A wholly or partly
+// dropped frame has fewer noisy patches, and a dark or garbled one has a different level of detail.
 class UsualFrames {
  public:
   UsualFrames(ReadFrame read, std::int64_t frames, const Extent& size);
 
-  // The first from `index` on, in steps of 1 or −1.
+  // The first typical frame from `index` on, in steps of 1 or −1.
   [[nodiscard]] std::optional<std::int64_t> first_from(std::int64_t index, int step) const;
-  // The middle frame itself, if none has noise.
+  // A typical frame near the middle, or the middle frame if no frame has noise.
   [[nodiscard]] std::int64_t near_middle() const;
 
  private:
-  [[nodiscard]] Grain grain_at(std::int64_t index) const;
-  [[nodiscard]] std::vector<Grain> sample() const;
+  [[nodiscard]] FrameStats stats_at(std::int64_t index) const;
+  [[nodiscard]] std::vector<FrameStats> sample() const;
 
   ReadFrame read_;
   std::int64_t frames_;
   Extent size_;
-  Grain usual_;
+  FrameStats usual_;
 };
 
 }  // namespace triptych::motion
