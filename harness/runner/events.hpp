@@ -19,12 +19,12 @@ struct Warning {
   std::string text;
 };
 
-// The steps to come, which are cases or tunings: how long each is expected to take, in any unit.
+// Announces the steps (cases or tunings), with the expected duration of each in any unit.
 struct Planned {
   std::vector<double> weights;
 };
 
-// Steps may take turns.
+// Steps may be interleaved, so one step can start several times.
 struct StepStarted {
   std::size_t step = 0;
   double share_done = 0;
@@ -34,17 +34,17 @@ struct StepStarted {
 struct StepFinished {
   std::size_t step = 0;
   std::string outcome;
-  bool is_notable = false;  // as a case that has no time
+  bool is_notable = false;  // for example, a case that failed
 };
 
-// Of a run whose input is a sequence.
+// Progress of a run whose input is a sequence.
 struct ItemsDone {
   std::string items;  // "particles"
   std::int64_t done = 0;
   std::int64_t total = 0;
 };
 
-// Of a run whose algorithm has a history.
+// One iteration of an algorithm that records a history.
 struct Iteration {
   std::size_t number = 0;  // from 1
   std::string figure;      // "residual"

@@ -1,4 +1,4 @@
-// The cases of studies.
+// Runner::reproduce(): plans and measures the cases of studies.
 #include <algorithm>
 
 #include "harness/runner/campaign/campaign.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 Effort effort_for(const Study& study, const ReproduceRequest& request) {
   const bool full = study.scale == "full";
-  // A shorter case is not scaled, however small the budget.
+  // A case shorter than this is never scaled, however small the budget.
   const double whole_seconds = full ? 10 : 0.25;
   Effort effort = request.sampling.effort(full ? ReproduceRequest::kFullBudgetSeconds
                                                : ReproduceRequest::kQuickBudgetSeconds);
@@ -54,7 +54,7 @@ Plan plan_study(const StudyFile& file, const ReproduceRequest& request, const Se
             .study_text = file.text,
             .published_text = read_published(file, study)};
 
-  // The report will need these, and should not be the first to find fault with them.
+  // The report needs the published figures and the full-scale study, so validate both now.
   within(study.published_file, [&] { return Published(plan.published_text, algorithm); });
   if (!study.published_file.empty()) parse_study(file, "full", session.all_algorithms());
 

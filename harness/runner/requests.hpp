@@ -19,16 +19,16 @@ struct Scope {
   // Parameters, knobs and conditions, as a user would type them. Where several cases are measured,
   // each may be a list: "8,16" or "8:64:8".
   Settings settings;
-  std::vector<Backend> backends;      // none for all that can run here
-  std::vector<std::string> variants;  // none for all
+  std::vector<Backend> backends;      // empty for all that can run here
+  std::vector<std::string> variants;  // empty for all
   int device = 0;                     // the GPU
-  bool device_is_named = false;       // It is then an error if no backend has it.
+  bool device_is_named = false;       // If set, it is an error that no backend has the device.
   double timeout_seconds = kNoTimeout;
 };
 
 // See Effort.
 struct Sampling {
-  std::optional<double> budget_seconds;  // or else what is usual for the request
+  std::optional<double> budget_seconds;  // the default depends on the request
   int samples = 0;
 
   [[nodiscard]] Effort effort(double usual_budget_seconds) const {
@@ -39,15 +39,16 @@ struct Sampling {
 struct Storage {
   std::optional<Path> out;  // the run's folder, new or to resume
   Shard shard;
-  std::string command;  // how the run was asked for, which it records
+  std::string command;  // the command line, which is recorded in the run
 };
 
-// Of at most one backend and variant. Without a backend, the fastest that can take the problem.
+// Names at most one backend and one variant. The default backend is the fastest that supports the
+// problem.
 struct RunRequest {
   Scope scope;
   Sampling sampling;
-  OutputFiles files;        // which appear only if the result is right
-  bool is_untuned = false;  // with the default knobs, whatever a tuning has found
+  OutputFiles files;        // written only if the result is right
+  bool is_untuned = false;  // use the default knobs, ignoring any tuning
 };
 
 struct RunResult {
@@ -58,7 +59,7 @@ struct RunResult {
   std::vector<float> history;
 };
 
-// Without a folder, these two choose one under runs/, and the same request comes back to it.
+// Sweeps and studies default to a folder under runs/, which a repeated request resumes.
 struct SweepRequest {
   static constexpr double kUsualBudgetSeconds = 2;
 
@@ -76,17 +77,17 @@ struct ReproduceRequest {
   Sampling sampling;
   Storage storage;
   bool is_dry_run = false;
-  std::vector<std::string> studies;  // names or paths; none for all that are built in
+  std::vector<std::string> studies;  // names or paths; empty for all built-in studies
   std::string scale = "quick";       // or "full"
-  // Any time that is left goes to the verdicts that are open.
+  // Spare time is spent on claims that are still undecided.
   std::optional<double> time_limit_seconds;
   bool is_exact = false;  // No case is shortened and scaled.
 };
 
 struct CampaignResult {
   Path folder;
-  // One for each study, or for the sweep, with this request's rows. Of a dry run, the identities of
-  // the `pending` cases.
+  // One for each study, or for the sweep, with this request's rows. After a dry run, the rows are
+  // the identities of the `pending` cases.
   std::vector<std::pair<std::string, CsvTable>> tables;
   std::vector<Case> pending;
   std::optional<Report> report;  // nothing while other shards are at work
@@ -107,11 +108,11 @@ struct TuneResult {
   Path cache;
   std::size_t tunings = 0;
   std::size_t remembered = 0;
-  std::size_t unsettled = 0;  // for want of time or quiet
+  std::size_t unsettled = 0;  // because time ran out or the machine was noisy
   std::size_t faults = 0;     // candidates that were wrong or failed
 };
 
-// Cases that the client measures when it likes, as a benchmark library does.
+// Cases that the client measures on its own schedule, as a benchmark library does.
 struct Benchmarks {
   std::vector<Case> cases;
   std::function<Measurement(const Case&, const Effort&)> measure;

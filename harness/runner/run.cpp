@@ -31,8 +31,8 @@ Case case_on(const Variant& variant, const RunRequest& request, Session& session
                             : tuned.tuned_case(algorithm, variant, settings);
 }
 
-// Tells of each iteration as it ends. Where the main output has an item for each image of a
-// sequence, it also tells how far the work has got.
+// Reports each iteration as it ends. If the main output has an item for each image of a sequence,
+// also reports how many are done.
 DeliveryListener follow_progress(const Session& session, std::vector<float>& history) {
   const Algorithm& algorithm = session.algorithm();
   const auto sequence =

@@ -17,8 +17,8 @@ struct RunnerOptions {
   // A program whose main() hands the same algorithms to run_program(), as `triptych` does.
   Path worker_program;
   Listener listener;  // called on the thread that made the request
-  // Once it asks, a request soon throws an Error of the kind `cancelled`. What has been stored
-  // stays, and the same request goes on from there.
+  // After a stop request, the work soon throws an Error of the kind `cancelled`. Stored results are
+  // kept, and repeating the request resumes from them.
   std::stop_token stop;
 };
 
@@ -37,10 +37,11 @@ class Runner {
   [[nodiscard]] CampaignResult reproduce(const ReproduceRequest& request) const;
   [[nodiscard]] TuneResult tune(const TuneRequest& request) const;
 
-  // Those of a sweep, on each algorithm's benchmark problem unless the scope describes another.
+  // The cases that a sweep would have. Each algorithm uses its benchmark problem unless the scope
+  // describes another.
   [[nodiscard]] Benchmarks plan_benchmarks(const Scope& scope) const;
-  // Records this machine and build as a run with no cases yet. A run that is there already is left
-  // as it is, once it is known to be of both.
+  // Records this machine and build as a run with no cases yet. An existing run is left unchanged,
+  // but must come from the same machine and build.
   void start_run(const Path& out, const std::string& command) const;
 
  private:

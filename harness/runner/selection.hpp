@@ -11,12 +11,12 @@ class Selection {
   Selection(const Scope& scope, const std::vector<const Algorithm*>& algorithms,
             Executor& executor);
 
-  // Whether the scope leaves it in, be it able to run or not.
+  // Whether the scope selects it, even if it cannot run.
   [[nodiscard]] bool wants(Backend backend) const;
   [[nodiscard]] bool wants(const Variant& variant) const;
   // Whether it is wanted, and can run.
   [[nodiscard]] bool includes(const Variant& variant) const;
-  // Those that were given a value, and that no included variant has.
+  // Knobs that were given a value, but that no included variant has.
   [[nodiscard]] const std::vector<std::string>& idle_knobs() const { return idle_knobs_; }
 
  private:

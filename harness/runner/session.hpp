@@ -1,4 +1,4 @@
-// What the work on one request shares: its scope, its worker, and the client's listener.
+// The state shared during one request: its scope, its worker, and the client's listener.
 #pragma once
 
 #include <set>
@@ -12,11 +12,11 @@ namespace triptych {
 
 class Session : public Interface {
  public:
-  // Throws if the scope names what there is not, or what cannot run.
+  // Throws if the scope names something that does not exist or cannot run.
   Session(const std::vector<Algorithm>& algorithms, RunnerOptions options, Scope scope);
 
   [[nodiscard]] const std::vector<Algorithm>& all_algorithms() const { return algorithms_; }
-  // The one that the scope names, or else all.
+  // The algorithm that the scope names, or else all.
   [[nodiscard]] const std::vector<const Algorithm*>& algorithms() const { return chosen_; }
   // Throws `bad_input` if the scope names none.
   [[nodiscard]] const Algorithm& algorithm() const;
@@ -24,24 +24,24 @@ class Session : public Interface {
   [[nodiscard]] const Selection& selection() const { return selection_; }
   Worker& worker() { return worker_; }
 
-  // Those of the scope's settings that `algorithm` has, parsed.
+  // The scope's settings that apply to `algorithm`, parsed.
   [[nodiscard]] Settings parsed_settings(const Algorithm& algorithm) const;
-  // The scope's lists for those of `parameters` that it has.
+  // An axis for each of `parameters` that the scope gives values for.
   [[nodiscard]] std::vector<Axis> listed_axes(const std::vector<Parameter>& parameters) const;
 
-  // Also warns of what is amiss with the problem.
+  // Poses the case's problem, and passes on its warnings.
   PosedProblem pose(const Case& subject);
-  // For a run that starts now.
+  // The manifest of a run that starts now.
   Manifest describe_run(const std::string& command);
 
   void tell(const Event& event) const;
   void remark(const std::string& text) const { tell(events::Remark{text}); }
-  // No warning comes twice.
+  // Repeated warnings are dropped.
   void warn(const std::string& text);
-  // Tells which backends are wanted and cannot run, which knobs turn nothing, and what would
-  // mislead about the devices.
+  // Reports selected backends that cannot run, knobs that have no effect, and devices whose times
+  // may mislead.
   void explain_selection();
-  // Tells if it is a software renderer, or a GPU with its power capped.
+  // Reports a software renderer, or a GPU whose power is capped.
   void explain_device(Backend backend);
 
  private:

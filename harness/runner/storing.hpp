@@ -13,13 +13,13 @@ namespace triptych {
 // Measures a device's ceilings and other traits, unless the run has them already.
 void record_traits(Session& session, Backend backend, RunFolder& folder);
 
-// Calls `save`, and if the disk fails it, says what has become of the run.
+// Calls `save`. If writing fails, the error also says that earlier results are intact.
 void store_in(const RunFolder& folder, const std::function<void()>& save);
 
 enum class Ending : std::uint8_t { whole, cut_short };
 
-// Marks this process's part as finished if it is whole, and writes the report of the run in `out`.
-// Of several shards, only the last to finish does that.
+// Marks this process's part as finished unless it was cut short, and writes the report in `out`.
+// With several shards, only the last to finish writes the report.
 std::optional<Report> finish_run(const Session& session, RunFolder& folder, const Path& out,
                                  Ending ending = Ending::whole);
 

@@ -9,8 +9,8 @@
 namespace triptych {
 namespace {
 
-// On every selected variant, with `base` for what the lists leave open. A knob is ignored for
-// variants that lack it, and values that break a variant's constraint are left out.
+// The cases for every selected variant. `base` supplies the settings that have no list. A knob is
+// ignored for variants that lack it, and values that break a variant's constraint are left out.
 std::vector<Case> sweep_cases(Session& session, const Algorithm& algorithm,
                               const Settings& base = {}) {
   TunedKnobs tuned(session);
@@ -31,7 +31,7 @@ std::vector<Case> sweep_cases(Session& session, const Algorithm& algorithm,
   return cases;
 }
 
-// Nothing if the scope describes a problem of its own.
+// The algorithm's benchmark settings, or none if the scope describes a problem of its own.
 Settings benchmark_problem(const Algorithm& algorithm, const Scope& scope) {
   Settings own = scope.settings.only(names_of(algorithm.parameters));
   own.erase(seed_parameter().name);
@@ -62,7 +62,7 @@ Benchmarks Runner::plan_benchmarks(const Scope& scope) const {
   for (const Algorithm* algorithm : session->algorithms()) {
     for (const Case& subject :
          sweep_cases(*session, *algorithm, benchmark_problem(*algorithm, scope))) {
-      session->pose(subject);  // Bad input shows before any work.
+      session->pose(subject);  // Reports bad input before any work.
       benchmarks.cases.push_back(subject);
     }
   }

@@ -1,4 +1,4 @@
-// The tunings of a request, and what is kept of them.
+// Runner::tune(): plans the tunings, runs them and stores their winners.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,8 +14,8 @@
 namespace triptych {
 namespace {
 
-// The fixed knobs may not go with the others' defaults. The first candidate that does go with them
-// then stands in for the default.
+// If the fixed knobs and the other knobs' defaults break a constraint, the first valid candidate
+// replaces the default.
 void start_within_constraints(TuningTask& task) {
   const Variant& variant = *task.usual.variant;
   const Constraint* broken = variant.broken_constraint(task.usual.knobs);
@@ -78,7 +78,7 @@ void require_different_keys(const std::vector<TuningTask>& tasks, Executor& exec
   }
 }
 
-// Leaves only this process's own.
+// Removes the tasks that belong to other shards.
 Shard take_share(const TuneRequest& request, std::vector<TuningTask>& tasks) {
   std::vector<Case> cases(tasks.size());
   std::ranges::transform(tasks, cases.begin(), &TuningTask::usual);
@@ -87,7 +87,7 @@ Shard take_share(const TuneRequest& request, std::vector<TuningTask>& tasks) {
   return assignment.shard();
 }
 
-// Tells of each.
+// Also reports each fault as a remark.
 std::size_t count_faults(const Tuning& tuning, const Session& session) {
   std::size_t faults = 0;
   for (const auto& [subject, measurement] : tuning.screened) {
@@ -109,7 +109,7 @@ TuneResult tune_each(const std::vector<TuningTask>& tasks, Session& session,
     const std::string name = algorithm.name + " " + label_of(*task.usual.variant);
     session.tell(events::StepStarted{step, 0, name});
     const TuningKey key = tuning_key(task.usual, task.fixed, session.worker());
-    task.champion = cache.find(key).knobs;
+    task.previous_winner = cache.find(key).knobs;
     const Tuning tuning = tune(task, session.worker());
     if (tuning.lead && tuning.lead->is_settled()) {
       cache.store(key, tuning.winner());

@@ -36,7 +36,7 @@ Case TunedKnobs::tuned_case(const Algorithm& algorithm, const Variant& variant,
   return subject;
 }
 
-// A tuning with just these knobs fixed comes before one that searched them all.
+// Prefers a tuning with exactly these knobs fixed to one that searched all knobs.
 TuningCache::Found TunedKnobs::look_up(const Case& subject, const Settings& fixed) {
   TuningCache::Found exact = cache_.find(tuning_key(subject, fixed, session_.worker()));
   if (exact.knobs) return exact;

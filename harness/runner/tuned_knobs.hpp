@@ -1,4 +1,4 @@
-// Makes cases with the knobs that tunings have found, and tells which it uses and which it cannot.
+// Makes cases with knobs from the tuning cache, and reports which entries it uses or ignores.
 #pragma once
 
 #include <set>
@@ -14,7 +14,7 @@ class TunedKnobs {
 
   // As make_case(), but every knob without a value gets its tuned one.
   Case tuned_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
-  // The same if any knob is kTuned, and otherwise just make_case().
+  // tuned_case() if any knob is kTuned, and otherwise make_case().
   Case case_as_asked(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
 
  private:
@@ -26,10 +26,10 @@ class TunedKnobs {
   std::set<std::string> remarks_;
 };
 
-// Without the knobs that are kTuned.
+// `settings` without the knobs whose value is kTuned.
 Settings without_tuned(const Algorithm& algorithm, Settings settings);
 
-// The key of a case on its device here.
+// The cache key of a case on its device on this machine.
 TuningKey tuning_key(const Case& subject, const Settings& fixed, Executor& executor);
 
 }  // namespace triptych

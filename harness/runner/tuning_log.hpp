@@ -13,12 +13,12 @@ namespace triptych {
 
 class TuningLog {
  public:
-  // Poses every problem and opens any folder, so that bad input shows before the work.
+  // Poses every problem and opens any folder, so that bad input is reported before the work.
   TuningLog(Session& session, const Storage& storage, const std::vector<TuningTask>& tasks);
 
-  // Returns its row among the winners.
+  // Records a tuning, and returns its row of the winners' table.
   Row enter(const TuningTask& task, const Tuning& tuning);
-  // Writes the report of any run.
+  // Writes the report, if there is a run folder.
   std::optional<Report> finish();
 
  private:

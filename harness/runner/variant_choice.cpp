@@ -18,7 +18,7 @@ std::vector<std::string> missing_knobs(const Algorithm& algorithm, const Variant
   return missing;
 }
 
-// The one that was named, or else `tuned`, or else `plain`. Null if the backend has none.
+// The variant that was named, or else `tuned`, or else `plain`. Null if the backend has none.
 const Variant* variant_on(Backend backend, const Algorithm& algorithm, const Scope& scope) {
   if (!scope.variants.empty()) return find_variant(algorithm, backend, scope.variants.front());
   const Variant* tuned = find_variant(algorithm, backend, "tuned");

@@ -1,4 +1,5 @@
-// The variants that `run` may use, from the fastest: one on each backend that has the knobs given.
+// The variants that `run` may use, fastest first: at most one per backend, which must have the
+// given knobs. Each backend is opened only when it is needed.
 #pragma once
 
 #include <deque>
@@ -25,7 +26,7 @@ class VariantChoice {
   Settings settings_;
   std::deque<Backend> backends_{Backend::cuda, Backend::gl, Backend::cpu};
   const Variant* in_software_ = nullptr;
-  std::string obstacle_;  // why the last one was passed over
+  std::string obstacle_;  // why the last variant was skipped
 };
 
 }  // namespace triptych

@@ -1,4 +1,4 @@
-// Every variant on its algorithm's awkward examples.
+// Runner::verify(): checks every variant on its algorithm's awkward examples.
 #include <fmt/format.h>
 
 #include <algorithm>

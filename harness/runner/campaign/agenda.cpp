@@ -30,7 +30,8 @@ std::vector<PendingCase> Agenda::cases(const Group& group) {
 std::optional<std::vector<double>> Agenda::forecast_seconds() {
   if (forecasts_.empty()) return std::nullopt;
   const double seconds_to_keep = 0.75 * deadline_.seconds_left();
-  const auto sampling = deadline_.is_set() ? Forecast::Sampling::least : Forecast::Sampling::usual;
+  const auto sampling =
+      deadline_.is_set() ? Forecast::Sampling::minimum : Forecast::Sampling::usual;
   std::vector<double> seconds;
   std::set<std::string> problems;
   for (const auto& [plan, step] : entries_) {

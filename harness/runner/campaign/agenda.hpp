@@ -20,8 +20,8 @@ class Agenda {
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
   std::vector<PendingCase> cases(const Group& group);
 
-  // For each entry. Nothing if there is no forecast, or if making it would take too much of the
-  // time that is left.
+  // The expected time of each entry. Nothing if there is no forecast, or if forecasting would take
+  // too much of the remaining time.
   std::optional<std::vector<double>> forecast_seconds();
 
  private:

@@ -17,7 +17,7 @@
 namespace triptych {
 namespace {
 
-constexpr double kSecondsPerFigure = 0.3;  // of the report
+constexpr double kSecondsPerFigure = 0.3;  // to draw one figure of the report
 
 std::string outcome_of(const Case& subject, const Measurement& measurement) {
   if (measurement.status != Status::ok) {
@@ -65,7 +65,7 @@ Campaign::Campaign(Session& session, Storage storage, std::vector<Plan> plans,
 CampaignResult Campaign::run() {
   RunFolder folder(own_folder(), manifest_);
   Ledger ledger = open_ledger(&folder);
-  // The report also covers what earlier requests have put there.
+  // The report also covers what earlier requests have stored in the folder.
   const std::size_t other_tables = folder.table_count() - plans_.size();
   deadline_ = deadline_.earlier_by(kSecondsPerFigure * static_cast<double>(other_tables));
   measure_devices(ledger, folder);
@@ -119,8 +119,8 @@ void Campaign::keep_own_share() {
   }
 }
 
-// Without a folder, the same request on the same build and machine comes back to the same folder.
-// Shards come to one folder from different machines.
+// The default folder is named after the request, build and machine, so a repeated request resumes.
+// For shards the name leaves out the machine, so that they all share one folder.
 Path Campaign::out() const {
   if (storage_.out) return *storage_.out;
   const Shard& shard = manifest_.shard;
@@ -208,7 +208,7 @@ void Campaign::settle_open_verdicts(Ledger& ledger, RunFolder& folder) {
     const auto on_result = [&](std::size_t side, const Measurement& measurement) {
       const Ledger::Entry& entry = refinement->entries[side];
       session_.remark("  " + outcome_of(entry.step.subject, measurement));
-      // If a longer run is beyond the device, or fails, the time from the shorter one stands.
+      // If the longer run is unsupported or fails, keep the time from the shorter one.
       if (measurement.status != Status::ok && measurement.status != Status::wrong) return;
       store(entry, measurement, ledger, folder);
       ++stored;
@@ -237,7 +237,8 @@ void Campaign::save_all(Ledger& ledger, const RunFolder& folder) const {
   }
 }
 
-// A GPU in exclusive mode admits no second process, and its other stages still count.
+// A failure is only a warning: a GPU in exclusive mode refuses the second process that this needs,
+// but the other stages can still be measured.
 const std::optional<Timing>& Campaign::startup_of(Backend backend) {
   const auto [entry, first_time] = startups_.emplace(backend, std::nullopt);
   try {

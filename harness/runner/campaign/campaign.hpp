@@ -10,11 +10,11 @@ namespace triptych {
 
 class Campaign {
  public:
-  // Poses every problem, so that bad input shows before any work.
+  // Poses every problem, so that bad input is reported before any work.
   Campaign(Session& session, Storage storage, std::vector<Plan> plans, const Deadline& deadline);
 
-  // Ends with the report. Under a deadline, any time that is left goes to the verdicts that are
-  // open.
+  // Measures the cases and writes the report. Under a deadline, spare time is spent on claims that
+  // are still undecided.
   CampaignResult run();
   CampaignResult dry_run();
 
@@ -36,7 +36,7 @@ class Campaign {
   Session& session_;
   Storage storage_;
   std::vector<Plan> plans_;
-  Deadline deadline_;  // of the measuring
+  Deadline deadline_;  // for measuring; the report comes after it
   Manifest manifest_;
   std::map<Backend, std::optional<Timing>> startups_;
 };

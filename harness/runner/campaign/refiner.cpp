@@ -8,7 +8,7 @@ namespace triptych {
 namespace {
 
 constexpr int kMaxSamples = 200;
-// Of the time up to which a scaled case runs whole, and so of the run that it is scaled from.
+// Each refinement multiplies Effort::whole_seconds by this, and so lengthens a scaled case's run.
 constexpr double kLengthGrowth = 4;
 
 // A run takes longer than its `total`, since it is also checked.
@@ -73,7 +73,7 @@ void Refiner::add_refinements(const Plan& plan, const Study& study,
 }
 
 // A scaled case gets a longer run, and a noisy one more samples. Any other is measured as before,
-// so that the two of a pair still take turns.
+// so that both cases of a pair are still interleaved.
 bool Refiner::add_case(const Ledger::Entry& entry, const std::string& stage,
                        Refinement& refinement) const {
   const std::vector<Row>& rows = *ledger_.answer_to(entry);

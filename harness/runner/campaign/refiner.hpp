@@ -1,4 +1,4 @@
-// Chooses what to measure again, and how much more thoroughly, while a verdict is open.
+// Chooses which cases to measure again, and how thoroughly, to settle an undecided claim.
 #pragma once
 
 #include <map>
@@ -10,12 +10,12 @@
 
 namespace triptych {
 
-// The cases of one open pair. The two lists run in step.
+// The cases of one undecided comparison. `entries` and `cases` are parallel.
 struct Refinement {
   std::string claim;
   std::vector<Ledger::Entry> entries;
   std::vector<PendingCase> cases;
-  double seconds = 0;  // to set aside
+  double seconds = 0;  // the time to reserve
 };
 
 class Refiner {
@@ -23,21 +23,21 @@ class Refiner {
   Refiner(const std::vector<Plan>& plans, const Ledger& ledger, const MachineRecord& machine)
       : plans_(plans), ledger_(ledger), machine_(machine) {}
 
-  // The cheapest that can still gain anything, if that takes no longer than `seconds`. A case that
-  // is offered again gets more than it did before.
+  // The cheapest refinement that can still improve a result, if it fits in `seconds`. A case that
+  // is returned again gets more effort than before.
   std::optional<Refinement> next(double seconds);
-  // No pair with one of its cases is offered again.
+  // Stops next() from returning any of these cases again.
   void give_up(const Refinement& refinement);
 
  private:
   void add_refinements(const Plan& plan, const Study& study, std::vector<Refinement>& all) const;
-  // Returns whether the case stands to gain.
+  // Returns whether measuring the case again can improve its result.
   bool add_case(const Ledger::Entry& entry, const std::string& stage, Refinement& refinement) const;
 
   const std::vector<Plan>& plans_;
   const Ledger& ledger_;
   const MachineRecord& machine_;
-  std::map<Row, Effort> efforts_;  // the latest, by identity
+  std::map<Row, Effort> efforts_;  // the latest effort of each case, by its identity
   std::set<Row> given_up_;
 };
 
