@@ -14,11 +14,11 @@ class Channel {
  public:
   explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
 
-  // It is lost if the other end has gone, which the next receive() shows.
+  // If the other end has closed, the message is dropped and the next receive() returns nothing.
   void send(const Message& message) const;
   // Whether receive() has something to return within that time.
   [[nodiscard]] bool is_ready_within(int milliseconds) const;
-  // Nothing once the other end has gone.
+  // Returns nothing once the other end has closed.
   [[nodiscard]] std::optional<Message> receive() const;
   void close() { socket_ = Descriptor(); }
 

@@ -15,19 +15,20 @@
 namespace triptych {
 namespace {
 
-constexpr double kSecondsToExit = 30;  // in which it frees its memory and closes its devices
+constexpr double kSecondsToExit = 30;  // for the worker to free its memory and close its devices
 
 // By default, OpenMP's idle threads spin for milliseconds. On a machine with anything else to do,
 // software OpenGL included, that adds whole time slices to short cases.
 std::vector<std::string> openmp_variables() {
   for (const char* name :
        {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY", "OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"}) {
-    if (std::getenv(name) != nullptr) return {};  // The user has taken charge.
+    if (std::getenv(name) != nullptr) return {};  // The user has configured OpenMP.
   }
   return {"GOMP_SPINCOUNT=1000"};
 }
 
-// If a standard stream is closed, a socket gets its number, and would be printed to.
+// If a standard stream is closed, a new socket reuses its descriptor and would receive printed
+// text. So move the socket above stderr.
 Descriptor beyond_standard_streams(int socket) {
   Descriptor moved(fcntl(socket, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
   close(socket);

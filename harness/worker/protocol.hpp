@@ -1,4 +1,5 @@
-// What a worker and its parent send each other. Both are of one build, so there are no versions.
+// What a worker and its parent send each other. Both are the same build, so the protocol has no
+// version.
 //
 // A request has a "call", and that call's arguments by name. Its answer has a "result", or else an
 // "error" and its "kind". Before the answer, any number of messages may have a "delivery".
@@ -9,7 +10,7 @@
 
 namespace triptych {
 
-// Each is the function of Executor that has its name.
+// Each names a member function of Executor.
 enum class Call : std::uint8_t {
   device,
   measure_traits,
@@ -42,7 +43,7 @@ inline void from_json(const Message& message, Settings& settings) {
   for (const auto& [name, text] : message.items()) settings.set(name, text);
 }
 
-// The algorithm and the variant go by their names.
+// The algorithm and the variant are sent by name.
 inline void to_json(Message& message, const Case& subject) {
   message = {{"algorithm", subject.algorithm->name},
              {"backend", subject.variant->backend},

@@ -12,10 +12,10 @@
 namespace triptych {
 namespace {
 
-// Only the parent answers Ctrl-C, and the worker ends with it, even in the middle of a run.
+// Only the parent handles Ctrl-C, and the worker ends with it, even in the middle of a run.
 void follow_parent() {
   static_cast<void>(std::signal(SIGINT, SIG_IGN));
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A file past its limit is then an error.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // Exceeding the file size limit is an error.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   prctl(PR_SET_NAME, "triptych-worker");
 }

@@ -1,4 +1,4 @@
-// The worker's own side: it does what its parent asks, until the parent goes.
+// The worker's side: it serves its parent's calls until the channel closes.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace triptych {
 
-// A worker's program is started with this word, the number of its socket, and that of its GPU.
+// A worker is started as `PROGRAM worker SOCKET GPU`, with a descriptor and a device index.
 inline constexpr const char* kWorkerCommand = "worker";
 
 // `words` is that whole command line.

@@ -2,7 +2,7 @@
 // device is then an Error of the one call, and the next call starts a new process.
 //
 // That process reads the input files and writes the outputs itself, so no array passes through this
-// one. A Worker is for the thread that made it.
+// one. Use a Worker only on the thread that created it.
 #pragma once
 
 #include <limits>
@@ -20,9 +20,9 @@ inline constexpr double kNoTimeout = std::numeric_limits<double>::infinity();
 struct WorkerOptions {
   std::string program;  // whose main() hands the same algorithms to run_program()
   int device = 0;
-  // For each step that runs a variant's code: warming up, setting up, one run, or tearing down.
+  // Applies to each step that runs a variant's code: warm-up, set-up, one run, or tear-down.
   double timeout_seconds = kNoTimeout;
-  std::stop_token stop;  // Once it asks, every call throws `cancelled`, even one under way.
+  std::stop_token stop;  // After a stop request, current and later calls throw `cancelled`.
 };
 
 class Connection;
