@@ -27,12 +27,12 @@ struct PosedProblem {
   std::vector<std::string> findings;
 };
 
-// A batch of an output that has come.
+// Reports that a batch of an output has arrived.
 struct Delivery {
   std::string output;
   std::int64_t items = 0;
   std::int64_t total_items = 0;
-  std::vector<float> history;  // its values, if it is the algorithm's history
+  std::vector<float> history;  // the batch's values, if the output is the history
 };
 using DeliveryListener = std::function<void(const Delivery&)>;
 
@@ -46,9 +46,9 @@ enum class RunKind : std::uint8_t {
 
 class Executor : public Interface {
  public:
-  // Opens it, the first time.
+  // Opens the device on first use.
   virtual DeviceStatus device(Backend backend) = 0;
-  // Its ceilings, and other figures that help to read a comparison.
+  // The device's ceilings, and other figures that help to interpret a comparison.
   virtual std::map<std::string, double> measure_traits(Backend backend) = 0;
 
   // Both read the files that the case names, and throw `bad_input`.

@@ -5,7 +5,7 @@
 namespace triptych {
 namespace {
 
-// These pick the kernels that run.
+// The choices and toggles of the problem, which select the kernels that run.
 Settings choices_of(const Case& subject) {
   std::vector<Parameter> parameters = subject.algorithm->parameters;
   std::erase_if(parameters, [](const Parameter& parameter) {
@@ -71,7 +71,7 @@ void LocalExecutor::warm_up(const Case& subject) {
     Windows windows;
     Trial(*small, own.load(*small->algorithm, small->problem), device_of(subject), windows).run();
   } catch (const std::exception&) {
-    // Any lesser fault will show in the case itself.
+    // Any other fault will show in the case itself.
     if (current_error().kind() == Error::Kind::device_lost) throw;
   }
 }
@@ -125,7 +125,7 @@ void LocalExecutor::commit_outputs() {
   std::exchange(writers_, nullptr)->commit();
 }
 
-// Cases are planned only for backends that could run, so this one has stopped working since.
+// Cases are planned only for working backends, so a missing device means that it was lost.
 Device& LocalExecutor::device_of(const Case& subject) {
   const Backend backend = subject.variant->backend;
   if (devices_.has(backend)) return devices_.get(backend);

@@ -30,7 +30,7 @@ class LocalExecutor final : public Executor {
  private:
   Device& device_of(const Case& subject);
 
-  DevicePool devices_;  // First, since pinned arrays must go before their device.
+  DevicePool devices_;  // Declared first, since pinned arrays must be freed before their device.
   Workloads workloads_;
   Windows windows_;
   std::set<std::string> warmed_;

@@ -18,10 +18,10 @@ Measurement measure(Executor& executor, const Case& subject, const Effort& effor
 Measurement measure_by(Executor& executor, const Case& subject,
                        const std::function<void(RunLog&)>& take_runs);
 
-// One run, for its result. Nothing is warmed up, so its times are not for showing.
+// Runs once to check the result. There is no warm-up, so the times should not be reported.
 Measurement check(Executor& executor, const Case& subject);
 
-// Calls `work`, and turns an error into a measurement with no times.
+// Calls `work`. Returns a measurement without times if it throws, and nothing otherwise.
 std::optional<Measurement> catch_fault(const std::function<void()>& work);
 
 }  // namespace triptych

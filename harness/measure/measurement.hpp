@@ -1,4 +1,4 @@
-// What measuring one case comes to.
+// The result of measuring one case.
 #pragma once
 
 #include <cstdint>
@@ -30,12 +30,12 @@ inline bool is_fault(Status status) {
   return is_fault(to_string(status));
 }
 
-// Those of every case, in order. An algorithm may add its own.
+// The stages that every case has, in order. An algorithm may add its own.
 inline std::vector<std::string> common_stages() {
   return {"startup", "setup", "upload", "compute", "download", "total"};
 }
 
-// Whether it comes before the runs, and so is neither scaled nor throttled.
+// Whether the stage comes before the runs, and so is neither scaled nor throttled.
 inline bool is_preparation(const std::string& stage) {
   return stage == "startup" || stage == "setup";
 }
@@ -59,7 +59,7 @@ struct Measurement {
   std::string note;
 
   [[nodiscard]] bool is_throttled() const { return clocks && !clocks->throttles.empty(); }
-  // The common ones first.
+  // The common stages come first.
   [[nodiscard]] std::vector<std::string> stage_names() const;
   // Work per second of that stage.
   [[nodiscard]] double throughput(const std::string& stage) const;

@@ -50,7 +50,7 @@ class PathsInUse {
   std::set<Path> outputs_;
 };
 
-// Null if the output is no table, or the path is not named as one.
+// Null if the output is not a table, or is saved as a plain .npy array.
 std::unique_ptr<ArrayWriter> open_table(const Path& path, const ResultColumns& table,
                                         const Problem& problem,
                                         const OutputWriters::InputSource& inputs) {

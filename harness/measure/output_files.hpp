@@ -11,7 +11,7 @@ namespace triptych {
 
 // An empty path asks for no file.
 struct OutputFiles {
-  std::string output;  // the main one
+  std::string output;  // the main output
   bool compress = false;
   std::string preview;
   std::map<std::string, std::string> pictures;  // by the picture's name
@@ -36,9 +36,8 @@ class OutputWriters {
   void commit() const;
 
  private:
-  std::shared_ptr<const Problem> problem_;  // which the writers refer to
-  std::multimap<std::string, std::unique_ptr<ArrayWriter>>
-      writers_;  // by the output that each takes
+  std::shared_ptr<const Problem> problem_;                            // kept alive for the writers
+  std::multimap<std::string, std::unique_ptr<ArrayWriter>> writers_;  // by output name
 };
 
 }  // namespace triptych

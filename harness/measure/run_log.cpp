@@ -10,8 +10,8 @@
 namespace triptych {
 namespace {
 
-// The device's clock and the wall clock cover the same work, and should nearly agree. Uploads that
-// overlap with the computing take from none of their time to all of it.
+// The device's clock and the wall clock cover the same work, and should nearly agree. Overlapped
+// uploads may add anything from none to all of their time.
 std::string clock_disagreement(const std::map<std::string, Timing>& stages, bool overlapped) {
   const double wall_ms = stages.at("total").median_ms;
   const double upload_ms = stages.at("upload").median_ms;
@@ -110,7 +110,7 @@ Rounds RunLog::rounds_ms(const std::string& stage, double stretch) const {
   return times;
 }
 
-// Of the problem as it ran, and so never extrapolated.
+// Rates refer to the problem as it ran, and so are never extrapolated.
 std::map<std::string, Amounts> RunLog::rates() const {
   const double share = last_.assessment.share_of_work;
   std::map<std::string, Amounts> by_stage;

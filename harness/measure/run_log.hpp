@@ -1,4 +1,4 @@
-// The runs of one case, summed up. How many there are is for its user to decide.
+// Collects and summarizes the runs of one case. The caller decides how many there are.
 #pragma once
 
 #include <map>
@@ -16,12 +16,11 @@ class RunLog {
   explicit RunLog(double stretch = 1) : stretch_(stretch) {}
 
   void start_round() { rounds_.emplace_back(); }
-  // Its result is checked, and its times do not count.
+  // A warm-up's result is checked, but its times are ignored.
   void add_warm_up(Run run);
-  // To the latest round.
+  // Adds to the latest round.
   void add_sample(Run run);
-  // The same, of a run whose time stamps slow it, and that counts only for the algorithm's own
-  // stages.
+  // As add_sample(), for a run slowed by its time stamps. Only the algorithm's own stages count.
   void add_sample_of_parts(Run run);
   // Once for each set-up, after its runs.
   void add_setup(const SetupRecord& setup);
@@ -29,12 +28,12 @@ class RunLog {
   [[nodiscard]] int round_count() const { return static_cast<int>(rounds_.size()); }
   [[nodiscard]] const Run& last() const { return last_; }
   [[nodiscard]] bool is_right() const { return last_.fault.empty(); }
-  // Of all its runs.
+  // The total time of all runs.
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] std::vector<double> samples_ms(const std::string& stage) const;
-  // Of a stage that has a sample.
+  // The stage must have a sample.
   [[nodiscard]] Timing timing(const std::string& stage) const;
-  // Once it has a set-up and a sample of the whole, or a wrong result.
+  // Requires a set-up and a sample from add_sample(), or else a wrong result.
   [[nodiscard]] Measurement conclude() const;
 
  private:

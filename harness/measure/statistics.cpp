@@ -16,7 +16,7 @@ double quantile(const std::vector<double>& sorted, double share) {
   return std::lerp(below, above, position - std::floor(position));
 }
 
-// Where a function that rises from `low` to `high` reaches `target`.
+// The x in [low, high] at which an increasing function reaches `target`.
 double bisect(const std::function<double(double)>& rising, double target, double low, double high) {
   for (int step = 0; step < 60; ++step) {
     const double middle = std::midpoint(low, high);
@@ -39,7 +39,7 @@ double student_share(double angle, int degrees) {
 }
 
 // The greatest k for which the k-th lowest and the k-th highest value enclose the median with this
-// confidence, or 0. Each value falls below the median as a fair coin does.
+// confidence, or 0. Each value falls below the median with probability 1/2.
 int rank_of_ends(int count, double confidence) {
   double chance = std::pow(0.5, count);  // of exactly `rank` values below it
   double tail = chance;
@@ -106,7 +106,7 @@ Interval median_interval(std::vector<double> values, double confidence) {
   if (const int rank = rank_of_ends(count, confidence); rank > 0) {
     return {values[rank - 1], values[count - rank]};
   }
-  if (values.front() <= 0) return {values.front(), values.back()};  // It has no logarithm.
+  if (values.front() <= 0) return {values.front(), values.back()};  // log(0) is undefined.
 
   const double error = kMedianError * deviation_of_logarithms(values) / std::sqrt(count);
   const double factor = std::exp(student_t(confidence, count - 1) * error);

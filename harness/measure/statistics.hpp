@@ -1,4 +1,4 @@
-// What is reported of repeated timings.
+// Summary statistics of repeated timings.
 #pragma once
 
 #include <optional>
@@ -20,7 +20,7 @@ using Rounds = std::vector<std::vector<double>>;
 
 struct Timing {
   double median_ms = 0;
-  double spread_ms = 0;  // from the first quartile to the third
+  double spread_ms = 0;  // the interquartile range
   int samples = 0;
   std::optional<Interval> interval;  // of the median, at kConfidence; none from a single round
   Rounds rounds;
@@ -37,12 +37,12 @@ bool is_steady(const Timing& timing);
 
 double median_of(std::vector<double> values);
 
-// A confidence interval for the median, from at least two independent values. Where they are
-// enough, its ends are two of the values, which holds for any distribution. Otherwise it is
-// Student's, and takes their logarithms to be normal.
+// A confidence interval for the median, from at least two independent values. With enough values,
+// its ends are order statistics, which holds for any distribution. Otherwise it is Student's t
+// interval, and assumes log-normal values.
 Interval median_interval(std::vector<double> values, double confidence = kConfidence);
 
-// The t or z that a two-sided interval of this confidence reaches to.
+// The critical values of t and z for a two-sided interval of this confidence.
 double student_t(double confidence, int degrees_of_freedom);
 double normal_z(double confidence);
 

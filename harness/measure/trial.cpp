@@ -13,7 +13,7 @@ namespace triptych {
 namespace {
 
 // What the sinks of one run share.
-struct Inspection {
+struct CheckState {
   StageClock& clock;
   Check& check;
   const Observer& observer;
@@ -21,15 +21,15 @@ struct Inspection {
   bool all_finite = true;
 };
 
-// Hands out poisoned memory, and looks at every value that comes back.
+// Hands out poisoned memory, and checks every value that comes back.
 class CheckedSink final : public Sink {
  public:
-  CheckedSink(std::string output, Layout layout, std::span<float> window, Inspection& inspection)
+  CheckedSink(std::string output, Layout layout, std::span<float> window, CheckState& check_state)
       : output_(std::move(output)),
         layout_(std::move(layout)),
         window_(window),
-        inspection_(inspection) {
-    inspection_.values_due += layout_.count();
+        check_state_(check_state) {
+    check_state_.values_due += layout_.count();
   }
 
   void fill(const Writer& write) override {
@@ -49,23 +49,23 @@ class CheckedSink final : public Sink {
     bool goes_on = true;
     for (std::int64_t offset = 0; goes_on && offset < count; offset += std::ssize(window_)) {
       const std::span<float> batch = window_.first(std::min(std::ssize(window_), count - offset));
-      inspection_.clock.off_the_clock([&] { poison(batch); });
+      check_state_.clock.off_the_clock([&] { poison(batch); });
       goes_on = write(offset / layout_.item_size(), batch);
-      inspection_.clock.off_the_clock([&] { inspect(offset, batch); });
+      check_state_.clock.off_the_clock([&] { inspect(offset, batch); });
     }
-    inspection_.values_due -= count;
+    check_state_.values_due -= count;
   }
 
   void inspect(std::int64_t offset, std::span<const float> batch) const {
-    if (first_not_finite(batch) < std::ssize(batch)) inspection_.all_finite = false;
-    inspection_.check.inspect(output_, offset, batch);
-    if (inspection_.observer) inspection_.observer(output_, batch);
+    if (first_not_finite(batch) < std::ssize(batch)) check_state_.all_finite = false;
+    check_state_.check.inspect(output_, offset, batch);
+    if (check_state_.observer) check_state_.observer(output_, batch);
   }
 
   std::string output_;
   Layout layout_;
   std::span<float> window_;
-  Inspection& inspection_;
+  CheckState& check_state_;
 };
 
 std::shared_ptr<Array> window_for(const Layout& batch, std::shared_ptr<Array>& shared) {
@@ -76,12 +76,12 @@ std::shared_ptr<Array> window_for(const Layout& batch, std::shared_ptr<Array>& s
   return shared;
 }
 
-void judge(const Inspection& inspection, double tolerance, Run& run) {
+void judge(const CheckState& check_state, double tolerance, Run& run) {
   if (!run.assessment.fault.empty()) {
     run.fault = run.assessment.fault;
-  } else if (inspection.values_due > 0) {
+  } else if (check_state.values_due > 0) {
     run.fault = "part of the output was never delivered";
-  } else if (!inspection.all_finite) {
+  } else if (!check_state.all_finite) {
     run.fault = "the output has values that are NaN, infinite or never written";
   }
   if (!run.fault.empty()) {
@@ -124,7 +124,7 @@ Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
         window_for(workload_.problem->output_batch(output, device_), windows[output]);
     prepare(*windows_[output]);
   }
-  device_.take_footprints();  // Those of a case that failed to set up.
+  device_.take_footprints();  // Discards any left by a case whose set-up failed.
 
   device_.synchronize();
   const Stopwatch stopwatch;
@@ -156,17 +156,17 @@ Run Trial::run_once(bool time_parts, const Observer& observer) {
   const Stopwatch stopwatch;
   workload_.check->conclude();  // Forgets whatever a failed run left.
   const bool cold = case_.conditions.text("cache") == "cold";
-  // The CPU reads its clock for nothing, so every run there times the parts too.
+  // Reading the CPU's clock costs almost nothing, so every CPU run also times the parts.
   const bool on_cpu = device_.info().backend == Backend::cpu;
   StageClock clock(device_, {.cold_cache = cold, .time_parts = time_parts || on_cpu});
-  Inspection inspection{clock, *workload_.check, observer};
+  CheckState check_state{clock, *workload_.check, observer};
   Outputs outputs;
   clock.off_the_clock([&] {
     for (const auto& [name, window] : windows_) {
       const Problem& problem = *workload_.problem;
       const auto batch = window->values().first(problem.output_batch(name, device_).count());
       outputs[name] =
-          std::make_unique<CheckedSink>(name, problem.output_layout(name), batch, inspection);
+          std::make_unique<CheckedSink>(name, problem.output_layout(name), batch, check_state);
     }
   });
 
@@ -177,7 +177,7 @@ Run Trial::run_once(bool time_parts, const Observer& observer) {
           .assessment = workload_.check->conclude(),
           .gpu_parts = on_cpu ? 0 : clock.part_count(),
           .overlapped = clock.saw_overlap()};
-  judge(inspection, case_.variant->tolerance, run);
+  judge(check_state, case_.variant->tolerance, run);
   if (stand_in_run_) take_verdict(*stand_in_run_, run);
   setup_ms_ += clock.late_setup_ms();
   run.seconds = stopwatch.seconds() - clock.late_setup_ms() / 1000;

@@ -14,25 +14,25 @@ namespace triptych {
 // Sees each batch of an output, off the clock.
 using Observer = std::function<void(const std::string& output, std::span<const float> values)>;
 
-// The host memory that outputs pass through, by name. Pinning is slow, so cases share it.
+// The host buffers that outputs pass through, by name. Pinning is slow, so cases share them.
 using Windows = std::map<std::string, std::shared_ptr<Array>>;
 
 struct Run {
   StageTimes times;
-  std::optional<Clocks> clocks;  // as it ended
+  std::optional<Clocks> clocks;  // at the end of the run
   Assessment assessment;
   std::string fault;           // why the result is wrong; empty if it is right
   bool in_parts = false;       // whether it counts only for the algorithm's own stages
-  std::int64_t gpu_parts = 0;  // how often such a stage came up on a GPU
+  std::int64_t gpu_parts = 0;  // how many such stages ran on a GPU
   bool overlapped = false;     // whether uploads ran beside the computing
-  double seconds = 0;          // with the checking, and without any set-up
+  double seconds = 0;          // includes checking, excludes set-up
 
-  // Whether time stamps around those stages would show in the time of `compute`.
+  // Whether time stamps around the algorithm's own stages would show in the time of `compute`.
   [[nodiscard]] bool parts_cost_time() const;
 };
 
 struct SetupRecord {
-  double ms = 0;  // with what the runs have had to set up
+  double ms = 0;  // includes set-up that was deferred to the runs
   std::int64_t peak_bytes = 0;
   std::string note;
   Demands demands;

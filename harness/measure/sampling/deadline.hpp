@@ -9,7 +9,7 @@ namespace triptych {
 
 class Deadline {
  public:
-  // So many seconds from now, or never.
+  // Expires `seconds` from now, or never by default.
   explicit Deadline(double seconds = kUnlimited) : seconds_(seconds) {}
 
   [[nodiscard]] bool is_set() const { return seconds_ != kUnlimited; }

@@ -31,8 +31,8 @@ int Effort::samples_in_round(int round, double run_seconds) const {
   return static_cast<int>(std::clamp(round_seconds / run_seconds, 1.0, kMaxSamples));
 }
 
-// A small problem has warmed the code up. What is left of a first run's extra time is a few
-// milliseconds, and less again once the case itself has run.
+// A small problem has already warmed up the code, so a first run is only a few milliseconds slower,
+// and less in later rounds. Only short runs need a further warm-up.
 bool Effort::warms_up_in_round(int round, double run_seconds) const {
   constexpr double kBriefFirstRunSeconds = 0.5;
   constexpr double kBriefLaterRunSeconds = 0.02;

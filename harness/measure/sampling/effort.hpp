@@ -11,13 +11,13 @@ namespace triptych {
 struct Effort {
   static constexpr int kMinRounds = 3;
   static constexpr int kMaxRounds = 12;
-  // A longer run is its case's one sample.
+  // A case whose run takes longer than this gets a single sample.
   static constexpr double kLongRunSeconds = 2;
 
-  // After kMinRounds, a case gets more while it is unsteady and has taken less than this. With 0,
-  // it runs once.
+  // After kMinRounds, a case gets more rounds while it is unsteady and has taken less time than
+  // this. With 0, it runs once.
   double budget_seconds = 0;
-  // If set, a case gets just so many, whatever the budget and however long a run takes.
+  // If not 0, the exact number of samples, whatever the budget and the time of a run.
   int samples = 0;
   // Settings that the cost is linear in. Along these, a case may run shorter and be scaled.
   std::vector<std::string> linear_axes;
@@ -42,9 +42,9 @@ struct Effort {
   [[nodiscard]] bool warms_up_in_round(int round, double run_seconds) const;
 };
 
-// What a case's parts take, with their checks.
+// The time that each step of measuring a case takes, including the checks.
 struct Pace {
-  // Until a case has run, so many times its expected time is set aside for it.
+  // Safety factor on the expected time of a case that has not run yet.
   static constexpr double kMargin = 1.5;
 
   double loading_seconds = 0;  // once, for the problem's inputs and reference results
@@ -55,10 +55,10 @@ struct Pace {
   bool is_surely_whole = false;     // so short that no trial of a shorter length is needed
 };
 
-// Of a case at the length that it will run at, given its pace if it ran `whole`.
+// The pace of a case after any shortening, given its pace at full length.
 Pace after_scaling(const Pace& whole, const Case& subject, const Effort& effort);
 
-// Of the rounds from `first` up to but not including `end`.
+// The expected time of rounds [first, end).
 double seconds_for_rounds(const Effort& effort, const Pace& pace, int first, int end);
 
 }  // namespace triptych

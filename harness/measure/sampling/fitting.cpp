@@ -4,8 +4,8 @@
 
 namespace triptych {
 
-// A time is a fixed part and one in proportion, so each step follows the line from length 1 through
-// the last length that was tried.
+// Time is a constant plus a term proportional to the length, so each step follows the line through
+// length 1 and the last length tried.
 std::int64_t fit_length(std::int64_t longest, double max_ms,
                         const std::function<double(std::int64_t)>& ms_at) {
   constexpr int kMaxSteps = 10;

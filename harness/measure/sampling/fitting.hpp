@@ -1,4 +1,4 @@
-// The greatest length at which a case still keeps to a time.
+// Finds the greatest length at which a case stays within a time limit.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,8 @@
 
 namespace triptych {
 
-// From 1 to `longest`, and to within a fiftieth; or 0 if even 1 takes too long. `ms_at` is asked
-// for few lengths, and none that takes much more than `most_ms`.
+// Returns a length from 1 to `longest`, accurate to 2 %, or 0 if even 1 takes too long. Calls
+// `ms_at` for few lengths, none of which takes much more than `max_ms`.
 std::int64_t fit_length(std::int64_t longest, double max_ms,
                         const std::function<double(std::int64_t)>& ms_at);
 

@@ -8,8 +8,8 @@
 namespace triptych {
 namespace {
 
-// A run that computes for less is mostly overhead, above all on a GPU, and understates the speed.
-constexpr double kTellingSeconds = 0.05;
+// A shorter probe is mostly overhead, above all on a GPU, and understates the speed.
+constexpr double kMinProbeSeconds = 0.05;
 constexpr double kMaxProbeSeconds = 0.5;
 constexpr double kMaxProbeShare = 0.1;  // of the time that is left
 
@@ -46,15 +46,17 @@ Pace Forecast::pace(const Case& subject, const Effort& effort) {
 double Forecast::seconds(const Case& subject, const Effort& effort, Sampling sampling) {
   const Pace expected = pace(subject, effort);
   const double run = expected.run_seconds;
-  const double least = seconds_for_rounds(effort, expected, 0, effort.min_rounds(run));
-  if (sampling == Sampling::least) return expected.trial_seconds + least;
+  const double min_seconds = seconds_for_rounds(effort, expected, 0, effort.min_rounds(run));
+  if (sampling == Sampling::minimum) return expected.trial_seconds + min_seconds;
 
-  // Nothing tells how soon a case will be steady. The geometric mean is never far out.
-  const double most = seconds_for_rounds(effort, expected, 0, effort.max_rounds(run));
-  return expected.trial_seconds + std::sqrt(least * std::clamp(effort.budget_seconds, least, most));
+  // The number of rounds until a case is steady is unknown, so take the geometric mean of the
+  // bounds.
+  const double max_seconds = seconds_for_rounds(effort, expected, 0, effort.max_rounds(run));
+  return expected.trial_seconds +
+         std::sqrt(min_seconds * std::clamp(effort.budget_seconds, min_seconds, max_seconds));
 }
 
-// In proportion to the work of the next larger probe, or else of the largest.
+// Scales the time of the next larger probe, or else of the largest, in proportion to the work.
 double Forecast::whole_run_seconds(const Case& subject) {
   const std::vector<Probe>& probes = probes_for(subject);
   const double work = executor_.pose(subject).work;
@@ -71,7 +73,7 @@ const std::vector<Forecast::Probe>& Forecast::probes_for(const Case& subject) {
 }
 
 // Starts with the smallest candidate, and goes on to the largest that the last run shows to be
-// safe, until a run is long enough to tell.
+// safe, until a run is long enough to show the speed.
 std::vector<Forecast::Probe> Forecast::try_variant(const std::vector<Case>& cases) {
   const std::map<double, Case> candidates = candidates_by_work(cases);
   std::vector<Probe> probes;
@@ -80,7 +82,7 @@ std::vector<Forecast::Probe> Forecast::try_variant(const std::vector<Case>& case
     if (!probe) break;
     probes.push_back(*probe);
     const double seconds = probe->pace.run_seconds;
-    if (probe->compute_seconds >= std::max(kTellingSeconds, 0.8 * seconds)) break;
+    if (probe->compute_seconds >= std::max(kMinProbeSeconds, 0.8 * seconds)) break;
     const auto safe = std::prev(candidates.upper_bound(safe_growth(probe->pace) * probe->work));
     if (safe == next) break;
     next = safe;
@@ -88,7 +90,7 @@ std::vector<Forecast::Probe> Forecast::try_variant(const std::vector<Case>& case
   return probes;
 }
 
-// How many times the work of the last probe the next one may have.
+// The largest factor by which the next probe's work may exceed the last one's.
 double Forecast::safe_growth(const Pace& last) const {
   const double whole_seconds = last.loading_seconds + last.setup_seconds + last.run_seconds;
   const double within_deadline = kMaxProbeShare * deadline_.seconds_left() / whole_seconds;
@@ -96,7 +98,7 @@ double Forecast::safe_growth(const Pace& last) const {
 }
 
 // The cases, their shorter versions, and the algorithm's benchmark problem if all those are larger.
-// That one is known to be quick, so the probing never starts with a long run.
+// The benchmark is known to be quick, so the probing never starts with a long run.
 std::map<double, Case> Forecast::candidates_by_work(const std::vector<Case>& cases) {
   const Case& first = cases.front();
   const Algorithm& algorithm = *first.algorithm;

@@ -12,15 +12,15 @@ namespace triptych {
 
 class Forecast {
  public:
-  // For cases that are alike, as those of one study are. A variant is tried when it is first asked
-  // about, and one that none of these cases has is expected to take no time. Each try takes
-  // only a small share of the time that the `deadline` leaves.
+  // `cases` should be similar, like those of one study. Each variant is probed on first use, and a
+  // variant that is not among `cases` is expected to take no time. Each probe takes only a small
+  // share of the time left before `deadline`.
   Forecast(Executor& executor, const std::vector<Case>& cases, const Deadline& deadline);
 
-  // Of the case as it would run, which is shorter if it would be scaled.
+  // The expected pace, after any shortening of the case.
   Pace pace(const Case& subject, const Effort& effort);
-  // With as many rounds as a case usually gets, or with only those that it must have.
-  enum class Sampling : std::uint8_t { usual, least };
+  // Whether to assume the usual number of rounds or the minimum.
+  enum class Sampling : std::uint8_t { usual, minimum };
   double seconds(const Case& subject, const Effort& effort, Sampling sampling);
 
  private:
@@ -30,7 +30,7 @@ class Forecast {
     Pace pace;
   };
 
-  // The runs that were tried, from the smallest. None for a variant that cannot run.
+  // The probes of the case's variant, smallest first. Empty if the variant cannot run.
   const std::vector<Probe>& probes_for(const Case& subject);
   std::vector<Probe> try_variant(const std::vector<Case>& cases);
   [[nodiscard]] double safe_growth(const Pace& last) const;
@@ -40,7 +40,7 @@ class Forecast {
 
   Executor& executor_;
   Deadline deadline_;
-  std::map<std::string, std::vector<Case>> cases_;  // Both are by implementation_of().
+  std::map<std::string, std::vector<Case>> cases_;  // Both maps are keyed by implementation_of().
   std::map<std::string, std::vector<Probe>> probes_;
 };
 

@@ -1,5 +1,5 @@
-// Ever longer versions of a case, along counts that its cost is linear in. The first of those grows
-// to its full length before the next one grows at all.
+// Increasingly long versions of a case, along the counts that its cost is linear in. Each count
+// reaches its full length before the next one grows.
 #pragma once
 
 #include <string>
@@ -9,8 +9,8 @@
 
 namespace triptych {
 
-// Near the wanted one, to stand for the full one. It is odd, which keeps evenly spread views off
-// the volume's axes, or twice an odd one if the full scan has each view's opposite.
+// A length near `wanted` that is representative of `full`. It is odd, which keeps evenly spaced
+// views off the volume's axes, or twice an odd number if the full scan has each view's opposite.
 std::int64_t typical_length(std::int64_t wanted, std::int64_t full);
 
 class Ladder {
@@ -20,12 +20,12 @@ class Ladder {
 
   [[nodiscard]] bool is_at_top() const { return stretch() == 1; }
   [[nodiscard]] Case rung() const;
-  // The whole case's length over this rung's.
+  // The full length divided by the current length.
   [[nodiscard]] double stretch() const;
   // "11 projections, 1 iterations"
   [[nodiscard]] std::string describe() const;
 
-  // To about so many times the length, from 2 to 16.
+  // Multiplies the length by about `growth`, which is clamped to [2, 16].
   void climb(double growth);
 
  private:
@@ -34,7 +34,7 @@ class Ladder {
     std::int64_t full = 0;
     std::int64_t length = 0;
 
-    // More than half is not worth scaling from.
+    // Above half of the full length, shortening saves too little.
     void set(std::int64_t wanted) { length = 2 * wanted > full ? full : wanted; }
     [[nodiscard]] bool is_short() const { return length < full; }
   };

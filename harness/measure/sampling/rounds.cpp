@@ -14,25 +14,26 @@ struct NumberedSampler {
 
 using Samplers = std::list<NumberedSampler>;
 
-// Cases that are sampled together. One joins only if there is time for it beside the others.
+// Cases that are sampled together. A case joins only if there is time for it and for the others.
 class Batch {
  public:
   Batch(const Deadline& deadline, const RoundEvents& events)
       : deadline_(deadline), events_(events) {}
 
-  // Takes those that fit out of `waiting`, and settles their lengths. Returns whether any did.
+  // Moves the cases that fit out of `waiting`, and settles their lengths. Returns whether any fit.
   bool admit_from(Samplers& waiting) {
     const std::size_t candidates = waiting.size();
     for (auto next = waiting.begin(); next != waiting.end();) {
       const auto candidate = next++;
-      if (seconds_owed() + candidate->sampler.seconds_owed() > deadline_.seconds_left()) continue;
+      if (seconds_to_reserve() + candidate->sampler.seconds_to_reserve() > deadline_.seconds_left())
+        continue;
       if (take_turn(*candidate)) members_.push_back(std::move(*candidate));
       waiting.erase(candidate);
     }
     return waiting.size() < candidates;
   }
 
-  // Rounds go to and fro, so that no case is always late.
+  // The order reverses after each round, so that no case always runs last.
   void sample() {
     for (; !members_.empty(); members_.reverse()) {
       for (auto member = members_.begin(); member != members_.end();) {
@@ -43,18 +44,18 @@ class Batch {
   }
 
  private:
-  [[nodiscard]] double seconds_owed() const {
+  [[nodiscard]] double seconds_to_reserve() const {
     double seconds = 0;
-    for (const NumberedSampler& member : members_) seconds += member.sampler.seconds_owed();
+    for (const NumberedSampler& member : members_) seconds += member.sampler.seconds_to_reserve();
     return seconds;
   }
 
-  // Where the time runs short after all, the cases that have samples come first.
+  // If time runs short, cases that already have samples take priority.
   [[nodiscard]] bool has_time_for(const Sampler& next) const {
-    double seconds = next.seconds_owed();
+    double seconds = next.seconds_to_reserve();
     if (next.round_count() == 0) {
       for (const NumberedSampler& member : members_) {
-        if (member.sampler.round_count() > 0) seconds += member.sampler.seconds_owed();
+        if (member.sampler.round_count() > 0) seconds += member.sampler.seconds_to_reserve();
       }
     }
     return seconds <= deadline_.seconds_left();

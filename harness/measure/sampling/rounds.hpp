@@ -1,4 +1,4 @@
-// Samples cases in interleaved rounds, so that a machine's drift hits them alike.
+// Samples cases in interleaved rounds, so that a machine's drift affects them equally.
 #pragma once
 
 #include <functional>
@@ -15,16 +15,16 @@ struct PendingCase {
   Pace expected;
 };
 
-// Each is told the case's place in the list. All but the last may be empty.
+// Each callback gets the case's index in the list. Only `on_result` is required.
 struct RoundEvents {
   std::function<void(std::size_t place, int round)> on_turn;
-  // When a case has the rounds that it must have, and goes on to more.
+  // Called when a case has its minimum rounds and will get more.
   std::function<void(std::size_t place, const Measurement&)> on_interim;
   std::function<void(std::size_t place, const Measurement&)> on_result;
 };
 
-// Under a deadline, a case gets only the rounds that it must have. One for which there is no time
-// beside the others waits until they have ended. If there is none then, it gets no result.
+// Under a deadline, a case gets only its minimum rounds. A case that does not fit in the time
+// alongside the others waits until they end, and gets no result if it still does not fit.
 void sample_in_rounds(Executor& executor, const std::vector<PendingCase>& cases,
                       const Deadline& deadline, const RoundEvents& events);
 

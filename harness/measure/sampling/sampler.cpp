@@ -8,7 +8,7 @@
 namespace triptych {
 namespace {
 
-// Of warm runs, unless the first is far over the time in question.
+// The median of three warm runs, or the first run's time if that is far above `max_ms`.
 double typical_total_ms(Executor& executor, const Case& subject, double max_ms) {
   constexpr double kLongMs = 500;
   const auto total_ms = [&] { return executor.run(RunKind::plain).times.at("total").ms(); };
@@ -54,7 +54,7 @@ bool Sampler::is_done() const {
          is_steady(log_.timing("compute"));
 }
 
-double Sampler::seconds_owed() const {
+double Sampler::seconds_to_reserve() const {
   const int rounds = effort_.min_rounds(pace_.run_seconds);
   const double sampling = seconds_for_rounds(effort_, pace_, round_count(), rounds);
   const bool has_run_at_its_length = round_count() > 0 || !scaled_from_.empty();
@@ -100,8 +100,8 @@ void Sampler::fit_to_rate() {
   subject_ = with_length(subject_, axis, fitted_);
 }
 
-// Runs ever longer versions of the case, until it is plain that the whole is short enough, or until
-// one is long enough to scale from.
+// Runs increasingly long versions of the case, until the full case is known to be short enough or a
+// version is long enough to scale from.
 void Sampler::shorten_if_long() {
   const double wanted_ms = 1000 * effort_.shortened_seconds();
   for (Ladder ladder(subject_, effort_.linear_axes); !ladder.is_at_top();) {
@@ -126,7 +126,7 @@ void Sampler::shorten_if_long() {
 
 void Sampler::take_round() {
   const int round = round_count();
-  executor_.warm_up(subject_);  // Another case may have cost the worker since the last turn.
+  executor_.warm_up(subject_);  // The worker may have been restarted since the last turn.
   executor_.load(subject_);
   const Stopwatch stopwatch;
   const double earlier_run_seconds = log_.seconds();
@@ -162,7 +162,8 @@ int Sampler::open_round(int round) {
 }
 
 // A GPU's OpenGL driver may compile a shader again once it has seen it run a few times, as NVIDIA's
-// does. That costs a new set-up some milliseconds, which no small problem can spare it.
+// does. This adds some milliseconds after each set-up, and warming up on a small problem does not
+// prevent it.
 bool Sampler::is_slowed_by_driver(const Run& run) const {
   constexpr double kBriefMs = 100;
   constexpr double kMaxRunSeconds = 0.5;
@@ -171,7 +172,7 @@ bool Sampler::is_slowed_by_driver(const Run& run) const {
   return run.times.at("compute").ms() < kBriefMs && run.seconds < kMaxRunSeconds;
 }
 
-// A single sample has no others to outvote one that the driver has slowed.
+// With a single sample, no median can hide a run that the driver has slowed.
 void Sampler::wait_out_driver() {
   constexpr int kMaxRuns = 8;
   constexpr double kMaxSeconds = 0.5;
@@ -180,7 +181,8 @@ void Sampler::wait_out_driver() {
   }
 }
 
-// A GPU's own stages take a further run, unless their time stamps cost next to nothing.
+// On a GPU, timing the algorithm's own stages takes an extra run, unless their time stamps cost
+// next to nothing.
 void Sampler::take_samples(int count) {
   const bool wants_parts = log_.last().gpu_parts > 0 && !effort_.is_single_run();
   const bool parts_are_free = wants_parts && count > 0 && !log_.last().parts_cost_time();

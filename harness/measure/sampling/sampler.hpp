@@ -13,19 +13,20 @@ namespace triptych {
 
 class Sampler {
  public:
-  // `expected` serves until it has run. The first run's outputs are the ones that are saved.
+  // `expected` is the pace to assume until the case has run. Only the first run's outputs are
+  // saved.
   Sampler(Executor& executor, Case subject, Effort effort, const Pace& expected = {});
 
   // Only bad input and cancelling throw: any other error ends the sampling, and becomes the status.
   void take_turn();
 
   [[nodiscard]] int round_count() const { return log_.round_count(); }
-  // Whether it can be concluded.
+  // Whether conclude() may be called.
   [[nodiscard]] bool has_enough() const;
-  // Whether its effort has no use for another turn.
+  // Whether the effort asks for no more rounds.
   [[nodiscard]] bool is_done() const;
-  // The time to set aside until it has enough.
-  [[nodiscard]] double seconds_owed() const;
+  // The time to reserve until has_enough().
+  [[nodiscard]] double seconds_to_reserve() const;
   [[nodiscard]] Measurement conclude() const;
 
  private:
@@ -39,7 +40,7 @@ class Sampler {
   void take_samples(int count);
 
   Executor& executor_;
-  Case subject_;  // as it runs
+  Case subject_;  // after any shortening
   Effort effort_;
   Pace pace_;
 
