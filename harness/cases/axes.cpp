@@ -66,7 +66,8 @@ void require_few_enough_values(const std::string& name, std::size_t count) {
 std::vector<std::string> parse_list(const Parameter& parameter, const std::string& text) {
   const bool files = parameter.type == Parameter::Type::file;
   std::error_code unknown;
-  if (files && std::filesystem::exists(text, unknown)) return {text};  // Commas and all.
+  // The name may contain commas.
+  if (files && std::filesystem::exists(text, unknown)) return {text};
 
   std::vector<std::string> values;
   std::set<std::string> seen;

@@ -16,10 +16,10 @@ struct Axis {
 // Names of axes of equal length that advance together.
 using Lockstep = std::vector<std::vector<std::string>>;
 
-// Values between commas, each of which may be a range, FIRST:LAST:STEP or FIRST:LAST.
+// Parses comma-separated values, each of which may be a range, FIRST:LAST:STEP or FIRST:LAST.
 std::vector<std::string> parse_list(const Parameter& parameter, const std::string& text);
 
-// Throws `bad_input` for more values of one setting than a sweep may have cases.
+// Throws `bad_input` if one setting has more values than a sweep may have cases.
 void require_few_enough_values(const std::string& name, std::size_t count);
 
 // The last axis varies fastest.

@@ -24,15 +24,15 @@ struct Case {
   bool operator==(const Case&) const = default;
 };
 
-// Those of every case, whatever its algorithm.
+// The run conditions, such as `cache`, which apply to every algorithm.
 std::vector<Parameter> condition_parameters();
-// Those of any of the variants, each once.
+// The knobs of all variants, without duplicates.
 std::vector<Parameter> knob_parameters(const Algorithm& algorithm);
-// The algorithm's own, its knobs and the conditions.
+// The algorithm's parameters, its knobs and the conditions.
 std::vector<Parameter> case_parameters(const Algorithm& algorithm);
 
-// Those that make a problem another one to tune for: its sizes and choices, but not a count that
-// the cost is merely linear in.
+// The parameters that identify a problem for tuning: its sizes and choices, but not a count that
+// the cost is linear in.
 std::vector<Parameter> size_parameters(const Algorithm& algorithm);
 
 // The count that the cost is linear in, such as "projections", or empty if the problem with these
@@ -44,13 +44,13 @@ Case with_length(Case subject, const std::string& axis, std::int64_t length);
 std::string column_of(const std::string& setting);
 std::string setting_of(const std::string& column);
 
-// Throws `bad_input` for kTuned, where it cannot be looked up.
+// Throws `bad_input` if `text` is kTuned. For callers that cannot look up a tuning.
 void require_value(const std::string& knob, const std::string& text);
 
 // Takes what applies from the parsed `settings`, and defaults for the other knobs and conditions.
 Case make_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
 
-// Throws `bad_input`, and lists what there is.
+// Throws `bad_input`, and lists the known algorithms.
 const Algorithm& find_algorithm(const std::vector<Algorithm>& algorithms, const std::string& name);
 // Null if there is no such pair.
 const Variant* find_variant(const Algorithm& algorithm, Backend backend, const std::string& name);
@@ -60,7 +60,8 @@ std::vector<std::string> figures_of(const Algorithm& algorithm);
 
 // "cuda tuned"
 std::string label_of(const Variant& variant);
-// What runs a case, whatever its problem and blocks: "raycast cpu tuned threads=2"
+// Identifies the code that runs a case, ignoring its problem and blocks: "raycast cpu tuned
+// threads=2"
 std::string implementation_of(const Case& subject);
 // Different for any two cases: "raycast cuda tuned size=64x64x64 block=16x16"
 std::string describe(const Case& subject);

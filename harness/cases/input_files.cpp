@@ -53,14 +53,14 @@ Array InputFiles::array_from(const InputSpec& input, const Settings& given, cons
   data_paths_[path] = file.data_paths;
   dtypes_[path] = file.is_rescaled ? "float32" : file.dtype;
   for (const std::string& other : input.calibrated_by) {
-    if (earlier.arrays.contains(other)) require_apart(input.name, other, given);
+    if (earlier.arrays.contains(other)) require_separate_files(input.name, other, given);
   }
   note_file(path, prepare_input(input, file.array, dtypes_[path], given, earlier));
   return std::move(file.array);
 }
 
-void InputFiles::require_apart(const std::string& input, const std::string& other,
-                               const Settings& given) const {
+void InputFiles::require_separate_files(const std::string& input, const std::string& other,
+                                        const Settings& given) const {
   std::set<Path> taken;
   for (const Path& path : data_paths_.at(given.text(other))) taken.insert(weakly_canonical(path));
   for (const Path& path : data_paths_.at(given.text(input))) {
@@ -103,7 +103,7 @@ void InputFiles::note_file(const std::string& path, const std::vector<std::strin
   for (const std::string& warning : warnings) add_once(warnings_, join({path, warning}, ": "));
 }
 
-// Images that come with a table depend on both.
+// For images that come with a table, the fingerprint covers both.
 std::string fingerprint_of(const Inputs& inputs, const std::string& name) {
   std::string print;
   if (inputs.tables.contains(name)) {

@@ -17,15 +17,15 @@ class InputFiles {
   // Throws `bad_input`.
   Inputs read(const Algorithm& algorithm, const Settings& given);
 
-  // Of all that was read so far.
+  // These cover every file read so far.
   [[nodiscard]] const std::vector<Path>& paths_read() const { return paths_read_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   void add_images(const InputSpec& input, const Settings& given, Inputs& files);
   Array array_from(const InputSpec& input, const Settings& given, const Inputs& earlier);
-  void require_apart(const std::string& input, const std::string& other,
-                     const Settings& given) const;
+  void require_separate_files(const std::string& input, const std::string& other,
+                              const Settings& given) const;
   // Null for a file that can only be read whole.
   std::shared_ptr<const Sequence> sequence_from(const std::string& path);
   // The input itself, or what its file says of each image. Null if there is neither.
@@ -42,10 +42,10 @@ class InputFiles {
   std::vector<std::string> warnings_;
 };
 
-// Of one input's values and shape.
+// A hash of one input's values and shape.
 std::string fingerprint_of(const Inputs& inputs, const std::string& name);
 
-// All that the values of an input from a file depend on: "scan with flat=f.tif".
+// The file of an input, and its calibration files: "scan with flat=f.tif".
 std::string origin_of(const InputSpec& input, const Settings& given);
 
 }  // namespace triptych

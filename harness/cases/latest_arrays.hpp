@@ -1,5 +1,5 @@
-// The arrays of each input that were used last. Cases that take turns come back to theirs, so
-// earlier ones are kept while they take only a small share of the host's memory.
+// A cache of each input's most recently used arrays. Interleaved cases reuse them, so older arrays
+// are kept while they take only a small share of the host's memory.
 #pragma once
 
 #include <algorithm>

@@ -22,7 +22,7 @@ class Workloads {
  public:
   // Reads the files that `given` names, and makes nothing else. Throws `bad_input`.
   std::shared_ptr<const Problem> pose(const Algorithm& algorithm, const Settings& given);
-  // Those files, and synthetic data for the rest.
+  // The files that `given` names, and synthetic data for the other inputs.
   Inputs inputs_of(const Algorithm& algorithm, const Settings& given, const Problem& problem);
   Workload load(const Algorithm& algorithm, const Settings& given);
 
@@ -34,7 +34,7 @@ class Workloads {
     std::shared_ptr<const Workload> stand_in;
   };
 
-  // Posing may search the user's data, and one run asks for its problem several times.
+  // The last problem is cached: posing may scan the user's data, and one run poses several times.
   struct Posed {
     const Algorithm* algorithm = nullptr;
     Settings given;
