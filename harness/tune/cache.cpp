@@ -73,13 +73,13 @@ Path TuningCache::usual_folder() {
 }
 
 void TuningCache::require_writable() const {
-  const std::string cure = "; set XDG_CACHE_HOME to a folder that can be written";
-  if (folder_.empty()) throw bad_input("there is no home to remember the winners in" + cure);
+  const std::string advice = "; set XDG_CACHE_HOME to a folder that can be written";
+  if (folder_.empty()) throw bad_input("there is no home to remember the winners in" + advice);
   try {
     make_folder(folder_);
     const OutputFile never_committed(folder_ / "trial");
   } catch (const Error& error) {
-    throw Error(error.kind(), error.what() + cure);
+    throw Error(error.kind(), error.what() + advice);
   }
 }
 

@@ -1,4 +1,4 @@
-// The winners of tunings, one small file each. A file appears whole or not at all, so any number of
+// The winners of tunings, one small file each. Files are written atomically, so any number of
 // processes can share the folder.
 #pragma once
 
@@ -23,7 +23,7 @@ struct TuningKey {
   std::string kernel_version;
 };
 
-// For this build. `resolved` are the problem's settings.
+// The key for this build. `resolved` holds the problem's settings.
 TuningKey tuning_key(const Case& subject, const Settings& resolved, const Settings& fixed,
                      const DeviceInfo& device);
 
@@ -39,7 +39,7 @@ class TuningCache {
   explicit TuningCache(Path folder = usual_folder()) : folder_(std::move(folder)) {}
 
   [[nodiscard]] const Path& folder() const { return folder_; }
-  // Throws, with the cure, unless entries can be stored.
+  // Throws, and suggests a fix, if entries cannot be stored.
   void require_writable() const;
   [[nodiscard]] Found find(const TuningKey& key) const;
   void store(const TuningKey& key, const Settings& knobs) const;

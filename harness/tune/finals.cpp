@@ -16,7 +16,7 @@ constexpr double kSmallGain = 0.05;
 constexpr double kFinalsConfidence = 0.99;
 constexpr int kMaxRounds = 12;
 
-struct Contestant {
+struct Finalist {
   Settings knobs;
   std::vector<double> ms;  // by round
 
@@ -24,7 +24,7 @@ struct Contestant {
 };
 
 // Times are paired by round, which cancels any slow drift of the machine.
-Lead lead_of(const Contestant& finalist, const Contestant& usual) {
+Lead lead_of(const Finalist& finalist, const Finalist& usual) {
   const int rounds = static_cast<int>(usual.ms.size());
   std::vector<double> logs(rounds);
   for (int i = 0; i < rounds; ++i) logs[i] = std::log(usual.ms[i] / finalist.ms[i]);
@@ -40,14 +40,14 @@ Lead lead_of(const Contestant& finalist, const Contestant& usual) {
           .rounds = rounds};
 }
 
-// Each round starts with another contestant. Returns the seconds that it took.
-double play_round(int round, std::vector<Contestant>& field, const Turn& turn) {
+// Each round starts with a different finalist. Returns the seconds that it took.
+double run_round(int round, std::vector<Finalist>& entries, const Turn& turn) {
   double seconds = 0;
-  for (std::size_t i = 0; i < field.size(); ++i) {
-    Contestant& contestant = field[(round + i) % field.size()];
-    if (contestant.is_out()) continue;
-    const Attempt attempt = turn(contestant.knobs);
-    contestant.ms.push_back(attempt.ms);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    Finalist& entry = entries[(round + i) % entries.size()];
+    if (entry.is_out()) continue;
+    const Attempt attempt = turn(entry.knobs);
+    entry.ms.push_back(attempt.ms);
     seconds += attempt.seconds;
   }
   return seconds;
@@ -63,19 +63,19 @@ bool Lead::is_settled() const {
   return is_clear() || gain + uncertainty <= kSmallGain;
 }
 
-std::optional<Lead> hold_finals(const Settings& usual, const std::vector<Settings>& finalists,
-                                const Turn& turn, double seconds) {
-  std::vector<Contestant> field{{usual}};
-  for (const Settings& knobs : finalists) field.push_back({knobs});
+std::optional<Lead> run_finals(const Settings& usual, const std::vector<Settings>& finalists,
+                               const Turn& turn, double seconds) {
+  std::vector<Finalist> entries{{usual}};
+  for (const Settings& knobs : finalists) entries.push_back({knobs});
   for (int round = 0; round < kMaxRounds; ++round) {
-    const double spent = play_round(round, field, turn);
+    const double spent = run_round(round, entries, turn);
     seconds -= spent;
-    if (field.front().is_out()) return std::nullopt;
+    if (entries.front().is_out()) return std::nullopt;
     if (round + 1 >= kMinRounds && spent > seconds) break;
   }
   std::vector<Lead> leads;
-  for (std::size_t i = 1; i < field.size(); ++i) {
-    if (!field[i].is_out()) leads.push_back(lead_of(field[i], field.front()));
+  for (std::size_t i = 1; i < entries.size(); ++i) {
+    if (!entries[i].is_out()) leads.push_back(lead_of(entries[i], entries.front()));
   }
   if (leads.empty()) return std::nullopt;
   return std::ranges::max(leads, {}, [](const Lead& l) { return std::pair(l.is_clear(), l.gain); });

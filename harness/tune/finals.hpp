@@ -1,5 +1,5 @@
-// The search's times are single looks, and its fastest may be merely its luckiest. So the finalists
-// and the default are timed afresh, in turn, and only that decides.
+// The search uses few samples, so its fastest candidate may just have been lucky. The best
+// candidates and the default are timed again, interleaved, to pick the winner.
 #pragma once
 
 #include <functional>
@@ -12,27 +12,27 @@ namespace triptych {
 
 inline constexpr int kMinRounds = 3;
 
-// Of a finalist over the default.
+// A finalist's advantage over the default.
 struct Lead {
   Settings knobs;
   double ms = 0;
   double default_ms = 0;
-  double gain = 0;         // the default's time over its own, less 1
+  double gain = 0;         // default time / finalist time - 1
   double uncertainty = 0;  // half the width of the gain's 99 % confidence interval
   int rounds = 0;
 
-  // Whether it is worth leaving the default for.
+  // Whether the gain is significant, and large enough to replace the default.
   [[nodiscard]] bool is_clear() const;
-  // Whether it is that, or else known to be small.
+  // Whether the gain is either clear or known to be small.
   [[nodiscard]] bool is_settled() const;
 };
 
 using Turn = std::function<Attempt(const Settings& knobs)>;
 
-// Plays rounds until `seconds` are spent, and at least kMinRounds. Returns the largest lead that
-// is clear, or else the largest. A finalist that ever gets no time is out, and nothing is returned
-// if all are, or the default is.
-std::optional<Lead> hold_finals(const Settings& usual, const std::vector<Settings>& finalists,
-                                const Turn& turn, double seconds);
+// Times rounds until `seconds` are spent, but at least kMinRounds. Returns the largest clear lead,
+// or else the largest lead. A finalist that fails once is dropped. Returns nothing if all are
+// dropped, or if the default fails.
+std::optional<Lead> run_finals(const Settings& usual, const std::vector<Settings>& finalists,
+                               const Turn& turn, double seconds);
 
 }  // namespace triptych

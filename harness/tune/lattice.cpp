@@ -8,7 +8,7 @@
 namespace triptych {
 namespace {
 
-// A word is one side, whatever its letters.
+// Splits "16x8" into its sides. A word is not split, even if it contains an x.
 std::vector<std::string> sides_of(const std::string& value) {
   const std::vector<std::string> sides = split(value, 'x');
   return to_number(sides.front()) ? sides : std::vector{value};

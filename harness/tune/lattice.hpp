@@ -1,5 +1,5 @@
-// Knob values as points. Every side of every knob is a dimension, so `block` and `threads` make
-// three, and neighbouring values along one are a step apart.
+// Knob values as points on a grid. Each component of a knob is a dimension, so a 2D `block` and
+// `threads` make three. Neighbouring values are one step apart.
 #pragma once
 
 #include <string>
@@ -18,11 +18,11 @@ class Lattice {
     std::vector<std::string> values;  // numbers in rising order
   };
 
-  // Of the named knobs, which all of `points` have.
+  // Every point must have a value for each of `knobs`.
   Lattice(const std::vector<std::string>& knobs, const std::vector<Settings>& points);
 
   [[nodiscard]] const std::vector<Dimension>& dimensions() const { return dimensions_; }
-  // The steps along each dimension.
+  // The point's index along each dimension.
   [[nodiscard]] std::vector<int> place(const Settings& point) const;
 
  private:

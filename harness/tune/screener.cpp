@@ -14,25 +14,25 @@ constexpr std::size_t kMaxSamples = 30;
 constexpr double kMinSeconds = 0.02;
 constexpr double kMaxSeconds = 0.4;
 
-bool first_run_tells(const Run& first, double hopeless_ms) {
+bool first_run_suffices(const Run& first, double cutoff_ms) {
   return first.seconds >= kLongRunSeconds ||
-         first.times.at("compute").ms() > 2 * hopeless_ms + kWarmUpMs;
+         first.times.at("compute").ms() > 2 * cutoff_ms + kWarmUpMs;
 }
 
-bool has_enough(const std::vector<double>& samples_ms, double seconds, double hopeless_ms) {
+bool has_enough(const std::vector<double>& samples_ms, double seconds, double cutoff_ms) {
   if (samples_ms.empty() || samples_ms.size() >= kMaxSamples || seconds >= kMaxSeconds) return true;
   if (seconds < kMinSeconds) return false;
-  return samples_ms.size() >= kEnoughSamples || std::ranges::min(samples_ms) > hopeless_ms;
+  return samples_ms.size() >= kEnoughSamples || std::ranges::min(samples_ms) > cutoff_ms;
 }
 
-// A look at one of the algorithm's own stages takes one sample of the whole as well.
-void sample_briefly(Executor& executor, RunLog& log, const std::string& stage, double hopeless_ms) {
+// Screening one of the algorithm's own stages also takes one sample of the whole run.
+void sample_briefly(Executor& executor, RunLog& log, const std::string& stage, double cutoff_ms) {
   const bool whole = stage == "compute";
   const Run first = executor.run(RunKind::plain);
-  const bool tells = whole && first_run_tells(first, hopeless_ms);
+  const bool suffices = whole && first_run_suffices(first, cutoff_ms);
   log.start_round();
-  tells ? log.add_sample(first) : log.add_warm_up(first);
-  if (tells) return;
+  suffices ? log.add_sample(first) : log.add_warm_up(first);
+  if (suffices) return;
   if (!whole && log.is_right()) log.add_sample(executor.run(RunKind::plain));
 
   const double earlier_seconds = log.seconds();
@@ -43,26 +43,26 @@ void sample_briefly(Executor& executor, RunLog& log, const std::string& stage, d
     } else {
       log.add_sample_of_parts(executor.run(RunKind::with_parts));
     }
-    if (has_enough(log.samples_ms(stage), log.seconds() - earlier_seconds, hopeless_ms)) return;
+    if (has_enough(log.samples_ms(stage), log.seconds() - earlier_seconds, cutoff_ms)) return;
   }
 }
 
 }  // namespace
 
-Attempt Screener::look(const Settings& knobs, const std::string& stage, double hopeless_ms) {
+Attempt Screener::screen(const Settings& knobs, const std::string& stage, double cutoff_ms) {
   const Stopwatch stopwatch;
   Case subject = usual_;
   subject.knobs = knobs;
   double run_seconds = 0;
   const Measurement measurement = measure_by(executor_, subject, [&](RunLog& log) {
-    sample_briefly(executor_, log, stage, hopeless_ms);
+    sample_briefly(executor_, log, stage, cutoff_ms);
     run_seconds = log.last().seconds;
   });
 
-  Looks& looks = looks_at(subject);
-  if (measurement.status != Status::ok) looks.fault = measurement;
-  if (looks.fault) return {knobs, kNever, stopwatch.seconds()};
-  (stage == "compute" ? looks.whole : looks.in_parts).push_back(measurement);
+  Screenings& screenings = screenings_of(subject);
+  if (measurement.status != Status::ok) screenings.fault = measurement;
+  if (screenings.fault) return {knobs, kNever, stopwatch.seconds()};
+  (stage == "compute" ? screenings.whole : screenings.in_parts).push_back(measurement);
   const double sampling = run_seconds >= kLongRunSeconds ? 0 : std::max(run_seconds, kMinSeconds);
   min_seconds_ = measurement.stages.at("setup").median_ms / 1000 + run_seconds + sampling;
   const auto timing = measurement.stages.find(stage);
@@ -72,11 +72,12 @@ Attempt Screener::look(const Settings& knobs, const std::string& stage, double h
 
 std::vector<Screened> Screener::cases() const {
   std::vector<Screened> all;
-  for (const Looks& looks : looks_) all.push_back({looks.subject, looks.summary()});
+  for (const Screenings& screenings : screenings_)
+    all.push_back({screenings.subject, screenings.summary()});
   return all;
 }
 
-Measurement Screener::Looks::summary() const {
+Measurement Screener::Screenings::summary() const {
   if (fault) return *fault;
   std::vector<Measurement> ranked = whole.empty() ? in_parts : whole;
   std::ranges::sort(ranked, {},
@@ -89,9 +90,9 @@ Measurement Screener::Looks::summary() const {
   return median;
 }
 
-Screener::Looks& Screener::looks_at(const Case& subject) {
-  const auto known = std::ranges::find(looks_, subject, &Looks::subject);
-  return known != looks_.end() ? *known : looks_.emplace_back(Looks{subject});
+Screener::Screenings& Screener::screenings_of(const Case& subject) {
+  const auto known = std::ranges::find(screenings_, subject, &Screenings::subject);
+  return known != screenings_.end() ? *known : screenings_.emplace_back(Screenings{subject});
 }
 
 }  // namespace triptych

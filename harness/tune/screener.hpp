@@ -1,4 +1,4 @@
-// Takes short looks at one case with different knobs, and keeps what it sees.
+// Times one case briefly with different knobs, and keeps the measurements.
 #pragma once
 
 #include <limits>
@@ -22,18 +22,18 @@ class Screener {
  public:
   Screener(Case usual, Executor& executor) : usual_(std::move(usual)), executor_(executor) {}
 
-  // A few samples of `stage`, and fewer once it is plain that it takes more than `hopeless_ms`.
-  // Knobs that have ever gone wrong get no time.
-  Attempt look(const Settings& knobs, const std::string& stage, double hopeless_ms);
+  // Takes a few samples of `stage`, and stops early if it clearly exceeds `cutoff_ms`. Knobs that
+  // have ever failed get the time kNever.
+  Attempt screen(const Settings& knobs, const std::string& stage, double cutoff_ms);
 
-  // What the shortest kind of look would have cost in place of the latest, without all that happens
-  // only once, such as making the inputs.
+  // The minimum cost of repeating the latest screening, without one-off work such as making the
+  // inputs.
   [[nodiscard]] double min_seconds() const { return min_seconds_; }
-  // In the order of their first looks. Each has its fault if it had one, or else its median look.
+  // The cases in the order first screened, each with its fault or else its median measurement.
   [[nodiscard]] std::vector<Screened> cases() const;
 
  private:
-  struct Looks {
+  struct Screenings {
     Case subject;
     std::vector<Measurement> whole;
     std::vector<Measurement> in_parts;
@@ -42,11 +42,11 @@ class Screener {
     [[nodiscard]] Measurement summary() const;
   };
 
-  Looks& looks_at(const Case& subject);
+  Screenings& screenings_of(const Case& subject);
 
   Case usual_;
   Executor& executor_;
-  std::vector<Looks> looks_;
+  std::vector<Screenings> screenings_;
   double min_seconds_ = 0;
 };
 

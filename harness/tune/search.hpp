@@ -1,5 +1,5 @@
-// The search through knob values. It always tries the candidate nearest to the best so far, so with
-// time enough it is exhaustive, and with less it has looked where it matters.
+// The search through knob values. It always tries the candidate nearest to the best so far, so it
+// is exhaustive given enough time, and otherwise covers the most promising region.
 #pragma once
 
 #include <functional>
@@ -12,15 +12,15 @@ namespace triptych {
 
 struct Attempt {
   Settings knobs;
-  double ms = 0;       // infinite where there is no time
-  double seconds = 0;  // that it took to find out
+  double ms = 0;       // infinite if the candidate failed
+  double seconds = 0;  // the cost of the attempt
 };
 
 // Times some knobs. `best_ms` lets it give up early on slow ones.
 using Screen = std::function<Attempt(const Settings& knobs, double best_ms)>;
 
 struct SearchSpace {
-  std::vector<std::string> knobs;    // that vary
+  std::vector<std::string> knobs;    // the knobs that vary
   std::vector<Settings> candidates;  // the start first
 };
 
@@ -29,7 +29,7 @@ struct SearchSpace {
 SearchSpace make_search_space(const std::vector<Axis>& axes, const Settings& start,
                               const VariantInfo& variant);
 
-// Goes on from `start`, and begins no candidate that it does not expect to end within `seconds`.
+// Searches from `start`, and skips any candidate that is not expected to finish within `seconds`.
 // Returns all attempts, the fastest first.
 std::vector<Attempt> search(const SearchSpace& space, const Attempt& start, const Screen& screen,
                             double seconds);

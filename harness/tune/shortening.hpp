@@ -12,8 +12,8 @@ struct Shortened {
   std::string note;  // empty if the case is whole
 };
 
-// The case with as few views, or whatever its cost is linear in, as make a run last about
-// `seconds`. It stays whole if that would not halve it, or if a file sets its length.
+// Cuts the number of views, or whichever count the cost is linear in, so that a run takes about
+// `seconds`. The case is unchanged if that would not halve it, or if a file sets its length.
 Shortened shorten(const Case& subject, double seconds, Executor& executor);
 
 }  // namespace triptych

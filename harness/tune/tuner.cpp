@@ -14,7 +14,7 @@ constexpr double kRunsPerCandidate = 5;  // with its warm-up, its set-up and its
 constexpr double kShortestRunSeconds = 0.02;
 constexpr double kLongestRunSeconds = 0.5;
 constexpr double kFinalsShare = 0.25;    // of the time limit
-constexpr double kEvenShare = 0.2;       // of the search, which goes to all kernels alike
+constexpr double kEvenShare = 0.2;       // of the search time, split equally among the groups
 constexpr double kContenderRatio = 1.1;  // to the best time, beyond which a candidate is dropped
 constexpr std::size_t kMaxFinalists = 3;
 
@@ -22,7 +22,7 @@ constexpr std::size_t kMaxFinalists = 3;
 struct Group {
   std::string stage;
   std::vector<Axis> axes;
-  double weight = 1;  // its claim on the time
+  double weight = 1;  // its share of the search time
 };
 
 std::vector<Group> group_by_stage(const TuningTask& task) {
@@ -41,7 +41,7 @@ SearchSpace search_space(const TuningTask& task, const Group& group, const Setti
   return make_search_space(group.axes, start, *task.usual.variant);
 }
 
-// So short that every candidate of the first group can have its turn.
+// A run time short enough that every candidate of the first group can be tried.
 double run_seconds_for(const TuningTask& task) {
   const std::size_t candidates =
       search_space(task, group_by_stage(task).at(0), task.usual.knobs).candidates.size();
@@ -49,7 +49,8 @@ double run_seconds_for(const TuningTask& task) {
   return std::clamp(seconds, kShortestRunSeconds, kLongestRunSeconds);
 }
 
-// Mostly by their stages' times, the heaviest first. A stage that the problem lacks is left out.
+// Weights the groups mostly by their stages' times, and sorts the heaviest first. Drops a group
+// whose stage the problem lacks.
 std::vector<Group> weigh(std::vector<Group> groups, const std::map<std::string, Timing>& stages) {
   std::erase_if(groups, [&](const Group& group) { return !stages.contains(group.stage); });
   double total_ms = 0;
@@ -62,7 +63,7 @@ std::vector<Group> weigh(std::vector<Group> groups, const std::map<std::string, 
   return groups;
 }
 
-// The first two whatever their times, so that even a default that leads has a rival.
+// The candidates for the finals. The top two always qualify, so even a leading default has a rival.
 std::vector<Settings> best_few(const std::vector<Attempt>& ranking) {
   std::vector<Settings> best{ranking.front().knobs};
   for (const Attempt& attempt : std::span(ranking).subspan(1)) {
@@ -82,9 +83,9 @@ class Tuner {
         tuning_{.usual = shortened_.subject, .notes = {shortened_.note}} {}
 
   Tuning run() {
-    start_ = screener_.look(task_.usual.knobs, "compute", kNever);
+    start_ = screener_.screen(task_.usual.knobs, "compute", kNever);
     start_.seconds = screener_.min_seconds();
-    if (start_.ms != kNever) hold(search_all());
+    if (start_.ms != kNever) time_finalists(search_all());
     tuning_.screened = screener_.cases();
     tuning_.seconds = stopwatch_.seconds();
     return tuning_;
@@ -103,7 +104,7 @@ class Tuner {
     const auto part =
         std::ranges::find_if(groups, [](const Group& g) { return g.stage != "compute"; });
     if (part == groups.end()) return groups;
-    screener_.look(start_.knobs, part->stage, 0);
+    screener_.screen(start_.knobs, part->stage, 0);
     return weigh(groups, screener_.cases().front().measurement.stages);
   }
 
@@ -132,7 +133,7 @@ class Tuner {
 
   std::vector<Attempt> search_group(const Group& group, const Settings& from, double seconds) {
     const Screen screen = [&](const Settings& knobs, double best_ms) {
-      return screener_.look(knobs, group.stage, kContenderRatio * best_ms);
+      return screener_.screen(knobs, group.stage, kContenderRatio * best_ms);
     };
     const SearchSpace space = search_space(task_, group, from);
     std::vector<Attempt> ranking{{from}};
@@ -150,7 +151,7 @@ class Tuner {
     return ranking;
   }
 
-  void hold(std::vector<Settings> finalists) {
+  void time_finalists(std::vector<Settings> finalists) {
     std::erase(finalists, start_.knobs);
     if (finalists.empty()) {
       if (tuning_.tried == tuning_.candidates) {
@@ -158,14 +159,15 @@ class Tuner {
       }
       return;
     }
-    // Half as many rounds again as the least, since few give a wide interval.
+    // Plan for 1.5 times the minimum of rounds, since few rounds give a wide interval.
     const double affordable = seconds_left() / (1.5 * kMinRounds * start_.seconds) - 1;
     finalists.resize(std::clamp<double>(affordable, 1, static_cast<double>(finalists.size())));
-    if (task_.champion && *task_.champion != start_.knobs) add_once(finalists, *task_.champion);
+    if (task_.previous_winner && *task_.previous_winner != start_.knobs)
+      add_once(finalists, *task_.previous_winner);
 
     // Many short turns tell more than a few long ones.
-    const Turn turn = [&](const Settings& knobs) { return screener_.look(knobs, "compute", 0); };
-    tuning_.lead = hold_finals(start_.knobs, finalists, turn, seconds_left());
+    const Turn turn = [&](const Settings& knobs) { return screener_.screen(knobs, "compute", 0); };
+    tuning_.lead = run_finals(start_.knobs, finalists, turn, seconds_left());
   }
 
   Stopwatch stopwatch_;
@@ -173,7 +175,7 @@ class Tuner {
   Shortened shortened_;
   Screener screener_;
   Tuning tuning_;
-  Attempt start_;  // the default's first look
+  Attempt start_;  // the first screening of the default
 };
 
 }  // namespace

@@ -11,16 +11,17 @@
 namespace triptych {
 
 struct TuningTask {
-  Case usual;                        // with the default knobs, and those that the user has fixed
-  Settings fixed;                    // the latter
-  std::vector<Axis> axes;            // the other knobs, with their candidates
-  std::optional<Settings> champion;  // an earlier winner, which goes straight into the finals
+  Case usual;              // with the default knobs, and those that the user has fixed
+  Settings fixed;          // the knobs that the user has fixed
+  std::vector<Axis> axes;  // the other knobs, with their candidates
+  std::optional<Settings>
+      previous_winner;  // an earlier winner, which goes straight into the finals
   double seconds = 0;
 };
 
 struct Tuning {
   Case usual;                      // as it ran, which may be shorter than asked for
-  std::vector<Screened> screened;  // no case twice, and the default first
+  std::vector<Screened> screened;  // without duplicates, the default first
   std::size_t candidates = 1;
   std::size_t tried = 1;
   std::optional<Lead> lead;  // of the best finalist; nothing if there were no finals

@@ -9,15 +9,15 @@
 
 namespace triptych {
 
-// Two of the verdicts on the best finalist. It is "unclear" otherwise, and empty without finals.
+// Verdicts on the best finalist. The third is "unclear", and the cell is empty without finals.
 inline constexpr const char* kFaster = "faster";
 inline constexpr const char* kAsGood = "no faster";
 
-// A tuning is told from another by its variant and problem, whatever length of that it was timed
-// on. So the case_key() of a candidate's row under these columns is that of its winner.
+// A tuning is identified by its variant and problem, ignoring the length that it was timed at. So
+// under these columns, a candidate's row has the same case_key() as its winner's.
 std::vector<std::string> winner_columns(const Algorithm& algorithm);
 
-// `identity` is that of the tuning's usual case.
+// `identity` identifies the tuning's default case.
 Row winner_row(const Row& identity, const TuningTask& task, const Tuning& tuning);
 
 // The knobs in a row's `winner` or `default`.

@@ -20,7 +20,7 @@ Lead play(const std::vector<std::vector<double>>& times) {
     return Attempt{knobs, times.at(id).at(turns[id]++), id == 0 ? 1.0 : 0.0};
   };
   const auto rounds = static_cast<double>(times.front().size());
-  return hold_finals({{"id", "0"}}, finalists, turn, rounds).value_or(Lead{});
+  return run_finals({{"id", "0"}}, finalists, turn, rounds).value_or(Lead{});
 }
 
 // The logarithms of the ratios are 0.1, 0.2 and 0.3, so their standard error is 0.1 / √3.
