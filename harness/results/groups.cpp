@@ -28,7 +28,7 @@ std::vector<Group> group_neighbours(const Entries& pending) {
   return groups;
 }
 
-// Disjoint sets of the pending cases. Each is known by its first member.
+// Disjoint sets of the pending cases. Each set is represented by its first member.
 class StudyGrouper {
  public:
   explicit StudyGrouper(const Entries& pending) : leaders_(pending.size()) {

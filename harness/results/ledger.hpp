@@ -1,8 +1,8 @@
 // The tables of some plans, and which of their steps still need measuring.
 //
 // A step is answered by its case's rows in any of the tables, so runs resume and studies share
-// cases. Rows do not answer it if they are extrapolated and it may not be, or if they failed
-// before this command began.
+// cases. Extrapolated rows do not answer a step that must be exact, and failures from earlier
+// commands answer no step.
 #pragma once
 
 #include <set>
@@ -24,20 +24,21 @@ class Ledger {
   // One table for each plan.
   Ledger(const std::vector<Plan>& plans, std::vector<ResultTable> tables);
 
-  // No case comes twice.
+  // The unanswered steps, without duplicate cases.
   [[nodiscard]] std::vector<Entry> pending() const;
   [[nodiscard]] std::size_t count_answered() const;
   // Null if the step is not answered.
   [[nodiscard]] const std::vector<Row>* answer_to(const Entry& entry) const;
-  // Also in place of the case's rows in the other tables, unless those are exact and these not.
+  // Stores the case's rows. They also replace its rows in other tables, but extrapolated rows never
+  // replace exact ones there.
   void enter(const Entry& entry, const Measurement& measurement);
-  // Cases that take turns end in any order. This puts their rows in that of `entries`.
+  // Interleaved cases finish in any order. This sorts their rows into the order of `entries`.
   void put_in_order(const std::vector<Entry>& entries);
-  // Copies rows into every table that they answer a step of.
+  // Copies each case's rows into every table whose plan has that case.
   void share();
 
   [[nodiscard]] const ResultTable& table(const Plan& plan) const { return tables_[place(plan)]; }
-  // Those of the plan's own steps, in order.
+  // The rows of the plan's own steps, in order.
   [[nodiscard]] std::vector<Row> rows(const Plan& plan) const;
 
  private:

@@ -29,7 +29,7 @@ struct DeviceRecord {
   std::map<std::string, double> traits;  // none unless the run has used the device
   GpuLimits limits;                      // with the lowest power limit that a command has found
 
-  // Those of its traits.
+  // The ceilings among `traits`.
   [[nodiscard]] Amounts ceilings() const;
 };
 
@@ -43,14 +43,14 @@ struct TableRecord {
   std::string name;
   std::string algorithm;
   std::string scale;     // of a study
-  std::string settings;  // those that a study took from the command line
+  std::string settings;  // the settings that a study took from the command line
   std::vector<std::string> commands;
   bool is_tuning = false;
 
   [[nodiscard]] bool is_study() const { return !scale.empty(); }
 };
 
-// One process's part of a run. A run that is not shared out is shard 0 of 1.
+// One process's part of a run. A run that is not sharded is shard 0 of 1.
 struct Shard {
   int index = 0;
   int count = 1;
@@ -59,7 +59,7 @@ struct Shard {
 
 struct Manifest {
   int format_version = kRunFormat;
-  std::string command;  // the first
+  std::string command;  // the first command that wrote to the run
   std::string started;
   bool unfinished = false;  // while a command is measuring, or after one was cut off
   Shard shard;

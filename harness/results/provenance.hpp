@@ -9,7 +9,7 @@
 
 namespace triptych {
 
-// For a run that starts now, with no tables, and that `program` measures. It opens every backend.
+// The manifest, without tables, of a run that `program` starts now. Opens every backend.
 Manifest describe_this_run(Executor& executor, const Path& program, const std::string& command);
 
 // The case's identity. The files that it reads are entered in the manifest.

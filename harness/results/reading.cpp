@@ -18,7 +18,7 @@ double length_run(const std::string& note) {
   return to_number(split(note.substr(words + kScaledFrom.size()), ' ').front()).value_or(0);
 }
 
-// Nothing in a run of format 1, or where the median has been edited out of its interval.
+// Nothing in a run of format 1, or if an edited median lies outside its interval.
 std::optional<Interval> interval_in(const Row& row) {
   const Interval interval{number_in(row, "ci_low_ms"), number_in(row, "ci_high_ms")};
   const double ms = number_in(row, "median_ms");

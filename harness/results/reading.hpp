@@ -11,10 +11,10 @@
 
 namespace triptych {
 
-// No time is trusted more closely than this share, however narrow its interval.
+// The minimum relative uncertainty of a time, however narrow its interval.
 inline constexpr double kMinUncertainty = 0.02;
 
-// What a reader must know of a time, wherever it is shown.
+// Flags that must be shown wherever a time is.
 struct Caveats {
   bool extrapolated = false;
   bool throttled = false;
@@ -24,7 +24,7 @@ struct Caveats {
   }
 };
 
-// The true value may be less by a factor of 1 + `below`, or more by one of 1 + `above`.
+// The true value lies between value / (1 + below) and value * (1 + above).
 struct Uncertainty {
   double below = 0;
   double above = 0;
@@ -35,7 +35,7 @@ struct Uncertainty {
   }
 };
 
-// Of one independent value over another.
+// The uncertainty of the ratio of two independent values.
 Uncertainty uncertainty_of_ratio(const Uncertainty& top, const Uncertainty& bottom);
 
 // A single sample tells nothing of its noise, but a long one has averaged much of it out.
@@ -47,22 +47,22 @@ struct Reading {
   double spread_ms = 0;
   double samples = 0;
   std::optional<Interval> interval;
-  double fastest_ms = 0;  // of its samples; 0 if that is not known
+  double fastest_ms = 0;  // the fastest sample; 0 if unknown
   double throughput = 0;
   bool extrapolated = false;
-  double length_run = 0;  // of an extrapolated case, where its note tells
+  double length_run = 0;  // the length that an extrapolated case ran at, from its note
   std::string throttle;   // what held the GPU's clock down, if anything did
-  double core_mhz = 0;    // that clock
+  double core_mhz = 0;    // the GPU's core clock
 
   [[nodiscard]] bool ok() const { return status == "ok"; }
   [[nodiscard]] Caveats caveats() const { return {extrapolated, !throttle.empty()}; }
-  // From its samples alone, at kConfidence.
+  // The uncertainty from sampling alone, at kConfidence.
   [[nodiscard]] Uncertainty sampling_uncertainty() const;
-  // From any scaling alone, as a share.
+  // The relative uncertainty from extrapolation alone.
   [[nodiscard]] double scaling_uncertainty() const;
-  // From both, and never under kMinUncertainty.
+  // The larger of the two, and at least kMinUncertainty.
   [[nodiscard]] Uncertainty uncertainty() const;
-  // How many times as long its throttling can have made it, on a GPU that reaches `full_mhz`.
+  // The largest slowdown that throttling can explain, on a GPU that reaches `full_mhz`.
   [[nodiscard]] double throttle_factor(double full_mhz) const;
   // "throttled by power, to 705 MHz"
   [[nodiscard]] std::string describe_throttle() const;

@@ -12,7 +12,7 @@
 namespace triptych {
 namespace {
 
-// A table that was edited by hand must not pass for one with other results.
+// Rejects rows damaged by hand editing, which could otherwise be misread as other results.
 void require_whole(const std::vector<Row>& rows) {
   const std::string subject = "a case of " + label_of(rows.front());
   for (const Row& row : rows) {
@@ -35,7 +35,7 @@ ResultTable ResultTable::read(const Path& path) {
   const CsvTable csv = read_csv(path);
   for (const char* column : {"backend", "variant", "stage", "status", "median_ms"}) {
     if (contains(csv.columns, column)) continue;
-    throw bad_input(fmt::format("{}: not a table of results: between its commas is no column '{}'",
+    throw bad_input(fmt::format("{}: not a table of results: it has no comma-separated column '{}'",
                                 path.string(), column));
   }
   ResultTable table(csv.columns);
@@ -56,11 +56,11 @@ void ResultTable::put(std::vector<Row> rows) {
   for (Row& row : rows) append(position, std::move(row));
 }
 
-void ResultTable::erase_if(const std::function<bool(const Row&)>& is_such) {
+void ResultTable::erase_if(const std::function<bool(const Row&)>& predicate) {
   positions_.clear();
   texts_.clear();
   for (std::vector<Row>& rows : std::exchange(cases_, {})) {
-    if (!is_such(rows.front())) put(std::move(rows));
+    if (!predicate(rows.front())) put(std::move(rows));
   }
 }
 

@@ -23,10 +23,10 @@ class ResultTable {
   // Null if the case is not here.
   [[nodiscard]] const std::vector<Row>* find(const Row& identity) const;
 
-  // The rows of one case, in place of any that it had.
+  // Stores the rows of one case, replacing any earlier ones.
   void put(std::vector<Row> rows);
-  // Removes the cases whose first rows are such.
-  void erase_if(const std::function<bool(const Row&)>& is_such);
+  // Removes each case whose first row satisfies `predicate`.
+  void erase_if(const std::function<bool(const Row&)>& predicate);
   // Moves these cases to the end, in this order. Any that is not here is passed over.
   void move_to_end(const std::vector<Row>& identities);
   [[nodiscard]] std::vector<Row> rows() const;
@@ -34,13 +34,13 @@ class ResultTable {
   [[nodiscard]] std::string text() const;
 
  private:
-  // Of that case, which is added if it is new.
+  // The index of the case, which is added if it is new.
   std::size_t position_of(const Row& identity);
   void append(std::size_t position, Row row);
 
   std::vector<std::string> columns_;
   std::vector<std::vector<Row>> cases_;
-  std::vector<std::string> texts_;  // of each case, since a sweep saves the table after every one
+  std::vector<std::string> texts_;  // each case's CSV, cached since a sweep saves after every case
   std::map<std::string, std::size_t> positions_;
 };
 

@@ -17,20 +17,20 @@ std::vector<std::string> result_columns(const Algorithm& algorithm);
 
 // The cells that tell a case from any other. `resolved` are its problem's settings.
 Row identity_of(const Case& subject, const Settings& resolved, const std::string& device);
-// Those columns of a table: all that come before `stage`.
+// The columns that identify a case: all that come before `stage`.
 std::vector<std::string> identity_columns(const std::vector<std::string>& columns);
 // Equal for two rows of the same case.
 std::string case_key(const Row& row, const std::vector<std::string>& columns);
 
-// Those of `parameters` that have a value in the row.
+// The row's values for `parameters`, skipping empty cells.
 Settings settings_in(const Row& row, const std::vector<Parameter>& parameters);
 // "cuda tuned"
 std::string label_of(const Row& row);
-// In any case of letters, since a spreadsheet saves TRUE.
+// Ignores letter case, since a spreadsheet saves TRUE.
 bool is_extrapolated(const Row& row);
 // None for a row without samples.
 Rounds rounds_in(const Row& row);
-// Empty unless it is finite.
+// Empty for a number that is not finite.
 std::string six_digits(double number);
 void add_footprint(const Footprint& footprint, Row& row);
 

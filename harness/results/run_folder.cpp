@@ -57,7 +57,7 @@ RunFolder::RunFolder(Path folder, Manifest manifest, Purpose purpose)
     : folder_(std::move(folder)), manifest_(std::move(manifest)) {
   if (purpose == Purpose::add) {
     make_folder(folder_);
-    lock_ = lock_folder(folder_, std::chrono::seconds(3));  // A killed process takes a while to go.
+    lock_ = lock_folder(folder_, std::chrono::seconds(3));  // A killed process exits slowly.
     if (!lock_) throw refusal("another process is measuring into it");
   }
   manifest_.unfinished = true;

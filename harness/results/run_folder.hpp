@@ -25,12 +25,12 @@ Path winners_path(const Path& folder, const std::string& name);
 // Throws `bad_input` if a folder that holds no run has files that a run would replace.
 void require_no_report(const Path& folder);
 
-// A run that this process is adding to, and no other.
+// A run folder that this process has locked for writing.
 class RunFolder {
  public:
   // Starts the run that `manifest` describes, or resumes the one that is there. Throws `bad_input`
-  // if that is from another build or machine, or if an input has changed.
-  // One that is opened only to look takes no lock, and is not for saving.
+  // if that is from another build or machine, or if an input has changed. With Purpose::look, it
+  // takes no lock and must not be saved.
   enum class Purpose : std::uint8_t { add, look };
   RunFolder(Path folder, Manifest manifest, Purpose purpose = Purpose::add);
 
@@ -39,7 +39,8 @@ class RunFolder {
   [[nodiscard]] std::size_t table_count() const { return manifest_.tables.size(); }
   MachineRecord& machine() { return manifest_.machine; }
 
-  // Returns the rows that it has already. Throws `bad_input` if they are not of this kind.
+  // Returns the table's existing rows. Throws `bad_input` if the name belongs to another kind of
+  // table.
   ResultTable add_table(const TableRecord& record, const std::vector<std::string>& columns);
 
   void save_manifest() const { write_manifest(folder_, manifest_); }

@@ -16,7 +16,7 @@ std::string problem_of(const Case& subject) {
   return subject.algorithm->name + " " + to_string(subject.problem);
 }
 
-// By their first appearance.
+// Numbers the distinct keys in order of first appearance.
 std::map<std::string, int> number(const std::vector<Case>& cases, std::string (*key)(const Case&)) {
   std::map<std::string, int> numbers;
   for (const Case& subject : cases) numbers.emplace(key(subject), numbers.size());

@@ -11,8 +11,8 @@
 
 namespace triptych {
 
-// Deals out cases in the same way in every process. Where there are enough problems, a problem's
-// cases stay together: its inputs are then made once, and its variants meet on one GPU.
+// Assigns cases to shards in the same way in every process. Where there are enough problems, a
+// problem's cases stay together: its inputs are then made once, and its variants meet on one GPU.
 class ShardAssignment {
  public:
   // `typed` are the settings that the cases came from.
@@ -26,11 +26,11 @@ class ShardAssignment {
   std::map<std::string, int> owners_;  // by the case's description
 };
 
-// In order.
+// The run's shard folders, sorted by name.
 std::vector<Path> shard_folders(const Path& run);
 
-// The run's own folder, if it is not shared out. Throws `bad_input` if it is shared out otherwise,
-// or has other cases: dealt anew, those that are there would change shards.
+// The shard's folder, or the run's own if there is one shard. Throws `bad_input` if the run has
+// another shard count or other cases, since stored cases would then move between shards.
 Path folder_of(const Shard& shard, const Path& run);
 
 }  // namespace triptych

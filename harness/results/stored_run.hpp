@@ -25,7 +25,7 @@ class StoredRun {
   // Short, and different for any two runs that were opened together.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
-  // The first part's, with the tables, inputs and devices of the others added.
+  // The first part's manifest, plus the tables, inputs and devices of the others.
   [[nodiscard]] const Manifest& manifest() const { return manifest_; }
   // The folders of the parts that have this table.
   [[nodiscard]] std::vector<Path> folders_with(const std::string& table) const;
