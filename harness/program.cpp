@@ -25,12 +25,12 @@ std::set<std::string> all_flags(const std::vector<Command>& commands,
 }
 
 int dispatch(Request request) {
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A file past its limit is then an error.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // Exceeding the file size limit is an error.
   const std::vector<Command> commands{devices_command(),   list_command(),   info_command(),
                                       run_command(),       verify_command(), sweep_command(),
                                       reproduce_command(), tune_command(),   report_command(),
                                       compare_command(),   bench_command(),  live_command()};
-  request.console.know_flags(all_flags(commands, request.algorithms));
+  request.console.set_known_flags(all_flags(commands, request.algorithms));
   const Command* command = parse_arguments(commands, request);
   const int status = command == nullptr ? kExitDone : command->run(request);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

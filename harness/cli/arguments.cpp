@@ -36,7 +36,7 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag, Settings& into) {
 }
 
 // The flags depend on the algorithm, so it is picked out before they are parsed.
-const Algorithm* spot_algorithm(const Command& command, const Request& request) {
+const Algorithm* find_algorithm_argument(const Command& command, const Request& request) {
   if (!command.algorithm.empty()) return &find_algorithm(request.algorithms, command.algorithm);
   const int place = command.operands.algorithm_at;
   if (place < 0 || request.words.size() < 3) return nullptr;
@@ -66,7 +66,7 @@ std::vector<Parameter> parameters_for(const Command& command, const Request& req
 }
 
 void declare(CLI::App& app, const Command& command, Request& request) {
-  if (const Operands& operands = command.operands; operands.most > 0) {
+  if (const Operands& operands = command.operands; operands.max_count > 0) {
     app.add_option(operands.name, request.operands, operands.help)->type_name("");
   }
   for (const Flag& flag : command.flags) add_flag(app, flag, request.flags);
@@ -94,13 +94,13 @@ void declare(CLI::App& app, const Command& command, Request& request) {
 
 void check_operands(const Command& command, const Request& request) {
   const Operands& operands = command.operands;
-  if (std::ssize(request.operands) < operands.least) {
+  if (std::ssize(request.operands) < operands.min_count) {
     throw bad_input(fmt::format("{} needs {}: {}", command.name, operands.name, operands.help));
   }
-  if (std::ssize(request.operands) > operands.most) {
+  if (std::ssize(request.operands) > operands.max_count) {
     throw bad_input(
         fmt::format("'{}' follows no flag; an input file needs its own, and a list has no spaces",
-                    request.operands.at(operands.most)));
+                    request.operands.at(operands.max_count)));
   }
 }
 
@@ -124,7 +124,7 @@ std::string overview(const std::vector<Command>& commands) {
 
 // Returns false after printing help.
 bool parse_command(const Command& command, Request& request) {
-  request.algorithm = spot_algorithm(command, request);
+  request.algorithm = find_algorithm_argument(command, request);
   CLI::App app(command.summary, "triptych " + command.name);
   app.get_formatter()->column_width(30);
   declare(app, command, request);

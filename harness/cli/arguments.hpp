@@ -15,7 +15,7 @@ const Command* parse_arguments(const std::vector<Command>& commands, Request& re
 // "The detector's shift [0 mm]"
 std::string help_of(const Parameter& parameter);
 
-// Google Benchmark's own flags start so, and only `bench` takes them.
+// The prefix of Google Benchmark's own flags, which only `bench` takes.
 inline constexpr const char* kBenchmarkPrefix = "--benchmark_";
 
 }  // namespace triptych

@@ -25,7 +25,7 @@ std::size_t terminal_width() {
   return known ? size.ws_col : 80;
 }
 
-// `behind` and `ahead` are amounts of work.
+// `behind` is the work done, and `ahead` the work remaining.
 std::string time_left(double behind, double ahead, const Stopwatch& stopwatch) {
   return behind > 0 ? format_duration(stopwatch.seconds() * ahead / behind) + " left" : "";
 }
@@ -104,7 +104,7 @@ void Console::handle(const events::StepFinished& event) {
   }
 }
 
-// Off a terminal, there is a line for each tenth.
+// Without a terminal, prints a line for every 10 %.
 void Console::handle(const events::ItemsDone& event) {
   const auto& [items, done, total] = event;
   if (items_done_ == 0 || done <= items_done_) {

@@ -14,17 +14,17 @@ namespace triptych {
 
 class Console {
  public:
-  // Messages from below write these as `name` or `name=value`.
-  void know_flags(std::set<std::string> names) { flags_ = std::move(names); }
-  // With those as --name and --name value.
+  // Registers the flags' names. Lower layers write them as `name` or `name=value` in messages.
+  void set_known_flags(std::set<std::string> names) { flags_ = std::move(names); }
+  // Rewrites known flags in `text` as --name or --name value.
   [[nodiscard]] std::string spell(const std::string& text) const;
 
-  // All of these spell what they print. The first prints to stdout.
+  // These pass their text through spell(). Only print() writes to stdout.
   void print(const std::string& text) const;
   void say(const std::string& remark) const;
   void warn(const std::string& warning) const { say("warning: " + warning); }
   void warn(const std::vector<std::string>& warnings) const;
-  // Its warnings, and where it is.
+  // Prints the report's warnings and its path.
   void announce(const Report& report) const;
 
   // Progress is a bar with the time left on a terminal, and a line now and then elsewhere.
@@ -43,7 +43,7 @@ class Console {
   std::vector<double> weights_;
   std::vector<double> shares_done_;
   std::size_t steps_done_ = 0;
-  std::int64_t first_items_ = 0;  // that were done when the stopwatch started
+  std::int64_t first_items_ = 0;  // items already done when the stopwatch started
   std::int64_t items_done_ = 0;
   Stopwatch stopwatch_;
 };

@@ -18,7 +18,7 @@ struct Launcher {
   const char* local_index;
 };
 
-// An mpirun within a Slurm job has the last word. A batch script has SLURM_PROCID and SLURM_NTASKS
+// An mpirun within a Slurm job takes precedence. A batch script has SLURM_PROCID and SLURM_NTASKS
 // too, though it is a single process, but only srun sets the step's count.
 constexpr std::array<Launcher, 3> kLaunchers{{
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},

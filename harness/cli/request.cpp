@@ -104,10 +104,10 @@ Flag variant_flag() {
   return {"variant", "NAME", "One of those that `triptych list` shows [tuned]"};
 }
 Flag backends_flag() {
-  return {"backend", "LIST", "Of cpu, cuda and gl [all that can run here]"};
+  return {"backend", "LIST", "Any of cpu, cuda and gl [all that can run here]"};
 }
 Flag variants_flag() {
-  return {"variant", "LIST", "Of those that `triptych list` shows [all]"};
+  return {"variant", "LIST", "Any of those that `triptych list` shows [all]"};
 }
 Flag device_flag() {
   return {"device", "N", "The GPU, as `triptych devices` numbers them [0, or by rank]"};
@@ -128,7 +128,7 @@ Flag budget_flag(const std::string& fallback) {
           "How long to sample a case that is not yet steady [" + fallback + "]"};
 }
 Flag samples_flag() {
-  return {"samples", "N", "Take just so many samples of each case, whatever the --budget"};
+  return {"samples", "N", "Take exactly this many samples of each case, whatever the --budget"};
 }
 
 }  // namespace triptych

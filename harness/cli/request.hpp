@@ -22,22 +22,22 @@ struct Request {
   std::vector<std::string> words;  // the whole command line
   std::vector<std::string> operands;
   Settings flags;                        // the command's own, as typed
-  const Algorithm* algorithm = nullptr;  // the one that was named
-  Settings settings;                     // its flags, as typed
+  const Algorithm* algorithm = nullptr;  // the algorithm that was named
+  Settings settings;                     // the algorithm's flags, as typed
 
   [[nodiscard]] bool has(const std::string& flag) const { return flags.has(flag); }
   // The value of a flag that has been given, or `fallback`.
   [[nodiscard]] double number(const Parameter& flag, double fallback) const;
-  // From its flag, or else from this process's rank under a launcher.
+  // The GPU's index, from --device or else from this process's rank under a launcher.
   [[nodiscard]] int device() const;
 
-  // A runner that tells the console, and the parts of its requests that the flags amount to.
+  // A runner that reports to the console, and the parts of a request as the flags give them.
   [[nodiscard]] Runner runner() const;
   [[nodiscard]] Scope scope() const;
   [[nodiscard]] Sampling sampling() const;
   [[nodiscard]] Storage storage() const;
 
-  // The one that was named, or else all.
+  // The algorithm that was named, or else all.
   [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const;
   // As one would type it into a shell.
   [[nodiscard]] std::string command_line() const;
@@ -55,9 +55,9 @@ inline constexpr int kAnyNumber = 1 << 20;
 struct Operands {
   std::string name;
   std::string help;
-  int least = 0;
-  int most = 0;
-  int algorithm_at = name == kAlgorithmOperand ? 0 : -1;  // the one that names an algorithm, if any
+  int min_count = 0;
+  int max_count = 0;
+  int algorithm_at = name == kAlgorithmOperand ? 0 : -1;  // the operand that names an algorithm
 };
 
 struct Command {
@@ -73,7 +73,7 @@ struct Command {
   std::string name;
   std::string summary;
   Operands operands;
-  std::string algorithm;  // of a command that is for one alone
+  std::string algorithm;  // set if the command is for one algorithm only
   Takes takes = Takes::nothing;
   std::vector<Flag> flags;
   int (*run)(const Request&) = nullptr;

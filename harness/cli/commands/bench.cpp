@@ -34,7 +34,7 @@ void record(const Measurement& measurement, benchmark::State& state) {
   if (measurement.is_throttled()) state.SetLabel("throttled");
 }
 
-// As the library finds it: in the last such flag, or else in the environment.
+// Reads a setting as Google Benchmark does: from the last such flag, or else from the environment.
 std::string library_setting(const Request& request, const std::string& flag, const char* variable,
                             const char* fallback) {
   const std::string start = kBenchmarkPrefix + flag + "=";

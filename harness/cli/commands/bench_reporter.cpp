@@ -31,10 +31,10 @@ class JsonReporter final : public benchmark::JSONReporter {
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-// The library ends the line of a case without a time early, and this fills it up.
+// The library writes a short line for a case without a time. This pads it with empty fields.
 class CsvReporter final : public benchmark::CSVReporter {
  public:
-  // The machine's description is no CSV. For a file, the library would write it into the table.
+  // The machine's description is not CSV. For a file, the library would write it into the table.
   bool ReportContext(const Context& context) override {
     return &GetErrorStream() == &GetOutputStream() || CSVReporter::ReportContext(context);
   }

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kMinPairRounds = 4;
 constexpr std::size_t kMaxPairRounds = 30;
 constexpr double kTurnBudgetSeconds = 0.1;
-// The status of a case that a build takes for bad usage, as it does one that it does not know.
+// The status of a case that a build rejects as bad usage, such as a case that it does not know.
 constexpr const char* kRefused = "refused";
 
 // Knobs that were not given are left to each build, since its defaults are part of it.
@@ -76,7 +76,7 @@ BuildPair::BuildPair(const Case& subject, const Request& request, std::vector<st
 
 // The builds take turns at going first. If only the old one fails, that says nothing of the new
 // one. The round then does not count, unless the old one has never run in several tries.
-void BuildPair::play_round(const Programs& programs) {
+void BuildPair::run_round(const Programs& programs) {
   const bool old_goes_first = rounds_played_++ % 2 == 0;
   Round round;
   if (old_goes_first) round.before = run_build(programs.front(), arguments_);
@@ -86,12 +86,12 @@ void BuildPair::play_round(const Programs& programs) {
   if (has_run(round.before) && has_run(round.after)) {
     rounds_.push_back(std::move(round));
   } else if (!has_run(round.after) || (rounds_.empty() && rounds_played_ == kMinPairRounds)) {
-    mishap_ = std::move(round);
+    failed_round_ = std::move(round);
   }
 }
 
 bool BuildPair::is_settled(std::size_t comparisons, double percent) const {
-  if (mishap_ || rounds_played_ == kMaxPairRounds) return true;
+  if (failed_round_ || rounds_played_ == kMaxPairRounds) return true;
   if (rounds_.empty()) return false;
   const double limit = 1 + percent / 100;
   return std::ranges::all_of(timed_stages(), [&](const std::string& stage) {
@@ -104,8 +104,8 @@ bool BuildPair::is_settled(std::size_t comparisons, double percent) const {
 }
 
 void BuildPair::enter_into(Comparison& comparison, std::size_t comparisons) const {
-  if (mishap_) {
-    enter_mishap(*mishap_, comparison);
+  if (failed_round_) {
+    enter_failed_round(*failed_round_, comparison);
     return;
   }
   for (const std::string& stage : timed_stages()) {
@@ -113,15 +113,15 @@ void BuildPair::enter_into(Comparison& comparison, std::size_t comparisons) cons
   }
 }
 
-void BuildPair::enter_mishap(const Round& round, Comparison& comparison) const {
+void BuildPair::enter_failed_round(const Round& round, Comparison& comparison) const {
   ComparedStage compared = blank_;
   compared.stage = "compute";
   compared.before = read_stage(round.before, compared.stage);
   compared.after = read_stage(round.after, compared.stage);
-  const std::string complaint = cell(round.after.front(), "note");
+  const std::string error_message = cell(round.after.front(), "note");
   const bool is_new = compared.before.status == kRefused;
   if (is_new && compared.after.status == kRefused) {
-    throw bad_input(fmt::format("neither build can run {}: {}", description_, complaint));
+    throw bad_input(fmt::format("neither build can run {}: {}", description_, error_message));
   }
   const bool is_sound =
       compared.after.ok() || compared.after.status == to_string(Status::unsupported);
@@ -130,12 +130,12 @@ void BuildPair::enter_mishap(const Round& round, Comparison& comparison) const {
     return;
   }
   compared.ratio =
-      is_sound ? weigh_change(compared.before, compared.after, {}) : Ratio{Change::broken};
-  if (!compared.after.ok()) compared.ratio.cause = complaint;
+      is_sound ? compare_times(compared.before, compared.after, {}) : Ratio{Change::broken};
+  if (!compared.after.ok()) compared.ratio.cause = error_message;
   comparison.stages.push_back(std::move(compared));
 }
 
-// Those that were asked for, and that took time on both builds in every round.
+// The requested stages that have a positive time on both builds in every round.
 std::vector<std::string> BuildPair::timed_stages() const {
   std::vector<std::string> names;
   for (const Row& row : rounds_.front().before) {
@@ -156,7 +156,7 @@ std::vector<double> BuildPair::ratios_of(const std::string& stage) const {
   return ratios;
 }
 
-// The times that it shows are those of the round with the middle ratio.
+// The times shown are those of the round closest to the median ratio.
 ComparedStage BuildPair::compare(const std::string& stage, std::size_t comparisons) const {
   const std::vector<double> ratios = ratios_of(stage);
   const double median = median_of(ratios);
@@ -168,7 +168,7 @@ ComparedStage BuildPair::compare(const std::string& stage, std::size_t compariso
   compared.stage = stage;
   compared.before = read_stage(typical.before, stage);
   compared.after = read_stage(typical.after, stage);
-  compared.ratio = weigh_rounds(ratios, compared.before, compared.after, comparisons);
+  compared.ratio = compare_rounds(ratios, compared.before, compared.after, comparisons);
   if (const std::size_t lost = rounds_played_ - rounds_.size(); lost > 0) {
     const std::string failures = "old failed in " + counted(lost, "round");
     compared.ratio.cause = join({compared.ratio.cause, failures}, "; ");

@@ -15,17 +15,17 @@ using Programs = std::array<std::string, 2>;  // the old and the new
 
 class BuildPair {
  public:
-  // No `stages` stands for all.
+  // Empty `stages` means all stages.
   BuildPair(const Case& subject, const Request& request, std::vector<std::string> stages);
 
-  void play_round(const Programs& programs);
-  // Whether it is known to be slower by more than `percent`, or known not to be, or whether more
-  // rounds are of no use. `comparisons` counts the times of all duels.
+  void run_round(const Programs& programs);
+  // True once the new build is known to be more than `percent` slower, or known not to be, or more
+  // rounds would not help. `comparisons` is the number of times compared across all cases.
   [[nodiscard]] bool is_settled(std::size_t comparisons, double percent) const;
   void enter_into(Comparison& comparison, std::size_t comparisons) const;
 
  private:
-  // What each build made of the case, as a row for each stage.
+  // Each build's result, with a row for each stage.
   struct Round {
     std::vector<Row> before;
     std::vector<Row> after;
@@ -34,7 +34,7 @@ class BuildPair {
   [[nodiscard]] std::vector<std::string> timed_stages() const;
   [[nodiscard]] std::vector<double> ratios_of(const std::string& stage) const;
   [[nodiscard]] ComparedStage compare(const std::string& stage, std::size_t comparisons) const;
-  void enter_mishap(const Round& round, Comparison& comparison) const;
+  void enter_failed_round(const Round& round, Comparison& comparison) const;
 
   ComparedStage blank_;
   std::string description_;
@@ -42,8 +42,8 @@ class BuildPair {
   std::vector<std::string> stages_;
 
   std::size_t rounds_played_ = 0;
-  std::vector<Round> rounds_;    // in which both builds ran
-  std::optional<Round> mishap_;  // the round that ended the duel, as a build did not
+  std::vector<Round> rounds_;          // in which both builds ran
+  std::optional<Round> failed_round_;  // the round in which a build failed, ending the comparison
 };
 
 }  // namespace triptych

@@ -16,7 +16,7 @@
 namespace triptych {
 namespace {
 
-// None for all.
+// Empty means all stages.
 std::vector<std::string> chosen_stages(const Request& request) {
   if (!request.has("stage")) return {"compute"};
   Parameter flag{.name = "stage", .type = Parameter::Type::choice, .choices = common_stages()};
@@ -75,7 +75,7 @@ void print_as_json(const Comparison& comparison, const std::vector<Cells>& diffe
   print_json(json);
 }
 
-// `remedy` is for times that the comparison cannot judge.
+// `remedy` is the advice printed if some times are too noisy to judge.
 int judge_regressions(const Comparison& comparison, double percent, const std::string& remedy,
                       const Console& console) {
   std::size_t regressions = 0;

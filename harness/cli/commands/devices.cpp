@@ -17,7 +17,7 @@ struct Listing {
   std::optional<Clocks> clocks;  // just after the probes
 };
 
-// Calls `look`, and turns an obstacle into the listing's reason.
+// Calls `look`, and records any error but bad input as the reason why the device cannot run.
 void survey(Listing& listing, const std::function<void()>& look) {
   try {
     look();

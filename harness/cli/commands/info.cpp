@@ -16,7 +16,7 @@ struct Facts {
   ValueSummary values;
 };
 
-// Of an image that says where it lies: its origin, and then each axis's direction, x first.
+// The image's origin and then each axis's direction, x first. Empty if it has no placement.
 std::vector<std::array<double, 3>> placement_of(const Layout& layout) {
   if (!layout.placement) return {};
   const Vec3d& origin = layout.placement->origin;
@@ -71,7 +71,7 @@ std::vector<float> magnitudes_of(std::span<const float> pairs) {
   return magnitudes;
 }
 
-// `scan` shows all the values in order. Complex ones count by their magnitudes.
+// `scan` visits all values in order. Complex values are summarized by their magnitudes.
 template <class Scan>
 Facts with_values(Facts facts, const Request& request, const Scan& scan) {
   const bool is_complex = facts.layout.vectors == Vectors::complex;
@@ -90,23 +90,23 @@ Facts with_values(Facts facts, const Request& request, const Scan& scan) {
   return facts;
 }
 
-void require_preview_apart(const Request& request, const std::vector<Path>& data_paths) {
+void require_preview_is_no_input(const Request& request, const std::vector<Path>& data_paths) {
   if (!request.has("preview")) return;
   require_other_file(request.flags.text("preview"), request.operands.front());
   for (const Path& path : data_paths) require_other_file(request.flags.text("preview"), path);
 }
 
-// A stack that lies in its file as it is need not fit into memory.
+// A stack that is stored raw is streamed, and so need not fit into memory.
 Facts read_facts(const Request& request) {
   if (const std::optional<SequenceFile> file = locate_images(request.operands.front())) {
     request.console.warn(file->warnings);
-    require_preview_apart(request, file->data_paths);
+    require_preview_is_no_input(request, file->data_paths);
     return with_values({file->format, file->dtype, file->sequence.layout}, request,
                        [&](const auto& look) { file->sequence.scan(look); });
   }
   const ArrayFile file = read_array_or_table(request.operands.front());
   request.console.warn(file.warnings);
-  require_preview_apart(request, file.data_paths);
+  require_preview_is_no_input(request, file.data_paths);
   return with_values({file.format, file.dtype, file.array.layout()}, request,
                      [&](const auto& look) { look(0, file.array.values()); });
 }

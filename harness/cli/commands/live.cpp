@@ -15,8 +15,8 @@ std::optional<int> slm_monitor(const Request& request) {
   return static_cast<int>(request.number(flag, 0));
 }
 
-// Those of the publication's demonstration. The recipe is GSW's, which a key may ask for at any
-// time.
+// The defaults of the publication's demonstration. The method is always posed as GSW, since a key
+// can switch to it at any time.
 Settings with_live_defaults(const Settings& given) {
   Settings settings = Settings{{"iterations", "5"}}.with(given).with({{"method", "gsw"}});
   if (given.has("traps") || given.has("count")) return settings;

@@ -45,7 +45,7 @@ Comparison compare_builds(const Request& request, const std::vector<std::string>
   for (BuildPair& pair : pairs) open.push_back(&pair);
   for (int round = 1; !open.empty(); ++round) {
     request.console.say(fmt::format("Round {}: {}.", round, counted(open.size(), "case")));
-    for (BuildPair* pair : open) pair->play_round(programs);
+    for (BuildPair* pair : open) pair->run_round(programs);
     std::erase_if(open,
                   [&](const BuildPair* pair) { return pair->is_settled(comparisons, percent); });
   }
