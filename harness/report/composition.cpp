@@ -20,7 +20,7 @@ namespace triptych {
 namespace {
 
 // Equal for tables that can stand side by side. A tuning stands alone.
-std::string likeness_of(const TableRecord& record, const StoredRun& run) {
+std::string grouping_key(const TableRecord& record, const StoredRun& run) {
   if (record.is_tuning) return join({record.name, run.name()}, "\n");
   if (!record.is_study()) return record.name;
   const Path definition = study_path(run.folders_with(record.name).front(), record.name);
@@ -32,7 +32,7 @@ std::vector<SharedTable> share_tables(const std::vector<StoredRun>& runs) {
   std::map<std::string, std::size_t> places;
   for (const StoredRun& run : runs) {
     for (const TableRecord& record : run.manifest().tables) {
-      const auto [place, is_new] = places.emplace(likeness_of(record, run), tables.size());
+      const auto [place, is_new] = places.emplace(grouping_key(record, run), tables.size());
       if (is_new) tables.push_back({record});
       SharedTable& table = tables[place->second];
       table.runs.push_back(&run);
@@ -42,7 +42,7 @@ std::vector<SharedTable> share_tables(const std::vector<StoredRun>& runs) {
   return tables;
 }
 
-// Its cases with a time and without, and its verdicts.
+// A line of the summary: the counts of cases with and without a time, and of each verdict.
 Cells summarize(const SharedTable& table, const Section& section) {
   std::map<bool, int> cases;
   for (const StoredRun* run : table.runs) {
@@ -86,7 +86,7 @@ class Composer {
   }
 
  private:
-  // Empty for all runs.
+  // The runs' names in parentheses, or empty if `some` has all the runs.
   [[nodiscard]] std::string whose(const std::vector<const StoredRun*>& some) const {
     std::vector<std::string> names;
     for (const StoredRun* run : some) names.push_back(run->name());
@@ -144,7 +144,7 @@ class Composer {
     append(section.body, composition_.document);
   }
 
-  // Safe in a link and in LaTeX, and numbered from the second on.
+  // A name that is safe in a link and in LaTeX. Duplicates get a number.
   static std::string take_name(std::string stem, std::set<std::string>& taken) {
     std::ranges::replace_if(
         stem, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');

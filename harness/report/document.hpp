@@ -1,5 +1,4 @@
-// A report's contents, apart from any format. All of its text is plain, whoever wrote it, and each
-// format keeps it so.
+// A report's contents, independent of the format. All text is plain, and each writer escapes it.
 #pragma once
 
 #include <string>
@@ -14,7 +13,7 @@ namespace triptych {
 using Cells = std::vector<std::string>;
 
 struct Heading {
-  int level = 1;  // the title; 2 is a section
+  int level = 1;  // 1 is the title, and 2 a section
   std::string text;
 };
 
@@ -32,12 +31,12 @@ struct Table {
   std::string title;
   std::string detail;
   std::vector<Cells> rows;       // the header first
-  std::size_t text_columns = 0;  // These come first, flush left, and numbers after them.
+  std::size_t text_columns = 0;  // the leading, left-aligned columns; numbers follow
 };
 
 struct Verdicts {
   std::string lead;
-  std::string qualifier;  // of every outcome: "at quick scale"
+  std::string qualifier;  // appended to every outcome: "at quick scale"
   std::vector<Verdict> verdicts;
 
   // "Does not hold at quick scale"
@@ -56,7 +55,7 @@ struct Section {
 // Leaves out blocks with nothing in them.
 void append(const Document& blocks, Document& document);
 
-// With a space for each control character, since those mean something else in every format.
+// Replaces each control character with a space, since the formats treat them differently.
 std::string printable(std::string text);
 
 }  // namespace triptych

@@ -12,9 +12,10 @@ inline constexpr const char* kExtrapolatedMark = "†";
 inline constexpr const char* kThrottledMark = "‡";
 inline constexpr const char* kNothing = "–";
 
-// To follow a time, or a figure that rests on one.
+// The marks to append to a time, or to a figure derived from one.
 std::string marks_of(const Caveats& caveats);
-// For a row with its own column `throttled`: its mark, and "‡ throttled by power". Or else nothing.
+// The mark and the note ("‡ throttled by power") for a row's `throttled` cell. Both are empty if it
+// was not throttled.
 std::string marks_in(const Row& row);
 std::string throttle_note(const Row& row);
 
@@ -23,7 +24,7 @@ struct TimeUnit {
   double ms;
 };
 
-// Seconds from a few of them on, and milliseconds below.
+// Seconds from 2 s on, and otherwise milliseconds.
 TimeUnit unit_for(double longest_ms);
 // Never with an exponent: "0.0123", "1.75", "12300".
 std::string three_digits(double number);
@@ -37,7 +38,7 @@ std::string settings_label(const Settings& settings);
 // The length of the longest.
 std::size_t longest(const std::vector<std::string>& labels);
 
-// Of a value such as "64x64x64"; a single number has them too.
+// True for "64x64x64", and for a single number.
 bool has_equal_sides(const std::string& extent);
 // "1024²", "32×8"
 std::string value_label(const Study& study, const std::string& axis, const std::string& value);

@@ -43,7 +43,8 @@ Document write_exhibits(const Document& document, const Path& out,
   return written;
 }
 
-// A folder with a run or a report in it is ours. Any other may have a paper's figures and tables.
+// Writes only to a folder that holds a run or a report, or has none of a report's files. Another
+// folder's figures/ and tables/ may belong to a paper.
 void claim_folder(const Path& out, const Document& document) {
   const Path markdown = out / "report.md";
   const bool has_report =

@@ -17,7 +17,7 @@ namespace triptych {
 
 struct Report {
   Path page;
-  // Both for a terminal.
+  // For a terminal: the whole report, and a summary of each table.
   std::string text;
   std::map<std::string, std::string> summaries;  // by the table's name
   std::vector<std::string> warnings;             // about missing shards and figures

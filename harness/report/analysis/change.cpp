@@ -11,10 +11,11 @@ namespace {
 // Two processes differ by more than the samples within either show.
 constexpr double kWallClockUncertainty = 0.05;
 constexpr double kJitterMs = 0.01;
-// "Same" is said only where this much more or less would have shown.
+// The verdict is "same" only if a relative change of this size would have been detected.
 constexpr double kMaxNoiseForSame = 0.1;
 
-// Bonferroni's: the chance that noise passes for a change in any of the comparisons is `risk`.
+// Bonferroni correction: the chance that noise passes for a change in any of the comparisons is
+// `risk`.
 double confidence_among(std::size_t comparisons, double risk) {
   return 1 - risk / static_cast<double>(std::max<std::size_t>(comparisons, 1));
 }
@@ -30,8 +31,8 @@ double min_uncertainty(const Reading& before, const Reading& after) {
   return std::max(kMinUncertainty, kJitterMs / std::max(before.ms, after.ms));
 }
 
-// Noise only adds time. However wide its interval, a time is thus no less than its fastest sample
-// with the `noise` of a single one taken off. This is how far that lies below it, as a share.
+// Noise only adds time, so the true time is at least the fastest sample less one sample's `noise`,
+// however wide the interval. Returns how far that bound lies below the median, as a share.
 double down_to_fastest(const Reading& reading, double noise) {
   if (reading.fastest_ms <= 0) return std::numeric_limits<double>::infinity();
   return reading.ms / reading.fastest_ms * (1 + noise) - 1;
@@ -78,25 +79,25 @@ std::string to_string(Change change) {
   return kNames.at(static_cast<std::size_t>(change));
 }
 
-Ratio weigh_change(const Reading& before, const Reading& after,
-                   const Circumstances& circumstances) {
+Ratio compare_times(const Reading& before, const Reading& after,
+                    const NoiseSources& noise_sources) {
   if (before.ok() != after.ok()) return {after.ok() ? Change::mended : Change::broken};
   if (!before.ok()) return {before.status == after.status ? Change::same : Change::unclear};
 
   const double floor = std::max(min_uncertainty(before, after),
-                                circumstances.on_wall_clock ? kWallClockUncertainty : 0);
+                                noise_sources.on_wall_clock ? kWallClockUncertainty : 0);
   const auto of_ratio = [&](const Uncertainty& top, const Uncertainty& bottom) {
     return uncertainty_of_ratio(top.at_least(floor), bottom.at_least(floor))
-        .at_least(circumstances.scatter);
+        .at_least(noise_sources.scatter);
   };
   const Uncertainty alone = of_ratio(after.sampling_uncertainty(), before.sampling_uncertainty());
   const Uncertainty of_single_samples =
       of_ratio(uncertainty_of_one_sample(after.ms), uncertainty_of_one_sample(before.ms));
 
-  const Uncertainty most = widened(of_single_samples, circumstances.comparisons);
-  Uncertainty among_all = widened(alone, circumstances.comparisons);
-  among_all.below = std::min(among_all.below, down_to_fastest(after, most.below));
-  among_all.above = std::min(among_all.above, down_to_fastest(before, most.above));
+  const Uncertainty single_among_all = widened(of_single_samples, noise_sources.comparisons);
+  Uncertainty among_all = widened(alone, noise_sources.comparisons);
+  among_all.below = std::min(among_all.below, down_to_fastest(after, single_among_all.below));
+  among_all.above = std::min(among_all.above, down_to_fastest(before, single_among_all.above));
 
   const double scaling = uncertainty_from_scaling(before, after);
   const Ratio ratio =
@@ -105,8 +106,8 @@ Ratio weigh_change(const Reading& before, const Reading& after,
 }
 
 // The risk is lower than for stored runs, since this is asked again after every round.
-Ratio weigh_rounds(const std::vector<double>& ratios, const Reading& before, const Reading& after,
-                   std::size_t comparisons) {
+Ratio compare_rounds(const std::vector<double>& ratios, const Reading& before, const Reading& after,
+                     std::size_t comparisons) {
   const double value = median_of(ratios);
   if (ratios.size() < 2) return {.value = value};
   const auto uncertainty_at = [&](double confidence) {

@@ -14,7 +14,7 @@ enum class Change : std::uint8_t {
   same,
   unclear,
   broken,  // It had a time, and now is wrong, fails or is unsupported.
-  mended,  // The other way round.
+  mended,  // It had no time, and now has one.
 };
 
 std::string to_string(Change change);
@@ -26,23 +26,23 @@ struct Ratio {
   std::string cause;  // why it is broken, or what other than the code could explain it
 };
 
-// What two stored times are uncertain by, beyond what their own samples show.
-struct Circumstances {
-  bool on_wall_clock = false;   // Such a time depends on all else that the machine does.
-  std::size_t comparisons = 1;  // Among many, some lie far out by chance.
+// Sources of uncertainty in two stored times, beyond what their samples show.
+struct NoiseSources {
+  bool on_wall_clock = false;   // Wall-clock times depend on the machine's other load.
+  std::size_t comparisons = 1;  // Among many comparisons, some are outliers by chance.
   double scatter = 0;           // of the other ratios on that clock; see scatter_of()
 };
 
-// Of two times from separate runs.
-Ratio weigh_change(const Reading& before, const Reading& after, const Circumstances& circumstances);
+// Compares two times from separate runs.
+Ratio compare_times(const Reading& before, const Reading& after, const NoiseSources& noise_sources);
 
-// Of two builds that were timed in turn, with the new time over the old from each round. The
-// readings tell of any throttling.
-Ratio weigh_rounds(const std::vector<double>& ratios, const Reading& before, const Reading& after,
-                   std::size_t comparisons);
+// Compares two builds that were timed alternately. `ratios` has new time / old time for each round,
+// and the readings report any throttling.
+Ratio compare_rounds(const std::vector<double>& ratios, const Reading& before, const Reading& after,
+                     std::size_t comparisons);
 
-// Most cases of two runs have not changed, so the way that their ratios scatter shows the noise
-// between the runs. This gives it as an uncertainty, or 0 if they are too few.
+// Estimates the noise between two runs from the scatter of their ratios, since most cases have not
+// changed. Returns a relative uncertainty, or 0 if there are too few ratios.
 double scatter_of(const std::vector<double>& ratios);
 
 }  // namespace triptych

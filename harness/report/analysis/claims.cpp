@@ -37,7 +37,7 @@ class ClaimEvaluator {
             scaled};
   }
 
-  // How much slower this card's fragment shaders are, if that is much and the pairs use one.
+  // The slowdown of this card's fragment shaders, if it is large and the pairs use one.
   [[nodiscard]] std::optional<double> fragment_handicap(const std::vector<Pair>& pairs) const {
     const auto gl = run_.machine.devices.find("gl");
     if (gl == run_.machine.devices.end() || claim_.stage == "startup") return std::nullopt;
@@ -167,16 +167,17 @@ class ClaimEvaluator {
     return uncertainty_of_ratio(above, read(pair.below).uncertainty());
   }
 
-  [[nodiscard]] RatioPosition standing_of(double ratio, const Uncertainty& uncertainty) const {
-    const double least = claim_.at_least.value_or(0);
-    const double most = claim_.at_most.value_or(std::numeric_limits<double>::infinity());
+  [[nodiscard]] RatioPosition position_of_ratio(double ratio,
+                                                const Uncertainty& uncertainty) const {
+    const double min_ratio = claim_.at_least.value_or(0);
+    const double max_ratio = claim_.at_most.value_or(std::numeric_limits<double>::infinity());
     const double low = ratio / (1 + uncertainty.below);
     const double high = ratio * (1 + uncertainty.above);
-    if (high < least || low > most) return RatioPosition::outside;
-    return low >= least && high <= most ? RatioPosition::inside : RatioPosition::open;
+    if (high < min_ratio || low > max_ratio) return RatioPosition::outside;
+    return low >= min_ratio && high <= max_ratio ? RatioPosition::inside : RatioPosition::open;
   }
 
-  // Empty unless the pair's standing could be another on a GPU that kept its full clock.
+  // Empty unless the pair's outcome could differ on a GPU that kept its full clock.
   [[nodiscard]] std::string throttling_that_matters(const Pair& pair) const {
     if (!caveats_of(pair).throttled) return "";
     const Reading above = read(pair.above);
@@ -186,11 +187,11 @@ class ClaimEvaluator {
     const double change = claim_.share_of
                               ? above.throttle_factor(full_mhz)
                               : below.throttle_factor(full_mhz) / above.throttle_factor(full_mhz);
-    // A kernel that waits for memory loses less than its clock does, so any part of that may count.
+    // A memory-bound kernel slows less than the clock does, so any part of `change` may apply.
     const Uncertainty known = uncertainty_of(pair);
     const Uncertainty widened{.below = (1 + known.below) / std::min(change, 1.0) - 1,
                               .above = (1 + known.above) * std::max(change, 1.0) - 1};
-    if (standing_of(ratio, widened) == standing_of(ratio, known)) return "";
+    if (position_of_ratio(ratio, widened) == position_of_ratio(ratio, known)) return "";
 
     const bool is_above = above.throttle_factor(full_mhz) >= below.throttle_factor(full_mhz);
     return fmt::format("{} was {}, which could explain that",
@@ -208,7 +209,7 @@ class ClaimEvaluator {
         throttling = std::move(cause);
         continue;
       }
-      const RatioPosition standing = standing_of(ratio_of(pair), uncertainty_of(pair));
+      const RatioPosition standing = position_of_ratio(ratio_of(pair), uncertainty_of(pair));
       if (standing == RatioPosition::outside) ++outside;
       if (standing != RatioPosition::open) continue;
       open.push_back(pair);

@@ -42,7 +42,7 @@ StoredCase to_case(const std::vector<Row>& rows, const Algorithm& algorithm,
           .on_cpu = software || cell(row, "backend") == "cpu"};
 }
 
-// Studies share cases, and each counts once. A tuning's looks are too brief to judge by.
+// A case that several studies share counts once. Tunings have too few samples to compare.
 std::vector<StoredCase> cases_of(const StoredRun& run, const std::vector<Algorithm>& algorithms) {
   std::vector<StoredCase> cases;
   std::set<std::string> seen;
@@ -116,18 +116,18 @@ void compare_cases(const StoredCase& before, const StoredCase& after,
   }
 }
 
-void weigh_changes(std::vector<ComparedStage>& stages) {
+void judge_changes(std::vector<ComparedStage>& stages) {
   std::map<bool, std::vector<double>> ratios;  // by whether they are on the wall clock
   for (const ComparedStage& each : stages) {
     if (!each.before.ok() || !each.after.ok()) continue;
     ratios[each.on_wall_clock].push_back(each.after.ms / each.before.ms);
   }
   for (const bool on_wall_clock : {false, true}) {
-    const Circumstances circumstances{on_wall_clock, stages.size(),
-                                      scatter_of(ratios[on_wall_clock])};
+    const NoiseSources noise_sources{on_wall_clock, stages.size(),
+                                     scatter_of(ratios[on_wall_clock])};
     for (ComparedStage& each : stages) {
       if (each.on_wall_clock != on_wall_clock) continue;
-      each.ratio = weigh_change(each.before, each.after, circumstances);
+      each.ratio = compare_times(each.before, each.after, noise_sources);
     }
   }
 }
@@ -149,7 +149,7 @@ Comparison compare_runs(const StoredRun& before, const StoredRun& after,
     if (!partners.contains(&subject)) continue;
     compare_cases(subject, *partners.at(&subject), stages, comparison.stages);
   }
-  weigh_changes(comparison.stages);
+  judge_changes(comparison.stages);
   return comparison;
 }
 

@@ -29,8 +29,8 @@ struct Comparison {
   std::vector<std::string> only_after;
 };
 
-// Cases are matched whatever their devices. One that has no partner is matched whatever its knobs,
-// if that leaves no choice. With no `stages`, all are compared.
+// Cases are matched ignoring their devices. Unmatched cases are then matched ignoring their knobs
+// too, where that is unambiguous. Empty `stages` means all stages.
 Comparison compare_runs(const StoredRun& before, const StoredRun& after,
                         const std::vector<std::string>& stages,
                         const std::vector<Algorithm>& algorithms);

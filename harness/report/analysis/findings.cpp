@@ -9,7 +9,7 @@
 namespace triptych {
 namespace {
 
-// The ends of its interval are the sums of theirs.
+// startup + setup + total. The ends of the interval are the sums of the three stages' ends.
 Reading read_whole(const std::vector<Row>& rows) {
   Reading whole = read_stage(rows, "total");
   whole.ms = 0;

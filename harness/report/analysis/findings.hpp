@@ -14,7 +14,7 @@ namespace triptych {
 
 // What one run measured.
 struct Measured {
-  std::string name;  // empty where it stands alone
+  std::string name;  // empty if the report has only this run of the table
   MachineRecord machine;
   std::map<std::string, std::vector<Row>> rows;  // by to_string(point)
 
@@ -27,7 +27,7 @@ struct Measured {
   [[nodiscard]] double full_core_mhz() const;
 };
 
-// Whose times: one of our runs, or else one of the publication's cards.
+// The source of some times: one of our runs, or one of the publication's cards.
 struct Source {
   std::string label;
   const Measured* run = nullptr;
@@ -48,10 +48,10 @@ struct Findings {
   Published published;
   std::vector<Measured> runs;
 
-  // Ours first.
+  // Our runs first, and then the publication's cards.
   [[nodiscard]] std::vector<Source> sources(bool with_published) const;
-  // What the exhibit shows of a point: its time, over any counts, or else a figure. A published
-  // time is of the stage that Published::stage_beside() names.
+  // What the exhibit shows of a point: its time, divided by any counts, or else a figure. A
+  // published time is of the stage that Published::stage_beside() names.
   [[nodiscard]] Shown show(const Settings& point, const Exhibit& exhibit,
                            const Source& source) const;
   // The names of the devices on which any of `points` was measured.
@@ -64,14 +64,14 @@ struct SharedTable {
   std::vector<const StoredRun*> runs;
 };
 
-// With its publication's figures, if it ran at full scale.
+// Includes the publication's figures, if the study ran at full scale.
 Findings read_study(const SharedTable& table, const std::vector<Algorithm>& algorithms);
 // The same study at full scale, with nothing but the publication's figures.
 Findings read_publication(const SharedTable& table, const std::vector<Algorithm>& algorithms);
 // A sweep, as a study over the settings that vary in it.
 Findings read_sweep(const SharedTable& table, const Algorithm& algorithm);
 
-// With no rows yet.
+// The run's name and machine, with no rows yet.
 Measured start_reading(const SharedTable& table, const StoredRun& run);
 
 }  // namespace triptych

@@ -26,16 +26,16 @@ double size_of(const KernelShare& kernel) {
   return kernel.share() * number_in(kernel.row, "median_ms");
 }
 
-bool says_more(const KernelShare& kernel, const KernelShare& other) {
+bool is_more_informative(const KernelShare& kernel, const KernelShare& other) {
   if (size_of(kernel) > kSameSize * size_of(other)) return true;
   return kSameSize * size_of(kernel) >= size_of(other) && kernel.share() > other.share();
 }
 
-void keep_if_telling(const KernelShare& kernel, std::vector<KernelShare>& shares) {
+void keep_if_better(const KernelShare& kernel, std::vector<KernelShare>& shares) {
   if (kernel.rates.empty()) return;
   auto known = std::ranges::find(shares, kernel.label(), &KernelShare::label);
   if (known == shares.end()) known = shares.insert(known, kernel);
-  if (says_more(kernel, *known)) *known = kernel;
+  if (is_more_informative(kernel, *known)) *known = kernel;
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ std::vector<KernelShare> find_shares(const StoredRun& run, const Algorithm& algo
     if (record.algorithm != algorithm.name) continue;
     const ResultTable table = run.table(record.name);
     for (const std::vector<Row>& rows : table.cases()) {
-      for (const Row& row : rows) keep_if_telling(share_in(row, rows, run), shares);
+      for (const Row& row : rows) keep_if_better(share_in(row, rows, run), shares);
     }
   }
   std::ranges::sort(shares, {}, &KernelShare::label);

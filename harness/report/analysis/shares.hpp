@@ -24,8 +24,8 @@ struct KernelShare {
   [[nodiscard]] double share() const;
 };
 
-// One for each stage of each variant that has rates and ceilings: of its largest problem in the
-// run, and there of its best case. Small problems say little, since they leave a device idle.
+// One entry for each stage of each variant that has rates and ceilings, from the best case on its
+// largest problem. Small problems say little, since they leave a device idle.
 std::vector<KernelShare> find_shares(const StoredRun& run, const Algorithm& algorithm);
 
 }  // namespace triptych

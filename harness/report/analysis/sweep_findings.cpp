@@ -10,7 +10,7 @@
 namespace triptych {
 namespace {
 
-// Beside its settings and series, a case is told by the number of its run.
+// A case is identified by its settings, its series and this index of its run.
 constexpr const char* kRun = "run number";
 
 // A knob that its variant lacks is absent, and any other setting that does not apply is empty.
@@ -24,7 +24,7 @@ Settings settings_of(const Row& row, const Algorithm& algorithm, std::size_t run
   return settings;
 }
 
-// Its sides, and none for a word.
+// The sides of a value such as "16x8". Empty for a word.
 std::vector<double> numbers_in(const std::string& value) {
   std::vector<double> sides;
   for (const std::string& side : split(value, 'x')) {
@@ -53,7 +53,7 @@ Axis series_axis(const std::vector<Settings>& cases, const Algorithm& algorithm)
   return axis;
 }
 
-// A variant that lacks a knob stands at every value of it.
+// A variant that lacks a knob appears at every value of that knob.
 std::vector<Settings> points_of(const Settings& settings, std::vector<Axis> axes) {
   for (Axis& axis : axes) {
     if (settings.has(axis.name)) axis.values = {settings.text(axis.name)};
@@ -72,13 +72,13 @@ Study study_of(const std::vector<Settings>& cases, const Algorithm& algorithm) {
 
   const Settings defaults =
       defaults_of(algorithm.parameters).with(defaults_of(condition_parameters()));
-  const AxisNames telling = telling_settings(cases, algorithm, {kSeriesAxis, kRun});
+  const AxisNames distinguishing = distinguishing_settings(cases, algorithm, {kSeriesAxis, kRun});
   for (const std::string& name : names_of(case_parameters(algorithm))) {
     const Axis axis = axis_of(cases, name);
     const std::string usual = defaults.has(name) ? defaults.text(name) : "";
     const bool notable =
         axis.values.size() == 1 && !axis.values[0].empty() && axis.values[0] != usual;
-    if (notable || contains(telling, name)) study.axes.push_back(axis);
+    if (notable || contains(distinguishing, name)) study.axes.push_back(axis);
   }
   study.axes.push_back(series_axis(cases, algorithm));
   for (const std::string& label : study.axes.back().values) {

@@ -20,7 +20,7 @@ struct Verdict {
   std::string claim;
   Outcome outcome = Outcome::cannot_tell;
   std::string evidence;
-  std::vector<Pair> open_pairs;  // whose times, if they were better, could settle it
+  std::vector<Pair> open_pairs;  // the pairs that more precise times could settle
 };
 
 }  // namespace triptych

@@ -33,7 +33,7 @@ PageText page_text(const Figure& figure, const char* on_scaling) {
   return {figure.title, figure.subtitle, footnote, figure.hardware};
 }
 
-// Those that both templates read.
+// The variables that both the line and the bar template read.
 std::string common_variables(const Figure& figure) {
   const std::vector<Marker> markers = figure.markers();
   double highest = 0;
@@ -88,8 +88,8 @@ struct Look {
   double size;
 };
 
-// Colour tells the backend, shape the curve and dashes the machine, or whatever is still alike.
-// Curves often coincide, so earlier ones have larger markers, which show from behind later ones.
+// Colour shows the backend, shape the curve, and dashes the machine or any remaining tie. Curves
+// often coincide, so earlier ones have larger markers, which show from behind later ones.
 std::vector<Look> looks_of(const Figure& figure) {
   constexpr int kCrosses = 3;  // the first point types
   std::vector<Look> looks;

@@ -6,7 +6,7 @@
 
 namespace triptych {
 
-// It has no script if the figure has no curves.
+// The drawing has no script if the figure has no curves.
 Drawing to_drawing(const Figure& figure);
 
 }  // namespace triptych

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array kFormats{"svg", "png", "pdf"};
 
-// Unless it is there already. Returns false if there is no gnuplot.
+// Skips an image that exists already. Returns false if gnuplot is missing.
 bool draw_image(const Path& script, const std::string& format) {
   const Path image = Path(script).replace_extension(format);
   if (exists(image)) return true;

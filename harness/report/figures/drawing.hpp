@@ -16,8 +16,8 @@ struct Drawing {
   CsvTable data;
 };
 
-// Writes NAME.gp, NAME.csv, and the SVG, PNG and PDF unless they are up to date. If that takes
-// gnuplot and there is none, it writes the first two and returns false.
+// Writes NAME.gp, NAME.csv, and the SVG, PNG and PDF unless they are up to date. If gnuplot is
+// needed and missing, writes only the first two and returns false.
 bool draw(const Drawing& drawing, const Path& folder);
 
 }  // namespace triptych

@@ -44,7 +44,7 @@ class Tracer {
 
   [[nodiscard]] const std::vector<Settings>& along() const { return along_; }
 
-  // In milliseconds if they are times, or as shares of the best.
+  // Times are in milliseconds, or relative to the curve's best.
   [[nodiscard]] std::vector<Marker> trace(const std::vector<Settings>& points,
                                           const Source& source) const {
     std::vector<Marker> markers;

@@ -24,7 +24,7 @@ struct Curve {
   bool published = false;
   std::vector<std::vector<Marker>> panels;
 
-  // Nothing if it has markers of several.
+  // Nothing if its markers come from several backends.
   [[nodiscard]] std::optional<Backend> backend() const;
 };
 
@@ -50,7 +50,7 @@ struct Figure {
   [[nodiscard]] std::vector<Marker> markers() const;
 };
 
-// It has no curves if nothing was measured.
+// The figure has no curves if nothing was measured.
 Figure make_figure(const Findings& findings, const PlotSpec& spec);
 
 }  // namespace triptych

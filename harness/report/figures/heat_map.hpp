@@ -28,8 +28,8 @@ struct HeatMap {
   Settings usual;
 };
 
-// Where the knobs have more sides, a cell shows the best over those. There is no script unless two
-// candidates have a time.
+// If the knobs have more than two dimensions, a cell shows the best time over the others. There is
+// no script unless two candidates have a time.
 Drawing to_drawing(const HeatMap& map);
 
 }  // namespace triptych

@@ -1,4 +1,4 @@
-// Kernels under the roofs of their devices.
+// Roofline plots: kernels' rates against their devices' ceilings.
 #pragma once
 
 #include <vector>
@@ -8,8 +8,8 @@
 
 namespace triptych {
 
-// Of those that are of one stage. It has a panel for arithmetic and one for each kind of fetch,
-// wherever a kernel does any.
+// Plots the kernels of one stage, with a panel for arithmetic and for each kind of fetch that any
+// of them does.
 Drawing draw_roofline(const std::vector<KernelShare>& kernels, const std::string& algorithm,
                       const std::string& stage);
 

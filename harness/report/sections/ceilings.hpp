@@ -17,7 +17,7 @@ struct NamedCeilings {
 
 Table ceilings_table(const std::vector<NamedCeilings>& devices);
 
-// It has no body for a run that measured no ceilings.
+// The section is empty if the run measured no ceilings.
 Section describe_ceilings(const StoredRun& run, const std::vector<Algorithm>& algorithms);
 
 }  // namespace triptych

@@ -19,27 +19,27 @@ std::string time_or_status(const Reading& reading) {
   return format_time(reading.ms) + marks_of(reading.caveats());
 }
 
-struct Division {
+struct SettingGroups {
   AxisNames columns;  // the settings that tell cases apart, and the knobs that have changed
   Settings common;
 };
 
-Division divide_settings(const std::vector<ComparedStage>& stages) {
+SettingGroups divide_settings(const std::vector<ComparedStage>& stages) {
   const Algorithm& algorithm = *stages.front().algorithm;
   std::vector<Settings> cases;
   for (const ComparedStage& each : stages) {
     cases.push_back(each.settings.with({{kSeriesAxis, each.variant}}));
   }
-  Division division{.columns = telling_settings(cases, algorithm, {kSeriesAxis})};
+  SettingGroups groups{.columns = distinguishing_settings(cases, algorithm, {kSeriesAxis})};
   for (const std::string& name : names_of(case_parameters(algorithm))) {
     const std::vector<Settings> values = distinct(cases, {name});
     const bool changed = std::ranges::any_of(values, [](const Settings& value) {
       return to_string(value).find(kBecomes) != std::string::npos;
     });
-    if (values.size() == 1) division.common = division.common.with(values.front());
-    if (values.size() > 1 && changed) add_once(division.columns, name);
+    if (values.size() == 1) groups.common = groups.common.with(values.front());
+    if (values.size() > 1 && changed) add_once(groups.columns, name);
   }
-  return division;
+  return groups;
 }
 
 Table table_of(const std::vector<ComparedStage>& stages) {

@@ -15,7 +15,7 @@ namespace {
 // Ceilings closer than this are the same one, measured twice.
 constexpr double kSameCeiling = 1.1;
 
-// In the order of their first mention, each with the values that a run's shards have for it.
+// Named facts in order of insertion, each with the distinct values from a run's shards.
 class Facts {
  public:
   void add(const std::string& name, const std::string& value) {

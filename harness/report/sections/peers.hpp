@@ -7,7 +7,7 @@
 
 namespace triptych {
 
-// It has no body for a run without such rows.
+// The section is empty if the run has no such rows.
 Section describe_peers(const StoredRun& run);
 
 }  // namespace triptych

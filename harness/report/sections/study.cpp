@@ -64,7 +64,7 @@ Paragraph describe_series(const Study& study) {
   return {meanings.empty() ? "" : join(meanings, "; ") + "."};
 }
 
-// Of one series in one run: each combination of those knobs that it has.
+// Each combination of values of `knobs` that one series used in one run.
 std::string knobs_used(const Study& study, const Series& series, const Measured& run,
                        const std::vector<Parameter>& knobs) {
   std::vector<std::string> combinations;
@@ -75,7 +75,7 @@ std::string knobs_used(const Study& study, const Series& series, const Measured&
   return join(combinations, "; or ");
 }
 
-// Those that no table shows. Defaults differ between machines, and so do tuned values.
+// Lists the knobs that no table shows, since defaults and tuned values differ between machines.
 List list_knobs(const Findings& findings) {
   const Study& study = findings.study;
   std::vector<Parameter> knobs = knob_parameters(*study.algorithm);
@@ -101,7 +101,7 @@ Verdicts judge_all(const Study& study, const Measured& run) {
   return block;
 }
 
-bool is_telling(const Verdicts& block) {
+bool has_decided_claim(const Verdicts& block) {
   return std::ranges::count(block.verdicts, Outcome::cannot_tell, &Verdict::outcome) <
          std::ssize(block.verdicts);
 }
@@ -143,7 +143,7 @@ Section describe_study(const SharedTable& table, const std::vector<Algorithm>& a
   for (const Measured& run : findings.runs) {
     const Verdicts verdicts = judge_all(study, run);
     append({verdicts}, section.body);
-    if (is_telling(verdicts)) append({verdicts}, section.brief);
+    if (has_decided_claim(verdicts)) append({verdicts}, section.brief);
   }
   const Document tables = all_tables(findings);
   append(tables, section.brief);

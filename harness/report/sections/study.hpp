@@ -6,7 +6,7 @@
 
 namespace triptych {
 
-// Its brief has no prose, and no verdicts unless some claim could be judged.
+// The section's `brief` has no prose, and has verdicts only if some claim could be judged.
 Section describe_study(const SharedTable& table, const std::vector<Algorithm>& algorithms);
 
 }  // namespace triptych

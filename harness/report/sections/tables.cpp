@@ -36,7 +36,7 @@ std::vector<Settings> headings(const Study& study, const std::vector<Settings>& 
   return all;
 }
 
-// The points that share one value on each of the `split` axes.
+// Makes one table, from the points that share a value on each of the `split` axes.
 class Tabulator {
  public:
   Tabulator(const Findings& findings, const TableSpec& spec, std::vector<Settings> points)
@@ -97,7 +97,7 @@ class Tabulator {
     }
   }
 
-  // Publications give seconds, or milliseconds for each of many and for a single stage.
+  // Follows the publications: seconds, or milliseconds for a time per item or per stage.
   [[nodiscard]] TimeUnit choose_unit() const {
     if (!spec_.figure.empty()) return {"", 1};
     if (!spec_.stages.empty()) return {"ms", 1};
@@ -184,7 +184,7 @@ class Tabulator {
     return three_digits(factor * top.value / bottom.value) + marks_of(top.caveats | bottom.caveats);
   }
 
-  // Of what `per_second` names. 0 for a publication's work on files that are not at hand.
+  // The amount that `per_second` names. 0 for the work of a published time that needs input files.
   [[nodiscard]] double amount_at(const Settings& point, const Source& source) const {
     const Settings settings = study_.settings_at(point);
     if (spec_.per_second != kWork) return settings.number(spec_.per_second);

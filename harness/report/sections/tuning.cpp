@@ -87,8 +87,8 @@ std::map<std::string, AxisNames> searched_knobs(const Row& winner, const Algorit
   return by_stage;
 }
 
-// The other knobs stood still while these were searched, so its cases are the largest set that
-// agrees in those.
+// The other knobs were fixed while `knobs` were searched, so the candidates are the largest set of
+// cases that agree in the other knobs.
 std::vector<HeatMap::Candidate> candidates_of(const Cases& cases, const Row& winner,
                                               const std::string& stage, const AxisNames& knobs,
                                               const Algorithm& algorithm) {

@@ -10,7 +10,7 @@
 
 namespace triptych {
 
-// Of a row of winners: "block 32×4, 5.1 ± 0.3 % faster"
+// Describes a row of the winners' table: "block 32×4, 5.1 ± 0.3 % faster"
 std::string describe_outcome(const Row& winner);
 
 // A table for each problem.

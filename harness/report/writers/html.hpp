@@ -1,4 +1,4 @@
-// One page that needs no other file, and runs nothing.
+// One self-contained HTML page, without scripts.
 #pragma once
 
 #include <string>

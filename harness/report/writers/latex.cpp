@@ -59,7 +59,7 @@ std::string table_float(const Table& table, std::span<const Cells> rows, bool co
   const std::string detail = continued ? "continued" : table.detail;
   const std::string caption = table.title + (detail.empty() ? "" : " (" + detail + ")");
   std::string text(embedded_file("plots/templates/table.tex"));
-  // No escaped text has a < in it, and so none can be taken for one of these.
+  // Escaped text contains no <, so it cannot be mistaken for a placeholder.
   text = replace_all(text, "<caption>", escape_latex(caption));
   text = replace_all(text, "<label>", continued ? "" : "\\label{tab:" + table.name + "}");
   text = replace_all(text, "<columns>", columns);
@@ -67,7 +67,7 @@ std::string table_float(const Table& table, std::span<const Cells> rows, bool co
   return replace_all(text, "<body>\n", body);
 }
 
-// Into equal shares of its columns of numbers, each with all the columns of text.
+// Splits the numeric columns evenly among several tables, each of which repeats the text columns.
 std::vector<Table> split_if_wide(const Table& table) {
   const std::int64_t text = table.text_columns;
   const std::int64_t numbers = std::ssize(table.rows.front()) - text;

@@ -10,7 +10,7 @@ namespace triptych {
 // A float, or several for a long or wide table. It needs the packages booktabs and graphicx.
 std::string to_latex(const Table& table);
 
-// It reads tables/NAME.tex and figures/NAME.pdf.
+// The document includes tables/NAME.tex and figures/NAME.pdf.
 std::string to_latex(const Document& document);
 
 }  // namespace triptych

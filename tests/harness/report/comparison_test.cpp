@@ -17,7 +17,7 @@ Reading took(double ms, double spread_ms = 0, double samples = 10) {
 }
 
 std::string verdict(const Reading& before, const Reading& after, bool on_cpu = false) {
-  return to_string(weigh_change(before, after, {.on_wall_clock = on_cpu}).change);
+  return to_string(compare_times(before, after, {.on_wall_clock = on_cpu}).change);
 }
 
 TEST(Change, MustExceedTheNoise) {
@@ -35,8 +35,8 @@ TEST(Change, ThatIsLargeIsClearFromOneSample) {
   EXPECT_EQ(verdict(took(10, 0, 1), took(20, 0, 1)), "slower");
   EXPECT_EQ(verdict(took(10, 0, 1), took(12, 0, 1)), "unclear");
   EXPECT_EQ(verdict(took(2000, 0, 1), took(2200, 0, 1)), "slower");
-  const Circumstances among_many{.on_wall_clock = true, .comparisons = 1000};
-  EXPECT_EQ(weigh_change(took(10, 0, 1), took(20, 0, 1), among_many).change, Change::slower);
+  const NoiseSources among_many{.on_wall_clock = true, .comparisons = 1000};
+  EXPECT_EQ(compare_times(took(10, 0, 1), took(20, 0, 1), among_many).change, Change::slower);
 }
 
 TEST(Change, OfAFewMicrosecondsIsUnclear) {
@@ -60,9 +60,9 @@ TEST(Change, ThatIsLargeIsClearHoweverWideTheIntervals) {
     reading.fastest_ms = std::ranges::min(samples);
     return reading;
   };
-  const Circumstances among_many{.on_wall_clock = true, .comparisons = 100};
+  const NoiseSources among_many{.on_wall_clock = true, .comparisons = 100};
   const auto change = [&](const std::vector<double>& before, const std::vector<double>& after) {
-    return weigh_change(of_rounds(before), of_rounds(after), among_many).change;
+    return compare_times(of_rounds(before), of_rounds(after), among_many).change;
   };
   EXPECT_EQ(change({10, 11, 30}, {20, 22, 60}), Change::slower);
   EXPECT_EQ(change({20, 22, 60}, {10, 11, 30}), Change::faster);
@@ -78,8 +78,8 @@ TEST(Change, OfTimesThatAreScaledAlikeIsNotBlurredByTheScaling) {
   };
   EXPECT_EQ(verdict(scaled(100, 3), scaled(130, 3)), "slower");
   EXPECT_EQ(verdict(scaled(100, 3), scaled(130, 41)), "unclear");
-  const Circumstances among_many{.comparisons = 1000};
-  EXPECT_EQ(weigh_change(scaled(100, 3), scaled(200, 5), among_many).change, Change::slower);
+  const NoiseSources among_many{.comparisons = 1000};
+  EXPECT_EQ(compare_times(scaled(100, 3), scaled(200, 5), among_many).change, Change::slower);
 }
 
 TEST(Change, IsNotFoundInTheNoiseOfManyCases) {
@@ -90,9 +90,9 @@ TEST(Change, IsNotFoundInTheNoiseOfManyCases) {
   for (int comparison = 0; comparison < 20; ++comparison) {
     std::vector<double> ratios(kCases);
     for (double& ratio : ratios) ratio = noise(random);
-    const Circumstances circumstances{true, kCases, scatter_of(ratios)};
+    const NoiseSources noise_sources{true, kCases, scatter_of(ratios)};
     const Reading worst = took(100 * std::ranges::max(ratios));
-    if (weigh_change(took(100), worst, circumstances).change == Change::slower) ++false_alarms;
+    if (compare_times(took(100), worst, noise_sources).change == Change::slower) ++false_alarms;
   }
   EXPECT_LE(false_alarms, 1);
 }
@@ -104,7 +104,7 @@ TEST(Change, IsPutDownToThrottlingAsFarAsTheClocksExplainIt) {
   after.core_mhz = 705;
   after.throttle = "power";
   EXPECT_EQ(verdict(before, after), "unclear");
-  EXPECT_EQ(weigh_change(before, after, {}).cause, "new was throttled by power, to 705 MHz");
+  EXPECT_EQ(compare_times(before, after, {}).cause, "new was throttled by power, to 705 MHz");
   after.core_mhz = 1965;
   EXPECT_EQ(verdict(before, after), "slower");
 }
