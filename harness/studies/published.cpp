@@ -14,7 +14,7 @@ Published::Published(const std::string& csv, const Algorithm& algorithm) {
   const std::vector<std::string> required{"card", "series", "seconds"};
   for (const std::string& column : required) {
     if (table.columns.empty() || contains(table.columns, column)) continue;
-    throw bad_input("between its commas is no column '" + column + "'");
+    throw bad_input("it has no comma-separated column '" + column + "'");
   }
   for (const Row& row : table.rows) {
     Settings typed;

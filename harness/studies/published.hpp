@@ -1,6 +1,6 @@
-// A publication's times. The CSV has the columns card, series and seconds, and one for each
-// setting or quality figure that the publication states.
-// A row that names a `stage` is not of the study's usual one.
+// A publication's times. The CSV has the columns card, series and seconds, and one for each setting
+// or quality figure that the publication states. An optional column `stage` overrides the study's
+// `published_stage`.
 #pragma once
 
 #include <map>
@@ -27,9 +27,10 @@ class Published {
   Published(const std::string& csv, const Algorithm& algorithm);
 
   [[nodiscard]] const std::vector<std::string>& cards() const { return cards_; }
-  // That of the times to show beside ours of `stage`: the same if there are any, or else the usual.
+  // The published stage to show beside our `stage`: the same stage if it has published times, or
+  // else the study's `published_stage`.
   [[nodiscard]] std::string stage_beside(const Study& study, const std::string& stage) const;
-  // That card's, if the point has every setting as the publication does. Otherwise null.
+  // The figure for `card` whose settings all match the point, or null.
   [[nodiscard]] const Figure* find(const Study& study, const Settings& point,
                                    const std::string& stage, const std::string& card) const;
 

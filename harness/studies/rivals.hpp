@@ -1,4 +1,4 @@
-// Which of a study's points are set against each other.
+// Which of a study's points are compared with each other.
 #pragma once
 
 #include <string>
@@ -18,17 +18,17 @@ struct Pair {
 
 std::vector<Pair> pairs_of(const Claim& claim, const Study& study);
 
-// These two put another series in place of some, and leave its label empty if the study has none.
-// The compute shader stands in for a fragment shader.
+// The next two functions replace some series, and leave the label empty if the study lacks the
+// replacement. This one replaces a fragment shader with the compute shader.
 std::vector<Pair> with_compute_shaders(std::vector<Pair> pairs, const Study& study);
-// The best CPU code, on all threads, stands in for any other that is set against a GPU.
+// Replaces any CPU series that is compared with a GPU by the best CPU code on all threads.
 std::vector<Pair> with_tuned_cpu(std::vector<Pair> pairs, const Study& study);
 
 // All the pairs that any verdict on the study's claims may rest on.
 std::vector<Pair> judged_pairs(const Study& study);
 
-// Sets of points, which may overlap: those pairs, the rows of each table, and a table's only
-// column.
+// The sets of points that are compared, which may overlap: each judged pair, and each row of a
+// table, or its column if it has only one.
 std::vector<std::vector<Settings>> rival_points(const Study& study);
 
 }  // namespace triptych

@@ -88,21 +88,21 @@ std::vector<Settings> points_at(std::vector<Settings> points, const Settings& po
   return points;
 }
 
-AxisNames telling_settings(const std::vector<Settings>& cases, const Algorithm& algorithm,
-                           const AxisNames& owners) {
+AxisNames distinguishing_settings(const std::vector<Settings>& cases, const Algorithm& algorithm,
+                                  const AxisNames& owners) {
   const AxisNames knobs = names_of(knob_parameters(algorithm));
   std::vector<Parameter> parameters = case_parameters(algorithm);
   std::ranges::stable_partition(parameters,
                                 [](const Parameter& p) { return p.type == Parameter::Type::file; });
-  AxisNames telling;
+  AxisNames distinguishing;
   for (const std::string& name : names_of(parameters)) {
-    AxisNames known = telling;
+    AxisNames known = distinguishing;
     if (contains(knobs, name)) known.insert(known.end(), owners.begin(), owners.end());
     const std::size_t groups = distinct(cases, known).size();
     known.push_back(name);
-    if (distinct(cases, known).size() > groups) telling.push_back(name);
+    if (distinct(cases, known).size() > groups) distinguishing.push_back(name);
   }
-  return telling;
+  return distinguishing;
 }
 
 void add_default_exhibits(Study& study) {

@@ -11,12 +11,12 @@
 
 namespace triptych {
 
-// A point of a study is a value on each of its axes. One of those is this, over the series' labels.
+// A point of a study is a value on each of its axes. This axis holds the series' labels.
 inline constexpr const char* kSeriesAxis = "series";
 // startup + setup + total, which a study may use as a stage.
 inline constexpr const char* kWholeStage = "whole";
 
-// The algorithm's own count, as a table's `per_second`.
+// As a table's `per_second`, this selects the algorithm's own measure of work.
 inline constexpr const char* kWork = "work";
 
 // Keeps the points that have one of the listed values on each of these axes.
@@ -28,7 +28,7 @@ struct Series {
   Backend backend = Backend::cpu;
   std::string variant;
   Settings settings;
-  Filter where;  // It has no other points.
+  Filter where;  // restricts the series to these points
 };
 
 // What tables and plots have in common.
@@ -45,10 +45,10 @@ struct TableSpec : Exhibit {
   AxisNames rows;
   AxisNames columns{kSeriesAxis};
   AxisNames split;           // one table for each combination
-  std::string per_second;    // in place of the time: so much of kWork, or of a setting that counts
-  std::string speedup_over;  // in place of the time: that of this series over it
+  std::string per_second;    // shows a rate instead: of kWork, or of a setting that is a count
+  std::string speedup_over;  // shows the speedup over this series instead
   std::vector<std::string> stages;  // if any, each has its own rows, and `stage` is the first
-  std::string percent_of;           // in place of the time: its share of this stage's
+  std::string percent_of;           // shows the time as a percentage of this stage's instead
   std::string beside;               // a quality figure to show with each time
 };
 
@@ -63,9 +63,10 @@ struct PlotSpec : Exhibit {
   bool relative = false;  // each curve as a share of its own best time
 };
 
-// At every point that `where` keeps, the time with `time_of` set, over that with `over` set. Or
-// else the share of the device's ceiling for a resource that the stage uses there. With `figure`,
-// it is about that in place of the time: as a ratio, or with neither `time_of` nor `over` as it is.
+// A claim bounds a value at every point that `where` keeps. By default the value is a ratio: the
+// time with the settings `time_of`, divided by the time with `over`. With `share_of`, it is the
+// share of that resource's ceiling that the stage uses. With `figure`, that quality figure replaces
+// the time, and is bounded directly if there is neither `time_of` nor `over`.
 struct Claim {
   std::string text;
   std::string stage = "compute";
@@ -103,9 +104,9 @@ struct Study {
 
   [[nodiscard]] std::vector<Settings> points(const Filter& where = {}) const;
   [[nodiscard]] const Series& series_of(const Settings& point) const;
-  // The point's own, and those of its series.
+  // The point's settings, plus those of its series.
   [[nodiscard]] Settings settings_at(const Settings& point) const;
-  // Those with more than one value, other than the series.
+  // The axes with more than one value, other than the series.
   [[nodiscard]] AxisNames varying_axes() const;
 };
 
@@ -115,11 +116,11 @@ std::vector<Settings> distinct(const std::vector<Settings>& points, const AxisNa
 // Those of `points` that have these values.
 std::vector<Settings> points_at(std::vector<Settings> points, const Settings& position);
 
-// The settings that tell cases apart which those before them do not. That leaves out what merely
-// follows from another, as the pixel does from the detector, or the size from a file. A knob may
-// also follow from its `owners`, such as the series.
-AxisNames telling_settings(const std::vector<Settings>& cases, const Algorithm& algorithm,
-                           const AxisNames& owners);
+// The settings that distinguish the cases, leaving out any that follows from earlier ones, as the
+// pixel does from the detector, or the size from a file. A knob may also follow from `owners`, such
+// as the series.
+AxisNames distinguishing_settings(const std::vector<Settings>& cases, const Algorithm& algorithm,
+                                  const AxisNames& owners);
 
 // A table of everything, and a plot along each axis.
 void add_default_exhibits(Study& study);

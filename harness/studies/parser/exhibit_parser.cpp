@@ -48,7 +48,7 @@ AxisNames parse_names(TomlSection& section, const std::string& key, const Study&
   return names;
 }
 
-// A cell or a marker shows one time, so the axes that place it must leave no choice of point.
+// A cell or a marker shows one time, so the axes that place it must identify a single point.
 void require_one_point_each(const TomlSection& section, const Study& study, const Filter& where,
                             const std::vector<AxisNames>& placing, const std::string& keys) {
   AxisNames names;

@@ -8,13 +8,13 @@
 
 namespace triptych {
 
-// For a study that has its axes. Without tables and plots, it gets the default ones.
+// The study's axes must be parsed already. A study without tables and plots gets default ones.
 void parse_exhibits(TomlSection& root, Study& study);
 
 // "compute" if the key is absent.
 std::string parse_stage(TomlSection& section, const std::string& key, const Algorithm& algorithm);
 
-// Of the axes that the study has so far.
+// A filter on the axes that the study has so far.
 Filter parse_filter(TomlSection section, const Study& study);
 
 }  // namespace triptych

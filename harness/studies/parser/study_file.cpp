@@ -34,7 +34,7 @@ Axis parse_axis(TomlSection& section, const std::string& name, const Study& stud
   return axis;
 }
 
-// Those of the scale replace those for both scales.
+// A later axis replaces an earlier one of that name, so [quick] and [full] override [axes].
 void parse_axes(TomlSection section, Study& study) {
   for (const std::string& name : section.keys()) {
     Axis axis = parse_axis(section, name, study);
@@ -65,7 +65,7 @@ Series parse_series(TomlSection& section, const Study& study) {
   return series;
 }
 
-// Every variant, where the file names none.
+// If the file has no [[series]], each variant becomes a series.
 void parse_all_series(TomlSection& root, Study& study) {
   Axis labels{.name = kSeriesAxis};
   for (TomlSection& section : root.sections("series")) {

@@ -15,7 +15,7 @@ struct StudyFile {
   std::string text;
 };
 
-// Those whose algorithm is among these.
+// The built-in studies whose algorithm is among `algorithms`.
 std::vector<StudyFile> built_in_studies(const std::vector<Algorithm>& algorithms);
 // By the name of a built-in study, or by path.
 StudyFile find_study(const std::string& name_or_path);

@@ -1,4 +1,4 @@
-// A TOML table, read key by key. Errors name the line, and a key that nothing read is one too.
+// A TOML table, read key by key. Errors name the line, and a key that is never read is an error.
 #pragma once
 
 #include <memory>
@@ -21,7 +21,7 @@ class TomlSection {
 
   // A string or a number. Without a fallback, the key is required.
   std::string text(const std::string& key, const std::optional<std::string>& fallback = {});
-  // A list of those, or just one. None if the key is absent.
+  // A list of strings or numbers, or a single one. Empty if the key is absent.
   std::vector<std::string> texts(const std::string& key);
   std::vector<std::vector<std::string>> lists(const std::string& key);
   std::optional<double> number(const std::string& key);
