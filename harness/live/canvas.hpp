@@ -24,7 +24,7 @@ class Canvas {
 
   void set(std::int64_t x, std::int64_t y, const Colour& colour);
   void ring(double x, double y, double radius, const Colour& colour);
-  // In capitals.
+  // Draws the text in capital letters.
   void write(int x, int y, std::string_view text, const Colour& colour);
 
  private:

@@ -12,7 +12,7 @@ namespace triptych::live {
 using hologram::Trap;
 
 // Two traps at one place would make a table that cannot be read again.
-constexpr double kMinApart = 0.01;
+constexpr double kMinDistance = 0.01;
 
 std::optional<std::size_t> Scene::chosen() const {
   if (held_) return held_->trap;
@@ -40,7 +40,7 @@ void Scene::point_at(Point place) {
   const double x = std::clamp(place.x + held_->offset.x, -reach, reach);
   const double y = std::clamp(place.y + held_->offset.y, -reach, reach);
   const auto is_there = [&](const Trap& trap) {
-    return std::hypot(trap.x - x, trap.y - y) < kMinApart;
+    return std::hypot(trap.x - x, trap.y - y) < kMinDistance;
   };
   if (std::ranges::any_of(traps_, is_there)) return;
   traps_[held_->trap].x = x;

@@ -1,4 +1,4 @@
-// The traps, and what the mouse does to them. Places are in µm.
+// The traps, and what the mouse does to them. Positions are in µm.
 #pragma once
 
 #include <optional>
@@ -21,14 +21,14 @@ class Scene {
   [[nodiscard]] const hologram::Traps& traps() const { return traps_; }
   // The trap that is held, or else under the pointer.
   [[nodiscard]] std::optional<std::size_t> chosen() const;
-  // As `traps` reads it.
+  // The traps as CSV, in the format that the setting `traps` reads.
   [[nodiscard]] std::string table() const;
 
   void point_at(Point place);
   // Holds the trap under the pointer, or else a new one.
   void press();
   void release() { held_.reset(); }
-  // The chosen trap, unless it is the last.
+  // Removes the chosen trap, unless it is the only one.
   void remove();
   void deepen(double depth);
 

@@ -11,7 +11,7 @@
 namespace triptych::live {
 namespace {
 
-// Once the traps stand still, GSW goes on for so many frames.
+// The number of frames that GSW keeps iterating after the traps stop moving.
 constexpr int kFramesToSettle = 6;
 constexpr std::size_t kFramesInRate = 15;
 
@@ -78,7 +78,7 @@ void Studio::make_hologram(const hologram::Traps& traps) {
   --frames_to_go_;
 }
 
-// From the texture, and so of what is really on show.
+// Reads the phases back from the texture, so the result describes what is displayed.
 void Studio::start_observing() {
   std::vector<float> phases(task_.optics.slm.count());
   hologram_.download(phases);

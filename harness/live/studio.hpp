@@ -20,7 +20,7 @@ struct Choice {
   bool operator==(const Choice&) const = default;
 };
 
-// Of a recent hologram.
+// The quality and the focal plane of a recent hologram.
 struct Observation {
   hologram::Merit merit;
   Array focal_plane;
@@ -31,11 +31,11 @@ class Studio {
   // `screen` is the OpenGL context that shows the hologram, and also the gl backend.
   Studio(hologram::Task task, gl::Device& screen, int device_index);
 
-  // The next that can run here.
+  // The next backend that can run here.
   Backend backend_after(Backend backend);
 
-  // Makes a hologram, unless all has stood still for long enough. Returns whether there is anything
-  // new to show.
+  // Makes a hologram, unless the traps and the choice have been unchanged for long enough. Returns
+  // whether there is anything new to show.
   bool advance(const hologram::Traps& traps, const Choice& choice);
   // Whether the observation is of the present hologram, and that is final.
   [[nodiscard]] bool is_at_rest() const {

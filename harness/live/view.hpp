@@ -1,5 +1,5 @@
-// Draws into the framebuffer that is bound, be it a window's or not. Each view belongs to the
-// context that it was made in.
+// Draws into the bound framebuffer, on or off screen. Each view belongs to the context that it was
+// made in.
 #pragma once
 
 #include "backends/gl/buffer.hpp"
@@ -33,7 +33,7 @@ class Dashboard {
 
   // On a screen of another size, it keeps its shape in the upper left corner.
   void draw(const Scene& scene, const Studio& studio, const Extent& screen);
-  // The place under a point of such a screen, which counts from that corner.
+  // The position in the focal plane under a pixel, which counts from the upper left corner.
   [[nodiscard]] Point place_at(Point pixel, const Extent& screen) const;
 
  private:

@@ -142,7 +142,7 @@ class LiveWindow final : public Interface {
   }
 
  private:
-  // The window's owner, which has something new to draw after any event.
+  // Returns the window's owner, and marks it for redrawing.
   static LiveWindow& touch(GLFWwindow* window) {
     auto& self = *static_cast<LiveWindow*>(glfwGetWindowUserPointer(window));
     self.touched_ = true;

@@ -15,10 +15,10 @@ struct WindowOptions {
   Choice choice;
   int device = 0;
   std::optional<int> slm_monitor;
-  std::function<void(const std::string&)> warn;  // of a choice that was not taken
+  std::function<void(const std::string&)> warn;  // reports a choice that could not be applied
 };
 
-// Until the window is closed, or the program is interrupted.
+// Runs until the window is closed or the program is interrupted.
 void run_window(const WindowOptions& options, Scene& scene);
 
 }  // namespace triptych::live
