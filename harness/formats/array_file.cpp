@@ -53,7 +53,7 @@ ArrayFile read_located(const Path& path) {
   return kLocate(path).read_whole();
 }
 
-// By the name, or failing that by the header. It has no reader if the file holds no array.
+// Detects the format by name, or else by header. `read` is null if the file holds no array.
 Format format_of(const Path& path) {
   if (names_a_series(path)) return {read_located<locate_series>, locate_series};
   if (is_star(path)) return {read_located<locate_star_images>, locate_star_images};

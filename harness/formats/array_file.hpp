@@ -23,10 +23,10 @@ struct ArrayFile {
   std::string dtype;             // as stored
   std::vector<Path> data_paths;  // where the values are, which for .mhd is another file
   std::vector<std::string> warnings;
-  bool is_rescaled = false;  // whether the header has made other values of those that are stored
+  bool is_rescaled = false;  // whether the header's scaling has changed the stored values
 };
 
-// The same, with the values left in the file.
+// As ArrayFile, but the values stay in the file until they are read.
 struct SequenceFile {
   Sequence sequence;
   std::string format;
@@ -40,9 +40,9 @@ struct SequenceFile {
 
 // One of kArrayFormats, or a folder or pattern of TIFFs or PNGs.
 ArrayFile read_array(const Path& path);
-// Only for a stack of images, [image][y][x], that can be read one by one.
+// Nothing unless the file is a stack of images, [image][y][x], that can be read one by one.
 std::optional<SequenceFile> locate_images(const Path& path);
-// Those of the `columns` that a file gives for each of its images. Only STAR files have any.
+// Reads whichever of `columns` the file gives for each of its images. Only STAR files have any.
 std::optional<NumberTable> read_image_columns(const Path& path,
                                               const std::vector<ColumnSpec>& columns);
 // .npy, or any other file as text.
@@ -65,7 +65,7 @@ enum class Compression : std::uint8_t { none, zlib };
 std::unique_ptr<ArrayWriter> open_writer(const Path& path, const Layout& layout,
                                          Compression compression = Compression::none,
                                          const GreyScale& grey = nullptr);
-// The second file that such a writer makes, or else `path`.
+// The second file that open_writer() creates for `path`, or `path` itself if there is none.
 Path companion_of(const Path& path, Compression compression);
 // A writer for a preview alone.
 std::unique_ptr<ArrayWriter> open_preview(const Path& path, const Layout& layout);

@@ -65,7 +65,7 @@ std::vector<int> axes_to_save(const Layout& layout) {
   return axes;
 }
 
-// The values wait until all are there, since the file may have them in another order.
+// Buffers all values, since the file may store them in another order.
 class CflWriter final : public ArrayWriter {
  public:
   CflWriter(const Path& path, const Layout& layout)
@@ -138,7 +138,7 @@ ArrayFile read_cfl(const Path& path) {
 }
 
 std::unique_ptr<ArrayWriter> open_cfl_writer(const Path& path, const Layout& layout) {
-  // Analyze and ENVI name their headers so too.
+  // Analyze and ENVI also use .hdr.
   const Path header = cfl_part(path, ".hdr");
   if (std::error_code unknown; exists(header, unknown) && !is_bart_header(header)) {
     throw bad_input(

@@ -28,13 +28,13 @@ std::string read_npy_header(InputFile& file) {
 }
 
 // What follows `opening` in the header, up to `closing`.
-std::string field(const std::string& header, const std::string& options, char closing) {
-  const std::size_t start = header.find(options);
+std::string field(const std::string& header, const std::string& opening, char closing) {
+  const std::size_t start = header.find(opening);
   if (start == std::string::npos) throw bad_input("its header describes no array of plain numbers");
-  return split(header.substr(start + options.size()), closing).front();
+  return split(header.substr(start + opening.size()), closing).front();
 }
 
-// Of a complex dtype, that of each part.
+// For a complex dtype, returns the type of each component.
 SampleType parse_dtype(const std::string& descr) {
   if (descr.size() > 2 && descr.size() < 5) {
     const auto bytes = static_cast<int>(to_number(descr.substr(2)).value_or(0));

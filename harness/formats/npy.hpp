@@ -1,4 +1,5 @@
-// NumPy's .npy format: any numbers, byte order and axis order in. Complex numbers become pairs.
+// NumPy's .npy format. Reads any numeric type, byte order and axis order. Complex numbers become
+// pairs.
 #pragma once
 
 #include "harness/formats/binary/raw_array.hpp"

@@ -17,7 +17,7 @@ class RoundingWriter final : public ArrayWriter {
     high_ = std::floor(std::nextafter(beyond, 0.0F));
   }
 
-  // A result with NaN is wrong, and is never finished.
+  // NaN needs no care: such a result is wrong, and its file is never committed.
   void append(std::span<const float> values) override {
     whole_.resize(values.size());
     std::ranges::transform(values, whole_.begin(), [this](float value) {

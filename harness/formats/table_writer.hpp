@@ -5,7 +5,7 @@
 
 namespace triptych {
 
-// Gives a line, without its end.
+// Formats one row, without the line break.
 using RowFormat = std::function<std::string(std::span<const float> row)>;
 
 std::unique_ptr<ArrayWriter> open_row_writer(const Path& path, const std::string& header,

@@ -39,7 +39,7 @@ class ValueSummary {
   std::int64_t not_finite_ = 0;
   double min_ = NAN;
   double max_ = NAN;
-  double first_ = NAN;  // The sums are about it, so that a large mean does not swamp the deviation.
+  double first_ = NAN;  // Sums are relative to this, so a large mean loses no precision.
   double sum_ = 0;
   double squares_ = 0;
 };

@@ -5,10 +5,10 @@
 
 namespace triptych {
 
-// From pixels to the layout's physical space, if they are not there already.
+// Converts vectors from pixels to the layout's physical space, unless they are in it already.
 std::unique_ptr<ArrayWriter> in_physical_units(const Layout& layout,
                                                std::unique_ptr<ArrayWriter> next);
-// To their lengths.
+// Replaces each vector with its length.
 std::unique_ptr<ArrayWriter> as_lengths(const Layout& layout, std::unique_ptr<ArrayWriter> next);
 
 }  // namespace triptych

@@ -7,7 +7,7 @@
 namespace triptych {
 
 // Calls `visit(index, stored)` for each element, from many threads, with its index in the array and
-// in the file. `ranks` has one for each axis, and those of lower rank are stored faster.
+// in the file. `ranks` orders the axes in the file: the lowest rank varies fastest.
 template <class Visit>
 void for_each_stored(const std::vector<std::int64_t>& shape, const std::vector<int>& ranks,
                      const Visit& visit) {

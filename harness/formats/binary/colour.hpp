@@ -11,8 +11,8 @@ namespace triptych {
 inline constexpr const char* kColourNote =
     "its colours are read as grey: 0.299 R + 0.587 G + 0.114 B";
 
-// From pixels of so many channels, which start with red, green and blue. Returns whether any had
-// colour. One that has none keeps its level exactly.
+// Converts pixels whose first three `channels` are red, green and blue. Returns whether any pixel
+// had colour. A grey pixel keeps its level exactly.
 inline bool to_grey(std::span<const float> pixels, std::size_t channels, std::span<float> grey) {
   bool has_colour = false;
   for (std::size_t i = 0; i < grey.size(); ++i) {
@@ -23,12 +23,12 @@ inline bool to_grey(std::span<const float> pixels, std::size_t channels, std::sp
   return has_colour;
 }
 
-// No field of displacements is without a sign.
+// Unsigned vectors must be colours, since displacements need a sign.
 inline bool is_colour(const Layout& layout, SampleType type) {
   return layout.vectors != Vectors::none && layout.shape.back() >= 3 && type.kind == 'u';
 }
 
-// Of a file whose vectors are such pixels.
+// Converts a file whose vectors are RGB pixels.
 inline ArrayFile as_grey(ArrayFile file) {
   const Layout& layout = file.array.layout();
   Array grey(layout.without_vectors());

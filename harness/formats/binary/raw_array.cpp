@@ -13,7 +13,7 @@ void RawArray::fit_to_file(std::int64_t file_bytes) {
                                 file_bytes));
   }
   if (file_bytes > needed)
-    warnings.push_back(excuse_trailing_bytes(path, file_bytes - needed, layout, type));
+    warnings.push_back(check_trailing_bytes(path, file_bytes - needed, layout, type));
 }
 
 void RawArray::read(std::int64_t first_item, std::span<float> items) const {

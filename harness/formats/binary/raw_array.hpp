@@ -19,7 +19,7 @@ struct RawArray {
   std::int64_t gap = 0;     // in bytes, between one item and the next
   std::vector<std::string> warnings;
 
-  // Throws if a file of that length is too short or far too long, and warns of a few bytes more.
+  // Throws if a file of that length is too short or far too long, and warns of a few extra bytes.
   void fit_to_file(std::int64_t file_bytes);
   void read(std::int64_t first_item, std::span<float> items) const;
   [[nodiscard]] SequenceFile as_sequence() const;

@@ -124,8 +124,8 @@ ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout) {
   return [&file](std::span<std::byte> bytes) { file.read(bytes); };
 }
 
-std::string excuse_trailing_bytes(const Path& path, std::int64_t bytes, const Layout& layout,
-                                  SampleType type) {
+std::string check_trailing_bytes(const Path& path, std::int64_t bytes, const Layout& layout,
+                                 SampleType type) {
   constexpr std::int64_t kLargestPadding = 1024;
   const Extent extent = layout.without_vectors().extent();
   if (bytes < std::max(kLargestPadding, extent.x * extent.y * type.bytes))
@@ -135,8 +135,8 @@ std::string excuse_trailing_bytes(const Path& path, std::int64_t bytes, const La
                   path.string(), bytes, format_shape(layout.shape), type.name()));
 }
 
-void require_may_hold(const Path& path, const Layout& layout, SampleType type, double most_ratio) {
-  const double max_bytes = most_ratio * static_cast<double>(file_size(path));
+void require_may_hold(const Path& path, const Layout& layout, SampleType type, double max_ratio) {
+  const double max_bytes = max_ratio * static_cast<double>(file_size(path));
   if (static_cast<double>(layout.count()) * type.bytes <= max_bytes) return;
   throw bad_input(fmt::format("{}: the file is too short for shape {} of {}", path.string(),
                               format_shape(layout.shape), type.name()));

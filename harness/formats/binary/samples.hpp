@@ -26,7 +26,7 @@ struct SampleType {
   [[nodiscard]] std::string name() const;
 };
 
-// What a header makes of the stored values.
+// The linear map that a header applies to the stored values.
 struct Rescaling {
   double slope = 1;
   double intercept = 0;
@@ -36,32 +36,32 @@ struct Rescaling {
   void apply(std::span<float> values) const;
 };
 
-// Nothing unless that is such a name, and an integer's.
+// Parses a name such as "int16". Nothing unless it names an integer type.
 std::optional<SampleType> integer_type(const std::string& name);
-// As which a format that has them all saves an array.
+// The type that an array is saved as, in formats that support every type.
 inline SampleType saved_type(const Layout& layout) {
   return integer_type(layout.integer_type).value_or(SampleType{});
 }
-// With the least byte first. The type is float32, or an integer that holds every value.
+// Encodes as little-endian. The type is float32, or an integer type that holds every value.
 std::vector<std::byte> encode_samples(std::span<const float> values, SampleType type);
 
 // Fills the span with the next bytes, or throws.
 using ByteSource = std::function<void(std::span<std::byte>)>;
 
-// Throws at once if what is left of the file is not as long as such an array.
+// Reads from the rest of the file. Throws at once unless that has exactly the array's size.
 ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout);
 
-// For bytes after the values, where a format allows them. So many that they could hold another
-// image mean that the header is wrong, and are refused. For fewer it returns a warning.
-std::string excuse_trailing_bytes(const Path& path, std::int64_t bytes, const Layout& layout,
-                                  SampleType type);
+// Returns a warning about `bytes` trailing bytes, for formats that allow them. Throws if they could
+// hold another image, since the header is then wrong.
+std::string check_trailing_bytes(const Path& path, std::int64_t bytes, const Layout& layout,
+                                 SampleType type);
 
-// Deflating shrinks nothing by more than so many to 1.
+// Deflate's maximum compression ratio.
 inline constexpr double kMaxDeflation = 1032;
 
-// Throws unless the file is long enough for such an array, packed by at most that ratio. A false
-// header is thus found out before any memory is taken on its word.
-void require_may_hold(const Path& path, const Layout& layout, SampleType type, double most_ratio);
+// Throws unless the file is long enough for the array at a compression ratio of `max_ratio`. This
+// catches a false header before any memory is allocated.
+void require_may_hold(const Path& path, const Layout& layout, SampleType type, double max_ratio);
 
 // From the start of `bytes`, which must hold all that is asked for.
 ByteSource from_memory(std::span<const std::byte> bytes);
@@ -75,7 +75,7 @@ Value field_at(std::string_view header, std::size_t offset, bool big_endian) {
   return std::bit_cast<Value>(bytes);
 }
 
-// The same the other way, with the least byte first.
+// Writes a field of a header, little-endian.
 template <class Value>
 void set_field(std::string& header, std::size_t offset, Value value) {
   const auto bytes = std::bit_cast<std::array<char, sizeof(Value)>>(value);

@@ -38,7 +38,7 @@ void Inflater::refill() {
   stream_.avail_in = compressed_.size();
 }
 
-// A gzip file may be several, end to end, as programs that compress in parallel write it.
+// A gzip file may be several concatenated members, as parallel compressors write it.
 bool Inflater::start_next_member() {
   constexpr Bytef kGzipMark = 0x1f;
   refill();

@@ -22,7 +22,7 @@ bool matches(const std::string& pattern, const Path& path) {
   return fnmatch(pattern.c_str(), path.filename().c_str(), FNM_PERIOD) == 0;
 }
 
-// Alike for the members of a series. It sorts TIFFs first.
+// A key that is equal for all members of a series. TIFFs sort first.
 std::vector<std::string> series_key(const NumberedName& name) {
   std::vector<std::string> key{is_tiff(name.path) ? "" : "png"};
   for (const std::string& text : name.texts) key.push_back(to_lower(text));
@@ -63,7 +63,7 @@ std::vector<std::string> words_in_name(const NumberedName& name) {
   return split_words(stem);
 }
 
-// As scanners name their flat and dark fields.
+// Whether the name is one that scanners give to flat and dark fields.
 bool is_named_as_field(const NumberedName& name) {
   constexpr std::array kStarts{"flat", "dark", "white", "bright", "background", "openbeam"};
   constexpr std::array kWords{"ff", "df",  "ob",     "di",   "io",
@@ -74,8 +74,8 @@ bool is_named_as_field(const NumberedName& name) {
   });
 }
 
-// Whether nobody could mean `other` in place of `main`, or as a part of it.
-bool lies_beside(const Series& main, const Series& other) {
+// Whether `other` is clearly neither an alternative to `main` nor a part of it.
+bool is_unrelated(const Series& main, const Series& other) {
   const NumberedName& name = other.front();
   if (is_png(name.path) && is_tiff(main.front().path)) return true;  // They are previews.
   if (main.size() == 1 || is_named_as_field(main.front())) return false;
@@ -89,10 +89,10 @@ std::string describe_series(const Series& series) {
   return fmt::format("{} files {}", series.size(), pattern_for(series));
 }
 
-// Equally many flats or darks may as well be the ones that are meant.
+// Throws if `other` could be the intended series, as flats or darks could if they are as many.
 void refuse_rival(const Series& main, const Series& other, const Path& folder) {
   const bool is_smaller = other.size() < main.size() || is_png(other.front().path);
-  if (is_smaller && lies_beside(main, other)) return;
+  if (is_smaller && is_unrelated(main, other)) return;
   const Series& likely = is_named_as_field(main.front()) && other.size() > 1 ? other : main;
   const std::string pattern = pattern_for(likely);
   const bool settles = !matches(pattern, (&likely == &main ? other : main).front().path);

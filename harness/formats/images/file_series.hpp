@@ -21,9 +21,9 @@ struct FileSeries {
 // Whether it is a folder, or a pattern such as scan/flat*.tif that is no file's own name.
 bool names_a_series(const Path& path);
 
-// TIFFs or PNGs whose names differ only in their numbers are a series. The largest is taken, if the
-// others are plainly no part of it, as flat and dark fields are. Throws `bad_input` wherever its
-// members or their order are in doubt.
+// TIFFs or PNGs whose names differ only in their numbers form a series. Takes the largest series if
+// the other files clearly do not belong to it, like flat and dark fields. Throws `bad_input` if its
+// members or their order are ambiguous.
 FileSeries find_series(const Path& folder_or_pattern);
 
 // Throws `bad_input` beyond kMaxFilesInSeries.

@@ -70,7 +70,8 @@ bool all_have_a_dash(const Names& names, std::size_t place) {
       names, [&](const NumberedName& name) { return name.numerals[place].starts_with('-'); });
 }
 
-// In scan1.9 and scan1.10 the point only separates. None, if what follows it does not count so.
+// In scan1.9 and scan1.10 the point is a separator. Returns the numbers after it, or none if they
+// do not look like a counter.
 Numbers counts_after_point(const Names& names, std::size_t place) {
   const std::string& first = names.front().numerals[place];
   const std::string prefix = first.substr(0, first.find('.')) + '.';
@@ -79,8 +80,8 @@ Numbers counts_after_point(const Names& names, std::size_t place) {
     if (!name.numerals[place].starts_with(prefix)) return {};
     counts.push_back(parse_number(name.numerals[place].substr(prefix.size())));
   }
-  const auto [least, most] = std::ranges::minmax(counts);
-  return most - least < 2.0 * std::ssize(names) ? counts : Numbers{};
+  const auto [smallest, largest] = std::ranges::minmax(counts);
+  return largest - smallest < 2.0 * std::ssize(names) ? counts : Numbers{};
 }
 
 // A dash that every name has only separates, as in p-1.
@@ -125,14 +126,14 @@ class Ordering {
   }
 
  private:
-  // The files are counted by the number that takes the most values, and best in steps of 1.
+  // Ranks the candidates for the counter: by distinct values, and then by steps of 1.
   [[nodiscard]] std::pair<std::int64_t, std::int64_t> merit(std::size_t place) const {
     const Numbers steps = steps_between(numbers_at(names_, place));
     return {std::ssize(steps) - std::ranges::count(steps, 0), std::ranges::count(steps, 1)};
   }
 
   // The other numbers may be a time, which rises, or an angle, which differs in each name. If they
-  // come round again, they may be channels or positions.
+  // repeat, they may be channels or positions.
   [[nodiscard]] bool has_second_axis() const {
     std::vector<Numbers> others(names_.size());
     for (const std::size_t place : varying_) {
@@ -144,24 +145,24 @@ class Ordering {
     return !std::ranges::is_sorted(others) && 2 * distinct.size() <= others.size();
   }
 
-  // In p_-8 it follows a separator, and so may be a sign after all. Nobody writes -0.
-  void refuse_unclear_dash(double least) const {
+  // In p_-8 the dash follows a separator, and so may be a minus sign, unless there is a -0.
+  void refuse_unclear_dash(double smallest) const {
     const std::string& before = names_.front().texts[counter_];
     const bool after_letter = !before.empty() && !contains(std::string_view("_ =("), before.back());
-    if (after_letter || least == 0 || !all_have_a_dash(names_, counter_)) return;
+    if (after_letter || smallest == 0 || !all_have_a_dash(names_, counter_)) return;
     throw bad_input(fmt::format(
         "the order is in doubt, since the dash in {} may be a minus sign. If it is none, give "
         "'{}'; if it is, number the files from 0",
         names_.front().name(), pattern_with("-*")));
   }
 
-  // Uneven steps are those of angles or times. Where most are the least, and the others are
+  // Uneven steps suggest angles or times. But if most steps equal the smallest, and the others are
   // multiples of it, files are missing.
   void refuse_gap(const Numbers& steps) const {
-    const double least = std::ranges::min(steps);
-    const auto is_single = [&](double step) { return step < 1.001 * least; };
+    const double smallest = std::ranges::min(steps);
+    const auto is_single = [&](double step) { return step < 1.001 * smallest; };
     const auto is_multiple = [&](double step) {
-      return std::abs(std::remainder(step, least)) < 0.001 * least;
+      return std::abs(std::remainder(step, smallest)) < 0.001 * smallest;
     };
     const auto gap = std::ranges::find_if_not(steps, is_single);
     if (gap == steps.end() || !std::ranges::all_of(steps, is_multiple)) return;

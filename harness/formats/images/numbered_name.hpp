@@ -14,7 +14,7 @@ struct NumberedName {
   [[nodiscard]] std::string name() const { return path.filename().string(); }
 
   Path path;
-  // Before each number, and after the last. That one ends with the extension.
+  // The text before each number, and then the rest of the name, including the extension.
   std::vector<std::string> texts;
   std::vector<std::string> numerals;  // each with any sign and fraction: "-12.5"
 };
@@ -30,7 +30,7 @@ struct SeriesChoices {
 void put_in_order(std::vector<NumberedName>& names, const Path& folder,
                   const SeriesChoices& choices);
 
-// For the shell's wildcards, that all the names match: "proj_????.tif".
+// A shell pattern that matches all the names: "proj_????.tif".
 std::string pattern_for(const std::vector<NumberedName>& names);
 
 }  // namespace triptych

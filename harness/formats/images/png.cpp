@@ -67,7 +67,8 @@ class Decoder final : public Interface {
   png_infop info_;
 };
 
-// libpng takes memory for all the rows that the header claims. That is always the first chunk.
+// libpng allocates all the rows that the header claims, so check them first. The header, IHDR, is
+// always the first chunk.
 void require_may_hold_rows(const Path& path, std::string_view bytes) {
   if (bytes.size() < 25 || bytes.substr(12, 4) != "IHDR") return;
   const Layout pixels{.shape = {field_at<std::uint32_t>(bytes, 20, true),
@@ -95,7 +96,7 @@ Path numbered(const Path& path, std::int64_t image) {
   return Path(path).replace_filename(fmt::format("{}-{:04}.png", path.stem().string(), image));
 }
 
-// Images wait, encoded, until all are there.
+// Buffers the encoded images until finish().
 class PngWriter final : public ArrayWriter {
  public:
   PngWriter(const Path& path, const Layout& layout, GreyScale grey)

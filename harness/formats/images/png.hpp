@@ -11,7 +11,7 @@ inline bool is_png(const Path& path) {
 
 // [row][column], with the levels as they are stored. Colour becomes grey.
 ArrayFile read_png(const Path& path);
-// The same for files that are all like the first, as [file][row][column].
+// As read_png(), for files of one size and type, as [file][row][column].
 SequenceFile locate_pngs(const std::vector<Path>& paths);
 
 std::string encode_png(std::span<const std::uint8_t> grey, const Extent& size);

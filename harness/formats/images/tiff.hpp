@@ -14,7 +14,7 @@ SequenceFile locate_tiff(const Path& path);
 // The pages of all the files in turn, as [page][row][column].
 SequenceFile locate_tiff_pages(const std::vector<Path>& paths);
 
-// Of float32 or the layout's integer type, or with `grey` of 8 bits. Its spacing is taken
+// Writes float32 or the layout's integer type, or 8 bits with `grey`. The layout's spacing is taken
 // to be in millimetres.
 std::unique_ptr<ArrayWriter> open_tiff_writer(const Path& path, const Layout& layout,
                                               const GreyScale& grey);

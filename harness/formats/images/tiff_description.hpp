@@ -17,10 +17,10 @@ struct TiffDescription {
 };
 
 // `page` is [row][column][channel]. Throws `bad_input` unless the pages are one plain stack, since
-// any other would be misread without a sign.
+// any other would be silently misread.
 TiffDescription parse_tiff_description(const std::string& text, const Layout& page);
 
-// As ImageJ reads the spacing of a stack.
+// An ImageDescription from which ImageJ reads the spacing of a stack.
 std::string describe_spacing_for_imagej(const Layout& layout);
 
 }  // namespace triptych

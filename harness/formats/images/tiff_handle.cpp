@@ -10,18 +10,18 @@ namespace {
 
 constexpr int kHandled = 1;
 
-// The first complaint is the cause.
+// Keeps only the first error, which is the cause.
 __attribute__((format(printf, 4, 0))) int keep_error(TIFF* /*tiff*/, void* kept,
                                                      const char* /*module*/, const char* format,
                                                      va_list arguments) {
   std::array<char, 256> text{};
   static_cast<void>(std::vsnprintf(text.data(), text.size(), format, arguments));
-  if (auto& complaint = *static_cast<std::string*>(kept); complaint.empty())
-    complaint = text.data();
+  if (auto& error_message = *static_cast<std::string*>(kept); error_message.empty())
+    error_message = text.data();
   return kHandled;
 }
 
-// They are of tags that a scanner's maker has added, and the like.
+// libtiff warns of harmless things, such as a vendor's private tags.
 int drop_warning(TIFF* /*tiff*/, void* /*kept*/, const char* /*module*/, const char* /*format*/,
                  va_list /*arguments*/) {
   return kHandled;
@@ -46,12 +46,12 @@ TiffHandle::TiffHandle(Path path, int descriptor, const char* mode)
 void TiffHandle::require(bool succeeded) const {
   if (succeeded) return;
   if (writing_) throw file_error(path_, "write");
-  throw bad_input(path_.string() + ": damaged, or not a TIFF that can be read: " + complaint_);
+  throw bad_input(path_.string() + ": damaged, or not a TIFF that can be read: " + error_message_);
 }
 
 TiffHandle::OpenOptions TiffHandle::listening() {
   OpenOptions options(TIFFOpenOptionsAlloc());
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, &complaint_);
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, &error_message_);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), drop_warning, nullptr);
   return options;
 }

@@ -19,11 +19,11 @@ class TiffHandle : public Interface {
   [[nodiscard]] TIFF* get() const { return tiff_.get(); }
   [[nodiscard]] const Path& path() const { return path_; }
 
-  // Throws, with what libtiff has complained of, unless `succeeded`.
+  // Throws, with libtiff's error message, unless `succeeded`.
   void require(bool succeeded) const;
-  [[nodiscard]] bool has_complained() const { return !complaint_.empty(); }
+  [[nodiscard]] bool has_error() const { return !error_message_.empty(); }
 
-  // Of the current page, or its default, or else zero.
+  // The tag's value on the current page, or its default, or else zero.
   template <class Value>
   [[nodiscard]] Value field(ttag_t tag) const {
     Value value{};
@@ -38,7 +38,7 @@ class TiffHandle : public Interface {
 
   Path path_;
   bool writing_ = false;
-  std::string complaint_;
+  std::string error_message_;
   Owner<TIFF*, TIFFClose> tiff_;
 };
 

@@ -20,8 +20,8 @@ void read_row(std::span<const std::byte> bytes, const TiffPage& page, std::span<
   to_grey(pixels, page.channels, values);
 }
 
-// By which the current page's compression can shrink it.
-double most_ratio(const TiffHandle& tiff) {
+// The highest ratio that the current page's compression can reach.
+double max_compression_ratio(const TiffHandle& tiff) {
   switch (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION)) {
     case COMPRESSION_NONE:
       return 1;
@@ -96,7 +96,7 @@ TiffPage describe_page(const TiffHandle& tiff) {
 
 void require_may_hold(const TiffHandle& tiff, const TiffPage& page, std::int64_t pages) {
   const Extent tile = tile_of(tiff, page);
-  const double ratio = most_ratio(tiff) / page.channels;
+  const double ratio = max_compression_ratio(tiff) / page.channels;
   require_may_hold(tiff.path(), {.shape = {pages, page.size.y, page.size.x}}, page.type, ratio);
   require_may_hold(tiff.path(), {.shape = {tile.y, tile.x}}, page.type, ratio);
 }

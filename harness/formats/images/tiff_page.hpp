@@ -20,12 +20,12 @@ struct TiffPage {
 
 // Throws `bad_input` for a kind of page that is not read.
 TiffPage describe_page(const TiffHandle& tiff);
-// Throws unless the file is long enough for so many pages like this one.
+// Throws unless the file is long enough for `pages` pages like this one.
 void require_may_hold(const TiffHandle& tiff, const TiffPage& page, std::int64_t pages);
 
 // Colours become grey, and the rows and columns are put in their usual order.
 void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<float> values);
-// One of those whose values follow this page's, without tags of their own.
+// Reads a page that has no tags of its own, and whose values follow the current page's.
 void read_unlisted_page(const TiffHandle& tiff, TiffPage page, std::int64_t number,
                         std::span<float> values);
 

@@ -13,8 +13,8 @@
 namespace triptych {
 namespace {
 
-// A page's tags end with the place of the next. Where that is cut off, libtiff takes the page for
-// the last.
+// A page's tags end with the offset of the next page. If that offset is truncated, libtiff silently
+// treats the page as the last.
 void require_whole_tags(const TiffHandle& tiff) {
   const bool big = TIFFIsBigTIFF(tiff.get()) != 0;
   const SampleType count_type{'u', big ? 8 : 2, TIFFIsBigEndian(tiff.get()) != 0};
@@ -27,7 +27,7 @@ void require_whole_tags(const TiffHandle& tiff) {
     throw bad_input(tiff.path().string() + ": the file ends too early");
 }
 
-// All but thumbnails.
+// Visits every page except thumbnails.
 void for_each_page(const TiffHandle& tiff, const std::function<void(const TiffPage&)>& visit) {
   do {
     if (TIFFLastDirectory(tiff.get()) != 0) require_whole_tags(tiff);
@@ -35,7 +35,7 @@ void for_each_page(const TiffHandle& tiff, const std::function<void(const TiffPa
         (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
     if (!reduced) visit(describe_page(tiff));
   } while (TIFFReadDirectory(tiff.get()) == 1);
-  tiff.require(!tiff.has_complained());
+  tiff.require(!tiff.has_error());
 }
 
 TiffDescription description_of(const TiffHandle& tiff) {
@@ -78,7 +78,7 @@ class TiffStack {
     }
   }
 
-  // Without a way to read it.
+  // The stack's metadata. The caller sets `sequence.read`.
   [[nodiscard]] SequenceFile describe() const {
     SequenceFile file{.sequence = {.layout = {.shape = {page_count(), page_.size.y, page_.size.x}}},
                       .format = "tiff",

@@ -12,7 +12,7 @@
 namespace triptych {
 namespace {
 
-// Whatever follows ElementDataFile is the values or a list of files, where it says so.
+// Parsing stops at an ElementDataFile of LOCAL or LIST, since values or file names follow it.
 class MetaFields {
  public:
   explicit MetaFields(InputFile& file) {
@@ -173,7 +173,7 @@ std::vector<Path> find_data_files(InputFile& file, const MetaFields& fields, con
   return paths;
 }
 
-// Of the first of the keys that is there, which must have so many.
+// The numbers under the first of `keys` that is present. Throws unless there are `count`.
 std::vector<double> numbers_of(const MetaFields& fields, const std::vector<std::string>& keys,
                                std::size_t count) {
   for (const std::string& key : keys) {

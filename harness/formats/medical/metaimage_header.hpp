@@ -15,7 +15,7 @@ struct MetaHeader {
   bool is_text = false;
   // The bytes before the values in each file, or −1 where the values are its last bytes.
   std::optional<std::int64_t> header_size;
-  // Each holds as many of the values. There is none where they follow the header.
+  // Files with equal shares of the values. Empty if the values follow the header.
   std::vector<Path> data_files;
   Rescaling rescaling;
 };

@@ -32,8 +32,8 @@ void skip_to_values(InputFile& file, const MetaHeader& header, std::int64_t coun
   }
 }
 
-// Before any memory is taken on the header's word. Other data may follow the values where
-// HeaderSize says that the file is another format's, and so may an editor's line end.
+// Checks the file's length before any memory is allocated. Trailing bytes are allowed if HeaderSize
+// is set, as for another format's file, or if they may be a line break that an editor added.
 std::vector<std::string> require_right_length(InputFile& file, const MetaHeader& header,
                                               const Layout& layout) {
   if (header.is_text || header.compressed) {
@@ -44,7 +44,7 @@ std::vector<std::string> require_right_length(InputFile& file, const MetaHeader&
   const std::int64_t extra = file.bytes_left() - layout.count() * header.type.bytes;
   if (header.data_files.empty() && (extra == 1 || extra == 2)) return {};
   if (extra > 0 && header.header_size)
-    return {excuse_trailing_bytes(file.path(), extra, layout, header.type)};
+    return {check_trailing_bytes(file.path(), extra, layout, header.type)};
   rest_of(file, header.type, layout);  // Throws unless the length is right.
   return {};
 }

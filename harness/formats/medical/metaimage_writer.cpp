@@ -32,7 +32,7 @@ bool header_names(const Path& header, const Path& data) {
   }
 }
 
-// The user has named only the header, so a file of the data's name is replaced only along with it.
+// The user named only the header, so an existing data file is replaced only if it belongs to it.
 void require_own_data_file(const Path& header, const Path& data) {
   if (header_names(header, data)) return;
   if (std::error_code unknown; exists(data, unknown)) {

@@ -13,7 +13,7 @@ ArrayFile read_nifti(const Path& path);
 // NIfTI-1, in float32.
 std::unique_ptr<ArrayWriter> open_nifti_writer(const Path& path, const Layout& layout);
 
-// NIfTI's x and y point the other way from ITK's. This leads from either to the other.
+// NIfTI's x and y point the other way from ITK's. This converts in both directions.
 inline Vec3d turned_about_z(const Vec3d& vector) {
   return {0 - vector.x, 0 - vector.y, vector.z};
 }

@@ -16,7 +16,7 @@ double millimetres_per_unit(const nifti_image& image) {
   return image.xyz_units == NIFTI_UNITS_MICRON ? 0.001 : 1;
 }
 
-// A step along x, y or z, or as number 3 the origin.
+// Columns 0 to 2 are the steps along x, y and z, and column 3 is the origin.
 Vec3d column_of(const nifti_dmat44& matrix, int i) {
   return turned_about_z({matrix.m[0][i], matrix.m[1][i], matrix.m[2][i]});
 }
@@ -35,8 +35,8 @@ bool forms_agree_in(int column, const nifti_image& image) {
   return length(difference) <= kRelativeSlack * std::abs(image.pixdim[1]);
 }
 
-// ITK takes an sform in the scanner's coordinates, or else the qform. No qform can hold a shear,
-// so one with a sheared sform's origin only stands in for it.
+// ITK takes an sform in the scanner's coordinates, or else the qform. A qform cannot hold a shear,
+// so a sheared sform with the same origin also wins.
 bool takes_sform(const nifti_image& image) {
   if (image.sform_code <= 0) return false;
   if (image.qform_code <= 0 || image.sform_code == NIFTI_XFORM_SCANNER_ANAT) return true;
@@ -60,8 +60,8 @@ void take_spacing_from_sform(const nifti_image& image, NiftiGeometry& geometry) 
   }
 }
 
-// The two may lead to different spaces, such as the scanner's and a template's. In one and the
-// same, they must at least agree on the voxel's size.
+// The qform and the sform may map to different spaces, such as the scanner's and a template's. If
+// they name the same space, they must at least agree on the voxel's size.
 void compare_with_sform(const nifti_image& image, NiftiGeometry& geometry) {
   const auto agrees = [&](int column) { return forms_agree_in(column, image); };
   if (std::ranges::all_of(std::array{0, 1, 2, 3}, agrees)) return;

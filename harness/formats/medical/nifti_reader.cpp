@@ -41,7 +41,7 @@ class Contents {
     }
   }
 
-  [[nodiscard]] double most_ratio() const { return inflater_ ? kMaxDeflation : 1; }
+  [[nodiscard]] double max_compression_ratio() const { return inflater_ ? kMaxDeflation : 1; }
 
   void finish() {
     if (inflater_) inflater_->finish();
@@ -60,7 +60,7 @@ nifti_image* convert(Contents& contents, std::int32_t first_field, std::string_v
   Header header{.sizeof_hdr = first_field};
   contents.read(std::as_writable_bytes(std::span(&header, 1)).subspan(sizeof(first_field)));
   const bool marked = std::memcmp(std::data(header.magic), magic.data(), magic.size()) == 0;
-  // The library takes NIfTI-2's count of axes on trust, and writes that far.
+  // The library does not check NIfTI-2's count of axes, and would write out of bounds.
   auto axes = std::bit_cast<std::array<unsigned char, sizeof(header.dim[0])>>(header.dim[0]);
   if (first_field != sizeof(Header)) std::ranges::reverse(axes);
   const auto count = std::bit_cast<std::remove_extent_t<decltype(header.dim)>>(axes);
@@ -126,7 +126,8 @@ Layout nifti_layout(const nifti_image& image, const NiftiGeometry& geometry) {
   return channels == 1 ? layout : layout.with_vectors(channels, Vectors::physical);
 }
 
-// A file has one whole component after the other. Only its displacements are in NIfTI's own axes.
+// The file stores one whole component after the other. Only displacement vectors use NIfTI's axes,
+// so only their x and y are negated.
 void interleave(Array& array, const nifti_image& image) {
   const std::int64_t components = components_of(image);
   if (components == 1) return;
@@ -163,7 +164,7 @@ ArrayFile read_nifti(const Path& path) {
   const Layout layout = within(path.string(), [&] { return nifti_layout(image, geometry); });
   // Four bytes follow the header, which some writers do not count.
   contents.skip_to(std::max<std::int64_t>(image.iname_offset, sizeof(nifti_1_header) + 4));
-  require_may_hold(path, layout, type, contents.most_ratio());
+  require_may_hold(path, layout, type, contents.max_compression_ratio());
   ArrayFile file{read_samples(std::bind_front(&Contents::read, &contents), type, layout),
                  "NIfTI",
                  type.name(),

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kAfterHeader = 4;  // bytes of 0, which say that no extension follows
 
-// As both a matrix and a quaternion.
+// Stores the placement as both a matrix (sform) and a quaternion (qform).
 void place(const Layout& image, nifti_1_header& header) {
   const std::array columns{image.step_along(0), image.step_along(1), image.step_along(2),
                            image.placement.value_or(Placement{}).origin};
@@ -48,13 +48,13 @@ nifti_1_header nifti_header(const Layout& layout) {
   if (layout.vectors != Vectors::none) {
     header.dim[0] = 5;
     header.dim[5] = static_cast<short>(layout.shape.back());
-    header.intent_code = NIFTI_INTENT_VECTOR;  // whose components ITK takes in its own axes
+    header.intent_code = NIFTI_INTENT_VECTOR;  // ITK reads these in its own axes.
   }
   place(image, header);
   return header;
 }
 
-// Vectors wait until all are there, since the file has one whole component after the other.
+// Vectors are buffered until finish(), since the file stores one whole component after the other.
 class NiftiWriter final : public ArrayWriter {
  public:
   NiftiWriter(const Path& path, const Layout& layout) : file_(path) {

@@ -26,12 +26,12 @@ inline constexpr std::size_t kMachineStamp = 212;
 inline constexpr std::size_t kDeviation = 216;
 inline constexpr std::int64_t kHeaderBytes = 1024;
 
-inline constexpr int kStackOfVolumes = 401;  // the first space group of those
+inline constexpr int kStackOfVolumes = 401;  // the first space group for stacks of volumes
 }  // namespace mrc
 
 // .mrc, .mrcs, .map, .ccp4, .st, .ali or .rec.
 bool is_named_mrc(const Path& path);
-// The same, and then .gz.
+// One of those extensions, followed by .gz.
 bool is_named_packed_mrc(const Path& path);
 // Whether the file has the format's mark, which old ones lack.
 bool looks_like_mrc(const Path& path);

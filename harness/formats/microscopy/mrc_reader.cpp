@@ -18,9 +18,9 @@ class MrcHeader {
  public:
   // Machine stamps cannot be trusted, so the byte order is the one in which the header makes sense.
   explicit MrcHeader(std::string bytes) : bytes_(std::move(bytes)) {
-    const std::int64_t as_little = oddness();
+    const std::int64_t as_little = small_field_bits();
     big_endian_ = true;
-    big_endian_ = oddness() < as_little;
+    big_endian_ = small_field_bits() < as_little;
   }
 
   [[nodiscard]] std::int64_t integer(std::size_t field) const {
@@ -35,8 +35,8 @@ class MrcHeader {
   [[nodiscard]] bool big_endian() const { return big_endian_; }
 
  private:
-  // The bits that some small numbers take, which are many more with their bytes swapped.
-  [[nodiscard]] std::int64_t oddness() const {
+  // The total bit width of some small fields, which is much larger in the wrong byte order.
+  [[nodiscard]] std::int64_t small_field_bits() const {
     std::int64_t bits = 0;
     for (const std::size_t field :
          {mrc::kSides, mrc::kSides + 4, mrc::kSides + 8, mrc::kMode, mrc::kAxes}) {
@@ -49,7 +49,7 @@ class MrcHeader {
   bool big_endian_ = false;
 };
 
-// IMOD says whether its bytes have a sign. All others do.
+// IMOD flags whether its bytes are signed. Other programs' bytes always are.
 bool has_unsigned_bytes(const MrcHeader& header) {
   constexpr std::int64_t kImod = 1146047817;
   return header.integer(mrc::kImodStamp) == kImod && (header.integer(mrc::kImodFlags) & 1) == 0;
@@ -69,7 +69,7 @@ SampleType type_of(const MrcHeader& header) {
   return {types.at(mode).kind, types.at(mode).bytes, header.big_endian()};
 }
 
-// Of the columns, rows and sections, where 0 is x. Some programs leave them unset.
+// The axes of the columns, rows and sections, where 0 is x. Some programs leave them unset.
 Triple axes_of(const MrcHeader& header) {
   constexpr Triple kUsual{0, 1, 2};
   Triple axes = header.triple(mrc::kAxes);
@@ -97,7 +97,7 @@ Layout mrc_layout(const MrcHeader& header) {
   }
   const std::int64_t group = header.integer(mrc::kSpaceGroup);
   const std::int64_t depth = header.triple(mrc::kSampling).back();
-  // RELION gives its maps a stack's space group, but their cells are as deep as they are.
+  // RELION gives its maps a stack's space group, but a map's cell spans all its sections.
   const bool is_stack = group == 0 && depth != sides.back();
   Layout layout{.shape = {0, 0, 0}, .spacing = spacing_of(header), .is_stack = is_stack};
   for (const std::size_t i : {0, 1, 2}) layout.shape[2 - axes_of(header).at(i)] = sides.at(i);
@@ -119,7 +119,7 @@ RawArray describe(const Path& path, const MrcHeader& header) {
     if (extension_of(path) == ".mrcs") raw.layout.is_stack = true;
     raw.type = type_of(header);
     raw.offset = mrc::kHeaderBytes + header.integer(mrc::kExtraBytes);
-    static_cast<void>(raw.layout.count());  // Throws if that is beyond counting.
+    static_cast<void>(raw.layout.count());  // Throws if the count overflows.
     return raw;
   });
 }

@@ -40,7 +40,7 @@ class MrcWriter final : public ArrayWriter {
     return layout_.shape.size() == 3 && !layout_.is_stack ? 1 : 0;
   }
 
-  // Where 0 is x. An unknown one is 0, and an image is as deep as a pixel is wide.
+  // The spacing along `axis`, where 0 is x, or 0 if unknown. An image's depth is its pixel size.
   [[nodiscard]] double spacing(std::size_t axis) const {
     const std::vector<double>& known = layout_.spacing;
     if (known.empty()) return 0;
@@ -69,7 +69,7 @@ class MrcWriter final : public ArrayWriter {
     set_field<float>(header, mrc::kMean, summary_.mean());
     set_field<float>(header, mrc::kDeviation, summary_.deviation());
     header.replace(mrc::kMark, 4, "MAP ");
-    header.replace(mrc::kMachineStamp, 2, "DD");  // the least byte first
+    header.replace(mrc::kMachineStamp, 2, "DD");  // little-endian
     return header;
   }
 

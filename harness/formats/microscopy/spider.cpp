@@ -28,13 +28,13 @@ enum class Field : std::uint8_t {
 };
 
 constexpr std::int64_t kMinHeaderBytes = 1024;
-constexpr std::int64_t kMaxCounted = 1 << 24;  // in float32
+constexpr std::int64_t kMaxCounted = 1 << 24;  // float32 is exact up to here
 
 std::size_t offset_of(Field field) {
   return kFloatBytes * (static_cast<std::size_t>(field) - 1);
 }
 
-// Whole records.
+// The header is padded to whole records.
 std::int64_t header_bytes_for(std::int64_t columns) {
   const std::int64_t record_bytes = columns * kFloatBytes;
   return ceil_div(kMinHeaderBytes, record_bytes) * record_bytes;
@@ -87,7 +87,7 @@ Layout spider_layout(const SpiderHeader& header) {
   }
   const double pixel = header.real(Field::pixel_size);
   if (std::isnormal(pixel) && pixel > 0) layout.spacing.assign(layout.shape.size(), pixel);
-  static_cast<void>(layout.count());  // Throws if that is beyond counting.
+  static_cast<void>(layout.count());  // Throws if the count overflows.
   return layout;
 }
 
@@ -120,7 +120,7 @@ class SpiderWriter final : public ArrayWriter {
   void finish() override { file_.commit(); }
 
  private:
-  // Number 0 is the file's own.
+  // The header of item `number`, from 1, or the file's own header for 0.
   [[nodiscard]] std::string header(std::int64_t number) const {
     const Extent sides = item_.extent();
     std::string bytes(header_bytes_for(sides.x), '\0');

@@ -16,8 +16,8 @@ bool is_star_row(const std::string& line) {
   return !words[1].starts_with('#') && to_lower(words.front()) != "loop_";
 }
 
-// RELION leaves any file's name unquoted, where CIF's grammar takes only ASCII, and no value that
-// starts as "data_1/a.mrc" or "$HOME" do. Such characters pass through the parser as %XX.
+// RELION leaves file names unquoted, but CIF's grammar rejects non-ASCII text and values that start
+// like "data_1/a.mrc" or "$HOME". Such characters pass through the parser as %XX.
 std::string percent_encoded(const std::string& text) {
   std::string encoded;
   for (const std::string& line : split(text, '\n')) {

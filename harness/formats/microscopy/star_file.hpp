@@ -21,7 +21,7 @@ struct StarTable {
   [[nodiscard]] std::span<const std::string> row(std::size_t index) const {
     return std::span(cells).subspan(index * labels.size(), labels.size());
   }
-  // Labels are alike in either case.
+  // Labels are case-insensitive.
   [[nodiscard]] std::optional<std::size_t> column(const std::string& label) const;
   [[nodiscard]] bool has(const std::string& label) const { return column(label).has_value(); }
 
@@ -35,7 +35,7 @@ bool is_star(const Path& path);
 // Throws `bad_input`.
 std::vector<StarTable> read_star_tables(const Path& path);
 
-// The cell that holds a text.
+// `text` as a cell, quoted if it has spaces.
 std::string star_cell(const std::string& text);
 // The lines before a table's rows.
 std::string star_heading(const std::string& name, const std::vector<std::string>& labels);

@@ -31,7 +31,7 @@ std::size_t optics_row_of(const StarTable& images, std::size_t row, const StarTa
       fmt::format("row {} is in optics group {}, which data_optics lacks", row + 1, group));
 }
 
-Path the_stack(const std::string& stack, const Path& star) {
+Path find_unique_stack(const std::string& stack, const Path& star) {
   const std::vector<Path> found = find_stacks(stack, star);
   if (found.empty()) {
     throw bad_input(fmt::format(
@@ -67,7 +67,7 @@ class ListedImages {
   void add(const std::string& text, const Path& star) {
     const ImageName name = ImageName::parse(text);
     const auto [known, is_new] = by_name_.emplace(name.stack, stacks_.size());
-    if (is_new) stacks_.push_back(open_listed_stack(the_stack(name.stack, star)));
+    if (is_new) stacks_.push_back(open_listed_stack(find_unique_stack(name.stack, star)));
     const Layout& layout = stacks_[known->second].sequence.layout;
     if (name.index >= layout.item_count()) {
       throw bad_input(fmt::format("it names {}, and that file has {}", text,
@@ -109,7 +109,7 @@ class ListedImages {
   std::vector<Place> places_;
 };
 
-// The STAR file's pixel size counts before that of a stack, as it does for RELION.
+// The STAR file's pixel size overrides the stack's, as it does for RELION.
 SequenceFile locate_listed(const ImageList& list, const Path& path) {
   const auto images = std::make_shared<ListedImages>();
   for (std::size_t row = 0; row < list.images.rows(); ++row) {
@@ -190,12 +190,13 @@ double ImageList::pixel_size() const {
     sizes.insert(groups == nullptr ? pixel_size_in(images, row)
                                    : pixel_size_in(*groups, optics_row_of(images, row, *groups)));
   }
-  const double least = *sizes.begin();
-  const double most = *sizes.rbegin();
-  if (least < 0 || !std::isfinite(most)) throw bad_input("its pixel size must be above 0");
-  if (most <= 1.01 * least) return least;
-  throw bad_input(fmt::format(
-      "its pixels measure from {:g} to {:g} Å; give each size a file of its own", least, most));
+  const double smallest = *sizes.begin();
+  const double largest = *sizes.rbegin();
+  if (smallest < 0 || !std::isfinite(largest)) throw bad_input("its pixel size must be above 0");
+  if (largest <= 1.01 * smallest) return smallest;
+  throw bad_input(
+      fmt::format("its pixels measure from {:g} to {:g} Å; give each size a file of its own",
+                  smallest, largest));
 }
 
 // Class averages are listed as references.

@@ -36,8 +36,8 @@ struct ImageList {
 // These throw `bad_input`.
 ImageList read_image_list(const Path& path);
 SequenceFile locate_star_images(const Path& path);
-// Those of the `columns` that it has, for each image or for the image's optics group. Their names
-// lack the _ that starts a label.
+// Reads whichever of `columns` the file has, from each image's row or its optics group. The
+// columns' names omit the label's leading _.
 NumberTable read_star_columns(const Path& path, const std::vector<ColumnSpec>& columns);
 
 }  // namespace triptych

@@ -21,7 +21,7 @@ struct ParticleColumns {
   std::function<std::vector<std::string>(std::int64_t particle)> cells;
 };
 
-// RELION opens no file without a microscope, and gives its own projections this one.
+// RELION requires an optics table. These are the values that it gives its own projections.
 std::string placeholder_optics(const Layout& particles) {
   const double pixel_size = particles.pixel_size() > 0 ? particles.pixel_size() : 1;
   const StarTable optics{
@@ -55,7 +55,7 @@ ParticleColumns columns_for_stack(const std::string& stack, const std::string& o
   return columns;
 }
 
-// A name that would lead elsewhere from the output, or nowhere, gets the stack's whole path.
+// A stack's name becomes absolute if, from the output's folder, it would not find the same file.
 void relocate_images(ImageList& list, const Path& input, const Path& output) {
   StarTable& table = list.images;
   const std::size_t column = table.column(list.name_label).value_or(0);
