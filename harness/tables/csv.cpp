@@ -12,7 +12,7 @@ namespace {
 
 using Record = std::vector<std::string>;
 
-// Also where it has some already, so that taking one off is always right.
+// Ignores apostrophes that the text starts with, so that decoding can always remove exactly one.
 bool needs_apostrophe(const std::string& text) {
   const std::string bare = text.substr(std::min(text.find_first_not_of('\''), text.size()));
   return bare.find_first_of("=+-@\t\r") == 0 && !to_number(bare);

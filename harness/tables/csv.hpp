@@ -25,7 +25,7 @@ struct CsvTable {
 // Text that a spreadsheet would run as a formula gets an apostrophe in front, and loses it again
 // in parse_csv.
 std::string format_csv(const CsvTable& table);
-// One line of that.
+// One line of format_csv().
 std::string format_row(const Row& row, const std::vector<std::string>& columns);
 // Lines that start with # are comments. Throws `bad_input` for a row of another length.
 CsvTable parse_csv(std::string_view text);

@@ -59,7 +59,8 @@ TableParts split_at(const std::vector<Line>& lines, std::vector<Line>::const_ite
   return parts;
 }
 
-// Words between spaces that outnumber a row's fields, and are not all names, are a sentence.
+// A space-separated line is a sentence, not a header, if it has more words than a row has fields
+// and they are not all column names.
 bool is_sentence(const TableHeader& header, const Line& row, const ColumnSpecs& columns) {
   const auto is_name = [&](const std::string& word) {
     return std::ranges::any_of(columns, std::bind_front(names_column, word));
@@ -144,7 +145,8 @@ std::size_t left_margin(const Fields& names, const std::vector<Line>& rows, char
   return std::max(margin, margin_of(names));
 }
 
-// Columns go by position under names of another kind, but not under some of the expected ones.
+// Under unrelated names, columns are read by position. A header that has only some of the required
+// names is an error.
 void refuse_partial_header(const TableHeader& header, const ColumnSpecs& columns) {
   if (std::ranges::none_of(columns, &ColumnSpec::required)) return;
   if (header.names.empty() || is_number(header.names.back())) return;
@@ -251,7 +253,7 @@ class RowReader {
   TableHeader header_;
   std::vector<NamedColumn> picked_;
   std::size_t width_ = 0;
-  int width_line_ = 0;  // which sets that width
+  int width_line_ = 0;  // the line that set `width_`
 };
 
 }  // namespace
@@ -265,7 +267,7 @@ TableFile parse_number_table(const std::string& text, const ColumnSpecs& columns
   refuse_ambiguous_values(table);
   if (!reader.has_header()) refuse_pandas_labels(table, columns);
   if (!parts.picks_by_name) refuse_unnamed_pair(table, columns);
-  refuse_telling_titles(parts.titles, table.numbers, columns);
+  refuse_header_like_titles(parts.titles, table.numbers, columns);
   return {std::move(table.numbers), reader.warnings()};
 }
 

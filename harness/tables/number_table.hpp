@@ -16,8 +16,8 @@ struct TableFile {
 inline constexpr std::int64_t kMaxTableBytes = 64 * kMebibyte;
 inline constexpr std::int64_t kMaxTableLines = 1'000'000;
 
-// Under a header that names the `columns`, it takes just those. Otherwise it takes all, by
-// position. An error names the line.
+// If a header names the `columns`, reads only those. Otherwise reads all columns by position. An
+// error names the line.
 TableFile parse_number_table(const std::string& text, const std::vector<ColumnSpec>& columns = {});
 
 }  // namespace triptych

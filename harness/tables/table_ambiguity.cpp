@@ -15,7 +15,7 @@ namespace {
 // Two terms prove nothing: 270 is the sum of 0, 90 and 180.
 bool ends_with_sums(const ParsedTable& table) {
   const std::size_t last = table.rows() - 1;
-  bool is_telling = false;
+  bool has_evidence = false;
   for (std::size_t column = 0; column < table.width; ++column) {
     double sum = 0;
     int terms = 0;
@@ -24,9 +24,9 @@ bool ends_with_sums(const ParsedTable& table) {
       if (table.at(row, column) != 0) ++terms;
     }
     if (std::abs(sum - table.at(last, column)) > 1e-6 * std::abs(sum) + 1e-9) return false;
-    is_telling = is_telling || (terms > 2 && std::abs(sum) > 1e-6);
+    has_evidence = has_evidence || (terms > 2 && std::abs(sum) > 1e-6);
   }
-  return is_telling;
+  return has_evidence;
 }
 
 void refuse_totals(const ParsedTable& table) {
@@ -42,7 +42,7 @@ void refuse_totals(const ParsedTable& table) {
 }
 
 // As in 1,234.
-bool may_part_thousands(std::string_view cell, char mark) {
+bool may_separate_thousands(std::string_view cell, char mark) {
   if (cell.starts_with('-')) cell.remove_prefix(1);
   const std::size_t at = cell.find(mark);
   return at >= 1 && at <= 3 && cell.size() == at + 4 && cell.front() != '0' && !contains(cell, 'e');
@@ -51,21 +51,21 @@ bool may_part_thousands(std::string_view cell, char mark) {
 void refuse_thousands(const ParsedTable& table) {
   const auto has_comma = [](const std::string& cell) { return contains(cell, ','); };
   const auto has_decimal_comma = [&](const std::string& cell) {
-    return has_comma(cell) && !may_part_thousands(cell, ',');
+    return has_comma(cell) && !may_separate_thousands(cell, ',');
   };
   if (std::ranges::none_of(table.cells, has_comma)) return;
   const bool comma_is_decimal = std::ranges::any_of(table.cells, has_decimal_comma) ||
                                 std::ranges::all_of(table.cells, has_comma);
   for (std::size_t i = 0; i < table.cells.size(); ++i) {
-    if (!may_part_thousands(table.cells[i], comma_is_decimal ? '.' : ',')) continue;
+    if (!may_separate_thousands(table.cells[i], comma_is_decimal ? '.' : ',')) continue;
     throw bad_input(
-        fmt::format("{}: the mark in '{}' may part thousands or decimals; save the table with "
+        fmt::format("{}: the mark in '{}' may separate thousands or decimals; save the table with "
                     "decimal points and no other marks",
                     table.numbers.place_of(i / table.width), table.cells[i]));
   }
 }
 
-// Whether so many cells, `stride` apart, are 0, 1, 2 and so on.
+// Whether `count` cells, `stride` apart, are 0, 1, 2 and so on.
 bool counts_from_zero(const Fields& cells, std::size_t count, std::size_t stride) {
   for (std::size_t i = 0; i < count; ++i) {
     if (cells[i * stride] != std::to_string(i)) return false;
@@ -73,8 +73,8 @@ bool counts_from_zero(const Fields& cells, std::size_t count, std::size_t stride
   return true;
 }
 
-// Many a column starts with 0. It is suspect if it is written otherwise than the whole numbers
-// below it, or if it alone breaks an even spacing.
+// Many columns start with 0. The 0 may be a header if it is formatted differently from the whole
+// numbers below it, or if it alone breaks an even spacing.
 bool zero_stands_apart(const ParsedTable& table) {
   const std::span<const std::string> rest = std::span(table.cells).subspan(1);
   const auto has_point = [](const std::string& cell) { return contains(cell, '.'); };
@@ -91,7 +91,7 @@ bool zero_stands_apart(const ParsedTable& table) {
   return !is_in_step(1);
 }
 
-// One such as `# lengths in nm`, and not `wavelength 1064 nm`.
+// Rejects a title such as `# lengths in nm`, but not `wavelength 1064 nm`.
 void refuse_unit_in(const Line& title, const Fields& words, const ColumnSpec& column) {
   if (column.units.empty() || std::ranges::any_of(words, stands_for_a_number)) return;
   for (const std::string& word : words) {
@@ -101,7 +101,7 @@ void refuse_unit_in(const Line& title, const Fields& words, const ColumnSpec& co
   }
 }
 
-// One such as `# y x of the traps`.
+// Rejects a title such as `# y x of the traps`.
 void refuse_order_in(const Line& title, const Fields& words,
                      const std::vector<ColumnSpec>& columns) {
   if (TableHeader(title).first_missing(columns) != nullptr) return;
@@ -147,8 +147,8 @@ void refuse_unnamed_pair(const ParsedTable& table, const std::vector<ColumnSpec>
       columns.front().names.front()));
 }
 
-void refuse_telling_titles(std::span<const Line> titles, const NumberTable& table,
-                           const std::vector<ColumnSpec>& columns) {
+void refuse_header_like_titles(std::span<const Line> titles, const NumberTable& table,
+                               const std::vector<ColumnSpec>& columns) {
   if (columns.empty()) return;
   for (const Line& title : titles) {
     const Fields words = name_words(title.text + " " + title.comment, columns.front().item);

@@ -22,14 +22,14 @@ struct ParsedTable {
   }
 };
 
-// A row of totals, or a mark that may part thousands.
+// A row of totals, or a mark that may be a thousands separator.
 void refuse_ambiguous_values(const ParsedTable& table);
 // In a table without a header, a first row or column that may only number the others.
 void refuse_pandas_labels(const ParsedTable& table, const std::vector<ColumnSpec>& columns);
 // Two columns where one is wanted, which may be one with decimal commas.
 void refuse_unnamed_pair(const ParsedTable& table, const std::vector<ColumnSpec>& columns);
 // A title that gives the columns a unit or an order, which only a header can.
-void refuse_telling_titles(std::span<const Line> titles, const NumberTable& table,
-                           const std::vector<ColumnSpec>& columns);
+void refuse_header_like_titles(std::span<const Line> titles, const NumberTable& table,
+                               const std::vector<ColumnSpec>& columns);
 
 }  // namespace triptych

@@ -23,20 +23,20 @@ struct TableHeader {
 };
 
 struct NamedColumn {
-  std::string name;  // the proper one
+  std::string name;  // the canonical name
   std::size_t place = 0;
   std::string unit;
   double scale = 1;
 };
 
-// Those of the `columns` that it names, in their order. Throws `bad_input` for a name that is there
-// twice or seems misspelt, and for a unit that will not do.
+// The `columns` that `names` contains, in the order of `columns`. Throws `bad_input` for a name
+// that is repeated or seems misspelt, and for an unsupported unit.
 std::vector<NamedColumn> pick_columns(const Fields& names, const std::vector<ColumnSpec>& columns);
 
 // Whether the field names that column, in any unit.
 bool names_column(const std::string& field, const ColumnSpec& column);
-// In lower case, without punctuation and fillers such as `position` or a column's item, and with µ
-// as u.
+// Splits a name into lower-case words, with µ as u. Drops punctuation, `item`, and fillers such as
+// `position`.
 Fields name_words(std::string text, const std::string& item);
 // What a value in that unit is multiplied by, if the column has such a unit.
 std::optional<double> scale_of(const std::string& unit, const ColumnSpec& column);

@@ -15,7 +15,7 @@ bool is_spreadsheet_error(std::string_view text) {
   return std::ranges::any_of(kErrors, [&](const char* error) { return text.starts_with(error); });
 }
 
-// The # in a label, such as `bead #1`, starts none.
+// The # in a label, such as `bead #1`, does not start a comment.
 std::size_t start_of_comment(std::string_view line) {
   bool quoted = false;
   bool after_number_or_nothing = true;
@@ -36,7 +36,7 @@ std::vector<Line> lines_of(const std::string& text) {
   const std::string plain = replace_all(replace_all(text, "−", "-"), "\u00a0", " ");
   std::vector<Line> lines;
   for (std::string line : split(plain, '\n')) {
-    if (line == "\"\"") line = "nan";  // So pandas marks a gap in a single column.
+    if (line == "\"\"") line = "nan";  // pandas writes "" for a gap in a single column.
     const std::size_t sign = start_of_comment(line);
     lines.push_back({.number = static_cast<int>(lines.size()) + 1,
                      .text = line.substr(0, sign),

@@ -15,7 +15,7 @@ struct Line {
   std::string comment;  // after the #
 };
 
-// With plain signs and spaces for typographic ones.
+// Replaces typographic minus signs and no-break spaces with plain ones.
 std::vector<Line> lines_of(const std::string& text);
 
 // Split at every kind of separator.
