@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kMaxDrafts = 1024;
 
-// A signal handler can take no lock, so each name is a copy that belongs to whoever takes it out.
+// A signal handler cannot lock, so each slot holds a copy of a name, owned by whoever swaps it out.
 std::array<std::atomic<char*>, kMaxDrafts> open_drafts;
 
 void remove_open_drafts() {

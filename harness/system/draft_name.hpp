@@ -1,4 +1,4 @@
-// The name that a file has until it is whole.
+// The temporary name of a file that is still being written.
 #pragma once
 
 #include <atomic>
@@ -9,8 +9,8 @@
 
 namespace triptych {
 
-// A hidden name that no other process uses. A file of that name is removed when this object goes,
-// or else when the process exits or is ended by a signal that can be caught.
+// A hidden name that no other process uses. A file of that name is removed when this object is
+// destroyed, or else when the process exits or is ended by a signal that can be caught.
 class DraftName : public Interface {
  public:
   explicit DraftName(const std::filesystem::path& folder);

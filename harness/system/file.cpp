@@ -34,7 +34,7 @@ std::string from_utf16(std::string bytes, const Path& path) {
   return text;
 }
 
-// As far as this user and the file system allow. Only root can give a file to another owner.
+// Copies owner, group, ACL and mode, as far as allowed. Only root can change a file's owner.
 void copy_permissions(const Path& from, int to) {
   struct stat old{};
   if (stat(from.c_str(), &old) != 0) return;
@@ -46,9 +46,9 @@ void copy_permissions(const Path& from, int to) {
   if (length > 0) {
     fsetxattr(to, kAcl, acl.data(), length, 0);
   } else {
-    fremovexattr(to, kAcl);  // The folder may have handed one down.
+    fremovexattr(to, kAcl);  // The file may have inherited the folder's ACL.
   }
-  // Another group gets no more than everybody had.
+  // If the group changes, it gets only the permissions that "others" had.
   const mode_t group = same_group ? old.st_mode & S_IRWXG : (old.st_mode & S_IRWXO) << 3;
   fchmod(to, (old.st_mode & (S_IRWXU | S_IRWXO)) | group);
 }
@@ -205,10 +205,10 @@ void make_folder(const Path& path) {
   throw bad_input(fmt::format("{}: cannot make this folder: {}", path.string(), error.message()));
 }
 
-std::optional<Descriptor> lock_folder(const Path& path, std::chrono::seconds patience) {
+std::optional<Descriptor> lock_folder(const Path& path, std::chrono::seconds timeout) {
   Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (folder.get() < 0) throw file_error(path, "open");
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     if (std::chrono::steady_clock::now() > deadline) return std::nullopt;
     std::this_thread::sleep_for(std::chrono::milliseconds(20));

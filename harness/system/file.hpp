@@ -46,7 +46,7 @@ class InputFile {
   // Throws if the file ends first.
   void read(std::span<std::byte> bytes);
   std::string read_string(std::int64_t length);
-  // Without its end, of any kind. It stops at 64 KiB, for a file that turns out not to be text.
+  // Returns the line without its LF, CR or CRLF. Stops at 64 KiB, in case the file is not text.
   std::string read_line();
   void skip(std::int64_t bytes);
 
@@ -70,7 +70,7 @@ class OutputFile : public Interface {
   [[nodiscard]] int descriptor() const { return fileno(stream_.get()); }
   // Throws unless the disk has this much room.
   void require_room(std::int64_t bytes) const;
-  // Puts all on the disk. Of files that belong together, each is flushed before any is committed.
+  // Syncs to disk. For files that belong together, flush all of them before committing any.
   void flush();
   void commit();
 
@@ -94,8 +94,8 @@ void write_file(const Path& path, std::string_view contents);
 void require_other_file(const Path& output, const Path& input);
 void make_folder(const Path& path);
 
-// Keeps out other processes that ask, for as long as the descriptor lives. Nothing if another still
-// holds the folder after `patience`. Where the file system has no locks, all get in.
-std::optional<Descriptor> lock_folder(const Path& path, std::chrono::seconds patience);
+// Takes an advisory lock, held while the descriptor lives. Returns nothing if another process still
+// holds it after `timeout`. Always succeeds on a file system without locks.
+std::optional<Descriptor> lock_folder(const Path& path, std::chrono::seconds timeout);
 
 }  // namespace triptych

@@ -105,7 +105,7 @@ bool ChildProcess::ends_within(double seconds) {
   return status_.has_value();
 }
 
-// SIGTERM comes first, since that lets it remove its drafts.
+// SIGTERM comes first, since that lets the process remove its temporary files.
 void ChildProcess::terminate() {
   constexpr double kGraceSeconds = 2;
   constexpr double kSecondsToDie = 60;

@@ -16,7 +16,7 @@ struct Finished {
   std::string complaints;  // its standard error
 };
 
-// Waits for it. Returns nothing if there is no such program.
+// Runs a program and waits for it. Returns nothing if there is no such program.
 std::optional<Finished> run_process(std::vector<std::string> words);
 
 // A program that runs beside this one, and that does not outlive this object.
@@ -28,7 +28,8 @@ class ChildProcess : public Interface {
                std::vector<std::string> more_variables);
   ~ChildProcess() override { terminate(); }
 
-  // Gives it so long to end by itself, and then terminates it. Returns its status from waitpid().
+  // Waits up to `seconds` for the process to exit, and then terminates it. Returns its status from
+  // waitpid().
   int finish(double seconds);
 
  private:
