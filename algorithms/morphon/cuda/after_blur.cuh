@@ -91,9 +91,11 @@ struct BlurredRows {
   float values[kPlaneRows][Equations<D>::kSize * kWidth];  // NOLINT(*-c-arrays)
 };
 
-// Blurs along y into shared memory, and from there along x.
+// Blurs along y into shared memory, and from there along x. Told that two resident blocks are
+// enough, the compiler issues a column's loads together. Otherwise it saves registers by waiting
+// for some.
 template <int D, class Kernel, int kRadius>
-__global__ __launch_bounds__(kPlaneColumns* kPlaneRows) void after_plane_blur(Frame frame) {
+__global__ __launch_bounds__(kPlaneColumns* kPlaneRows, 2) void after_plane_blur(Frame frame) {
   constexpr int kChannels = Kernel::template kChannels<D>;
   __shared__ BlurredRows<D, kRadius> rows;
   const Place place = cuda::thread_place();
