@@ -20,13 +20,4 @@ inline std::vector<Knob> gpu_knobs(backproject::Design design) {
           block_knob(shared_rays ? "64x1" : "16x16", kProjectStage)};
 }
 
-// Returns the sum of the buffer's values, and zeroes the buffer.
-template <class Buffer>
-double take_sum(Buffer& buffer, std::int64_t count) {
-  std::vector<float> values(count);
-  buffer.download(values);
-  buffer.zero();
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
-
 }  // namespace triptych::sart

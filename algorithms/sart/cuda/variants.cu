@@ -4,6 +4,7 @@
 #include "algorithms/backproject/cuda/back_projector.cuh"
 #include "algorithms/sart/cuda/volumes.cuh"
 #include "algorithms/sart/gpu.hpp"
+#include "backends/cuda/reduce.cuh"
 
 namespace triptych::sart {
 namespace {
@@ -49,6 +50,17 @@ __global__ void correct_rays(Sampler sampler, SubsetRays rays, PlainImages corre
   atomicAdd(&rays.squares[pixel], residual * residual);
 }
 
+// In one block. It leaves zeros in `values`.
+__global__ void take_sum(float* values, int count, double* sum) {
+  double own = 0;
+  for (int i = cuda::thread_rank(); i < count; i += cuda::block_threads()) own += values[i];
+  for (int i = cuda::thread_rank(); i < count; i += cuda::block_threads()) values[i] = 0;
+  const double all = cuda::sum_block(own);
+  if (cuda::thread_rank() == 0) *sum = all;
+}
+
+constexpr Extent kSumBlock{1024};
+
 template <class Volume>
 class CudaReconstructor final : public Reconstructor {
  public:
@@ -61,11 +73,13 @@ class CudaReconstructor final : public Reconstructor {
         pixels_(given.scan.detector.count()),
         ray_block_(knobs.extent("block-project")),
         correct_(device, correct_rays<Sampler>, ray_block_, kProjectStage),
+        take_sum_(device, take_sum, kSumBlock, "residual"),
         back_projector_(device, setup(), knobs.extent("block")),
         volume_(device, given.rays()),
         fans_(device, std::ssize(given.scan.views), "the views' geometry"),
         measured_(device, given.scan.ray_count(), "the scan"),
         squares_(device, pixels_, "the residuals"),
+        sum_(device, 1, "the residuals"),
         corrections_(PlainImages::allocate(device, given.scan.detector, options().subset)) {
     fans_.upload(raycast::make_fans<float>(given.grid, options().scan.views));
   }
@@ -104,7 +118,12 @@ class CudaReconstructor final : public Reconstructor {
 
   void update_texture() override { volume_.update_texture(); }
 
-  double take_sum_of_squares() override { return take_sum(squares_, pixels_); }
+  double take_sum_of_squares() override {
+    double sum = 0;
+    take_sum_.launch(kSumBlock, squares_.data(), static_cast<int>(pixels_), sum_.data());
+    sum_.download({&sum, 1});
+    return sum;
+  }
 
   void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
     clock.download([&] { volume_.download(first_slice, out); });
@@ -114,11 +133,13 @@ class CudaReconstructor final : public Reconstructor {
   std::int64_t pixels_;
   Extent ray_block_;
   cuda::Kernel<decltype(&correct_rays<Sampler>)> correct_;
+  cuda::Kernel<decltype(&take_sum)> take_sum_;
   backproject::CudaBackProjector<PlainImages, typename Volume::Voxels> back_projector_;
   Volume volume_;
   cuda::Buffer<Fan> fans_;
   cuda::Buffer<float> measured_;
   cuda::Buffer<float> squares_;
+  cuda::Buffer<double> sum_;
   cuda::Texture corrections_;
 };
 

@@ -1,6 +1,7 @@
 // SART under OpenGL. `plain` copies the volume after each update, as the publication had to.
 #include <fmt/core.h>
 
+#include <numeric>
 #include <optional>
 
 #include "algorithms/backproject/gl/back_projector.hpp"
@@ -93,7 +94,12 @@ class GlReconstructor final : public Reconstructor {
     if (copy_) filler_.copy(volume_, *copy_);
   }
 
-  double take_sum_of_squares() override { return take_sum(squares_, squares_.extent().count()); }
+  double take_sum_of_squares() override {
+    std::vector<float> squares(squares_.extent().count());
+    squares_.download(squares);
+    squares_.zero();
+    return std::accumulate(squares.begin(), squares.end(), 0.0);
+  }
 
   void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
     clock.download([&] { volume_.download(out, first_slice); });
