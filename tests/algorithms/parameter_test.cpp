@@ -24,18 +24,18 @@ TEST(Parameter, ReadsAmountsOfMemory) {
   }
   EXPECT_EQ(limit.parse("1.5K"), "1536");
   for (const char* text : {"lots", "0", "-1G", "G"}) {
-    EXPECT_THAT(error_of([&] { return limit.parse(text); }), HasSubstr("--limit")) << text;
+    EXPECT_THAT(error_of([&] { return limit.parse(text); }), HasSubstr("`limit`")) << text;
   }
 }
 
 TEST(Parameter, NamesTheFlagAndTheFault) {
   const Parameter size{.name = "size", .type = Type::extent, .range = {1, 100}, .dimensions = 3};
   const auto fault = [&](const char* text) { return error_of([&] { return size.parse(text); }); };
-  EXPECT_EQ(fault("0"), "--size: 0 is outside its range of 1 to 100");
-  EXPECT_EQ(fault("1.5"), "--size: '1.5' is not a whole number");
-  EXPECT_EQ(fault("nan"), "--size: 'nan' is not a number");
-  EXPECT_EQ(fault("8x8"), "--size: '8x8' should be one number, or 3 joined by x");
-  EXPECT_EQ(fault(""), "--size: a value is missing");
+  EXPECT_EQ(fault("0"), "`size`: 0 is outside its range of 1 to 100");
+  EXPECT_EQ(fault("1.5"), "`size`: '1.5' is not a whole number");
+  EXPECT_EQ(fault("nan"), "`size`: 'nan' is not a number");
+  EXPECT_EQ(fault("8x8"), "`size`: '8x8' should be one number, or 3 joined by x");
+  EXPECT_EQ(fault(""), "`size`: a value is missing");
 }
 
 }  // namespace

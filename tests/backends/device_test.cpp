@@ -17,14 +17,14 @@ TEST(Device, RefusesMemoryPastItsLimitAndGivesItBack) {
     const auto first = device->reserve(6 * kMebibyte, "the first");
     EXPECT_EQ(device->memory_left(), 4 * kMebibyte);
     EXPECT_THAT(error_of([&] { const auto more = device->reserve(5 * kMebibyte, "the second"); }),
-                AllOf(HasSubstr("the second needs 5.00 MiB"), HasSubstr("--memory-limit")));
+                AllOf(HasSubstr("the second needs 5.00 MiB"), HasSubstr("`memory-limit`")));
   }
   EXPECT_EQ(device->memory_left(), 10 * kMebibyte);
   EXPECT_EQ(device->peak_memory(), 6 * kMebibyte);
 }
 
 TEST(Device, NamesAnIndexThatItDoesNotHave) {
-  EXPECT_THAT(error_of([] { open_device(Backend::cpu, 7); }), HasSubstr("no --device 7"));
+  EXPECT_THAT(error_of([] { open_device(Backend::cpu, 7); }), HasSubstr("no `device=7`"));
 }
 
 TEST(Array, IsRefusedBeforeAllocatingWhatCannotFit) {
@@ -92,7 +92,7 @@ TEST_F(OpenGl, LeavesItsDriverAMargin) {
 }
 
 TEST_F(OpenGl, ASoftwareRendererIsNamedOnTheTerminal) {
-  const std::string said = triptych("run increment --size 8 --backend gl").complaints;
+  const std::string said = triptych("run increment `size=8` `backend` gl").complaints;
   EXPECT_EQ(said.find("software renderer") != std::string::npos, device().info().software);
 }
 

@@ -66,7 +66,7 @@ TEST_F(Counts, OfALonePixelThatCountedNothingComeFromItsNeighbours) {
 
 TEST_F(Counts, FarAboveTheFlatFieldAreRefused) {
   give("flat", {3}, {10, 10, 10});
-  EXPECT_THAT(error_of([&] { calibrate({400, 300, 400}); }), HasSubstr("brighter than --flat"));
+  EXPECT_THAT(error_of([&] { calibrate({400, 300, 400}); }), HasSubstr("brighter than `flat`"));
 }
 
 TEST_F(Counts, AreRefusedWithoutAFlatFieldOrALevel) {
@@ -77,7 +77,7 @@ TEST_F(Counts, AreRefusedWithoutAFlatFieldOrALevel) {
                                {1, 0.999F, 1},
                                {5000, 90, 20}}) {
     EXPECT_THAT(error_of([&] { calibrate(counts); }),
-                AllOf(HasSubstr("--flat"), HasSubstr("--air")));
+                AllOf(HasSubstr("`flat`"), HasSubstr("`air`")));
   }
   for (const Values& integrals :
        {Values{0, 300, 0}, {1.2F, 0.5F, 0}, {0.8F, 1, 0.8F}, {0.02F, 0.03F, 0.02F}}) {
@@ -93,7 +93,7 @@ TEST_F(Counts, AreRefusedWithoutAFlatFieldOrALevel) {
 TEST_F(Counts, NeedFieldsThatFit) {
   const auto error = [&] { return error_of([&] { calibrate({1, 2, 3}); }); };
   give("dark", {3}, {5, 5, 5});
-  EXPECT_THAT(error(), HasSubstr("--dark needs --flat"));
+  EXPECT_THAT(error(), HasSubstr("`dark` needs `flat`"));
   give("flat", {2}, {9, 9});
   EXPECT_THAT(error(), AllOf(HasSubstr("flat.tif"), HasSubstr("(2,)")));
   give("flat", {3}, {1, 1, 1});

@@ -63,8 +63,8 @@ TEST(Geometry, TakesTheVoxelFromTheFileUnlessGiven) {
 TEST(Geometry, RefusesSettingsThatContradictEachOther) {
   const Inputs angles = table("angles", {.shape = {2}}, {0, 90});
   EXPECT_THAT(error_of([&] { resolve({{"angles", "a"}, {"projections", "5"}}, angles); }),
-              HasSubstr("--angles leaves nothing for --projections"));
-  EXPECT_THAT(error_of([] { resolve({{"pixel", "1"}, {"view", "far"}}); }), HasSubstr("--view"));
+              HasSubstr("`angles` leaves nothing for `projections`"));
+  EXPECT_THAT(error_of([] { resolve({{"pixel", "1"}, {"view", "far"}}); }), HasSubstr("`view`"));
 }
 
 TEST(Geometry, NeedsTheUnitOfAnglesThatLookLikeRadians) {

@@ -149,9 +149,9 @@ TEST_F(UsersScan, CountsAsCentredWithinHalfAPixel) {
 TEST_F(UsersScan, IsTakenClockwiseOrToItsEndIfTheDataSaySo) {
   take(kCone, spread(90, -360));
   EXPECT_EQ(found("arc"), -360);
-  EXPECT_THAT(refusal({{"arc", "360"}}), HasSubstr("change the sign of --arc"));
+  EXPECT_THAT(refusal({{"arc", "360"}}), HasSubstr("change the sign of `arc`"));
   list_angles(spread(90, 360));
-  EXPECT_THAT(refusal(), HasSubstr("negate the --angles"));
+  EXPECT_THAT(refusal(), HasSubstr("negate the `angles`"));
   take(kCone, spread(91, 364));
   EXPECT_EQ(found("arc"), 364);
 }
@@ -159,15 +159,15 @@ TEST_F(UsersScan, IsTakenClockwiseOrToItsEndIfTheDataSaySo) {
 TEST_F(UsersScan, IsRefusedIfItIsNotTheOneTurnThatIsAssumed) {
   for (const double arc : {180, 200, 330, 720}) {
     take(arc == 180 ? kParallel : kCone, spread(90, arc));
-    EXPECT_THAT(refusal(), HasSubstr("--arc")) << arc;
+    EXPECT_THAT(refusal(), HasSubstr("`arc`")) << arc;
   }
 }
 
 TEST_F(UsersScan, IsRefusedIfItsArcIsPlainlyWrong) {
   take(kCone, spread(90, 200));
-  EXPECT_THAT(refusal({{"arc", "360"}}), HasSubstr("--arc"));
+  EXPECT_THAT(refusal({{"arc", "360"}}), HasSubstr("`arc`"));
   take(kParallel, spread(90, 360));
-  EXPECT_THAT(refusal({{"arc", "180"}}), HasSubstr("--arc"));
+  EXPECT_THAT(refusal({{"arc", "180"}}), HasSubstr("`arc`"));
 }
 
 TEST_F(UsersScan, ShowsItsDirectionAboveAPlaneInWhichNothingTurns) {
@@ -193,7 +193,7 @@ TEST_F(UsersScan, SurvivesDroppedFramesAndJitter) {
 
 TEST_F(UsersScan, IsRefusedIfLinesAreMissing) {
   take(kCone, spread(45, 90));
-  EXPECT_THAT(refusal({{"arc", "90"}}), HasSubstr("give --offset-u"));
+  EXPECT_THAT(refusal({{"arc", "90"}}), HasSubstr("give `offset-u`"));
   EXPECT_THAT(refusal({{"arc", "90"}, {"offset-u", "0"}}), HasSubstr("sart takes any views"));
   take(shifted(kCone, 20), spread(90, 230));
   EXPECT_THAT(refusal({{"arc", "230"}, {"offset-u", "20"}}), HasSubstr("needs a whole turn"));
@@ -203,7 +203,7 @@ TEST_F(UsersScan, IsRefusedIfLinesAreMissing) {
 TEST_F(UsersScan, NeedsTheUnitOfAnglesThatMayBeRadians) {
   take(shifted(kCone, 3), spread(90, 360));
   list_angles(spread(90, 2 * std::numbers::pi, 50));
-  EXPECT_THAT(refusal(), HasSubstr("--angle-unit rad"));
+  EXPECT_THAT(refusal(), HasSubstr("`angle-unit=rad`"));
   EXPECT_NEAR(found("offset-u", {{"angle-unit", "rad"}}), 3, 0.1);
 }
 

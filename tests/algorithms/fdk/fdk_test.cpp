@@ -244,7 +244,7 @@ TEST_P(EveryFdk, RefusesWhatDoesNotFitItsProblem) {
   EXPECT_THAT(error_of([&] { fdk->load(values); }), HasSubstr("not 60 views of 80x64"));
 
   device().limit_memory(device().peak_memory() + 2000);
-  EXPECT_THAT(error_of([&] { make(bench()); }), HasSubstr("--memory-limit"));
+  EXPECT_THAT(error_of([&] { make(bench()); }), HasSubstr("`memory-limit`"));
 }
 
 TEST(FdkReference, FindsABallsDensity) {

@@ -15,7 +15,7 @@ TEST(VolumeFile, InHounsfieldUnitsNeedsWatersAttenuation) {
     return values_of(volume);
   };
   EXPECT_THAT(error_of([&] { calibrated({}); }),
-              AllOf(HasSubstr("Hounsfield"), HasSubstr("--water")));
+              AllOf(HasSubstr("Hounsfield"), HasSubstr("`water`")));
   EXPECT_THAT(calibrated({{"water", "0.02"}}), ElementsAre(0, 0, 0.02F, 0.04F));
   EXPECT_THAT(calibrated({{"water", "none"}}), ElementsAre(-3024, -1000, 0, 1000));
 }
@@ -27,7 +27,7 @@ TEST(VolumeFile, NeedsAVoxelIfItsSpacingIsAbsentOrOne) {
         std::make_shared<Array>(Layout{.shape = {2, 2, 2}, .spacing = spacing});
     return error_of([&] { algorithm().pose({{"volume", "v.nii"}}, files); });
   };
-  EXPECT_THAT(error_with({}), HasSubstr("no spacing is read from this file; give --voxel"));
+  EXPECT_THAT(error_with({}), HasSubstr("no spacing is read from this file; give `voxel`"));
   EXPECT_THAT(error_with({1, 1, 1}), HasSubstr("exactly 1"));
   EXPECT_EQ(error_with({2.5, 1, 1}), "no error");
 }

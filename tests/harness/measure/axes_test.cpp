@@ -25,7 +25,7 @@ TEST(List, TakesValuesAndRanges) {
 
 TEST(List, RefusesRangesThatNeverEnd) {
   for (const char* text : {"1:2:0", "2:1", "1:1e9:1", "1:2:3:4", "1,,2"}) {
-    EXPECT_THAT(error_of([&] { numbers(text); }), HasSubstr("--x: ")) << text;
+    EXPECT_THAT(error_of([&] { numbers(text); }), HasSubstr("`x`: ")) << text;
   }
 }
 

@@ -47,7 +47,7 @@ TEST(Study, AListPastTheLimitIsRefused) {
 TEST(Study, FaultsNameTheFileAndTheLine) {
   EXPECT_THAT(fault("titel = 'x'"), HasSubstr("mine.toml: line 2: there is no key 'titel'"));
   EXPECT_THAT(fault("[axes]\nstpe = 1"), HasSubstr("line 3: raycast has no setting 'stpe'"));
-  EXPECT_THAT(fault("[axes]\nstep = [1, 0]"), HasSubstr("line 3: --step: 0 is outside"));
+  EXPECT_THAT(fault("[axes]\nstep = [1, 0]"), HasSubstr("line 3: `step`: 0 is outside"));
   EXPECT_THAT(fault("[axes]\nstep = [1"), HasSubstr("mine.toml: line 3"));
   EXPECT_THAT(fault("[[series]]\nbackend = 'cpu'\nvariant = 'half'"),
               HasSubstr("line 4: cpu has no"));
