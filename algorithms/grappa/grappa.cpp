@@ -98,7 +98,10 @@ std::vector<Settings> examples() {
       odd.with({{"size", "70x48"}, {"coils", "7"}, {"acceleration", "6"}, {"kernel", "3x2"}}),
       odd.with({{"size", "16x40"}, {"kernel", "7x6"}, {"coils", "2"}, {"calibration-lines", "20"}}),
       odd.with({{"kernel", "1x2"}, {"regularization", "1e-8"}}),
-      odd.with({{"weights", "pattern"}, {"axis", "x"}, {"acceleration", "3"}})};
+      odd.with({{"weights", "pattern"}, {"axis", "x"}, {"acceleration", "3"}}),
+      odd.with({{"balance", "amplitude"}, {"coils", "5"}}),
+      odd.with(
+          {{"balance", "power"}, {"weights", "pattern"}, {"axis", "x"}, {"acceleration", "3"}})};
 }
 
 }  // namespace

@@ -12,6 +12,10 @@ struct alignas(16) WidePhasor {
 
   static TRIPTYCH_INLINE WidePhasor of(Phasor a) { return {a.re, a.im}; }
   static TRIPTYCH_INLINE WidePhasor conjugate_of(Phasor a) { return {a.re, -a.im}; }
+  [[nodiscard]] TRIPTYCH_INLINE double power() const { return re * re + im * im; }
+  [[nodiscard]] TRIPTYCH_INLINE WidePhasor times(double factor) const {
+    return {re * factor, im * factor};
+  }
   [[nodiscard]] TRIPTYCH_INLINE Phasor narrowed() const {
     return {static_cast<float>(re), static_cast<float>(im)};
   }
@@ -25,9 +29,10 @@ struct alignas(16) WidePhasor {
 struct Slice {
   Plan plan;
   Phasor* samples;
-  const Range* kept;   // for each line, the points that stay as they are
-  WidePhasor* system;  // [column][source]: SᴴS, of which the lower triangle counts, and SᴴT
-  Phasor* weights;     // [target][source]
+  const Range* kept;    // for each line, the points that stay as they are
+  WidePhasor* system;   // [column][source]: SᴴS, of which the lower triangle counts, and SᴴT
+  Phasor* weights;      // [target][source]
+  double* fit_factors;  // [line][point], if the plan balances its fits
 
   [[nodiscard]] TRIPTYCH_INLINE Phasor source_at(Place place, Tap tap) const {
     const int line = place.line + tap.line;
@@ -45,19 +50,55 @@ struct Slice {
   }
 };
 
+// Of a fit whose sources and targets have this summed power.
+TRIPTYCH_INLINE double fit_factor(Balance balance, double power) {
+  if (balance == Balance::none || power == 0) return 1;
+  return 1 / (balance == Balance::power ? power : std::sqrt(power));
+}
+
+TRIPTYCH_INLINE void balance_fit(const Slice& slice, int fit) {
+  const Plan& plan = slice.plan;
+  const int place = plan.index_of_fit(fit / plan.fit_points(), fit % plan.fit_points());
+  const auto power_at = [&](int coil, int line, int point) {
+    const int offset = plan.block.index(coil, line, point) - plan.block.start;
+    return WidePhasor::of(slice.samples[place + offset]).power();
+  };
+  double power = 0;
+  for (int coil = 0; coil < plan.coils; ++coil) {
+    for (int line = 0; line < plan.kernel_lines; ++line) {
+      for (int point = plan.source_points.first; point < plan.source_points.end; ++point)
+        power += power_at(coil, plan.source_lines[line], point);
+    }
+    for (int line = 0; line < plan.target_lines; ++line) power += power_at(coil, line, 0);
+  }
+  slice.fit_factors[fit] = fit_factor(plan.balance, power);
+}
+
+// Of the columns at these two offsets.
+template <bool kIsBalanced>
+TRIPTYCH_INLINE WidePhasor sum_over_fits(const Slice& slice, int left, int right) {
+  const Plan& plan = slice.plan;
+  WidePhasor sum{0, 0};
+  for (int line = 0; line < plan.fit_lines(); ++line) {
+    for (int point = 0; point < plan.fit_points(); ++point) {
+      const Phasor* fit = slice.samples + plan.index_of_fit(line, point);
+      WidePhasor conjugate = WidePhasor::conjugate_of(fit[left]);
+      if constexpr (kIsBalanced)
+        conjugate = conjugate.times(slice.fit_factors[line * plan.fit_points() + point]);
+      sum = add_product(sum, conjugate, WidePhasor::of(fit[right]));
+    }
+  }
+  return sum;
+}
+
 TRIPTYCH_INLINE void correlate(const Slice& slice, int source, int column) {
   const Plan& plan = slice.plan;
   if (source < column && column < plan.sources()) return;
   const int left = plan.offset_of_column(source);
   const int right = plan.offset_of_column(column);
-  WidePhasor sum{0, 0};
-  for (int line = 0; line < plan.fit_lines(); ++line) {
-    for (int point = 0; point < plan.fit_points(); ++point) {
-      const Phasor* fit = slice.samples + plan.index_of_fit(line, point);
-      sum = add_product(sum, WidePhasor::conjugate_of(fit[left]), WidePhasor::of(fit[right]));
-    }
-  }
-  slice.system[column * plan.sources() + source] = sum;
+  slice.system[column * plan.sources() + source] = plan.balance == Balance::none
+                                                       ? sum_over_fits<false>(slice, left, right)
+                                                       : sum_over_fits<true>(slice, left, right);
 }
 
 TRIPTYCH_INLINE void fill(const Slice& slice, Place place, int target) {

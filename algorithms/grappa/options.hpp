@@ -29,6 +29,7 @@ struct Options {
   int most_acceleration = kMaxAcceleration;
   std::optional<Extent> calibration;  // kx, ky and coils of a separate block
   Weights weights = Weights::pattern;
+  Balance balance = Balance::none;
 
   [[nodiscard]] std::int64_t sources() const { return size.z * kernel.count(); }
   [[nodiscard]] std::int64_t max_targets() const { return size.z * (most_acceleration - 1); }
@@ -38,6 +39,10 @@ struct Options {
     return size.count() + (calibration ? calibration->count() : 0);
   }
   [[nodiscard]] std::int64_t max_lines() const { return std::max(size.x, size.y); }
+  // One for each fit, if they are balanced. No buffer is empty.
+  [[nodiscard]] std::int64_t max_fit_factors() const {
+    return balance == Balance::none ? 1 : calibration.value_or(size).count() / size.z;
+  }
 };
 
 // Both throw `bad_input`.

@@ -198,7 +198,8 @@ std::vector<Plan> make_plans(const Options& options, const Sampling& sampling,
             .spanned_lines = stencil.spanned_lines(),
             .coils = static_cast<int>(options.size.z),
             .kernel_lines = static_cast<int>(stencil.source_lines.size()),
-            .target_lines = stencil.target_lines};
+            .target_lines = stencil.target_lines,
+            .balance = options.balance};
   std::ranges::copy(stencil.source_lines, plan.source_lines.begin());
   std::vector<Plan> plans;
   for (const Gaps& run : even_runs(pattern.gaps)) {

@@ -59,6 +59,10 @@ struct Tap {
   int point;
 };
 
+// What a fit's squared residual is divided by: nothing, the length of its sources and targets, or
+// the square of that. Undivided, the few fits at the bright centre of k-space decide the weights.
+enum class Balance : int { none, amplitude, power };  // NOLINT(*-enum-size): a shader reads it
+
 // One kernel, and the gaps that it fills. The columns of the equations are its sources,
 // [coil][line][point], and then its targets, [line of the gap][coil].
 struct Plan {
@@ -72,6 +76,7 @@ struct Plan {
   int coils = 0;
   int kernel_lines = 0;
   int target_lines = 0;
+  Balance balance = Balance::none;
   std::array<int, kMaxKernelSide> source_lines{};
 
   [[nodiscard]] TRIPTYCH_INLINE int kernel_points() const { return source_points.count(); }

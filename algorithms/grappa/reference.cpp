@@ -23,7 +23,7 @@ std::vector<Number> waves_at(std::int64_t pixel, std::int64_t side) {
 
 }  // namespace
 
-Reference::Reference(Stencil stencil, double regularization, const Kspace& calibration,
+Reference::Reference(Stencil stencil, const Options& options, const Kspace& calibration,
                      const Block& block)
     : stencil_(std::move(stencil)) {
   const auto& [lines, points] = block;
@@ -40,11 +40,16 @@ Reference::Reference(Stencil stencil, double regularization, const Kspace& calib
       for (std::int64_t i = 0; i < n; ++i) fits(fit, i) = sources[i];
       for (std::int64_t i = 0; i < m; ++i)
         fits(fit, n + i) = calibration(i % coils, gap + i / coils, point);
+      if (options.balance == Balance::none) continue;
+      const double length = fits.row(fit).norm();
+      if (length > 0)
+        fits.row(fit) /= options.balance == Balance::power ? length : std::sqrt(length);
     }
     products.noalias() += fits.leftCols(n).adjoint() * fits;
   }
   Eigen::MatrixXcd matrix = products.leftCols(n);
-  matrix.diagonal().array() += regularization * matrix.trace().real() / static_cast<double>(n);
+  matrix.diagonal().array() +=
+      options.regularization * matrix.trace().real() / static_cast<double>(n);
   const Eigen::MatrixXcd weights = matrix.partialPivLu().solve(products.rightCols(m));
   weights_.assign(weights.data(), weights.data() + weights.size());
 }

@@ -19,7 +19,7 @@ struct Estimate {
 class Reference {
  public:
   // `calibration` holds the block.
-  Reference(Stencil stencil, double regularization, const Kspace& calibration, const Block& block);
+  Reference(Stencil stencil, const Options& options, const Kspace& calibration, const Block& block);
 
   // Of a sample in the gap whose first missing line is `gap`.
   [[nodiscard]] Estimate estimate(const Kspace& kspace, std::int64_t gap, std::int64_t coil,

@@ -42,7 +42,8 @@ class Matrix {
     return Planes<Real>{values_.get(), values_.get() + plane_, pitch_}.from(row, column);
   }
 
-  void set(int row, int column, Phasor value) {
+  template <class Number>
+  void set(int row, int column, Number value) {
     *from(row, column).re = value.re;
     *from(row, column).im = value.im;
   }
@@ -111,7 +112,7 @@ class SourceLines {
   Matrix<float> samples_;
 };
 
-// The samples of every column at some fits, [fit][column], and their conjugates.
+// The samples of every column at some fits, [fit][column], and their balanced conjugates.
 class Panel {
  public:
   Panel(const Slice& slice, Device* device)
@@ -127,10 +128,11 @@ class Panel {
     const Plan& plan = slice_.plan;
     const Phasor* at =
         slice_.samples + plan.index_of_fit(fit / plan.fit_points(), fit % plan.fit_points());
+    const double factor = plan.balance == Balance::none ? 1 : slice_.fit_factors[fit];
     for (int column = 0; column < std::ssize(offsets_); ++column) {
       const Phasor sample = at[offsets_[column]];
       samples_.set(row, column, sample);
-      conjugates_.set(row, column, {sample.re, -sample.im});
+      conjugates_.set(row, column, WidePhasor::conjugate_of(sample).times(factor));
     }
   }
 
@@ -179,11 +181,18 @@ void correlate_in_panels(const Slice& slice, Device* device, int threads) {
 
 }  // namespace
 
+void balance_fits(const Slice& slice, int threads) {
+  if (slice.plan.balance == Balance::none) return;
+#pragma omp parallel for num_threads(threads)
+  for (int fit = 0; fit < slice.plan.fits(); ++fit) balance_fit(slice, fit);
+}
+
 void correlate_by_products(const Slice& slice, Device& device, int threads) {
   correlate_in_panels(slice, &device, threads);
 }
 
 void correlate_on_host(const Slice& slice) {
+  balance_fits(slice, 1);
   correlate_in_panels(slice, nullptr, 1);
 }
 

@@ -6,10 +6,13 @@
 
 namespace triptych::grappa {
 
+// Sets the factors that either variant correlates with.
+void balance_fits(const Slice& slice, int threads);
+
 void correlate_by_products(const Slice& slice, Device& device, int threads);
 void fill_by_products(const Slice& slice, Device& device, int threads);
 
-// The first of those, outside any device: on one thread, and with no limit to its memory.
+// Balances and correlates outside any device: on one thread, and with no limit to its memory.
 void correlate_on_host(const Slice& slice);
 
 }  // namespace triptych::grappa

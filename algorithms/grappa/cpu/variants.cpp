@@ -44,13 +44,14 @@ class CpuReconstructor final : public Reconstructor {
         samples_(device, options.samples(), "k-space"),
         system_(device, options.max_entries(), "GRAPPA's equations"),
         weights_(device, options.sources() * options.max_targets(), "GRAPPA's weights"),
+        fit_factors_(device, options.max_fit_factors(), "GRAPPA's equations"),
         coil_images_(device, options.size.count(), "the coils' images"),
         image_(device, options.size.x * options.size.y, "the image"),
         transform_(options.size) {}
 
  private:
   Slice slice_for(const Plan& plan) {
-    return {plan, &samples_[0], kept_.data(), &system_[0], &weights_[0]};
+    return {plan, &samples_[0], kept_.data(), &system_[0], &weights_[0], &fit_factors_[0]};
   }
 
   void upload(const Data& data, std::span<const Range> kept) override {
@@ -60,6 +61,7 @@ class CpuReconstructor final : public Reconstructor {
   }
 
   void calibrate(const Plan& plan) override {
+    balance_fits(slice_for(plan), threads_);
     correlate_(slice_for(plan), device_, threads_);
     solve_on_host(slice_for(plan), options().regularization);
   }
@@ -83,6 +85,7 @@ class CpuReconstructor final : public Reconstructor {
   std::vector<Range> kept_;
   cpu::Vector<WidePhasor> system_;
   cpu::Vector<Phasor> weights_;
+  cpu::Vector<double> fit_factors_;
   cpu::Vector<Phasor> coil_images_;
   cpu::Buffer image_;
   CoilTransform transform_;

@@ -7,6 +7,13 @@
 
 namespace triptych::grappa {
 
+// Points by lines.
+static __global__ void balance_each(Slice slice) {
+  const Vec3<int> at = cuda::thread_place();
+  if (at.x < slice.plan.fit_points() && at.y < slice.plan.fit_lines())
+    balance_fit(slice, at.y * slice.plan.fit_points() + at.x);
+}
+
 static __global__ void correlate_each(Slice slice) {
   const Vec3<int> entry = cuda::thread_place();
   if (entry.x < slice.plan.sources() && entry.y < slice.plan.columns())

@@ -71,6 +71,7 @@ struct TileProduct {
 using Correlation = TileProduct<WidePhasor, 2, 2>;
 
 // A row or column past the last repeats it.
+template <bool kIsBalanced>
 static __global__ __launch_bounds__(kSide* kSide) void correlate_in_tiles(Slice slice) {
   const Plan& plan = slice.plan;
   const int end_column = (blockIdx.y + 1) * 2 * kSide;
@@ -87,10 +88,14 @@ static __global__ __launch_bounds__(kSide* kSide) void correlate_in_tiles(Slice 
     return slice
         .samples[plan.index_of_fit(fit / plan.fit_points(), fit % plan.fit_points()) + offset];
   };
+  const auto conjugate = [&](int i, int fit) {
+    WidePhasor value = WidePhasor::conjugate_of(sample(lefts[i], fit));
+    if constexpr (kIsBalanced) value = value.times(slice.fit_factors[fit]);
+    return value;
+  };
   Correlation product;
-  product.add(
-      plan.fits(), [&](int i, int fit) { return WidePhasor::conjugate_of(sample(lefts[i], fit)); },
-      [&](int j, int fit) { return WidePhasor::of(sample(rights[j], fit)); });
+  product.add(plan.fits(), conjugate,
+              [&](int j, int fit) { return WidePhasor::of(sample(rights[j], fit)); });
   product.deliver([&](int source, int column, WidePhasor sum) {
     if (source < plan.sources() && column < plan.columns())
       slice.system[column * plan.sources() + source] = sum;

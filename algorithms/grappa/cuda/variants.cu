@@ -18,7 +18,7 @@ constexpr Extent kTileBlock{kSide, kSide};
 
 class PlainSums {
  public:
-  PlainSums(cuda::Device& device, const Extent& block)
+  PlainSums(cuda::Device& device, const Options& /*options*/, const Extent& block)
       : fill_(device, fill_each, block),
         correlate_(device, correlate_each, block, stages::kCalibrate) {}
 
@@ -36,9 +36,12 @@ class PlainSums {
 
 class TiledSums {
  public:
-  TiledSums(cuda::Device& device, const Extent& /*block*/)
+  TiledSums(cuda::Device& device, const Options& options, const Extent& /*block*/)
       : fill_(device, fill_in_tiles, kTileBlock, stages::kApply),
-        correlate_(device, correlate_in_tiles, kTileBlock, stages::kCalibrate) {}
+        correlate_(
+            device,
+            options.balance == Balance::none ? correlate_in_tiles<false> : correlate_in_tiles<true>,
+            kTileBlock, stages::kCalibrate) {}
 
   void correlate(const Slice& slice) const {
     correlate_.launch(Correlation::threads_for(slice.plan.sources(), slice.plan.columns()), slice);
@@ -85,14 +88,16 @@ class CudaReconstructor final : public Reconstructor {
   CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs)
       : Reconstructor(options),
         device_(device),
-        sums_(device, knobs.extent("block")),
+        sums_(device, options, knobs.extent("block")),
         imager_(device, options.size, knobs.extent("block")),
+        balance_(device, balance_each, kTileBlock, stages::kCalibrate),
         regularize_(device, regularize, kTileBlock, stages::kCalibrate),
         narrow_(device, narrow_weights, kTileBlock, stages::kCalibrate),
         samples_(device, 2 * options.samples(), "k-space"),
         kept_(device, options.max_lines(), "the sampling"),
         system_(device, options.max_entries(), "GRAPPA's equations"),
         weights_(device, options.sources() * options.max_targets(), "GRAPPA's weights"),
+        fit_factors_(device, options.max_fit_factors(), "GRAPPA's equations"),
         image_(device, options.size.x * options.size.y, "the image") {
     solver_for(static_cast<int>(options.sources()))
         .load_kernels(system_.as<double2>(), static_cast<int>(options.max_targets()));
@@ -100,7 +105,8 @@ class CudaReconstructor final : public Reconstructor {
 
  private:
   [[nodiscard]] Slice slice_for(const Plan& plan) const {
-    return {plan, samples_.as<Phasor>(), kept_.data(), system_.data(), weights_.data()};
+    return {plan,           samples_.as<Phasor>(), kept_.data(),
+            system_.data(), weights_.data(),       fit_factors_.data()};
   }
 
   cuda::Cholesky& solver_for(int sources) {
@@ -115,6 +121,8 @@ class CudaReconstructor final : public Reconstructor {
 
   void calibrate(const Plan& plan) override {
     const Slice slice = slice_for(plan);
+    if (plan.balance != Balance::none)
+      balance_.launch({plan.fit_points(), plan.fit_lines()}, slice);
     sums_.correlate(slice);
     regularize_.launch(kTileBlock, slice, options().regularization);
     // A solver remembers only how its last system went.
@@ -136,6 +144,7 @@ class CudaReconstructor final : public Reconstructor {
   cuda::Device& device_;
   Sums sums_;
   Imager<ImageKernels> imager_;
+  SliceKernel balance_;
   cuda::Kernel<decltype(&regularize)> regularize_;
   SliceKernel narrow_;
   std::map<int, cuda::Cholesky> solvers_;  // by their unknowns
@@ -144,6 +153,7 @@ class CudaReconstructor final : public Reconstructor {
   cuda::Buffer<Range> kept_;
   cuda::Buffer<WidePhasor> system_;
   cuda::Buffer<Phasor> weights_;
+  cuda::Buffer<double> fit_factors_;
   cuda::Buffer<float> image_;
 };
 

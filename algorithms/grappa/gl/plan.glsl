@@ -1,6 +1,9 @@
 // A slice on the device, as ../plan.hpp and ../kernels.hpp describe it.
 // A tap is (coil, line, point).
 
+const int kNoBalance = 0;
+const int kPowerBalance = 2;
+
 struct Window {
   int start;
   int coil_stride;
@@ -32,6 +35,7 @@ layout(std430, binding = 1) readonly buffer Plan {
   int coils;
   int kernel_lines;
   int target_lines;
+  int balance;
   int source_lines[32];
 };
 
@@ -47,6 +51,10 @@ int targets() {
   return coils * target_lines;
 }
 
+int fit_points() {
+  return block.points - kernel_points() + 1;
+}
+
 int index_in(Window window, ivec3 tap) {
   return window.start + tap.x * window.coil_stride + tap.y * window.line_stride +
          tap.z * window.point_stride;
@@ -60,4 +68,8 @@ ivec3 source_tap(int index) {
 
 ivec3 target_tap(int index) {
   return ivec3(index % coils, index / coils, 0);
+}
+
+ivec3 column_tap(int index) {
+  return index < sources() ? source_tap(index) : target_tap(index - sources());
 }

@@ -7,7 +7,8 @@
 namespace triptych::grappa {
 namespace {
 
-static_assert(sizeof(Plan) == 56 * sizeof(GLint), "plan.glsl has the same fields, in their order");
+static_assert(offsetof(Plan, source_lines) == 25 * sizeof(GLint),
+              "plan.glsl has the same fields, in their order");
 
 gl::ComputeProgram compile(const gl::Device& device, const std::string& name, const Extent& block) {
   return {device, "algorithms/grappa/gl/" + name + ".comp", block};
@@ -56,6 +57,7 @@ class GlReconstructor final : public Reconstructor {
 
   GlReconstructor(gl::Device& device, const Options& options, const Settings& knobs)
       : Reconstructor(options),
+        balance_(compile(device, "balance", knobs.extent("block"))),
         correlate_(compile(device, "correlate", knobs.extent("block"))),
         fill_(compile(device, "fill", knobs.extent("block"))),
         samples_(gl::bindable<float>(device, 2 * options.samples(), "k-space")),
@@ -63,6 +65,7 @@ class GlReconstructor final : public Reconstructor {
         kept_(device, options.max_lines(), "the sampling"),
         system_(gl::bindable<WidePhasor>(device, options.max_entries(), "GRAPPA's equations")),
         weights_(device, options.sources() * options.max_targets(), "GRAPPA's weights"),
+        fit_factors_(device, options.max_fit_factors(), "GRAPPA's equations"),
         image_(device, options.size.x * options.size.y, "the image"),
         imager_(device, options.size, knobs.extent("block")) {}
 
@@ -75,12 +78,20 @@ class GlReconstructor final : public Reconstructor {
     if (!data.calibration.empty()) samples_.upload(data.calibration, std::ssize(data.kspace));
   }
 
+  void balance_fits(const Plan& plan) const {
+    balance_.set("fit_lines", plan.fit_lines());
+    balance_.dispatch({plan.fit_points(), plan.fit_lines()});
+    gl::barrier();
+  }
+
   void calibrate(const Plan& plan) override {
     plan_.upload({&plan, 1});
     system_.zero();
     samples_.bind(0);
     plan_.bind(1);
     system_.bind(2);
+    fit_factors_.bind(3);
+    if (plan.balance != Balance::none) balance_fits(plan);
     for (int line = 0; line < plan.fit_lines(); ++line) {
       correlate_.set("fit_line", line);
       correlate_.dispatch({plan.sources(), plan.columns()});
@@ -111,6 +122,7 @@ class GlReconstructor final : public Reconstructor {
     image_.download(data.image);
   }
 
+  gl::ComputeProgram balance_;
   gl::ComputeProgram correlate_;
   gl::ComputeProgram fill_;
   gl::Buffer<float> samples_;
@@ -118,6 +130,7 @@ class GlReconstructor final : public Reconstructor {
   gl::Buffer<Range> kept_;
   gl::Buffer<WidePhasor> system_;
   gl::Buffer<Phasor> weights_;
+  gl::Buffer<double> fit_factors_;
   gl::Buffer<float> image_;
   Imager<ImageKernels> imager_;
 };

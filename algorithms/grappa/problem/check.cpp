@@ -34,8 +34,8 @@ void expect_samples(const Task& task, const Inputs& inputs, std::int64_t slice,
   const Options& options = task.options;
   const Sampling& sampling = task.samplings[slice];
   const Kspace kspace = task.kspace_of(inputs, slice);
-  const Reference reference(pattern.stencil, options.regularization,
-                            task.calibration_of(inputs, slice), sampling.block);
+  const Reference reference(pattern.stencil, options, task.calibration_of(inputs, slice),
+                            sampling.block);
   const std::uint64_t seed = task.settings.integer("seed");
   std::uint64_t draws = 0;
   const auto draw = [&](std::int64_t count, bool at_edge = false) {

@@ -72,10 +72,12 @@ std::vector<WeighedPattern> draw_patterns(std::vector<WeighedPattern> all, int c
 std::size_t best_for_image(const std::vector<double>& errors) {
   constexpr double kMuchNoise = 0.6;
   constexpr double kMargin = 1.03;
+  constexpr std::size_t kStepsInDecade = 3;
   std::size_t index = std::ranges::min_element(errors) - errors.begin();
   const double least = errors[index];
   if (least < kMuchNoise) {
-    while (index + 1 < errors.size() && errors[index + 1] < kMargin * least) ++index;
+    const std::size_t last = std::min(index + kStepsInDecade, errors.size() - 1);
+    while (index < last && errors[index + 1] < kMargin * least) ++index;
   } else {
     const double given_up = (least - kMuchNoise) * (1 - least);
     while (index > 0 && errors[index - 1] < least + given_up) --index;
@@ -158,6 +160,17 @@ class Search {
   std::vector<std::vector<double>> line_powers_;
 };
 
+// With little noise, weak fits tell as much as strong ones. With more, they tell less.
+Choice choose_balance(const Search& search, Choice best) {
+  for (const Balance balance : {Balance::amplitude, Balance::power}) {
+    Options options = best.options;
+    options.balance = balance;
+    const Choice balanced = search.best_for(options);
+    if (balanced.error < best.error) best = balanced;
+  }
+  return best;
+}
+
 // Ever wider while that pays.
 Choice widen_kernel(const Search& search, Choice best) {
   for (const int points : {5, 7, 11}) {
@@ -193,6 +206,7 @@ Choice choose_settings(const Options& options, OpenChoices freedom,
   const Search search(scan, freedom.regularization ? regularizations_to_try()
                                                    : std::vector{options.regularization});
   Choice best = search.best_for(options);
+  if (freedom.balance) best = choose_balance(search, best);
   if (freedom.kernel) best = heighten_kernel(search, widen_kernel(search, best));
   if (freedom.regularization && !best.is_worth_filling())
     best.options.regularization = kMaxRegularization;

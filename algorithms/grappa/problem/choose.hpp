@@ -1,4 +1,4 @@
-// Chooses the kernel and the regularization from the scan itself.
+// Chooses the kernel, the balance and the regularization from the scan itself.
 #pragma once
 
 #include <span>
@@ -9,9 +9,10 @@ namespace triptych::grappa {
 
 inline constexpr Extent kSmallestKernel{3, 2};
 
-// Which of the two may be chosen.
+// Which of the three may be chosen.
 struct OpenChoices {
   bool kernel;
+  bool balance;
   bool regularization;
 };
 

@@ -14,6 +14,20 @@ namespace {
 
 using Type = Parameter::Type;
 
+// In the order of `Balance`.
+std::vector<std::string> balance_names() {
+  return {"none", "amplitude", "power"};
+}
+
+Balance balance_named(const std::string& name) {
+  const std::vector<std::string> names = balance_names();
+  return static_cast<Balance>(std::ranges::find(names, name) - names.begin());
+}
+
+std::string balance_of(const Options& options) {
+  return balance_names()[static_cast<int>(options.balance)];
+}
+
 std::vector<Parameter> synthetic_parameters() {
   return {{.name = "size",
            .type = Type::extent,
@@ -182,14 +196,19 @@ void report_choice(const Choice& choice, OpenChoices freedom, Task& task) {
     chosen.push_back("a regularization of " + format_number(choice.options.regularization));
   task.findings.push_back(
       fmt::format("Cross-validation on the calibration block chose {}.", join(chosen, " and ")));
+  if (freedom.balance)
+    task.findings.push_back(fmt::format("It also chose `balance={}`.", balance_of(choice.options)));
   if (freedom.regularization && !choice.is_worth_filling()) {
     task.findings.emplace_back(
         "The gaps stay nearly empty, as too little of what they lack can be told from noise.");
   }
 }
 
+// A given regularization has one meaning only if the balance is fixed too.
 void choose_missing_settings(const Settings& given, const Inputs& files, Task& task) {
-  const OpenChoices freedom{!given.has("kernel"), !given.has("regularization")};
+  const OpenChoices freedom{.kernel = !given.has("kernel"),
+                            .balance = !given.has("balance") && !given.has("regularization"),
+                            .regularization = !given.has("regularization")};
   std::vector<ScanSlice> scan;
   for (std::int64_t slice = 0; slice < task.slices(); ++slice) {
     if (task.samplings[slice].acceleration == 1) continue;
@@ -202,6 +221,7 @@ void choose_missing_settings(const Settings& given, const Inputs& files, Task& t
     report_choice(choice, freedom, task);
   }
   const Settings used{{"kernel", kernel_of(task.options)},
+                      {"balance", balance_of(task.options)},
                       {"regularization", format_number(task.options.regularization)}};
   task.settings = task.settings.with(parse_settings(parameters(), used));
 }
@@ -317,6 +337,10 @@ std::vector<Parameter> parameters() {
        .help = "Tikhonov's, as a share of the sources' mean power; likewise",
        .fallback = format_number(usual.regularization),
        .range = {kMinRegularization, kMaxRegularization}},
+      {.name = "balance",
+       .type = Type::choice,
+       .help = "What each calibration fit is divided by [none, or chosen with the regularization]",
+       .choices = balance_names()},
       {.name = "weights",
        .type = Type::choice,
        .help = "A set for each pattern of neighbours, or one for all gaps [pattern, or lattice if "
@@ -343,6 +367,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   const bool on_lattice =
       given.has("weights") ? given.text("weights") == "lattice" : task.synthetic;
   if (on_lattice) task.options.weights = Weights::lattice;
+  if (given.has("balance")) task.options.balance = balance_named(given.text("balance"));
   require_valid_kernel(task.options.kernel);
   if (!task.synthetic) {
     resolve_files(given, files, task);

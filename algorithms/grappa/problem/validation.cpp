@@ -79,9 +79,11 @@ Eigensystem decompose(const Options& options, const ScanSlice& slice, Plan plan)
   std::vector<Phasor> samples(parts.size() / 2);
   std::ranges::copy(parts, reinterpret_cast<float*>(samples.data()));
   MatrixXcd system(plan.sources(), plan.columns());
+  std::vector<double> fit_factors(plan.fits());
   correlate_on_host({.plan = plan,
                      .samples = samples.data(),
-                     .system = reinterpret_cast<WidePhasor*>(system.data())});
+                     .system = reinterpret_cast<WidePhasor*>(system.data()),
+                     .fit_factors = fit_factors.data()});
   const Eigen::SelfAdjointEigenSolver<MatrixXcd> solver(system.leftCols(plan.sources()));
   return {solver.eigenvectors(), solver.eigenvalues().array().max(0),
           solver.eigenvectors().adjoint() * system.rightCols(plan.targets())};
@@ -91,6 +93,15 @@ Eigensystem decompose(const Options& options, const ScanSlice& slice, Plan plan)
 double noise_power(const MatrixXcd& along_vectors, const ArrayXd& weights) {
   const Eigen::Index weakest = std::max<Eigen::Index>(along_vectors.cols() / 4, 1);
   return (along_vectors.leftCols(weakest).array().abs2().rowwise().mean() * weights).sum();
+}
+
+// Of each source at each fit, as the equations count it.
+Eigen::MatrixXd balanced_powers(Balance balance, const MatrixXcd& sources,
+                                const MatrixXcd& targets) {
+  Eigen::MatrixXd powers = sources.cwiseAbs2();
+  for (Eigen::Index fit = 0; fit < powers.rows(); ++fit)
+    powers.row(fit) *= fit_factor(balance, powers.row(fit).sum() + targets.row(fit).squaredNorm());
+  return powers;
 }
 
 }  // namespace
@@ -113,7 +124,7 @@ std::vector<double> predict_errors(const Options& options, const ScanSlice& slic
       samples_at(slice.calibration, plan, twins.fits, source_columns) * system.vectors;
   const MatrixXcd targets =
       samples_at(slice.calibration, plan, twins.fits, {plan.sources(), plan.columns()});
-  const Eigen::MatrixXd source_powers = sources.cwiseAbs2();
+  const Eigen::MatrixXd source_powers = balanced_powers(options.balance, sources, targets);
   const double unfilled = (targets.rowwise().squaredNorm().array() * twins.fit_weights).sum();
   if (unfilled == 0) return errors;
 

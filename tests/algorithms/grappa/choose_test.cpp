@@ -99,6 +99,11 @@ TEST_F(Choosing, IsNearTheBestAndBetterThanUnfilledAtAnyNoise) {
   }
 }
 
+TEST_F(Choosing, KeepsTheBrightCentreFromDecidingTheWeights) {
+  save_scan(0.003, spaced(5));
+  EXPECT_LT(error_with(""), 0.9 * error_with("--balance none"));
+}
+
 TEST_F(Choosing, IsNotMisledIntoATallKernel) {
   save_scan(0, [](int line) { return (line >= 16 && line < 48) || line % 4 == 2; });
   const double least = std::min(error_with("--kernel 11x2"), error_with("--kernel 5x4"));
@@ -111,10 +116,14 @@ TEST_F(Choosing, IsPrintedAndStoredAndKeepsWhatIsGiven) {
   EXPECT_THAT(finished.complaints, HasSubstr("chose a kernel of"));
   const nlohmann::json row = row_of(finished);
   EXPECT_EQ(error_with("--kernel " + row.at("kernel").get<std::string>() + " --regularization " +
-                       row.at("regularization").dump()),
+                       row.at("regularization").dump() + " --balance " +
+                       row.at("balance").get<std::string>()),
             row.at("image_error"));
   EXPECT_EQ(row_of(run("--kernel 1x2")).at("kernel"), "1x2");
-  EXPECT_EQ(row_of(run("--regularization 0.7")).at("regularization"), 0.7);
+  EXPECT_EQ(row_of(run("--balance none")).at("balance"), "none");
+  const nlohmann::json given = row_of(run("--regularization 0.7"));
+  EXPECT_EQ(given.at("regularization"), 0.7);
+  EXPECT_EQ(given.at("balance"), "none");
 }
 
 TEST_F(Choosing, AllowsForACalibrationThatIsCleanerThanTheScan) {
@@ -167,6 +176,7 @@ TEST(SyntheticKspace, KeepsFixedSettings) {
   EXPECT_EQ(task.settings.text("kernel"), "5x4");
   EXPECT_FALSE(task.settings.has("weights"));
   EXPECT_EQ(task.options.weights, Weights::lattice);
+  EXPECT_EQ(task.options.balance, Balance::none);
 }
 
 }  // namespace

@@ -71,6 +71,29 @@ TEST_P(Filling, RecoversEveryLineAlongEitherAxis) {
   }
 }
 
+// Where the readout is a hundred times as bright, the coils are staggered the other way.
+TEST_P(Filling, BalancedFitsOutvoteAFewBrightOnes) {
+  const Extent size{160, 41, 2};
+  const auto sampled = [&](int every) {
+    return kspace_of(size, [&](std::int64_t coil, std::int64_t x, std::int64_t y) {
+      if (y % every != 0 && (y < 8 || y > 32)) return Number(0);
+      return x == 0 ? 100.0 * staggered(1 - coil, y, x) : staggered(coil, y, x);
+    });
+  };
+  const Parts full = sampled(1);
+  const auto error_with = [&](Balance balance) {
+    const Options options{.size = size, .kernel = {1, 2}, .balance = balance};
+    const Parts filled = reconstruct(options, sampled(2)).filled;
+    const std::int64_t line = 2 * size.x * 3;
+    double squares = 0;
+    for (std::int64_t i = line + 2; i < line + 2 * size.x; ++i)
+      squares += std::pow(filled[i] - full[i], 2);
+    return std::sqrt(squares / (2.0 * size.x));
+  };
+  EXPECT_GT(error_with(Balance::none), 1);
+  EXPECT_LT(error_with(Balance::power), 0.03);
+}
+
 // With gaps of one to three lines.
 TEST_P(Filling, RecoversUnevenLinesAlongEitherAxis) {
   const std::string uneven = "#.#..#...##..#.#################..#.#...#..#..#..#.#";
