@@ -74,31 +74,23 @@ TRIPTYCH_INLINE void balance_fit(const Slice& slice, int fit) {
   slice.fit_factors[fit] = fit_factor(plan.balance, power);
 }
 
-// Of the columns at these two offsets.
+// Compiled apart, unbalanced fits pay nothing for the balanced ones.
 template <bool kIsBalanced>
-TRIPTYCH_INLINE WidePhasor sum_over_fits(const Slice& slice, int left, int right) {
-  const Plan& plan = slice.plan;
-  WidePhasor sum{0, 0};
-  for (int line = 0; line < plan.fit_lines(); ++line) {
-    for (int point = 0; point < plan.fit_points(); ++point) {
-      const Phasor* fit = slice.samples + plan.index_of_fit(line, point);
-      WidePhasor conjugate = WidePhasor::conjugate_of(fit[left]);
-      if constexpr (kIsBalanced)
-        conjugate = conjugate.times(slice.fit_factors[line * plan.fit_points() + point]);
-      sum = add_product(sum, conjugate, WidePhasor::of(fit[right]));
-    }
-  }
-  return sum;
-}
-
 TRIPTYCH_INLINE void correlate(const Slice& slice, int source, int column) {
   const Plan& plan = slice.plan;
   if (source < column && column < plan.sources()) return;
   const int left = plan.offset_of_column(source);
   const int right = plan.offset_of_column(column);
-  slice.system[column * plan.sources() + source] = plan.balance == Balance::none
-                                                       ? sum_over_fits<false>(slice, left, right)
-                                                       : sum_over_fits<true>(slice, left, right);
+  WidePhasor sum{0, 0};
+  for (int line = 0; line < plan.fit_lines(); ++line) {
+    for (int point = 0; point < plan.fit_points(); ++point) {
+      const Phasor* fit = slice.samples + plan.index_of_fit(line, point);
+      const double factor = kIsBalanced ? slice.fit_factors[line * plan.fit_points() + point] : 1;
+      sum = add_product(sum, WidePhasor::conjugate_of(fit[left]).times(factor),
+                        WidePhasor::of(fit[right]));
+    }
+  }
+  slice.system[column * plan.sources() + source] = sum;
 }
 
 TRIPTYCH_INLINE void fill(const Slice& slice, Place place, int target) {

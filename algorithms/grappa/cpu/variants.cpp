@@ -10,10 +10,20 @@
 namespace triptych::grappa {
 namespace {
 
-void correlate_plainly(const Slice& slice, Device& /*device*/, int threads) {
+template <bool kIsBalanced>
+void correlate_entries(const Slice& slice, int threads) {
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (int column = 0; column < slice.plan.columns(); ++column) {
-    for (int source = 0; source < slice.plan.sources(); ++source) correlate(slice, source, column);
+    for (int source = 0; source < slice.plan.sources(); ++source)
+      correlate<kIsBalanced>(slice, source, column);
+  }
+}
+
+void correlate_plainly(const Slice& slice, Device& /*device*/, int threads) {
+  if (slice.plan.balance == Balance::none) {
+    correlate_entries<false>(slice, threads);
+  } else {
+    correlate_entries<true>(slice, threads);
   }
 }
 

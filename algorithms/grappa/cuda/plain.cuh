@@ -14,10 +14,11 @@ static __global__ void balance_each(Slice slice) {
     balance_fit(slice, at.y * slice.plan.fit_points() + at.x);
 }
 
+template <bool kIsBalanced>
 static __global__ void correlate_each(Slice slice) {
   const Vec3<int> entry = cuda::thread_place();
   if (entry.x < slice.plan.sources() && entry.y < slice.plan.columns())
-    correlate(slice, entry.x, entry.y);
+    correlate<kIsBalanced>(slice, entry.x, entry.y);
 }
 
 // In one block.

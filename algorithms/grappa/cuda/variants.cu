@@ -18,9 +18,11 @@ constexpr Extent kTileBlock{kSide, kSide};
 
 class PlainSums {
  public:
-  PlainSums(cuda::Device& device, const Options& /*options*/, const Extent& block)
+  PlainSums(cuda::Device& device, const Options& options, const Extent& block)
       : fill_(device, fill_each, block),
-        correlate_(device, correlate_each, block, stages::kCalibrate) {}
+        correlate_(device,
+                   options.balance == Balance::none ? correlate_each<false> : correlate_each<true>,
+                   block, stages::kCalibrate) {}
 
   void correlate(const Slice& slice) const {
     correlate_.launch({slice.plan.sources(), slice.plan.columns()}, slice);
