@@ -15,7 +15,7 @@ TEST(VolumeFile, InHounsfieldUnitsNeedsWatersAttenuation) {
     return values_of(volume);
   };
   EXPECT_THAT(error_of([&] { calibrated({}); }),
-              AllOf(HasSubstr("Hounsfield"), HasSubstr("`water`")));
+              AllOf(HasSubstr("Hounsfield"), HasSubstr("`water=")));
   EXPECT_THAT(calibrated({{"water", "0.02"}}), ElementsAre(0, 0, 0.02F, 0.04F));
   EXPECT_THAT(calibrated({{"water", "none"}}), ElementsAre(-3024, -1000, 0, 1000));
 }

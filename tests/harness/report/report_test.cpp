@@ -100,7 +100,7 @@ TEST_F(Reporting, SoftwareOrAnotherGpuOrAWrongResultTellsNothing) {
 TEST_F(Reporting, AScaledTimeSupportsNoClaimAboutItsOwnAxis) {
   EXPECT_THAT(verdicts(1), ElementsAre(StartsWith("holds")));
   row("C", "10")["extrapolated"] = "true";
-  EXPECT_THAT(verdicts(1), ElementsAre(AllOf(StartsWith("cannot tell"), HasSubstr("--exact"))));
+  EXPECT_THAT(verdicts(1), ElementsAre(AllOf(StartsWith("cannot tell"), HasSubstr("`exact`"))));
   EXPECT_THAT(verdicts(0), ElementsAre(AllOf(StartsWith("holds"), HasSubstr("†"))));
 }
 
