@@ -92,7 +92,7 @@ TEST_F(OpenGl, LeavesItsDriverAMargin) {
 }
 
 TEST_F(OpenGl, ASoftwareRendererIsNamedOnTheTerminal) {
-  const std::string said = triptych("run increment `size=8` `backend` gl").complaints;
+  const std::string said = triptych("run increment --size 8 --backend gl").complaints;
   EXPECT_EQ(said.find("software renderer") != std::string::npos, device().info().software);
 }
 
