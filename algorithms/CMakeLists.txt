@@ -14,6 +14,7 @@ triptych_embed(triptych_algorithms algorithms/*.glsl algorithms/*.comp algorithm
 triptych_list_algorithms(triptych_algorithms
   raycast
   fdk
+  backproject
   sart
   hologram
   align

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,10 +34,14 @@ struct Algorithm {
   std::vector<Variant> variants;
   std::vector<Settings> examples;  // small and awkward problems that every variant must get right
   Settings benchmark;              // a typical problem that even one CPU thread solves in a second
+  std::optional<KernelContract> contract;  // if users' kernels can solve its problems
 
   // Builds a problem from the settings that the user gave, without defaults, and from inputs that
   // have been through prepare_input(). Throws `bad_input`.
   std::function<std::unique_ptr<Problem>(const Settings& given, const Inputs& files)> pose;
+
+  // If it was made from users' files: all that another process needs to make it again.
+  std::string definition;
 };
 
 // The seed of synthetic data, and of the choice of outputs to check.

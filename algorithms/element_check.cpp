@@ -62,6 +62,7 @@ ElementCheck::ElementCheck(const Extent& images, std::uint64_t seed,
     : elements_(choose_elements(images, seed)),
       expected_(reference(elements_)),
       seen_(elements_.size(), NAN),
+      total_(images.count()),
       scale_(min_scale) {
   for (const Bounds& right : expected_) scale_ = std::max({scale_, right.low, -right.high});
 }
@@ -72,8 +73,9 @@ void ElementCheck::score_against(const Truth& truth, const std::string& figure) 
   figure_ = figure;
 }
 
-void ElementCheck::inspect(const std::string& /*output*/, std::int64_t offset,
+void ElementCheck::inspect(const std::string& output, std::int64_t offset,
                            std::span<const float> values) {
+  output_ = output;
   auto element = std::ranges::lower_bound(elements_, offset);
   for (; element != elements_.end() && *element < offset + std::ssize(values); ++element) {
     seen_[element - elements_.begin()] = values[*element - offset];
@@ -82,6 +84,7 @@ void ElementCheck::inspect(const std::string& /*output*/, std::int64_t offset,
 
 Assessment ElementCheck::conclude() {
   Assessment assessment{.error = error(), .quality = quality()};
+  concluded_ = seen_;
   std::ranges::fill(seen_, NAN);
   return assessment;
 }
@@ -99,13 +102,34 @@ std::map<std::string, double> ElementCheck::quality() const {
   return {{figure_, std::sqrt(residual / signal)}};
 }
 
+double ElementCheck::difference_at(std::size_t sample, float value) const {
+  if (!std::isfinite(value)) return std::numeric_limits<double>::infinity();
+  return std::max({0.0, expected_[sample].low - value, value - expected_[sample].high});
+}
+
 double ElementCheck::error() const {
   double worst = 0;
-  for (std::size_t i = 0; i < seen_.size(); ++i) {
-    if (!std::isfinite(seen_[i])) return std::numeric_limits<double>::infinity();
-    worst = std::max({worst, expected_[i].low - seen_[i], seen_[i] - expected_[i].high});
-  }
+  for (std::size_t i = 0; i < seen_.size(); ++i)
+    worst = std::max(worst, difference_at(i, seen_[i]));
   return worst == 0 ? 0 : worst / scale_;
+}
+
+Mismatches ElementCheck::mismatches(double tolerance) const {
+  Mismatches found{.output = output_, .checked = std::ssize(concluded_)};
+  for (std::size_t i = 0; i < concluded_.size(); ++i) {
+    const double difference = difference_at(i, concluded_[i]);
+    if (difference <= tolerance * scale_) continue;
+    found.add({elements_[i], concluded_[i], std::midpoint(expected_[i].low, expected_[i].high),
+               difference});
+  }
+  return found;
+}
+
+std::vector<double> ElementCheck::right_values(const std::string& /*output*/) const {
+  if (total_ > kMaxInFull) return {};
+  std::vector<double> values;
+  for (const Bounds& right : expected_) values.push_back(std::midpoint(right.low, right.high));
+  return values;
 }
 
 std::int64_t first_not_finite(std::span<const float> values) {

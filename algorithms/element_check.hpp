@@ -44,14 +44,20 @@ class ElementCheck final : public Check {
   void inspect(const std::string& output, std::int64_t offset,
                std::span<const float> values) override;
   Assessment conclude() override;
+  [[nodiscard]] Mismatches mismatches(double tolerance) const override;
+  [[nodiscard]] std::vector<double> right_values(const std::string& output) const override;
 
  private:
   [[nodiscard]] double error() const;
+  [[nodiscard]] double difference_at(std::size_t sample, float value) const;
   [[nodiscard]] std::map<std::string, double> quality() const;
 
   std::vector<std::int64_t> elements_;
   std::vector<Bounds> expected_;
   std::vector<float> seen_;
+  std::vector<float> concluded_;  // what was seen in the last run
+  std::int64_t total_;
+  std::string output_;
   double scale_;
   std::vector<std::optional<double>> truths_;
   std::string figure_;

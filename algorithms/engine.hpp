@@ -41,9 +41,7 @@ EngineVariant<Engine> make_variant(
                                        const Settings& knobs)) {
   info.backend = DeviceType::kBackend;
   const auto make = [info, factory](Device& device, const auto& options, const Settings& knobs) {
-    if (const Constraint* broken = info.broken_constraint(knobs)) {
-      throw unsupported(to_string(knobs) + " breaks the rule that " + broken->rule);
-    }
+    info.require_constraints(knobs);
     std::unique_ptr<Engine> engine = factory(dynamic_cast<DeviceType&>(device), options, knobs);
     device.synchronize();  // The engine may next be used on another stream.
     return engine;

@@ -132,6 +132,14 @@ Vec3d Units::to_pixels(const Vec3d& physical) const {
   return 1 / dot(x, cross(y, z)) * volumes;
 }
 
+std::string format_position(std::int64_t offset, const std::vector<std::int64_t>& shape) {
+  std::vector<std::int64_t> position(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0; offset /= shape[axis]) {
+    position[axis] = offset % shape[axis];
+  }
+  return format_shape(position);
+}
+
 std::string format_shape(const std::vector<std::int64_t>& shape) {
   return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }

@@ -75,6 +75,8 @@ class Units {
 
 // "(64, 78, 57)"
 std::string format_shape(const std::vector<std::int64_t>& shape);
+// The indices of the element at `offset`, written likewise.
+std::string format_position(std::int64_t offset, const std::vector<std::int64_t>& shape);
 
 class Array {
  public:

@@ -39,12 +39,14 @@ struct DeviceInfo {
   std::int64_t memory_bytes = 0;
   bool software = false;  // a GPU's API, running on the CPU
   BlockLimits blocks;
+  std::string architecture;  // what CUDA compiles for: "sm_90"
 };
 
 // A CUDA kernel's use of a multiprocessor's resources.
 struct Footprint {
   int registers = 0;     // per thread
   double occupancy = 0;  // resident threads over the maximum, at this block size
+  int spill_bytes = 0;   // per thread, in local memory for want of registers
 };
 
 // Time stamps that are queued with a device's work, and taken when the device reaches them.
@@ -82,6 +84,7 @@ class Device : public Interface {
   // Empty if the driver does not report clocks.
   std::optional<Clocks> read_clocks() { return sensor().read(); }
   GpuLimits read_limits() { return sensor().limits(); }
+  std::optional<double> read_energy_mj() { return sensor().energy_mj(); }
 
   // Does set-up work that has to wait until a run is under way, such as a driver's compiling of a
   // shader for the textures that are bound. A StageClock takes that time out of its stages.

@@ -1,68 +1,87 @@
 #include "algorithms/backproject/backproject.hpp"
 
-#include <algorithm>
-#include <limits>
+#include "algorithms/backproject/problem/contract.hpp"
+#include "algorithms/backproject/reference.hpp"
+#include "algorithms/ct/reconstruction.hpp"
+#include "algorithms/random.hpp"
 
 namespace triptych::backproject {
+namespace {
 
-std::vector<ViewMatrix> make_matrices(const ct::Grid& grid, const ct::Scan& scan,
-                                      const Window& window) {
-  const Vec3d corner_mm = grid.centre_mm(window.first_slice * grid.size.x * grid.size.y);
-  std::vector<ViewMatrix> matrices;
-  for (const ct::View& view : scan.views) {
-    const auto project = [&](Vec3d voxel) {
-      const Vec3d whole = view.project(corner_mm + voxel * grid.voxel_mm, scan.detector);
-      return Vec3d{whole.x, whole.y - static_cast<double>(window.first_row) * whole.z, whole.z};
+class BackProjection final : public EngineProblem<BackProjector> {
+ public:
+  explicit BackProjection(Task task) : EngineProblem(task.settings), task_(std::move(task)) {}
+  BackProjection(const Settings& given, const Inputs& files)
+      : BackProjection(resolve(given, files)) {}
+
+  [[nodiscard]] std::vector<std::string> warnings() const override { return task_.warnings; }
+  [[nodiscard]] Options options(const Device& /*device*/) const override { return task_.options; }
+  [[nodiscard]] Layout output_layout(const std::string& /*output*/) const override {
+    return ct::layout_of(task_.grid);
+  }
+
+  [[nodiscard]] double work() const override {
+    return static_cast<double>(task_.grid.size.count()) *
+           static_cast<double>(task_.options.matrices.size()) / 1e9;
+  }
+
+  // Noise is as rough as a filtered view can be, so a misplaced sample shows.
+  [[nodiscard]] Array synthesize(const std::string& /*input*/) const override {
+    Array views = random_array(task_.views_layout(), settings().integer("seed"));
+    for (float& pixel : views.values()) pixel = 2 * pixel - 1;
+    return views;
+  }
+
+  [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
+    const std::span<const float> views = inputs.values("views");
+    const auto reference = [&](std::span<const std::int64_t> voxels) {
+      std::vector<ElementCheck::Bounds> bounds(voxels.size());
+#pragma omp parallel for
+      for (std::size_t i = 0; i < voxels.size(); ++i)
+        bounds[i] = reference_voxel(task_.options, views, voxels[i]);
+      return bounds;
     };
-    const Vec3d origin = project({0, 0, 0});
-    matrices.push_back({.origin = origin.as<float>(),
-                        .per_x = (project({1, 0, 0}) - origin).as<float>(),
-                        .per_y = (project({0, 1, 0}) - origin).as<float>(),
-                        .per_z = (project({0, 0, 1}) - origin).as<float>()});
+    // The error is relative to at least one view's share of a voxel at the volume's centre.
+    const Extent& size = task_.grid.size;
+    const double t = task_.options.matrices.front().at(size.x / 2, size.y / 2, size.z / 2).z;
+    const double one_view = t > 0 ? largest_magnitude(views) / (t * t) : 0;
+    return std::make_unique<ElementCheck>(size, settings().integer("seed"), reference, one_view);
   }
-  return matrices;
-}
 
-bool is_upright(const ct::Scan& scan) {
-  return std::ranges::all_of(scan.views, [](const ct::View& view) {
-    return std::hypot(view.v.x, view.v.y) <= 1e-9 * std::abs(view.v.z);
-  });
-}
-
-Lookup Setup::lookup() const {
-  return {.columns = static_cast<float>(detector.x),
-          .rows = static_cast<float>(detector.y),
-          .overhang = static_cast<float>(overhang),
-          .nearest = nearest,
-          .by_distance = by_distance};
-}
-
-std::vector<Pass> make_passes(const Setup& setup, std::span<const ViewMatrix> views, Clamp clamp) {
-  const int count = static_cast<int>(views.size());
-  std::vector<Pass> passes;
-  for (int first = 0; first < count; first += setup.views_per_pass()) {
-    passes.push_back(
-        {.views = views.subspan(first, std::min(setup.views_per_pass(), count - first)),
-         .first_image = first,
-         .lowest = -std::numeric_limits<float>::infinity()});
+  [[nodiscard]] Demands demands(const BackProjector& projector) const override {
+    return {{"compute", projector.demands()}};
   }
-  if (clamp == Clamp::at_zero) passes.back().lowest = 0;
-  return passes;
-}
 
-Amounts demands_of(const Setup& setup, double voxels, std::int64_t views, std::int64_t at_a_time) {
-  const std::int64_t per_pass = setup.views_per_pass();
-  const std::int64_t passes =
-      views / at_a_time * ceil_div(at_a_time, per_pass) + ceil_div(views % at_a_time, per_pass);
-  const auto pixels = static_cast<double>(setup.detector.count() * views);
-  const double updates = voxels * static_cast<double>(views);
+  void solve(BackProjector& projector, const Inputs& inputs, Outputs& outputs,
+             StageClock& clock) const override {
+    projector.back_project(inputs.view("views"), clock);
+    outputs.at("volume")->fill([&](std::int64_t first_slice, ArrayView<float> slices) {
+      projector.read(first_slice, slices, clock);
+    });
+  }
 
-  // The flops to locate one sample and add it.
-  double flops = setup.design == Design::incremental ? 12 : 24;
-  if (setup.in_runs()) flops = 4;
-  return {{Resource::memory, kFloatBytes * (2 * voxels * static_cast<double>(passes) + pixels)},
-          {Resource::fma, flops * updates},
-          {Resource::bilinear, updates}};
+  [[nodiscard]] KernelSignature kernel_signature() const override {
+    return backproject::kernel_signature(task_);
+  }
+
+ private:
+  Task task_;
+};
+
+}  // namespace
+
+Algorithm algorithm() {
+  return {.name = "backproject",
+          .summary = "FDK's back-projection alone, from filtered views and 3 × 4 matrices",
+          .parameters = parameters(),
+          .inputs = inputs(),
+          .outputs = {"volume"},
+          .work_unit = "Gupdates",
+          .variants = job_variants<BackProjector>(),
+          .examples = ct::reconstruction_examples(),
+          .benchmark = {{"size", "64"}, {"detector", "128"}, {"projections", "33"}},
+          .contract = kernel_contract(),
+          .pose = pose_as<BackProjection>};
 }
 
 }  // namespace triptych::backproject

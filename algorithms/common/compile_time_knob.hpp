@@ -7,11 +7,11 @@
 //   kRows.select(knobs, [](auto rows) { return &add<decltype(rows)::value>; })  // C++ and CUDA
 #pragma once
 
-#include <cctype>
 #include <string>
 #include <type_traits>
 
 #include "algorithms/common/knob.hpp"
+#include "algorithms/contract.hpp"
 
 namespace triptych {
 
@@ -35,10 +35,7 @@ struct CompileTimeKnob {
 
   // The text after #define. The macro is the name in upper case, with _ for -.
   [[nodiscard]] std::string define(const Settings& knobs) const {
-    std::string macro = name;
-    for (char& letter : macro)
-      letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-    return macro + " " + knobs.text(name);
+    return macro_name(name) + " " + knobs.text(name);
   }
 
   // Calls `instantiate` with the knob's value as a std::integral_constant.

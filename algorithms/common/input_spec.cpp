@@ -10,14 +10,6 @@
 namespace triptych {
 namespace {
 
-std::string format_position(std::int64_t offset, const std::vector<std::int64_t>& shape) {
-  std::vector<std::int64_t> position(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; offset /= shape[axis]) {
-    position[axis] = offset % shape[axis];
-  }
-  return format_shape(position);
-}
-
 Error not_finite(const std::string& name, std::int64_t offset,
                  const std::vector<std::int64_t>& shape, double value) {
   return bad_input(fmt::format("{}: the value at {} is {}; every value must be a finite float32",

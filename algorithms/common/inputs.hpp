@@ -55,6 +55,11 @@ struct Inputs {
   std::map<std::string, std::shared_ptr<const Sequence>> sequences;
   std::map<std::string, std::string> integer_types;  // for inputs stored as integers: "uint16"
 
+  // Stores a copy of the values.
+  void add(const std::string& array, const Layout& layout, std::span<const float> values) {
+    arrays[array] = std::make_shared<Array>(layout, values);
+  }
+
   [[nodiscard]] std::span<const float> values(const std::string& array) const {
     return arrays.at(array)->values();
   }

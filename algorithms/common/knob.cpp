@@ -1,6 +1,6 @@
 #include "algorithms/common/knob.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -23,10 +23,11 @@ Values block_shapes(const BlockLimits& limits, int dimensions) {
   constexpr int kWarp = 32;
   Values shapes;
   for (const std::int64_t z : powers_of_two(dimensions == 3 ? limits.sides.z : 1)) {
-    for (const std::int64_t y : powers_of_two(limits.sides.y)) {
+    for (const std::int64_t y : powers_of_two(dimensions >= 2 ? limits.sides.y : 1)) {
       for (const std::int64_t x : powers_of_two(limits.sides.x)) {
         if (x * y * z < kWarp || x * y * z > limits.threads) continue;
-        shapes.push_back(dimensions == 3 ? to_string({x, y, z}) : fmt::format("{}x{}", x, y));
+        const std::array sides{x, y, z};
+        shapes.push_back(fmt::format("{}", fmt::join(std::span(sides).first(dimensions), "x")));
       }
     }
   }

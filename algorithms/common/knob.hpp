@@ -15,12 +15,15 @@ struct Knob {
   std::string stage = "compute";      // the stage whose time it affects
   std::vector<std::string> examples;  // a few values that any device takes; `verify` checks each
   std::function<std::vector<std::string>(const DeviceInfo&)> candidates;  // for `tune` to try
+  bool is_swept = false;  // A sweep takes all its `examples` unless it is given values.
 };
 
-// A rule between a variant's knobs. Sweeps and tunings leave out the values that break it.
+// A rule between a variant's knobs. Sweeps and tunings leave out the values that break it. A kernel
+// file's rules also get the problem's macros.
 struct Constraint {
   std::string rule;  // as a user reads it: "rows times the block's height is at most 64"
   std::function<bool(const Settings& knobs)> holds;
+  std::vector<std::string> knobs;  // those that it reads, or empty if it may read any
 };
 
 // `block`: the threads of a CUDA block, or the invocations of a work group, in as many dimensions

@@ -33,6 +33,13 @@ class ViewSink final : public Sink {
 
 }  // namespace
 
+void Sink::fill_exactly(std::span<const double> values) {
+  fill([&](std::int64_t /*first_item*/, std::span<float> batch) {
+    std::ranges::copy(values.first(batch.size()), batch.begin());
+    values = values.subspan(batch.size());
+  });
+}
+
 std::unique_ptr<Sink> make_view_sink(ArrayView<float> target, const Layout& output,
                                      const Layout& batch) {
   if (std::ssize(target) != output.count()) {

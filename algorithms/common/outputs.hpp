@@ -23,6 +23,8 @@ class Sink : public Interface {
   // As fill(), but stops after the batch for which `write` returns false. For per-iteration
   // outputs.
   virtual void fill_while(const std::function<bool(std::span<float> batch)>& write) = 0;
+  // Takes a whole output that is not float32. Only a check sees it unrounded.
+  virtual void fill_exactly(std::span<const double> values);
 };
 
 using Outputs = std::map<std::string, std::unique_ptr<Sink>>;

@@ -78,6 +78,7 @@ std::string parse_value(const Parameter& parameter, const std::string& text) {
     case Type::bytes:
       return parse_bytes(text);
     case Type::choice:
+      if (contains(parameter.choices, text)) return text;
       if (contains(parameter.choices, to_lower(text))) return to_lower(text);
       throw bad_input(fmt::format("'{}' is not one of {}", text, join(parameter.choices, ", ")));
     case Type::toggle:

@@ -11,6 +11,7 @@
 #include "algorithms/common/inputs.hpp"
 #include "algorithms/common/outputs.hpp"
 #include "algorithms/common/presentation.hpp"
+#include "algorithms/contract.hpp"
 #include "backends/error.hpp"
 
 namespace triptych {
@@ -23,6 +24,25 @@ struct Assessment {
   double share_of_work = 1;               // of Problem::work(), if the run stopped by itself
 };
 
+// The values of one output that lie beyond a tolerance.
+struct Mismatches {
+  struct Element {
+    std::int64_t index = 0;
+    double value = 0;
+    double right = 0;
+    double difference = 0;  // infinite if the value is not finite
+  };
+
+  std::string output;
+  std::int64_t checked = 0;
+  std::int64_t count = 0;
+  Element worst;
+
+  void add(const Element& wrong) {
+    if (count++ == 0 || wrong.difference > worst.difference) worst = wrong;
+  }
+};
+
 // Holds the reference's results for one problem, and judges any number of runs by them.
 class Check : public Interface {
  public:
@@ -31,6 +51,15 @@ class Check : public Interface {
                        std::span<const float> values) = 0;
   // Assesses everything inspected since the last call.
   virtual Assessment conclude() = 0;
+
+  // In place of inspect(), takes a whole output that is not float32.
+  virtual void inspect_exactly(const std::string& /*output*/, std::span<const double> /*values*/) {}
+  // What was wrong in the run that was concluded last, if the check can tell by element.
+  [[nodiscard]] virtual Mismatches mismatches(double /*tolerance*/) const { return {}; }
+  // The reference's values for a whole output. Empty if the check holds only some.
+  [[nodiscard]] virtual std::vector<double> right_values(const std::string& /*output*/) const {
+    return {};
+  }
 };
 
 // A fully specified task. Posing one is cheap: the costly parts come on request.
@@ -73,6 +102,9 @@ class Problem : public Interface {
   // Where the reference would take too long: a small synthetic problem of the same kind, which the
   // variant must get right with the same knobs. Otherwise null.
   [[nodiscard]] virtual std::unique_ptr<Problem> make_stand_in() const { return nullptr; }
+
+  // For an algorithm that has a KernelContract.
+  [[nodiscard]] virtual KernelSignature kernel_signature() const { return {}; }
 };
 
 }  // namespace triptych

@@ -24,6 +24,11 @@ class Job : public Interface {
   // What a reader of the result should know about how it was computed.
   [[nodiscard]] virtual std::string note() const = 0;
   [[nodiscard]] virtual Demands demands() const = 0;
+
+  // Any harm that the last run did apart from its results, such as a write outside an array.
+  [[nodiscard]] virtual std::string fault() const { return ""; }
+  // Queues the last run's computing once more, with no transfer, so that its energy can be read.
+  virtual void compute_again() { throw unsupported("only a kernel file's energy can be measured"); }
 };
 
 struct VariantInfo {
@@ -41,11 +46,28 @@ struct VariantInfo {
     }
     return nullptr;
   }
+
+  void require_constraints(const Settings& values) const {
+    const Constraint* broken = broken_constraint(values);
+    if (broken == nullptr) return;
+    const Settings own = values.only(names_of(parameters_of(knobs)));
+    throw unsupported(to_string(own) + " breaks the rule that " + broken->rule);
+  }
+};
+
+// What sets a user's kernel apart from the variants that are built in.
+struct KernelFile {
+  std::string hash;                // of all that decides its speed but for the knobs
+  std::vector<Settings> examples;  // in place of the algorithm's
+  // Compiles into the cache, so that a later set-up need not. It takes the knobs together with the
+  // problem's macros, and opens no device. Null if only the device's driver can compile.
+  std::function<void(const Settings& values, const DeviceInfo&)> compile;
 };
 
 struct Variant : VariantInfo {
   // Throws `unsupported` for a problem beyond the device. The job refers to problem and device.
   std::function<std::unique_ptr<Job>(const Problem&, Device&, const Settings& knobs)> make_job;
+  std::shared_ptr<const KernelFile> file;  // null for a variant that is built in
 };
 
 }  // namespace triptych

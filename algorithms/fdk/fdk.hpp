@@ -18,11 +18,8 @@ namespace triptych::fdk {
 
 inline constexpr const char* kFilterStage = "filter";
 
-// A tolerance is the error of a sample's position in pixels, times 2 axes, times 2 since neighbours
-// in a filtered row can have opposite signs. In a row of 4096, float32's error is 2^-12 pixels.
-inline constexpr double kFloatTolerance = 4 * 0x1p-12;
-// Texture units round their weights to 8 fractional bits.
-inline constexpr double kTextureTolerance = 4 * 0x1p-9;
+using backproject::kFloatTolerance;
+using backproject::kTextureTolerance;
 // float16 keeps 11 bits, of the stored value and again of the filtered one.
 inline constexpr double kHalfTolerance = kTextureTolerance + 2 * 0x1p-11;
 

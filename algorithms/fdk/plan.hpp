@@ -2,7 +2,7 @@
 // needs only a band of the detector's rows, and the scan into batches of views.
 #pragma once
 
-#include "algorithms/backproject/backproject.hpp"
+#include "algorithms/backproject/passes.hpp"
 #include "algorithms/fdk/options.hpp"
 #include "backends/support/fft.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "algorithms/backproject/reference.hpp"
+#include "algorithms/backproject/sample.hpp"
 #include "algorithms/fdk/weights.hpp"
 
 namespace triptych::fdk {

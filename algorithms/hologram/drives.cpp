@@ -52,6 +52,18 @@ std::vector<double> amplitudes_of(const Traps& traps) {
   return amplitudes;
 }
 
+std::vector<Wave> waves_of(const Optics& optics, const Traps& traps) {
+  const std::vector<double> amplitudes = amplitudes_of(traps);
+  std::vector<Wave> waves;
+  for (const Trap& trap : traps) {
+    waves.push_back({.per_column = static_cast<float>(trap.x / optics.field()),
+                     .per_row = static_cast<float>(trap.y / optics.field()),
+                     .lens = static_cast<float>(trap.z * optics.lens_per_depth()),
+                     .amplitude = static_cast<float>(amplitudes[waves.size()])});
+  }
+  return waves;
+}
+
 bool needs_damping(const Traps& traps) {
   double first = 0;
   double second = 0;

@@ -24,6 +24,9 @@ struct Recipe {
 // Each trap's √power, scaled so that the largest is 1.
 std::vector<double> amplitudes_of(const Traps& traps);
 
+// The wave that lights each trap.
+std::vector<Wave> waves_of(const Optics& optics, const Traps& traps);
+
 // Whether two traps ask for so much of the light that the full update would overshoot and diverge.
 bool needs_damping(const Traps& traps);
 

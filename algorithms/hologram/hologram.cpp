@@ -1,6 +1,7 @@
 #include "algorithms/hologram/hologram.hpp"
 
 #include "algorithms/hologram/problem/check.hpp"
+#include "algorithms/hologram/problem/contract.hpp"
 #include "algorithms/hologram/problem/focus.hpp"
 
 namespace triptych::hologram {
@@ -104,6 +105,10 @@ class HologramProblem final : public EngineProblem<Solver> {
     });
   }
 
+  [[nodiscard]] KernelSignature kernel_signature() const override {
+    return hologram::kernel_signature(task_);
+  }
+
  private:
   [[nodiscard]] std::int64_t frames() const { return std::ssize(task_.frames); }
 
@@ -143,6 +148,7 @@ Algorithm algorithm() {
           .variants = job_variants<Solver>(),
           .examples = examples(),
           .benchmark = {{"slm", "256"}, {"count", "16"}, {"iterations", "3"}},
+          .contract = kernel_contract(),
           .pose = pose_as<HologramProblem>};
 }
 

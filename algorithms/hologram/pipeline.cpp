@@ -7,18 +7,6 @@ namespace {
 
 constexpr std::int64_t kMaxSide = 16384;
 
-std::vector<Wave> waves_of(const Optics& optics, const Traps& traps) {
-  const std::vector<double> amplitudes = amplitudes_of(traps);
-  std::vector<Wave> waves;
-  for (const Trap& trap : traps) {
-    waves.push_back({.per_column = static_cast<float>(trap.x / optics.field()),
-                     .per_row = static_cast<float>(trap.y / optics.field()),
-                     .lens = static_cast<float>(trap.z * optics.lens_per_depth()),
-                     .amplitude = static_cast<float>(amplitudes[waves.size()])});
-  }
-  return waves;
-}
-
 }  // namespace
 
 Solver::Solver(const Options& options) : options_(options) {

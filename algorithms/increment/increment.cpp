@@ -39,6 +39,12 @@ class Increment final : public EngineProblem<Adder> {
     });
   }
 
+  [[nodiscard]] KernelSignature kernel_signature() const override {
+    return {.arrays = {{.name = "image", .shape = image_.shape, .is_halved = true},
+                       {"result", KernelArray::Role::output, image_.shape}},
+            .demands = {{Resource::memory, 1e9 * work()}}};
+  }
+
  private:
   Extent size_ = settings().extent("size");
   Layout image_{.shape = {size_.y, size_.x}};
@@ -55,6 +61,8 @@ Algorithm algorithm() {
           .variants = job_variants<Adder>(),
           .examples = {{{"size", "133x67"}}, {{"size", "1"}}, {{"size", "3x20001"}}},
           .benchmark = {{"size", "2048"}},
+          .contract = KernelContract{.examples = {{{"size", "133x67"}}, {{"size", "1"}}},
+                                     .tolerance = kTolerance},
           .pose = pose_as<Increment>};
 }
 

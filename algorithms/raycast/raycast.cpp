@@ -8,6 +8,7 @@
 #include "algorithms/ct/phantom.hpp"
 #include "algorithms/ct/scan_settings.hpp"
 #include "algorithms/raycast/problem/check.hpp"
+#include "algorithms/raycast/problem/contract.hpp"
 #include "algorithms/raycast/problem/volume_file.hpp"
 #include "algorithms/raycast/rays.hpp"
 
@@ -121,6 +122,10 @@ class RaycastProblem final : public EngineProblem<Projector> {
     });
   }
 
+  [[nodiscard]] KernelSignature kernel_signature() const override {
+    return raycast::kernel_signature(options_);
+  }
+
  private:
   std::vector<std::string> warnings_;
   Options options_;
@@ -184,6 +189,7 @@ Algorithm algorithm() {
           .variants = job_variants<Projector>(),
           .examples = examples(),
           .benchmark = {{"size", "64"}, {"detector", "128"}, {"projections", "5"}},
+          .contract = kernel_contract(),
           .pose = pose};
 }
 

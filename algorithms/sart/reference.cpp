@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "algorithms/backproject/reference.hpp"
+#include "algorithms/backproject/sample.hpp"
 #include "algorithms/raycast/reference.hpp"
 
 namespace triptych::sart {

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "algorithms/backproject/backproject.hpp"
+#include "algorithms/backproject/passes.hpp"
 #include "algorithms/engine.hpp"
 #include "algorithms/raycast/problem/check.hpp"
 #include "algorithms/sart/options.hpp"

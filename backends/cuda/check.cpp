@@ -13,7 +13,9 @@ void check(cudaError_t status, std::string_view action) {
 
   // A kernel fault is sticky for the whole process; any other error clears when it is read.
   cudaGetLastError();
-  if (cudaDeviceSynchronize() != cudaSuccess) throw Error(Error::Kind::device_lost, message);
+  if (cudaDeviceSynchronize() != cudaSuccess) {
+    throw Error(Error::Kind::device_lost, "a kernel crashed, or the GPU was lost; " + message);
+  }
 
   if (status == cudaErrorMemoryAllocation) throw unsupported(message);
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {

@@ -49,8 +49,8 @@ DeviceInfo describe(const cudaDeviceProp& properties, int index) {
   info.backend = Backend::cuda;
   info.index = index;
   info.name = static_cast<const char*>(properties.name);
-  info.driver = fmt::format("CUDA {}, sm_{}{}", format_version(driver_version()), properties.major,
-                            properties.minor);
+  info.architecture = fmt::format("sm_{}{}", properties.major, properties.minor);
+  info.driver = fmt::format("CUDA {}, {}", format_version(driver_version()), info.architecture);
   if (std::string release; std::ifstream("/sys/module/nvidia/version") >> release) {
     info.driver += ", driver " + release;
   }

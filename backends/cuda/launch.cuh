@@ -43,7 +43,8 @@ void load_kernel(Device& device, Function* kernel, const Extent& block,
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident_blocks, kernel, threads, 0),
         "work out a kernel's occupancy");
   const double capacity = device.limits().threads_per_multiprocessor;
-  device.note_kernel(stage, {attributes.numRegs, resident_blocks * threads / capacity});
+  device.note_kernel(stage, {attributes.numRegs, resident_blocks * threads / capacity,
+                             static_cast<int>(attributes.localSizeBytes)});
 }
 
 // A loaded kernel, and the blocks that it runs in.

@@ -32,8 +32,8 @@ class Buffer {
     check("upload a buffer");
   }
 
-  void download(std::span<T> host) const {
-    glGetNamedBufferSubData(name_.get(), 0, host.size_bytes(), host.data());
+  void download(std::span<T> host, std::int64_t offset = 0) const {
+    glGetNamedBufferSubData(name_.get(), offset * sizeof(T), host.size_bytes(), host.data());
     check("download a buffer");
   }
 

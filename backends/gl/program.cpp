@@ -34,12 +34,21 @@ std::string preamble_of(const Defines& defines) {
 struct Stage {
   GLenum type;
   std::string path;
-  std::string preamble;
+  std::string source;
 };
 
+Stage embedded_stage(GLenum type, const std::string& path, const std::string& preamble) {
+  return {type, path, preamble + with_includes(path)};
+}
+
+Extent work_group_of(GLuint program) {
+  std::array<GLint, 3> sides{};
+  glGetProgramiv(program, GL_COMPUTE_WORK_GROUP_SIZE, sides.data());
+  return {sides[0], sides[1], sides[2]};
+}
+
 ShaderName compile(const Stage& stage) {
-  const std::string source = stage.preamble + with_includes(stage.path);
-  const char* text = source.c_str();
+  const char* text = stage.source.c_str();
   ShaderName shader(glCreateShader(stage.type));
   glShaderSource(shader.get(), 1, &text, nullptr);
   glCompileShader(shader.get());
@@ -127,10 +136,20 @@ void Program::set(const char* uniform, std::span<const Vec3f> values) const {
 
 ComputeProgram::ComputeProgram(const Device& device, const std::string& path,
                                const Extent& work_group, const Defines& defines)
-    : Program(link({{GL_COMPUTE_SHADER, path,
-                     preamble_of(defines) + work_group_layout(device, work_group)}})),
-      work_group_(work_group),
+    : ComputeProgram(
+          device,
+          link({embedded_stage(GL_COMPUTE_SHADER, path,
+                               preamble_of(defines) + work_group_layout(device, work_group))})) {}
+
+ComputeProgram::ComputeProgram(const Device& device, ProgramName name)
+    : Program(std::move(name)),
+      work_group_(work_group_of(this->name())),
       group_count_limit_(device.limits().work_group_count) {}
+
+ComputeProgram ComputeProgram::from_text(const Device& device, const std::string& name,
+                                         const std::string& text) {
+  return {device, link({{GL_COMPUTE_SHADER, name, text}})};
+}
 
 void ComputeProgram::dispatch(const Extent& invocations, Submit submit) const {
   const Extent groups{ceil_div(invocations.x, work_group_.x),
@@ -144,8 +163,8 @@ void ComputeProgram::dispatch(const Extent& invocations, Submit submit) const {
 }
 
 FragmentProgram::FragmentProgram(const std::string& path, const Defines& defines)
-    : Program(link({{GL_VERTEX_SHADER, "backends/gl/cover.vert", preamble_of({})},
-                    {GL_FRAGMENT_SHADER, path, preamble_of(defines)}})) {
+    : Program(link({embedded_stage(GL_VERTEX_SHADER, "backends/gl/cover.vert", preamble_of({})),
+                    embedded_stage(GL_FRAGMENT_SHADER, path, preamble_of(defines))})) {
   glCreateFramebuffers(1, framebuffer_.receive());
   glCreateVertexArrays(1, no_vertices_.receive());
   check("create a framebuffer");

@@ -27,6 +27,7 @@ class Program {
 
  protected:
   explicit Program(ProgramName name) : name_(std::move(name)) {}
+  [[nodiscard]] GLuint name() const { return name_.get(); }
   // A driver may put off compiling until the first command that uses a program, when it knows
   // what is bound. So the first use starts with `empty_command`, which counts as set-up.
   void use(void (*empty_command)()) const;
@@ -46,10 +47,16 @@ class ComputeProgram : public Program {
   ComputeProgram(const Device& device, const std::string& path, const Extent& work_group,
                  const Defines& defines = {});
 
+  // From a whole shader, with its own #version and work group. `name` stands for it in messages.
+  static ComputeProgram from_text(const Device& device, const std::string& name,
+                                  const std::string& text);
+
   // Enough work groups to cover `invocations`.
   void dispatch(const Extent& invocations, Submit submit = Submit::at_once) const;
 
  private:
+  ComputeProgram(const Device& device, ProgramName name);
+
   Extent work_group_;
   Extent group_count_limit_;
 };

@@ -48,8 +48,13 @@ Texture::Texture(Device& device, Shape shape, const Extent& extent, int channels
   reservation_ = device.reserve(extent.count() * channels * kFloatBytes, what);
 
   glCreateTextures(target(), 1, name_.receive());
-  glTextureStorage3D(name(), 1, storage_format(), static_cast<GLsizei>(extent.x),
-                     static_cast<GLsizei>(extent.y), static_cast<GLsizei>(extent.z));
+  if (shape == Shape::image) {
+    glTextureStorage2D(name(), 1, storage_format(), static_cast<GLsizei>(extent.x),
+                       static_cast<GLsizei>(extent.y));
+  } else {
+    glTextureStorage3D(name(), 1, storage_format(), static_cast<GLsizei>(extent.x),
+                       static_cast<GLsizei>(extent.y), static_cast<GLsizei>(extent.z));
+  }
   // The sides are valid, so any error means that the driver refuses the total size.
   if (glGetError() != GL_NO_ERROR) {
     throw unsupported("a texture of " + format_bytes(extent.count() * channels * kFloatBytes) +
@@ -89,6 +94,11 @@ void Texture::bind_image(GLuint unit) const {
 void Texture::upload(std::span<const float> host, std::int64_t first_slice) {
   for (const Piece& piece : cut_into_pieces(std::ssize(host), extent_.x * channels_, extent_.y)) {
     staging_->upload(host.subspan(piece.offset, piece.count), [&] {
+      if (shape_ == Shape::image) {
+        glTextureSubImage2D(name(), 0, 0, piece.first_row, static_cast<GLsizei>(extent_.x),
+                            piece.rows, pixel_format(), GL_FLOAT, nullptr);
+        return;
+      }
       glTextureSubImage3D(name(), 0, 0, piece.first_row,
                           static_cast<GLint>(first_slice + piece.first_slice),
                           static_cast<GLsizei>(extent_.x), piece.rows, piece.slices, pixel_format(),

@@ -11,7 +11,7 @@ namespace triptych::gl {
 
 class Texture {
  public:
-  enum class Shape : std::uint8_t { volume, layers };
+  enum class Shape : std::uint8_t { image, volume, layers };
 
   // One or two channels. Every texel starts as NaN, so one that no shader writes fails its check.
   Texture(Device& device, Shape shape, const Extent& extent, int channels, const std::string& what);
@@ -23,6 +23,7 @@ class Texture {
   [[nodiscard]] const Extent& extent() const { return extent_; }
   // The GLSL type of this texture as an image.
   [[nodiscard]] std::string image_type() const {
+    if (shape_ == Shape::image) return "image2D";
     return shape_ == Shape::volume ? "image3D" : "image2DArray";
   }
   [[nodiscard]] int channels() const { return channels_; }
@@ -38,6 +39,7 @@ class Texture {
 
  private:
   [[nodiscard]] GLenum target() const {
+    if (shape_ == Shape::image) return GL_TEXTURE_2D;
     return shape_ == Shape::volume ? GL_TEXTURE_3D : GL_TEXTURE_2D_ARRAY;
   }
   [[nodiscard]] GLenum storage_format() const { return channels_ == 1 ? GL_R32F : GL_RG32F; }

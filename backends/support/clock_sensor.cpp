@@ -76,4 +76,11 @@ GpuLimits ClockSensor::limits() const {
           .core_mhz = static_cast<int>(core_mhz)};
 }
 
+std::optional<double> ClockSensor::energy_mj() const {
+  unsigned long long energy = 0;
+  const bool known = gpu_ != nullptr &&
+                     call_driver(library_, "nvmlDeviceGetTotalEnergyConsumption", gpu_, &energy);
+  return known ? std::optional(static_cast<double>(energy)) : std::nullopt;
+}
+
 }  // namespace triptych

@@ -36,6 +36,8 @@ class ClockSensor {
   // Empty if the library is missing, does not know the GPU, or does not report its clocks.
   [[nodiscard]] std::optional<Clocks> read() const;
   [[nodiscard]] GpuLimits limits() const;
+  // A counter of the whole card's energy, which moves about ten times a second.
+  [[nodiscard]] std::optional<double> energy_mj() const;
 
  private:
   void* library_ = nullptr;

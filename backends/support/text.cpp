@@ -52,6 +52,13 @@ std::string to_lower(std::string text) {
   return text;
 }
 
+std::string to_upper(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  }
+  return text;
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string replaced;
   for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {

@@ -17,6 +17,7 @@ std::vector<std::string> split_words(std::string_view text);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 std::string trim(std::string_view text);
 std::string to_lower(std::string text);
+std::string to_upper(std::string text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 // The whole of `text` as a finite number.

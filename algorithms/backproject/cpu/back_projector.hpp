@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "algorithms/backproject/backproject.hpp"
 #include "algorithms/backproject/cpu/line_volume.hpp"
+#include "algorithms/backproject/passes.hpp"
 #include "algorithms/common/knob.hpp"
 
 namespace triptych::backproject {

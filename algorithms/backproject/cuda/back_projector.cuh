@@ -13,11 +13,12 @@ namespace triptych::backproject {
 template <class Images, class Voxels>
 class CudaBackProjector {
  public:
-  CudaBackProjector(cuda::Device& device, const Setup& setup, const Extent& block)
+  CudaBackProjector(cuda::Device& device, const Setup& setup, const Extent& block,
+                    const char* stage = kStage)
       : setup_(setup),
         threads_{setup.volume.x, ceil_div(setup.volume.y, kOpposed ? 2 : 1),
                  threads_per_line(setup)},
-        kernel_(device, choose_kernel(setup), block, kStage) {
+        kernel_(device, choose_kernel(setup), block, stage) {
     require_within({1, ceil_div(threads_.y, block.y), threads_.z}, device.limits().grid, "a grid");
   }
 

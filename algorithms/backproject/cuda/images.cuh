@@ -8,7 +8,7 @@
 
 #include <type_traits>
 
-#include "algorithms/backproject/backproject.hpp"
+#include "algorithms/backproject/passes.hpp"
 #include "algorithms/ct/cuda/mirrored.cuh"
 #include "backends/cuda/texture.hpp"
 

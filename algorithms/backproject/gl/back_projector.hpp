@@ -1,7 +1,7 @@
 // Back-projection under OpenGL, by compute shaders or by drawing.
 #pragma once
 
-#include "algorithms/backproject/backproject.hpp"
+#include "algorithms/backproject/passes.hpp"
 #include "algorithms/common/settings.hpp"
 #include "backends/gl/program.hpp"
 

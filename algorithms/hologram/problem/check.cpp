@@ -1,5 +1,6 @@
 #include "algorithms/hologram/problem/check.hpp"
 
+#include <numbers>
 #include <string_view>
 
 #include "algorithms/hologram/problem/focus.hpp"
@@ -69,6 +70,7 @@ class HologramCheck final : public Check {
   Assessment conclude() override {
     const std::vector<Seen> seen = std::exchange(seen_, {});
     const std::vector<Field> reported = std::exchange(reported_, {});
+    compared_.clear();
     const std::size_t stride = task_.max_traps();
     if (seen.size() != task_.frames.size() || reported.size() != seen.size() * stride) {
       return {.error = INFINITY};
@@ -78,11 +80,22 @@ class HologramCheck final : public Check {
     for (std::size_t frame = 0; frame < seen.size(); ++frame) {
       const std::span<const Field> drives =
           reference_.empty() ? std::span(reported).subspan(frame * stride) : reference_[frame];
-      error = std::max(error, error_of(task_.frames[frame], drives, seen[frame].phases));
+      for (const Mismatches::Element& pixel : compare(frame, drives, seen[frame].phases)) {
+        error = std::max(error, pixel.difference);
+        compared_.push_back(pixel);
+      }
       worst = {std::min(worst.efficiency, seen[frame].merit.efficiency),
                std::min(worst.uniformity, seen[frame].merit.uniformity)};
     }
     return {error, {{kEfficiency, worst.efficiency}, {kUniformity, worst.uniformity}}};
+  }
+
+  [[nodiscard]] Mismatches mismatches(double tolerance) const override {
+    Mismatches found{.output = kPhaseOutput, .checked = std::ssize(compared_)};
+    for (const Mismatches::Element& pixel : compared_) {
+      if (pixel.difference > tolerance) found.add(pixel);
+    }
+    return found;
   }
 
  private:
@@ -103,18 +116,26 @@ class HologramCheck final : public Check {
 
   // Where the waves nearly cancel, the phase depends on rounding and hardly matters. So each phase
   // error is weighted by the sum's magnitude, relative to the sum's root mean square.
-  [[nodiscard]] double error_of(const Traps& traps, std::span<const Field> drives,
-                                std::span<const float> phases) const {
+  [[nodiscard]] std::vector<Mismatches::Element> compare(std::int64_t frame,
+                                                         std::span<const Field> drives,
+                                                         std::span<const float> phases) const {
+    constexpr double kFullTurn = 2 * std::numbers::pi;
+    const Traps& traps = task_.frames[frame];
     double power = 0;
     for (const Field drive : drives.first(traps.size())) power += std::norm(drive);
-    double largest = 0;
-#pragma omp parallel for reduction(max : largest) if (traps.size() > 64)
+    std::vector<Mismatches::Element> pixels(pixels_.size());
+#pragma omp parallel for if (traps.size() > 64)
     for (std::size_t i = 0; i < pixels_.size(); ++i) {
       const Field sum = superpose(task_.optics, traps, drives, pixels_[i]);
-      const double phase = static_cast<double>(phases[i]) - task_.optics.correction_at(pixels_[i]);
-      largest = std::max(largest, std::abs(sum - std::polar(std::abs(sum), phase)));
+      const double right = std::arg(sum) + task_.optics.correction_at(pixels_[i]);
+      const double chord = 2 * std::abs(std::sin((phases[i] - right) / 2));
+      const double difference = chord * std::abs(sum) / std::sqrt(power);
+      pixels[i] = {.index = frame * task_.optics.slm.count() + pixels_[i],
+                   .value = phases[i],
+                   .right = right - kFullTurn * std::floor(right / kFullTurn),
+                   .difference = std::isnan(difference) ? INFINITY : difference};
     }
-    return power > 0 ? largest / std::sqrt(power) : INFINITY;
+    return pixels;
   }
 
   Task task_;
@@ -123,6 +144,7 @@ class HologramCheck final : public Check {
   std::map<std::pair<std::size_t, std::size_t>, Merit> merits_;  // by frame and hash of the phases
   std::vector<Seen> seen_;
   std::vector<Field> reported_;
+  std::vector<Mismatches::Element> compared_;  // in the last run
 };
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "algorithms/backproject/backproject.hpp"
-#include "algorithms/backproject/reference.hpp"
+#include "algorithms/backproject/passes.hpp"
+#include "algorithms/backproject/sample.hpp"
 #include "algorithms/ct/reconstruction.hpp"
 #include "algorithms/raycast/rays.hpp"
 #include "algorithms/sart/reference.hpp"

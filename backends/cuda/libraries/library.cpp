@@ -30,4 +30,9 @@ void* Library::address_of(const char* function) const {
   return address;
 }
 
+std::string Library::path_of(const char* function) const {
+  Dl_info found{};
+  return dladdr(address_of(function), &found) != 0 ? found.dli_fname : "";
+}
+
 }  // namespace triptych::cuda

@@ -16,6 +16,9 @@ class Library {
     return reinterpret_cast<Function*>(address_of(function));
   }
 
+  // The file that has this function.
+  [[nodiscard]] std::string path_of(const char* function) const;
+
  private:
   [[nodiscard]] void* address_of(const char* function) const;
 
