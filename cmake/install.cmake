@@ -10,7 +10,7 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/triptych)
 set_target_properties(triptych PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS triptych)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
 
 foreach(layer backends algorithms harness)
   add_library(triptych::${layer} ALIAS triptych_${layer})

@@ -3,8 +3,8 @@ find_package(CLI11 REQUIRED)
 find_path(TRIPTYCH_gemmi_HEADERS gemmi/cif.hpp REQUIRED)
 
 add_library(triptych_harness STATIC program.cpp)
-foreach(folder cases cli formats live measure report results runner studies system tables tune
-               worker)
+foreach(folder cases cli formats kernels live measure report results runner studies system tables
+               tune worker)
   triptych_add_sources(triptych_harness ${folder})
 endforeach()
 target_compile_definitions(triptych_harness PUBLIC ZLIB_CONST)
@@ -12,17 +12,17 @@ target_include_directories(triptych_harness SYSTEM PRIVATE ${TRIPTYCH_gemmi_HEAD
 target_link_libraries(triptych_harness
   PUBLIC triptych_algorithms nlohmann_json::nlohmann_json PNG::PNG TIFF::TIFF ZLIB::ZLIB
   PRIVATE benchmark::benchmark $<BUILD_INTERFACE:CLI11::CLI11> tomlplusplus::tomlplusplus
-          triptych::nifti)
-# Of the harness, only reading and writing files is hot. The rest builds in two thirds of the time.
+          triptych::muparser triptych::nifti triptych::xxhash ${CMAKE_DL_LIBS})
+# Of the harness, only files, checks and searches are hot. The rest builds in two thirds of the time.
 target_compile_options(triptych_harness PRIVATE $<$<CONFIG:Release>:-Og>)
-foreach(folder formats system tables)
+foreach(folder formats kernels system tables tune)
   triptych_unit_options(triptych_harness ${folder} $<$<CONFIG:Release>:-O2>)
 endforeach()
 set_source_files_properties(formats/microscopy/cif/parser.cpp PROPERTIES
   COMPILE_OPTIONS "-std=c++17;$<$<CONFIG:Release>:-O2>"
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 triptych_embed(triptych_harness harness/live/*.glsl harness/live/*.frag harness/studies/*.toml
-               results/published/*.csv plots/templates/*)
+               results/published/*.csv plots/templates/* examples/blur/* examples/starters/*)
 
 if(TRIPTYCH_HAS_CUDA)
   set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}")

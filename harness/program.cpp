@@ -5,32 +5,34 @@
 
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/kernel_flags.hpp"
 #include "harness/system/file.hpp"
 #include "harness/worker/server.hpp"
 
 namespace triptych {
 namespace {
 
-std::set<std::string> all_flags(const std::vector<Command>& commands,
-                                const std::vector<Algorithm>& algorithms) {
-  std::set<std::string> names;
+std::vector<std::string> all_flags(const std::vector<Command>& commands,
+                                   const std::vector<Algorithm>& algorithms) {
+  std::vector<std::string> names;
+  for (const Flag& flag : kernel_flags()) names.push_back(flag.name);
   for (const Command& command : commands) {
-    for (const Flag& flag : command.flags) names.insert(flag.name);
+    for (const Flag& flag : command.flags) names.push_back(flag.name);
   }
   for (const Algorithm& algorithm : algorithms) {
-    for (const Parameter& parameter : case_parameters(algorithm)) names.insert(parameter.name);
-    for (const PictureSpec& picture : algorithm.pictures) names.insert(picture.name);
+    for (const Parameter& parameter : case_parameters(algorithm)) names.push_back(parameter.name);
+    for (const PictureSpec& picture : algorithm.pictures) names.push_back(picture.name);
   }
   return names;
 }
 
 int dispatch(Request request) {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // Exceeding the file size limit is an error.
-  const std::vector<Command> commands{devices_command(),   list_command(),   info_command(),
-                                      run_command(),       verify_command(), sweep_command(),
-                                      reproduce_command(), tune_command(),   report_command(),
-                                      compare_command(),   bench_command(),  live_command()};
-  request.console.set_known_flags(all_flags(commands, request.algorithms));
+  const std::vector<Command> commands{
+      devices_command(), list_command(),  info_command(),      new_command(),  run_command(),
+      verify_command(),  sweep_command(), reproduce_command(), tune_command(), report_command(),
+      compare_command(), bench_command(), live_command()};
+  request.console.add_known_flags(all_flags(commands, request.algorithms));
   const Command* command = parse_arguments(commands, request);
   const int status = command == nullptr ? kExitDone : command->run(request);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

@@ -20,6 +20,25 @@ std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const P
   return std::make_shared<Workload>(std::move(workload));
 }
 
+void halve(const std::string& input, Inputs& inputs) {
+  if (inputs.arrays.contains(input)) {
+    Array halved(inputs.layout(input), inputs.values(input));
+    for (float& value : halved.values()) value /= 2;
+    inputs.arrays[input] = std::make_shared<Array>(std::move(halved));
+    return;
+  }
+  NumberTable halved = *inputs.tables.at(input);
+  for (double& value : halved.values) value /= 2;
+  inputs.tables[input] = std::make_shared<NumberTable>(std::move(halved));
+}
+
+Settings with_next_seed(Settings given, const Settings& resolved) {
+  const std::string seed = seed_parameter().name;
+  if (resolved.has(seed))
+    given.set(seed, std::to_string(static_cast<std::uint32_t>(resolved.integer(seed) + 1)));
+  return given;
+}
+
 }  // namespace
 
 std::shared_ptr<const Problem> Workloads::pose(const Algorithm& algorithm, const Settings& given) {
@@ -54,6 +73,32 @@ Workload Workloads::load(const Algorithm& algorithm, const Settings& given) {
   }
   workload.check = checks_.at(key).own;
   workload.stand_in = checks_.at(key).stand_in;
+  return workload;
+}
+
+Workload Workloads::load_for_kernel_file(const Algorithm& algorithm, const Settings& given) {
+  const std::string key = algorithm.definition + to_string(given);
+  if (for_kernel_files_.contains(key)) return for_kernel_files_.at(key);
+  if (for_kernel_files_.size() == kMaxChecks || available_host_memory() < total_host_memory() / 2)
+    for_kernel_files_.clear();
+  Workload workload = load_by_contract(algorithm, given, Values::as_given);
+  const Settings reseeded = with_next_seed(given, workload.problem->settings());
+  workload.twin = std::make_shared<Workload>(load_by_contract(algorithm, reseeded, Values::other));
+  return for_kernel_files_[key] = workload;
+}
+
+Workload Workloads::load_by_contract(const Algorithm& algorithm, const Settings& given,
+                                     Values values) {
+  Workload workload{.problem = pose(algorithm, given)};
+  const KernelSignature signature = workload.problem->kernel_signature();
+  if (!signature.obstacle.empty()) throw unsupported(signature.obstacle);
+  workload.inputs = inputs_of(algorithm, given, *workload.problem);
+  if (signature.add_tables) signature.add_tables(workload.inputs);
+  for (const KernelArray& array : signature.arrays) {
+    if (values == Values::other && array.is_halved) halve(array.name, workload.inputs);
+  }
+  if (values == Values::as_given || signature.has_reference)
+    workload.check = workload.problem->make_check(workload.inputs);
   return workload;
 }
 

@@ -16,6 +16,9 @@ struct Workload {
   Inputs inputs;
   std::shared_ptr<Check> check;
   std::shared_ptr<const Workload> stand_in;  // see Problem::make_stand_in
+  // For a kernel file, whose runs alternate between the two: the same problem with other values. It
+  // has no check if the results are known only for the given inputs.
+  std::shared_ptr<const Workload> twin;
 };
 
 class Workloads {
@@ -25,6 +28,8 @@ class Workloads {
   // The files that `given` names, and synthetic data for the other inputs.
   Inputs inputs_of(const Algorithm& algorithm, const Settings& given, const Problem& problem);
   Workload load(const Algorithm& algorithm, const Settings& given);
+  // With a twin, and the arrays of the algorithm's contract.
+  Workload load_for_kernel_file(const Algorithm& algorithm, const Settings& given);
 
   InputFiles& files() { return files_; }
 
@@ -41,10 +46,14 @@ class Workloads {
     std::shared_ptr<const Problem> problem;
   };
 
+  enum class Values : std::uint8_t { as_given, other };
+  Workload load_by_contract(const Algorithm& algorithm, const Settings& given, Values values);
+
   InputFiles files_;
   Posed last_;
   LatestArrays synthetic_;
   std::map<std::string, Checks> checks_;
+  std::map<std::string, Workload> for_kernel_files_;
 };
 
 }  // namespace triptych

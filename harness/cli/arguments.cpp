@@ -8,6 +8,7 @@
 #include "backends/error.hpp"
 #include "backends/support/text.hpp"
 #include "harness/cases/case.hpp"
+#include "harness/cli/kernel_flags.hpp"
 #include "harness/results/build_info.hpp"
 
 namespace triptych {
@@ -36,17 +37,17 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag, Settings& into) {
 }
 
 // The flags depend on the algorithm, so it is picked out before they are parsed.
-const Algorithm* find_algorithm_argument(const Command& command, const Request& request) {
-  if (!command.algorithm.empty()) return &find_algorithm(request.algorithms, command.algorithm);
+std::optional<std::string> find_algorithm_word(const Command& command, const Request& request) {
+  if (!command.algorithm.empty()) return command.algorithm;
   const int place = command.operands.algorithm_at;
-  if (place < 0 || request.words.size() < 3) return nullptr;
-  if (place == 0 && !request.words[2].starts_with('-')) {
-    return &find_algorithm(request.algorithms, request.words[2]);
-  }
+  if (place < 0 || request.words.size() < 3) return std::nullopt;
+  if (place == 0 && !request.words[2].starts_with('-')) return request.words[2];
   for (const Algorithm& algorithm : request.algorithms) {
-    if (contains(request.words, algorithm.name)) return &algorithm;
+    if (contains(request.words, algorithm.name)) return algorithm.name;
   }
-  return nullptr;
+  const auto problem = std::ranges::find(request.words, ".toml", extension_of);
+  return command.takes_kernels && problem != request.words.end() ? std::optional(*problem)
+                                                                 : std::nullopt;
 }
 
 std::vector<Parameter> parameters_for(const Command& command, const Request& request) {
@@ -70,6 +71,10 @@ void declare(CLI::App& app, const Command& command, Request& request) {
     app.add_option(operands.name, request.operands, operands.help)->type_name("");
   }
   for (const Flag& flag : command.flags) add_flag(app, flag, request.flags);
+  if (command.takes_kernels &&
+      (request.algorithm == nullptr || takes_kernel_flags(*request.algorithm))) {
+    for (const Flag& flag : kernel_flags()) add_flag(app, flag, request.flags)->take_last();
+  }
   if (command.takes == Takes::values && request.algorithm != nullptr) {
     for (const PictureSpec& picture : request.algorithm->pictures) {
       add_flag(app, {picture.name, "FILE", picture.help}, request.flags);
@@ -105,9 +110,15 @@ void check_operands(const Command& command, const Request& request) {
 }
 
 // A folder may have an algorithm's name, so only the operand in its place counts.
-const Algorithm* algorithm_operand(const Command& command, const Request& request) {
+const Algorithm* algorithm_operand(const Command& command, const Request& request,
+                                   const std::optional<std::string>& loaded) {
   const int place = command.operands.algorithm_at;
-  if (place >= std::ssize(request.operands)) return nullptr;
+  if (place >= std::ssize(request.operands)) {
+    if (!request.flags.only({"kernel", "define", "where"}).values().empty())
+      throw bad_input("--kernel, --define and --where need an algorithm");
+    return nullptr;
+  }
+  if (request.operands.at(place) == loaded) return request.algorithm;
   return &find_algorithm(request.algorithms, request.operands.at(place));
 }
 
@@ -124,7 +135,10 @@ std::string overview(const std::vector<Command>& commands) {
 
 // Returns false after printing help.
 bool parse_command(const Command& command, Request& request) {
-  request.algorithm = find_algorithm_argument(command, request);
+  const std::optional<std::string> word = find_algorithm_word(command, request);
+  if (word)
+    request.algorithm = command.takes_kernels ? &load_algorithm(*word, request)
+                                              : &find_algorithm(request.algorithms, *word);
   CLI::App app(command.summary, "triptych " + command.name);
   app.get_formatter()->column_width(30);
   declare(app, command, request);
@@ -132,7 +146,7 @@ bool parse_command(const Command& command, Request& request) {
   std::vector<std::string> reversed(request.words.rbegin(), request.words.rend() - 2);
   if (command.name == "bench") {
     std::erase_if(reversed,
-                  [](const std::string& word) { return word.starts_with(kBenchmarkPrefix); });
+                  [](const std::string& each) { return each.starts_with(kBenchmarkPrefix); });
   }
   try {
     app.parse(reversed);
@@ -140,13 +154,13 @@ bool parse_command(const Command& command, Request& request) {
     fmt::print("{}", app.help());
     return false;
   } catch (const CLI::ParseError& error) {
-    const std::string algorithm =
-        request.algorithm != nullptr && command.algorithm.empty() ? request.algorithm->name : "";
+    const std::string algorithm = command.algorithm.empty() ? word.value_or("") : "";
     throw bad_input(fmt::format("{}; see `triptych {} --help`", error.what(),
                                 join({command.name, algorithm}, " ")));
   }
   check_operands(command, request);
-  if (command.operands.algorithm_at >= 0) request.algorithm = algorithm_operand(command, request);
+  if (command.operands.algorithm_at >= 0)
+    request.algorithm = algorithm_operand(command, request, word);
   return true;
 }
 

@@ -8,6 +8,7 @@ namespace triptych {
 Command devices_command();
 Command list_command();
 Command info_command();
+Command new_command();
 Command run_command();
 Command verify_command();
 Command sweep_command();

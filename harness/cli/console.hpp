@@ -15,7 +15,9 @@ namespace triptych {
 class Console {
  public:
   // Registers the flags' names. Lower layers write them as `name` or `name=value` in messages.
-  void set_known_flags(std::set<std::string> names) { flags_ = std::move(names); }
+  void add_known_flags(const std::vector<std::string>& names) {
+    flags_.insert(names.begin(), names.end());
+  }
   // Rewrites known flags in `text` as --name or --name value.
   [[nodiscard]] std::string spell(const std::string& text) const;
 

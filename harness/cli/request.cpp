@@ -29,16 +29,15 @@ std::vector<std::string> listed_names(const Settings& flags, const std::string& 
   return names;
 }
 
-std::string shell_word(const std::string& word) {
-  const bool plain =
-      !word.empty() && word.find_first_of(" \t\n'\"`$\\|&;<>()*?[]{}#~!") == std::string::npos;
-  return plain ? word : "'" + replace_all(word, "'", "'\\''") + "'";
-}
-
 }  // namespace
 
 double Request::number(const Parameter& flag, double fallback) const {
   return has(flag.name) ? parse_number(flag.parse(flags.text(flag.name))) : fallback;
+}
+
+std::string Request::path(const std::string& flag) const {
+  const Parameter file{.name = flag, .type = Parameter::Type::file};
+  return has(flag) ? file.parse(flags.text(flag)) : "";
 }
 
 int Request::device() const {
@@ -62,6 +61,7 @@ Scope Request::scope() const {
               .timeout_seconds = number({.name = "timeout", .range = {0.001, 1e7}}, kNoTimeout)};
   for (const std::string& name : listed_names(flags, "backend"))
     scope.backends.push_back(parse_backend(name));
+  if (has("explain")) scope.explain = path("explain");
   return scope;
 }
 
@@ -97,6 +97,12 @@ std::string Request::command_line() const {
   return line;
 }
 
+std::string shell_word(const std::string& word) {
+  const bool plain =
+      !word.empty() && word.find_first_of(" \t\n'\"`$\\|&;<>()*?[]{}#~!") == std::string::npos;
+  return plain ? word : "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
 Flag backend_flag() {
   return {"backend", "cpu|cuda|gl", "Where to run [the fastest here]"};
 }
@@ -114,6 +120,10 @@ Flag device_flag() {
 }
 Flag timeout_flag() {
   return {"timeout", "SECONDS", "Fail a case whose set-up, or any one run, takes longer [none]"};
+}
+
+Flag explain_flag() {
+  return {"explain", "DIR", "Save a wrong result, the right one and their difference"};
 }
 
 Flag shard_flag() {

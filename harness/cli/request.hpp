@@ -17,7 +17,7 @@ inline constexpr int kExitWrong = 1;     // a wrong result, a failed case or a r
 inline constexpr int kExitBadUsage = 2;  // bad usage, bad input or a missing backend
 
 struct Request {
-  const std::vector<Algorithm>& algorithms;
+  std::vector<Algorithm> algorithms;  // with any that the user's files make or extend
   Console& console;
   std::vector<std::string> words;  // the whole command line
   std::vector<std::string> operands;
@@ -28,6 +28,8 @@ struct Request {
   [[nodiscard]] bool has(const std::string& flag) const { return flags.has(flag); }
   // The value of a flag that has been given, or `fallback`.
   [[nodiscard]] double number(const Parameter& flag, double fallback) const;
+  // The file that a flag names, or nothing if it has not been given.
+  [[nodiscard]] std::string path(const std::string& flag) const;
   // The GPU's index, from --device or else from this process's rank under a launcher.
   [[nodiscard]] int device() const;
 
@@ -75,9 +77,13 @@ struct Command {
   Operands operands;
   std::string algorithm;  // set if the command is for one algorithm only
   Takes takes = Takes::nothing;
+  bool takes_kernels = false;  // whether its algorithm may be a problem file, or get kernel files
   std::vector<Flag> flags;
   int (*run)(const Request&) = nullptr;
 };
+
+// Quoted, if a shell would need that.
+std::string shell_word(const std::string& word);
 
 // Flags that several commands share.
 Flag backend_flag();
@@ -86,6 +92,7 @@ Flag backends_flag();
 Flag variants_flag();
 Flag device_flag();
 Flag timeout_flag();
+Flag explain_flag();
 Flag shard_flag();
 Flag json_flag();
 Flag budget_flag(const std::string& fallback);

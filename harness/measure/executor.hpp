@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/cpu/device.hpp"
 #include "harness/measure/device_pool.hpp"
 #include "harness/measure/output_files.hpp"
 #include "harness/measure/trial.hpp"
@@ -18,6 +19,7 @@ struct DeviceStatus {
   std::string why_not;
   double open_ms = 0;
   GpuLimits limits;
+  bool reports_energy = false;
 };
 
 struct PosedProblem {
@@ -25,6 +27,8 @@ struct PosedProblem {
   double work = 0;
   std::vector<std::string> warnings;  // about its files too
   std::vector<std::string> findings;
+  Settings macros;                  // for kernel files
+  bool suits_kernel_files = false;  // if their contract covers it
 };
 
 // Reports that a batch of an output has arrived.
@@ -40,9 +44,16 @@ enum class StandIn : std::uint8_t { check, skip };
 
 enum class RunKind : std::uint8_t {
   plain,
-  saving,      // hands the outputs to any files that are open
-  with_parts,  // times the algorithm's own stages too
+  saving,       // hands the outputs to any files that are open
+  with_parts,   // times the algorithm's own stages too
+  with_energy,  // then repeats the computing for about a second, to read its energy
 };
+
+// How many kernel files may compile at once. On a large machine, measuring keeps two cores.
+inline std::size_t count_compilers() {
+  const int cores = cpu::default_threads();
+  return cores > 4 ? std::min(cores - 2, 32) : cores;
+}
 
 class Executor : public Interface {
  public:
@@ -59,6 +70,11 @@ class Executor : public Interface {
   // the code, and starts the threads and libraries, that a first run would otherwise wait for.
   virtual void warm_up(const Case& subject) = 0;
 
+  // Starts to compile the kernel files of cases that will be loaded, in that order, if it can do so
+  // beside the measuring. Nothing compiles while the host's processors are being timed.
+  virtual void compile_ahead(std::span<const Case> /*cases*/) {}
+  virtual void finish_compiling() {}
+
   // A case's steps, in order. Loading makes its inputs and its reference's results.
   virtual void load(const Case& subject) = 0;
   virtual void set_up(StandIn stand_in) = 0;
@@ -69,6 +85,9 @@ class Executor : public Interface {
   virtual void open_outputs(const Case& subject, const OutputFiles& files,
                             const DeliveryListener& listener) = 0;
   virtual void commit_outputs() = 0;
+
+  // Runs a wrong case again, and saves its result beside the right one. Returns a sentence on that.
+  virtual std::string explain(const Case& subject, const Path& folder) = 0;
 
   bool has(Backend backend) { return device(backend).info.has_value(); }
   // Throws `unsupported`, with the reason, if the backend cannot run.

@@ -2,6 +2,11 @@
 
 #include <utility>
 
+#include "algorithms/element_check.hpp"
+#include "harness/kernels/kernel_variant.hpp"
+#include "harness/kernels/user_algorithm.hpp"
+#include "harness/measure/explanation.hpp"
+
 namespace triptych {
 namespace {
 
@@ -31,13 +36,21 @@ std::optional<Case> small_case_like(const Case& subject) {
   return small;
 }
 
+// Outputs reach their files as float32.
+void require_unrounded(const Layout& layout, std::span<const float> values) {
+  if (layout.integer_type.empty() || largest_magnitude(values) < 0x1p24F) return;
+  throw bad_input("`output` would round this result, whose whole numbers reach 2^24");
+}
+
 }  // namespace
 
 DeviceStatus LocalExecutor::device(Backend backend) {
   if (!devices_.has(backend)) return {.why_not = devices_.why_not(backend)};
   Device& opened = devices_.get(backend);
-  return {
-      .info = opened.info(), .open_ms = devices_.open_ms(backend), .limits = opened.read_limits()};
+  return {.info = opened.info(),
+          .open_ms = devices_.open_ms(backend),
+          .limits = opened.read_limits(),
+          .reports_energy = opened.read_energy_mj().has_value()};
 }
 
 std::map<std::string, double> LocalExecutor::measure_traits(Backend backend) {
@@ -54,6 +67,10 @@ PosedProblem LocalExecutor::pose(const Case& subject) {
   PosedProblem posed{problem->settings(), problem->work(), workloads_.files().warnings(),
                      problem->findings()};
   std::ranges::move(problem->warnings(), std::back_inserter(posed.warnings));
+  if (!subject.algorithm->definition.empty()) {
+    posed.macros = problem_macros(subject.algorithm->parameters, *problem);
+    posed.suits_kernel_files = problem->kernel_signature().obstacle.empty();
+  }
   return posed;
 }
 
@@ -63,6 +80,7 @@ std::string LocalExecutor::fingerprint_input(const Case& subject, const std::str
 
 // The small problem has workloads of its own, so that it displaces no input and adds no warning.
 void LocalExecutor::warm_up(const Case& subject) {
+  if (subject.variant->file != nullptr) return;  // Its first run, on the twin, is never a sample.
   if (!warmed_.insert(implementation_of(subject) + to_string(choices_of(subject))).second) return;
   const std::optional<Case> small = small_case_like(subject);
   if (!small) return;
@@ -79,7 +97,7 @@ void LocalExecutor::warm_up(const Case& subject) {
 void LocalExecutor::load(const Case& subject) {
   trial_.reset();
   loaded_case_ = subject;
-  loaded_workload_ = workloads_.load(*subject.algorithm, subject.problem);
+  loaded_workload_ = workload_of(subject);
 }
 
 void LocalExecutor::set_up(StandIn stand_in) {
@@ -94,6 +112,8 @@ Run LocalExecutor::run(RunKind kind) {
   std::unique_ptr<Trial> trial = std::move(trial_);
   Run run = kind == RunKind::with_parts ? trial->run_with_parts()
                                         : trial->run(kind == RunKind::saving ? observer_ : nullptr);
+  if (kind == RunKind::with_energy && run.fault.empty())
+    run.energy_mj = trial->measure_energy_mj(run);
   trial_ = std::move(trial);
   return run;
 }
@@ -107,11 +127,15 @@ void LocalExecutor::open_outputs(const Case& subject, const OutputFiles& files,
   const Algorithm& algorithm = *subject.algorithm;
   const auto problem = workloads_.pose(algorithm, subject.problem);
   const auto inputs = [&] { return workloads_.inputs_of(algorithm, subject.problem, *problem); };
+  std::vector<Path> files_read = user_files_of(algorithm);
+  std::ranges::copy(workloads_.files().paths_read(), std::back_inserter(files_read));
   writers_.reset();
-  writers_ = std::make_unique<OutputWriters>(algorithm, problem, files, inputs,
-                                             workloads_.files().paths_read());
-  observer_ = [this, problem, listener, history = algorithm.history](
+  writers_ = std::make_unique<OutputWriters>(algorithm, problem, files, inputs, files_read);
+  const std::string exact =
+      subject.variant->file != nullptr && !files.output.empty() ? algorithm.outputs.front() : "";
+  observer_ = [this, problem, listener, exact, history = algorithm.history](
                   const std::string& output, std::span<const float> values) {
+    if (output == exact) require_unrounded(problem->output_layout(output), values);
     writers_->append(output, values);
     const Layout layout = problem->output_layout(output);
     Delivery delivery{output, std::ssize(values) / layout.item_size(), layout.item_count()};
@@ -123,6 +147,16 @@ void LocalExecutor::open_outputs(const Case& subject, const OutputFiles& files,
 void LocalExecutor::commit_outputs() {
   observer_ = nullptr;
   std::exchange(writers_, nullptr)->commit();
+}
+
+std::string LocalExecutor::explain(const Case& subject, const Path& folder) {
+  trial_.reset();
+  return save_explanation(subject, workload_of(subject), devices_, folder);
+}
+
+Workload LocalExecutor::workload_of(const Case& subject) {
+  if (subject.variant->file == nullptr) return workloads_.load(*subject.algorithm, subject.problem);
+  return workloads_.load_for_kernel_file(*subject.algorithm, subject.problem);
 }
 
 // Cases are planned only for working backends, so a missing device means that it was lost.

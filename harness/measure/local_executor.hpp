@@ -26,9 +26,11 @@ class LocalExecutor final : public Executor {
   void open_outputs(const Case& subject, const OutputFiles& files,
                     const DeliveryListener& listener) override;
   void commit_outputs() override;
+  std::string explain(const Case& subject, const Path& folder) override;
 
  private:
   Device& device_of(const Case& subject);
+  Workload workload_of(const Case& subject);
 
   DevicePool devices_;  // Declared first, since pinned arrays must be freed before their device.
   Workloads workloads_;

@@ -38,6 +38,8 @@ Measurement check(Executor& executor, const Case& subject) {
   return set_up_and_run(executor, subject, [&](RunLog& log) {
     log.start_round();
     log.add_sample(executor.run(RunKind::plain));
+    if (subject.variant->file != nullptr && log.is_right())
+      log.add_sample(executor.run(RunKind::plain));
   });
 }
 

@@ -18,7 +18,8 @@ Measurement measure(Executor& executor, const Case& subject, const Effort& effor
 Measurement measure_by(Executor& executor, const Case& subject,
                        const std::function<void(RunLog&)>& take_runs);
 
-// Runs once to check the result. There is no warm-up, so the times should not be reported.
+// Runs once to check the result, or twice for a kernel file. There is no warm-up, so the times
+// should not be reported.
 Measurement check(Executor& executor, const Case& subject);
 
 // Calls `work`. Returns a measurement without times if it throws, and nothing otherwise.

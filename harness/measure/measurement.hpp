@@ -56,6 +56,7 @@ struct Measurement {
   std::map<std::string, Amounts> rates;         // by stage, in billions per second
   std::map<std::string, Footprint> footprints;  // by stage
   std::optional<Clocks> clocks;                 // the worst after any sample
+  std::optional<double> energy_mj;              // of one computation, where it was measured
   std::string note;
 
   [[nodiscard]] bool is_throttled() const { return clocks && !clocks->throttles.empty(); }

@@ -45,10 +45,9 @@ void RunLog::add_sample(Run run) {
 }
 
 void RunLog::note_run(Run run) {
-  if (!findings_.error) {
-    findings_.quality = run.assessment.quality;
-    findings_.warnings = run.assessment.warnings;
-  }
+  if (findings_.quality.empty()) findings_.quality = run.assessment.quality;
+  if (!findings_.error) findings_.warnings = run.assessment.warnings;
+  if (run.energy_mj) findings_.energy_mj = run.energy_mj;
   findings_.error = std::max(findings_.error.value_or(0), run.assessment.error);
   seconds_ += run.seconds;
   last_ = std::move(run);

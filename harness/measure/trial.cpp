@@ -12,84 +12,12 @@
 namespace triptych {
 namespace {
 
-// What the sinks of one run share.
-struct CheckState {
-  StageClock& clock;
-  Check& check;
-  const Observer& observer;
-  std::int64_t values_due = 0;
-  bool all_finite = true;
-};
-
-// Hands out poisoned memory, and checks every value that comes back.
-class CheckedSink final : public Sink {
- public:
-  CheckedSink(std::string output, Layout layout, std::span<float> window, CheckState& check_state)
-      : output_(std::move(output)),
-        layout_(std::move(layout)),
-        window_(window),
-        check_state_(check_state) {
-    check_state_.values_due += layout_.count();
-  }
-
-  void fill(const Writer& write) override {
-    take_batches([&](std::int64_t first_item, std::span<float> batch) {
-      write(first_item, batch);
-      return true;
-    });
-  }
-
-  void fill_while(const std::function<bool(std::span<float>)>& write) override {
-    take_batches([&](std::int64_t /*first_item*/, std::span<float> batch) { return write(batch); });
-  }
-
- private:
-  void take_batches(const std::function<bool(std::int64_t, std::span<float>)>& write) {
-    const std::int64_t count = layout_.count();
-    bool goes_on = true;
-    for (std::int64_t offset = 0; goes_on && offset < count; offset += std::ssize(window_)) {
-      const std::span<float> batch = window_.first(std::min(std::ssize(window_), count - offset));
-      check_state_.clock.off_the_clock([&] { poison(batch); });
-      goes_on = write(offset / layout_.item_size(), batch);
-      check_state_.clock.off_the_clock([&] { inspect(offset, batch); });
-    }
-    check_state_.values_due -= count;
-  }
-
-  void inspect(std::int64_t offset, std::span<const float> batch) const {
-    if (first_not_finite(batch) < std::ssize(batch)) check_state_.all_finite = false;
-    check_state_.check.inspect(output_, offset, batch);
-    if (check_state_.observer) check_state_.observer(output_, batch);
-  }
-
-  std::string output_;
-  Layout layout_;
-  std::span<float> window_;
-  CheckState& check_state_;
-};
-
 std::shared_ptr<Array> window_for(const Layout& batch, std::shared_ptr<Array>& shared) {
   if (shared == nullptr || shared->layout().count() < batch.count()) {
     shared.reset();
     shared = std::make_shared<Array>(Layout{.shape = {batch.count()}});
   }
   return shared;
-}
-
-void judge(const CheckState& check_state, double tolerance, Run& run) {
-  if (!run.assessment.fault.empty()) {
-    run.fault = run.assessment.fault;
-  } else if (check_state.values_due > 0) {
-    run.fault = "part of the output was never delivered";
-  } else if (!check_state.all_finite) {
-    run.fault = "the output has values that are NaN, infinite or never written";
-  }
-  if (!run.fault.empty()) {
-    run.assessment.error = std::numeric_limits<double>::infinity();
-  } else if (!(run.assessment.error <= tolerance)) {
-    run.fault = fmt::format("an error of {:.3g} exceeds the tolerance of {:.3g}",
-                            run.assessment.error, tolerance);
-  }
 }
 
 Run run_stand_in(Case subject, const Workload& stand_in, Device& device) {
@@ -119,6 +47,9 @@ Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
   const Settings& conditions = case_.conditions;
   device_.limit_memory(conditions.has("memory-limit") ? conditions.integer("memory-limit") : 0);
   for (const auto& [name, input] : workload_.inputs.arrays) prepare(*input);
+  if (workload_.twin != nullptr) {
+    for (const auto& [name, input] : workload_.twin->inputs.arrays) prepare(*input);
+  }
   for (const std::string& output : case_.algorithm->outputs) {
     windows_[output] =
         window_for(workload_.problem->output_batch(output, device_), windows[output]);
@@ -152,32 +83,45 @@ void Trial::prepare(const Array& array) {
   }
 }
 
-Run Trial::run_once(bool time_parts, const Observer& observer) {
+// A twin that cannot be checked only serves to go first, where it exposes a kernel that replays.
+const Workload& Trial::next_workload() {
+  const int run = runs_++;
+  const Workload* twin = workload_.twin.get();
+  const bool is_twins_turn = twin != nullptr && (twin->check != nullptr ? run % 2 == 0 : run == 0);
+  return is_twins_turn ? *twin : workload_;
+}
+
+Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& observer) {
   const Stopwatch stopwatch;
-  workload_.check->conclude();  // Forgets whatever a failed run left.
+  Check& check = workload.check != nullptr ? *workload.check : *workload_.check;
+  check.conclude();  // Forgets whatever a failed run left.
   const bool cold = case_.conditions.text("cache") == "cold";
   // Reading the CPU's clock costs almost nothing, so every CPU run also times the parts.
   const bool on_cpu = device_.info().backend == Backend::cpu;
   StageClock clock(device_, {.cold_cache = cold, .time_parts = time_parts || on_cpu});
-  CheckState check_state{clock, *workload_.check, observer};
-  Outputs outputs;
+  CheckedOutputs outputs(*workload_.problem, check, clock, observer);
   clock.off_the_clock([&] {
     for (const auto& [name, window] : windows_) {
-      const Problem& problem = *workload_.problem;
-      const auto batch = window->values().first(problem.output_batch(name, device_).count());
-      outputs[name] =
-          std::make_unique<CheckedSink>(name, problem.output_layout(name), batch, check_state);
+      outputs.add(name,
+                  window->values().first(workload_.problem->output_batch(name, device_).count()));
     }
   });
-
-  job_->run(workload_.inputs, outputs, clock);
+  job_->run(workload.inputs, outputs.sinks(), clock);
 
   Run run{.times = clock.finish(),
           .clocks = device_.read_clocks(),
-          .assessment = workload_.check->conclude(),
+          .assessment = check.conclude(),
           .gpu_parts = on_cpu ? 0 : clock.part_count(),
           .overlapped = clock.saw_overlap()};
-  judge(check_state, case_.variant->tolerance, run);
+  if (workload.check != nullptr) {
+    run.fault = outputs.judge(run.assessment, case_.variant->tolerance);
+  } else {
+    run.assessment = {};
+  }
+  if (&workload != &workload_) run.assessment.quality.clear();
+  run.fault = join({job_->fault(), run.fault}, "; ");
+  if (!run.fault.empty() && runs_ > 1 && workload_.twin != nullptr)
+    run.fault = "on a later run, with other inputs, " + run.fault;
   if (stand_in_run_) take_verdict(*stand_in_run_, run);
   setup_ms_ += clock.late_setup_ms();
   run.seconds = stopwatch.seconds() - clock.late_setup_ms() / 1000;

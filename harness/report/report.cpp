@@ -7,6 +7,7 @@
 #include "harness/report/writers/markdown.hpp"
 #include "harness/results/run_folder.hpp"
 #include "harness/results/shards.hpp"
+#include "harness/results/stored_kernels.hpp"
 
 namespace triptych {
 namespace {
@@ -69,7 +70,7 @@ void write_joined_tables(const StoredRun& run, const Path& out) {
 
 Report write_report(const std::vector<StoredRun>& runs, const Path& out,
                     const std::vector<Algorithm>& algorithms) {
-  const Composition composition = compose(runs, algorithms);
+  const Composition composition = compose(runs, with_stored_kernels(algorithms, runs));
   Report report{.page = out / "report.html",
                 .text = to_terminal(composition.document),
                 .warnings = composition.gaps};

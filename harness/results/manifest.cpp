@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceRecord, name, driver, soft
                                                 limits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineRecord, devices, fingerprint)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableRecord, name, algorithm, scale, settings,
-                                                commands, is_tuning)
+                                                commands, is_tuning, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, format_version, command, started,
                                                 unfinished, shard, build, machine, inputs, tables)
 // NOLINTEND(misc-const-correctness)
@@ -63,7 +63,9 @@ Manifest read_manifest(const Path& folder) {
     throw bad_input(path.string() + ": the index of its shard is not within their count");
   }
   for (const TableRecord& table : manifest.tables) {
-    if (Path(table.name).filename() == table.name) continue;
+    if (Path(table.name).filename() == table.name &&
+        Path(table.kernels).filename() == table.kernels)
+      continue;
     throw bad_input(fmt::format("{}: '{}' is not the name of a table", path.string(), table.name));
   }
   return manifest;

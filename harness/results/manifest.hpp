@@ -11,8 +11,9 @@
 
 namespace triptych {
 
-// Format 1 lacks the samples, their intervals and a GPU's limits.
-inline constexpr int kRunFormat = 2;
+// Format 1 lacks the samples, their intervals and a GPU's limits. Format 2 lacks users' kernels,
+// spills and energy.
+inline constexpr int kRunFormat = 3;
 
 struct BuildRecord {
   std::string version;
@@ -46,6 +47,7 @@ struct TableRecord {
   std::string settings;  // the settings that a study took from the command line
   std::vector<std::string> commands;
   bool is_tuning = false;
+  std::string kernels;  // if it has users' kernels: their folder under kernels/
 
   [[nodiscard]] bool is_study() const { return !scale.empty(); }
 };

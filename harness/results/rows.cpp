@@ -17,6 +17,8 @@ void add_use_of_device(const Measurement& measurement, const std::string& stage,
     }
   }
   if (measurement.footprints.contains(stage)) add_footprint(measurement.footprints.at(stage), row);
+  if (measurement.energy_mj && stage == "compute")
+    row["energy_mj"] = six_digits(*measurement.energy_mj);
   if (const std::optional<Clocks>& clocks = measurement.clocks; clocks && stage == "compute") {
     row["core_mhz"] = std::to_string(clocks->core_mhz);
     row["memory_mhz"] = std::to_string(clocks->memory_mhz);
@@ -51,8 +53,9 @@ std::vector<std::string> result_columns(const Algorithm& algorithm) {
                   "throughput", "throughput_unit", "note", kFitted});
   columns.insert(columns.end(), algorithm.quality_figures.begin(), algorithm.quality_figures.end());
   for (const Resource resource : kKernelResources) columns.emplace_back(names_of(resource).key);
-  columns.insert(columns.end(), {"registers", "occupancy", "core_mhz", "memory_mhz", "throttled",
-                                 "ci_low_ms", "ci_high_ms", kSamplesColumn});
+  columns.insert(columns.end(),
+                 {"registers", "occupancy", "spill_bytes", "energy_mj", "core_mhz", "memory_mhz",
+                  "throttled", "ci_low_ms", "ci_high_ms", kSamplesColumn});
   return columns;
 }
 
@@ -81,7 +84,9 @@ Settings settings_in(const Row& row, const std::vector<Parameter>& parameters) {
   for (const Parameter& parameter : parameters) {
     const std::string value = cell(row, column_of(parameter.name));
     const std::optional<double> number = to_number(value);  // pandas saves a 2 as 2.0.
-    if (!value.empty()) settings.set(parameter.name, number ? format_number(*number) : value);
+    const bool is_respelt = number && !contains(parameter.choices, value);
+    if (!value.empty())
+      settings.set(parameter.name, is_respelt ? format_number(number.value_or(0)) : value);
   }
   return settings;
 }
@@ -112,6 +117,7 @@ std::string six_digits(double number) {
 
 void add_footprint(const Footprint& footprint, Row& row) {
   row["registers"] = std::to_string(footprint.registers);
+  row["spill_bytes"] = std::to_string(footprint.spill_bytes);
   row["occupancy"] = six_digits(footprint.occupancy);
 }
 

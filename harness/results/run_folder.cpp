@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backends/support/text.hpp"
+#include "harness/kernels/definition.hpp"
 #include "harness/results/rows.hpp"
 
 namespace triptych {
@@ -41,6 +42,10 @@ Path points_path(const Path& folder, const std::string& name) {
 
 Path winners_path(const Path& folder, const std::string& name) {
   return folder / "tuning" / (name + ".csv");
+}
+
+Path kernels_path(const Path& folder, const TableRecord& record) {
+  return folder / "kernels" / record.kernels;
 }
 
 void require_no_report(const Path& folder) {
@@ -96,6 +101,10 @@ ResultTable RunFolder::add_table(const TableRecord& record,
   if (kind_of(*stored) != kind_of(record)) {
     throw refusal(fmt::format("it has {} already, as {}", record.name, kind_of(*stored)));
   }
+  if (stored->kernels != record.kernels) {
+    throw refusal("its " + record.name +
+                  " was measured with other kernel files, or other versions of them");
+  }
   for (const std::string& command : record.commands) add_once(stored->commands, command);
   ResultTable table = fs::exists(path) ? ResultTable::read(path) : ResultTable(columns);
   if (table.columns() != columns) {
@@ -126,6 +135,12 @@ void RunFolder::save_study(const Plan& plan) const {
   write_file(definition, plan.study_text);
   if (plan.published_text.empty()) return;
   write_file(published_path(folder_, plan.record.name), plan.published_text);
+}
+
+void RunFolder::save_kernels(const Algorithm& algorithm) const {
+  if (algorithm.definition.empty()) return;
+  save_definition(unpack(algorithm.definition),
+                  kernels_path(folder_, {.kernels = hash_of_definition(algorithm.definition)}));
 }
 
 void RunFolder::finish() {

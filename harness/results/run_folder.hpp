@@ -6,6 +6,7 @@
 //   studies/NAME.published.csv the figures that it is set beside
 //   studies/NAME.points.csv    which case each of its points came to, with that day's defaults
 //   tuning/NAME.csv            the winners of a tuning
+//   kernels/HASH/              a copy of each of the user's sources, and what they were loaded with
 #pragma once
 
 #include <string>
@@ -21,6 +22,7 @@ Path study_path(const Path& folder, const std::string& name);
 Path published_path(const Path& folder, const std::string& name);
 Path points_path(const Path& folder, const std::string& name);
 Path winners_path(const Path& folder, const std::string& name);
+Path kernels_path(const Path& folder, const TableRecord& record);
 
 // Throws `bad_input` if a folder that holds no run has files that a run would replace.
 void require_no_report(const Path& folder);
@@ -46,6 +48,8 @@ class RunFolder {
   void save_manifest() const { write_manifest(folder_, manifest_); }
   void save_table(const std::string& name, const ResultTable& table) const;
   void save_study(const Plan& plan) const;
+  // Does nothing for an algorithm that is built in.
+  void save_kernels(const Algorithm& algorithm) const;
   // Records that the command has measured all that it set out to.
   void finish();
 

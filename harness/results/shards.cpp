@@ -34,6 +34,7 @@ ShardAssignment::ShardAssignment(const std::vector<Case>& cases, const Settings&
   for (const Case& subject : cases) {
     owners_[describe(subject)] = numbers.at(key(subject)) % shard_.count;
     listing += problem_of(subject) + label_of(*subject.variant);
+    if (subject.variant->file != nullptr) listing += subject.variant->file->hash;
   }
   shard_.dealt_from = fingerprint(listing);
 }

@@ -1,6 +1,7 @@
 // Runner::reproduce(): plans and measures the cases of studies.
 #include <algorithm>
 
+#include "harness/kernels/definition.hpp"
 #include "harness/runner/campaign/campaign.hpp"
 #include "harness/runner/tuned_knobs.hpp"
 #include "harness/studies/parser/study_file.hpp"
@@ -47,7 +48,9 @@ Plan plan_study(const StudyFile& file, const ReproduceRequest& request, const Se
                        algorithm.name,
                        study.scale,
                        to_string(common),
-                       {request.storage.command}},
+                       {request.storage.command},
+                       false,
+                       hash_of_definition(algorithm.definition)},
             .algorithm = &algorithm,
             .effort = effort_for(study, request),
             .study = study,
@@ -69,6 +72,19 @@ Plan plan_study(const StudyFile& file, const ReproduceRequest& request, const Se
   return plan;
 }
 
+// Studies share the rows of equal cases, which know a kernel only by its name.
+void require_one_kernel_per_name(const std::vector<Plan>& plans) {
+  std::map<std::string, std::string> hashes;
+  for (const Plan& plan : plans) {
+    for (const Variant& variant : plan.algorithm->variants) {
+      if (variant.file == nullptr) continue;
+      const std::string name = plan.algorithm->name + " " + label_of(variant);
+      if (hashes.emplace(name, variant.file->hash).first->second == variant.file->hash) continue;
+      throw bad_input("two studies have different kernels named " + name + "; rename one");
+    }
+  }
+}
+
 }  // namespace
 
 CampaignResult Runner::reproduce(const ReproduceRequest& request) const {
@@ -82,6 +98,7 @@ CampaignResult Runner::reproduce(const ReproduceRequest& request) const {
   TunedKnobs tuned(session);
   std::vector<Plan> plans;
   for (const StudyFile& file : files) plans.push_back(plan_study(file, request, session, tuned));
+  require_one_kernel_per_name(plans);
   session.explain_selection();
   Campaign campaign(session, request.storage, std::move(plans), deadline);
   return request.is_dry_run ? campaign.dry_run() : campaign.run();

@@ -9,6 +9,7 @@
 #include "harness/measure/sampling/effort.hpp"
 #include "harness/report/report.hpp"
 #include "harness/tables/csv.hpp"
+#include "harness/tune/screener.hpp"
 #include "harness/worker/worker.hpp"
 
 namespace triptych {
@@ -20,10 +21,11 @@ struct Scope {
   // each may be a list: "8,16" or "8:64:8".
   Settings settings;
   std::vector<Backend> backends;      // empty for all that can run here
-  std::vector<std::string> variants;  // empty for all
+  std::vector<std::string> variants;  // empty for all; see also Rivals
   int device = 0;                     // the GPU
   bool device_is_named = false;       // If set, it is an error that no backend has the device.
   double timeout_seconds = kNoTimeout;
+  std::optional<Path> explain;  // gets a folder for the first wrong result of each variant
 };
 
 // See Effort.
@@ -100,6 +102,8 @@ struct TuneRequest {
   Scope scope;
   Storage storage;                 // Without a folder, only the winners are kept.
   double seconds = kUsualSeconds;  // for each variant and problem
+  Objective objective = Objective::time;
+  std::optional<Path> header;  // gets the winner as #define lines, if there is just one tuning
 };
 
 struct TuneResult {

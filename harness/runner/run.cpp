@@ -5,6 +5,7 @@
 
 #include "harness/measure/measure.hpp"
 #include "harness/results/rows.hpp"
+#include "harness/runner/allowed_knobs.hpp"
 #include "harness/runner/tuned_knobs.hpp"
 #include "harness/runner/variant_choice.hpp"
 
@@ -51,6 +52,8 @@ DeliveryListener follow_progress(const Session& session, std::vector<float>& his
 RunResult solve_on(const Variant& variant, const RunRequest& request, Session& session) {
   Worker& worker = session.worker();
   RunResult result{case_on(variant, request, session)};
+  if (variant.file != nullptr && broken_constraint(result.subject, worker) != nullptr)
+    throw nothing_allowed(variant);
   const PosedProblem problem = session.pose(result.subject);
   for (const std::string& finding : problem.findings) session.remark(finding);
   result.settings = problem.settings;
@@ -60,6 +63,7 @@ RunResult solve_on(const Variant& variant, const RunRequest& request, Session& s
   session.remark(fmt::format("Running {} on {}.", label_of(variant), device));
   session.explain_device(variant.backend);
   result.measurement = measure(worker, result.subject, request.sampling.effort(0));
+  session.explain_result(result.subject, result.measurement);
   if (result.measurement.status == Status::ok) {
     worker.commit_outputs();
     result.measurement.stages["startup"] = summarize({worker.device(variant.backend).open_ms});
@@ -74,7 +78,7 @@ RunResult solve_on(const Variant& variant, const RunRequest& request, Session& s
 
 RunResult Runner::run(const RunRequest& request) const {
   require_one_case(request);
-  Session session(algorithms_, options_, request.scope);
+  Session session(algorithms_, options_, request.scope, Rivals::left_out);
   VariantChoice choice(session);
   RunResult result = solve_on(choice.first(), request, session);
   while (result.measurement.status == Status::unsupported) {

@@ -9,8 +9,14 @@
 namespace triptych {
 
 Selection::Selection(const Scope& scope, const std::vector<const Algorithm*>& algorithms,
-                     Executor& executor)
-    : executor_(executor), backends_(scope.backends), variants_(scope.variants) {
+                     Executor& executor, Rivals rivals)
+    : executor_(executor), backends_(scope.backends) {
+  for (const std::string& name : scope.variants) variants_.push_back(to_lower(name));
+  if (rivals == Rivals::left_out && variants_.empty() && algorithms.size() == 1) {
+    for (const Variant& variant : algorithms.front()->variants) {
+      if (variant.file != nullptr) add_once(file_backends_, variant.backend);
+    }
+  }
   for (const Backend backend : backends_) executor.info(backend);
   const auto is_usable = [&](Backend backend) { return wants(backend) && executor.has(backend); };
   const bool named = scope.device_is_named && scope.device != 0;
@@ -23,11 +29,14 @@ Selection::Selection(const Scope& scope, const std::vector<const Algorithm*>& al
 }
 
 bool Selection::wants(Backend backend) const {
+  if (!file_backends_.empty() && !contains(file_backends_, backend)) return false;
   return backends_.empty() || contains(backends_, backend);
 }
 
 bool Selection::wants(const Variant& variant) const {
-  return wants(variant.backend) && (variants_.empty() || contains(variants_, variant.name));
+  if (!file_backends_.empty() && variant.file == nullptr) return false;
+  return wants(variant.backend) &&
+         (variants_.empty() || contains(variants_, to_lower(variant.name)));
 }
 
 bool Selection::includes(const Variant& variant) const {
@@ -54,7 +63,7 @@ void Selection::require_named_variants(const std::vector<const Algorithm*>& algo
   for (const Algorithm* algorithm : algorithms) {
     for (const Variant& variant : algorithm->variants) {
       all.push_back(&variant);
-      if (wants(variant.backend)) add_once(names, variant.name);
+      if (wants(variant.backend)) add_once(names, to_lower(variant.name));
     }
   }
   for (const std::string& name : variants_) {
@@ -64,7 +73,7 @@ void Selection::require_named_variants(const std::vector<const Algorithm*>& algo
                                   join(names, ", ")));
     }
     std::vector<const Variant*> named = all;
-    std::erase_if(named, [&](const Variant* v) { return v->name != name || !wants(*v); });
+    std::erase_if(named, [&](const Variant* v) { return to_lower(v->name) != name || !wants(*v); });
     if (std::ranges::none_of(named, [&](const Variant* variant) { return includes(*variant); })) {
       within("`variant=" + name + "`", [&] { executor_.info(named.front()->backend); });
     }

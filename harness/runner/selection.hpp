@@ -5,11 +5,15 @@
 
 namespace triptych {
 
+// Whether the variants that are built in run beside a user's kernel files, if the scope names none.
+// They do in a comparison, and not where those files are run, verified or tuned.
+enum class Rivals : std::uint8_t { included, left_out };
+
 class Selection {
  public:
   // Throws if what was asked for by name cannot run.
-  Selection(const Scope& scope, const std::vector<const Algorithm*>& algorithms,
-            Executor& executor);
+  Selection(const Scope& scope, const std::vector<const Algorithm*>& algorithms, Executor& executor,
+            Rivals rivals);
 
   // Whether the scope selects it, even if it cannot run.
   [[nodiscard]] bool wants(Backend backend) const;
@@ -25,7 +29,8 @@ class Selection {
 
   Executor& executor_;
   std::vector<Backend> backends_;
-  std::vector<std::string> variants_;
+  std::vector<std::string> variants_;   // in lower case
+  std::vector<Backend> file_backends_;  // those of the kernel files, if only they are wanted
   std::vector<std::string> idle_knobs_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "backends/support/text.hpp"
+#include "harness/measure/measure.hpp"
 #include "harness/report/sections/machine.hpp"
 #include "harness/results/provenance.hpp"
 
@@ -32,14 +33,16 @@ void require_known_settings(const Settings& settings,
 
 }  // namespace
 
-Session::Session(const std::vector<Algorithm>& algorithms, RunnerOptions options, Scope scope)
+Session::Session(const std::vector<Algorithm>& algorithms, RunnerOptions options, Scope scope,
+                 Rivals rivals)
     : algorithms_(algorithms),
       options_(std::move(options)),
       scope_(std::move(scope)),
       chosen_(choose_algorithms(algorithms, scope_)),
       worker_({options_.worker_program, scope_.device, scope_.timeout_seconds, options_.stop}),
-      selection_(scope_, chosen_, worker_) {
+      selection_(scope_, chosen_, worker_, rivals) {
   require_known_settings(scope_.settings, chosen_);
+  if (scope_.explain) make_folder(*scope_.explain);
 }
 
 const Algorithm& Session::algorithm() const {
@@ -103,6 +106,16 @@ void Session::explain_device(Backend backend) {
     warn(fmt::format("the power of {}'s {} is {}, which slows long kernels", to_string(backend),
                      info.name, describe_power_limit(limits)));
   }
+}
+
+void Session::explain_result(const Case& subject, const Measurement& measurement) {
+  const std::string name =
+      replace_all(subject.algorithm->name + " " + label_of(*subject.variant), " ", "-");
+  if (!scope_.explain || measurement.status != Status::wrong || !explained_.insert(name).second)
+    return;
+  const Path folder = *scope_.explain / name;
+  const auto fault = catch_fault([&] { remark(worker_.explain(subject, folder)); });
+  if (fault) warn(fmt::format("{} could not be explained: {}", describe(subject), fault->note));
 }
 
 }  // namespace triptych

@@ -13,7 +13,8 @@ namespace triptych {
 class Session : public Interface {
  public:
   // Throws if the scope names something that does not exist or cannot run.
-  Session(const std::vector<Algorithm>& algorithms, RunnerOptions options, Scope scope);
+  Session(const std::vector<Algorithm>& algorithms, RunnerOptions options, Scope scope,
+          Rivals rivals = Rivals::included);
 
   [[nodiscard]] const std::vector<Algorithm>& all_algorithms() const { return algorithms_; }
   // The algorithm that the scope names, or else all.
@@ -44,6 +45,9 @@ class Session : public Interface {
   // Reports a software renderer, or a GPU whose power is capped.
   void explain_device(Backend backend);
 
+  // Saves what the scope's `explain` asks for, if the measurement is of a wrong result.
+  void explain_result(const Case& subject, const Measurement& measurement);
+
  private:
   const std::vector<Algorithm>& algorithms_;
   RunnerOptions options_;
@@ -52,6 +56,7 @@ class Session : public Interface {
   Worker worker_;
   Selection selection_;
   std::set<std::string> warned_;
+  std::set<std::string> explained_;
 };
 
 }  // namespace triptych

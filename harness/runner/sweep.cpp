@@ -2,12 +2,25 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/kernels/definition.hpp"
 #include "harness/measure/measure.hpp"
+#include "harness/runner/allowed_knobs.hpp"
 #include "harness/runner/campaign/campaign.hpp"
 #include "harness/runner/tuned_knobs.hpp"
 
 namespace triptych {
 namespace {
+
+// None if the case breaks a constraint. Tuned knobs stand for all of a kernel file's defines.
+std::vector<Case> cases_at(const Settings& settings, const Case& subject, Session& session) {
+  if (const Constraint* broken = broken_constraint(subject, session.worker())) {
+    session.warn("leaving out the cases of " + label_of(*subject.variant) +
+                 " that break the rule that " + broken->rule);
+    return {};
+  }
+  const bool is_tuned = without_tuned(*subject.algorithm, settings) != settings;
+  return is_tuned ? std::vector{subject} : with_swept_knobs(subject, settings, session.worker());
+}
 
 // The cases for every selected variant. `base` supplies the settings that have no list. A knob is
 // ignored for variants that lack it, and values that break a variant's constraint are left out.
@@ -19,14 +32,16 @@ std::vector<Case> sweep_cases(Session& session, const Algorithm& algorithm,
   for (const Settings& settings : combinations(session.listed_axes(case_parameters(algorithm)))) {
     for (const Variant& variant : algorithm.variants) {
       if (!session.selection().includes(variant)) continue;
-      const Case subject = tuned.case_as_asked(algorithm, variant, base.with(settings));
-      if (const Constraint* broken = variant.broken_constraint(subject.knobs)) {
-        session.warn("leaving out the cases of " + label_of(variant) +
-                     " that break the rule that " + broken->rule);
-      } else if (seen.insert(describe(subject)).second) {
-        cases.push_back(subject);
+      for (Case& subject : cases_at(
+               settings, tuned.case_as_asked(algorithm, variant, base.with(settings)), session)) {
+        if (seen.insert(describe(subject)).second) cases.push_back(std::move(subject));
       }
     }
+  }
+  for (const Variant& variant : algorithm.variants) {
+    const bool is_asked_for = variant.file != nullptr && session.selection().includes(variant);
+    if (is_asked_for && std::ranges::count(cases, &variant, &Case::variant) == 0)
+      throw nothing_allowed(variant);
   }
   return cases;
 }
@@ -46,7 +61,8 @@ CampaignResult Runner::sweep(const SweepRequest& request) const {
   const Algorithm& algorithm = session.algorithm();
   Plan plan{.record = {.name = algorithm.name,
                        .algorithm = algorithm.name,
-                       .commands = {request.storage.command}},
+                       .commands = {request.storage.command},
+                       .kernels = hash_of_definition(algorithm.definition)},
             .algorithm = &algorithm,
             .effort = request.sampling.effort(SweepRequest::kUsualBudgetSeconds)};
   for (const Case& subject : sweep_cases(session, algorithm)) plan.steps.push_back({subject});

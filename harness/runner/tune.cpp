@@ -4,9 +4,14 @@
 #include <algorithm>
 
 #include "backends/support/text.hpp"
+#include "harness/cases/knob_space.hpp"
+#include "harness/kernels/header.hpp"
+#include "harness/kernels/user_algorithm.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/sections/tuning.hpp"
+#include "harness/results/build_info.hpp"
 #include "harness/results/shards.hpp"
+#include "harness/runner/allowed_knobs.hpp"
 #include "harness/runner/tuned_knobs.hpp"
 #include "harness/runner/tuning_log.hpp"
 #include "harness/tune/winners.hpp"
@@ -14,24 +19,21 @@
 namespace triptych {
 namespace {
 
-// If the fixed knobs and the other knobs' defaults break a constraint, the first valid candidate
-// replaces the default.
-void start_within_constraints(TuningTask& task) {
+// Refuses a space that is empty or too large, before any work. If the defaults break a constraint,
+// the candidate most like them takes their place.
+void start_within_constraints(TuningTask& task, Executor& executor) {
   const Variant& variant = *task.usual.variant;
-  const Constraint* broken = variant.broken_constraint(task.usual.knobs);
-  if (broken == nullptr) return;
-  const SearchSpace space = make_search_space(task.axes, task.usual.knobs, variant);
-  if (space.candidates.size() == 1) {
-    throw bad_input(
-        fmt::format("no candidate of {} keeps the rule that {}", label_of(variant), broken->rule));
-  }
-  task.usual.knobs = space.candidates[1];
+  if (variant.constraints.empty() && variant.file == nullptr) return;
+  const KnobSpace space(task.axes, task.usual.knobs, variant, executor.pose(task.usual).macros);
+  if (space.size() == 0) throw nothing_allowed(variant);
+  if (broken_constraint(task.usual, executor) != nullptr)
+    task.usual.knobs = space.knobs(space.most_like(task.usual.knobs));
 }
 
 // A knob that was given one value is fixed at it, and one that was given several is searched among
 // those.
-TuningTask plan_task(Session& session, const Case& problem, double seconds) {
-  TuningTask task{.usual = problem, .seconds = seconds};
+TuningTask plan_task(Session& session, const Case& problem, const TuneRequest& request) {
+  TuningTask task{.usual = problem, .seconds = request.seconds, .objective = request.objective};
   const std::vector<Axis> given = session.listed_axes(knob_parameters(*problem.algorithm));
   for (const Axis& axis : given) {
     for (const std::string& value : axis.values) require_value(axis.name, value);
@@ -48,18 +50,18 @@ TuningTask plan_task(Session& session, const Case& problem, double seconds) {
     }
   }
   task.usual.knobs = problem.knobs.with(task.fixed);
-  start_within_constraints(task);
+  start_within_constraints(task, session.worker());
   return task;
 }
 
-void plan_tasks(Session& session, const Algorithm& algorithm, double seconds,
+void plan_tasks(Session& session, const Algorithm& algorithm, const TuneRequest& request,
                 std::vector<TuningTask>& tasks) {
   std::vector<Parameter> parameters = algorithm.parameters;
   std::ranges::move(condition_parameters(), std::back_inserter(parameters));
   for (const Settings& problem : combinations(session.listed_axes(parameters))) {
     for (const Variant& variant : algorithm.variants) {
       if (!session.selection().includes(variant)) continue;
-      const TuningTask task = plan_task(session, make_case(algorithm, variant, problem), seconds);
+      const TuningTask task = plan_task(session, make_case(algorithm, variant, problem), request);
       if (!task.axes.empty()) tasks.push_back(task);
     }
   }
@@ -87,16 +89,77 @@ Shard take_share(const TuneRequest& request, std::vector<TuningTask>& tasks) {
   return assignment.shard();
 }
 
-// Also reports each fault as a remark.
-std::size_t count_faults(const Tuning& tuning, const Session& session) {
+void require_energy(const std::vector<TuningTask>& tasks, Executor& executor) {
+  for (const TuningTask& task : tasks) {
+    const Variant& variant = *task.usual.variant;
+    if (variant.file == nullptr)
+      throw bad_input("`objective=energy` is for kernel files, and " + label_of(variant) +
+                      " is built in");
+    if (executor.device(variant.backend).reports_energy) continue;
+    throw bad_input(
+        fmt::format("`objective=energy` needs an NVIDIA GPU that reports it, and {} runs on {}",
+                    label_of(variant), executor.info(variant.backend).name));
+  }
+}
+
+// Opens the file at once, to show that it can be written.
+std::unique_ptr<OutputFile> open_header(const Path& path, const std::vector<TuningTask>& tasks,
+                                        Session& session) {
+  if (tasks.size() != 1) {
+    throw bad_input(fmt::format(
+        "`header` takes one winner, and this makes {}; choose one problem, `backend` and `variant`",
+        tasks.size()));
+  }
+  const Case& subject = tasks.front().usual;
+  for (const Path& source : user_files_of(*subject.algorithm)) require_other_file(path, source);
+  for (const InputSpec& input : subject.algorithm->inputs) {
+    if (subject.problem.has(input.name)) require_other_file(path, subject.problem.text(input.name));
+  }
+  session.pose(subject);
+  return std::make_unique<OutputFile>(path);
+}
+
+void write_header(OutputFile& header, const TuningTask& task, const Row& winner, Session& session) {
+  if (cell(winner, "status") != "ok") return;
+  const TuningKey key = tuning_key(task.usual, task.fixed, session.worker());
+  const std::string comment =
+      fmt::format("Tuned by Triptych: {} on {}.", join({key.algorithm, key.variant, key.size}, " "),
+                  key.device);
+  header.write(knobs_as_header(*task.usual.variant, knobs_in(winner, "winner"), comment));
+  header.commit();
+}
+
+// Also reports the first few faults as remarks.
+std::size_t count_faults(const Tuning& tuning, Session& session) {
+  constexpr std::size_t kMaxRemarks = 5;
   std::size_t faults = 0;
   for (const auto& [subject, measurement] : tuning.screened) {
     if (!is_fault(measurement.status)) continue;
-    session.remark(
-        join({describe(subject), to_string(measurement.status), measurement.note}, ": "));
-    ++faults;
+    if (++faults <= kMaxRemarks)
+      session.remark(
+          join({describe(subject), to_string(measurement.status), measurement.note}, ": "));
+    session.explain_result(subject, measurement);
   }
+  if (faults > kMaxRemarks)
+    session.remark(fmt::format("And {} more, which `out` would list.", faults - kMaxRemarks));
   return faults;
+}
+
+// A tuning resumes only one that was asked for the same.
+Path journal_of(const TuningTask& task, const TuningCache& cache, Executor& executor) {
+  std::vector<std::string> parts{describe(task.usual), task.usual.algorithm->definition,
+                                 task.objective == Objective::time ? "time" : "energy",
+                                 build_info().kernel_version};
+  for (const Axis& axis : task.axes) parts.push_back(join(axis.values, ","));
+  return cache.journal_path(tuning_key(task.usual, task.fixed, executor), join(parts, "\n"));
+}
+
+std::optional<Settings> previous_winner(const TuningTask& task, const TuningCache::Found& found,
+                                        Executor& executor) {
+  if (!found.knobs || !fits_variant(*found.knobs, *task.usual.variant)) return std::nullopt;
+  Case subject = task.usual;
+  subject.knobs = *found.knobs;
+  return broken_constraint(subject, executor) == nullptr ? found.knobs : std::nullopt;
 }
 
 TuneResult tune_each(const std::vector<TuningTask>& tasks, Session& session,
@@ -109,7 +172,8 @@ TuneResult tune_each(const std::vector<TuningTask>& tasks, Session& session,
     const std::string name = algorithm.name + " " + label_of(*task.usual.variant);
     session.tell(events::StepStarted{step, 0, name});
     const TuningKey key = tuning_key(task.usual, task.fixed, session.worker());
-    task.previous_winner = cache.find(key).knobs;
+    task.previous_winner = previous_winner(task, cache.find(key), session.worker());
+    task.journal = journal_of(task, cache, session.worker());
     const Tuning tuning = tune(task, session.worker());
     if (tuning.lead && tuning.lead->is_settled()) {
       cache.store(key, tuning.winner());
@@ -123,6 +187,8 @@ TuneResult tune_each(const std::vector<TuningTask>& tasks, Session& session,
     winners.rows.push_back(log.enter(task, tuning));
     session.tell(events::StepFinished{step, name + ": " + describe_outcome(winners.rows.back())});
   }
+  std::error_code gone;
+  for (const TuningTask& task : tasks) remove(journal_of(task, cache, session.worker()), gone);
   return result;
 }
 
@@ -132,22 +198,29 @@ TuneResult Runner::tune(const TuneRequest& request) const {
   if (request.scope.settings.has("rate")) {
     throw bad_input("`rate` is not for tune, which times every candidate on the same problem");
   }
-  Session session(algorithms_, options_, request.scope);
+  Session session(algorithms_, options_, request.scope, Rivals::left_out);
   std::vector<TuningTask> tasks;
   for (const Algorithm* algorithm : session.algorithms())
-    plan_tasks(session, *algorithm, request.seconds, tasks);
-  if (tasks.empty()) throw bad_input("these variants have no knob left to search");
+    plan_tasks(session, *algorithm, request, tasks);
+  if (tasks.empty()) {
+    session.explain_selection();
+    throw bad_input("no variant that can run has a knob left to search");
+  }
+  if (request.objective == Objective::energy) require_energy(tasks, session.worker());
   require_different_keys(tasks, session.worker());
   const TuningCache cache;
   cache.require_writable();
 
   Storage storage = request.storage;
   storage.shard = take_share(request, tasks);
+  const auto header = request.header ? open_header(*request.header, tasks, session) : nullptr;
   TuningLog log(session, storage, tasks);
   session.explain_selection();
   session.remark(fmt::format("{} to do, in about {} at most.", counted(tasks.size(), "tuning"),
                              format_duration(request.seconds * static_cast<double>(tasks.size()))));
   TuneResult result = tune_each(tasks, session, cache, log);
+  if (header != nullptr)
+    write_header(*header, tasks.front(), result.winners.begin()->second.rows.front(), session);
   result.report = log.finish();
   return result;
 }

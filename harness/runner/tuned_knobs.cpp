@@ -2,30 +2,37 @@
 
 #include <fmt/core.h>
 
+#include "harness/runner/allowed_knobs.hpp"
+
 namespace triptych {
 
 Case TunedKnobs::case_as_asked(const Algorithm& algorithm, const Variant& variant,
                                const Settings& settings) {
   const bool asked = without_tuned(algorithm, settings) != settings;
-  return asked ? tuned_case(algorithm, variant, settings) : make_case(algorithm, variant, settings);
+  if (asked) return tuned_case(algorithm, variant, settings);
+  return within_constraints(make_case(algorithm, variant, settings), settings, session_.worker());
 }
 
 Case TunedKnobs::tuned_case(const Algorithm& algorithm, const Variant& variant,
                             const Settings& settings) {
   const Settings given = without_tuned(algorithm, settings);
-  Case subject = make_case(algorithm, variant, given);
+  Case subject = within_constraints(make_case(algorithm, variant, given), given, session_.worker());
   const Settings fixed = given.only(names_of(parameters_of(variant.knobs)));
   if (fixed == subject.knobs) return subject;
 
   const auto [knobs, note] = look_up(subject, fixed);
   const std::string what =
       fmt::format("{} at {}", label_of(variant), tuning_key(subject, {}, session_.worker()).size);
-  const Settings tuned = subject.knobs.with(knobs.value_or(Settings{})).with(fixed);
-  if (knobs && variant.broken_constraint(tuned) != nullptr) {
-    remark_once(
-        fmt::format("Ignoring the tuning of {}: it does not go with {}.", what, to_string(fixed)));
+  Case tuned = subject;
+  tuned.knobs = subject.knobs.with(knobs.value_or(Settings{})).with(fixed);
+  if (knobs && !fits_variant(*knobs, variant)) {
+    remark_once(fmt::format("Ignoring the tuning of {}: it is for other defines, {}.", what,
+                            to_string(*knobs)));
+  } else if (knobs && broken_constraint(tuned, session_.worker()) != nullptr) {
+    remark_once(fmt::format("Ignoring the tuning of {}: it does not go with {}.", what,
+                            fixed.values().empty() ? "the constraints" : to_string(fixed)));
   } else if (knobs) {
-    subject.knobs = tuned;
+    subject = tuned;
     remark_once(fmt::format("Using the tuning of {}: {}.", what, to_string(subject.knobs)));
   } else if (!note.empty()) {
     remark_once(

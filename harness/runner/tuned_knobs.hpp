@@ -14,7 +14,8 @@ class TunedKnobs {
 
   // As make_case(), but every knob without a value gets its tuned one.
   Case tuned_case(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
-  // tuned_case() if any knob is kTuned, and otherwise make_case().
+  // tuned_case() if any knob is kTuned, and otherwise make_case(). In both, a default gives way
+  // where it would break a constraint.
   Case case_as_asked(const Algorithm& algorithm, const Variant& variant, const Settings& settings);
 
  private:

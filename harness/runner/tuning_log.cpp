@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "harness/kernels/definition.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/rows.hpp"
 #include "harness/results/shards.hpp"
@@ -25,6 +26,7 @@ TuningLog::TuningLog(Session& session, const Storage& storage, const std::vector
     record_traits(session, task.usual.variant->backend, folder);
   }
   store_in(folder, [&] {
+    for (const auto& [algorithm, tables] : tables_) folder.save_kernels(*algorithm);
     folder.save_manifest();
     for (const auto& [algorithm, tables] : tables_) save(tables, folder);
   });
@@ -59,7 +61,8 @@ void TuningLog::open_tables(const Algorithm& algorithm, RunFolder& folder) {
   const TableRecord record{.name = algorithm.name + "-tuning",
                            .algorithm = algorithm.name,
                            .commands = {storage_.command},
-                           .is_tuning = true};
+                           .is_tuning = true,
+                           .kernels = hash_of_definition(algorithm.definition)};
   const Path winners = winners_path(folder.path(), record.name);
   tables_.emplace(&algorithm,
                   Tables{record.name, folder.add_table(record, result_columns(algorithm)),

@@ -18,9 +18,15 @@ std::vector<std::string> missing_knobs(const Algorithm& algorithm, const Variant
   return missing;
 }
 
-// The variant that was named, or else `tuned`, or else `plain`. Null if the backend has none.
-const Variant* variant_on(Backend backend, const Algorithm& algorithm, const Scope& scope) {
-  if (!scope.variants.empty()) return find_variant(algorithm, backend, scope.variants.front());
+// The first that is wanted of: the variant that was named, a kernel file, `tuned` and `plain`. Null
+// if the backend has none.
+const Variant* variant_on(Backend backend, const Session& session) {
+  const Algorithm& algorithm = session.algorithm();
+  for (const Variant& variant : algorithm.variants) {
+    const bool is_asked_for = variant.file != nullptr || !session.scope().variants.empty();
+    if (variant.backend == backend && is_asked_for && session.selection().wants(variant))
+      return &variant;
+  }
   const Variant* tuned = find_variant(algorithm, backend, "tuned");
   return tuned != nullptr ? tuned : find_variant(algorithm, backend, "plain");
 }
@@ -40,11 +46,16 @@ const Variant& VariantChoice::first() {
 
 const Variant* VariantChoice::next() {
   while (!backends_.empty()) {
-    const Variant* variant = variant_on(backends_.front(), session_.algorithm(), session_.scope());
+    const Variant* variant = variant_on(backends_.front(), session_);
     backends_.pop_front();
-    if (variant == nullptr || !session_.selection().includes(*variant) ||
-        !has_given_knobs(*variant))
+    if (variant == nullptr || !session_.selection().wants(*variant)) continue;
+    if (!session_.selection().includes(*variant)) {
+      if (variant->file != nullptr)
+        obstacle_ =
+            cannot_run(variant->backend, session_.worker().device(variant->backend).why_not).what();
       continue;
+    }
+    if (!has_given_knobs(*variant)) continue;
     if (!session_.worker().info(variant->backend).software) return variant;
     in_software_ = variant;
   }

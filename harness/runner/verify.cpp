@@ -3,20 +3,56 @@
 
 #include <algorithm>
 
+#include "backends/support/text.hpp"
 #include "harness/cases/conformance.hpp"
 #include "harness/measure/measure.hpp"
+#include "harness/runner/allowed_knobs.hpp"
 #include "harness/runner/session.hpp"
 
 namespace triptych {
 namespace {
 
+// Every example that the constraints allow. The first of them is also taken with every combination
+// of defines, and with each example of each other knob.
+std::vector<Case> kernel_file_cases(const Algorithm& algorithm, const Variant& variant,
+                                    const Settings& fixed, Executor& executor) {
+  std::vector<Case> cases;
+  const auto add_if_allowed = [&](const Settings& settings) {
+    const Case subject =
+        within_constraints(make_case(algorithm, variant, settings), settings, executor);
+    if (broken_constraint(subject, executor) == nullptr) add_once(cases, subject);
+  };
+  for (const Settings& example : variant.file->examples)
+    add_if_allowed(parse_settings(algorithm.parameters, example).with(fixed));
+  if (cases.empty()) throw nothing_allowed(variant);
+  const Case first = cases.front();
+  for (const Knob& knob : variant.knobs) {
+    if (knob.is_swept || fixed.has(knob.parameter.name)) continue;
+    for (const std::string& value : knob.examples)
+      add_if_allowed(first.problem.with(fixed).with({{knob.parameter.name, value}}));
+  }
+  for (Case& subject : with_swept_knobs(first, fixed, executor)) {
+    if (subject != first) cases.push_back(std::move(subject));
+  }
+  return cases;
+}
+
 // Adds the status, the count of cases that passed, their worst error and a note.
-void verify_variant(const std::vector<Case>& cases, Executor& executor, Row& row) {
+void verify_variant(const std::vector<Case>& cases, Session& session, Row& row) {
+  constexpr std::size_t kManyCases = 200;
+  if (cases.size() > kManyCases) {
+    session.remark(fmt::format("{} has {} cases. Give a define one value to take fewer.",
+                               label_of(*cases.front().variant), cases.size()));
+  }
   double worst = 0;
   int passed = 0;
   row["status"] = "ok";
-  for (const Case& subject : cases) {
-    const Measurement measurement = check(executor, subject);
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    const Case& subject = cases[index];
+    session.worker().compile_ahead(
+        std::span(cases).subspan(index, std::min(cases.size() - index, 2 * count_compilers())));
+    const Measurement measurement = check(session.worker(), subject);
+    session.explain_result(subject, measurement);
     worst = std::max(worst, measurement.error.value_or(0));
     if (measurement.status == Status::ok) {
       ++passed;
@@ -34,7 +70,7 @@ void verify_variant(const std::vector<Case>& cases, Executor& executor, Row& row
 }  // namespace
 
 CsvTable Runner::verify(const Scope& scope) const {
-  Session session(algorithms_, options_, scope);
+  Session session(algorithms_, options_, scope, Rivals::left_out);
   session.explain_selection();
 
   CsvTable table{.columns = {"algorithm", "backend", "variant", "status", "passed", "cases",
@@ -50,7 +86,10 @@ CsvTable Runner::verify(const Scope& scope) const {
                                       {"status", "skipped"},
                                       {"tolerance", fmt::format("{:.2g}", variant.tolerance)}});
       if (!session.selection().includes(variant)) continue;
-      verify_variant(conformance_cases(*algorithm, variant, fixed), session.worker(), row);
+      verify_variant(variant.file != nullptr
+                         ? kernel_file_cases(*algorithm, variant, fixed, session.worker())
+                         : conformance_cases(*algorithm, variant, fixed),
+                     session, row);
     }
   }
   return table;

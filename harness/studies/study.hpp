@@ -91,7 +91,8 @@ struct Study {
   std::vector<std::string> assumptions;
 
   const Algorithm* algorithm = nullptr;
-  std::vector<Axis> axes;  // the series last
+  std::shared_ptr<const Algorithm> own_algorithm;  // if the study names a user's files
+  std::vector<Axis> axes;                          // the series last
   Lockstep lockstep;
   std::vector<Series> series;
   AxisNames linear_axes;

@@ -47,11 +47,6 @@ Settings parse_entry(const std::string& text, const TuningKey& key) {
   return knobs;
 }
 
-Path absolute_path_in(const char* variable) {
-  const char* text = std::getenv(variable);
-  return text != nullptr && Path(text).is_absolute() ? text : "";
-}
-
 }  // namespace
 
 TuningKey tuning_key(const Case& subject, const Settings& resolved, const Settings& fixed,
@@ -62,25 +57,8 @@ TuningKey tuning_key(const Case& subject, const Settings& resolved, const Settin
           .size = to_string(resolved.only(names_of(size_parameters(*subject.algorithm)))),
           .fixed = to_string(fixed),
           .driver = device.driver,
-          .kernel_version = build_info().kernel_version};
-}
-
-Path TuningCache::usual_folder() {
-  const Path cache = absolute_path_in("XDG_CACHE_HOME");
-  if (!cache.empty()) return cache / "triptych/tuning";
-  const Path home = absolute_path_in("HOME");
-  return home.empty() ? home : home / ".cache/triptych/tuning";
-}
-
-void TuningCache::require_writable() const {
-  const std::string advice = "; set XDG_CACHE_HOME to a folder that can be written";
-  if (folder_.empty()) throw bad_input("there is no home to remember the winners in" + advice);
-  try {
-    make_folder(folder_);
-    const OutputFile never_committed(folder_ / "trial");
-  } catch (const Error& error) {
-    throw Error(error.kind(), error.what() + advice);
-  }
+          .kernel_version = subject.variant->file != nullptr ? subject.variant->file->hash
+                                                             : build_info().kernel_version};
 }
 
 TuningCache::Found TuningCache::find(const TuningKey& key) const {
@@ -104,6 +82,10 @@ void TuningCache::store(const TuningKey& key, const Settings& knobs) const {
                                               {"key", key},
                                               {"knobs", knobs.values()},
                                               {"checksum", checksum_of(key, knobs)}}));
+}
+
+Path TuningCache::journal_path(const TuningKey& key, const std::string& search) const {
+  return folder_ / ("journal-" + long_fingerprint(name_of(key) + search));
 }
 
 bool TuningCache::has_other_versions(const TuningKey& key) const {

@@ -7,6 +7,7 @@
 
 #include "harness/cases/case.hpp"
 #include "harness/system/file.hpp"
+#include "harness/system/user_cache.hpp"
 
 namespace triptych {
 
@@ -34,15 +35,15 @@ class TuningCache {
     std::string note;  // why an entry that is there was ignored
   };
 
-  // Under $XDG_CACHE_HOME or ~/.cache. Empty if there is neither.
-  static Path usual_folder();
-  explicit TuningCache(Path folder = usual_folder()) : folder_(std::move(folder)) {}
+  explicit TuningCache(Path folder = cache_folder("tuning")) : folder_(std::move(folder)) {}
 
   [[nodiscard]] const Path& folder() const { return folder_; }
   // Throws, and suggests a fix, if entries cannot be stored.
-  void require_writable() const;
+  void require_writable() const { require_writable_cache(folder_); }
   [[nodiscard]] Found find(const TuningKey& key) const;
   void store(const TuningKey& key, const Settings& knobs) const;
+  // Where an unfinished tuning keeps its Journal. `search` tells all else that it was asked for.
+  [[nodiscard]] Path journal_path(const TuningKey& key, const std::string& search) const;
 
  private:
   [[nodiscard]] bool has_other_versions(const TuningKey& key) const;

@@ -18,23 +18,23 @@ constexpr int kMaxRounds = 12;
 
 struct Finalist {
   Settings knobs;
-  std::vector<double> ms;  // by round
+  std::vector<double> costs;  // by round
 
-  [[nodiscard]] bool is_out() const { return !ms.empty() && !std::isfinite(ms.back()); }
+  [[nodiscard]] bool is_out() const { return !costs.empty() && !std::isfinite(costs.back()); }
 };
 
 // Times are paired by round, which cancels any slow drift of the machine.
 Lead lead_of(const Finalist& finalist, const Finalist& usual) {
-  const int rounds = static_cast<int>(usual.ms.size());
+  const int rounds = static_cast<int>(usual.costs.size());
   std::vector<double> logs(rounds);
-  for (int i = 0; i < rounds; ++i) logs[i] = std::log(usual.ms[i] / finalist.ms[i]);
+  for (int i = 0; i < rounds; ++i) logs[i] = std::log(usual.costs[i] / finalist.costs[i]);
   const double mean = std::accumulate(logs.begin(), logs.end(), 0.0) / rounds;
   double squares = 0;
   for (const double log : logs) squares += std::pow(log - mean, 2);
   const double standard_error = std::sqrt(squares / (rounds - 1) / rounds);
   return {.knobs = finalist.knobs,
-          .ms = median_of(finalist.ms),
-          .default_ms = median_of(usual.ms),
+          .cost = median_of(finalist.costs),
+          .default_cost = median_of(usual.costs),
           .gain = std::expm1(mean),
           .uncertainty = std::exp(mean) * student_t(kFinalsConfidence, rounds - 1) * standard_error,
           .rounds = rounds};
@@ -47,7 +47,7 @@ double run_round(int round, std::vector<Finalist>& entries, const Turn& turn) {
     Finalist& entry = entries[(round + i) % entries.size()];
     if (entry.is_out()) continue;
     const Attempt attempt = turn(entry.knobs);
-    entry.ms.push_back(attempt.ms);
+    entry.costs.push_back(attempt.cost);
     seconds += attempt.seconds;
   }
   return seconds;

@@ -15,9 +15,9 @@ inline constexpr int kMinRounds = 3;
 // A finalist's advantage over the default.
 struct Lead {
   Settings knobs;
-  double ms = 0;
-  double default_ms = 0;
-  double gain = 0;         // default time / finalist time - 1
+  double cost = 0;
+  double default_cost = 0;
+  double gain = 0;         // default cost / finalist cost - 1
   double uncertainty = 0;  // half the width of the gain's 99 % confidence interval
   int rounds = 0;
 

@@ -2,10 +2,12 @@
 // `threads` make three. Neighbouring values are one step apart.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "algorithms/common/settings.hpp"
+#include "harness/cases/axes.hpp"
 
 namespace triptych {
 
@@ -13,11 +15,12 @@ class Lattice {
  public:
   struct Dimension {
     std::string knob;
-    std::size_t side = 0;
+    std::optional<std::size_t> side;  // nothing if the knob is not split
     std::string label;                // "block y", "threads"
     std::vector<std::string> values;  // numbers in rising order
   };
 
+  explicit Lattice(const std::vector<Axis>& axes);
   // Every point must have a value for each of `knobs`.
   Lattice(const std::vector<std::string>& knobs, const std::vector<Settings>& points);
 

@@ -2,79 +2,88 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
-#include "harness/tune/lattice.hpp"
+#include "backends/support/stopwatch.hpp"
+#include "harness/tune/proposer.hpp"
 
 namespace triptych {
 namespace {
 
-struct Point {
-  Attempt attempt;
-  std::vector<int> place;
-};
-
-double steps_between(const Point& a, const Point& b) {
-  double squares = 0;
-  for (std::size_t i = 0; i < a.place.size(); ++i) squares += std::pow(a.place[i] - b.place[i], 2);
-  return std::sqrt(squares);
-}
-
-template <class Points>
-auto nearest(Points& points, const Point& to) {
-  return std::ranges::min_element(points, {}, [&](const Point& p) { return steps_between(p, to); });
-}
-
-// A step may double the time, as halving the threads does.
-double max_seconds(const Point& point, const std::vector<Point>& tried) {
-  const Point& neighbour = *nearest(tried, point);
-  return neighbour.attempt.seconds * std::exp2(steps_between(neighbour, point));
-}
-
-std::vector<Point> lay_out(const SearchSpace& space) {
-  const Lattice lattice(space.knobs, space.candidates);
-  std::vector<Point> points;
-  for (const Settings& candidate : space.candidates) {
-    const Attempt untried{candidate};
-    points.push_back({untried, lattice.place(candidate)});
+class Search {
+ public:
+  Search(const KnobSpace& space, std::vector<Attempt> known, const SearchOptions& options)
+      : space_(space),
+        options_(options),
+        proposer_(space, known.at(0).knobs, options.seed),
+        seconds_left_(options.seconds) {
+    for (Attempt& attempt : known) record(std::move(attempt));
   }
-  return points;
-}
+
+  std::vector<Attempt> run(const Screen& screen) {
+    for (fill_queue(); !queue_.empty(); fill_queue()) {
+      const std::size_t candidate = queue_.front();
+      queue_.pop_front();
+      if (expected_seconds(candidate) <= seconds_left_) {
+        record(screen(space_.knobs(candidate), best_cost_));
+        seconds_left_ -= attempts_.back().seconds;
+      } else if (proposer_.uses_model() || seconds_left_ <= 0) {
+        break;
+      }
+    }
+    std::ranges::stable_sort(attempts_, {}, &Attempt::cost);
+    return attempts_;
+  }
+
+ private:
+  void record(Attempt attempt) {
+    proposer_.learn(attempt.knobs, attempt.cost);
+    best_cost_ = std::min(best_cost_, attempt.cost);
+    attempts_.push_back(std::move(attempt));
+  }
+
+  // A model is fitted for each batch, and takes longer as the attempts grow in number.
+  void fill_queue() {
+    constexpr std::size_t kMinModelBatch = 4;
+    if (queue_.size() >= options_.lookahead) return;
+    const std::size_t batch =
+        proposer_.uses_model() ? std::max(kMinModelBatch, attempts_.size() / 32) : 1;
+    const Stopwatch stopwatch;
+    std::vector<Settings> chosen;
+    for (const std::size_t candidate :
+         proposer_.propose(std::max(batch, options_.lookahead - queue_.size()))) {
+      queue_.push_back(candidate);
+      chosen.push_back(space_.knobs(candidate));
+    }
+    if (options_.announce) options_.announce(chosen);
+    seconds_left_ -= stopwatch.seconds();
+  }
+
+  // In a small space a step may double the time, as halving the threads does.
+  [[nodiscard]] double expected_seconds(std::size_t candidate) const {
+    if (proposer_.uses_model()) return attempts_.front().seconds;
+    const Point point = proposer_.coordinates().of(candidate);
+    const auto steps_to = [&](const Attempt& attempt) {
+      return steps_between(proposer_.coordinates().of(attempt.knobs), point);
+    };
+    const Attempt& nearest = *std::ranges::min_element(attempts_, {}, steps_to);
+    return nearest.seconds * std::exp2(steps_to(nearest));
+  }
+
+  const KnobSpace& space_;
+  const SearchOptions& options_;
+  Proposer proposer_;
+  std::vector<Attempt> attempts_;
+  std::deque<std::size_t> queue_;
+  double best_cost_ = kNever;
+  double seconds_left_;
+};
 
 }  // namespace
 
-SearchSpace make_search_space(const std::vector<Axis>& axes, const Settings& start,
-                              const VariantInfo& variant) {
-  SearchSpace space{.knobs = names_of(axes), .candidates = {start}};
-  for (const Settings& values : combinations(axes)) {
-    const Settings knobs = start.with(values);
-    if (knobs != start && variant.broken_constraint(knobs) == nullptr)
-      space.candidates.push_back(knobs);
-  }
-  return space;
-}
-
-std::vector<Attempt> search(const SearchSpace& space, const Attempt& start, const Screen& screen,
-                            double seconds) {
-  std::vector<Point> untried = lay_out(space);
-  Point best = untried.front();
-  best.attempt = start;
-  untried.erase(untried.begin());
-  std::vector<Point> tried{best};
-
-  while (!untried.empty()) {
-    const auto next = nearest(untried, best);
-    Point point = *next;
-    untried.erase(next);
-    if (max_seconds(point, tried) > seconds) continue;
-    point.attempt = screen(point.attempt.knobs, best.attempt.ms);
-    seconds -= point.attempt.seconds;
-    tried.push_back(point);
-    if (point.attempt.ms < best.attempt.ms) best = point;
-  }
-  std::vector<Attempt> attempts(tried.size());
-  std::ranges::transform(tried, attempts.begin(), &Point::attempt);
-  std::ranges::stable_sort(attempts, {}, &Attempt::ms);
-  return attempts;
+std::vector<Attempt> search(const KnobSpace& space, std::vector<Attempt> known,
+                            const Screen& screen, const SearchOptions& options) {
+  return Search(space, std::move(known), options).run(screen);
 }
 
 }  // namespace triptych

@@ -1,37 +1,36 @@
-// The search through knob values. It always tries the candidate nearest to the best so far, so it
-// is exhaustive given enough time, and otherwise covers the most promising region.
+// The search through knob values. It is exhaustive given enough time, and otherwise covers the most
+// promising candidates.
 #pragma once
 
 #include <functional>
-#include <vector>
+#include <limits>
 
-#include "algorithms/common/variant.hpp"
-#include "harness/cases/axes.hpp"
+#include "harness/cases/knob_space.hpp"
 
 namespace triptych {
 
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
+
 struct Attempt {
   Settings knobs;
-  double ms = 0;       // infinite if the candidate failed
-  double seconds = 0;  // the cost of the attempt
+  double cost = 0;     // its time or its energy; kNever if the candidate failed
+  double seconds = 0;  // how long the attempt took
 };
 
-// Times some knobs. `best_ms` lets it give up early on slow ones.
-using Screen = std::function<Attempt(const Settings& knobs, double best_ms)>;
+// Measures some knobs. `best_cost` lets it give up early on poor ones.
+using Screen = std::function<Attempt(const Settings& knobs, double best_cost)>;
 
-struct SearchSpace {
-  std::vector<std::string> knobs;    // the knobs that vary
-  std::vector<Settings> candidates;  // the start first
+struct SearchOptions {
+  double seconds = 0;
+  std::uint64_t seed = 1;
+  // How many candidates are chosen before their turn, and a function that is told of them.
+  std::size_t lookahead = 1;
+  std::function<void(const std::vector<Settings>&)> announce;
 };
 
-// The start, and each combination of `axes` that the variant's constraints allow, with the start's
-// values for the other knobs.
-SearchSpace make_search_space(const std::vector<Axis>& axes, const Settings& start,
-                              const VariantInfo& variant);
-
-// Searches from `start`, and skips any candidate that is not expected to finish within `seconds`.
-// Returns all attempts, the fastest first.
-std::vector<Attempt> search(const SearchSpace& space, const Attempt& start, const Screen& screen,
-                            double seconds);
+// Goes on from the `known` attempts, of which the first is the start. It skips any candidate that
+// is not expected to finish in time. Returns those attempts and its own, the best first.
+std::vector<Attempt> search(const KnobSpace& space, std::vector<Attempt> known,
+                            const Screen& screen, const SearchOptions& options);
 
 }  // namespace triptych

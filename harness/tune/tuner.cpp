@@ -37,16 +37,24 @@ std::vector<Group> group_by_stage(const TuningTask& task) {
   return groups;
 }
 
-SearchSpace search_space(const TuningTask& task, const Group& group, const Settings& start) {
-  return make_search_space(group.axes, start, *task.usual.variant);
-}
-
 // A run time short enough that every candidate of the first group can be tried.
 double run_seconds_for(const TuningTask& task) {
-  const std::size_t candidates =
-      search_space(task, group_by_stage(task).at(0), task.usual.knobs).candidates.size();
-  const double seconds = task.seconds / (kRunsPerCandidate * static_cast<double>(candidates));
-  return std::clamp(seconds, kShortestRunSeconds, kLongestRunSeconds);
+  const std::vector<Group> groups = group_by_stage(task);
+  double runs = kRunsPerCandidate;
+  for (const Axis& axis : groups.at(0).axes) runs *= static_cast<double>(axis.values.size());
+  return std::clamp(task.seconds / runs, kShortestRunSeconds, kLongestRunSeconds);
+}
+
+// A tuning that resumes must time the same problem as before.
+Shortened problem_to_time(const TuningTask& task, Journal& journal, Executor& executor) {
+  if (const std::optional<Journal::Heading>& earlier = journal.heading()) {
+    Shortened shortened{task.usual, earlier->note};
+    shortened.subject.problem = earlier->problem;
+    return shortened;
+  }
+  Shortened shortened = shorten(task.usual, run_seconds_for(task), executor);
+  journal.begin({shortened.subject.problem, shortened.note});
+  return shortened;
 }
 
 // Weights the groups mostly by their stages' times, and sorts the heaviest first. Drops a group
@@ -67,8 +75,8 @@ std::vector<Group> weigh(std::vector<Group> groups, const std::map<std::string, 
 std::vector<Settings> best_few(const std::vector<Attempt>& ranking) {
   std::vector<Settings> best{ranking.front().knobs};
   for (const Attempt& attempt : std::span(ranking).subspan(1)) {
-    if (attempt.ms == kNever || best.size() == kMaxFinalists) break;
-    if (best.size() >= 2 && attempt.ms > kContenderRatio * ranking.front().ms) break;
+    if (attempt.cost == kNever || best.size() == kMaxFinalists) break;
+    if (best.size() >= 2 && attempt.cost > kContenderRatio * ranking.front().cost) break;
     best.push_back(attempt.knobs);
   }
   return best;
@@ -78,21 +86,58 @@ class Tuner {
  public:
   Tuner(const TuningTask& task, Executor& executor)
       : task_(task),
-        shortened_(shorten(task.usual, run_seconds_for(task), executor)),
-        screener_(shortened_.subject, executor),
+        executor_(executor),
+        journal_(task.journal),
+        shortened_(problem_to_time(task, journal_, executor)),
+        posed_(executor.pose(shortened_.subject)),
+        screener_(shortened_.subject, executor, task.objective),
         tuning_{.usual = shortened_.subject, .notes = {shortened_.note}} {}
 
   Tuning run() {
     start_ = screener_.screen(task_.usual.knobs, "compute", kNever);
+    if (screener_.cases().front().measurement.status == Status::unsupported) start_within_limits();
     start_.seconds = screener_.min_seconds();
-    if (start_.ms != kNever) time_finalists(search_all());
+    if (start_.cost != kNever) {
+      resume();
+      time_finalists(search_all());
+      add_energies();
+    }
     tuning_.screened = screener_.cases();
-    tuning_.seconds = stopwatch_.seconds();
+    tuning_.seconds = stopwatch_.seconds() + earlier_seconds_;
     return tuning_;
   }
 
  private:
-  [[nodiscard]] double seconds_left() const { return task_.seconds - stopwatch_.seconds(); }
+  [[nodiscard]] const Variant& variant() const { return *task_.usual.variant; }
+  [[nodiscard]] double seconds_left() const {
+    return task_.seconds - earlier_seconds_ - stopwatch_.seconds();
+  }
+
+  // A kernel file's first values may be beyond this device, where others are not.
+  void start_within_limits() {
+    constexpr std::size_t kMaxTries = 32;
+    if (variant().file == nullptr || !posed_.suits_kernel_files) return;
+    const KnobSpace space(task_.axes, task_.usual.knobs, variant(), posed_.macros);
+    const std::size_t tries = std::min(kMaxTries, space.size());
+    for (std::size_t i = 0; i < tries && start_.cost == kNever; ++i)
+      start_ = screener_.screen(space.knobs(i * space.size() / tries), "compute", kNever);
+    if (start_.cost == kNever) return;
+    tuning_.usual.knobs = start_.knobs;
+    tuning_.notes.push_back(to_string(task_.usual.knobs) +
+                            " is beyond this device, so the default is another");
+  }
+
+  // The earlier tuning's time counts, but leaves the finals theirs.
+  void resume() {
+    for (const Journal::Entry& entry : journal_.earlier_entries()) {
+      earlier_attempts_[entry.stage].push_back(screener_.enter(entry));
+      earlier_seconds_ += entry.seconds;
+    }
+    if (earlier_attempts_.empty()) return;
+    earlier_seconds_ = std::min(earlier_seconds_, (1 - kFinalsShare) * task_.seconds);
+    tuning_.notes.push_back("resumed after " +
+                            counted(journal_.earlier_entries().size(), "candidate"));
+  }
 
   [[nodiscard]] double search_seconds_left() const {
     const double finals_seconds = 2 * kMinRounds * start_.seconds;
@@ -125,23 +170,40 @@ class Tuner {
         knobs = knobs.with(ranking.front().knobs.only(names_of(group.axes)));
       }
       std::erase_if(best, [&](const Settings& knobs) {
-        return task_.usual.variant->broken_constraint(knobs) != nullptr;
+        return variant().broken_constraint(posed_.macros.with(knobs)) != nullptr;
       });
     }
     return best;
   }
 
+  [[nodiscard]] SearchOptions search_options(double seconds) const {
+    SearchOptions options{.seconds = seconds,
+                          .announce = std::bind_front(&Screener::announce, &screener_)};
+    if (posed_.settings.has("seed")) options.seed = posed_.settings.integer("seed");
+    if (variant().file != nullptr && variant().file->compile)
+      options.lookahead = count_compilers() + count_compilers() / 2;
+    return options;
+  }
+
   std::vector<Attempt> search_group(const Group& group, const Settings& from, double seconds) {
-    const Screen screen = [&](const Settings& knobs, double best_ms) {
-      return screener_.screen(knobs, group.stage, kContenderRatio * best_ms);
+    const Screen screen = [&](const Settings& knobs, double best_cost) {
+      const Journal::Entry entry =
+          screener_.look_at(knobs, group.stage, kContenderRatio * best_cost);
+      journal_.add(entry);
+      return screener_.enter(entry);
     };
-    const SearchSpace space = search_space(task_, group, from);
+    const KnobSpace space(group.axes, from, variant(), posed_.macros);
     std::vector<Attempt> ranking{{from}};
-    if (seconds > 0) {
-      const bool timed = group.stage == "compute" && from == start_.knobs;
-      ranking = search(space, timed ? start_ : screen(from, kNever), screen, seconds);
+    for (const Attempt& attempt : earlier_attempts_[group.stage]) {
+      if (attempt.knobs != from && space.find(attempt.knobs)) ranking.push_back(attempt);
     }
-    const std::size_t others = space.candidates.size() - 1;
+    if (seconds > 0 || ranking.size() > 1) {
+      const bool timed = group.stage == "compute" && from == start_.knobs;
+      ranking.front() = timed ? start_ : screener_.screen(from, group.stage, kNever);
+      ranking = search(space, ranking, screen, search_options(seconds));
+      executor_.finish_compiling();
+    }
+    const std::size_t others = space.size() - (space.find(from) ? 1 : 0);
     tuning_.candidates += others;
     tuning_.tried += ranking.size() - 1;
     if (others > 0 && ranking.size() == 1) {
@@ -170,10 +232,25 @@ class Tuner {
     tuning_.lead = run_finals(start_.knobs, finalists, turn, seconds_left());
   }
 
+  // It takes about two seconds, beyond the time limit.
+  void add_energies() {
+    const bool is_known = task_.objective == Objective::energy;
+    if (is_known || variant().file == nullptr ||
+        !executor_.device(variant().backend).reports_energy)
+      return;
+    screener_.add_energy(start_.knobs);
+    if (tuning_.winner() != start_.knobs) screener_.add_energy(tuning_.winner());
+  }
+
   Stopwatch stopwatch_;
   const TuningTask& task_;
+  Executor& executor_;
+  Journal journal_;
   Shortened shortened_;
+  PosedProblem posed_;
   Screener screener_;
+  std::map<std::string, std::vector<Attempt>> earlier_attempts_;  // by stage
+  double earlier_seconds_ = 0;
   Tuning tuning_;
   Attempt start_;  // the first screening of the default
 };

@@ -14,14 +14,15 @@ struct TuningTask {
   Case usual;              // with the default knobs, and those that the user has fixed
   Settings fixed;          // the knobs that the user has fixed
   std::vector<Axis> axes;  // the other knobs, with their candidates
-  std::optional<Settings>
-      previous_winner;  // an earlier winner, which goes straight into the finals
+  std::optional<Settings> previous_winner;  // It goes straight into the finals.
   double seconds = 0;
+  Objective objective = Objective::time;
+  Path journal;  // to resume from and add to; empty for none
 };
 
 struct Tuning {
   Case usual;                      // as it ran, which may be shorter than asked for
-  std::vector<Screened> screened;  // without duplicates, the default first
+  std::vector<Screened> screened;  // without duplicates, in the order first tried
   std::size_t candidates = 1;
   std::size_t tried = 1;
   std::optional<Lead> lead;  // of the best finalist; nothing if there were no finals

@@ -1,14 +1,18 @@
 #include "harness/tune/winners.hpp"
 
+#include <cmath>
+
 #include "backends/support/text.hpp"
 #include "harness/results/rows.hpp"
 
 namespace triptych {
 namespace {
 
-void add_lead(const Lead& lead, Row& row) {
-  row["median_ms"] = six_digits(lead.is_clear() ? lead.ms : lead.default_ms);
-  row["default_ms"] = six_digits(lead.default_ms);
+void add_lead(const Lead& lead, Objective objective, Row& row) {
+  const bool in_time = objective == Objective::time;
+  row[in_time ? "median_ms" : "energy_mj"] =
+      six_digits(lead.is_clear() ? lead.cost : lead.default_cost);
+  row[in_time ? "default_ms" : "default_energy_mj"] = six_digits(lead.default_cost);
   row["verdict"] = lead.is_settled() ? kAsGood : "unclear";
   if (lead.is_clear()) row["verdict"] = kFaster;
   row["finalist"] = to_string(lead.knobs);
@@ -30,10 +34,28 @@ std::vector<std::string> winner_columns(const Algorithm& algorithm) {
     std::erase(columns, column_of(parameter.name));
     columns.push_back(column_of(parameter.name));
   }
-  columns.insert(columns.end(),
-                 {"fixed", "status", "verdict", "winner", "median_ms", "default", "default_ms",
-                  "finalist", "gain_percent", "uncertainty_percent", "rounds", "registers",
-                  "occupancy", "tried", "candidates", "seconds", "note", "throttled"});
+  columns.insert(columns.end(), {"fixed",
+                                 "status",
+                                 "verdict",
+                                 "winner",
+                                 "median_ms",
+                                 "default",
+                                 "default_ms",
+                                 "finalist",
+                                 "gain_percent",
+                                 "uncertainty_percent",
+                                 "rounds",
+                                 "registers",
+                                 "occupancy",
+                                 "spill_bytes",
+                                 "objective",
+                                 "energy_mj",
+                                 "default_energy_mj",
+                                 "tried",
+                                 "candidates",
+                                 "seconds",
+                                 "note",
+                                 "throttled"});
   return columns;
 }
 
@@ -42,6 +64,7 @@ Row winner_row(const Row& identity, const TuningTask& task, const Tuning& tuning
   Row row = identity;
   row.insert({{"fixed", to_string(task.fixed)},
               {"stage", "compute"},
+              {"objective", task.objective == Objective::time ? "time" : "energy"},
               {"status", to_string(measurement.status)},
               {"default", to_string(tuning.usual.knobs)},
               {"tried", std::to_string(tuning.tried)},
@@ -53,9 +76,15 @@ Row winner_row(const Row& identity, const TuningTask& task, const Tuning& tuning
   }
   row["note"] = join(tuning.notes, "; ");
   row["winner"] = to_string(tuning.winner());
-  row["median_ms"] = row["default_ms"] = six_digits(measurement.stages.at("compute").median_ms);
+  row["median_ms"] = six_digits(measurement.stages.at("compute").median_ms);
+  row["energy_mj"] = six_digits(measurement.energy_mj.value_or(NAN));
+  if (const Measurement& usual = *tuning.measurement_of(tuning.usual.knobs);
+      usual.status == Status::ok) {
+    row["default_ms"] = six_digits(usual.stages.at("compute").median_ms);
+    row["default_energy_mj"] = six_digits(usual.energy_mj.value_or(NAN));
+  }
   if (measurement.clocks) row["throttled"] = measurement.clocks->reasons();
-  if (tuning.lead) add_lead(*tuning.lead, row);
+  if (tuning.lead) add_lead(*tuning.lead, task.objective, row);
   if (measurement.footprints.contains("compute")) {
     add_footprint(measurement.footprints.at("compute"), row);
   }

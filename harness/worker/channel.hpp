@@ -1,9 +1,9 @@
 // One end of a socket that carries whole messages between a worker and its parent.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <optional>
 
+#include "harness/measure/json.hpp"
 #include "harness/system/file.hpp"
 
 namespace triptych {

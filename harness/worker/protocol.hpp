@@ -6,11 +6,12 @@
 #pragma once
 
 #include "harness/measure/executor.hpp"
+#include "harness/measure/json.hpp"
 #include "harness/worker/channel.hpp"
 
 namespace triptych {
 
-// Each names a member function of Executor.
+// Each names a member function of Executor, but for `compile`, which is that of KernelFile.
 enum class Call : std::uint8_t {
   device,
   measure_traits,
@@ -23,38 +24,19 @@ enum class Call : std::uint8_t {
   tear_down,
   open_outputs,
   commit_outputs,
+  explain,
+  compile,
 };
 
-template <class Value>
-void to_json(Message& message, const std::optional<Value>& value) {
-  message = value ? Message(*value) : Message();
-}
-
-template <class Value>
-void from_json(const Message& message, std::optional<Value>& value) {
-  value = message.is_null() ? std::nullopt : std::optional(message.get<Value>());
-}
-
-inline void to_json(Message& message, const Settings& settings) {
-  message = settings.values();
-}
-
-inline void from_json(const Message& message, Settings& settings) {
-  for (const auto& [name, text] : message.items()) settings.set(name, text);
-}
-
-// The algorithm and the variant are sent by name.
+// The algorithm and the variant are sent by name, with the definition of any that is a user's.
 inline void to_json(Message& message, const Case& subject) {
-  message = {{"algorithm", subject.algorithm->name},
-             {"backend", subject.variant->backend},
-             {"variant", subject.variant->name},
-             {"problem", subject.problem},
-             {"knobs", subject.knobs},
+  message = {{"algorithm", subject.algorithm->name}, {"definition", subject.algorithm->definition},
+             {"backend", subject.variant->backend},  {"variant", subject.variant->name},
+             {"problem", subject.problem},           {"knobs", subject.knobs},
              {"conditions", subject.conditions}};
 }
 
-inline Case case_from(const Message& message, const std::vector<Algorithm>& algorithms) {
-  const Algorithm& algorithm = find_algorithm(algorithms, message.at("algorithm"));
+inline Case case_from(const Message& message, const Algorithm& algorithm) {
   const std::string name = message.at("variant");
   const Variant* variant = find_variant(algorithm, message.at("backend"), name);
   if (variant == nullptr) throw failure("the worker's program has no variant " + name);
@@ -65,16 +47,15 @@ inline Case case_from(const Message& message, const std::vector<Algorithm>& algo
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extent, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockLimits, sides, threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, backend, index, name, driver, uuid, memory_bytes,
-                                   software, blocks)
+                                   software, blocks, architecture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuLimits, power_w, default_power_w, core_mhz)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceStatus, info, why_not, open_ms, limits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PosedProblem, settings, work, warnings, findings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceStatus, info, why_not, open_ms, limits, reports_energy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PosedProblem, settings, work, warnings, findings, macros,
+                                   suits_kernel_files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageTime, fixed_ms, linear_ms)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clocks, core_mhz, memory_mhz, throttles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assessment, error, quality, warnings, fault, share_of_work)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, times, clocks, assessment, fault, gpu_parts, overlapped,
-                                   seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, registers, occupancy)
+                                   seconds, energy_mj)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetupRecord, ms, peak_bytes, note, demands, footprints)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputFiles, output, compress, preview, pictures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Delivery, output, items, total_items, history)

@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 #include <csignal>
 
 #include "backends/support/text.hpp"
+#include "harness/kernels/user_algorithm.hpp"
 #include "harness/measure/local_executor.hpp"
 #include "harness/worker/protocol.hpp"
 
@@ -20,9 +22,37 @@ void follow_parent() {
   prctl(PR_SET_NAME, "triptych-worker");
 }
 
-Message carry_out(const Message& request, Executor& executor,
-                  const std::vector<Algorithm>& algorithms, const Channel& channel) {
-  const auto subject = [&] { return case_from(request.at("case"), algorithms); };
+// Those of this program, and those of users that requests have brought.
+class KnownAlgorithms {
+ public:
+  explicit KnownAlgorithms(const std::vector<Algorithm>& built_in) : built_in_(built_in) {}
+
+  const Algorithm& of(const Message& subject) {
+    const std::string definition = subject.at("definition");
+    if (definition.empty()) return find_algorithm(built_in_, subject.at("algorithm"));
+    if (!loaded_.contains(definition))
+      loaded_.emplace(definition, load_user_algorithm(unpack(definition), built_in_));
+    return loaded_.at(definition);
+  }
+
+ private:
+  const std::vector<Algorithm>& built_in_;
+  std::map<std::string, Algorithm> loaded_;
+};
+
+// A worker that compiles does nothing else, and gives way to the one that measures.
+void compile_kernel(const Case& subject, const Message& request) {
+  constexpr int kNiceness = 10;
+  setpriority(PRIO_PROCESS, 0, kNiceness);
+  subject.variant->file->compile(request.at("macros").get<Settings>().with(subject.knobs),
+                                 request.at("device"));
+}
+
+Message carry_out(const Message& request, Executor& executor, KnownAlgorithms& algorithms,
+                  const Channel& channel) {
+  const auto subject = [&] {
+    return case_from(request.at("case"), algorithms.of(request.at("case")));
+  };
   const auto pass_on = [&channel](const Delivery& batch) { channel.send({{"delivery", batch}}); };
   switch (request.at("call").get<Call>()) {
     case Call::device:
@@ -37,6 +67,11 @@ Message carry_out(const Message& request, Executor& executor,
       return executor.run(request.at("kind"));
     case Call::tear_down:
       return executor.tear_down();
+    case Call::explain:
+      return executor.explain(subject(), request.at("folder").get<std::string>());
+    case Call::compile:
+      compile_kernel(subject(), request);
+      break;
     case Call::warm_up:
       executor.warm_up(subject());
       break;
@@ -65,10 +100,11 @@ void serve_as_worker(const std::vector<Algorithm>& algorithms,
     throw bad_input("only Triptych itself starts a worker");
   follow_parent();
   const Channel channel{Descriptor(socket)};
+  KnownAlgorithms known(algorithms);
   LocalExecutor executor(static_cast<int>(parse_number(words[3])));
   while (const std::optional<Message> request = channel.receive()) {
     try {
-      channel.send({{"result", carry_out(*request, executor, algorithms, channel)}});
+      channel.send({{"result", carry_out(*request, executor, known, channel)}});
     } catch (const std::exception&) {
       const Error error = current_error();
       channel.send({{"error", error.what()}, {"kind", error.kind()}});

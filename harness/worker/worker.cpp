@@ -1,8 +1,16 @@
 #include "harness/worker/worker.hpp"
 
+#include "harness/worker/compiler_pool.hpp"
 #include "harness/worker/connection.hpp"
 
 namespace triptych {
+namespace {
+
+std::string compile_key(const Case& subject) {
+  return subject.variant->file->hash + describe(subject);
+}
+
+}  // namespace
 
 Worker::Worker(WorkerOptions options)
     : options_(std::move(options)), connection_(std::make_unique<Connection>(options_)) {}
@@ -36,8 +44,38 @@ void Worker::warm_up(const Case& subject) {
   connection_->call(Call::warm_up, {{"case", subject}}, options_.timeout_seconds);
 }
 
+bool Worker::can_compile(const Case& subject) {
+  const KernelFile* file = subject.variant->file.get();
+  return file != nullptr && file->compile && pose(subject).suits_kernel_files;
+}
+
+void Worker::compile_ahead(std::span<const Case> cases) {
+  for (const Case& subject : cases) {
+    if (!can_compile(subject)) continue;
+    if (compilers_ == nullptr) compilers_ = std::make_unique<CompilerPool>(options_);
+    compilers_->add(compile_key(subject), {{"case", subject},
+                                           {"macros", pose(subject).macros},
+                                           {"device", info(subject.variant->backend)}});
+  }
+}
+
+void Worker::finish_compiling() {
+  if (compilers_ != nullptr) compilers_->await_all();
+}
+
+// The inputs and the reference's results are made while the kernel compiles.
 void Worker::load(const Case& subject) {
-  connection_->call(Call::load, {{"case", subject}});
+  compile_ahead({&subject, 1});
+  try {
+    connection_->call(Call::load, {{"case", subject}});
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::failure || subject.variant->file == nullptr) throw;
+    throw failure(std::string("in the reference, ") + error.what());
+  }
+  if (can_compile(subject)) compilers_->await(compile_key(subject));
+  const Backend backend = subject.variant->backend;
+  if (compilers_ != nullptr && (backend == Backend::cpu || info(backend).software))
+    finish_compiling();
 }
 
 void Worker::set_up(StandIn stand_in) {
@@ -60,6 +98,10 @@ void Worker::open_outputs(const Case& subject, const OutputFiles& files,
 
 void Worker::commit_outputs() {
   connection_->call(Call::commit_outputs, {});
+}
+
+std::string Worker::explain(const Case& subject, const Path& folder) {
+  return connection_->call(Call::explain, {{"case", subject}, {"folder", folder.string()}});
 }
 
 Timing Worker::measure_startup(Backend backend) const {

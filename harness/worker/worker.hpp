@@ -25,6 +25,7 @@ struct WorkerOptions {
   std::stop_token stop;  // After a stop request, current and later calls throw `cancelled`.
 };
 
+class CompilerPool;
 class Connection;
 
 class Worker final : public Executor {
@@ -37,6 +38,8 @@ class Worker final : public Executor {
   PosedProblem pose(const Case& subject) override;
   std::string fingerprint_input(const Case& subject, const std::string& input) override;
   void warm_up(const Case& subject) override;
+  void compile_ahead(std::span<const Case> cases) override;
+  void finish_compiling() override;
   void load(const Case& subject) override;
   void set_up(StandIn stand_in) override;
   Run run(RunKind kind) override;
@@ -44,13 +47,17 @@ class Worker final : public Executor {
   void open_outputs(const Case& subject, const OutputFiles& files,
                     const DeliveryListener& listener) override;
   void commit_outputs() override;
+  std::string explain(const Case& subject, const Path& folder) override;
 
   // The `startup` stage: how long a new process takes to get a working context.
   [[nodiscard]] Timing measure_startup(Backend backend) const;
 
  private:
+  bool can_compile(const Case& subject);
+
   WorkerOptions options_;
   std::unique_ptr<Connection> connection_;
+  std::unique_ptr<CompilerPool> compilers_;  // null until a kernel file needs one
   std::map<Backend, DeviceStatus> devices_;
   std::map<std::pair<const Algorithm*, Settings::Values>, PosedProblem> problems_;
 };

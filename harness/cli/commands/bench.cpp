@@ -109,6 +109,7 @@ Command bench_command() {
           .summary = "Measure under Google Benchmark, which takes its own --benchmark_... flags",
           .operands = {kAlgorithmOperand, "Only this one, with its settings as in sweep", 0, 1},
           .takes = Command::Takes::lists,
+          .takes_kernels = true,
           .flags = {backends_flag(), variants_flag(), device_flag(), timeout_flag(),
                     budget_flag("1"), samples_flag()},
           .run = bench};

@@ -14,6 +14,7 @@ std::vector<Flag> campaign_flags() {
           shard_flag(),
           samples_flag(),
           timeout_flag(),
+          explain_flag(),
           {"dry-run", "", "List the cases that are still to measure, and store nothing"},
           json_flag()};
 }
@@ -62,8 +63,10 @@ Command sweep_command() {
   flags.push_back(budget_flag(format_number(SweepRequest::kUsualBudgetSeconds)));
   return {.name = "sweep",
           .summary = "Measure every combination of lists of settings",
-          .operands = {kAlgorithmOperand, "One of those that `triptych list` shows", 1, 1},
+          .operands = {kAlgorithmOperand,
+                       "One of those that `triptych list` shows, or a problem.toml", 1, 1},
           .takes = Command::Takes::lists,
+          .takes_kernels = true,
           .flags = flags,
           .run = sweep};
 }

@@ -12,6 +12,7 @@
 #include "harness/report/sections/machine.hpp"
 #include "harness/report/writers/markdown.hpp"
 #include "harness/results/rows.hpp"
+#include "harness/results/stored_kernels.hpp"
 
 namespace triptych {
 namespace {
@@ -136,7 +137,9 @@ int compare_stored_runs(const Request& request) {
   const std::vector<std::string> stages = chosen_stages(request);
   const StoredRun before = open_run(request.operands.at(0), request.console);
   const StoredRun after = open_run(request.operands.at(1), request.console);
-  const Comparison comparison = compare_runs(before, after, stages, request.algorithms);
+  const std::vector<Algorithm> algorithms =
+      with_stored_kernels(request.algorithms, {before, after});
+  const Comparison comparison = compare_runs(before, after, stages, algorithms);
   if (comparison.stages.empty()) {
     throw bad_input(fmt::format(
         "{} and {} have no case with that stage in common; sweep both with the same settings",

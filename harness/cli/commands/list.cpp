@@ -95,6 +95,7 @@ Command list_command() {
   return {.name = "list",
           .summary = "Show the algorithms with their variants, studies and parameters",
           .operands = {kAlgorithmOperand, "Only this one, and its parameters too", 0, 1},
+          .takes_kernels = true,
           .flags = {json_flag()},
           .run = list};
 }

@@ -13,13 +13,9 @@ namespace triptych {
 namespace {
 
 RunRequest run_request(const Request& request) {
-  const auto path_in = [&](const std::string& flag) {
-    const Parameter file{.name = flag, .type = Parameter::Type::file};
-    return request.has(flag) ? file.parse(request.flags.text(flag)) : "";
-  };
-  OutputFiles files{path_in("output"), request.has("compress"), path_in("preview")};
+  OutputFiles files{request.path("output"), request.has("compress"), request.path("preview")};
   for (const PictureSpec& picture : request.algorithm->pictures) {
-    if (request.has(picture.name)) files.pictures[picture.name] = path_in(picture.name);
+    if (request.has(picture.name)) files.pictures[picture.name] = request.path(picture.name);
   }
   return {request.scope(), request.sampling(), files, request.has("untuned")};
 }
@@ -91,8 +87,10 @@ int run(const Request& request) {
 Command run_command() {
   return {.name = "run",
           .summary = "Solve one problem, from your files or a synthetic one",
-          .operands = {kAlgorithmOperand, "One of those that `triptych list` shows", 1, 1},
+          .operands = {kAlgorithmOperand,
+                       "One of those that `triptych list` shows, or a problem.toml", 1, 1},
           .takes = Command::Takes::values,
+          .takes_kernels = true,
           .flags = {{"output", "FILE",
                      std::string("Save the result as ") + kArrayFormats +
                          "; a table also as .csv or .star"},
@@ -103,6 +101,7 @@ Command run_command() {
                     {"untuned", "", "Use the default knobs, whatever `tune` has found"},
                     device_flag(),
                     timeout_flag(),
+                    explain_flag(),
                     budget_flag("0, which is one run"),
                     samples_flag(),
                     json_flag()},

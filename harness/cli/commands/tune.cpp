@@ -29,7 +29,13 @@ void print_winners(const TuneResult& result, const Request& request) {
 int tune(const Request& request) {
   const double seconds =
       request.number({.name = "time-limit", .range = {0.01, 1e6}}, TuneRequest::kUsualSeconds);
-  const TuneResult result = request.runner().tune({request.scope(), request.storage(), seconds});
+  TuneRequest asked{request.scope(), request.storage(), seconds};
+  if (request.has("header")) asked.header = request.path("header");
+  const Parameter objective{
+      .name = "objective", .type = Parameter::Type::choice, .choices = {"time", "energy"}};
+  if (request.has("objective") && objective.parse(request.flags.text("objective")) == "energy")
+    asked.objective = Objective::energy;
+  const TuneResult result = request.runner().tune(asked);
   print_winners(result, request);
   const Console& console = request.console;
   if (result.report) console.announce(*result.report);
@@ -50,13 +56,17 @@ Command tune_command() {
       .summary = "Find and remember the best knobs for this device",
       .operands = {kAlgorithmOperand, "Only this one, on the problem that its flags give", 0, 1},
       .takes = Command::Takes::lists,
+      .takes_kernels = true,
       .flags = {{"time-limit", "SECONDS",
                  "For each variant [" + format_number(TuneRequest::kUsualSeconds) + "]"},
                 {"out", "DIR", "Also store every candidate, with a report and heat maps"},
+                {"header", "FILE", "Also write the winner as #define lines"},
+                {"objective", "time|energy", "What the winner takes least of [time]"},
                 backends_flag(),
                 variants_flag(),
                 device_flag(),
                 timeout_flag(),
+                explain_flag(),
                 shard_flag(),
                 json_flag()},
       .run = tune};

@@ -10,13 +10,18 @@
 namespace triptych {
 namespace {
 
+// A note may be a compiler's whole message, so the notes follow the table.
 void print_as_text(const CsvTable& table, const Console& console) {
-  std::vector<Cells> lines{table.columns};
+  Cells columns = table.columns;
+  std::erase(columns, "note");
+  std::vector<Cells> lines{columns};
+  std::string notes;
   for (const Row& row : table.rows) {
     Cells& line = lines.emplace_back();
-    for (const std::string& column : table.columns) line.push_back(cell(row, column));
+    for (const std::string& column : columns) line.push_back(cell(row, column));
+    if (!cell(row, "note").empty()) notes += "\n" + trim(cell(row, "note")) + "\n";
   }
-  console.print(plain_table(lines));
+  console.print(plain_table(lines) + notes);
 }
 
 int verify(const Request& request) {
@@ -42,7 +47,9 @@ Command verify_command() {
           .summary = "Check every variant against the reference, on awkward problems",
           .operands = {kAlgorithmOperand, "Only this one", 0, 1},
           .takes = Command::Takes::common,
-          .flags = {backends_flag(), variants_flag(), device_flag(), timeout_flag(), json_flag()},
+          .takes_kernels = true,
+          .flags = {backends_flag(), variants_flag(), device_flag(), timeout_flag(), explain_flag(),
+                    json_flag()},
           .run = verify};
 }
 

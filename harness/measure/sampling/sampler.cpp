@@ -144,6 +144,10 @@ void Sampler::take_round() {
 // Warms up, and returns the number of samples that this has given. Only the first run's time tells
 // whether it is a warm-up or a sample.
 int Sampler::open_round(int round) {
+  if (subject_.variant->file != nullptr) {
+    log_.add_warm_up(executor_.run(RunKind::plain));  // on the twin's inputs
+    if (round > 0 || !log_.is_right()) return 0;
+  }
   if (round > 0) {
     if (effort_.warms_up_in_round(round, pace_.run_seconds) || is_slowed_by_driver(log_.last())) {
       log_.add_warm_up(executor_.run(RunKind::plain));

@@ -47,7 +47,9 @@ Findings read_definition(const SharedTable& table, const std::string& scale,
                          const std::vector<Algorithm>& algorithms) {
   const std::string& name = table.record.name;
   const Path folder = table.runs.front()->folders_with(name).front();
-  Findings findings{.study = parse_study(find_study(study_path(folder, name)), scale, algorithms)};
+  StudyFile file = find_study(study_path(folder, name));
+  file.stored_algorithm = table.record.algorithm;
+  Findings findings{.study = parse_study(file, scale, algorithms)};
   const Path published = published_path(folder, name);
   if (scale == "full" && !findings.study.published_file.empty()) {
     const std::string csv = read_text(published);

@@ -7,7 +7,9 @@
 #include <map>
 
 #include "backends/support/text.hpp"
+#include "harness/report/analysis/knob_effects.hpp"
 #include "harness/report/figures/heat_map.hpp"
+#include "harness/report/figures/progress.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/results/reading.hpp"
 #include "harness/results/rows.hpp"
@@ -25,6 +27,9 @@ std::string gain_of(const Row& winner) {
   const double gain = number_in(winner, "gain_percent");
   // Rounded up, so that none reads as 0.
   const double uncertainty = std::ceil(10 * number_in(winner, "uncertainty_percent")) / 10;
+  if (verdict == kFaster && cell(winner, "objective") == "energy") {
+    return fmt::format("{:.1f} ± {:.1f} % more work per joule", gain, uncertainty);
+  }
   if (verdict == kFaster && gain >= 100) {
     return fmt::format("{:.1f} ± {:.1f} times as fast", 1 + gain / 100, uncertainty / 100);
   }
@@ -44,32 +49,50 @@ Cells winner_line(const Row& winner) {
     if (cell(winner, column).empty()) return std::string(kNothing);
     return format_time(number_in(winner, column)) + marks_in(winner);
   };
-  const bool has_footprint = !cell(winner, "registers").empty();
+  const auto number_with = [&](const char* column, const char* unit,
+                               double factor = 1) -> std::string {
+    if (cell(winner, column).empty()) return kNothing;
+    return join({fmt::format("{:.0f}", factor * number_in(winner, column)), unit}, " ");
+  };
+  const auto energy_in = [&](const char* column) -> std::string {
+    return cell(winner, column).empty() ? kNothing
+                                        : three_digits(number_in(winner, column)) + " mJ";
+  };
   return {label_of(winner),
           settings_label(knobs_in(winner, "winner")),
           gain_of(winner),
           time_in("median_ms"),
           time_in("default_ms"),
           cell(winner, "tried") + " of " + cell(winner, "candidates"),
-          has_footprint ? cell(winner, "registers") : kNothing,
-          has_footprint ? fmt::format("{:.0f} %", 100 * number_in(winner, "occupancy")) : kNothing};
+          number_with("registers", ""),
+          number_with("spill_bytes", "B"),
+          number_with("occupancy", "%", 100),
+          energy_in("energy_mj"),
+          energy_in("default_energy_mj")};
+}
+
+// Only some backends tell the figures from `first` on.
+void drop_empty_columns(Table& table, std::size_t first) {
+  for (std::size_t column = table.rows.front().size(); column-- > first;) {
+    const auto is_empty = [&](const Cells& line) { return line[column] == kNothing; };
+    if (!std::ranges::all_of(std::span(table.rows).subspan(1), is_empty)) continue;
+    for (Cells& line : table.rows) line.erase(line.begin() + column);
+  }
 }
 
 Document describe_problem(const std::vector<Row>& winners, const Algorithm& algorithm) {
-  Table table{
-      .title = "The best knobs for " + algorithm.name,
-      .detail = size_of(winners.front(), algorithm),
-      .rows = {{"variant", "winner", "gain", "time", "default", "tried", "registers", "occupancy"}},
-      .text_columns = 3};
+  Table table{.title = "The best knobs for " + algorithm.name,
+              .detail = size_of(winners.front(), algorithm),
+              .rows = {{"variant", "winner", "gain", "time", "default", "tried", "registers",
+                        "spills", "occupancy", "energy", "default's energy"}},
+              .text_columns = 3};
   List notes{"Notes:"};
   for (const Row& winner : winners) {
     table.rows.push_back(winner_line(winner));
     const std::string note = join({cell(winner, "note"), throttle_note(winner)}, "; ");
     if (!note.empty()) notes.items.push_back(label_of(winner) + ": " + note);
   }
-  if (std::ranges::all_of(winners, [](const Row& row) { return cell(row, "registers").empty(); })) {
-    for (Cells& line : table.rows) line.resize(line.size() - 2);
-  }
+  drop_empty_columns(table, 6);
   return {table, notes};
 }
 
@@ -110,7 +133,42 @@ std::vector<HeatMap::Candidate> candidates_of(const Cases& cases, const Row& win
   return std::ranges::max_element(by_other_knobs, {}, count)->second;
 }
 
-Document heat_maps(const Cases& cases, const Row& winner, const Algorithm& algorithm) {
+Table describe_effects(const std::vector<KnobEffect>& effects, const Row& winner,
+                       const std::string& variant) {
+  Table table{
+      .title = "Which knobs matter for " + variant,
+      .detail = "the slowest over the fastest, among candidates that differ in one knob alone",
+      .rows = {{"knob", "winner", "typical", "largest", "sets"}},
+      .text_columns = 2};
+  for (const KnobEffect& effect : effects) {
+    table.rows.push_back({effect.knob, knobs_in(winner, "winner").text(effect.knob),
+                          fmt::format("{:.2f}×", effect.typical_ratio),
+                          fmt::format("{:.2f}×", effect.largest_ratio),
+                          std::to_string(effect.sets)});
+  }
+  return table;
+}
+
+// With many knobs, the heat map shows those that matter most.
+Document describe_search(HeatMap map, const Row& winner, const std::string& variant) {
+  constexpr std::size_t kFewKnobs = 2;
+  constexpr std::size_t kFewCandidates = 20;
+  Document document;
+  const std::vector<KnobEffect> effects = find_knob_effects(map.knobs, map.candidates);
+  if (map.knobs.size() > 1 && !effects.empty())
+    document.emplace_back(describe_effects(effects, winner, variant));
+  if (map.knobs.size() > kFewKnobs) {
+    std::ranges::stable_sort(map.knobs, {}, [&](const std::string& knob) {
+      return std::ranges::find(effects, knob, &KnobEffect::knob);
+    });
+  }
+  document.emplace_back(to_drawing(map));
+  if (map.candidates.size() > kFewCandidates)
+    document.emplace_back(draw_progress(map, variant + ": the best time so far"));
+  return document;
+}
+
+Document describe_searches(const Cases& cases, const Row& winner, const Algorithm& algorithm) {
   Document maps;
   if (cell(winner, "status") != "ok") return maps;
   const bool settled = cell(winner, "verdict") == kFaster || cell(winner, "verdict") == kAsGood;
@@ -127,7 +185,7 @@ Document heat_maps(const Cases& cases, const Row& winner, const Algorithm& algor
         .candidates = candidates_of(cases, winner, stage, knobs, algorithm),
         .winner = settled ? std::optional(knobs_in(winner, "winner")) : std::nullopt,
         .usual = knobs_in(winner, "default")};
-    maps.emplace_back(to_drawing(map));
+    append(describe_search(map, winner, variant), maps);
   }
   return maps;
 }
@@ -163,7 +221,7 @@ Section describe_tuning(const StoredRun& run, const TableRecord& record,
          section.body);
   append(section.brief, section.body);
   for (const Row& winner : winners) {
-    append(heat_maps(candidates.cases(), winner, algorithm), section.body);
+    append(describe_searches(candidates.cases(), winner, algorithm), section.body);
   }
   return section;
 }

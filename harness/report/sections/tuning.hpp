@@ -16,7 +16,7 @@ std::string describe_outcome(const Row& winner);
 // A table for each problem.
 Document describe_winners(const std::vector<Row>& winners, const Algorithm& algorithm);
 
-// With a heat map for each kernel of each variant.
+// With a heat map for each kernel of each variant, its knobs' effects and the search's progress.
 Section describe_tuning(const StoredRun& run, const TableRecord& record,
                         const Algorithm& algorithm);
 

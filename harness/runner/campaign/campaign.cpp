@@ -41,6 +41,12 @@ Deadline before_the_report(const Deadline& deadline, const std::vector<Plan>& pl
   return deadline.earlier_by(std::min(seconds, deadline.seconds_left() / 3));
 }
 
+// Compiling beside the measuring would disturb the stages that the host's clock times.
+void compile_first(const std::vector<PendingCase>& cases, Executor& executor) {
+  for (const PendingCase& pending : cases) executor.compile_ahead({&pending.subject, 1});
+  executor.finish_compiling();
+}
+
 }  // namespace
 
 Campaign::Campaign(Session& session, Storage storage, std::vector<Plan> plans,
@@ -126,8 +132,9 @@ Path Campaign::out() const {
   const Shard& shard = manifest_.shard;
   const std::string where = shard.count > 1 ? shard.dealt_from + std::to_string(shard.count)
                                             : manifest_.machine.fingerprint;
-  const std::string origin =
-      fingerprint(manifest_.build.fingerprint + where + to_string(session_.scope().settings));
+  std::string asked = to_string(session_.scope().settings);
+  for (const Plan& plan : plans_) asked += plan.record.kernels;
+  const std::string origin = fingerprint(manifest_.build.fingerprint + where + asked);
   const TableRecord& first = plans_.front().record;
   return Path("runs") / ((first.is_study() ? first.scale : first.name) + "-" + origin);
 }
@@ -180,6 +187,7 @@ void Campaign::measure_pending(Ledger& ledger, const RunFolder& folder) {
   for (const Group& group : agenda.groups()) {
     if (deadline_.seconds_left() <= 0) break;
     const std::vector<PendingCase> cases = agenda.cases(group);
+    compile_first(cases, session_.worker());
     const auto on_turn = [&](std::size_t member, int round) {
       const double share_done = std::min(1.0, 1.0 * round / Effort::kMinRounds);
       session_.tell(
@@ -190,6 +198,7 @@ void Campaign::measure_pending(Ledger& ledger, const RunFolder& folder) {
     };
     const auto on_result = [&](std::size_t member, const Measurement& measurement) {
       keep(member, measurement);
+      session_.explain_result(cases[member].subject, measurement);
       session_.tell(events::StepFinished{group[member],
                                          outcome_of(cases[member].subject, measurement),
                                          measurement.status != Status::ok});
@@ -230,6 +239,7 @@ void Campaign::store(const Ledger::Entry& entry, Measurement measurement, Ledger
 
 void Campaign::save_all(Ledger& ledger, const RunFolder& folder) const {
   ledger.share();
+  for (const Plan& plan : plans_) folder.save_kernels(*plan.algorithm);
   folder.save_manifest();
   for (const Plan& plan : plans_) {
     folder.save_table(plan.record.name, ledger.table(plan));

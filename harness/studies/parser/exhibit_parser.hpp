@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "harness/studies/parser/toml_section.hpp"
 #include "harness/studies/study.hpp"
+#include "harness/tables/toml_section.hpp"
 
 namespace triptych {
 

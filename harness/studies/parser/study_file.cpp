@@ -7,9 +7,11 @@
 #include "backends/embedded.hpp"
 #include "backends/support/text.hpp"
 #include "harness/cases/case.hpp"
+#include "harness/kernels/spec.hpp"
+#include "harness/kernels/user_algorithm.hpp"
 #include "harness/studies/parser/exhibit_parser.hpp"
-#include "harness/studies/parser/toml_section.hpp"
 #include "harness/system/file.hpp"
+#include "harness/tables/toml_section.hpp"
 
 namespace triptych {
 namespace {
@@ -18,7 +20,7 @@ constexpr std::int64_t kMaxStudyBytes = 256 * std::int64_t{1024};
 
 Axis parse_axis(TomlSection& section, const std::string& name, const Study& study) {
   const std::vector<Parameter> parameters = case_parameters(*study.algorithm);
-  Axis axis{.name = setting_of(name)};
+  Axis axis{.name = find_parameter(parameters, name) != nullptr ? name : setting_of(name)};
   const Parameter* parameter = find_parameter(parameters, axis.name);
   if (parameter == nullptr) {
     throw section.error(
@@ -95,10 +97,37 @@ void parse_linear_axes(TomlSection& root, Study& study) {
   }
 }
 
-Study parse_root(TomlSection root, Study study, const std::vector<Algorithm>& algorithms) {
-  const std::string algorithm = root.text("algorithm");
-  study.algorithm =
-      within(root.place("algorithm"), [&] { return &find_algorithm(algorithms, algorithm); });
+// Its paths are relative to the study's file.
+Definition parse_definition(TomlSection& root, const Path& file) {
+  const auto beside = [&](const std::string& path) { return (file.parent_path() / path).string(); };
+  Definition definition{.algorithm = root.text("algorithm"), .where = root.texts("where")};
+  if (names_problem_file(definition.algorithm)) definition.algorithm = beside(definition.algorithm);
+  for (const std::string& kernel : root.texts("kernels"))
+    definition.kernels.push_back(beside(kernel));
+  for (const auto& [axis, place] : read_defines(root, file))
+    definition.defines.push_back(axis.name + "=" + join(axis.values, ","));
+  return definition;
+}
+
+void parse_algorithm(TomlSection& root, const StudyFile& file,
+                     const std::vector<Algorithm>& algorithms, Study& study) {
+  const Definition definition = parse_definition(root, file.path);
+  const bool is_stored = !file.stored_algorithm.empty();
+  within(root.place("algorithm"), [&] {
+    if (is_stored || !definition.has_user_files()) {
+      study.algorithm =
+          &find_algorithm(algorithms, is_stored ? file.stored_algorithm : definition.algorithm);
+      return;
+    }
+    study.own_algorithm = std::make_shared<Algorithm>(load_user_algorithm(definition, algorithms));
+    study.algorithm = study.own_algorithm.get();
+  });
+}
+
+Study parse_root(TomlSection root, const StudyFile& file, const std::string& chosen_scale,
+                 const std::vector<Algorithm>& algorithms) {
+  Study study{.name = file.name, .scale = chosen_scale};
+  parse_algorithm(root, file, algorithms, study);
   study.title = root.text("title", study.name);
   study.source = root.text("source", "");
   study.description = trim(root.text("description", ""));
@@ -158,10 +187,8 @@ StudyFile find_study(const std::string& name_or_path) {
 
 Study parse_study(const StudyFile& file, const std::string& scale,
                   const std::vector<Algorithm>& algorithms) {
-  return within(file.path.empty() ? file.name : file.path.string(), [&] {
-    return parse_root(TomlSection::parse(file.text), {.name = file.name, .scale = scale},
-                      algorithms);
-  });
+  return within(file.path.empty() ? file.name : file.path.string(),
+                [&] { return parse_root(TomlSection::parse(file.text), file, scale, algorithms); });
 }
 
 std::string read_published(const StudyFile& file, const Study& study) {

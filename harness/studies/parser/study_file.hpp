@@ -13,6 +13,8 @@ struct StudyFile {
   std::string name;
   Path path;  // empty if it is built in
   std::string text;
+  // For a study in a run: its algorithm's name. The user's files that it names are then not read.
+  std::string stored_algorithm;
 };
 
 // The built-in studies whose algorithm is among `algorithms`.

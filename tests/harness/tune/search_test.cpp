@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "algorithms/common/knob.hpp"
+#include "harness/cases/knob_space.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych {
@@ -15,7 +16,7 @@ std::vector<Axis> blocks() {
 
 std::vector<Attempt> search(const std::vector<Axis>& axes, const Attempt& start,
                             const Screen& screen, double seconds) {
-  return triptych::search(make_search_space(axes, start.knobs, {}), start, screen, seconds);
+  return triptych::search(KnobSpace(axes, start.knobs, {}), {start}, screen, {.seconds = seconds});
 }
 
 // A bowl around 128x2, and a second for every look.
@@ -59,6 +60,53 @@ TEST(Search, CrossesKnobsAndKeepsThoseThatItDoesNotSearch) {
   const std::vector<Attempt> ranking = search(axes, flat(start, 0), flat, 1);
   ASSERT_EQ(ranking.size(), 5);
   for (const Attempt& attempt : ranking) EXPECT_EQ(attempt.knobs.text("other"), "7");
+}
+
+Axis powers_of_two(const std::string& name, int count) {
+  Axis axis{name};
+  for (int power = 0; power < count; ++power) axis.values.push_back(std::to_string(1 << power));
+  return axis;
+}
+
+TEST(KnobSpace, ListsWhatTheConstraintsAllowAndAsksEachOnlyOnce) {
+  std::vector<Axis> axes;
+  for (const char* name : {"a", "b", "c", "d", "e", "f"}) axes.push_back(powers_of_two(name, 10));
+  int asked = 0;
+  const auto is_small = [&](const Settings& knobs) {
+    ++asked;
+    return knobs.integer("b") * knobs.integer("f") <= knobs.integer("LIMIT");
+  };
+  const KnobSpace space(axes, {}, {.constraints = {{"b f <= LIMIT", is_small, {"b", "f"}}}},
+                        {{"LIMIT", "512"}});
+  EXPECT_EQ(space.size(), 55 * 10000);
+  EXPECT_EQ(asked, 100);
+  EXPECT_EQ(space.find(space.knobs(123456)), 123456);
+  EXPECT_EQ(space.find(space.knobs(0).with({{"b", "512"}, {"f", "2"}})), std::nullopt);
+  axes.insert(axes.end(), 3, powers_of_two("g", 10));
+  EXPECT_THAT(error_of([&] { return KnobSpace(axes, {}, {}).size(); }),
+              HasSubstr("1e+09 combinations"));
+}
+
+// As in a tiled kernel, reuse grows with a product of knobs until it falls off a cliff. Far from
+// the start lies the best, 1, and some candidates fail.
+Attempt cliffs(const Settings& knobs, double /*best_cost*/) {
+  const auto power = [&](const char* name) { return std::log2(knobs.number(name)); };
+  const double tile = power("a") + power("b");
+  const double cost = (tile > 7 ? 4 : 1 + 0.2 * (7 - tile)) +
+                      0.1 * std::abs(power("a") - power("c")) + 0.1 * std::abs(power("d") - 5);
+  return {knobs, power("c") + power("d") > 11 ? kNever : cost, 1};
+}
+
+TEST(Search, FindsTheBestOfALargeSpaceInAFewTries) {
+  const KnobSpace space(
+      {powers_of_two("a", 8), powers_of_two("b", 8), powers_of_two("c", 8), powers_of_two("d", 8)},
+      {}, {});
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    const std::vector<Attempt> ranking = triptych::search(
+        space, {cliffs(space.knobs(0), 0)}, cliffs, {.seconds = 120, .seed = seed, .lookahead = 8});
+    EXPECT_LE(ranking.size(), 121);
+    EXPECT_EQ(ranking.front().cost, 1) << seed;
+  }
 }
 
 }  // namespace

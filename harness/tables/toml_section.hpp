@@ -23,6 +23,8 @@ class TomlSection {
   std::string text(const std::string& key, const std::optional<std::string>& fallback = {});
   // A list of strings or numbers, or a single one. Empty if the key is absent.
   std::vector<std::string> texts(const std::string& key);
+  // As texts(), but 2.0 keeps its point, as C needs it to.
+  std::vector<std::string> literals(const std::string& key);
   std::vector<std::vector<std::string>> lists(const std::string& key);
   std::optional<double> number(const std::string& key);
   bool flag(const std::string& key);

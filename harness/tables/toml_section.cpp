@@ -1,4 +1,4 @@
-#include "harness/studies/parser/toml_section.hpp"
+#include "harness/tables/toml_section.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -82,6 +82,18 @@ std::string TomlSection::text(const std::string& key, const std::optional<std::s
 std::vector<std::string> TomlSection::texts(const std::string& key) {
   read_.insert(key);
   return has(key) ? scalar_texts(*table_->values->get(key), key) : std::vector<std::string>{};
+}
+
+std::vector<std::string> TomlSection::literals(const std::string& key) {
+  std::vector<std::string> all = texts(key);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const toml::node& node = *table_->values->get(key);
+    const toml::node& item = node.is_array() ? *node.as_array()->get(i) : node;
+    if (item.is_integer()) all[i] = std::to_string(item.value_or(std::int64_t{0}));
+    if (item.is_floating_point() && all[i].find_first_of(".en") == std::string::npos)
+      all[i] += ".0";
+  }
+  return all;
 }
 
 std::vector<std::vector<std::string>> TomlSection::lists(const std::string& key) {

@@ -1,0 +1,61 @@
+#include "harness/kernels/run/compile_cache.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "backends/support/text.hpp"
+#include "harness/system/fingerprint.hpp"
+#include "harness/system/user_cache.hpp"
+
+namespace triptych {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path compiled_folder() {
+  return cache_folder("kernels");
+}
+
+}  // namespace
+
+Path compile_once(const std::vector<std::string>& ingredients,
+                  const std::function<std::string()>& compile) {
+  std::string hashes;
+  for (const std::string& ingredient : ingredients) hashes += long_fingerprint(ingredient);
+  Path path = compiled_folder() / long_fingerprint(hashes);
+  std::error_code unknown;
+  if (!compiled_folder().empty() && exists(path, unknown)) {
+    last_write_time(path, fs::file_time_type::clock::now(), unknown);
+    return path;
+  }
+  require_writable_cache(compiled_folder());
+  write_file(path, compile());
+  return path;
+}
+
+void trim_compile_cache() {
+  constexpr std::uintmax_t kMaxBytes = std::uintmax_t{1} << 30;
+  std::error_code gone;  // Another process may be trimming too.
+  std::multimap<fs::file_time_type, Path, std::greater<>> newest_first;
+  for (const fs::directory_entry& file : fs::directory_iterator(compiled_folder(), gone))
+    newest_first.emplace(file.last_write_time(gone), file);
+  std::uintmax_t bytes = 0;
+  for (const auto& [time, path] : newest_first) {
+    const std::uintmax_t size = file_size(path, gone);
+    if (!gone) bytes += size;
+    if (bytes > kMaxBytes) fs::remove(path, gone);
+  }
+}
+
+Error compile_error(const Path& source, const std::string& message) {
+  constexpr std::size_t kMaxLines = 30;
+  std::vector<std::string> lines = split(trim(message), '\n');
+  if (const std::size_t count = lines.size(); count > kMaxLines) {
+    lines.resize(kMaxLines);
+    lines.push_back(fmt::format("and {} more", counted(count - kMaxLines, "line")));
+  }
+  return failure(fmt::format("{} does not compile:\n{}", source.string(), join(lines, "\n")));
+}
+
+}  // namespace triptych
