@@ -21,6 +21,6 @@ if(triptych_tests_TESTS)
   label_tests(timing "^Tune[.]" "^Ceilings[.]" Killed)
   label_tests(memory OutOfMemory MemoryDoesNotGrow WorkerAlone)
   # Accuracy on large problems, and other programs.
-  label_tests(slow "^(Gallery|Peers|RealScan|Registration|Filtering)[.]"
+  label_tests(slow "^(Examples|Gallery|Peers|RealScan|Registration|Filtering)[.]"
               "^(EverySolver|EveryCaster|EverySart)[.]")
 endif()
