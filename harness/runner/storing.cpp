@@ -13,7 +13,7 @@ void record_traits(Session& session, Backend backend, RunFolder& folder) {
   try {
     if (traits.empty()) traits = session.worker().measure_traits(backend);
   } catch (const Error& error) {
-    if (error.kind() != Error::Kind::unsupported) throw;
+    if (error.kind() == Error::Kind::cancelled) throw;
     session.warn(to_string(backend) + " gets no ceilings: " + error.what());
   }
 }

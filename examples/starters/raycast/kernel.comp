@@ -18,6 +18,7 @@ float integrate(int view, vec2 pixel) {
                 offset.y * vector_of(view, 3);
   vec3 source = vector_of(view, 0) / box_mm + 0.5;  // The volume spans 0 to 1.
   vec3 ray = ray_mm / box_mm;
+  ray = mix(ray, vec3(1e-12), equal(ray, vec3(0)));  // GLSL need not divide by 0 as C does.
 
   vec3 near_faces = min(-source / ray, (1 - source) / ray);  // as shares of the ray
   vec3 far_faces = max(-source / ray, (1 - source) / ray);

@@ -14,7 +14,7 @@ gl::Texture::Shape gl_shape_of(const Argument& argument) {
 
 // Drivers report a limit only in the words of their compiler's message.
 bool reports_limit(const std::string& message) {
-  constexpr std::array kWords{"too much", "too many", "exceed", "max_compute"};
+  constexpr std::array kWords{"too much", "too many", "too large", "exceed", "max_compute"};
   const bool is_miscall = message.find("in function call") != std::string::npos ||
                           message.find("constructor") != std::string::npos;
   return !is_miscall && std::ranges::any_of(kWords, [&](const char* words) {

@@ -36,6 +36,7 @@ class FaultyKernel : public OnEachBackend {
         triptych(fmt::format("sweep increment --size 40x30 --kernel {} --kernel {} --variant "
                              "bad,good --budget 0 --out r --json {}",
                              file_named("bad"), file_named("good"), flags));
+    EXPECT_TRUE(std::filesystem::exists("r/increment.csv")) << finished.complaints;
     const std::vector<std::string> statuses = column("r/increment.csv", "status");
     EXPECT_THAT(statuses, ElementsAre(testing::_, "ok")) << finished.complaints;
     const nlohmann::json row = compute_row_of(finished);
