@@ -54,8 +54,8 @@ std::vector<std::string> result_columns(const Algorithm& algorithm) {
   columns.insert(columns.end(), algorithm.quality_figures.begin(), algorithm.quality_figures.end());
   for (const Resource resource : kKernelResources) columns.emplace_back(names_of(resource).key);
   columns.insert(columns.end(),
-                 {"registers", "occupancy", "spill_bytes", "energy_mj", "core_mhz", "memory_mhz",
-                  "throttled", "ci_low_ms", "ci_high_ms", kSamplesColumn});
+                 {"registers", "occupancy", "core_mhz", "memory_mhz", "throttled", "ci_low_ms",
+                  "ci_high_ms", kSamplesColumn, "spill_bytes", "energy_mj"});
   return columns;
 }
 

@@ -34,28 +34,17 @@ std::vector<std::string> winner_columns(const Algorithm& algorithm) {
     std::erase(columns, column_of(parameter.name));
     columns.push_back(column_of(parameter.name));
   }
-  columns.insert(columns.end(), {"fixed",
-                                 "status",
-                                 "verdict",
-                                 "winner",
-                                 "median_ms",
-                                 "default",
-                                 "default_ms",
-                                 "finalist",
-                                 "gain_percent",
-                                 "uncertainty_percent",
-                                 "rounds",
-                                 "registers",
-                                 "occupancy",
-                                 "spill_bytes",
-                                 "objective",
-                                 "energy_mj",
-                                 "default_energy_mj",
-                                 "tried",
-                                 "candidates",
-                                 "seconds",
-                                 "note",
-                                 "throttled"});
+  columns.insert(columns.end(), {"fixed",        "status",
+                                 "verdict",      "winner",
+                                 "median_ms",    "default",
+                                 "default_ms",   "finalist",
+                                 "gain_percent", "uncertainty_percent",
+                                 "rounds",       "registers",
+                                 "occupancy",    "tried",
+                                 "candidates",   "seconds",
+                                 "note",         "throttled",
+                                 "spill_bytes",  "objective",
+                                 "energy_mj",    "default_energy_mj"});
   return columns;
 }
 

@@ -8,6 +8,7 @@
 #include "algorithms/hologram/problem/traps.hpp"
 #include "harness/formats/array_file.hpp"
 #include "harness/formats/microscopy/star_images.hpp"
+#include "harness/kernels/user_algorithm.hpp"
 #include "harness/results/manifest.hpp"
 #include "harness/results/result_table.hpp"
 #include "harness/studies/parser/study_file.hpp"
@@ -27,6 +28,7 @@ void read_as_named(const Path& path) {
   const std::string extension = extension_of(path);
   if (extension == ".toml") {
     attempt([&] { parse_study(find_study(path), "quick", algorithms); });
+    attempt([&] { load_user_algorithm({path}, algorithms); });
   } else if (extension == ".json") {
     attempt([&] { read_manifest(path.parent_path()); });
   } else if (extension == ".csv") {

@@ -31,7 +31,8 @@ std::string gain_of(const Row& winner) {
     return fmt::format("{:.1f} ± {:.1f} % more work per joule", gain, uncertainty);
   }
   if (verdict == kFaster && gain >= 100) {
-    return fmt::format("{:.1f} ± {:.1f} times as fast", 1 + gain / 100, uncertainty / 100);
+    return fmt::format("{:.1f} ± {:.1f} times as fast", 1 + gain / 100,
+                       std::ceil(uncertainty / 10) / 10);
   }
   if (verdict == kFaster) return fmt::format("{:.1f} ± {:.1f} % faster", gain, uncertainty);
   return fmt::format(

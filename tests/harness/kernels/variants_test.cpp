@@ -114,5 +114,13 @@ TEST_F(KernelVariant, ATuningThatWasKilledResumes) {
   EXPECT_EQ(shell("ls cache/triptych/tuning | grep journal").output, "");
 }
 
+TEST_F(KernelVariant, ABuiltInVariantIsExplainedToo) {
+  const Finished finished =
+      run_beside("triptych_faulty", "verify raycast --variant zeros --explain why");
+  EXPECT_THAT(finished.complaints, HasSubstr("has the wrong result, the reference"));
+  EXPECT_THAT(triptych("info why/raycast-cpu-zeros/reference.npy").output,
+              HasSubstr("(7, 33, 45)"));
+}
+
 }  // namespace
 }  // namespace triptych

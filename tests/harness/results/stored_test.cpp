@@ -69,6 +69,13 @@ TEST_F(Stored, ARunOfFormat2KeepsItsSamplesAndComparesWithOneOfFormat1) {
   EXPECT_THAT(compared.output, ContainsRegex("cpu tuned +\\| 24x24x24 "));
 }
 
+TEST_F(Stored, ARunOfFormat3KeepsItsOwnProblemAndKernels) {
+  EXPECT_THAT(report_of("tests/stored/format-3/run"),
+              AllOf(ContainsRegex(R"(A sweep of blur +\| +6 \|)"),
+                    ContainsRegex(R"(A tuning of blur +\| +6 \|)"),
+                    HasSubstr("Which knobs matter for blur cpu blur"), HasSubstr("cpu mine")));
+}
+
 TEST_F(Stored, ACacheOfFormat1KeepsItsWinner) {
   const TuningCache cache(in_sources("tests/stored/format-1/cache"));
   const TuningCache::Found found =
