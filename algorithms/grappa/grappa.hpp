@@ -17,7 +17,7 @@ inline constexpr const char* kApply = "apply";
 inline constexpr const char* kImage = "image";
 }  // namespace stages
 
-// Of k-space, as the kernels take them: kx, ky and coils.
+// The sides of k-space, as the kernels take them: kx, ky and coils.
 inline Vec3<int> sides_of(const Extent& size) {
   return Vec3<std::int64_t>{size.x, size.y, size.z}.as<int>();
 }
@@ -37,7 +37,7 @@ class Reconstructor : public BasicEngine {
     ArrayView<float> image;
   };
 
-  // One slice.
+  // Reconstructs one slice.
   void reconstruct(const Sampling& sampling, const Data& data, StageClock& clock);
 
  protected:

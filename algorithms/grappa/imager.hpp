@@ -7,7 +7,7 @@
 namespace triptych::grappa {
 
 // `Kernels` has a backend's types `Device`, `ComplexBuffer` and `Fft`, and its kernels `transpose`
-// and `combine`. Each is given the sides of the coils' images as it leaves or finds them.
+// and `combine`. `transpose` takes the sides of its output, and `combine` those of its input.
 template <class Kernels>
 class Imager {
  public:

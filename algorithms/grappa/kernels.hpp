@@ -50,7 +50,7 @@ struct Slice {
   }
 };
 
-// Of a fit whose sources and targets have this summed power.
+// The weight of a fit whose sources and targets have this summed power.
 TRIPTYCH_INLINE double fit_factor(Balance balance, double power) {
   if (balance == Balance::none || power == 0) return 1;
   return 1 / (balance == Balance::power ? power : std::sqrt(power));
@@ -74,7 +74,7 @@ TRIPTYCH_INLINE void balance_fit(const Slice& slice, int fit) {
   slice.fit_factors[fit] = fit_factor(plan.balance, power);
 }
 
-// Compiled apart, unbalanced fits pay nothing for the balanced ones.
+// It is a template so that unbalanced fits do not pay for the factors.
 template <bool kIsBalanced>
 TRIPTYCH_INLINE void correlate(const Slice& slice, int source, int column) {
   const Plan& plan = slice.plan;

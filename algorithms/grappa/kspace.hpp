@@ -21,7 +21,7 @@ struct Kspace {
     return coil * size.x * size.y +
            (axis == Axis::y ? line * size.x + point : point * size.x + line);
   }
-  // 0 past the edge.
+  // Returns 0 past the edge.
   std::complex<double> operator()(std::int64_t coil, std::int64_t line, std::int64_t point) const {
     if (line < 0 || line >= lines() || point < 0 || point >= points()) return 0;
     return {parts[2 * index(coil, line, point)], parts[2 * index(coil, line, point) + 1]};

@@ -8,7 +8,7 @@
 
 namespace triptych::grappa {
 
-// Within these, 32-bit indices and every device's grids hold.
+// These limits keep indices within 32 bits, and grids within every device's limits.
 inline constexpr std::int64_t kMaxSide = 4096;
 inline constexpr std::int64_t kMaxCoils = 128;
 inline constexpr std::int64_t kMaxSamples = std::int64_t{1} << 27;  // in a slice
@@ -39,7 +39,7 @@ struct Options {
     return size.count() + (calibration ? calibration->count() : 0);
   }
   [[nodiscard]] std::int64_t max_lines() const { return std::max(size.x, size.y); }
-  // One for each fit, if they are balanced. No buffer is empty.
+  // One for each fit if they are balanced, and otherwise 1, since no buffer may be empty.
   [[nodiscard]] std::int64_t max_fit_factors() const {
     return balance == Balance::none ? 1 : calibration.value_or(size).count() / size.z;
   }

@@ -7,13 +7,13 @@
 
 namespace triptych::grappa {
 
-// Sources and targets, in lines from a gap's first missing one, and in points from the targets'.
+// A kernel's shape. Lines count from a gap's first missing line, and points from the targets.
 struct Stencil {
   std::vector<int> source_lines;  // rising
   Range source_points;
   int target_lines = 0;
 
-  // From the first source or target to the last.
+  // The lines from the first source or target to the last.
   [[nodiscard]] Range spanned_lines() const {
     return {std::min(source_lines.front(), 0), std::max(source_lines.back() + 1, target_lines)};
   }
@@ -25,7 +25,7 @@ struct Stencil {
   }
 };
 
-// All that one set of weights fills.
+// The gaps that share one set of weights.
 struct Pattern {
   Stencil stencil;
   std::vector<int> gaps;  // the first missing line of each, rising
@@ -35,7 +35,7 @@ struct Pattern {
 // Throws `bad_input`. With a separate block, `sampling.block` is within that.
 std::vector<Pattern> find_patterns(const Options& options, const Sampling& sampling);
 
-// One for each run of evenly spaced gaps. They differ in nothing else.
+// A plan for each run of evenly spaced gaps. All use the pattern's weights.
 std::vector<Plan> make_plans(const Options& options, const Sampling& sampling,
                              const Pattern& pattern);
 

@@ -28,7 +28,7 @@ struct Window {
   }
 };
 
-// Of lines, or of points.
+// A range of lines, or of points.
 struct alignas(8) Range {
   int first = 0;
   int end = 0;
@@ -37,7 +37,7 @@ struct alignas(8) Range {
   [[nodiscard]] TRIPTYCH_INLINE bool has(int at) const { return at >= first && at < end; }
 };
 
-// Evenly spaced ones, by their first missing lines.
+// Evenly spaced gaps, by their first missing lines.
 struct Gaps {
   int first = 0;
   int step = 0;
@@ -52,7 +52,7 @@ struct Place {
   int point;
 };
 
-// A sample's place relative to that.
+// A sample's place relative to the kernel's.
 struct Tap {
   int coil;
   int line;

@@ -21,7 +21,7 @@ class Reference {
   // `calibration` holds the block.
   Reference(Stencil stencil, const Options& options, const Kspace& calibration, const Block& block);
 
-  // Of a sample in the gap whose first missing line is `gap`.
+  // Fills one sample of the gap whose first missing line is `gap`.
   [[nodiscard]] Estimate estimate(const Kspace& kspace, std::int64_t gap, std::int64_t coil,
                                   std::int64_t line, std::int64_t point) const;
 

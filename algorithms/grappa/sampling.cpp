@@ -67,7 +67,7 @@ class Lines {
     return true;
   }
 
-  // Outside the block.
+  // It counts only the lines outside the block.
   [[nodiscard]] double mean_distance(Range block) const {
     const int spanned = acquired_.back() - acquired_.front() - (block.count() - 1);
     return spanned / static_cast<double>(std::ssize(acquired_) - block.count());

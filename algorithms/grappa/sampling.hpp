@@ -12,7 +12,7 @@ namespace triptych::grappa {
 
 inline constexpr int kMaxAcceleration = 16;
 
-// The undersampled one, across which lines follow one another.
+// The undersampled axis.
 enum class Axis : std::uint8_t { y, x };
 
 struct Mask {
@@ -20,7 +20,7 @@ struct Mask {
   std::vector<std::uint8_t> acquired;  // [ky][kx]
 };
 
-// Of [coil][ky][kx][re, im], whose coils are the z of `size`.
+// For k-space [coil][ky][kx][re, im]. `size.z` is the number of coils.
 Mask mask_of(std::span<const float> kspace, const Extent& size);
 
 struct Block {
@@ -38,7 +38,7 @@ struct Sampling {
   std::vector<int> whole_lines;  // the acquired ones, but for the short ones of a calibration box
   Range readout;                 // from the first point that any line has to the last
 
-  // Between lines that a kernel may bridge, and at least the acceleration.
+  // The widest distance between lines that a kernel may bridge; at least the acceleration.
   [[nodiscard]] int widest_distance() const;
 };
 

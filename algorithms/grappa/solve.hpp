@@ -5,7 +5,7 @@
 
 namespace triptych::grappa {
 
-// From the slice's system, which it overwrites, to its weights.
+// Solves the slice's system for its weights, and overwrites the system.
 void solve_on_host(const Slice& slice, double regularization);
 
 }  // namespace triptych::grappa

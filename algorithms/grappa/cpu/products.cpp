@@ -12,7 +12,7 @@
 namespace triptych::grappa {
 namespace {
 
-// With so many, the samples of every column fit the second-level cache.
+// Few enough fits that their samples stay in the second-level cache.
 constexpr int kFitsAtOnce = 64;
 
 int padded(int count, int multiple) {
@@ -30,7 +30,7 @@ class Matrix {
     if (values_ == nullptr) throw std::bad_alloc();
     clear();
   }
-  // One that counts against the device's limit, if there is a device.
+  // The matrix counts against the device's limit, if there is a device.
   Matrix(Device* device, int rows, int columns) : Matrix(rows, columns) {
     if (device == nullptr) return;
     reservation_ = device->reserve(2 * plane_ * sizeof(Real), "GRAPPA's repacked samples");
@@ -79,7 +79,7 @@ class SourceLines {
 
   [[nodiscard]] Planes<float> samples() const { return samples_.from(0, 0); }
 
-  // Where each source's row begins among those.
+  // Where each source's row begins among these lines.
   [[nodiscard]] std::vector<int> starts_at(int gap) const {
     std::vector<int> starts(plan_.sources());
     for (int line = 0; line < plan_.kernel_lines; ++line) {
@@ -136,7 +136,7 @@ class Panel {
     }
   }
 
-  // To kRowsAtOnce rows of the transposed system, from the diagonal on if they are all sources.
+  // Adds to kRowsAtOnce rows of the transposed system. Rows of sources start at the diagonal.
   void add_to(const Matrix<double>& transposed, int index, int fits) const {
     const int sources = slice_.plan.sources();
     const int first = index + kRowsAtOnce <= sources ? index / kStrip * kStrip : 0;

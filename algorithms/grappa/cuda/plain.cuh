@@ -7,7 +7,7 @@
 
 namespace triptych::grappa {
 
-// Points by lines.
+// A thread for each fit: x is its point, and y its line.
 static __global__ void balance_each(Slice slice) {
   const Vec3<int> at = cuda::thread_place();
   if (at.x < slice.plan.fit_points() && at.y < slice.plan.fit_lines())
@@ -21,7 +21,7 @@ static __global__ void correlate_each(Slice slice) {
     correlate<kIsBalanced>(slice, entry.x, entry.y);
 }
 
-// In one block.
+// Runs as a single block.
 static __global__ void regularize(Slice slice, double regularization) {
   const int sources = slice.plan.sources();
   double share = 0;
@@ -42,14 +42,14 @@ static __global__ void narrow_weights(Slice slice) {
   slice.weights[index] = slice.system[sources * sources + index].narrowed();
 }
 
-// Points by targets by gaps.
+// A thread for each missing sample: x is its point, y its target and z its gap.
 static __global__ void fill_each(Slice slice) {
   const Vec3<int> at = cuda::thread_place();
   if (at.x < slice.plan.points.count() && at.y < slice.plan.targets())
     fill(slice, slice.plan.place_at(at.z, at.x), at.y);
 }
 
-// Of each coil, whose sides `size` gives as the target has them.
+// Transposes each coil's image. `size` is that of the target.
 static __global__ void transpose_each(const Phasor* source, Phasor* target, Vec3<int> size) {
   const Vec3<int> at = cuda::thread_place();
   if (at.x >= size.x || at.y >= size.y) return;

@@ -43,7 +43,7 @@ struct TileProduct {
     }
   }
 
-  // Hands over `take(row, column, sum)`, those past the product's edge too.
+  // Calls `take(row, column, sum)` for each sum, even one past the product's edge.
   template <class Take>
   __device__ __forceinline__ void deliver(const Take& take) const {
 #pragma unroll
@@ -67,7 +67,7 @@ struct TileProduct {
   std::array<std::array<Number, kColumns>, kRows> sums{};
 };
 
-// Sources by columns, over the fits.
+// A row for each source and a column for each column of the equations, summed over the fits.
 using Correlation = TileProduct<WidePhasor, 2, 2>;
 
 // A row or column past the last repeats it.
@@ -102,7 +102,8 @@ static __global__ __launch_bounds__(kSide* kSide) void correlate_in_tiles(Slice 
   });
 }
 
-// A gap's points by targets, over the sources. The grid's z is the gap.
+// A row for each point and a column for each target, summed over the sources. blockIdx.z is the
+// gap.
 using Filling = TileProduct<Phasor, 4, 2>;
 
 static __global__ __launch_bounds__(kSide* kSide) void fill_in_tiles(Slice slice) {

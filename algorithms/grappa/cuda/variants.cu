@@ -127,7 +127,7 @@ class CudaReconstructor final : public Reconstructor {
       balance_.launch({plan.fit_points(), plan.fit_lines()}, slice);
     sums_.correlate(slice);
     regularize_.launch(kTileBlock, slice, options().regularization);
-    // A solver remembers only how its last system went.
+    // A solver keeps the status of its last system only.
     if (unchecked_ != nullptr) unchecked_->require_solved();
     unchecked_ = &solver_for(plan.sources());
     unchecked_->solve(system_.as<double2>(), plan.targets());

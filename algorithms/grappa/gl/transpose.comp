@@ -1,4 +1,4 @@
-// Of each coil, whose sides are given as the target has them.
+// Transposes each coil's image. The sides are those of the target.
 
 layout(std430, binding = 0) readonly buffer Source { vec2 source[]; };
 layout(std430, binding = 1) writeonly buffer Target { vec2 target[]; };

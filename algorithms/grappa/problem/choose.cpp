@@ -8,7 +8,7 @@
 namespace triptych::grappa {
 namespace {
 
-// These three keep the choosing quick.
+// These three limits keep the search quick.
 constexpr int kValidatedPatterns = 8;
 constexpr int kValidatedOneSidedPatterns = 2;
 constexpr std::int64_t kMaxChosenSources = 400;
@@ -32,7 +32,7 @@ std::vector<double> regularizations_to_try() {
   return values;
 }
 
-// That of its missing samples, if they are like their neighbours.
+// The energy of the missing samples, estimated from their neighbours.
 double energy_of(const Pattern& pattern, const std::vector<double>& line_powers) {
   double energy = 0;
   for (const int gap : pattern.gaps) {
@@ -51,7 +51,7 @@ double summed_weight(const std::vector<WeighedPattern>& patterns) {
   return total;
 }
 
-// At even steps of the summed weight. Each comes with the weight that it stands for.
+// Draws items at even steps of the summed weight, each with the weight that it stands for.
 std::vector<WeighedPattern> draw_patterns(std::vector<WeighedPattern> all, int count) {
   if (std::ssize(all) > count) {
     const double step = summed_weight(all) / count;
@@ -66,7 +66,7 @@ std::vector<WeighedPattern> draw_patterns(std::vector<WeighedPattern> all, int c
   return all;
 }
 
-// Of the errors in k-space, by falling regularization, the one to take for the sake of the image.
+// Picks the regularization that suits the image, from k-space errors by falling regularization.
 // With little noise, its error is least at a little less regularization. With much, at more, since
 // noise also brightens its background: some of the predicted gain is then given up.
 std::size_t best_for_image(const std::vector<double>& errors) {
@@ -171,7 +171,7 @@ Choice choose_balance(const Search& search, Choice best) {
   return best;
 }
 
-// Ever wider while that pays.
+// Widens the kernel for as long as that lowers the error enough.
 Choice widen_kernel(const Search& search, Choice best) {
   for (const int points : {5, 7, 11}) {
     Options options = best.options;

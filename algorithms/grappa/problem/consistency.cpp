@@ -24,11 +24,11 @@ constexpr double kMaxMisfit = 0.35;
 // A rearranged calibration must divide the misfit by this.
 constexpr double kClearlyBetter = 4;
 
-// Of a patch's samples, with a mean power of 1.
+// The covariance of a patch's samples, scaled to a mean power of 1.
 using Covariance = Eigen::MatrixXcd;
 using Order = std::vector<int>;
 
-// From the strongest line to the nearest other one.
+// The distance from the strongest line to the nearest other one.
 int central_distance(const ScanSlice& slice) {
   const std::vector<double> powers = slice.kspace.line_powers();
   const std::vector<int>& lines = slice.sampling.whole_lines;
@@ -50,7 +50,7 @@ std::vector<Site> acquired_sites(const ScanSlice& slice, const Stencil& patch) {
   return sorted_sites(slice.kspace, patch, paired, {readout.first + 1, readout.end - 1});
 }
 
-// Over the strongest sites. Each counts by its amplitude, or the centre alone would decide.
+// Sums over the strongest sites. Each counts by its amplitude, or the centre alone would decide.
 Covariance covariance_at(const Kspace& kspace, const Stencil& patch, std::span<const Site> sites) {
   const auto taps = static_cast<int>(kspace.size.z) * kPatchTaps;
   sites = sites.last(std::min<std::size_t>(sites.size(), std::max(256, 2 * taps)));
@@ -78,7 +78,7 @@ class PatchPredictor {
   [[nodiscard]] Eigen::ArrayXd misfits(const Covariance& calibration) const {
     return residuals(calibration) - own_;
   }
-  // The share that not even those predict.
+  // The share that not even the scan's own weights predict.
   [[nodiscard]] double noise() const { return own_.mean(); }
 
  private:

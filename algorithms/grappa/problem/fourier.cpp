@@ -7,7 +7,7 @@
 namespace triptych::grappa {
 namespace {
 
-// In bands, so that each line of the cache is used whole.
+// Works in bands, so that each cache line is used whole.
 template <class Read>
 void transpose(std::int64_t width, std::int64_t height, const Read& read, Complex* target) {
   constexpr std::int64_t kBand = 8;

@@ -14,7 +14,7 @@ struct Site {
   double power;
 };
 
-// Both give those with any signal, from the weakest to the strongest.
+// Both list the sites that have any signal, from the weakest to the strongest.
 std::vector<Site> sorted_sites(const Kspace& kspace, const Stencil& stencil,
                                const std::vector<int>& lines, Range points);
 // Where the whole kernel lies in the block.

@@ -11,12 +11,12 @@
 namespace triptych::grappa {
 namespace {
 
-// Of either part of a sample, where the phantom's densest part is 1.
+// The noise in either part of a sample, where the phantom's densest part is 1.
 constexpr double kNoise = 0.001;
 // The field of view spans −1 to 1.
 constexpr double kRingRadius = 1.5;
 
-// That of a straight wire along z: it falls with the distance, and its phase goes round the wire.
+// The field of a straight wire along z falls with the distance, and its phase goes round the wire.
 std::complex<double> sensitivity(std::int64_t coil, const Extent& size, std::int64_t pixel) {
   const double turns = (static_cast<double>(coil) + 0.25) / static_cast<double>(size.z);
   const auto across = [](std::int64_t at, std::int64_t side) {

@@ -69,7 +69,7 @@ Extent slice_size(const Layout& layout) {
                   format_shape(numbers.shape));
 }
 
-// As pygrappa has them.
+// Detects axes in the order that pygrappa uses.
 void refuse_coils_last(const Layout& layout) {
   constexpr std::int64_t kLongestCoilAxis = 64;
   const Extent size = slice_size(layout);
@@ -242,7 +242,7 @@ void report_uneven_lines(Task& task) {
       fmt::format("Too far from any acquired line, and left empty: {}.", counted(empty, "line")));
 }
 
-// The settings tell of the first slice.
+// The settings describe the first slice.
 void report_sampling(const Settings& given, Task& task) {
   const Extent size = task.options.size;
   const Sampling& first = task.samplings.front();

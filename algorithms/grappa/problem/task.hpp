@@ -30,8 +30,7 @@ struct Task {
   [[nodiscard]] Kspace calibration_of(const Inputs& inputs, std::int64_t slice) const;
 };
 
-// Of k-space, or of a calibration block, of which one may serve all. Empty if there is no such
-// input.
+// One slice of an input, or empty if there is none. One calibration block may serve all slices.
 ArrayView<const float> slice_of(const Inputs& inputs, const std::string& input, std::int64_t slice);
 
 std::vector<Parameter> parameters();

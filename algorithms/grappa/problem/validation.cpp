@@ -95,7 +95,7 @@ double noise_power(const MatrixXcd& along_vectors, const ArrayXd& weights) {
   return (along_vectors.leftCols(weakest).array().abs2().rowwise().mean() * weights).sum();
 }
 
-// Of each source at each fit, as the equations count it.
+// The power of each source at each fit, weighted as in the equations.
 Eigen::MatrixXd balanced_powers(Balance balance, const MatrixXcd& sources,
                                 const MatrixXcd& targets) {
   Eigen::MatrixXd powers = sources.cwiseAbs2();
