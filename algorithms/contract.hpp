@@ -47,8 +47,8 @@ struct KernelSignature {
   // Adds the inputs that the problem works out itself, such as its geometry, and is valid while the
   // problem lives. An output that no kernel writes is a copy of the input of that name.
   std::function<void(Inputs&)> add_tables;
-  bool has_reference = true;  // If not, results are known for the given inputs alone.
-  std::string obstacle;       // why no kernel can solve this problem, if none can
+  bool has_reference = true;    // If not, results are known for the given inputs alone.
+  std::string why_unsupported;  // why no kernel can solve this problem, if none can
 };
 
 // "offset-u" is OFFSET_U.

@@ -91,7 +91,7 @@ Workload Workloads::load_by_contract(const Algorithm& algorithm, const Settings&
                                      Values values) {
   Workload workload{.problem = pose(algorithm, given)};
   const KernelSignature signature = workload.problem->kernel_signature();
-  if (!signature.obstacle.empty()) throw unsupported(signature.obstacle);
+  if (!signature.why_unsupported.empty()) throw unsupported(signature.why_unsupported);
   workload.inputs = inputs_of(algorithm, given, *workload.problem);
   if (signature.add_tables) signature.add_tables(workload.inputs);
   for (const KernelArray& array : signature.arrays) {

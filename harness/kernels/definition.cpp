@@ -12,33 +12,39 @@ namespace {
 constexpr std::int64_t kMaxSourceBytes = std::int64_t{1} << 20;
 constexpr const char* kIndexFile = "definition.json";
 
-std::string key_of(const Path& path) {
-  return path.lexically_normal();
-}
-
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, algorithm, kernels, defines, where, sources, data)
+// NOLINTBEGIN(misc-const-correctness): the variable is the library's.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Definition, algorithm, kernels, defines, where,
+                                                sources, data, compiler)
+// NOLINTEND(misc-const-correctness)
 
 bool Definition::has_user_files() const {
   return names_problem_file(algorithm) || !kernels.empty() || !defines.empty() || !where.empty();
 }
 
+Path Definition::shortened(const Path& path) const {
+  const Path normal = path.lexically_normal();
+  if (is_frozen) return sources.contains(path) || data.contains(path) ? path : normal;
+  std::error_code unknown;
+  return exists(path, unknown) && !equivalent(path, normal, unknown) ? path : normal;
+}
+
 bool Definition::has_source(const Path& path) const {
   std::error_code unknown;
-  return sources.contains(key_of(path)) || (!is_frozen && is_regular_file(path, unknown));
+  return sources.contains(path) || (!is_frozen && is_regular_file(path, unknown));
 }
 
 const std::string& Definition::source(const Path& path) {
-  if (!sources.contains(key_of(path))) {
+  if (!sources.contains(path)) {
     if (is_frozen) throw bad_input(path.string() + ": no copy of it was kept");
-    sources.emplace(key_of(path), read_text(path, kMaxSourceBytes));
+    sources.emplace(path, read_text(path, kMaxSourceBytes));
   }
-  return sources.at(key_of(path));
+  return sources.at(path);
 }
 
 void Definition::add_data(const Path& path) {
-  if (!is_frozen) data[key_of(path)] = long_fingerprint(read_file(path));
+  if (!is_frozen) data[path] = long_fingerprint(read_file(path));
 }
 
 std::vector<Path> Definition::paths() const {

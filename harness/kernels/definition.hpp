@@ -20,11 +20,16 @@ struct Definition {
 
   std::map<std::string, std::string> sources;  // the texts, by path
   std::map<std::string, std::string> data;     // the fingerprints of files of arrays, by path
-  bool is_frozen = false;                      // No file is read any more.
+  std::string compiler;                        // $CXX, if that was set
+  // No file is read any more. Nor are its names checked again, since a later release may take one.
+  bool is_frozen = false;
 
   // Whether there is anything to load, beyond an algorithm that is built in.
   [[nodiscard]] bool has_user_files() const;
 
+  // The path in its shortest form, unless a link before a .. makes that another file. The functions
+  // below take such paths.
+  [[nodiscard]] Path shortened(const Path& path) const;
   [[nodiscard]] bool has_source(const Path& path) const;
   // Both throw `bad_input` if the file cannot be read.
   const std::string& source(const Path& path);

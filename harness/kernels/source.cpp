@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "backends/support/text.hpp"
+#include "harness/system/fingerprint.hpp"
 
 namespace triptych {
 namespace {
@@ -37,6 +38,12 @@ std::optional<std::string> after_directive(const std::string& line, const std::s
                                      : std::nullopt;
 }
 
+// A branch that is skipped takes the #line after any include with it.
+bool ends_branch(const std::string& line) {
+  const bool is_whole = !line.ends_with('\\');
+  return is_whole && (after_directive(line, "el") || after_directive(line, "endif"));
+}
+
 std::string as_c_string(const std::string& text) {
   const std::string escaped = replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"");
   return '"' + replace_all(escaped, "\n", "\\n") + '"';
@@ -54,7 +61,7 @@ Backend backend_of_source(const Path& path) {
 
 KernelSource::KernelSource(const Path& path, std::vector<Path> folders, Definition& definition)
     : backend_(backend_of_source(path)), folders_(std::move(folders)) {
-  append_file(path.lexically_normal(), definition);
+  append_file(path, definition);
   if (backend_ == Backend::gl && macro_position_ == 0) {
     throw bad_input(path.string() +
                     ": line 1: a shader starts with its version, such as #version 450");
@@ -69,6 +76,7 @@ void KernelSource::append_file(const Path& path, Definition& definition) {
   const std::vector<std::string> code = split(without_comments(definition.source(path)), '\n');
   std::string ending;
   open_files_.push_back(path);
+  contents_ += long_fingerprint(definition.source(path));
   if (file > 0 || backend_ != Backend::gl) text_ += line_marker(1, file);
   for (std::size_t line = 0; line < lines.size(); ++line) {
     if (const std::optional<Path> header = header_in(code[line], path, definition)) {
@@ -85,6 +93,7 @@ void KernelSource::append_file(const Path& path, Definition& definition) {
     } else {
       note_names(code[line]);
       text_ += lines[line] + '\n';
+      if (ends_branch(code[line])) text_ += line_marker(line + 2, file);
     }
   }
   text_ += ending;
@@ -100,7 +109,7 @@ std::optional<Path> KernelSource::header_in(const std::string& line, const Path&
   std::vector<Path> folders = folders_;
   if (quoted.starts_with('"')) folders.insert(folders.begin(), file.parent_path());
   for (const Path& folder : folders) {
-    const Path header = (folder / quoted.substr(1, quoted.size() - 2)).lexically_normal();
+    const Path header = definition.shortened(folder / quoted.substr(1, quoted.size() - 2));
     if (definition.has_source(header)) return header;
   }
   return std::nullopt;

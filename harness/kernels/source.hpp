@@ -24,6 +24,8 @@ class KernelSource {
   [[nodiscard]] const Path& path() const { return files_.front(); }
   [[nodiscard]] Backend backend() const { return backend_; }
   [[nodiscard]] const std::string& text() const { return text_; }
+  // It changes with the contents of any of its files, and not with their paths.
+  [[nodiscard]] const std::string& contents_hash() const { return contents_; }
   // Whether the code has this name, outside its comments.
   [[nodiscard]] bool mentions(const std::string& name) const { return names_.contains(name); }
   // Whether a macro of this name could change the code.
@@ -48,6 +50,7 @@ class KernelSource {
   std::vector<Path> files_;
   std::vector<Path> open_files_;  // while they are being appended
   std::string text_;
+  std::string contents_;
   std::size_t macro_position_ = 0;  // in a shader, after its #version
   std::set<std::string> names_;
   bool pastes_tokens_ = false;

@@ -169,12 +169,12 @@ void KernelSpec::set_define(const Define& define) {
 }
 
 KernelSpec read_kernel(const Path& source, Definition& definition) {
-  return read_spec(source, nullptr, source, definition);
+  return read_spec(definition.shortened(source), nullptr, source, definition);
 }
 
 KernelSpec read_kernel(TomlSection& section, const Path& file, Definition& definition) {
-  return read_spec((file.parent_path() / section.text("source")).lexically_normal(), &section, file,
-                   definition);
+  return read_spec(definition.shortened(file.parent_path() / section.text("source")), &section,
+                   file, definition);
 }
 
 Define parse_define(const std::string& text) {

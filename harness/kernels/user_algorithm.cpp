@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 #include "backends/support/text.hpp"
 #include "harness/cases/case.hpp"
 #include "harness/kernels/kernel_variant.hpp"
+#include "harness/kernels/names.hpp"
 #include "harness/kernels/problem/file_problem.hpp"
 
 namespace triptych {
@@ -57,13 +60,20 @@ void add_given(Definition& definition, const Algorithm& algorithm, std::vector<K
   for (const std::string& text : definition.where) add_rule({text, "`where`"}, algorithm, specs);
 }
 
+void add_checked_variants(Algorithm& algorithm, const std::vector<KernelSpec>& specs,
+                          std::size_t output_axes, const std::string& origin,
+                          const Definition& definition) {
+  if (!definition.is_frozen) require_right_names(specs, algorithm);
+  add_kernel_variants(algorithm, specs, output_axes, origin);
+}
+
 Algorithm extend_built_in(Definition& definition, const std::vector<Algorithm>& built_in) {
   Algorithm algorithm = find_algorithm(built_in, definition.algorithm);
   require_contract(algorithm, built_in);
   std::erase_if(algorithm.variants, [](const Variant& variant) { return variant.file != nullptr; });
   std::vector<KernelSpec> specs;
   add_given(definition, algorithm, specs);
-  add_kernel_variants(algorithm, specs, 2);
+  add_checked_variants(algorithm, specs, 2, definition.compiler, definition);
   const Settings defaults = algorithm.contract.value_or(KernelContract()).defaults;
   algorithm.pose = [pose = algorithm.pose, defaults](const Settings& given, const Inputs& files) {
     return pose(defaults.with(given), files);
@@ -74,9 +84,9 @@ Algorithm extend_built_in(Definition& definition, const std::vector<Algorithm>& 
 Algorithm load_problem(Definition& definition, const std::vector<Algorithm>& built_in) {
   Path path = definition.algorithm;
   if (extension_of(path) != ".toml") path /= "problem.toml";
-  const ProblemFile file = read_problem_file(path.lexically_normal(), definition);
+  const ProblemFile file = read_problem_file(definition.shortened(path), definition);
   const auto namesake = std::ranges::find(built_in, file.name, &Algorithm::name);
-  if (namesake != built_in.end() && namesake->definition.empty()) {
+  if (!definition.is_frozen && namesake != built_in.end() && namesake->definition.empty()) {
     throw bad_input(
         fmt::format("{}: the name '{}' belongs to one of Triptych's algorithms; choose another",
                     path.string(), file.name));
@@ -90,13 +100,16 @@ Algorithm load_problem(Definition& definition, const std::vector<Algorithm>& bui
   }
   const ArraySpec& output =
       *std::ranges::find_if(file.arrays, &KernelArray::is_result, &ArraySpec::array);
-  add_kernel_variants(algorithm, specs, output.shape.size(), definition.source(file.path));
+  add_checked_variants(algorithm, specs, output.shape.size(),
+                       definition.compiler + definition.source(file.path), definition);
   return algorithm;
 }
 
 }  // namespace
 
 Algorithm load_user_algorithm(Definition definition, const std::vector<Algorithm>& built_in) {
+  if (const char* compiler = std::getenv("CXX"); compiler != nullptr && !definition.is_frozen)
+    definition.compiler = compiler;
   Algorithm algorithm = names_problem_file(definition.algorithm)
                             ? load_problem(definition, built_in)
                             : extend_built_in(definition, built_in);

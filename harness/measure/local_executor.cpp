@@ -69,7 +69,7 @@ PosedProblem LocalExecutor::pose(const Case& subject) {
   std::ranges::move(problem->warnings(), std::back_inserter(posed.warnings));
   if (!subject.algorithm->definition.empty()) {
     posed.macros = problem_macros(subject.algorithm->parameters, *problem);
-    posed.suits_kernel_files = problem->kernel_signature().obstacle.empty();
+    posed.suits_kernel_files = problem->kernel_signature().why_unsupported.empty();
   }
   return posed;
 }

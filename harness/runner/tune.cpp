@@ -155,11 +155,27 @@ Path journal_of(const TuningTask& task, const TuningCache& cache, Executor& exec
 }
 
 std::optional<Settings> previous_winner(const TuningTask& task, const TuningCache::Found& found,
-                                        Executor& executor) {
+                                        Session& session) {
   if (!found.knobs || !fits_variant(*found.knobs, *task.usual.variant)) return std::nullopt;
   Case subject = task.usual;
   subject.knobs = *found.knobs;
-  return broken_constraint(subject, executor) == nullptr ? found.knobs : std::nullopt;
+  for (const Axis& axis : task.axes) {
+    const bool was_listed = session.scope().settings.has(axis.name);
+    if (was_listed && !contains(axis.values, subject.knobs.text(axis.name))) return std::nullopt;
+  }
+  return broken_constraint(subject, session.worker()) == nullptr ? found.knobs : std::nullopt;
+}
+
+// `run` wants the fastest knobs, so a winner by energy is not kept for it.
+void remember(const TuningTask& task, const Tuning& tuning, const TuningKey& key,
+              const TuningCache& cache, TuneResult& result) {
+  if (tuning.measurement_of(tuning.winner())->status != Status::ok) return;
+  if (!tuning.lead || !tuning.lead->is_settled()) {
+    if (tuning.lead || tuning.tried < tuning.candidates) ++result.unsettled;
+  } else if (task.objective == Objective::time) {
+    cache.store(key, tuning.winner());
+    ++result.remembered;
+  }
 }
 
 TuneResult tune_each(const std::vector<TuningTask>& tasks, Session& session,
@@ -172,15 +188,10 @@ TuneResult tune_each(const std::vector<TuningTask>& tasks, Session& session,
     const std::string name = algorithm.name + " " + label_of(*task.usual.variant);
     session.tell(events::StepStarted{step, 0, name});
     const TuningKey key = tuning_key(task.usual, task.fixed, session.worker());
-    task.previous_winner = previous_winner(task, cache.find(key), session.worker());
+    task.previous_winner = previous_winner(task, cache.find(key), session);
     task.journal = journal_of(task, cache, session.worker());
     const Tuning tuning = tune(task, session.worker());
-    if (tuning.lead && tuning.lead->is_settled()) {
-      cache.store(key, tuning.winner());
-      ++result.remembered;
-    } else if (tuning.lead || tuning.tried < tuning.candidates) {
-      ++result.unsettled;
-    }
+    remember(task, tuning, key, cache, result);
     result.faults += count_faults(tuning, session);
     CsvTable& winners = result.winners[&algorithm];
     winners.columns = winner_columns(algorithm);

@@ -61,7 +61,7 @@ Measurement measure_with_energy(Executor& executor, const Case& subject) {
 
 }  // namespace
 
-Journal::Entry Screener::look_at(const Settings& knobs, const std::string& stage, double cutoff) {
+Journal::Entry Screener::measure(const Settings& knobs, const std::string& stage, double cutoff) {
   const Stopwatch stopwatch;
   const Case subject = case_with(knobs);
   if (objective_ == Objective::energy) {
@@ -82,7 +82,7 @@ Journal::Entry Screener::look_at(const Settings& knobs, const std::string& stage
   return {stage, knobs, measurement, stopwatch.seconds()};
 }
 
-Attempt Screener::enter(const Journal::Entry& entry) {
+Attempt Screener::record(const Journal::Entry& entry) {
   const auto& [stage, knobs, measurement, seconds] = entry;
   Screenings& screenings = screenings_of(knobs);
   if (measurement.status != Status::ok) screenings.fault = measurement;
@@ -96,7 +96,7 @@ Attempt Screener::enter(const Journal::Entry& entry) {
 
 void Screener::add_energy(const Settings& knobs) {
   const Measurement measurement = measure_with_energy(executor_, case_with(knobs));
-  if (is_fault(measurement.status)) screenings_of(knobs).fault = measurement;
+  if (measurement.status == Status::wrong) screenings_of(knobs).fault = measurement;
   screenings_of(knobs).energy_mj = measurement.energy_mj;
 }
 

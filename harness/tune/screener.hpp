@@ -26,11 +26,11 @@ class Screener {
   // Takes a few samples of `stage`, and stops early if it clearly exceeds `cutoff`. Knobs that have
   // ever failed get the cost kNever.
   Attempt screen(const Settings& knobs, const std::string& stage, double cutoff) {
-    return enter(look_at(knobs, stage, cutoff));
+    return record(measure(knobs, stage, cutoff));
   }
   // The two halves of that, for a caller that keeps a journal.
-  Journal::Entry look_at(const Settings& knobs, const std::string& stage, double cutoff);
-  Attempt enter(const Journal::Entry& entry);
+  Journal::Entry measure(const Settings& knobs, const std::string& stage, double cutoff);
+  Attempt record(const Journal::Entry& entry);
 
   // Adds their energy to the measurement of knobs that have been screened.
   void add_energy(const Settings& knobs);

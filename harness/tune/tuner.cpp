@@ -45,14 +45,17 @@ double run_seconds_for(const TuningTask& task) {
   return std::clamp(task.seconds / runs, kShortestRunSeconds, kLongestRunSeconds);
 }
 
-// A tuning that resumes must time the same problem as before.
+// A tuning that resumes must time the same problem as before. A kernel file is never shortened,
+// since its code and its constraints may depend on the length.
 Shortened problem_to_time(const TuningTask& task, Journal& journal, Executor& executor) {
   if (const std::optional<Journal::Heading>& earlier = journal.heading()) {
     Shortened shortened{task.usual, earlier->note};
     shortened.subject.problem = earlier->problem;
     return shortened;
   }
-  Shortened shortened = shorten(task.usual, run_seconds_for(task), executor);
+  Shortened shortened{task.usual};
+  if (task.usual.variant->file == nullptr)
+    shortened = shorten(task.usual, run_seconds_for(task), executor);
   journal.begin({shortened.subject.problem, shortened.note});
   return shortened;
 }
@@ -95,7 +98,8 @@ class Tuner {
 
   Tuning run() {
     start_ = screener_.screen(task_.usual.knobs, "compute", kNever);
-    if (screener_.cases().front().measurement.status == Status::unsupported) start_within_limits();
+    if (start_.cost == kNever && variant().file != nullptr && posed_.suits_kernel_files)
+      find_another_start();
     start_.seconds = screener_.min_seconds();
     if (start_.cost != kNever) {
       resume();
@@ -113,27 +117,33 @@ class Tuner {
     return task_.seconds - earlier_seconds_ - stopwatch_.seconds();
   }
 
-  // A kernel file's first values may be beyond this device, where others are not.
-  void start_within_limits() {
-    constexpr std::size_t kMaxTries = 32;
-    if (variant().file == nullptr || !posed_.suits_kernel_files) return;
+  // A kernel file's first values may fail where others do not. This tries some, evenly spread.
+  void find_another_start() {
+    constexpr std::size_t kMaxTries = 16;
     const KnobSpace space(task_.axes, task_.usual.knobs, variant(), posed_.macros);
     const std::size_t tries = std::min(kMaxTries, space.size());
-    for (std::size_t i = 0; i < tries && start_.cost == kNever; ++i)
-      start_ = screener_.screen(space.knobs(i * space.size() / tries), "compute", kNever);
-    if (start_.cost == kNever) return;
+    for (std::size_t i = 0; i < tries && start_.cost == kNever && search_seconds_left() > 0; ++i) {
+      const Settings knobs = space.knobs(i * space.size() / tries);
+      if (knobs != task_.usual.knobs) start_ = screener_.screen(knobs, "compute", kNever);
+    }
+    if (start_.cost == kNever) {
+      tuning_.tried = screener_.cases().size();
+      tuning_.candidates = std::max(space.size(), tuning_.tried);
+      return;
+    }
     tuning_.usual.knobs = start_.knobs;
     tuning_.notes.push_back(to_string(task_.usual.knobs) +
-                            " is beyond this device, so the default is another");
+                            " has no time, so the default is another");
   }
 
   // The earlier tuning's time counts, but leaves the finals theirs.
   void resume() {
     for (const Journal::Entry& entry : journal_.earlier_entries()) {
-      earlier_attempts_[entry.stage].push_back(screener_.enter(entry));
       earlier_seconds_ += entry.seconds;
+      if (entry.measurement.status == Status::failed) continue;  // as after too short a timeout
+      earlier_attempts_[entry.stage].push_back(screener_.record(entry));
     }
-    if (earlier_attempts_.empty()) return;
+    if (journal_.earlier_entries().empty()) return;
     earlier_seconds_ = std::min(earlier_seconds_, (1 - kFinalsShare) * task_.seconds);
     tuning_.notes.push_back("resumed after " +
                             counted(journal_.earlier_entries().size(), "candidate"));
@@ -188,9 +198,9 @@ class Tuner {
   std::vector<Attempt> search_group(const Group& group, const Settings& from, double seconds) {
     const Screen screen = [&](const Settings& knobs, double best_cost) {
       const Journal::Entry entry =
-          screener_.look_at(knobs, group.stage, kContenderRatio * best_cost);
+          screener_.measure(knobs, group.stage, kContenderRatio * best_cost);
       journal_.add(entry);
-      return screener_.enter(entry);
+      return screener_.record(entry);
     };
     const KnobSpace space(group.axes, from, variant(), posed_.macros);
     std::vector<Attempt> ranking{{from}};

@@ -33,14 +33,11 @@ void CompilerPool::await_all() {
   changed_.wait(lock, [this] { return unfinished_ == 0; });
 }
 
-// A short `timeout` is meant for the kernel, and not for its compiler.
 void CompilerPool::serve() {
-  constexpr double kMinTimeoutSeconds = 60;
   Connection connection(options_);
   while (std::optional<Request> request = next_request()) {
     try {
-      connection.call(Call::compile, request->arguments,
-                      std::max(options_.timeout_seconds, kMinTimeoutSeconds));
+      connection.call(Call::compile, request->arguments, generous_timeout(options_));
       request->outcome.set_value();
     } catch (const std::exception&) {
       request->outcome.set_exception(std::current_exception());

@@ -17,6 +17,8 @@ class Connection : public Interface {
   // Returns the call's result, or throws its error. Starts a process if there is none.
   Message call(Call name, Message arguments, double timeout_seconds = kNoTimeout);
 
+  // The next call starts a new process.
+  void end_process() { process_.reset(); }
   void listen(DeliveryListener listener) { listener_ = std::move(listener); }
 
  private:

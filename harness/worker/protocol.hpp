@@ -11,7 +11,7 @@
 
 namespace triptych {
 
-// Each names a member function of Executor, but for `compile`, which is that of KernelFile.
+// `compile` calls KernelFile::compile. Each of the others names a member function of Executor.
 enum class Call : std::uint8_t {
   device,
   measure_traits,

@@ -65,11 +65,15 @@ void Worker::finish_compiling() {
 
 // The inputs and the reference's results are made while the kernel compiles.
 void Worker::load(const Case& subject) {
+  const bool is_file = subject.variant->file != nullptr;
+  case_runs_in_process_ = is_file && subject.variant->backend == Backend::cpu;
+  is_tainted_ = false;
   compile_ahead({&subject, 1});
   try {
-    connection_->call(Call::load, {{"case", subject}});
+    connection_->call(Call::load, {{"case", subject}},
+                      is_file ? generous_timeout(options_) : kNoTimeout);
   } catch (const Error& error) {
-    if (error.kind() != Error::Kind::failure || subject.variant->file == nullptr) throw;
+    if (error.kind() != Error::Kind::failure || !is_file) throw;
     throw failure(std::string("in the reference, ") + error.what());
   }
   if (can_compile(subject)) compilers_->await(compile_key(subject));
@@ -83,11 +87,17 @@ void Worker::set_up(StandIn stand_in) {
 }
 
 Run Worker::run(RunKind kind) {
-  return connection_->call(Call::run, {{"kind", kind}}, options_.timeout_seconds);
+  const double seconds =
+      kind == RunKind::with_energy ? generous_timeout(options_) : options_.timeout_seconds;
+  Run run = connection_->call(Call::run, {{"kind", kind}}, seconds);
+  is_tainted_ |= case_runs_in_process_ && !run.fault.empty();
+  return run;
 }
 
 SetupRecord Worker::tear_down() {
-  return connection_->call(Call::tear_down, {}, options_.timeout_seconds);
+  SetupRecord record = connection_->call(Call::tear_down, {}, options_.timeout_seconds);
+  if (is_tainted_) connection_->end_process();
+  return record;
 }
 
 void Worker::open_outputs(const Case& subject, const OutputFiles& files,
@@ -101,7 +111,10 @@ void Worker::commit_outputs() {
 }
 
 std::string Worker::explain(const Case& subject, const Path& folder) {
-  return connection_->call(Call::explain, {{"case", subject}, {"folder", folder.string()}});
+  std::string sentence = connection_->call(
+      Call::explain, {{"case", subject}, {"folder", folder.string()}}, generous_timeout(options_));
+  connection_->end_process();  // It has run a faulty kernel.
+  return sentence;
 }
 
 Timing Worker::measure_startup(Backend backend) const {

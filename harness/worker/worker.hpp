@@ -5,6 +5,7 @@
 // one. Use a Worker only on the thread that created it.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <map>
 #include <memory>
@@ -24,6 +25,11 @@ struct WorkerOptions {
   double timeout_seconds = kNoTimeout;
   std::stop_token stop;  // After a stop request, current and later calls throw `cancelled`.
 };
+
+// The limit for a kernel file's compiler, reference and energy, which may well take longer than it.
+inline double generous_timeout(const WorkerOptions& options) {
+  return std::max(60.0, 10 * options.timeout_seconds);
+}
 
 class CompilerPool;
 class Connection;
@@ -58,6 +64,10 @@ class Worker final : public Executor {
   WorkerOptions options_;
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<CompilerPool> compilers_;  // null until a kernel file needs one
+  // A wrong kernel that runs in the worker's own memory may have harmed it, so it gets no next
+  // case.
+  bool case_runs_in_process_ = false;
+  bool is_tainted_ = false;
   std::map<Backend, DeviceStatus> devices_;
   std::map<std::pair<const Algorithm*, Settings::Values>, PosedProblem> problems_;
 };

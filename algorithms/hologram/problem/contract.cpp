@@ -19,7 +19,7 @@ void add_tables(const Task& task, Inputs& inputs) {
   inputs.add(kDrivesOutput, {.shape = {std::ssize(traps), 2}}, drives);
 }
 
-std::string obstacle_of(const Task& task) {
+std::string why_unsupported(const Task& task) {
   if (task.recipe.iterations > 0) return "a kernel file takes only `method=sr`";
   if (task.frames.size() > 1) return "a kernel file makes one hologram, and not a sequence";
   return task.optics.correction ? "a kernel file takes no `correction`" : "";
@@ -48,7 +48,7 @@ KernelSignature kernel_signature(const Task& task) {
           .demands = {{Resource::memory, kFloatBytes * pixels},
                       {Resource::fma, 8 * pixels * static_cast<double>(traps)}},
           .add_tables = std::bind_front(add_tables, task),
-          .obstacle = obstacle_of(task)};
+          .why_unsupported = why_unsupported(task)};
 }
 
 }  // namespace triptych::hologram

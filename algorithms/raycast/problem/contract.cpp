@@ -17,7 +17,7 @@ std::vector<float> vectors_of(const ct::Scan& scan) {
   return values;
 }
 
-std::string obstacle_of(const Options& options) {
+std::string why_unsupported(const Options& options) {
   if (options.sampling != Sampling::steps) return "a kernel file takes only `sampling=steps`";
   if (options.scan.views.front().beam != ct::Beam::cone)
     return "a kernel file takes only `beam=cone`";
@@ -52,7 +52,7 @@ KernelSignature kernel_signature(const Options& options) {
                   {Resource::trilinear, count_samples(options)}},
       .add_tables = [vectors, scan = options.scan](
                         Inputs& inputs) { inputs.add("views", vectors, vectors_of(scan)); },
-      .obstacle = obstacle_of(options)};
+      .why_unsupported = why_unsupported(options)};
 }
 
 }  // namespace triptych::raycast

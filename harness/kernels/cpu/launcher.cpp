@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <omp.h>
 
+#include <cfenv>
 #include <cstring>
 
 #include "backends/cpu/buffer.hpp"
+#include "backends/cpu/device.hpp"
 #include "harness/kernels/cpu/stray_threads.hpp"
 #include "harness/kernels/run/launcher.hpp"
 
@@ -22,12 +24,20 @@ template <std::size_t... kIndex>
   reinterpret_cast<Function>(function)(pointers[kIndex]...);
 }
 
+// A kernel may change how its threads round, and -ffast-math does so just by being loaded.
+void restore_rounding(int threads) {
+#pragma omp parallel num_threads(std::max(threads, cpu::default_threads()))
+  std::fesetenv(FE_DFL_ENV);
+}
+
 class CpuLauncher final : public Launcher {
  public:
   CpuLauncher(Device& device, const Build& build, const std::vector<Argument>& arguments)
       : arguments_(arguments),
         threads_(build.cpu_threads),
-        library_(dlopen(compile_for_cpu(build).c_str(), RTLD_NOW)) {
+        library_path_(compile_for_cpu(build)),
+        library_(dlopen(library_path_.c_str(), RTLD_NOW)) {
+    std::fesetenv(FE_DFL_ENV);
     const std::string path = build.source->path();
     if (library_.get() == nullptr)
       throw failure(fmt::format("{} cannot be loaded: {}", path, dlerror()));
@@ -46,6 +56,12 @@ class CpuLauncher final : public Launcher {
         reinterpret_cast<void (*)(int)>(dlsym(library_.get(), "omp_set_num_threads"));
     start_openmp_threads();
     strays_ = StrayThreads();
+  }
+
+  // A thread that is still there needs its code.
+  ~CpuLauncher() override {
+    if (strays_.exist()) dlopen(library_path_.c_str(), RTLD_NOW | RTLD_NODELETE);
+    restore_rounding(threads_);
   }
 
   void write(std::size_t array, std::int64_t offset, std::span<const std::byte> bytes) override {
@@ -85,6 +101,7 @@ class CpuLauncher final : public Launcher {
 
   std::vector<Argument> arguments_;
   int threads_;
+  Path library_path_;
   Owner<void*, dlclose> library_;
   void (*set_own_threads_)(int) = nullptr;
   std::vector<void*> entries_;

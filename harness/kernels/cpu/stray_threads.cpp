@@ -45,4 +45,8 @@ void StrayThreads::wait() const {
     std::this_thread::yield();
 }
 
+bool StrayThreads::exist() const {
+  return !std::ranges::includes(earlier_, list_threads());
+}
+
 }  // namespace triptych

@@ -14,6 +14,9 @@ class StrayThreads {
   // Returns once no later thread is running. It costs one system call where there is none.
   void wait() const;
 
+  // Whether there is one, even asleep.
+  [[nodiscard]] bool exist() const;
+
  private:
   std::set<std::string> earlier_;
 };

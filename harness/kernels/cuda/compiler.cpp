@@ -71,14 +71,14 @@ Path toolkit_libraries() {
   return std::filesystem::canonical(nvrtc().path_of("nvrtcVersion")).parent_path();
 }
 
-// The library's file has its full version in its name, or else in its size.
+// NVRTC does not report its patch level, so its file's path and size stand for its version.
 Path compile_for_cuda(const Build& build, const std::string& architecture) {
   const Path library = std::filesystem::canonical(nvrtc().path_of("nvrtcVersion"));
   const std::string identity = fmt::format("{} {}", library.string(), file_size(library));
   const std::string text = build.source->text_with(build.macros);
   const std::vector<std::string> options = options_for(build, architecture);
   return compile_once({identity, join(options, " "), text},
-                      [&] { return to_cubin(build.source->path(), text, options); });
+                      [&] { return Compiled{to_cubin(build.source->path(), text, options)}; });
 }
 
 }  // namespace triptych

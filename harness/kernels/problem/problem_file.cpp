@@ -4,7 +4,7 @@
 
 #include "backends/support/text.hpp"
 #include "harness/cases/case.hpp"
-#include "harness/kernels/kernel_variant.hpp"
+#include "harness/kernels/names.hpp"
 #include "harness/kernels/run/launcher.hpp"
 
 namespace triptych {
@@ -34,10 +34,6 @@ Parameter read_parameter(TomlSection& section, const std::string& key) {
   const std::string name = setting_of(key);
   if (!is_identifier(column_of(key)) || name.starts_with('-'))
     throw section.error(key, "'" + key + "' is not a name for a parameter");
-  if (is_reserved_name(name) || contains(kBlockMacros, macro_name(name))) {
-    throw section.error(
-        key, "the name '" + key + "' is taken by a flag, a column or a macro; choose another");
-  }
   section.text(key);  // Refuses a list.
   const std::string value = section.literals(key).front();
   Parameter parameter{.name = name,
@@ -55,11 +51,16 @@ Parameter read_parameter(TomlSection& section, const std::string& key) {
   return parameter;
 }
 
-std::vector<Parameter> read_parameters(TomlSection section) {
+std::vector<Parameter> read_parameters(TomlSection section, const Definition& definition) {
   std::vector<Parameter> parameters;
   for (const std::string& key : section.keys()) {
     if (contains(macro_names(parameters), macro_name(key)))
       throw section.error(key, "two parameters give the macro " + macro_name(key));
+    if (!definition.is_frozen &&
+        (is_reserved_name(key) || contains(kBlockMacros, macro_name(key)))) {
+      throw section.error(
+          key, "the name '" + key + "' is taken by a flag, a column or a macro; choose another");
+    }
     parameters.push_back(read_parameter(section, key));
   }
   parameters.push_back(seed_parameter());
@@ -84,7 +85,7 @@ class ProblemReader {
   ProblemFile read(TomlSection root) {
     problem_.name = read_name(root);
     problem_.summary = root.text("summary", problem_.path.string());
-    problem_.parameters = read_parameters(root.section("parameters"));
+    problem_.parameters = read_parameters(root.section("parameters"), definition_);
     problem_.examples = read_examples(root, problem_.parameters);
     for (TomlSection& section : root.sections("arrays")) add_array(section);
     if (std::ranges::none_of(problem_.arrays, &KernelArray::is_result, &ArraySpec::array)) {
@@ -109,7 +110,7 @@ class ProblemReader {
   // Empty if the key is absent.
   Path beside(TomlSection& section, const std::string& key) const {
     const std::string name = section.text(key, "");
-    return section.has(key) ? (problem_.path.parent_path() / name).lexically_normal() : "";
+    return section.has(key) ? definition_.shortened(problem_.path.parent_path() / name) : "";
   }
 
   Path data_file(TomlSection& section, const std::string& key) {

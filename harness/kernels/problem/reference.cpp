@@ -62,8 +62,8 @@ std::map<std::string, RightValues> run_reference(const ProblemFile& file,
     if (arguments[array].is_read()) arrays.upload(array);
   }
   arrays.launcher().launch();
-  if (const std::string harm = arrays.find_harm(); !harm.empty())
-    throw bad_input(file.reference->path().string() + ": " + harm);
+  if (const std::string fault = arrays.find_memory_fault(); !fault.empty())
+    throw bad_input(file.reference->path().string() + ": " + fault);
 
   std::map<std::string, RightValues> results;
   for (std::size_t array = 0; array < arguments.size(); ++array) {

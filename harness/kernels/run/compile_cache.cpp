@@ -17,20 +17,42 @@ Path compiled_folder() {
   return cache_folder("kernels");
 }
 
+// `dependencies` has a path in each line. Each counts by its size and its time of writing.
+Path compiled_path(const std::string& key, const std::string& dependencies) {
+  std::string stamps;
+  std::error_code missing;
+  for (const std::string& path : split(dependencies, '\n')) {
+    stamps += fmt::format(" {} {}", fs::file_size(path, missing),
+                          fs::last_write_time(path, missing).time_since_epoch().count());
+  }
+  return compiled_folder() / long_fingerprint(key + stamps);
+}
+
+// Returns whether the file exists.
+bool mark_as_used(const Path& path) {
+  std::error_code unknown;
+  last_write_time(path, fs::file_time_type::clock::now(), unknown);
+  return exists(path, unknown);
+}
+
 }  // namespace
 
 Path compile_once(const std::vector<std::string>& ingredients,
-                  const std::function<std::string()>& compile) {
-  std::string hashes;
-  for (const std::string& ingredient : ingredients) hashes += long_fingerprint(ingredient);
-  Path path = compiled_folder() / long_fingerprint(hashes);
-  std::error_code unknown;
-  if (!compiled_folder().empty() && exists(path, unknown)) {
-    last_write_time(path, fs::file_time_type::clock::now(), unknown);
-    return path;
+                  const std::function<Compiled()>& compile) {
+  std::string key;
+  for (const std::string& ingredient : ingredients) key += long_fingerprint(ingredient);
+  const Path list = compiled_folder() / (long_fingerprint(key) + ".dependencies");
+  if (!compiled_folder().empty()) {
+    Path known = compiled_path(key, mark_as_used(list) ? read_file(list) : "");
+    if (mark_as_used(known)) return known;
   }
   require_writable_cache(compiled_folder());
-  write_file(path, compile());
+  const Compiled compiled = compile();
+  const std::string dependencies =
+      join({compiled.dependencies.begin(), compiled.dependencies.end()}, "\n");
+  Path path = compiled_path(key, dependencies);
+  write_file(path, compiled.bytes);
+  if (!dependencies.empty()) write_file(list, dependencies);
   return path;
 }
 

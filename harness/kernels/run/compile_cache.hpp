@@ -9,10 +9,15 @@
 
 namespace triptych {
 
-// Returns the file for these `ingredients`. Only if there is none does it call `compile`, which
-// returns the file's contents.
+struct Compiled {
+  std::string bytes;
+  std::vector<Path> dependencies;  // the files that the compiler found by itself
+};
+
+// Returns the file for these `ingredients`. It calls `compile` only if there is none, or if one of
+// its dependencies has changed since.
 Path compile_once(const std::vector<std::string>& ingredients,
-                  const std::function<std::string()>& compile);
+                  const std::function<Compiled()>& compile);
 
 // Past a gibibyte, deletes the files that were used longest ago.
 void trim_compile_cache();

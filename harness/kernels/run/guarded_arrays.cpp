@@ -64,11 +64,11 @@ Bytes GuardedArrays::download(std::size_t array) const {
 }
 
 // A write further out may have changed an input too, so the guards come first.
-std::string GuardedArrays::find_harm() const {
+std::string GuardedArrays::find_memory_fault() const {
   for (const auto find : {&GuardedArrays::find_stray_write, &GuardedArrays::find_change}) {
     for (std::size_t array = 0; array < arguments_.size(); ++array) {
       if (arguments_[array].is_texture) continue;
-      if (std::string harm = (this->*find)(array); !harm.empty()) return harm;
+      if (std::string fault = (this->*find)(array); !fault.empty()) return fault;
     }
   }
   return "";

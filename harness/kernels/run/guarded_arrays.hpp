@@ -14,13 +14,13 @@ class GuardedArrays {
   [[nodiscard]] const std::vector<Argument>& arguments() const { return arguments_; }
 
   // Poisons the arrays that hold no input, and converts the inputs to their types. `inputs` must
-  // live until find_harm().
+  // live until find_memory_fault().
   void prepare(const Inputs& inputs);
   void upload(std::size_t array) const { launcher_->write(array, 0, input_bytes_[array]); }
   [[nodiscard]] Bytes download(std::size_t array) const;
 
   // Describes a write outside an array, or a change to an input. Empty if there was none.
-  [[nodiscard]] std::string find_harm() const;
+  [[nodiscard]] std::string find_memory_fault() const;
 
  private:
   [[nodiscard]] std::string find_stray_write(std::size_t array) const;

@@ -33,15 +33,22 @@ class KernelJob final : public Job {
       transfer(&StageClock::upload, clock, [&] { arrays_.upload(array); });
     });
     const bool has_views = std::ranges::any_of(arrays_.arguments(), &Argument::is_stack);
-    linear_if(has_views, clock, [&] { clock.compute([&] { compute_again(); }); });
+    linear_if(has_views, clock, [&] { clock.compute([&] { arrays_.launcher().launch(); }); });
     for_each_array(&KernelArray::is_result, clock,
                    [&](std::size_t array) { deliver(array, outputs, clock); });
     pass_on_inputs(inputs, outputs);
-    clock.off_the_clock([&] { harm_ = arrays_.find_harm(); });
+    clock.off_the_clock([&] { memory_fault_ = arrays_.find_memory_fault(); });
   }
 
-  void compute_again() override { arrays_.launcher().launch(); }
-  [[nodiscard]] std::string fault() const override { return harm_; }
+  void compute_again() override {
+    if (std::ranges::count(arrays_.arguments(), KernelArray::Role::inout, &Argument::role) > 0) {
+      throw unsupported(
+          "energy is read from launches in a row, which an inout array does not allow");
+    }
+    arrays_.launcher().launch();
+  }
+
+  [[nodiscard]] std::string fault() const override { return memory_fault_; }
   [[nodiscard]] std::string note() const override { return ""; }
   [[nodiscard]] Demands demands() const override { return {{"compute", demands_}}; }
 
@@ -101,7 +108,7 @@ class KernelJob final : public Job {
   Device& device_;
   GuardedArrays arrays_;
   Amounts demands_;
-  std::string harm_;
+  std::string memory_fault_;
 };
 
 }  // namespace

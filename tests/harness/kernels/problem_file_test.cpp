@@ -4,7 +4,7 @@
 #include "harness/cases/case.hpp"
 #include "harness/formats/array_file.hpp"
 #include "harness/kernels/expression.hpp"
-#include "harness/kernels/kernel_variant.hpp"
+#include "harness/kernels/names.hpp"
 #include "harness/kernels/user_algorithm.hpp"
 #include "harness/results/rows.hpp"
 #include "harness/tune/winners.hpp"
@@ -145,7 +145,7 @@ TEST_F(ProblemFiles, BlameAFaultyReference) {
 
 TEST_F(ProblemFiles, CompileAgainOnlyWhenAnIngredientChanges) {
   const auto compiled = [] {
-    return std::ranges::distance(std::filesystem::directory_iterator("cache/triptych/kernels"));
+    return parse_number(trim(shell("ls cache/triptych/kernels | grep -vc dependencies").output));
   };
   make_folder("headers");
   write_file("headers/half.h",
@@ -163,6 +163,27 @@ TEST_F(ProblemFiles, CompileAgainOnlyWhenAnIngredientChanges) {
   EXPECT_EQ(triptych("verify p.toml").status, 1);
   edit("headers/half.h", "0.6f", "0.5f +");
   EXPECT_THAT(triptych("verify p.toml").output, HasSubstr("headers/half.h:3:"));
+}
+
+TEST_F(ProblemFiles, NoticeAChangeInAHeaderThatTheCompilerFinds) {
+  make_folder("far away");
+  write_file("far away/half.h", "constexpr float kHalf = 0.5f;\n");
+  write_file("mine.cpp",
+             "#include <half.h>\n"
+             R"(extern "C" void kernel(float* x) { for (int i = 0; i < N; ++i) x[i] *= kHalf; })");
+  EXPECT_EQ(shell("CPATH='far away' triptych verify p.toml").status, 0);
+  edit("far away/half.h", "0.5f", "0.25f");
+  EXPECT_EQ(shell("CPATH='far away' triptych verify p.toml").status, 1);
+}
+
+TEST_F(ProblemFiles, KeepTheirLinesPastASkippedIncludeAndFollowLinks) {
+  make_folder("real/inner");
+  write_file("real/long.h", "#define FOUND\n" + std::string(40, '\n'));
+  std::filesystem::create_directory_symlink("real/inner", "link");
+  write_file("mine.cpp",
+             "#include \"link/../long.h\"\n#ifndef FOUND\n#include \"link/../long.h\"\n#endif\nint "
+             "kernel = unknown;\n");
+  EXPECT_THAT(triptych("verify p.toml").output, HasSubstr("compile:\nmine.cpp:5:"));
 }
 
 TEST_F(ProblemFiles, CannotTakeTheNameOfAnyFlagOrColumn) {

@@ -114,6 +114,43 @@ TEST_F(KernelVariant, ATuningThatWasKilledResumes) {
   EXPECT_EQ(shell("ls cache/triptych/tuning | grep journal").output, "");
 }
 
+TEST_F(KernelVariant, ATuningGoesOnPastADefaultThatFailsAndKeepsToItsLists) {
+  write_file("Mine.cpp", std::string(kSleeper) + "static_assert(SLEEP != 7);");
+  const std::string flags = "--define SLEEP=7,20,0,40 --time-limit 60 --json ";
+  EXPECT_EQ(compute_row_of(with_kernel("tune", flags)).at("winner"), "SLEEP=0 threads=1");
+  EXPECT_EQ(compute_row_of(with_kernel("tune", flags + "--SLEEP 20,40")).at("winner"),
+            "SLEEP=20 threads=1");
+}
+
+// The first flushes tiny numbers to zero, and leaves a thread that writes late.
+TEST_F(KernelVariant, LeavesTheNextKernelUnharmed) {
+  write_file("Mine.cpp", R"(// triptych: flags = ["-ffast-math"]
+    #include <unistd.h>
+    #include <thread>
+    extern "C" void kernel(const float* image, float* result) {
+      for (int i = 0; i < SIZE_X * SIZE_Y; ++i) result[i] = image[i] + 1;
+      std::thread([] { usleep(50000); }).detach();
+    })");
+  write_file("next.cpp", R"(#include <unistd.h>
+    extern "C" void kernel(const float* image, float* result) {
+      volatile float tiny = 1e-40f;
+      usleep(100000);
+      for (int i = 0; i < SIZE_X * SIZE_Y; ++i) result[i] = image[i] + (tiny * 2 > 0);
+    })");
+  with_kernel("sweep", "--kernel next.cpp --variant mine,next --budget 0 --out r");
+  EXPECT_THAT(column("r/increment.csv", "status"), ElementsAre("ok", "ok"));
+}
+
+TEST_F(KernelVariant, AStoredRunOpensEvenIfALaterReleaseTakesItsNames) {
+  triptych("new problem own");
+  triptych("sweep own --width 8 --height 8 --TILE 64 --backend cpu --budget 0 --out r");
+  const Finished report = shell(
+      "sed -i 's/\\bown\\b/motion/g; s/\\bradius\\b/header/' r/own.csv r/kernels/*/problem.toml; "
+      "sed -i 's/\"algorithm\": \"own\"/\"algorithm\": \"motion\"/' r/run.json; "
+      "sed -i '/RADIUS/d' r/kernels/*/problem.toml; triptych report r");
+  EXPECT_THAT(report.output, HasSubstr("cpu blur")) << report.complaints;
+}
+
 TEST_F(KernelVariant, ABuiltInVariantIsExplainedToo) {
   const Finished finished =
       run_beside("triptych_faulty", "verify raycast --variant zeros --explain why");
