@@ -1,8 +1,11 @@
 #include "algorithms/grappa/problem/choose.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "backends/error.hpp"
 #include "backends/support/text.hpp"
 
 namespace triptych::grappa {
@@ -163,6 +166,7 @@ class Search {
 // With little noise, weak fits tell as much as strong ones. With more, they tell less.
 Choice choose_balance(const Search& search, Choice best) {
   for (const Balance balance : {Balance::amplitude, Balance::power}) {
+    if (balance == best.options.balance) continue;
     Options options = best.options;
     options.balance = balance;
     const Choice balanced = search.best_for(options);
@@ -199,15 +203,30 @@ Choice heighten_kernel(const Search& search, const Choice& best) {
   return flattery * taller.error < kWorthwhile * best.error ? taller : best;
 }
 
+// Weights from one line of fits predict that line well and the gaps badly, which cross-validation
+// along the line cannot tell.
+void require_two_fit_lines(const Sampling& sampling) {
+  const int lines = sampling.block.lines.count();
+  if (lines > sampling.acceleration + 1) return;
+  throw bad_input(
+      fmt::format("a calibration block of {} lines is too small to choose settings from at R = {}; "
+                  "give a larger `calibration`, or else a `regularization`",
+                  lines, sampling.acceleration));
+}
+
 }  // namespace
 
 Choice choose_settings(const Options& options, OpenChoices freedom,
                        std::span<const ScanSlice> scan) {
+  for (const ScanSlice& slice : scan) {
+    if (freedom.regularization) require_two_fit_lines(slice.sampling);
+  }
   const Search search(scan, freedom.regularization ? regularizations_to_try()
                                                    : std::vector{options.regularization});
   Choice best = search.best_for(options);
   if (freedom.balance) best = choose_balance(search, best);
   if (freedom.kernel) best = heighten_kernel(search, widen_kernel(search, best));
+  if (freedom.balance && best.options.kernel != options.kernel) best = choose_balance(search, best);
   if (freedom.regularization && !best.is_worth_filling())
     best.options.regularization = kMaxRegularization;
   return best;

@@ -339,7 +339,8 @@ std::vector<Parameter> parameters() {
        .range = {kMinRegularization, kMaxRegularization}},
       {.name = "balance",
        .type = Type::choice,
-       .help = "What each calibration fit is divided by [none, or chosen with the regularization]",
+       .help = "What each fit's squared residual is divided by [none, or chosen with the "
+               "regularization]",
        .choices = balance_names()},
       {.name = "weights",
        .type = Type::choice,

@@ -210,12 +210,12 @@ double coarse_distance(const Similarity& pose, const Options& options) {
 
 // The pose found from the identity is kept unless another is clearly better, since a repeating
 // pattern matches in many poses.
-Similarity likeliest_pose(const PoseSearch& search) {
+Similarity likeliest_pose(const PoseSearch& search, int dimensions) {
   constexpr std::size_t kRefined = 4;
-  constexpr double kSureCorrelation = 0.9;
   constexpr double kClearGain = 1.15;
   const Match near = search.refined({});
-  if (near.correlation > kSureCorrelation) return near.pose;
+  // An oval head matches itself well upside down, which only an image is tried at.
+  if (near.correlation > (dimensions == 2 ? 0.995 : 0.9)) return near.pose;
   Match best = near;
   const std::vector<Match> candidates = search.candidates();
   for (const Match& candidate : std::span(candidates).first(kRefined)) {
@@ -236,8 +236,10 @@ std::optional<Similarity> find_pose(const Pair& pair, const Options& options) {
   constexpr double kReach = 1.4;
   if (options.size.count() < kMinPixels) return std::nullopt;
   const std::int64_t cells = options.dimensions() == 2 ? 1200 : 5000;
-  const Similarity rough = likeliest_pose(PoseSearch(pair, options, cells));
-  if (coarse_distance(rough, options) < kReach) return std::nullopt;
+  const Similarity rough = likeliest_pose(PoseSearch(pair, options, cells), options.dimensions());
+  // Even within its reach, the Morphon's smoothing takes much of a turn out of the field.
+  const bool is_turned = length(rough.turn) > 2 * kDegree;
+  if (!is_turned && coarse_distance(rough, options) < kReach) return std::nullopt;
 
   const PoseSearch finer(pair, options, 6 * cells);
   const Match best = finer.refined(rough);

@@ -19,8 +19,8 @@ struct Similarity {
   [[nodiscard]] GridMap in_pixels(const Options& options) const;
 };
 
-// Returns nullopt if the images are already within the Morphon's reach, or if no pose makes them
-// match.
+// Returns nullopt if the images are already within the Morphon's reach and hardly turned, or if no
+// pose makes them match.
 std::optional<Similarity> find_pose(const Pair& pair, const Options& options);
 
 // Composes the field with the pose, so that it points into the original moving image.

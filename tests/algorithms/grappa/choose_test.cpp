@@ -104,6 +104,12 @@ TEST_F(Choosing, KeepsTheBrightCentreFromDecidingTheWeights) {
   EXPECT_LT(error_with(""), 0.9 * error_with("--balance none"));
 }
 
+TEST_F(Choosing, RefusesABlockWithOneLineOfFits) {
+  save_scan(0.003, [](int line) { return (line >= 30 && line <= 35) || line % 5 == 0; });
+  EXPECT_THAT(run("").complaints, HasSubstr("block of 6 lines is too small to choose"));
+  EXPECT_EQ(run("--regularization 0.1").status, 0);
+}
+
 TEST_F(Choosing, IsNotMisledIntoATallKernel) {
   save_scan(0, [](int line) { return (line >= 16 && line < 48) || line % 4 == 2; });
   const double least = std::min(error_with("--kernel 11x2"), error_with("--kernel 5x4"));

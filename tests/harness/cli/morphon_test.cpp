@@ -196,7 +196,7 @@ Vec3d turned_about(const Vec3d& axis, double degrees, const Vec3d& point) {
 
 TEST_F(Registering, AnImageMayBeTurnedShiftedOrZoomedFar) {
   const Layout image{.shape = {80, 96}};
-  for (const double degrees : {25, -75, 180}) {
+  for (const double degrees : {7, 25, -75, 180}) {
     const auto moved = [=](Vec3d point) { return turned_about({0, 0, 1}, degrees, point); };
     EXPECT_LT(error_under(image, moved), 0.2) << degrees;
   }
