@@ -68,6 +68,12 @@ class BackProjection final : public EngineProblem<BackProjector> {
   Task task_;
 };
 
+std::vector<Settings> examples() {
+  std::vector<Settings> all = ct::reconstruction_examples();
+  all.push_back(all.front().with({{"tilt", "20"}}));
+  return all;
+}
+
 }  // namespace
 
 Algorithm algorithm() {
@@ -78,7 +84,7 @@ Algorithm algorithm() {
           .outputs = {"volume"},
           .work_unit = "Gupdates",
           .variants = job_variants<BackProjector>(),
-          .examples = ct::reconstruction_examples(),
+          .examples = examples(),
           .benchmark = {{"size", "64"}, {"detector", "128"}, {"projections", "33"}},
           .contract = kernel_contract(),
           .pose = pose_as<BackProjection>};

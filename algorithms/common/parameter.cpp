@@ -34,6 +34,7 @@ std::vector<double> parse_sides(const Parameter& parameter, const std::string& t
   const bool deep = parameter.takes_depth && pieces.size() == 3;
   const bool countable = pieces.size() == 1 || std::ssize(pieces) == parameter.dimensions || deep;
   if (!countable || contains(pieces, "")) {
+    if (parameter.dimensions == 1) throw bad_input(fmt::format("'{}' should be one number", text));
     throw bad_input(fmt::format("'{}' should be one number, or {}{} joined by x", text,
                                 parameter.dimensions, parameter.takes_depth ? " or 3" : ""));
   }

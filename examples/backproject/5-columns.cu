@@ -1,5 +1,5 @@
 // The change: an upright detector sees a whole run in one column and at one distance, so only v
-// changes along it. The check catches this kernel if the detector is tilted.
+// changes along it. So this kernel is wrong with --tilt, and fails `verify`.
 // triptych: textures = ["views"]
 // triptych: threads = ["SIZE_X", "SIZE_Y", "ceil(SIZE_Z / RUN)"]
 // triptych: defines = { RUN = [8, 4, 16] }

@@ -20,14 +20,18 @@ std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const P
   return std::make_shared<Workload>(std::move(workload));
 }
 
+// A mask stays as it is, since a kernel may count on its 0 and 1.
 void halve(const std::string& input, Inputs& inputs) {
+  const auto is_bit = [](double value) { return value == 0 || value == 1; };
   if (inputs.arrays.contains(input)) {
+    if (std::ranges::all_of(inputs.values(input), is_bit)) return;
     Array halved(inputs.layout(input), inputs.values(input));
     for (float& value : halved.values()) value /= 2;
     inputs.arrays[input] = std::make_shared<Array>(std::move(halved));
     return;
   }
   NumberTable halved = *inputs.tables.at(input);
+  if (std::ranges::all_of(halved.values, is_bit)) return;
   for (double& value : halved.values) value /= 2;
   inputs.tables[input] = std::make_shared<NumberTable>(std::move(halved));
 }
@@ -83,7 +87,8 @@ Workload Workloads::load_for_kernel_file(const Algorithm& algorithm, const Setti
     for_kernel_files_.clear();
   Workload workload = load_by_contract(algorithm, given, Values::as_given);
   const Settings reseeded = with_next_seed(given, workload.problem->settings());
-  workload.twin = std::make_shared<Workload>(load_by_contract(algorithm, reseeded, Values::other));
+  workload.twin = std::make_shared<Workload>(
+      within(kTwinInputs, [&] { return load_by_contract(algorithm, reseeded, Values::other); }));
   return for_kernel_files_[key] = workload;
 }
 

@@ -11,6 +11,9 @@
 
 namespace triptych {
 
+inline constexpr const char* kTwinInputs =
+    "on the second set of inputs, in which those from files are halved";
+
 struct Workload {
   std::shared_ptr<const Problem> problem;
   Inputs inputs;

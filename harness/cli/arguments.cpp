@@ -45,7 +45,9 @@ std::optional<std::string> find_algorithm_word(const Command& command, const Req
   for (const Algorithm& algorithm : request.algorithms) {
     if (contains(request.words, algorithm.name)) return algorithm.name;
   }
-  const auto problem = std::ranges::find(request.words, ".toml", extension_of);
+  const auto problem = std::ranges::find_if(request.words, [](const std::string& word) {
+    return extension_of(word) == ".toml" || is_problem_folder(word);
+  });
   return command.takes_kernels && problem != request.words.end() ? std::optional(*problem)
                                                                  : std::nullopt;
 }

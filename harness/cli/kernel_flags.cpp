@@ -17,12 +17,6 @@ std::vector<std::string> values_of_flag(const std::string& name,
   return values;
 }
 
-bool is_problem_folder(const std::string& name, const std::vector<Algorithm>& algorithms) {
-  std::error_code unknown;
-  return std::ranges::count(algorithms, name, &Algorithm::name) == 0 &&
-         exists(Path(name) / "problem.toml", unknown);
-}
-
 }  // namespace
 
 std::vector<Flag> kernel_flags() {
@@ -31,11 +25,17 @@ std::vector<Flag> kernel_flags() {
           {"where", "RULE", "Only knobs for which this holds, such as 'ROWS * BLOCK_Y <= 64'"}};
 }
 
+bool is_problem_folder(const std::string& word) {
+  std::error_code unknown;
+  return !word.empty() && exists(Path(word) / "problem.toml", unknown);
+}
+
 const Algorithm& load_algorithm(const std::string& name, Request& request) {
+  const bool is_folder = std::ranges::count(request.algorithms, name, &Algorithm::name) == 0 &&
+                         is_problem_folder(name);
   const Definition definition{
-      is_problem_folder(name, request.algorithms) ? name + "/problem.toml" : name,
-      values_of_flag("kernel", request.words), values_of_flag("define", request.words),
-      values_of_flag("where", request.words)};
+      is_folder ? name + "/problem.toml" : name, values_of_flag("kernel", request.words),
+      values_of_flag("define", request.words), values_of_flag("where", request.words)};
   if (!names_problem_file(definition.algorithm)) {
     const Algorithm& built_in = find_algorithm(request.algorithms, name);
     if (!definition.has_user_files() || find_parameter(built_in.parameters, "kernel") != nullptr)

@@ -13,6 +13,9 @@ inline bool takes_kernel_flags(const Algorithm& algorithm) {
   return algorithm.contract.has_value();
 }
 
+// Whether it has a problem.toml.
+bool is_problem_folder(const std::string& word);
+
 // The algorithm that `name` stands for, with any kernel files that the request's words give it.
 // Throws `bad_input`.
 const Algorithm& load_algorithm(const std::string& name, Request& request);

@@ -10,6 +10,7 @@
 namespace triptych {
 namespace {
 
+constexpr const char* kGivenPrefix = "TRIPTYCH_GIVES_";
 constexpr std::size_t kMaxTextBytes = std::size_t{8} << 20;
 
 // The same lines, with spaces in place of the comments.
@@ -42,6 +43,16 @@ std::optional<std::string> after_directive(const std::string& line, const std::s
 bool ends_branch(const std::string& line) {
   const bool is_whole = !line.ends_with('\\');
   return is_whole && (after_directive(line, "el") || after_directive(line, "endif"));
+}
+
+// C only warns of a macro that is defined again, and every candidate would then be the same code.
+// `definition` is what follows #define, and `marker` is the #line of that line.
+std::string guard_against_redefining(const std::string& definition, const std::string& marker) {
+  const std::string name = definition.substr(0, definition.find_first_of(" \t(\\"));
+  return fmt::format(
+      "#ifdef {0}{1}\n{2}#error Triptych sets {1}, so remove this definition or guard it with "
+      "ifndef\n#endif\n{2}",
+      kGivenPrefix, name, marker);
 }
 
 std::string as_c_string(const std::string& text) {
@@ -91,6 +102,8 @@ void KernelSource::append_file(const Path& path, Definition& definition) {
       macro_position_ = text_.size();
       text_ += line_marker(line + 2, file);
     } else {
+      if (const auto define = after_directive(code[line], "define"))
+        text_ += guard_against_redefining(*define, line_marker(line + 1, file));
       note_names(code[line]);
       text_ += lines[line] + '\n';
       if (ends_branch(code[line])) text_ += line_marker(line + 2, file);
@@ -131,7 +144,8 @@ void KernelSource::note_names(const std::string& code) {
 std::string KernelSource::text_with(const Settings& macros) const {
   std::string defines;
   for (const auto& [name, value] : macros.values()) {
-    if (may_use(name)) defines += fmt::format("#define {} {}\n", name, value);
+    if (may_use(name))
+      defines += fmt::format("#define {0} {1}\n#define {2}{0}\n", name, value, kGivenPrefix);
   }
   return std::string(text_).insert(macro_position_, defines);
 }

@@ -16,14 +16,22 @@ bool has_only(const std::string& text, std::string_view marks) {
   });
 }
 
-// The source's "// triptych:" comments as TOML, each in its own line so that errors can name it.
-TomlSection keys_in_comments(const std::string& source) {
+// What follows "triptych:" in a comment that is a line of its own, or nothing for any other line.
+std::string keys_in_line(const std::string& line) {
   constexpr std::string_view kMark = "triptych:";
+  std::string comment = trim(line);
+  if (!comment.starts_with("//") && !comment.starts_with("/*")) return "";
+  if (comment.ends_with("*/")) comment.resize(comment.size() - 2);
+  comment.erase(0, comment.find_first_not_of("/* \t"));
+  const bool is_meant = comment.starts_with(kMark) ||
+                        (to_lower(comment).starts_with(kMark) && contains(comment, '='));
+  return is_meant ? comment.substr(kMark.size()) : "";
+}
+
+// As TOML, with each key in its own line so that errors can name that.
+TomlSection keys_in_comments(const std::string& source) {
   std::string toml;
-  for (const std::string& line : split(source, '\n')) {
-    const std::string comment = trim(line).starts_with("//") ? trim(trim(line).substr(2)) : "";
-    toml += (comment.starts_with(kMark) ? comment.substr(kMark.size()) : "") + '\n';
-  }
+  for (const std::string& line : split(source, '\n')) toml += keys_in_line(line) + '\n';
   return TomlSection::parse(toml);
 }
 

@@ -83,6 +83,11 @@ Algorithm extend_built_in(Definition& definition, const std::vector<Algorithm>& 
 
 Algorithm load_problem(Definition& definition, const std::vector<Algorithm>& built_in) {
   Path path = definition.algorithm;
+  if (contains(std::array{".cu", ".comp", ".cpp"}, extension_of(path))) {
+    throw bad_input(
+        path.string() +
+        ": a kernel goes after `kernel`, with an algorithm or a problem.toml before that");
+  }
   if (extension_of(path) != ".toml") path /= "problem.toml";
   const ProblemFile file = read_problem_file(definition.shortened(path), definition);
   const auto namesake = std::ranges::find(built_in, file.name, &Algorithm::name);

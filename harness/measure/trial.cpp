@@ -91,6 +91,15 @@ const Workload& Trial::next_workload() {
   return is_twins_turn ? *twin : workload_;
 }
 
+std::string Trial::when(const Workload& workload) const {
+  if (runs_ > 1 || &workload == &workload_)
+    return "; this was on a later run, with other inputs than the first";
+  const std::vector<KernelArray> arrays = workload.problem->kernel_signature().arrays;
+  const bool is_users_data =
+      case_.algorithm->inputs.empty() && std::ranges::any_of(arrays, &KernelArray::is_halved);
+  return is_users_data ? std::string("; this was ") + kTwinInputs : "";
+}
+
 Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& observer) {
   const Stopwatch stopwatch;
   Check& check = workload.check != nullptr ? *workload.check : *workload_.check;
@@ -120,8 +129,7 @@ Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& o
   }
   if (&workload != &workload_) run.assessment.quality.clear();
   run.fault = join({job_->fault(), run.fault}, "; ");
-  if (!run.fault.empty() && runs_ > 1 && workload_.twin != nullptr)
-    run.fault = "on a later run, with other inputs, " + run.fault;
+  if (!run.fault.empty() && workload_.twin != nullptr) run.fault += when(workload);
   if (stand_in_run_) take_verdict(*stand_in_run_, run);
   setup_ms_ += clock.late_setup_ms();
   run.seconds = stopwatch.seconds() - clock.late_setup_ms() / 1000;

@@ -64,6 +64,8 @@ class Trial {
 
  private:
   Run run_once(const Workload& workload, bool time_parts, const Observer& observer);
+  // What a message about a kernel file's fault adds on the run that it came from.
+  [[nodiscard]] std::string when(const Workload& workload) const;
   void prepare(const Array& array);
 
   Case case_;

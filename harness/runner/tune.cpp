@@ -19,6 +19,8 @@
 namespace triptych {
 namespace {
 
+constexpr const char* kHeaderMark = "Tuned by Triptych";
+
 // Refuses a space that is empty or too large, before any work. If the defaults break a constraint,
 // the candidate most like them takes their place.
 void start_within_constraints(TuningTask& task, Executor& executor) {
@@ -115,6 +117,11 @@ std::unique_ptr<OutputFile> open_header(const Path& path, const std::vector<Tuni
   for (const InputSpec& input : subject.algorithm->inputs) {
     if (subject.problem.has(input.name)) require_other_file(path, subject.problem.text(input.name));
   }
+  if (std::error_code unknown; is_regular_file(path, unknown) && !is_empty(path) &&
+                               read_file(path).find(kHeaderMark) == std::string::npos) {
+    throw bad_input(path.string() +
+                    ": this is not a header from an earlier tuning; name another `header`");
+  }
   session.pose(subject);
   return std::make_unique<OutputFile>(path);
 }
@@ -122,9 +129,8 @@ std::unique_ptr<OutputFile> open_header(const Path& path, const std::vector<Tuni
 void write_header(OutputFile& header, const TuningTask& task, const Row& winner, Session& session) {
   if (cell(winner, "status") != "ok") return;
   const TuningKey key = tuning_key(task.usual, task.fixed, session.worker());
-  const std::string comment =
-      fmt::format("Tuned by Triptych: {} on {}.", join({key.algorithm, key.variant, key.size}, " "),
-                  key.device);
+  const std::string comment = fmt::format(
+      "{}: {} on {}.", kHeaderMark, join({key.algorithm, key.variant, key.size}, " "), key.device);
   header.write(knobs_as_header(*task.usual.variant, knobs_in(winner, "winner"), comment));
   header.commit();
 }

@@ -12,27 +12,28 @@
 namespace triptych {
 namespace {
 
-// Every example that the constraints allow. The first of them is also taken with every combination
-// of defines, and with each example of each other knob.
+// Every example with every allowed combination of defines. The first is also taken with each
+// example of each knob, for which the other knobs change if a constraint asks for that.
 std::vector<Case> kernel_file_cases(const Algorithm& algorithm, const Variant& variant,
                                     const Settings& fixed, Executor& executor) {
   std::vector<Case> cases;
-  const auto add_if_allowed = [&](const Settings& settings) {
-    const Case subject =
-        within_constraints(make_case(algorithm, variant, settings), settings, executor);
-    if (broken_constraint(subject, executor) == nullptr) add_once(cases, subject);
+  const auto case_of = [&](const Settings& settings) {
+    return within_constraints(make_case(algorithm, variant, settings), settings, executor);
   };
-  for (const Settings& example : variant.file->examples)
-    add_if_allowed(parse_settings(algorithm.parameters, example).with(fixed));
-  if (cases.empty()) throw nothing_allowed(variant);
-  const Case first = cases.front();
-  for (const Knob& knob : variant.knobs) {
-    if (knob.is_swept || fixed.has(knob.parameter.name)) continue;
-    for (const std::string& value : knob.examples)
-      add_if_allowed(first.problem.with(fixed).with({{knob.parameter.name, value}}));
+  for (const Settings& example : variant.file->examples) {
+    const Case subject = case_of(parse_settings(algorithm.parameters, example).with(fixed));
+    std::ranges::move(with_swept_knobs(subject, fixed, executor), std::back_inserter(cases));
   }
-  for (Case& subject : with_swept_knobs(first, fixed, executor)) {
-    if (subject != first) cases.push_back(std::move(subject));
+  if (cases.empty()) throw nothing_allowed(variant);
+  const Settings first = cases.front().problem.with(fixed);
+  for (const Knob& knob : variant.knobs) {
+    const std::string& name = knob.parameter.name;
+    for (const std::string& value : knob.examples) {
+      const auto has_value = [&](const Case& subject) { return subject.knobs.text(name) == value; };
+      if (fixed.has(name) || std::ranges::any_of(cases, has_value)) continue;
+      const Case subject = case_of(first.with({{name, value}}));
+      if (broken_constraint(subject, executor) == nullptr) cases.push_back(subject);
+    }
   }
   return cases;
 }

@@ -17,13 +17,17 @@ std::vector<float> entries_of(std::span<const ViewMatrix> matrices) {
 
 }  // namespace
 
+// The first example is tilted, and in the second the source passes through the volume.
 KernelContract kernel_contract() {
   const Settings odd{{"size", "21x17x19"}, {"detector", "29x23"}, {"projections", "7"}};
   return {
       .texture_inputs = {"views"},
-      .examples = {odd.with({{"voxel", "0.5x0.8x1.7"}, {"offset-u", "1.1"}, {"offset-v", "-4.3"}}),
+      .examples = {odd.with({{"voxel", "0.5x0.8x1.7"},
+                             {"offset-u", "1.1"},
+                             {"offset-v", "-4.3"},
+                             {"tilt", "20"}}),
                    odd.with(
-                       {{"sod", "12"}, {"sdd", "25"}, {"pixel", "0.9"}, {"projections", "35"}}),
+                       {{"sod", "3.1"}, {"sdd", "25"}, {"pixel", "0.9"}, {"projections", "35"}}),
                    odd.with({{"size", "1"}, {"detector", "3x2"}, {"projections", "1"}})},
       .tolerance = kFloatTolerance,
       .texture_tolerance = kTextureTolerance};

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <numbers>
+
 #include "algorithms/ct/scan_settings.hpp"
 #include "backends/support/text.hpp"
 
@@ -10,10 +13,23 @@ namespace {
 
 constexpr std::int64_t kMatrixSize = 12;
 
+// Turns the whole orbit about the x axis.
+void tilt(ct::Scan& scan, double degrees) {
+  const double cosine = std::cos(degrees * std::numbers::pi / 180);
+  const double sine = std::sin(degrees * std::numbers::pi / 180);
+  for (ct::View& view : scan.views) {
+    for (Vec3d* vector : {&view.source, &view.centre, &view.u, &view.v}) {
+      *vector = {vector->x, cosine * vector->y - sine * vector->z,
+                 sine * vector->y + cosine * vector->z};
+    }
+  }
+}
+
 Task synthetic_task(const Settings& given, const Inputs& files) {
   if (given.has("matrices")) throw bad_input("`matrices` needs the `views` that they belong to");
-  const ct::Geometry geometry = ct::resolve_geometry(given, files, nullptr);
-  return {.settings = geometry.settings,
+  ct::Geometry geometry = ct::resolve_geometry(given, files, nullptr);
+  if (given.has("tilt")) tilt(geometry.scan, given.number("tilt"));
+  return {.settings = geometry.settings.with(given.only({"tilt"})),
           .grid = geometry.grid,
           .options = {geometry.grid.size, geometry.scan.detector,
                       make_matrices(geometry.grid, geometry.scan)},
@@ -61,8 +77,8 @@ Task task_of_files(const Settings& given, const Inputs& files) {
   for (const std::string needed : {"matrices", "size", "voxel"}) {
     if (!given.has(needed)) throw bad_input("`views` needs `" + needed + "` too");
   }
-  for (const std::string& name : names_of(ct::geometry_parameters())) {
-    if (!given.has(name) || name == "size" || name == "voxel") continue;
+  for (const auto& [name, value] : given.values()) {
+    if (contains(std::array{"views", "matrices", "size", "voxel", "seed"}, name)) continue;
     throw bad_input("`views` and `matrices` leave nothing for `" + name + "` to set");
   }
   const Layout& layout = files.layout("views");
@@ -86,6 +102,10 @@ Task task_of_files(const Settings& given, const Inputs& files) {
 
 std::vector<Parameter> parameters() {
   std::vector<Parameter> all = ct::geometry_parameters();
+  all.push_back({.name = "tilt",
+                 .help = "Turns the orbit about the x axis",
+                 .unit = "degrees",
+                 .range = {-90, 90}});
   all.push_back({.name = "views",
                  .type = Parameter::Type::file,
                  .help = "Filtered views, in place of noise"});

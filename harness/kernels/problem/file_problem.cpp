@@ -50,7 +50,7 @@ class FileProblem final : public Problem {
       KernelArray& array = signature_.arrays.emplace_back(spec.array);
       for (const Expression& side : spec.shape) array.shape.push_back(side.count(macros_));
       within(spec.place, [&] { return array.count(); });
-      array.is_halved = !spec.file.empty() && is_real(array.type);
+      array.is_halved = !spec.file.empty() && !spec.is_kept && is_real(array.type);
     }
     for (const auto& [resource, amount] : file_->demands)
       signature_.demands[resource] = amount.value(macros_);

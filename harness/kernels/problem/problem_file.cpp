@@ -134,6 +134,7 @@ class ProblemReader {
         .range = expressions(section, "range"),
         .file = data_file(section, "file"),
         .is_texture = section.flag("texture"),
+        .is_kept = section.flag("keep"),
         .place = place_in(problem_.path, section)};
     section.refuse_unread_keys();
     const std::string& name = spec.array.name;
@@ -163,7 +164,9 @@ class ProblemReader {
   void read_check(TomlSection section) {
     constexpr double kUsualTolerance = 1e-5;
     problem_.tolerance = section.number("tolerance").value_or(kUsualTolerance);
-    if (problem_.tolerance < 0) throw section.error("tolerance", "the tolerance is negative");
+    if (problem_.tolerance < 0 || problem_.tolerance >= 1)
+      throw section.error("tolerance",
+                          "the tolerance is a share of the largest value, from 0 to below 1");
     const Path reference = beside(section, "reference");
     const std::vector<Path> includes = read_includes(section, problem_.path);
     problem_.reference_flags = read_flags(section);

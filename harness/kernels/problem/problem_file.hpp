@@ -13,6 +13,7 @@ struct ArraySpec {
   Path file;                      // in place of seeded values
   Path expected;                  // the right values of a result, if there is no reference
   bool is_texture = false;
+  bool is_kept = false;  // The file's values are never halved.
   std::string place;
 
   [[nodiscard]] bool may_be_texture() const {

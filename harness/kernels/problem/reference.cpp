@@ -38,8 +38,8 @@ void require_all_written(const ProblemFile& file, const KernelArray& array,
       std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
   if (found == values.end()) return;
   throw bad_input(
-      fmt::format("{}: it leaves '{}' unwritten or not finite at {}; it takes double where a "
-                  "kernel takes float",
+      fmt::format("{}: it leaves '{}' unwritten or not finite at {}. Its outputs start as NaN, and "
+                  "its pointers are to double where a kernel's are to float",
                   file.reference->path().string(), array.name,
                   format_position(found - values.begin(), array.shape)));
 }

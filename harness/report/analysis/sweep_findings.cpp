@@ -13,9 +13,15 @@ namespace {
 // A case is identified by its settings, its series and this index of its run.
 constexpr const char* kRun = "run number";
 
-// A knob that its variant lacks is absent, and any other setting that does not apply is empty.
+// A knob that its variant lacks is absent. A define, and any other setting that does not apply, is
+// empty.
 Settings settings_of(const Row& row, const Algorithm& algorithm, std::size_t run) {
-  const AxisNames knobs = names_of(knob_parameters(algorithm));
+  AxisNames knobs;
+  for (const Variant& variant : algorithm.variants) {
+    for (const Knob& knob : variant.knobs) {
+      if (!knob.is_swept) add_once(knobs, knob.parameter.name);
+    }
+  }
   Settings settings{{kSeriesAxis, label_of(row)}, {kRun, std::to_string(run)}};
   for (const std::string& name : names_of(case_parameters(algorithm))) {
     const std::string value = cell(row, column_of(name));

@@ -122,6 +122,13 @@ void add_ceilings(const std::string& backend, const Amounts& one, const Amounts&
   }
 }
 
+// Their folders under kernels/.
+std::string kernels_of(const StoredRun& run) {
+  std::vector<std::string> hashes;
+  for (const TableRecord& record : run.manifest().tables) add_once(hashes, record.kernels);
+  return join(hashes, ", ");
+}
+
 }  // namespace
 
 std::string describe_power_limit(const GpuLimits& limits) {
@@ -147,6 +154,7 @@ Section describe_machines(const std::vector<StoredRun>& runs) {
 std::vector<Cells> list_differences(const StoredRun& one, const StoredRun& other) {
   std::vector<Cells> rows =
       tabulate({with_fingerprints(one, other), with_fingerprints(other, one)});
+  rows.push_back({"kernel files", kernels_of(one), kernels_of(other)});
   std::erase_if(rows, [](const Cells& row) { return row[1] == row[2]; });
   const std::map<std::string, DeviceRecord>& others = other.manifest().machine.devices;
   for (const auto& [backend, device] : one.manifest().machine.devices) {

@@ -50,6 +50,15 @@ INSTANTIATE_TEST_SUITE_P(, Examples, testing::ValuesIn(kBackends), backend_name)
 
 class WithoutAGpu : public InScratchFolder {};
 
+TEST_F(WithoutAGpu, ABackProjectorMustTakeAnyMatrix) {
+  triptych("new backproject whole.cpp");
+  for (const char* term : {" + m[10] * z", " + m[2] * z", "t <= 0 || "}) {
+    write_file("short.cpp", replace_all(read_file("whole.cpp"), term, ""));
+    EXPECT_THAT(triptych("verify backproject --kernel short.cpp").output, HasSubstr("wrong in"))
+        << term;
+  }
+}
+
 TEST_F(WithoutAGpu, EveryCudaExampleCompiles) {
   if (!kBuiltWithCuda || !exists(example_path("")))
     GTEST_SKIP() << "it takes CUDA, and the sources";

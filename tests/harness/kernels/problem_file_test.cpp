@@ -135,6 +135,21 @@ TEST_F(ProblemFiles, CheckWholeNumbersAndDoublesUnrounded) {
               HasSubstr("exceeds the tolerance of 1e-12"));
 }
 
+TEST_F(ProblemFiles, RefuseAKernelThatDefinesItsOwnKnob) {
+  const std::string kernel = read_file("mine.cpp");
+  write_file("mine.cpp", "#ifndef UNROLL\n#define UNROLL 1\n#endif\n" + kernel);
+  EXPECT_EQ(triptych("verify p.toml").status, 0);
+  write_file("mine.cpp", "\n#define UNROLL 1\n" + kernel);
+  EXPECT_THAT(triptych("verify p.toml").output,
+              testing::ContainsRegex("mine.cpp:2:.*Triptych sets UNROLL"));
+}
+
+TEST_F(ProblemFiles, AreVerifiedWithEveryDefineOnEveryExample) {
+  write_file("p.toml", std::string(kScaling) + "[[examples]]\nn = 1\n[[examples]]\nn = 3\n");
+  edit("mine.cpp", "i < N;", "i < N / UNROLL * UNROLL;");
+  EXPECT_THAT(triptych("verify p.toml").output, HasSubstr("n=3 UNROLL=2"));
+}
+
 TEST_F(ProblemFiles, BlameAFaultyReference) {
   edit("right.cpp", "i < N; ++i) x[i] *=", "i <= N; ++i) x[i] =");
   EXPECT_THAT(triptych("verify p.toml").complaints,
