@@ -22,15 +22,14 @@ struct CompileTimeKnob {
   const char* stage = "compute";  // the stage whose time it affects
 
   [[nodiscard]] Knob knob() const {
-    const std::vector<std::string> values{std::to_string(kDefault), std::to_string(kOthers)...};
     return {.parameter = {.name = name,
                           .type = Parameter::Type::choice,
                           .help = help,
-                          .fallback = values.front(),
-                          .choices = values},
+                          .fallback = std::to_string(kDefault),
+                          .choices = values()},
             .stage = stage,
-            .examples = values,
-            .candidates = [values](const DeviceInfo& /*device*/) { return values; }};
+            .examples = values(),
+            .candidates = [](const DeviceInfo& /*device*/) { return values(); }};
   }
 
   // The text after #define. The macro is the name in upper case, with _ for -.
@@ -40,11 +39,15 @@ struct CompileTimeKnob {
 
   // Calls `instantiate` with the knob's value as a std::integral_constant.
   template <class Function>
-  auto select(const Settings& knobs, const Function& instantiate) const {
+  [[nodiscard]] auto select(const Settings& knobs, const Function& instantiate) const {
     return select_among<kDefault, kOthers...>(knobs.integer(name), instantiate);
   }
 
  private:
+  static std::vector<std::string> values() {
+    return {std::to_string(kDefault), std::to_string(kOthers)...};
+  }
+
   template <int kFirst, int... kRest, class Function>
   static auto select_among(std::int64_t value, const Function& instantiate) {
     if constexpr (sizeof...(kRest) > 0) {

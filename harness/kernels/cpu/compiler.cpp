@@ -86,7 +86,7 @@ Path compile_for_cpu(const Build& build) {
         const Path rule = folder.path() / "kernel.d";
         write_file(source, text);
         std::vector<std::string> words{
-            "-shared", "-Wl,-Bsymbolic,--no-undefined", "-MD", "-MF", rule, source, "-o", library};
+            "-shared", "-Wl,-Bsymbolic,-z,defs", "-MD", "-MF", rule, source, "-o", library};
         words.insert(words.end(), build.flags.begin(), build.flags.end());
         const Finished finished = run_compiler(command_with(words));
         if (finished.status != 0) throw compile_error(build.source->path(), finished.complaints);

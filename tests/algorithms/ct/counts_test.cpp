@@ -77,7 +77,7 @@ TEST_F(Counts, AreRefusedWithoutAFlatFieldOrALevel) {
                                {1, 0.999F, 1},
                                {5000, 90, 20}}) {
     EXPECT_THAT(error_of([&] { calibrate(counts); }),
-                AllOf(HasSubstr("`flat`"), HasSubstr("`air`")));
+                AllOf(HasSubstr("`flat`"), HasSubstr("`air=")));
   }
   for (const Values& integrals :
        {Values{0, 300, 0}, {1.2F, 0.5F, 0}, {0.8F, 1, 0.8F}, {0.02F, 0.03F, 0.02F}}) {

@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include "tests/algorithms/views/own_arrays.hpp"
 
 namespace triptych {
@@ -5,9 +7,10 @@ namespace {
 
 class HostEngines : public OwnArrays {};
 
-// No memory is behind it, so an engine that reads it crashes.
+// Its pages allow no access, so an engine that reads it crashes.
 ArrayView<float> on_a_cuda_device(std::size_t size) {
-  return {nullptr, size, Memory::cuda};
+  void* pages = mmap(nullptr, size * sizeof(float), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return {static_cast<float*>(pages), size, Memory::cuda};
 }
 
 TEST_P(HostEngines, FillTheCallersArraysAndRefuseThoseOnACudaDevice) {

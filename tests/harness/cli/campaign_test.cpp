@@ -27,7 +27,7 @@ TEST_F(Campaign, ASweepWritesTidyRows) {
             "samples extrapolated error throughput throughput_unit note fitted phantom_error "
             "memory_gb_s fma_gflop_s bilinear_gfetch_s "
             "trilinear_gfetch_s registers occupancy core_mhz memory_mhz throttled ci_low_ms "
-            "ci_high_ms samples_ms");
+            "ci_high_ms samples_ms spill_bytes energy_mj");
   ASSERT_EQ(csv.rows.size(), 12);
   EXPECT_EQ(cell(csv.rows[0], "stage"), "startup");
   EXPECT_THAT(column("r/raycast.csv", "step"), ElementsAre("0.5", "1"));

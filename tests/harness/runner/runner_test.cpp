@@ -149,7 +149,11 @@ TEST_F(Running, AConstraintBetweenKnobsHoldsInEveryRequest) {
   EXPECT_THAT(cells_of(swept.tables.front().second, "rows"), ElementsAre("1", "1", "2"));
   EXPECT_THAT(cells_of(swept.tables.front().second, "lanes"), ElementsAre("2", "4", "2"));
 
-  const Measurement broken = runner().run({scope("ruled", {{"lanes", "4"}})}).measurement;
+  const Measurement yielding = runner().run({scope("ruled", {{"lanes", "4"}})}).measurement;
+  EXPECT_EQ(yielding.status, Status::ok) << "the default of rows gives way";
+
+  const Measurement broken =
+      runner().run({scope("ruled", {{"lanes", "4"}, {"rows", "2"}})}).measurement;
   EXPECT_EQ(broken.status, Status::unsupported);
   EXPECT_THAT(broken.note, HasSubstr("rows times lanes is at most 4"));
 
