@@ -138,9 +138,10 @@ std::string overview(const std::vector<Command>& commands) {
 // Returns false after printing help.
 bool parse_command(const Command& command, Request& request) {
   const std::optional<std::string> word = find_algorithm_word(command, request);
-  if (word)
+  if (word) {
     request.algorithm = command.takes_kernels ? &load_algorithm(*word, request)
                                               : &find_algorithm(request.algorithms, *word);
+  }
   CLI::App app(command.summary, "triptych " + command.name);
   app.get_formatter()->column_width(30);
   declare(app, command, request);

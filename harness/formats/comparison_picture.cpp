@@ -35,9 +35,10 @@ void draw_panel(std::span<const std::uint8_t> greys, const Extent& image, const 
     const auto [left, right] = covered(pixel % panel.x, image.x, panel.x);
     const auto [top, bottom] = covered(pixel / panel.x, image.y, panel.y);
     std::uint8_t brightest = 0;
-    for (std::int64_t row = top; row < bottom; ++row)
+    for (std::int64_t row = top; row < bottom; ++row) {
       brightest =
           std::max(brightest, std::ranges::max(greys.subspan(row * image.x + left, right - left)));
+    }
     corner[pixel / panel.x * pitch + pixel % panel.x] = brightest;
   }
 }

@@ -62,8 +62,8 @@ std::vector<Build::Launch> settle_launches(const KernelSpec& spec, const Setting
 
 KernelFile file_of(const KernelSpec& spec, const KernelContract& contract,
                    const std::string& origin) {
-  std::vector<std::string> parts{origin, spec.source->contents_hash(), join(spec.flags, " "),
-                                 join(spec.textures, " ")};
+  const std::vector<std::string> parts{origin, spec.source->contents_hash(), join(spec.flags, " "),
+                                       join(spec.textures, " ")};
   KernelFile file{.hash = long_fingerprint(join(parts, "\n")).substr(0, 12),
                   .examples = contract.examples};
   if (spec.backend() == Backend::gl) return file;

@@ -48,9 +48,10 @@ RightOutput right_output(const Case& subject, Workload workload, const std::stri
     if (other == nullptr || other == subject.variant || other->file != nullptr) continue;
     Capture capture =
         capture_runs(make_case(*subject.algorithm, *other, subject.problem), workload, devices, 1);
-    if (capture.fault.empty())
+    if (capture.fault.empty()) {
       return {std::move(capture.outputs[output]),
               "that of " + label_of(*other) + ", which passes the check"};
+    }
   }
   return {};
 }
@@ -67,9 +68,10 @@ std::string save_explanation(const Case& subject, const Workload& workload, Devi
                              const Path& folder) {
   constexpr int kMaxRuns = 4;
   Capture wrong = capture_runs(subject, workload, devices, kMaxRuns);
-  if (wrong.fault.empty())
+  if (wrong.fault.empty()) {
     return fmt::format("{} was right in {} further runs, so nothing is saved; it may have a race.",
                        label_of(*subject.variant), kMaxRuns);
+  }
   const Mismatches mismatches = wrong.workload.check->mismatches(subject.variant->tolerance);
   const std::string output =
       mismatches.count > 0 ? mismatches.output : subject.algorithm->outputs.front();

@@ -94,9 +94,10 @@ Shard take_share(const TuneRequest& request, std::vector<TuningTask>& tasks) {
 void require_energy(const std::vector<TuningTask>& tasks, Executor& executor) {
   for (const TuningTask& task : tasks) {
     const Variant& variant = *task.usual.variant;
-    if (variant.file == nullptr)
+    if (variant.file == nullptr) {
       throw bad_input("`objective=energy` is for kernel files, and " + label_of(variant) +
                       " is built in");
+    }
     if (executor.device(variant.backend).reports_energy) continue;
     throw bad_input(
         fmt::format("`objective=energy` needs an NVIDIA GPU that reports it, and {} runs on {}",
@@ -141,9 +142,10 @@ std::size_t count_faults(const Tuning& tuning, Session& session) {
   std::size_t faults = 0;
   for (const auto& [subject, measurement] : tuning.screened) {
     if (!is_fault(measurement.status)) continue;
-    if (++faults <= kMaxRemarks)
+    if (++faults <= kMaxRemarks) {
       session.remark(
           join({describe(subject), to_string(measurement.status), measurement.note}, ": "));
+    }
     session.explain_result(subject, measurement);
   }
   if (faults > kMaxRemarks)

@@ -65,7 +65,7 @@ std::optional<Finished> run_process(std::vector<std::string> words) {
 
 ChildProcess::ChildProcess(const std::string& program, std::vector<std::string> words, int shared,
                            std::vector<std::string> more_variables) {
-  for (char** variable = environ; *variable != nullptr; ++variable)
+  for (const char* const* variable = environ; *variable != nullptr; ++variable)
     more_variables.emplace_back(*variable);
 
   posix_spawn_file_actions_t actions{};

@@ -69,9 +69,10 @@ Forest::Prediction Forest::predict(const Point& point) const {
   double squares = 0;
   for (const std::size_t root : roots_) {
     const Node* node = &nodes_[root];
-    while (node->below != 0)
+    while (node->below != 0) {
       node =
           &nodes_[node->split.measure(point) <= node->split.threshold ? node->below : node->above];
+    }
     sum += node->value;
     squares += node->value * node->value;
   }

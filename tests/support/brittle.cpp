@@ -30,13 +30,16 @@ class BrittleAdder final : public EngineOn<increment::Adder, cpu::Device> {
   }
 };
 
+std::vector<std::string> moods() {
+  return {"sound", "crashes", "hangs", "exits", "steady"};
+}
+
 Knob mood_knob() {
-  const std::vector<std::string> moods{"sound", "crashes", "hangs", "exits", "steady"};
   return {.parameter = {.name = "mood",
                         .type = Parameter::Type::choice,
-                        .fallback = moods.front(),
-                        .choices = moods},
-          .candidates = [moods](const DeviceInfo& /*device*/) { return moods; }};
+                        .fallback = moods().front(),
+                        .choices = moods()},
+          .candidates = [](const DeviceInfo& /*device*/) { return moods(); }};
 }
 
 VariantInfo ruled_variant() {

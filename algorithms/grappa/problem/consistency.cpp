@@ -213,9 +213,11 @@ void require_consistent_calibration(const ScanSlice& slice) {
   if (misfit < kNegligibleMisfit) return;
 
   std::vector<Rearrangement> all = rearrangements(slice, patch, given);
-  for (const Order& coils : {likeliest_coil_order(scan, given), with_worst_two_exchanged(misfits)})
+  for (const Order& coils :
+       {likeliest_coil_order(scan, given), with_worst_two_exchanged(misfits)}) {
     all.push_back(
         {"its coils in another order", rearranged(given, coils, rising_order(kPatchTaps))});
+  }
   refuse_if_one_fits(all, predictor, misfit);
   if (misfit < std::max(kMaxMisfit, predictor.noise())) return;
   throw bad_input(

@@ -39,7 +39,7 @@ std::string link_with_device_runtime(std::string cubin) {
   check_driver(TRIPTYCH_DRIVER(cuLinkAddData)(linker.get(), CU_JIT_INPUT_CUBIN, cubin.data(),
                                               cubin.size(), "kernel", 0, nullptr, nullptr),
                action);
-  void* linked = nullptr;
+  void* linked = nullptr;  // NOLINT(misc-const-correctness): the driver takes a void**.
   std::size_t size = 0;
   check_driver(TRIPTYCH_DRIVER(cuLinkComplete)(linker.get(), &linked, &size), action);
   return {static_cast<const char*>(linked), size};
@@ -66,9 +66,10 @@ void allow_shared_memory(CUfunction function, std::int64_t dynamic_bytes, int de
               "tell its shared memory");
   const std::int64_t bytes =
       dynamic_bytes + attribute_of(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-  if (bytes > limit)
+  if (bytes > limit) {
     throw unsupported(
         fmt::format("{} bytes of shared memory exceed this GPU's limit of {}", bytes, limit));
+  }
   check_driver(
       TRIPTYCH_DRIVER(cuFuncSetAttribute)(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                           static_cast<int>(dynamic_bytes)),
@@ -125,10 +126,11 @@ CudaModule::Launch CudaModule::prepare(cuda::Device& device, const Build::Launch
 
 void CudaModule::launch(void** arguments) const {
   static const auto launch_kernel = TRIPTYCH_DRIVER(cuLaunchKernel);
-  for (const auto& [function, grid, shared_bytes] : launches_) {
-    check_driver(launch_kernel(function, grid.x, grid.y, grid.z, block_.x, block_.y, block_.z,
-                               shared_bytes, cuda::launch_stream(), arguments, nullptr),
-                 "launch a kernel");
+  for (const Launch& each : launches_) {
+    check_driver(
+        launch_kernel(each.function, each.grid.x, each.grid.y, each.grid.z, block_.x, block_.y,
+                      block_.z, each.shared_bytes, cuda::launch_stream(), arguments, nullptr),
+        "launch a kernel");
   }
 }
 

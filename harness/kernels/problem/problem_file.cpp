@@ -164,9 +164,10 @@ class ProblemReader {
   void read_check(TomlSection section) {
     constexpr double kUsualTolerance = 1e-5;
     problem_.tolerance = section.number("tolerance").value_or(kUsualTolerance);
-    if (problem_.tolerance < 0 || problem_.tolerance >= 1)
+    if (problem_.tolerance < 0 || problem_.tolerance >= 1) {
       throw section.error("tolerance",
                           "the tolerance is a share of the largest value, from 0 to below 1");
+    }
     const Path reference = beside(section, "reference");
     const std::vector<Path> includes = read_includes(section, problem_.path);
     problem_.reference_flags = read_flags(section);

@@ -78,7 +78,7 @@ TEST_F(ProblemFiles, NameTheFileAndLineOfAMistake) {
       {"[\"N\"]", "[\"N - 5\"]", "p.toml: line 7: 'N - 5': it is 0"},
       {"UNROLL <= N", "UNROLL <= K", "p.toml: line 14: 'UNROLL <= K': there is no macro K"},
       {"UNROLL <= N", "UNROLL > N", "keeps the rule that UNROLL > N (p.toml: line 14)"},
-      {"[1, 2]", "[\"1\\n#include </etc/passwd>\"]", "p.toml: line 13: "},
+      {"[1, 2]", R"(["1\n#include </etc/passwd>"])", "p.toml: line 13: "},
       {"mine.cpp\"", "mine.cpp\"\nentry = \"other\"",
        "p.toml: line 13: mine.cpp has no entry point 'other'"},
       {"mine.cpp", "gone.cpp", "p.toml: line 12: gone.cpp: cannot"},
@@ -212,9 +212,10 @@ TEST_F(ProblemFiles, CannotTakeTheNameOfAnyFlagOrColumn) {
         names.push_back(word.substr(2));
     }
   }
-  for (const std::string& name : names)
+  for (const std::string& name : names) {
     EXPECT_TRUE(is_reserved_name(name) || name == "n" || name == "factor" || name == "UNROLL")
         << name;
+  }
 }
 
 class SeveralLaunches : public OnEachBackend {};

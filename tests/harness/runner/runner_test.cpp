@@ -37,7 +37,7 @@ class Running : public InScratchFolder {
     return {scope(variant, settings), {.budget_seconds = 0}, {.out = "r"}};
   }
 
-  Runner runner(Listener listener = nullptr, std::stop_token stop = {}) const {
+  [[nodiscard]] Runner runner(Listener listener = nullptr, std::stop_token stop = {}) const {
     return {algorithms_, {program_path("triptych_faulty"), std::move(listener), std::move(stop)}};
   }
 
@@ -138,7 +138,7 @@ TEST_F(Running, ALargeInputIsHeldByTheWorkerAlone) {
   };
 
   const std::int64_t before = peak_kilobytes();
-  Scope large{.algorithm = "brittle", .settings = {{"image", "in.npy"}}};
+  const Scope large{.algorithm = "brittle", .settings = {{"image", "in.npy"}}};
   EXPECT_EQ(runner().run({large}).measurement.status, Status::ok);
   EXPECT_LT(1024 * (peak_kilobytes() - before), kSide * kSide * kFloatBytes / 8);
 }
