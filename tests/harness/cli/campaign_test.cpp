@@ -33,7 +33,7 @@ TEST_F(Campaign, ASweepWritesTidyRows) {
   EXPECT_THAT(column("r/raycast.csv", "step"), ElementsAre("0.5", "1"));
   EXPECT_THAT(column("r/raycast.csv", "throughput_unit"), testing::Each("Gsamples/s"));
   EXPECT_THAT(run.output, HasSubstr("| step | cpu plain |"));
-  EXPECT_EQ(read_manifest("r").format_version, 2);
+  EXPECT_EQ(read_manifest("r").format_version, 3);
 }
 
 TEST_F(Campaign, ADryRunListsCasesAndAKnobThatIsLackingMakesNone) {
