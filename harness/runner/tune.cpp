@@ -162,15 +162,20 @@ Path journal_of(const TuningTask& task, const TuningCache& cache, Executor& exec
   return cache.journal_path(tuning_key(task.usual, task.fixed, executor), join(parts, "\n"));
 }
 
+bool is_within_lists(const Settings& knobs, const TuningTask& task, Session& session) {
+  return std::ranges::all_of(task.axes, [&](const Axis& axis) {
+    const bool was_listed = session.scope().settings.has(axis.name);
+    return !was_listed || contains(axis.values, knobs.text(axis.name));
+  });
+}
+
 std::optional<Settings> previous_winner(const TuningTask& task, const TuningCache::Found& found,
                                         Session& session) {
   if (!found.knobs || !fits_variant(*found.knobs, *task.usual.variant)) return std::nullopt;
   Case subject = task.usual;
   subject.knobs = *found.knobs;
-  for (const Axis& axis : task.axes) {
-    const bool was_listed = session.scope().settings.has(axis.name);
-    if (was_listed && !contains(axis.values, subject.knobs.text(axis.name))) return std::nullopt;
-  }
+  const bool is_kernel_file = subject.variant->file != nullptr;
+  if (is_kernel_file && !is_within_lists(subject.knobs, task, session)) return std::nullopt;
   return broken_constraint(subject, session.worker()) == nullptr ? found.knobs : std::nullopt;
 }
 

@@ -144,7 +144,7 @@ TEST_F(Tune, RefusesWhatCannotWorkBeforeItStarts) {
               HasSubstr("set XDG_CACHE_HOME"));
   EXPECT_THAT(triptych("tune --out file/r").complaints, HasSubstr("file/r: cannot make"));
   EXPECT_THAT(triptych("tune increment --backend cpu --threads 1").complaints,
-              HasSubstr("no knob"));
+              HasSubstr("has a knob left to search"));
   EXPECT_THAT(triptych("tune increment --threads tuned,1").complaints,
               HasSubstr("is for run, sweep"));
   EXPECT_THAT(triptych("tune raycast --step 1,2").complaints, HasSubstr("one winner serves both"));
