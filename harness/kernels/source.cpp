@@ -122,7 +122,7 @@ std::optional<Path> KernelSource::header_in(const std::string& line, const Path&
   std::vector<Path> folders = folders_;
   if (quoted.starts_with('"')) folders.insert(folders.begin(), file.parent_path());
   for (const Path& folder : folders) {
-    const Path header = definition.shortened(folder / quoted.substr(1, quoted.size() - 2));
+    Path header = definition.shortened(folder / quoted.substr(1, quoted.size() - 2));
     if (definition.has_source(header)) return header;
   }
   return std::nullopt;

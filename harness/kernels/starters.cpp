@@ -40,9 +40,10 @@ Path write_starter_problem(const Path& folder, const std::vector<Algorithm>& bui
   }
   std::map<Path, std::string> files;
   for (const auto& [path, text] : embedded_files()) {
-    if (path.starts_with("examples/blur/"))
+    if (path.starts_with("examples/blur/")) {
       files[folder / Path(path).filename()] =
           replace_all(text, "name = \"blur\"", "name = \"" + name + '"');
+    }
   }
   for (const auto& [path, text] : files) require_absent(path);
   make_folder(folder);

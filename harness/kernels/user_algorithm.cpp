@@ -51,9 +51,10 @@ void add_given(Definition& definition, const Algorithm& algorithm, std::vector<K
   std::vector<std::string> names;
   for (const std::string& text : definition.defines) {
     const Define define = parse_define(text);
-    if (contains(names, define.axis.name))
+    if (contains(names, define.axis.name)) {
       throw bad_input("`define`: " + define.axis.name +
                       " is given twice; list its values with commas");
+    }
     names.push_back(define.axis.name);
     add_define(define, specs);
   }

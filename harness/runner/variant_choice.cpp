@@ -50,9 +50,10 @@ const Variant* VariantChoice::next() {
     backends_.pop_front();
     if (variant == nullptr || !session_.selection().wants(*variant)) continue;
     if (!session_.selection().includes(*variant)) {
-      if (variant->file != nullptr)
+      if (variant->file != nullptr) {
         obstacle_ =
             cannot_run(variant->backend, session_.worker().device(variant->backend).why_not).what();
+      }
       continue;
     }
     if (!has_given_knobs(*variant)) continue;

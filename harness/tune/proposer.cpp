@@ -102,9 +102,10 @@ std::vector<std::size_t> Proposer::make_pool() {
 // Speed, as a share of the best, tells the fast candidates apart and makes a failure just slow.
 std::vector<Observation> Proposer::observations() const {
   std::vector<Observation> all;
-  for (const Result& result : results_)
+  for (const Result& result : results_) {
     all.push_back(
         {result.point, std::isfinite(result.cost) ? -results_.front().cost / result.cost : 0});
+  }
   return all;
 }
 
