@@ -1,5 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 add_library(triptych_algorithms STATIC)
 triptych_add_sources(triptych_algorithms .)
 target_link_libraries(triptych_algorithms PUBLIC triptych_backends

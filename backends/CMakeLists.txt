@@ -11,7 +11,9 @@ target_link_libraries(triptych_backends
 target_compile_definitions(triptych_backends PUBLIC $<BUILD_INTERFACE:HWY_DISABLED_TARGETS=HWY_SSSE3>)
 if(TRIPTYCH_HAS_CUDA)
   # The static runtime looks for the driver only when called, so the program starts without one.
-  target_link_libraries(triptych_backends PUBLIC CUDA::cudart_static PRIVATE CUDA::cufft)
+  target_link_libraries(triptych_backends PUBLIC CUDA::cudart_static)
+  # The toolkit's other libraries are opened when first needed, and are seldom on the loader's path.
+  target_link_options(triptych_backends INTERFACE LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR})
   # The headers need both in any .cu file, such as an outside project's. Kernels that the host
   # shares use std::array, std::min and their like.
   target_compile_options(triptych_backends PUBLIC

@@ -5,10 +5,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <functional>
+#include <mutex>
 #include <numeric>
 #include <utility>
 
+#include "backends/cuda/values/values.hpp"
+#include "backends/device.hpp"
 #include "backends/error.hpp"
 #include "backends/support/host_memory.hpp"
 
@@ -17,7 +21,7 @@ namespace {
 
 // Whole pages, so that pinning one array never pins part of another. Large arrays ask for huge
 // pages, since a walk along their slowest axis otherwise misses the TLB at every step.
-float* allocate(const Layout& layout) {
+float* allocate_on_host(const Layout& layout) {
   const std::int64_t bytes = layout.count() * kFloatBytes;
   require_host_memory(bytes, "an array of shape " + format_shape(layout.shape));
 
@@ -29,6 +33,16 @@ float* allocate(const Layout& layout) {
   }
   if (page > 4096) madvise(memory, rounded, MADV_HUGEPAGE);
   return static_cast<float*>(memory);
+}
+
+OwnedValues allocate(const Layout& layout, Memory memory) {
+  if constexpr (kBuiltWithCuda) {
+    if (memory == Memory::cuda) {
+      void* values = cuda::allocate_in_order(layout.count() * kFloatBytes);
+      return {static_cast<float*>(values), cuda::free_in_order};
+    }
+  }
+  return {allocate_on_host(layout), std::free};
 }
 
 void require_filled(const Layout& layout, std::size_t count) {
@@ -144,22 +158,62 @@ std::string format_shape(const std::vector<std::int64_t>& shape) {
   return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
-Array::Array(Layout layout)
+struct Array::HostCopy {
+  std::once_flag made;
+  std::vector<float> values;
+};
+
+Array::Array(Layout layout, Memory memory)
     : layout_(std::move(layout)),
-      storage_(allocate(layout_), std::free),
-      view_(storage_.get(), layout_.count()) {}
+      storage_(allocate(layout_, memory)),
+      view_(storage_.get(), layout_.count(), memory),
+      host_copy_(memory == Memory::host ? nullptr : std::make_shared<HostCopy>()) {}
 
 Array::Array(Layout layout, std::span<const float> values) : Array(std::move(layout)) {
   require_filled(layout_, values.size());
   std::ranges::copy(values, view_.data());
 }
 
-Array::Array(Layout layout, Storage storage, ArrayView<float> view)
-    : layout_(std::move(layout)), storage_(std::move(storage)), view_(view) {}
+Array::Array(Layout layout, OwnedValues storage, ArrayView<float> view)
+    : layout_(std::move(layout)),
+      storage_(std::move(storage)),
+      view_(view),
+      host_copy_(view.memory() == Memory::host ? nullptr : std::make_shared<HostCopy>()) {}
 
 Array Array::borrow(Layout layout, ArrayView<float> values) {
   require_filled(layout, values.size());
-  return {std::move(layout), Storage(nullptr, std::free), values};
+  return {std::move(layout), OwnedValues(nullptr, std::free), values};
+}
+
+Array Array::borrow_read_only(Layout layout, ArrayView<const float> values) {
+  Array array = borrow(std::move(layout),
+                       {const_cast<float*>(values.data()), values.size(), values.memory()});
+  array.is_read_only_ = true;
+  return array;
+}
+
+ArrayView<float> Array::view() {
+  if (is_read_only_) move_to(view_.memory());
+  if (host_copy_ != nullptr) host_copy_ = std::make_shared<HostCopy>();
+  return view_;
+}
+
+void Array::move_to(Memory memory) {
+  Array moved(layout_, memory);
+  copy_values(view_, moved.view_);
+  pin_.reset();
+  storage_ = std::move(moved.storage_);
+  view_ = moved.view_;
+  host_copy_ = moved.host_copy_;
+  is_read_only_ = false;
+}
+
+std::span<const float> Array::host_copy() const {
+  std::call_once(host_copy_->made, [this] {
+    require_host_memory(layout_.count() * kFloatBytes, "a copy of an array on the device");
+    on_host(view_, host_copy_->values);
+  });
+  return host_copy_->values;
 }
 
 void Array::reshape(Layout layout) {

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,6 +12,7 @@
 #include "backends/array_view.hpp"
 #include "backends/extent.hpp"
 #include "backends/support/vec3.hpp"
+#include "backends/values.hpp"
 
 namespace triptych {
 
@@ -80,11 +80,13 @@ std::string format_position(std::int64_t offset, const std::vector<std::int64_t>
 
 class Array {
  public:
-  // Both own their values, in host memory. The first leaves them unset.
-  explicit Array(Layout layout);
+  // Both own their values. The first leaves them unset, and the second is in host memory.
+  explicit Array(Layout layout, Memory memory = Memory::host);
   Array(Layout layout, std::span<const float> values);
-  // Refers to the caller's values, on the host or a device. They must outlive the array.
+  // Both refer to the caller's values, on the host or a device, which must outlive the array. The
+  // second never changes them: it takes a copy when it is first asked for values to write to.
   static Array borrow(Layout layout, ArrayView<float> values);
+  static Array borrow_read_only(Layout layout, ArrayView<const float> values);
 
   Array(Array&&) = default;
   Array& operator=(Array&&) = delete;  // It would free the values while they are still pinned.
@@ -93,11 +95,17 @@ class Array {
   ~Array() = default;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
-  [[nodiscard]] ArrayView<float> view() { return view_; }
+  [[nodiscard]] ArrayView<float> view();
   [[nodiscard]] ArrayView<const float> view() const { return view_; }
-  // Both throw `unsupported` if the values lie on a device.
-  [[nodiscard]] std::span<float> values() { return view_.host(); }
-  [[nodiscard]] std::span<const float> values() const { return view_.host(); }
+  // The values in host memory. An array on a device moves to the host to be written to. To be read,
+  // it stays, and keeps a copy on the host.
+  [[nodiscard]] std::span<float> values() {
+    if (is_read_only_ || view_.memory() != Memory::host) move_to(Memory::host);
+    return view_.host();
+  }
+  [[nodiscard]] std::span<const float> values() const {
+    return view_.memory() == Memory::host ? view_.host() : host_copy();
+  }
 
   // The new layout must have the same number of values.
   void reshape(Layout layout);
@@ -107,13 +115,17 @@ class Array {
   [[nodiscard]] bool pinned() const { return pin_ != nullptr; }
 
  private:
-  using Storage = std::unique_ptr<float, decltype(&std::free)>;
+  struct HostCopy;
 
-  Array(Layout layout, Storage storage, ArrayView<float> view);
+  Array(Layout layout, OwnedValues storage, ArrayView<float> view);
+  void move_to(Memory memory);
+  [[nodiscard]] std::span<const float> host_copy() const;
 
   Layout layout_;
-  Storage storage_;  // null if the values are borrowed
+  OwnedValues storage_;  // null if the values are borrowed
   ArrayView<float> view_;
+  bool is_read_only_ = false;
+  std::shared_ptr<HostCopy> host_copy_;  // only for an array on a device
   mutable std::shared_ptr<const void> pin_;
 };
 

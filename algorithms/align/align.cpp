@@ -5,6 +5,7 @@
 #include "algorithms/align/problem/relion.hpp"
 #include "algorithms/align/problem/synthetic.hpp"
 #include "algorithms/align/problem/table.hpp"
+#include "backends/support/text.hpp"
 
 namespace triptych::align {
 namespace {
@@ -66,6 +67,16 @@ class AlignProblem final : public EngineProblem<Aligner> {
 
   [[nodiscard]] Demands demands(const Aligner& aligner) const override {
     return aligner.demands(polar_images());
+  }
+
+  [[nodiscard]] Assessment review(const Inputs& /*inputs*/, const Inputs& results) const override {
+    return {.warnings = warnings_about_matches(task_, results.values(kMatches))};
+  }
+
+  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
+                                          std::span<const std::string> changed) override {
+    if (contains(changed, kReferences)) return std::nullopt;
+    return Warnings{};
   }
 
   void solve(Aligner& aligner, const Inputs& inputs, Outputs& outputs,

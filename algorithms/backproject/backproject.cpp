@@ -52,6 +52,11 @@ class BackProjection final : public EngineProblem<BackProjector> {
     return {{"compute", projector.demands()}};
   }
 
+  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
+                                          std::span<const std::string> /*changed*/) override {
+    return Warnings{};
+  }
+
   void solve(BackProjector& projector, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     projector.back_project(inputs.view("views"), clock);

@@ -32,6 +32,17 @@ void refuse_infinity(const std::string& name, const Array& array) {
   throw not_finite(name, found - values.begin(), array.layout().shape, *found);
 }
 
+// An array on a device is searched on the host only if it has something to find.
+void require_numbers(const InputSpec& input, const std::string& name, const Array& array) {
+  const bool is_on_device = array.view().memory() != Memory::host;
+  if (is_on_device && std::isfinite(range_of_values(array.view()).sum_of_squares)) return;
+  if (input.takes_nan) {
+    refuse_infinity(name, array);
+  } else {
+    require_finite_from(name, array.layout(), 0, array.values());
+  }
+}
+
 void require_kind(const InputSpec& input, const std::string& name, const Layout& layout,
                   const std::string& stored_type) {
   if (input.is_complex == (layout.vectors == Vectors::complex)) return;
@@ -76,11 +87,7 @@ std::vector<std::string> prepare_input(const InputSpec& input, Array& array,
                                        const Inputs& earlier) {
   const std::string& name = given.text(input.name);
   require_kind(input, name, array.layout(), stored_type);
-  if (input.takes_nan) {
-    refuse_infinity(name, array);
-  } else {
-    require_finite_from(name, array.layout(), 0, array.values());
-  }
+  require_numbers(input, name, array);
   drop_spare_axes(input, array);
 
   std::vector<std::string> warnings;

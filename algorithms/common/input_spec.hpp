@@ -39,7 +39,7 @@ struct InputSpec {
   std::vector<std::string> calibrated_by;
 };
 
-// Checks an array in host memory, and turns it in place into what the algorithm takes.
+// Checks an array, and turns it in place into what the algorithm takes.
 // `stored_type` is the element type in its source, such as "uint16". `given` has a name for each
 // input, such as its path, which messages use. Returns warnings, and throws `bad_input`.
 std::vector<std::string> prepare_input(const InputSpec& input, Array& array,

@@ -60,21 +60,23 @@ struct Inputs {
     arrays[array] = std::make_shared<Array>(layout, values);
   }
 
+  // For an array on a device, this is a copy on the host.
   [[nodiscard]] std::span<const float> values(const std::string& array) const {
     return arrays.at(array)->values();
   }
 
-  // As values(), but the array may also be on a device.
+  // The values where they lie.
   [[nodiscard]] ArrayView<const float> view(const std::string& array) const {
     return arrays.at(array)->view();
   }
 
-  // These accept an array or a sequence. Only a sequence's images are read into `scratch`.
+  // These accept an array or a sequence. A sequence's images are read into `scratch`, and for
+  // images() so are those on a device.
   [[nodiscard]] const Layout& layout(const std::string& input) const;
   [[nodiscard]] std::span<const float> images(const std::string& input, std::int64_t first,
                                               std::int64_t count,
                                               std::vector<float>& scratch) const {
-    return view_of_images(input, first, count, scratch);
+    return on_host(view_of_images(input, first, count, scratch), scratch);
   }
   [[nodiscard]] ArrayView<const float> view_of_images(const std::string& input, std::int64_t first,
                                                       std::int64_t count,

@@ -25,6 +25,8 @@ class Sink : public Interface {
   virtual void fill_while(const std::function<bool(std::span<float> batch)>& write) = 0;
   // Takes a whole output that is not float32. Only a check sees it unrounded.
   virtual void fill_exactly(std::span<const double> values);
+  // If not, a problem may leave the output unfilled, to spare a wait for the device.
+  [[nodiscard]] virtual bool is_wanted() const { return true; }
 };
 
 using Outputs = std::map<std::string, std::unique_ptr<Sink>>;

@@ -103,6 +103,22 @@ class Problem : public Interface {
   // variant must get right with the same knobs. Otherwise null.
   [[nodiscard]] virtual std::unique_ptr<Problem> make_stand_in() const { return nullptr; }
 
+  // What a Check would say of a whole result without the reference: a `fault` if it is useless, and
+  // warnings. `results` has an array for each output.
+  [[nodiscard]] virtual Assessment review(const Inputs& /*inputs*/,
+                                          const Inputs& /*results*/) const {
+    return {};
+  }
+
+  // For a plan, whose inputs `changed` have new values, and if they are arrays, their old shapes.
+  // If this problem and its job can go on with them, returns any warnings. What was chosen from the
+  // first values, such as a scan's axis, then stays. Otherwise the plan poses a new problem.
+  using Warnings = std::vector<std::string>;
+  virtual std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
+                                                  std::span<const std::string> /*changed*/) {
+    return std::nullopt;
+  }
+
   // For an algorithm that has a KernelContract.
   [[nodiscard]] virtual KernelSignature kernel_signature() const { return {}; }
 };

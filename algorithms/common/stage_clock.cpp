@@ -5,9 +5,12 @@
 namespace triptych {
 
 StageClock::StageClock(Device& device, Options options)
-    : device_(device), options_(options), timeline_(device.make_timeline()) {}
+    : device_(device),
+      options_(std::move(options)),
+      timeline_(options_.is_timed ? device.make_timeline() : nullptr) {}
 
 void StageClock::upload_early(const Work& work) {
+  if (!options_.is_timed) return work();
   saw_overlap_ = true;
   const int from = timeline_->mark_early_upload();
   work();
@@ -20,6 +23,7 @@ void StageClock::compute(const Work& work) {
 }
 
 void StageClock::part(const std::string& name, const Work& work) {
+  throw_if_cancelled();
   ++part_count_;
   if (options_.time_parts) {
     time(name, work);
@@ -28,7 +32,12 @@ void StageClock::part(const std::string& name, const Work& work) {
   }
 }
 
+void StageClock::throw_if_cancelled() const {
+  if (is_cancelled()) throw Error(Error::Kind::cancelled, "cancelled");
+}
+
 void StageClock::off_the_clock(const Work& work) {
+  if (!options_.is_timed) return work();
   device_.synchronize();  // Otherwise queued work would run untimed.
   const Stopwatch pause;
   work();
@@ -42,6 +51,7 @@ void StageClock::off_the_clock(const Work& work) {
 }
 
 void StageClock::linear_share(const Work& work) {
+  if (!options_.is_timed) return work();
   device_.synchronize();
   const double before_ms = total_ms();
   linear_ = true;
@@ -67,6 +77,8 @@ void StageClock::settle_spans() {
 }
 
 void StageClock::time(const std::string& stage, const Work& work) {
+  throw_if_cancelled();
+  if (!options_.is_timed) return work();
   const double before_ms = late_setup_ms();
   const int from = timeline_->mark();
   work();

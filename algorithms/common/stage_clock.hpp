@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,9 @@ class StageClock {
   struct Options {
     bool cold_cache = false;  // Empties the caches each time that computing starts.
     bool time_parts = false;
+    // Otherwise the clock takes no stamps, never waits for the device, and cannot be finished.
+    bool is_timed = true;
+    std::stop_token stop;  // After a stop request, the next stage throws `cancelled`.
   };
 
   // The wall time, `total`, starts here.
@@ -47,6 +51,10 @@ class StageClock {
   void part(const std::string& name, const Work& work);
   [[nodiscard]] std::int64_t part_count() const { return part_count_; }
   [[nodiscard]] bool saw_overlap() const { return saw_overlap_; }
+
+  // For long loops within a stage. One that is parallel cannot throw, and skips its work instead.
+  [[nodiscard]] bool is_cancelled() const { return options_.stop.stop_requested(); }
+  void throw_if_cancelled() const;
 
   // Runs untimed work, such as checking a batch. Must not be called within a stage.
   void off_the_clock(const Work& work);

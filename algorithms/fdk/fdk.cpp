@@ -40,6 +40,13 @@ Options options_of(const ct::Geometry& geometry) {
   return options;
 }
 
+// Continues the rows and columns in which the object leaves the detector.
+void allow_for_object(Options& options, const ct::Scan& scan, const Inputs& files) {
+  const ct::Shadow shadow = ct::find_shadow(scan, files.view("scan"));
+  options.beyond_sides = shadow.beyond_sides;
+  options.overhang_rows = shadow.leaves_top_or_bottom ? ct::overhang_of(scan) : 0;
+}
+
 class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
  public:
   FdkProblem(ct::Geometry posed, Options options)
@@ -54,6 +61,15 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
     return ct::make_volume_check(geometry(), scan, [&](std::span<const std::int64_t> voxels) {
       return reference_voxels(options_, scan, voxels);
     });
+  }
+
+  std::optional<Warnings> take_new_values(const Inputs& inputs,
+                                          std::span<const std::string> /*changed*/) override {
+    Options next = options_;
+    allow_for_object(next, geometry().scan, inputs);
+    if (next.beyond_sides != options_.beyond_sides || next.overhang_rows != options_.overhang_rows)
+      return std::nullopt;
+    return Warnings{};
   }
 
   void solve(Reconstructor& fdk, const Inputs& inputs, Outputs& outputs,
@@ -72,9 +88,7 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   ct::Geometry geometry = ct::resolve_reconstruction(parameters(), given, files);
   Options options = options_of(geometry);
   if (given.has("scan")) {
-    const ct::Shadow shadow = ct::find_shadow(geometry.scan, files.values("scan"));
-    options.beyond_sides = shadow.beyond_sides;
-    if (shadow.leaves_top_or_bottom) options.overhang_rows = ct::overhang_of(geometry.scan);
+    allow_for_object(options, geometry.scan, files);
     require_all_lines(options);
   }
   if (options.beyond_sides.radius_mm > 0)

@@ -57,6 +57,12 @@ class GrappaProblem final : public EngineProblem<Reconstructor> {
             {stages::kImage, {{Resource::memory, bytes}}}};
   }
 
+  std::optional<Warnings> take_new_values(const Inputs& inputs,
+                                          std::span<const std::string> /*changed*/) override {
+    if (masks_of(task_, inputs) != task_.masks) return std::nullopt;
+    return Warnings{};
+  }
+
   void solve(Reconstructor& reconstructor, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     const auto solve_all = [&](ArrayView<float> filled, ArrayView<float> images) {

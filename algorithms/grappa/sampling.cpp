@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "backends/device.hpp"
 #include "backends/error.hpp"
 
 namespace triptych::grappa {
@@ -133,11 +134,14 @@ int Sampling::widest_distance() const {
   return std::max(acceleration, std::min(widest, kMaxAcceleration));
 }
 
-Mask mask_of(std::span<const float> kspace, const Extent& size) {
+Mask mask_of(ArrayView<const float> kspace, const Extent& size) {
+  if constexpr (kBuiltWithCuda) {
+    if (kspace.memory() == Memory::cuda) return mask_on_device(kspace.data(), size);
+  }
   const std::int64_t pixels = size.x * size.y;
   Mask mask{{size.x, size.y}, std::vector<std::uint8_t>(pixels)};
   for (std::int64_t coil = 0; coil < size.z; ++coil) {
-    const float* parts = &kspace[2 * coil * pixels];
+    const float* parts = &kspace.host()[2 * coil * pixels];
     for (std::int64_t i = 0; i < pixels; ++i) {
       if (parts[2 * i] != 0 || parts[2 * i + 1] != 0) mask.acquired[i] = 1;
     }

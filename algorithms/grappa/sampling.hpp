@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "algorithms/grappa/plan.hpp"
+#include "backends/array_view.hpp"
 #include "backends/extent.hpp"
 
 namespace triptych::grappa {
@@ -18,10 +19,13 @@ enum class Axis : std::uint8_t { y, x };
 struct Mask {
   Extent size;
   std::vector<std::uint8_t> acquired;  // [ky][kx]
+
+  bool operator==(const Mask&) const = default;
 };
 
 // For k-space [coil][ky][kx][re, im]. `size.z` is the number of coils.
-Mask mask_of(std::span<const float> kspace, const Extent& size);
+Mask mask_of(ArrayView<const float> kspace, const Extent& size);
+Mask mask_on_device(const float* kspace, const Extent& size);
 
 struct Block {
   Range lines;

@@ -84,14 +84,24 @@ class HologramProblem final : public EngineProblem<Solver> {
     return {{"compute", whole}};
   }
 
+  std::optional<Warnings> take_new_values(const Inputs& inputs,
+                                          std::span<const std::string> /*changed*/) override {
+    std::vector<Traps> frames = frames_in_file(task_, inputs);
+    if (frames.size() != task_.frames.size() || max_traps_of(frames) != task_.max_traps())
+      return std::nullopt;
+    task_.frames = std::move(frames);
+    return warnings_about_frames(task_);
+  }
+
   void solve(Solver& solver, const Inputs& /*inputs*/, Outputs& outputs,
              StageClock& clock) const override {
+    const bool keeps_drives = frames() > 1 || outputs.at(kDrivesOutput)->is_wanted();
     std::vector<Drives> drives;
     outputs.at(kPhaseOutput)->fill([&](std::int64_t frame, ArrayView<float> phases) {
       const Drives start = task_.start_of(frame, drives.empty() ? Drives() : drives.back());
       clock.linear_share([&] { solver.solve(task_.frames[frame], start, task_.recipe, clock); });
       solver.read(phases, clock);
-      drives.push_back(solver.drives(clock));
+      if (keeps_drives) drives.push_back(solver.drives(clock));
     });
     outputs.at(kDrivesOutput)->fill([&](std::int64_t /*first*/, std::span<float> values) {
       auto next = values.begin();

@@ -40,6 +40,7 @@ void Solver::solve(const Traps& traps, std::span<const Phasor> start, const Reci
     prepare();
     clock.part(kIterateStage, [&] {
       for (std::int64_t iteration = 1; iteration <= recipe.iterations; ++iteration) {
+        clock.throw_if_cancelled();
         iterate({damped, recipe.keeps_phases_in(iteration)});
       }
     });

@@ -33,6 +33,11 @@ class Increment final : public EngineProblem<Adder> {
     return {{"compute", {{Resource::memory, 1e9 * work()}, {Resource::fma, pixels_}}}};
   }
 
+  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
+                                          std::span<const std::string> /*changed*/) override {
+    return Warnings{};
+  }
+
   void solve(Adder& adder, const Inputs& in, Outputs& out, StageClock& clock) const override {
     out.at("result")->fill([&](std::int64_t first_row, ArrayView<float> rows) {
       adder.add_one(in.view("image").subspan(first_row * size_.x, rows.size()), rows, clock);

@@ -91,6 +91,23 @@ class MorphonProblem final : public EngineProblem<Registrar> {
     return registrar.demands();
   }
 
+  [[nodiscard]] Assessment review(const Inputs& inputs, const Inputs& results) const override {
+    if (task_.synthetic) return {};
+    return Scorer(task_, inputs).assess(task_.view(results.values(kField)));
+  }
+
+  // Each pair has masks and a pose of its own, so only the job is kept.
+  std::optional<Warnings> take_new_values(const Inputs& inputs,
+                                          std::span<const std::string> /*changed*/) override {
+    Task next = task_;
+    next.warnings.clear();
+    next.findings.clear();
+    prepare_files(next, inputs);
+    if (next.options.masked != task_.options.masked) return std::nullopt;
+    task_ = std::move(next);
+    return task_.warnings;
+  }
+
   void solve(Registrar& registrar, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     outputs.at(kField)->fill([&](std::int64_t /*first*/, ArrayView<float> field) {
@@ -99,8 +116,11 @@ class MorphonProblem final : public EngineProblem<Registrar> {
       const std::shared_ptr<const Pair> pair = task_.pose ? task_.posed : task_.pair(inputs);
       if (task_.options.masked) registrar.load_masks(pair->masks, clock);
       registrar.register_pair(pair->fixed->view(), pair->moving->view(), found, clock);
-      if (task_.pose) add_pose(*task_.pose, task_.options, found);
-      if (found.size() < field.size()) add_third_component(task_.layout.extent(), field);
+      if (!task_.pose && found.size() == field.size()) return;
+      change_on_host(field, [&](std::span<float> values) {
+        if (task_.pose) add_pose(*task_.pose, task_.options, values.first(found.size()));
+        if (found.size() < field.size()) add_third_component(task_.layout.extent(), values);
+      });
     });
   }
 

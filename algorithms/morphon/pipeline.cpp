@@ -75,7 +75,10 @@ void Registrar::load_masks(ArrayView<const float> masks, StageClock& clock) {
 void Registrar::run_all(StageClock& clock) {
   const std::vector<Step>& steps = schedule_.steps;
   if (style_ != Style::unfused) {
-    for (std::size_t step = 0; step < steps.size(); ++step) run(step);
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      clock.throw_if_cancelled();
+      run(step);
+    }
     return;
   }
   for (const char* stage : stages::kAll) clock.part(stage, [] {});

@@ -42,6 +42,11 @@ class MotionProblem final : public EngineProblem<Filter> {
     return filter.demands(task_.frames);
   }
 
+  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
+                                          std::span<const std::string> /*changed*/) override {
+    return Warnings{};
+  }
+
   void solve(Filter& filter, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     filter.restart();
@@ -50,7 +55,7 @@ class MotionProblem final : public EngineProblem<Filter> {
       ArrayView<const float> frame;
       clock.off_the_clock([&] { frame = inputs.view_of_images(kFrames, index, 1, scratch); });
       if (task_.skips_frame(index, frame)) {
-        std::ranges::copy(frame.host(), filtered.host().begin());
+        copy_values(frame, filtered);
       } else {
         clock.linear_share([&] { filter.push(frame, filtered, clock); });
       }

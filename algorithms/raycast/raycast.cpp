@@ -112,6 +112,11 @@ class RaycastProblem final : public EngineProblem<Projector> {
             {"repack", {{Resource::memory, cost.repack_bytes * voxels}}}};
   }
 
+  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
+                                          std::span<const std::string> /*changed*/) override {
+    return Warnings{};
+  }
+
   void solve(Projector& projector, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     projector.load(inputs.view("volume"), clock);

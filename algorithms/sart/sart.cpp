@@ -60,10 +60,11 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    Stopping stopping = stopping_;
-    std::vector<float> scratch;
-    stopping.scan_rms = root_mean_square(domain_.views_of(inputs.values("scan"), scratch));
-    return sart::make_check(geometry(), inputs.values("scan"), method_, stopping);
+    return sart::make_check(geometry(), inputs.values("scan"), method_, stopping_for(inputs));
+  }
+
+  [[nodiscard]] Assessment review(const Inputs& inputs, const Inputs& results) const override {
+    return {.fault = stopping_for(inputs).diverges(results.values(kResidual)) ? kDiverges : ""};
   }
 
   [[nodiscard]] std::unique_ptr<Problem> make_stand_in() const override {
@@ -104,6 +105,13 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   }
 
  private:
+  [[nodiscard]] Stopping stopping_for(const Inputs& inputs) const {
+    Stopping stopping = stopping_;
+    std::vector<float> scratch;
+    stopping.scan_rms = root_mean_square(domain_.views_of(inputs.view("scan"), scratch));
+    return stopping;
+  }
+
   Domain domain_;
   Stopping stopping_;
   CheckMethod method_;
@@ -123,7 +131,7 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   const Stopping stopping = stopping_of(geometry, given);
   if (stopping.at_noise) geometry.settings.erase("iterations");
 
-  Domain domain = given.has("scan") ? Domain(geometry, files.values("scan")) : Domain(geometry);
+  Domain domain = given.has("scan") ? Domain(geometry, files.view("scan")) : Domain(geometry);
   const raycast::Options rays = options_of(domain.geometry).rays();
   raycast::require_countable(rays);
   if (raycast::count_samples(rays) == 0) {

@@ -149,4 +149,10 @@ std::unique_ptr<Check> make_check(Task task, const Inputs& inputs) {
   return std::make_unique<AlignCheck>(std::move(task), inputs);
 }
 
+std::vector<std::string> warnings_about_matches(const Task& task, std::span<const float> table) {
+  Tally tally;
+  for_each_row(table, [&](const TableRow& row) { tally.add(task, row); });
+  return tally.warnings();
+}
+
 }  // namespace triptych::align

@@ -16,4 +16,6 @@ Task stand_in_for(const Task& task);
 
 std::unique_ptr<Check> make_check(Task task, const Inputs& inputs);
 
+std::vector<std::string> warnings_about_matches(const Task& task, std::span<const float> table);
+
 }  // namespace triptych::align

@@ -249,14 +249,14 @@ std::shared_ptr<const Array> Task::references_in(const Inputs& inputs) const {
 ArrayView<const float> Task::corrected(ArrayView<const float> images, std::int64_t first,
                                        const Inputs& inputs, std::vector<float>& scratch) const {
   if (!flips_phases) return images;
-  scratch = phase_flipped(images, first, inputs);
+  scratch = phase_flipped(on_host(images, scratch), first, inputs);
   return scratch;
 }
 
 ArrayView<const float> Task::padded(ArrayView<const float> images,
                                     std::vector<float>& scratch) const {
   if (search.image == size) return images;
-  scratch = wrapped_around(images, size, search.image);
+  scratch = wrapped_around(on_host(images, scratch), size, search.image);
   return scratch;
 }
 

@@ -13,6 +13,6 @@ struct FoundOrbit {
 // `assumed` is the geometry of `given` with the defaults. Throws `bad_input` where the data
 // contradict what was given, or cannot supply what was not.
 FoundOrbit search_orbit(const Geometry& assumed, const Settings& given,
-                        std::span<const float> scan);
+                        ArrayView<const float> scan);
 
 }  // namespace triptych::ct

@@ -128,7 +128,7 @@ Geometry geometry_of_file(const Settings& typed, const Inputs& files) {
   FoundOrbit found;
   if (!given.has("vectors")) {
     require_lengths(scan, given);
-    found = search_orbit(assumed, given, files.values("scan"));
+    found = search_orbit(assumed, given, files.view("scan"));
     given = given.with(found.settings);
   }
   if (!given.has("view")) {

@@ -6,12 +6,15 @@
 #include <cmath>
 
 #include "algorithms/common/median.hpp"
+#include "algorithms/ct/scan/on_device.hpp"
 #include "algorithms/ct/scan/stations.hpp"
+#include "backends/device.hpp"
 
 namespace triptych::ct {
 namespace {
 
 constexpr std::int64_t kMaxShadowViews = 48;
+constexpr std::int64_t kBands = 8;
 // Thresholds, as fractions of the peak: for the object, and for truncation at the detector's edge.
 constexpr double kFaint = 0.02;
 constexpr double kCutOff = 0.05;
@@ -34,7 +37,6 @@ Profile greatest_of(const std::vector<Profile>& profiles) {
 }
 
 Profiles profiles_of(std::span<const float> image, const Extent& detector) {
-  constexpr std::int64_t kBands = 8;
   const std::int64_t band_height = ceil_div(detector.y, kBands);
   const std::int64_t band_width = ceil_div(detector.x, kBands);
   std::vector<Profile> columns(kBands, Profile(detector.x));
@@ -51,6 +53,28 @@ Profiles profiles_of(std::span<const float> image, const Extent& detector) {
     }
   }
   return {greatest_of(columns), greatest_of(rows)};
+}
+
+std::vector<Profiles> profiles_of_views(ArrayView<const float> scan, const Extent& detector,
+                                        std::span<const std::int64_t> views) {
+  std::vector<Profiles> images(views.size());
+  if constexpr (kBuiltWithCuda) {
+    if (scan.memory() == Memory::cuda) {
+      const std::vector<double> all = profiles_on_device(scan.data(), detector, views, kBands);
+      auto next = all.begin();
+      for (Profiles& image : images) {
+        image.columns.assign(next, next + detector.x);
+        image.rows.assign(next + detector.x, next + detector.x + detector.y);
+        next += detector.x + detector.y;
+      }
+      return images;
+    }
+  }
+  const std::span<const float> values = scan;
+#pragma omp parallel for
+  for (std::size_t i = 0; i < views.size(); ++i)
+    images[i] = profiles_of(values.subspan(views[i] * detector.count()), detector);
+  return images;
 }
 
 // The most that noise adds to a profile: six deviations, from the median second difference.
@@ -225,15 +249,11 @@ double overhang_of(const Scan& scan) {
   return rows * share / (1 - share);
 }
 
-Shadow find_shadow(const Scan& scan, std::span<const float> values) {
+Shadow find_shadow(const Scan& scan, ArrayView<const float> values) {
   const std::vector<std::int64_t> views = evenly_spread(std::ssize(scan.views), kMaxShadowViews);
-  std::vector<Profiles> images(views.size());
+  const std::vector<Profiles> images = profiles_of_views(values, scan.detector, views);
   double peak = 0;
-#pragma omp parallel for reduction(max : peak)
-  for (std::size_t i = 0; i < views.size(); ++i) {
-    images[i] = profiles_of(values.subspan(views[i] * scan.detector.count()), scan.detector);
-    peak = std::max(peak, std::ranges::max(images[i].columns));
-  }
+  for (const Profiles& image : images) peak = std::max(peak, std::ranges::max(image.columns));
   Shadow shadow;
   if (peak == 0) return shadow;
   const double air = air_level(images, peak);

@@ -1,10 +1,10 @@
 // How far the object reaches, judged from its shadow on the detector.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "algorithms/ct/geometry.hpp"
+#include "backends/array_view.hpp"
 
 namespace triptych::ct {
 
@@ -14,6 +14,8 @@ namespace triptych::ct {
 struct Cylinder {
   double radius_mm = 0;
   double density = 0;
+
+  bool operator==(const Cylinder&) const = default;
 };
 
 // A sentence about the cylinder, for Problem::findings().
@@ -27,7 +29,7 @@ struct Shadow {
   std::vector<Segment> outer_rays;  // that graze the object's sides, in some of the views
 };
 
-Shadow find_shadow(const Scan& scan, std::span<const float> values);
+Shadow find_shadow(const Scan& scan, ArrayView<const float> values);
 
 // Whether the lines just beyond a detector's edge, at this distance from the axis, go unmeasured.
 // In a whole turn, those beyond the near edge of a shifted detector are seen from the other side.

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "algorithms/ct/scan/on_device.hpp"
+#include "backends/device.hpp"
+
 namespace triptych::ct {
 namespace {
 
@@ -30,17 +33,43 @@ std::vector<std::int64_t> rows_in_source_plane(const Scan& scan) {
 
 }  // namespace
 
+Bands in_bands(const std::vector<std::int64_t>& rows, std::int64_t most) {
+  Bands bands(std::min(std::ssize(rows), most));
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    bands[i * bands.size() / rows.size()].push_back(rows[i]);
+  return bands;
+}
+
+std::vector<float> mean_rows(ArrayView<const float> scan, const Extent& detector,
+                             const Bands& bands) {
+  const std::int64_t views = std::ssize(scan) / detector.count();
+  if constexpr (kBuiltWithCuda) {
+    if (scan.memory() == Memory::cuda)
+      return mean_rows_on_device(scan.data(), detector, views, bands);
+  }
+  const std::span<const float> values = scan;
+  const std::int64_t count = std::ssize(bands);
+  std::vector<float> means(views * detector.x * count);
+#pragma omp parallel for
+  for (std::int64_t view = 0; view < views; ++view) {
+    for (std::int64_t band = 0; band < count; ++band) {
+      const float share = 1 / static_cast<float>(bands[band].size());
+      for (const std::int64_t row : bands[band]) {
+        const auto pixels = values.subspan((view * detector.y + row) * detector.x);
+        for (std::int64_t column = 0; column < detector.x; ++column)
+          means[(view * detector.x + column) * count + band] += share * pixels[column];
+      }
+    }
+  }
+  return means;
+}
+
 // In a parallel beam, every row will do. In a cone, only the source's plane is exact, and the mean
 // of all rows is the next best where that plane has little to show.
-Sinogram Sinogram::of(const Scan& scan, std::span<const float> values) {
-  const Rows all = evenly_spread(scan.detector.y, kMaxRowsRead);
-  if (scan.views.front().beam == Beam::parallel) {
-    std::vector<Rows> bands(std::min(std::ssize(all), kMaxBands));
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      bands[i * bands.size() / all.size()].push_back(all[i]);
-    }
-    return means_of(scan, values, bands);
-  }
+Sinogram Sinogram::of(const Scan& scan, ArrayView<const float> values) {
+  const std::vector<std::int64_t> all = evenly_spread(scan.detector.y, kMaxRowsRead);
+  if (scan.views.front().beam == Beam::parallel)
+    return means_of(scan, values, in_bands(all, kMaxBands));
   const Sinogram central = means_of(scan, values, {rows_in_source_plane(scan)});
   const Sinogram overall = means_of(scan, values, {all});
   const bool is_mostly_noise =
@@ -50,22 +79,9 @@ Sinogram Sinogram::of(const Scan& scan, std::span<const float> values) {
   return shows_enough ? central : overall;
 }
 
-Sinogram Sinogram::means_of(const Scan& scan, std::span<const float> values,
-                            const std::vector<Rows>& bands) {
-  const Extent& detector = scan.detector;
-  Sinogram means(std::ssize(scan.views), detector.x, std::ssize(bands));
-#pragma omp parallel for
-  for (std::int64_t view = 0; view < means.views_; ++view) {
-    for (std::int64_t band = 0; band < means.bands_; ++band) {
-      const float share = 1 / static_cast<float>(bands[band].size());
-      for (const std::int64_t row : bands[band]) {
-        const auto pixels = values.subspan((view * detector.y + row) * detector.x);
-        for (std::int64_t column = 0; column < detector.x; ++column) {
-          means.values_[means.index(view, column, band)] += share * pixels[column];
-        }
-      }
-    }
-  }
+Sinogram Sinogram::means_of(const Scan& scan, ArrayView<const float> values, const Bands& bands) {
+  Sinogram means(std::ssize(scan.views), scan.detector.x, std::ssize(bands));
+  means.values_ = mean_rows(values, scan.detector, bands);
   return means;
 }
 

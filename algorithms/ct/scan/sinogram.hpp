@@ -5,13 +5,23 @@
 #include <vector>
 
 #include "algorithms/ct/geometry.hpp"
+#include "backends/array_view.hpp"
 
 namespace triptych::ct {
+
+// Groups of a detector's rows.
+using Bands = std::vector<std::vector<std::int64_t>>;
+
+// Splits the rows, in order, into at most `most` bands of about one size.
+Bands in_bands(const std::vector<std::int64_t>& rows, std::int64_t most);
+// For each view of the scan, the mean of each band, as [view][column][band].
+std::vector<float> mean_rows(ArrayView<const float> scan, const Extent& detector,
+                             const Bands& bands);
 
 class Sinogram {
  public:
   // Uses the rows in which opposite views see the same lines, and which change as the object turns.
-  static Sinogram of(const Scan& scan, std::span<const float> values);
+  static Sinogram of(const Scan& scan, ArrayView<const float> values);
 
   [[nodiscard]] std::int64_t views() const { return views_; }
   [[nodiscard]] std::int64_t columns() const { return columns_; }
@@ -36,13 +46,10 @@ class Sinogram {
   [[nodiscard]] double roughness() const;
 
  private:
-  using Rows = std::vector<std::int64_t>;
-
   Sinogram(std::int64_t views, std::int64_t columns, std::int64_t bands)
       : views_(views), columns_(columns), bands_(bands), values_(views * columns * bands) {}
 
-  static Sinogram means_of(const Scan& scan, std::span<const float> values,
-                           const std::vector<Rows>& bands);
+  static Sinogram means_of(const Scan& scan, ArrayView<const float> values, const Bands& bands);
   // The variance of the moving part, less that of the noise.
   [[nodiscard]] double movement() const;
 

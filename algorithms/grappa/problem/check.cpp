@@ -79,7 +79,7 @@ std::vector<float> true_images(const Task& task, const Inputs& inputs) {
     if (task.synthetic) {
       full = synthetic_slice(task, slice);
     } else {
-      std::memcpy(full.data(), slice_of(inputs, kTruth, slice).data(),
+      std::memcpy(full.data(), host_slice_of(inputs, kTruth, slice).data(),
                   full.size() * sizeof(Phasor));
     }
     const auto image = std::span(images).subspan(slice * size.x * size.y, size.x * size.y);

@@ -299,12 +299,12 @@ Layout Task::image_layout() const {
 }
 
 Kspace Task::kspace_of(const Inputs& inputs, std::int64_t slice) const {
-  return {slice_of(inputs, kKspace, slice), options.size, samplings[slice].axis};
+  return {host_slice_of(inputs, kKspace, slice), options.size, samplings[slice].axis};
 }
 
 Kspace Task::calibration_of(const Inputs& inputs, std::int64_t slice) const {
   if (!options.calibration) return kspace_of(inputs, slice);
-  return {slice_of(inputs, kCalibration, slice), *options.calibration, samplings[slice].axis};
+  return {host_slice_of(inputs, kCalibration, slice), *options.calibration, samplings[slice].axis};
 }
 
 ArrayView<const float> slice_of(const Inputs& inputs, const std::string& input,
@@ -313,6 +313,20 @@ ArrayView<const float> slice_of(const Inputs& inputs, const std::string& input,
   const std::int64_t slices = slice_count(inputs.layout(input));
   const std::int64_t floats = inputs.layout(input).count() / slices;
   return inputs.view(input).subspan(slice % slices * floats, floats);
+}
+
+std::span<const float> host_slice_of(const Inputs& inputs, const std::string& input,
+                                     std::int64_t slice) {
+  const std::int64_t slices = slice_count(inputs.layout(input));
+  const std::int64_t floats = inputs.layout(input).count() / slices;
+  return inputs.values(input).subspan(slice % slices * floats, floats);
+}
+
+std::vector<Mask> masks_of(const Task& task, const Inputs& inputs) {
+  std::vector<Mask> masks;
+  for (std::int64_t slice = 0; slice < task.slices(); ++slice)
+    masks.push_back(mask_of(slice_of(inputs, kKspace, slice), task.options.size));
+  return masks;
 }
 
 std::vector<Parameter> parameters() {
@@ -372,6 +386,7 @@ Task resolve(const Settings& given, const Inputs& files) {
   require_valid_kernel(task.options.kernel);
   if (!task.synthetic) {
     resolve_files(given, files, task);
+    task.masks = masks_of(task, files);
   } else if (given.has(kCalibration) || given.has(kTruth)) {
     throw bad_input("`calibration` and `truth` need `kspace`");
   } else {

@@ -19,6 +19,7 @@ struct Task {
   Options options;
   Layout layout;                    // of k-space
   std::vector<Sampling> samplings;  // one for each slice
+  std::vector<Mask> masks;          // of each slice of the user's k-space
   bool synthetic = false;
   std::vector<std::string> warnings;
   std::vector<std::string> findings;
@@ -32,6 +33,10 @@ struct Task {
 
 // One slice of an input, or empty if there is none. One calibration block may serve all slices.
 ArrayView<const float> slice_of(const Inputs& inputs, const std::string& input, std::int64_t slice);
+std::span<const float> host_slice_of(const Inputs& inputs, const std::string& input,
+                                     std::int64_t slice);
+// For each slice of the k-space.
+std::vector<Mask> masks_of(const Task& task, const Inputs& inputs);
 
 std::vector<Parameter> parameters();
 std::vector<InputSpec> inputs();

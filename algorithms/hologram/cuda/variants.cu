@@ -82,9 +82,10 @@ class CudaSolver final : public Solver {
             .phases = phases_.data()};
   }
 
+  // The driver has taken these small tables from unpinned memory by the time that it returns.
   void upload(std::span<const Wave> waves, std::span<const Phasor> drives) override {
-    waves_.upload(waves);
-    drives_.upload(drives);
+    waves_.queue_upload(waves);
+    drives_.queue_upload(std::vector(drives.begin(), drives.end()));
   }
 
   // The host would take longer to launch a step's kernels one by one than the GPU takes to run

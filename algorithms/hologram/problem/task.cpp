@@ -105,9 +105,7 @@ void require_few_enough(std::int64_t traps) {
 
 std::vector<Traps> frames_of(const Task& task, const Inputs& files) {
   const Settings& settings = task.settings;
-  if (settings.has("traps")) {
-    return within(settings.text("traps"), [&] { return frames_in(*files.tables.at("traps")); });
-  }
+  if (settings.has("traps")) return frames_in_file(task, files);
   if (settings.has("lattice")) require_few_enough(settings.extent("lattice").count());
   const Traps pattern = settings.has("count")
                             ? scattered(task.optics, settings.integer("count"), task.seed)
@@ -119,22 +117,31 @@ std::vector<Traps> frames_of(const Task& task, const Inputs& files) {
   return frames;
 }
 
-// The warnings of the first frame that has any.
+}  // namespace
+
+std::int64_t max_traps_of(const std::vector<Traps>& frames) {
+  return std::ssize(*std::ranges::max_element(frames, {}, &Traps::size));
+}
+
+std::vector<Traps> frames_in_file(const Task& task, const Inputs& files) {
+  std::vector<Traps> frames =
+      within(task.settings.text("traps"), [&] { return frames_in(*files.tables.at("traps")); });
+  require_few_enough(max_traps_of(frames));
+  within(task.settings.text("traps"), [&] {
+    for (const Traps& traps : frames) require_near(task.optics, traps);
+  });
+  return frames;
+}
+
 Warnings warnings_about_frames(const Task& task) {
   for (std::size_t frame = 0; frame < task.frames.size(); ++frame) {
-    Warnings warnings = warnings_about(task.optics, task.frames[frame]);
+    Warnings warnings = warnings_about(task.optics, task.lit_share, task.frames[frame]);
     for (std::string& warning : warnings) {
       if (task.frames.size() > 1) warning = fmt::format("in hologram {}, {}", frame, warning);
     }
     if (!warnings.empty()) return warnings;
   }
   return {};
-}
-
-}  // namespace
-
-std::int64_t Task::max_traps() const {
-  return std::ssize(*std::ranges::max_element(frames, {}, &Traps::size));
 }
 
 Drives Task::start_of(std::size_t frame, std::span<const Phasor> last) const {
@@ -201,14 +208,9 @@ Task resolve(const Settings& given, const Inputs& files) {
   Task task{.settings = applicable(sized)};
   const Settings& settings = task.settings;
   task.optics = optics_of(settings, files);
+  task.lit_share = lit_share(task.optics);
   task.seed = settings.integer("seed");
   task.frames = frames_of(task, files);
-  require_few_enough(task.max_traps());
-  if (settings.has("traps")) {
-    within(settings.text("traps"), [&] {
-      for (const Traps& traps : task.frames) require_near(task.optics, traps);
-    });
-  }
 
   if (settings.has("iterations")) task.recipe.iterations = settings.integer("iterations");
   if (settings.has("fix-phase-after"))

@@ -56,18 +56,8 @@ std::string aliasing_warning(const Optics& optics, const Traps& traps) {
       optics.field() / 2);
 }
 
-// The width of a uniform beam that gives the same spot size, as a fraction of the modulator's.
-double lit_share(const Optics& optics) {
-  if (optics.beam == nullptr) return 1;
-  const std::span<const float> beam = optics.beam->values();
-  const double sum = std::reduce(beam.begin(), beam.end(), 0.0);
-  const double power = std::inner_product(beam.begin(), beam.end(), beam.begin(), 0.0);
-  return sum / std::sqrt(power * static_cast<double>(beam.size()));
-}
-
 // A spot's radius is the offset that changes the phase across the beam by one turn.
-std::string crowding_warning(const Optics& optics, Traps traps) {
-  const double lit = lit_share(optics);
+std::string crowding_warning(const Optics& optics, double lit, Traps traps) {
   const double columns = lit * static_cast<double>(optics.slm.x);
   const double rows = lit * static_cast<double>(optics.slm.y);
   const double width = optics.field() / columns;
@@ -177,9 +167,18 @@ void require_near(const Optics& optics, const Traps& traps) {
   }
 }
 
-std::vector<std::string> warnings_about(const Optics& optics, const Traps& traps) {
+double lit_share(const Optics& optics) {
+  if (optics.beam == nullptr) return 1;
+  const std::span<const float> beam = optics.beam->values();
+  const double sum = std::reduce(beam.begin(), beam.end(), 0.0);
+  const double power = std::inner_product(beam.begin(), beam.end(), beam.begin(), 0.0);
+  return sum / std::sqrt(power * static_cast<double>(beam.size()));
+}
+
+std::vector<std::string> warnings_about(const Optics& optics, double lit_share,
+                                        const Traps& traps) {
   std::vector<std::string> warnings{aliasing_warning(optics, traps),
-                                    crowding_warning(optics, traps)};
+                                    crowding_warning(optics, lit_share, traps)};
   std::erase(warnings, "");
   return warnings;
 }

@@ -22,7 +22,9 @@ Traps turned(Traps traps, double degrees);
 
 // Throws `bad_input` for a trap so far beyond the modulator's reach that its unit must be wrong.
 void require_near(const Optics& optics, const Traps& traps);
+// The width of a uniform beam that gives the same spot size, as a fraction of the modulator's.
+double lit_share(const Optics& optics);
 // Warnings of traps that alias, or that are too close to be told apart.
-std::vector<std::string> warnings_about(const Optics& optics, const Traps& traps);
+std::vector<std::string> warnings_about(const Optics& optics, double lit_share, const Traps& traps);
 
 }  // namespace triptych::hologram

@@ -133,17 +133,6 @@ void take_pair(Task& task, const Inputs& files) {
   task.findings.push_back(pose_finding(*task.pose, task.options));
 }
 
-void prepare_files(Task& task, const Inputs& files) {
-  take_pair(task, files);
-  for (const auto& [input, image] :
-       {std::pair{kFixed, task.files->fixed}, {kMoving, task.files->moving}}) {
-    const auto range = std::ranges::minmax(image->values());
-    if (range.min == range.max)
-      task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
-  }
-  task.grey_range = grey_range_of(files.values(kMoving));
-}
-
 }  // namespace
 
 std::vector<Parameter> parameters() {
@@ -191,6 +180,17 @@ std::shared_ptr<const Pair> Task::pair(const Inputs& inputs) const {
   if (files != nullptr) return files;
   return std::make_shared<Pair>(
       Pair{inputs.arrays.at(kFixed), inputs.arrays.at(kMoving), synthetic_masks(*this)});
+}
+
+void prepare_files(Task& task, const Inputs& files) {
+  take_pair(task, files);
+  for (const auto& [input, image] :
+       {std::pair{kFixed, task.files->fixed}, {kMoving, task.files->moving}}) {
+    const auto range = std::ranges::minmax(image->values());
+    if (range.min == range.max)
+      task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
+  }
+  task.grey_range = grey_range_of(files.values(kMoving));
 }
 
 Task resolve(const Settings& given, const Inputs& files) {

@@ -36,4 +36,7 @@ std::vector<InputSpec> inputs();
 // Throws `bad_input`.
 Task resolve(const Settings& given, const Inputs& files);
 
+// The part of resolve() that depends on the images' values: their masks and their pose.
+void prepare_files(Task& task, const Inputs& files);
+
 }  // namespace triptych::morphon

@@ -35,18 +35,20 @@ class CpuProjector final : public Projector {
 
   void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) override {
     const std::vector<RayFan<double>> fans = make_fans<double>(options().grid, views);
-    clock.compute([&] { cast_tiles(fans, out); });
+    clock.compute([&] { cast_tiles(fans, out, clock); });
+    clock.throw_if_cancelled();
   }
 
   // A band of rows goes through all views before the next, so that its slab of the volume stays in
   // cache.
-  void cast_tiles(std::span<const RayFan<double>> fans, std::span<float> out) const {
+  void cast_tiles(std::span<const RayFan<double>> fans, std::span<float> out,
+                  const StageClock& clock) const {
     const std::int64_t pixels = options().scan.detector.count();
 #pragma omp parallel for collapse(3) schedule(dynamic) num_threads(threads_)
     for (std::int64_t top = 0; top < scene_.rows; top += tile_.y) {
       for (std::int64_t view = 0; view < std::ssize(fans); ++view) {
         for (std::int64_t left = 0; left < scene_.columns; left += tile_.x) {
-          cast_tile(fans[view], left, top, out.subspan(view * pixels));
+          if (!clock.is_cancelled()) cast_tile(fans[view], left, top, out.subspan(view * pixels));
         }
       }
     }

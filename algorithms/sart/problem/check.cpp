@@ -64,9 +64,7 @@ class SartCheck final : public Check {
       assessment.error = std::max(assessment.error, error);
     }
     if (!seen_.empty()) assessment.quality[kResidual] = seen_.back();
-    if (stopping_.diverges(seen_)) {
-      assessment.fault = "the residual grows, so SART diverges; lower `relaxation` or `step`";
-    }
+    if (stopping_.diverges(seen_)) assessment.fault = kDiverges;
     assessment.share_of_work =
         static_cast<double>(seen_.size()) / static_cast<double>(stopping_.max_iterations);
     seen_.clear();

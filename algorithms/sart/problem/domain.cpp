@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backends/array.hpp"
+
 namespace triptych::sart {
 namespace {
 
@@ -46,7 +48,7 @@ Domain::Domain(const ct::Geometry& asked)
     : geometry(asked), asked_size_(asked.grid.size), whole_detector_(asked.scan.detector) {}
 
 // The rows come first, since their rays set the height. The overhang follows from all the rest.
-Domain::Domain(const ct::Geometry& asked, std::span<const float> scan) : Domain(asked) {
+Domain::Domain(const ct::Geometry& asked, ArrayView<const float> scan) : Domain(asked) {
   const ct::Shadow shadow = ct::find_shadow(asked.scan, scan);
   const double radius_mm = std::max(shadow.radius_mm, shadow.beyond_sides.radius_mm);
   const double top_mm = shadow.leaves_top_or_bottom ? INFINITY : shadow.half_height_mm;
@@ -101,13 +103,14 @@ void Domain::grow_to(Vec3d half_mm) {
 Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& scratch) const {
   const Extent& detector = geometry.scan.detector;
   const std::int64_t measured = whole_detector_.x;
-  const Strips views{.values = scan.subspan(first_row_ * measured),
-                     .length = detector.y * measured,
-                     .pitch = whole_detector_.count(),
-                     .count = std::ssize(geometry.scan.views)};
+  Strips views{.values = scan.subspan(first_row_ * measured),
+               .length = detector.y * measured,
+               .pitch = whole_detector_.count(),
+               .count = std::ssize(geometry.scan.views)};
   if (detector.x == measured) return views;
 
-  views.require_host();
+  std::vector<float> downloaded;
+  views.values = on_host(views.values, downloaded);
   scratch.resize(geometry.scan.ray_count());
 #pragma omp parallel for
   for (std::int64_t row = 0; row < views.count * detector.y; ++row) {
@@ -128,10 +131,12 @@ void Domain::crop(std::int64_t first_slice, ArrayView<float> slices,
     return;
   }
   const std::int64_t corner = (solved.y - asked.y) / 2 * solved.x + (solved.x - asked.x) / 2;
-  std::vector<float> slice(solved.x * solved.y);
-  for (std::int64_t row = 0; row < std::ssize(slices) / asked.x; ++row) {
-    if (row % asked.y == 0) read(first_slice + row / asked.y, slice);
-    std::copy_n(&slice[corner + row % asked.y * solved.x], asked.x, &slices.host()[row * asked.x]);
+  const std::int64_t voxels = asked.x * asked.y;
+  Array slice({.shape = {solved.y, solved.x}}, slices.memory());
+  for (std::int64_t z = 0; z < std::ssize(slices) / voxels; ++z) {
+    read(first_slice + z, slice.view());
+    const Strips rows{slice.view().subspan(corner), asked.x, solved.x, asked.y};
+    copy_values(rows, slices.subspan(z * voxels, voxels));
   }
 }
 

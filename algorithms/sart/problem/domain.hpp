@@ -20,7 +20,7 @@ class Domain {
   explicit Domain(const ct::Geometry& asked);
   // If the scanned object extends beyond the requested volume, adds a margin, and keeps only the
   // detector rows that see the volume.
-  Domain(const ct::Geometry& asked, std::span<const float> scan);
+  Domain(const ct::Geometry& asked, ArrayView<const float> scan);
 
   [[nodiscard]] bool has_margin() const { return geometry.grid.size != asked_size_; }
   // The views as `geometry` has them. If they are padded, they are built in `scratch`.

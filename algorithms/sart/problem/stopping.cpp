@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "backends/values.hpp"
+
 namespace triptych::sart {
 namespace {
 
@@ -51,10 +53,8 @@ double root_mean_square(std::span<const double> values) {
 
 double root_mean_square(const Strips& views) {
   double squares = 0;
-#pragma omp parallel for reduction(+ : squares)
-  for (std::int64_t view = 0; view < views.count; ++view) {
-    for (const double value : views[view]) squares += value * value;
-  }
+  for (std::int64_t view = 0; view < views.count; ++view)
+    squares += range_of_values(views.view(view)).sum_of_squares;
   return std::sqrt(squares / static_cast<double>(views.total()));
 }
 

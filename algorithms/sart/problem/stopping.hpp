@@ -9,6 +9,9 @@
 
 namespace triptych::sart {
 
+inline constexpr const char* kDiverges =
+    "the residual grows, so SART diverges; lower `relaxation` or `step`";
+
 struct Stopping {
   std::int64_t max_iterations = 1;
   bool at_noise = false;       // Stops once the residual levels off, as it does near the noise.

@@ -1,5 +1,5 @@
 // A CUDA library that is loaded on demand. Linking it would add a tenth of a second to every
-// command.
+// command, and keep the program from starting on a machine without the toolkit.
 #pragma once
 
 #include <string>

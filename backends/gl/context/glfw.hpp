@@ -4,6 +4,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <mutex>
 #include <string>
 
 #include "backends/error.hpp"
@@ -23,9 +24,18 @@ inline Error last_glfw_error(const std::string& action) {
 class GlfwLibrary final : public Interface {
  public:
   GlfwLibrary() {
+    if (!claim_.owns_lock()) throw unsupported("this process has a window open already");
     if (glfwInit() != GLFW_TRUE) throw last_glfw_error("start");
   }
   ~GlfwLibrary() override { glfwTerminate(); }
+
+ private:
+  static std::mutex& in_use() {
+    static std::mutex mutex;
+    return mutex;
+  }
+
+  std::unique_lock<std::mutex> claim_{in_use(), std::try_to_lock};
 };
 
 using GlfwWindow = Owner<GLFWwindow*, glfwDestroyWindow>;

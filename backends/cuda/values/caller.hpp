@@ -1,0 +1,30 @@
+// Work on behalf of a caller who has a device and streams of their own, as PyTorch has. This header
+// needs no toolkit.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "backends/cuda/stream.hpp"
+
+namespace triptych::cuda {
+
+class Event;
+
+// Keeps the calls on one engine in order, whichever threads and streams they come from.
+class CallOrder final : public Interface {
+ public:
+  explicit CallOrder(int device);
+  ~CallOrder() override;
+
+  // Calls `work` with the device selected and under a StreamGuard. What it queues follows the work
+  // of the last call. Null is the default stream.
+  void run(CUstream_st* stream, const std::function<void()>& work);
+
+ private:
+  int device_;
+  CUstream_st* last_stream_ = nullptr;
+  std::unique_ptr<Event> last_call_;
+};
+
+}  // namespace triptych::cuda

@@ -1,0 +1,15 @@
+// The CUDA side of backends/values.hpp. This header needs no toolkit.
+#pragma once
+
+#include "backends/values.hpp"
+
+namespace triptych::cuda {
+
+// Both take effect in the order of launch_stream(), so that neither waits for the device.
+void* allocate_in_order(std::size_t bytes);
+void free_in_order(void* memory);
+
+void copy_values(const Strips& source, ArrayView<float> target);
+ValueRange range_of_values(ArrayView<const float> values);
+
+}  // namespace triptych::cuda

@@ -1,0 +1,52 @@
+#include "backends/values.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backends/cuda/values/values.hpp"
+#include "backends/device.hpp"
+
+namespace triptych {
+namespace {
+
+ValueRange range_on_host(std::span<const float> values) {
+  const std::int64_t count = std::ssize(values);
+  float min = INFINITY;
+  float max = -INFINITY;
+  double squares = 0;
+#pragma omp parallel for simd reduction(min : min) reduction(max : max) \
+    reduction(+ : squares) if (parallel : count > kMebibyte / 4)
+  for (std::int64_t i = 0; i < count; ++i) {
+    min = values[i] < min ? values[i] : min;
+    max = values[i] > max ? values[i] : max;
+    squares += static_cast<double>(values[i]) * values[i];
+  }
+  return {min, max, squares};
+}
+
+}  // namespace
+
+void copy_values(const Strips& source, ArrayView<float> target) {
+  if constexpr (kBuiltWithCuda) {
+    if (source.values.memory() == Memory::cuda || target.memory() == Memory::cuda)
+      return cuda::copy_values(source, target);
+  }
+  for (std::int64_t strip = 0; strip < source.count; ++strip)
+    std::ranges::copy(source[strip], target.host().begin() + strip * source.length);
+}
+
+std::span<const float> on_host(ArrayView<const float> values, std::vector<float>& scratch) {
+  if (values.memory() == Memory::host) return values;
+  scratch.resize(values.size());
+  copy_values(values, scratch);
+  return scratch;
+}
+
+ValueRange range_of_values(ArrayView<const float> values) {
+  if constexpr (kBuiltWithCuda) {
+    if (values.memory() == Memory::cuda) return cuda::range_of_values(values);
+  }
+  return range_on_host(values);
+}
+
+}  // namespace triptych
