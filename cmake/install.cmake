@@ -5,8 +5,7 @@ include(GNUInstallDirs)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/triptych)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/triptych)
 
-# The CUDA toolkit's libraries are seldom on the loader's path. Installing must not change the
-# program, since a run knows its build by the program's bytes.
+# Installing must not change the program, since a run knows its build by the program's bytes.
 set_target_properties(triptych PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS triptych)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych)
@@ -17,7 +16,8 @@ foreach(layer backends algorithms harness)
   set_target_properties(triptych_${layer} PROPERTIES EXPORT_NAME ${layer})
   install(TARGETS triptych_${layer} EXPORT triptych-targets INCLUDES DESTINATION ${headers})
   install(DIRECTORY ${layer} DESTINATION ${headers}
-          FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN peers EXCLUDE)
+          FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN peers EXCLUDE
+                         PATTERN python EXCLUDE)
 endforeach()
 
 install(EXPORT triptych-targets NAMESPACE triptych:: DESTINATION ${package})

@@ -1,7 +1,3 @@
-find_package(CLI11 REQUIRED)
-# gemmi's parser is all headers. Debian's takes PEGTL from another package, and does not ask for it.
-find_path(TRIPTYCH_gemmi_HEADERS gemmi/cif.hpp REQUIRED)
-
 add_library(triptych_harness STATIC program.cpp)
 foreach(folder cases cli formats kernels live measure report results runner studies system tables
                tune worker)

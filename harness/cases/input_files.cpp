@@ -21,13 +21,53 @@ std::string fingerprint_of_values(std::span<const Value> values, const Layout& l
                                  fmt::join(layout.spacing, ",")));
 }
 
+std::vector<std::string> take_array(const InputSpec& input, const BorrowedArray& borrowed,
+                                    const Settings& given, Inputs& inputs) {
+  Array array = Array::borrow_read_only(borrowed.layout, borrowed.values);
+  std::vector<std::string> warnings =
+      prepare_input(input, array, borrowed.stored_type, given, inputs);
+  inputs.arrays[input.name] = std::make_shared<Array>(std::move(array));
+  inputs.integer_types.erase(input.name);
+  if (borrowed.stored_type.find("int") != std::string::npos)
+    inputs.integer_types[input.name] = borrowed.stored_type;
+  return warnings;
+}
+
+TableFile table_of(const InputSpec& input, const SuppliedInputs::mapped_type& supplied) {
+  if (const auto* table = std::get_if<NumberTable>(&supplied)) return {*table, {}};
+  return within(input.name, [&] {
+    return parse_number_table(std::get<TableText>(supplied).text, input.columns);
+  });
+}
+
 }  // namespace
 
-Inputs InputFiles::read(const Algorithm& algorithm, const Settings& given) {
+Settings with_names_of(const SuppliedInputs& supplied, Settings given) {
+  for (const auto& [name, values] : supplied) given.set(name, name);
+  return given;
+}
+
+std::vector<std::string> take_supplied(const InputSpec& input,
+                                       const SuppliedInputs::mapped_type& supplied,
+                                       const Settings& given, Inputs& inputs) {
+  if (const auto* array = std::get_if<BorrowedArray>(&supplied))
+    return take_array(input, *array, given, inputs);
+  auto [table, warnings] = table_of(input, supplied);
+  require_finite(input.name, table);
+  inputs.tables[input.name] = std::make_shared<NumberTable>(std::move(table));
+  return warnings;
+}
+
+Inputs InputFiles::read(const Algorithm& algorithm, const Settings& given,
+                        const SuppliedInputs& supplied) {
   Inputs files;
   for (const InputSpec& input : algorithm.inputs) {
     if (!given.has(input.name)) continue;
     const std::string& path = given.text(input.name);
+    if (supplied.contains(input.name)) {
+      note_file(path, take_supplied(input, supplied.at(input.name), given, files));
+      continue;
+    }
     if (input.kind != InputSpec::Kind::table) add_images(input, given, files);
     if (const auto table = table_from(input, path)) files.tables[input.name] = table;
     if (integer_type(dtypes_[path])) files.integer_types[input.name] = dtypes_[path];
@@ -53,7 +93,8 @@ Array InputFiles::array_from(const InputSpec& input, const Settings& given, cons
   data_paths_[path] = file.data_paths;
   dtypes_[path] = file.is_rescaled ? "float32" : file.dtype;
   for (const std::string& other : input.calibrated_by) {
-    if (earlier.arrays.contains(other)) require_separate_files(input.name, other, given);
+    const bool is_file = earlier.arrays.contains(other) && data_paths_.contains(given.text(other));
+    if (is_file) require_separate_files(input.name, other, given);
   }
   note_file(path, prepare_input(input, file.array, dtypes_[path], given, earlier));
   return std::move(file.array);

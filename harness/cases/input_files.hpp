@@ -1,9 +1,11 @@
-// The files that settings name as an algorithm's inputs, each read once.
+// The files that settings name as an algorithm's inputs, each read once, and the values that a
+// caller supplies in place of files.
 #pragma once
 
 #include <map>
 #include <memory>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
@@ -12,10 +14,28 @@
 
 namespace triptych {
 
+// Values that stay the caller's, and are never changed.
+struct BorrowedArray {
+  Layout layout;
+  ArrayView<const float> values;
+  std::string stored_type;  // before the caller made them float32: "uint16"
+};
+
+// A table whose columns have names, as a text file would have it.
+struct TableText {
+  std::string text;
+};
+
+using SuppliedInputs = std::map<std::string, std::variant<BorrowedArray, NumberTable, TableText>>;
+
+// `given`, with each supplied input's own name where a file's path would stand.
+Settings with_names_of(const SuppliedInputs& supplied, Settings given);
+
 class InputFiles {
  public:
   // Throws `bad_input`.
-  Inputs read(const Algorithm& algorithm, const Settings& given);
+  Inputs read(const Algorithm& algorithm, const Settings& given,
+              const SuppliedInputs& supplied = {});
 
   // These cover every file read so far.
   [[nodiscard]] const std::vector<Path>& paths_read() const { return paths_read_; }
@@ -41,6 +61,12 @@ class InputFiles {
   std::map<std::string, std::string> dtypes_;            // likewise
   std::vector<std::string> warnings_;
 };
+
+// Checks and calibrates a supplied input as read() does, and puts it into `inputs`. Returns
+// warnings.
+std::vector<std::string> take_supplied(const InputSpec& input,
+                                       const SuppliedInputs::mapped_type& supplied,
+                                       const Settings& given, Inputs& inputs);
 
 // A hash of one input's values and shape.
 std::string fingerprint_of(const Inputs& inputs, const std::string& name);

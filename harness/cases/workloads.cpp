@@ -8,18 +8,6 @@ namespace {
 // Cases come problem by problem, so only a few checks are ever wanted again.
 constexpr std::size_t kMaxChecks = 64;
 
-std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const Problem& problem) {
-  Workload workload{.problem = problem.make_stand_in()};
-  if (workload.problem == nullptr) return nullptr;
-  for (const InputSpec& input : algorithm.inputs) {
-    if (input.synthesized_from.empty()) continue;
-    workload.inputs.arrays[input.name] =
-        std::make_shared<Array>(workload.problem->synthesize(input.name));
-  }
-  workload.check = workload.problem->make_check(workload.inputs);
-  return std::make_shared<Workload>(std::move(workload));
-}
-
 // A mask stays as it is, since a kernel may count on its 0 and 1.
 void halve(const std::string& input, Inputs& inputs) {
   const auto is_bit = [](double value) { return value == 0 || value == 1; };
@@ -44,6 +32,18 @@ Settings with_next_seed(Settings given, const Settings& resolved) {
 }
 
 }  // namespace
+
+std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const Problem& problem) {
+  Workload workload{.problem = problem.make_stand_in()};
+  if (workload.problem == nullptr) return nullptr;
+  for (const InputSpec& input : algorithm.inputs) {
+    if (input.synthesized_from.empty()) continue;
+    workload.inputs.arrays[input.name] =
+        std::make_shared<Array>(workload.problem->synthesize(input.name));
+  }
+  workload.check = workload.problem->make_check(workload.inputs);
+  return std::make_shared<Workload>(std::move(workload));
+}
 
 std::shared_ptr<const Problem> Workloads::pose(const Algorithm& algorithm, const Settings& given) {
   if (last_.algorithm == &algorithm && last_.given == given) return last_.problem;

@@ -24,6 +24,9 @@ struct Workload {
   std::shared_ptr<const Workload> twin;
 };
 
+// Null if the problem needs none.
+std::shared_ptr<const Workload> stand_in_for(const Algorithm& algorithm, const Problem& problem);
+
 class Workloads {
  public:
   // Reads the files that `given` names, and makes nothing else. Throws `bad_input`.

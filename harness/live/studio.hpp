@@ -5,20 +5,9 @@
 #include <optional>
 
 #include "algorithms/hologram/problem/focus.hpp"
-#include "algorithms/hologram/problem/task.hpp"
-#include "backends/gl/texture.hpp"
-#include "harness/measure/device_pool.hpp"
+#include "harness/live/maker.hpp"
 
 namespace triptych::live {
-
-struct Choice {
-  Backend backend = Backend::cpu;
-  std::string variant = "tuned";
-  bool iterates = true;       // GSW, or else SR
-  bool through_host = false;  // even where the hologram could stay on the device
-
-  bool operator==(const Choice&) const = default;
-};
 
 // The quality and the focal plane of a recent hologram.
 struct Observation {
@@ -28,11 +17,10 @@ struct Observation {
 
 class Studio {
  public:
-  // `screen` is the OpenGL context that shows the hologram, and also the gl backend.
-  Studio(hologram::Task task, gl::Device& screen, int device_index);
+  Studio(hologram::Task task, gl::Device& screen, int device_index)
+      : maker_(std::move(task), screen, device_index) {}
 
-  // The next backend that can run here.
-  Backend backend_after(Backend backend);
+  HologramMaker& maker() { return maker_; }
 
   // Makes a hologram, unless the traps and the choice have been unchanged for long enough. Returns
   // whether there is anything new to show.
@@ -42,7 +30,7 @@ class Studio {
     return frames_to_go_ == 0 && !stale_ && !observing_.valid();
   }
 
-  [[nodiscard]] const gl::Texture& hologram() const { return hologram_; }
+  [[nodiscard]] const gl::Texture& hologram() const { return maker_.hologram(); }
   // Null until the first is ready.
   [[nodiscard]] const Observation* observation() const {
     return observation_ ? &*observation_ : nullptr;
@@ -50,25 +38,14 @@ class Studio {
   [[nodiscard]] std::vector<std::string> status() const;
 
  private:
-  // Throws `unsupported`, with the reason.
-  Device& device(Backend backend);
   void make_hologram(const hologram::Traps& traps);
   void start_observing();
   bool collect_observation();
 
-  hologram::Task task_;
-  gl::Device& screen_;
-  DevicePool devices_;
-  gl::Texture hologram_;
-  std::unique_ptr<hologram::Solver> solver_;
-  std::int64_t capacity_ = 0;
-
+  HologramMaker maker_;
   Choice choice_;
-  hologram::Traps traps_;
-  hologram::Drives drives_;
   int frames_to_go_ = 0;
   std::vector<double> recent_ms_;
-  bool stayed_on_device_ = false;
 
   bool stale_ = false;
   std::future<Observation> observing_;

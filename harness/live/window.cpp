@@ -1,11 +1,9 @@
 #include "harness/live/window.hpp"
 
-#include <fmt/core.h>
-
 #include <csignal>
 
-#include "backends/gl/context/glfw.hpp"
 #include "backends/support/text.hpp"
+#include "harness/live/monitor.hpp"
 #include "harness/live/view.hpp"
 
 namespace triptych::live {
@@ -21,47 +19,12 @@ void close_on_signals() {
   }
 }
 
-GLFWmonitor* find_monitor(int index) {
-  int count = 0;
-  GLFWmonitor* const* monitors = glfwGetMonitors(&count);
-  if (index < count) return monitors[index];
-  std::vector<std::string> listed;
-  for (int each = 0; each < count; ++each) {
-    const Extent size = monitor_size(each);
-    listed.push_back(
-        fmt::format("{} is {}, {}x{}", each, glfwGetMonitorName(monitors[each]), size.x, size.y));
-  }
-  throw bad_input(fmt::format("`slm-monitor`: there is no monitor {}; {}", index,
-                              listed.empty() ? "none is connected" : join(listed, "; ")));
-}
-
-const GLFWvidmode& video_mode(int monitor) {
-  const GLFWvidmode* mode = glfwGetVideoMode(find_monitor(monitor));
-  if (mode == nullptr) throw gl::last_glfw_error("tell a monitor's size");
-  return *mode;
-}
-
-// glfwGetWindowSize or glfwGetFramebufferSize, which differ on a scaled display.
-Extent size_by(void (*query)(GLFWwindow*, int*, int*), const gl::GlfwWindow& window) {
-  int width = 0;
-  int height = 0;
-  query(window.get(), &width, &height);
-  return {std::max(width, 1), std::max(height, 1)};
-}
-
 // The bare hologram, in a context of its own that sees the main one's textures.
 class ModulatorWindow final : public Interface {
  public:
   ModulatorWindow(int monitor, GLFWwindow* main, gl::Device& device,
                   const hologram::LookUpTable& lut)
-      : main_(main) {
-    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
-    glfwWindowHint(GLFW_CENTER_CURSOR, GLFW_FALSE);
-    // GLFW would otherwise switch the monitor to its highest rate.
-    glfwWindowHint(GLFW_REFRESH_RATE, video_mode(monitor).refreshRate);
-    window_ = gl::open_glfw_window(monitor_size(monitor), "Triptych's modulator",
-                                   find_monitor(monitor), main);
-    glfwSetInputMode(handle(), GLFW_CURSOR, GLFW_CURSOR_HIDDEN);
+      : main_(main), window_(open_modulator_window(monitor, main)) {
     in_own_context([&] {
       glfwSwapInterval(1);
       view_ = std::make_unique<HologramView>(device, lut);
@@ -74,16 +37,7 @@ class ModulatorWindow final : public Interface {
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
 
   void show(const gl::Texture& phases) {
-    const Extent screen = size_by(glfwGetFramebufferSize, window_);
-    if (!phases.extent().fits_in(screen)) {
-      throw unsupported(
-          fmt::format("the modulator's window got only {}x{} pixels", screen.x, screen.y));
-    }
-    in_own_context([&] {
-      view_->draw_bare(phases, screen);
-      glfwSwapBuffers(handle());
-      glFinish();  // The next hologram overwrites the texture.
-    });
+    in_own_context([&] { show_bare(phases, *view_, window_); });
   }
 
  private:
@@ -98,12 +52,6 @@ class ModulatorWindow final : public Interface {
   std::unique_ptr<HologramView> view_;
 };
 
-class WindowContext final : public gl::Context {
- public:
-  explicit WindowContext(const gl::GlfwWindow& window) { glfwMakeContextCurrent(window.get()); }
-  [[nodiscard]] const char* platform() const override { return "GLFW"; }
-};
-
 class LiveWindow final : public Interface {
  public:
   LiveWindow(const WindowOptions& options, Scene& scene)
@@ -114,7 +62,7 @@ class LiveWindow final : public Interface {
         dashboard_(*screen_, options.task),
         choice_(options.choice),
         warn_(options.warn) {
-    choice_.backend = options.backend ? *options.backend : fastest_backend();
+    choice_.backend = options.backend ? *options.backend : studio_.maker().fastest_backend();
     studio_.advance(scene_.traps(), choice_);
     working_choice_ = choice_;
     if (options.slm_monitor) {
@@ -147,11 +95,6 @@ class LiveWindow final : public Interface {
     auto& self = *static_cast<LiveWindow*>(glfwGetWindowUserPointer(window));
     self.touched_ = true;
     return self;
-  }
-
-  Backend fastest_backend() {
-    const Backend next = studio_.backend_after(Backend::cpu);
-    return next == Backend::gl && screen_->info().software ? Backend::cpu : next;
   }
 
   void listen_to_keys(GLFWwindow* window) {
@@ -189,7 +132,7 @@ class LiveWindow final : public Interface {
   // Letters, unlike keys, follow the keyboard's layout.
   void type(unsigned letter) {
     if (letter == 'b' || letter == 'B') {
-      choice_.backend = studio_.backend_after(choice_.backend);
+      choice_.backend = studio_.maker().backend_after(choice_.backend);
       choice_.variant = "tuned";
     }
     if (letter == 'm' || letter == 'M') choice_.iterates = !choice_.iterates;
@@ -236,11 +179,6 @@ class LiveWindow final : public Interface {
 };
 
 }  // namespace
-
-Extent monitor_size(int monitor) {
-  const GLFWvidmode& mode = video_mode(monitor);
-  return {mode.width, mode.height};
-}
 
 void run_window(const WindowOptions& options, Scene& scene) {
   LiveWindow(options, scene).run();

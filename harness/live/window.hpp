@@ -6,9 +6,6 @@
 
 namespace triptych::live {
 
-// Throws `bad_input`, naming the monitors that there are.
-Extent monitor_size(int monitor);
-
 struct WindowOptions {
   hologram::Task task;
   std::optional<Backend> backend;  // or else the fastest

@@ -55,15 +55,29 @@ inline std::size_t count_compilers() {
   return cores > 4 ? std::min(cores - 2, 32) : cores;
 }
 
-class Executor : public Interface {
+// All that it takes to choose a case's variant and knobs.
+class Machine : public Interface {
  public:
   // Opens the device on first use.
   virtual DeviceStatus device(Backend backend) = 0;
+  // Reads the files that the case names, and throws `bad_input`.
+  virtual PosedProblem pose(const Case& subject) = 0;
+
+  bool has(Backend backend) { return device(backend).info.has_value(); }
+  // Throws `unsupported`, with the reason, if the backend cannot run.
+  DeviceInfo info(Backend backend) {
+    const DeviceStatus status = device(backend);
+    if (!status.info) throw cannot_run(backend, status.why_not);
+    return *status.info;
+  }
+};
+
+class Executor : public Machine {
+ public:
   // The device's ceilings, and other figures that help to interpret a comparison.
   virtual std::map<std::string, double> measure_traits(Backend backend) = 0;
 
-  // Both read the files that the case names, and throw `bad_input`.
-  virtual PosedProblem pose(const Case& subject) = 0;
+  // Reads files and throws as pose() does.
   virtual std::string fingerprint_input(const Case& subject, const std::string& input) = 0;
 
   // Runs the variant on a small problem of the same kind, unless it has done so before. That loads
@@ -88,14 +102,6 @@ class Executor : public Interface {
 
   // Runs a wrong case again, and saves its result beside the right one. Returns a sentence on that.
   virtual std::string explain(const Case& subject, const Path& folder) = 0;
-
-  bool has(Backend backend) { return device(backend).info.has_value(); }
-  // Throws `unsupported`, with the reason, if the backend cannot run.
-  DeviceInfo info(Backend backend) {
-    const DeviceStatus status = device(backend);
-    if (!status.info) throw cannot_run(backend, status.why_not);
-    return *status.info;
-  }
 };
 
 }  // namespace triptych

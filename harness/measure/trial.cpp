@@ -100,14 +100,15 @@ std::string Trial::when(const Workload& workload) const {
   return is_users_data ? std::string("; this was ") + kTwinInputs : "";
 }
 
-Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& observer) {
+Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& observer,
+                    const std::stop_token& stop) {
   const Stopwatch stopwatch;
   Check& check = workload.check != nullptr ? *workload.check : *workload_.check;
   check.conclude();  // Forgets whatever a failed run left.
   const bool cold = case_.conditions.text("cache") == "cold";
   // Reading the CPU's clock costs almost nothing, so every CPU run also times the parts.
   const bool on_cpu = device_.info().backend == Backend::cpu;
-  StageClock clock(device_, {.cold_cache = cold, .time_parts = time_parts || on_cpu});
+  StageClock clock(device_, {.cold_cache = cold, .time_parts = time_parts || on_cpu, .stop = stop});
   CheckedOutputs outputs(*workload_.problem, check, clock, observer);
   clock.off_the_clock([&] {
     for (const auto& [name, window] : windows_) {

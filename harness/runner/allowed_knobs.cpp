@@ -8,38 +8,38 @@
 namespace triptych {
 namespace {
 
-Settings macros_for(const Case& subject, Executor& executor) {
-  return subject.variant->file != nullptr ? executor.pose(subject).macros : Settings();
+Settings macros_for(const Case& subject, Machine& machine) {
+  return subject.variant->file != nullptr ? machine.pose(subject).macros : Settings();
 }
 
 }  // namespace
 
-const Constraint* broken_constraint(const Case& subject, Executor& executor) {
-  return subject.variant->broken_constraint(macros_for(subject, executor).with(subject.knobs));
+const Constraint* broken_constraint(const Case& subject, Machine& machine) {
+  return subject.variant->broken_constraint(macros_for(subject, machine).with(subject.knobs));
 }
 
-Case within_constraints(Case subject, const Settings& given, Executor& executor) {
-  if (broken_constraint(subject, executor) == nullptr) return subject;
+Case within_constraints(Case subject, const Settings& given, Machine& machine) {
+  if (broken_constraint(subject, machine) == nullptr) return subject;
   std::vector<Axis> axes;
   for (const Knob& knob : subject.variant->knobs) {
     const std::string& name = knob.parameter.name;
     if (given.has(name)) continue;
     Axis& axis = axes.emplace_back(Axis{name, {subject.knobs.text(name)}});
-    for (const std::string& value : knob.candidates(executor.info(subject.variant->backend)))
+    for (const std::string& value : knob.candidates(machine.info(subject.variant->backend)))
       add_once(axis.values, value);
   }
-  const KnobSpace space(axes, subject.knobs, *subject.variant, macros_for(subject, executor));
+  const KnobSpace space(axes, subject.knobs, *subject.variant, macros_for(subject, machine));
   if (space.size() > 0) subject.knobs = space.knobs(space.most_like(subject.knobs));
   return subject;
 }
 
-std::vector<Case> with_swept_knobs(const Case& subject, const Settings& given, Executor& executor) {
+std::vector<Case> with_swept_knobs(const Case& subject, const Settings& given, Machine& machine) {
   std::vector<Axis> axes;
   for (const Knob& knob : subject.variant->knobs) {
     if (knob.is_swept && !given.has(knob.parameter.name))
       axes.push_back({knob.parameter.name, knob.examples});
   }
-  const KnobSpace space(axes, subject.knobs, *subject.variant, macros_for(subject, executor));
+  const KnobSpace space(axes, subject.knobs, *subject.variant, macros_for(subject, machine));
   require_few_enough_values("the defines of " + label_of(*subject.variant), space.size());
   std::vector<Case> cases(space.size(), subject);
   for (std::size_t candidate = 0; candidate < space.size(); ++candidate)

@@ -7,14 +7,14 @@
 namespace triptych {
 
 // The first constraint that the case breaks, or null.
-const Constraint* broken_constraint(const Case& subject, Executor& executor);
+const Constraint* broken_constraint(const Case& subject, Machine& machine);
 
 // If the case breaks a constraint, changes as few knobs as will mend that, and none of those
 // `given`. It stays as it is if nothing does.
-Case within_constraints(Case subject, const Settings& given, Executor& executor);
+Case within_constraints(Case subject, const Settings& given, Machine& machine);
 
 // The case with each allowed combination of its swept knobs, but for those `given`.
-std::vector<Case> with_swept_knobs(const Case& subject, const Settings& given, Executor& executor);
+std::vector<Case> with_swept_knobs(const Case& subject, const Settings& given, Machine& machine);
 
 // Whether knobs from an earlier tuning are those that the variant has now, with values that it
 // takes.

@@ -108,6 +108,7 @@ struct TuneRequest {
 
 struct TuneResult {
   std::map<const Algorithm*, CsvTable> winners;
+  std::map<const Algorithm*, CsvTable> candidates;  // the rows of all that were tried
   std::optional<Report> report;
   Path cache;
   std::size_t tunings = 0;

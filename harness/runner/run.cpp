@@ -84,9 +84,7 @@ RunResult Runner::run(const RunRequest& request) const {
   while (result.measurement.status == Status::unsupported) {
     const Variant* next = choice.next();
     if (next == nullptr) break;
-    session.remark(fmt::format("This is beyond {}: {}. Going on to {}.",
-                               label_of(*result.subject.variant), result.measurement.note,
-                               to_string(next->backend)));
+    session.remark(choice_goes_on(*result.subject.variant, result.measurement.note, *next));
     result = solve_on(*next, request, session);
   }
   for (const std::string& warning : result.measurement.warnings) session.warn(warning);

@@ -9,16 +9,16 @@
 namespace triptych {
 
 Selection::Selection(const Scope& scope, const std::vector<const Algorithm*>& algorithms,
-                     Executor& executor, Rivals rivals)
-    : executor_(executor), backends_(scope.backends) {
+                     Machine& machine, Rivals rivals)
+    : machine_(machine), backends_(scope.backends) {
   for (const std::string& name : scope.variants) variants_.push_back(to_lower(name));
   if (rivals == Rivals::left_out && variants_.empty() && algorithms.size() == 1) {
     for (const Variant& variant : algorithms.front()->variants) {
       if (variant.file != nullptr) add_once(file_backends_, variant.backend);
     }
   }
-  for (const Backend backend : backends_) executor.info(backend);
-  const auto is_usable = [&](Backend backend) { return wants(backend) && executor.has(backend); };
+  for (const Backend backend : backends_) machine.info(backend);
+  const auto is_usable = [&](Backend backend) { return wants(backend) && machine.has(backend); };
   const bool named = scope.device_is_named && scope.device != 0;
   if (named && !is_usable(Backend::cuda) && !is_usable(Backend::gl)) {
     throw bad_input(
@@ -40,7 +40,7 @@ bool Selection::wants(const Variant& variant) const {
 }
 
 bool Selection::includes(const Variant& variant) const {
-  return wants(variant) && executor_.has(variant.backend);
+  return wants(variant) && machine_.has(variant.backend);
 }
 
 void Selection::find_idle_knobs(const Settings& settings,
@@ -75,7 +75,7 @@ void Selection::require_named_variants(const std::vector<const Algorithm*>& algo
     std::vector<const Variant*> named = all;
     std::erase_if(named, [&](const Variant* v) { return to_lower(v->name) != name || !wants(*v); });
     if (std::ranges::none_of(named, [&](const Variant* variant) { return includes(*variant); })) {
-      within("`variant=" + name + "`", [&] { executor_.info(named.front()->backend); });
+      within("`variant=" + name + "`", [&] { machine_.info(named.front()->backend); });
     }
   }
 }

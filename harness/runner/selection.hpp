@@ -12,7 +12,7 @@ enum class Rivals : std::uint8_t { included, left_out };
 class Selection {
  public:
   // Throws if what was asked for by name cannot run.
-  Selection(const Scope& scope, const std::vector<const Algorithm*>& algorithms, Executor& executor,
+  Selection(const Scope& scope, const std::vector<const Algorithm*>& algorithms, Machine& machine,
             Rivals rivals);
 
   // Whether the scope selects it, even if it cannot run.
@@ -27,7 +27,7 @@ class Selection {
   void find_idle_knobs(const Settings& settings, const std::vector<const Algorithm*>& algorithms);
   void require_named_variants(const std::vector<const Algorithm*>& algorithms) const;
 
-  Executor& executor_;
+  Machine& machine_;
   std::vector<Backend> backends_;
   std::vector<std::string> variants_;   // in lower case
   std::vector<Backend> file_backends_;  // those of the kernel files, if only they are wanted

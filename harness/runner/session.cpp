@@ -34,13 +34,14 @@ void require_known_settings(const Settings& settings,
 }  // namespace
 
 Session::Session(const std::vector<Algorithm>& algorithms, RunnerOptions options, Scope scope,
-                 Rivals rivals)
+                 Rivals rivals, Machine* machine)
     : algorithms_(algorithms),
       options_(std::move(options)),
       scope_(std::move(scope)),
       chosen_(choose_algorithms(algorithms, scope_)),
       worker_({options_.worker_program, scope_.device, scope_.timeout_seconds, options_.stop}),
-      selection_(scope_, chosen_, worker_, rivals) {
+      machine_(machine != nullptr ? *machine : worker_),
+      selection_(scope_, chosen_, machine_, rivals) {
   require_known_settings(scope_.settings, chosen_);
   if (scope_.explain) make_folder(*scope_.explain);
 }

@@ -12,9 +12,10 @@ namespace triptych {
 
 class Session : public Interface {
  public:
-  // Throws if the scope names something that does not exist or cannot run.
+  // Throws if the scope names something that does not exist or cannot run. With a `machine`,
+  // cases are chosen without a worker.
   Session(const std::vector<Algorithm>& algorithms, RunnerOptions options, Scope scope,
-          Rivals rivals = Rivals::included);
+          Rivals rivals = Rivals::included, Machine* machine = nullptr);
 
   [[nodiscard]] const std::vector<Algorithm>& all_algorithms() const { return algorithms_; }
   // The algorithm that the scope names, or else all.
@@ -24,6 +25,7 @@ class Session : public Interface {
   [[nodiscard]] const Scope& scope() const { return scope_; }
   [[nodiscard]] const Selection& selection() const { return selection_; }
   Worker& worker() { return worker_; }
+  Machine& machine() { return machine_; }
 
   // The scope's settings that apply to `algorithm`, parsed.
   [[nodiscard]] Settings parsed_settings(const Algorithm& algorithm) const;
@@ -54,6 +56,7 @@ class Session : public Interface {
   Scope scope_;
   std::vector<const Algorithm*> chosen_;
   Worker worker_;
+  Machine& machine_;
   Selection selection_;
   std::set<std::string> warned_;
   std::set<std::string> explained_;

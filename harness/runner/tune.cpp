@@ -206,10 +206,9 @@ TuneResult tune_each(const std::vector<TuningTask>& tasks, Session& session,
     const Tuning tuning = tune(task, session.worker());
     remember(task, tuning, key, cache, result);
     result.faults += count_faults(tuning, session);
-    CsvTable& winners = result.winners[&algorithm];
-    winners.columns = winner_columns(algorithm);
-    winners.rows.push_back(log.enter(task, tuning));
-    session.tell(events::StepFinished{step, name + ": " + describe_outcome(winners.rows.back())});
+    log.enter(task, tuning, result);
+    const Row& winner = result.winners.at(&algorithm).rows.back();
+    session.tell(events::StepFinished{step, name + ": " + describe_outcome(winner)});
   }
   std::error_code gone;
   for (const TuningTask& task : tasks) remove(journal_of(task, cache, session.worker()), gone);

@@ -10,25 +10,26 @@ Case TunedKnobs::case_as_asked(const Algorithm& algorithm, const Variant& varian
                                const Settings& settings) {
   const bool asked = without_tuned(algorithm, settings) != settings;
   if (asked) return tuned_case(algorithm, variant, settings);
-  return within_constraints(make_case(algorithm, variant, settings), settings, session_.worker());
+  return within_constraints(make_case(algorithm, variant, settings), settings, session_.machine());
 }
 
 Case TunedKnobs::tuned_case(const Algorithm& algorithm, const Variant& variant,
                             const Settings& settings) {
   const Settings given = without_tuned(algorithm, settings);
-  Case subject = within_constraints(make_case(algorithm, variant, given), given, session_.worker());
+  Case subject =
+      within_constraints(make_case(algorithm, variant, given), given, session_.machine());
   const Settings fixed = given.only(names_of(parameters_of(variant.knobs)));
   if (fixed == subject.knobs) return subject;
 
   const auto [knobs, note] = look_up(subject, fixed);
   const std::string what =
-      fmt::format("{} at {}", label_of(variant), tuning_key(subject, {}, session_.worker()).size);
+      fmt::format("{} at {}", label_of(variant), tuning_key(subject, {}, session_.machine()).size);
   Case tuned = subject;
   tuned.knobs = subject.knobs.with(knobs.value_or(Settings{})).with(fixed);
   if (knobs && !fits_variant(*knobs, variant)) {
     remark_once(fmt::format("Ignoring the tuning of {}: it is for other defines, {}.", what,
                             to_string(*knobs)));
-  } else if (knobs && broken_constraint(tuned, session_.worker()) != nullptr) {
+  } else if (knobs && broken_constraint(tuned, session_.machine()) != nullptr) {
     remark_once(fmt::format("Ignoring the tuning of {}: it does not go with {}.", what,
                             fixed.values().empty() ? "the constraints" : to_string(fixed)));
   } else if (knobs) {
@@ -45,9 +46,9 @@ Case TunedKnobs::tuned_case(const Algorithm& algorithm, const Variant& variant,
 
 // Prefers a tuning with exactly these knobs fixed to one that searched all knobs.
 TuningCache::Found TunedKnobs::look_up(const Case& subject, const Settings& fixed) {
-  TuningCache::Found exact = cache_.find(tuning_key(subject, fixed, session_.worker()));
+  TuningCache::Found exact = cache_.find(tuning_key(subject, fixed, session_.machine()));
   if (exact.knobs) return exact;
-  const TuningCache::Found general = cache_.find(tuning_key(subject, {}, session_.worker()));
+  const TuningCache::Found general = cache_.find(tuning_key(subject, {}, session_.machine()));
   return general.knobs || exact.note.empty() ? general : exact;
 }
 
@@ -62,9 +63,9 @@ Settings without_tuned(const Algorithm& algorithm, Settings settings) {
   return settings;
 }
 
-TuningKey tuning_key(const Case& subject, const Settings& fixed, Executor& executor) {
-  return tuning_key(subject, executor.pose(subject).settings, fixed,
-                    executor.info(subject.variant->backend));
+TuningKey tuning_key(const Case& subject, const Settings& fixed, Machine& machine) {
+  return tuning_key(subject, machine.pose(subject).settings, fixed,
+                    machine.info(subject.variant->backend));
 }
 
 }  // namespace triptych

@@ -31,6 +31,6 @@ class TunedKnobs {
 Settings without_tuned(const Algorithm& algorithm, Settings settings);
 
 // The cache key of a case on its device on this machine.
-TuningKey tuning_key(const Case& subject, const Settings& fixed, Executor& executor);
+TuningKey tuning_key(const Case& subject, const Settings& fixed, Machine& machine);
 
 }  // namespace triptych

@@ -32,23 +32,30 @@ TuningLog::TuningLog(Session& session, const Storage& storage, const std::vector
   });
 }
 
-Row TuningLog::enter(const TuningTask& task, const Tuning& tuning) {
+void TuningLog::enter(const TuningTask& task, const Tuning& tuning, TuneResult& result) {
   const Algorithm& algorithm = *task.usual.algorithm;
-  Row winner = winner_row(identify(tuning.usual, session_.worker(), manifest_), task, tuning);
-  if (!folder_) return winner;
+  const Row winner = winner_row(identify(tuning.usual, session_.worker(), manifest_), task, tuning);
+  result.winners[&algorithm].columns = winner_columns(algorithm);
+  result.winners[&algorithm].rows.push_back(winner);
+
+  std::vector<std::vector<Row>> cases;
+  CsvTable& tried = result.candidates[&algorithm];
+  tried.columns = result_columns(algorithm);
+  for (const auto& [subject, measurement] : tuning.screened) {
+    cases.push_back(
+        result_rows(identify(subject, session_.worker(), manifest_), algorithm, measurement));
+    std::ranges::copy(cases.back(), std::back_inserter(tried.rows));
+  }
+  if (!folder_) return;
 
   Tables& tables = tables_.at(&algorithm);
   const std::vector<std::string>& columns = tables.winners.columns();
   const std::string key = case_key(winner, columns);
   tables.candidates.erase_if([&](const Row& row) { return case_key(row, columns) == key; });
-  for (const auto& [subject, measurement] : tuning.screened) {
-    tables.candidates.put(
-        result_rows(identify(subject, session_.worker(), manifest_), algorithm, measurement));
-  }
+  for (std::vector<Row>& rows : cases) tables.candidates.put(std::move(rows));
   tables.winners.put({winner});
   const RunFolder& folder = *folder_;
   store_in(folder, [&] { save(tables, folder); });
-  return winner;
 }
 
 std::optional<Report> TuningLog::finish() {

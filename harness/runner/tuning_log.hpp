@@ -16,8 +16,8 @@ class TuningLog {
   // Poses every problem and opens any folder, so that bad input is reported before the work.
   TuningLog(Session& session, const Storage& storage, const std::vector<TuningTask>& tasks);
 
-  // Records a tuning, and returns its row of the winners' table.
-  Row enter(const TuningTask& task, const Tuning& tuning);
+  // Records a tuning, and adds its winner and its candidates to `result`.
+  void enter(const TuningTask& task, const Tuning& tuning, TuneResult& result);
   // Writes the report, if there is a run folder.
   std::optional<Report> finish();
 

@@ -52,12 +52,13 @@ const Variant* VariantChoice::next() {
     if (!session_.selection().includes(*variant)) {
       if (variant->file != nullptr) {
         obstacle_ =
-            cannot_run(variant->backend, session_.worker().device(variant->backend).why_not).what();
+            cannot_run(variant->backend, session_.machine().device(variant->backend).why_not)
+                .what();
       }
       continue;
     }
     if (!has_given_knobs(*variant)) continue;
-    if (!session_.worker().info(variant->backend).software) return variant;
+    if (!session_.machine().info(variant->backend).software) return variant;
     in_software_ = variant;
   }
   return nullptr;
@@ -68,6 +69,11 @@ bool VariantChoice::has_given_knobs(const Variant& variant) {
   if (missing.empty()) return true;
   obstacle_ = fmt::format("{} has no `{}`", label_of(variant), missing.front());
   return false;
+}
+
+std::string choice_goes_on(const Variant& variant, const std::string& reason, const Variant& next) {
+  return fmt::format("This is beyond {}: {}. Going on to {}.", label_of(variant), reason,
+                     to_string(next.backend));
 }
 
 }  // namespace triptych

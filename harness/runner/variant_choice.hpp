@@ -29,4 +29,7 @@ class VariantChoice {
   std::string obstacle_;  // why the last variant was skipped
 };
 
+// The remark that a variant cannot take the problem, and that `next` will try.
+std::string choice_goes_on(const Variant& variant, const std::string& reason, const Variant& next);
+
 }  // namespace triptych

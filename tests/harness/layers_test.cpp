@@ -6,11 +6,12 @@ namespace triptych {
 namespace {
 
 // From the top down.
-constexpr std::array kLayers{
-    "harness/cli/",     "harness/live/",    "harness/runner/",  "harness/worker/",
-    "harness/report/",  "harness/tune/",    "harness/results/", "harness/studies/",
-    "harness/measure/", "harness/kernels/", "harness/cases/",   "harness/formats/",
-    "harness/tables/",  "harness/system/",  "algorithms/",      "backends/"};
+constexpr std::array kLayers{"harness/cli/",     "harness/python/",  "harness/live/",
+                             "harness/runner/",  "harness/worker/",  "harness/report/",
+                             "harness/tune/",    "harness/results/", "harness/studies/",
+                             "harness/measure/", "harness/kernels/", "harness/cases/",
+                             "harness/formats/", "harness/tables/",  "harness/system/",
+                             "algorithms/",      "backends/"};
 
 std::ptrdiff_t depth_of(std::string_view path) {
   const auto holds_it = [&](const char* layer) { return path.starts_with(layer); };

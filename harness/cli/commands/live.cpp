@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "backends/gl/context/glfw.hpp"
 #include "backends/support/text.hpp"
 #include "harness/cases/input_files.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/live/monitor.hpp"
 #include "harness/live/window.hpp"
 
 namespace triptych {
@@ -24,21 +24,16 @@ Settings with_live_defaults(const Settings& given) {
       settings);
 }
 
-hologram::Task pose_task(const Request& request, Settings settings, std::optional<int> monitor) {
+hologram::Task pose_task(const Request& request, const Settings& settings,
+                         std::optional<int> monitor) {
   InputFiles reader;
   const Inputs files = reader.read(*request.algorithm, settings);
-  const Extent screen = monitor ? live::monitor_size(*monitor) : Extent{};
-  if (monitor && !settings.has("slm") && files.arrays.empty()) {
-    settings.set("slm", fmt::format("{}x{}", screen.x, screen.y));
-  }
-  hologram::Task task = hologram::resolve(settings, files);
+  if (monitor) within("`slm-monitor`", [&] { return live::monitor_size(*monitor); });
+  hologram::Task task = monitor ? live::resolve_on_monitor(*monitor, settings, files)
+                                : hologram::resolve(settings, files);
   request.console.warn(reader.warnings());
   request.console.warn(task.warnings);
   if (task.frames.size() > 1) request.console.warn("only the first frame's traps are taken");
-  if (monitor && !task.optics.slm.fits_in(screen)) {
-    throw bad_input(fmt::format("monitor {} has {}x{} pixels, too few for a modulator of {}",
-                                *monitor, screen.x, screen.y, task.settings.text("slm")));
-  }
   return task;
 }
 

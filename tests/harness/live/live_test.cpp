@@ -77,7 +77,7 @@ TEST_F(Headless, EveryBackendTakesOverAndSettles) {
   Choice choice;
   for (int turn = 0; turn < 4; ++turn) {
     traps.push_back({7.0 * turn, -15.0 - turn * turn});
-    choice.backend = studio.backend_after(choice.backend);
+    choice.backend = studio.maker().backend_after(choice.backend);
     settle(studio, traps, choice);
     EXPECT_GT(studio.observation()->merit.uniformity, 0.97) << to_string(choice.backend);
     EXPECT_THAT(studio.status().front(), testing::StartsWith(to_string(choice.backend)));

@@ -1,0 +1,227 @@
+#include "harness/runner/arrays/array_plan.hpp"
+
+#include <cmath>
+
+#include "backends/support/text.hpp"
+#include "harness/measure/measure.hpp"
+#include "harness/runner/tuned_knobs.hpp"
+#include "harness/runner/variant_choice.hpp"
+
+namespace triptych {
+namespace {
+
+bool has_device_array(const SuppliedInputs& inputs) {
+  return std::ranges::any_of(inputs, [](const auto& named) {
+    const auto* array = std::get_if<BorrowedArray>(&named.second);
+    return array != nullptr && array->values.memory() == Memory::cuda;
+  });
+}
+
+bool is_alike(const Layout& one, const Layout& other) {
+  return one.shape == other.shape && one.spacing == other.spacing;
+}
+
+void require_apart(const Targets& targets, const Inputs& inputs) {
+  const std::less<const float*> is_before;
+  for (const auto& [result, target] : targets) {
+    for (const auto& [name, array] : inputs.arrays) {
+      const ArrayView<const float> input = array->view();
+      if (is_before(target.data(), input.data() + input.size()) &&
+          is_before(input.data(), target.data() + target.size())) {
+        throw bad_input("`out` shares memory with `" + name + "`, and inputs are never changed");
+      }
+    }
+  }
+}
+
+void require_finite_results(const Inputs& results, const std::string& main) {
+  if (std::isfinite(range_of_values(results.view(main)).sum_of_squares)) return;
+  throw failure(
+      "the result has values that are NaN or infinite, as when inputs are too large for float32");
+}
+
+}  // namespace
+
+ArrayPlan::ArrayPlan(const std::vector<Algorithm>& algorithms, PlanRequest request,
+                     const PlanCall& call)
+    : devices_(request.scope.device),
+      session_(algorithms, {.listener = request.listener}, request.scope, Rivals::left_out, this),
+      algorithm_(session_.algorithm()),
+      is_untuned_(request.is_untuned),
+      is_checked_(request.is_checked),
+      given_(with_names_of(request.inputs, session_.parsed_settings(algorithm_))
+                 .only(names_of(algorithm_.parameters))) {
+  if (has_device_array(request.inputs)) info(Backend::cuda);
+  in_order(call, [&] {
+    InputFiles files;
+    inputs_ = files.read(algorithm_, given_, request.inputs);
+    warn(files.warnings());
+  });
+  set_up(call);
+}
+
+// Device memory is freed on its own device, and after the last call's work.
+ArrayPlan::~ArrayPlan() {
+  catch_fault([&] {
+    in_order({}, [&] {
+      results_.reset();
+      job_.reset();
+      problem_.reset();
+      inputs_ = {};
+    });
+  });
+}
+
+DeviceStatus ArrayPlan::device(Backend backend) {
+  if (!devices_.has(backend)) return {.why_not = devices_.why_not(backend)};
+  const DeviceInfo& opened = devices_.get(backend).info();
+  if constexpr (kBuiltWithCuda) {
+    if (backend == Backend::cuda && cuda_calls_ == nullptr)
+      cuda_calls_ = std::make_shared<cuda::CallOrder>(opened.index);
+  }
+  return {.info = opened};
+}
+
+PosedProblem ArrayPlan::pose(const Case& /*subject*/) {
+  return {problem_->settings(), problem_->work()};
+}
+
+void ArrayPlan::in_order(const PlanCall& call, const std::function<void()>& work) {
+  if constexpr (kBuiltWithCuda) {
+    if (cuda_calls_ != nullptr) return cuda_calls_->run(call.stream, work);
+  }
+  work();
+}
+
+void ArrayPlan::pose_problem() {
+  results_.reset();
+  job_.reset();
+  problem_ = algorithm_.pose(given_, inputs_);
+  ++generation_;
+  has_solved_ = false;
+  for (const std::string& finding : problem_->findings()) session_.remark(finding);
+  warn(problem_->warnings());
+  for (const InputSpec& input : algorithm_.inputs) {
+    if (given_.has(input.name) || input.synthesized_from.empty()) continue;
+    inputs_.arrays[input.name] = std::make_shared<Array>(problem_->synthesize(input.name));
+  }
+}
+
+// A plan that has run stays on its backend, whose thread the caller has chosen.
+void ArrayPlan::set_up(const PlanCall& call) {
+  in_order(call, [&] { pose_problem(); });
+  if (case_.variant != nullptr) return in_order(call, [&] { set_up_on(*case_.variant); });
+
+  VariantChoice choice(session_);
+  for (const Variant* variant = &choice.first(); job_ == nullptr;) {
+    try {
+      in_order(call, [&] { set_up_on(*variant); });
+    } catch (const Error& error) {
+      const Variant* next = error.kind() == Error::Kind::unsupported ? choice.next() : nullptr;
+      if (next == nullptr) throw;
+      session_.remark(choice_goes_on(*variant, error.what(), *next));
+      variant = next;
+    }
+  }
+}
+
+void ArrayPlan::set_up_on(const Variant& variant) {
+  const Settings settings = session_.parsed_settings(algorithm_).with(given_);
+  TunedKnobs tuned(session_);
+  case_ = is_untuned_ ? tuned.case_as_asked(algorithm_, variant, settings)
+                      : tuned.tuned_case(algorithm_, variant, settings);
+  Device& opened = devices_.get(variant.backend);
+  const Settings& conditions = case_.conditions;
+  opened.limit_memory(conditions.has("memory-limit") ? conditions.integer("memory-limit") : 0);
+  job_ = variant.make_job(*problem_, opened, case_.knobs);
+  results_ = std::make_unique<ResultArrays>(algorithm_, *problem_, opened);
+}
+
+void ArrayPlan::replace(const SuppliedInputs& inputs, const PlanCall& call) {
+  bool is_kept = false;
+  in_order(call, [&] {
+    Inputs next = inputs_;
+    std::vector<std::string> changed;
+    bool fits = job_ != nullptr;
+    for (const InputSpec& input : algorithm_.inputs) {
+      const std::string& name = input.name;
+      if (!inputs.contains(name)) continue;
+      for (const std::string& warning : take_supplied(input, inputs.at(name), given_, next))
+        session_.tell(events::Warning{join({name, warning}, ": ")});
+      if (next.arrays.contains(name)) fits &= is_alike(next.layout(name), inputs_.layout(name));
+      changed.push_back(name);
+    }
+    const Inputs previous = std::exchange(inputs_, std::move(next));
+    if (!fits || inputs_.integer_types != previous.integer_types) return;
+
+    std::unique_ptr<Job> job = std::move(job_);  // It stays away if the problem refuses the values.
+    const auto warnings = problem_->take_new_values(inputs_, changed);
+    if (!warnings) return;
+    job_ = std::move(job);
+    is_kept = true;
+    warn(*warnings);
+  });
+  if (!is_kept) set_up(call);
+}
+
+std::size_t ArrayPlan::solve(const Targets& targets, const PlanCall& call) {
+  if (job_ == nullptr) set_up(call);
+  require_apart(targets, inputs_);
+  std::size_t iterations = 0;
+  in_order(call, [&] {
+    Outputs outputs = results_->open(targets);
+    if (is_checked_) {
+      run_checked(call);
+    } else {
+      StageClock clock(devices_.get(case_.variant->backend),
+                       {.is_timed = false, .stop = call.stop});
+      job_->run(inputs_, outputs, clock);
+    }
+    const Inputs results = results_->results();
+    if (!is_checked_) review(results);
+    if (!algorithm_.history.empty()) iterations = results.view(algorithm_.history).size();
+    results_->deliver(targets, inputs_);
+  });
+  return iterations;
+}
+
+StageTimes ArrayPlan::measure(const Targets& targets, const PlanCall& call) {
+  if (job_ == nullptr) set_up(call);
+  StageTimes times;
+  in_order(call, [&] {
+    Outputs outputs = results_->open(targets);
+    StageClock clock(devices_.get(case_.variant->backend), {.stop = call.stop});
+    job_->run(inputs_, outputs, clock);
+    times = clock.finish();
+  });
+  return times;
+}
+
+// The trial sets up a job of its own. The caller's memory is not ours to pin.
+void ArrayPlan::run_checked(const PlanCall& call) {
+  const Workload workload{problem_, inputs_, problem_->make_check(inputs_),
+                          stand_in_for(algorithm_, *problem_)};
+  Case subject = case_;
+  subject.conditions.set("host-memory", "ordinary");
+  Windows windows;
+  Trial trial(subject, workload, devices_.get(case_.variant->backend), windows);
+  const Run run =
+      trial.run_on(workload, std::bind_front(&ResultArrays::append, results_.get()), call.stop);
+  if (!run.fault.empty()) throw failure("a wrong result: " + run.fault);
+  warn(run.assessment.warnings);
+}
+
+// Only the first result is searched for NaN, since later calls must not wait for the device.
+void ArrayPlan::review(const Inputs& results) {
+  const Assessment assessment = problem_->review(inputs_, results);
+  if (!assessment.fault.empty()) throw failure("a wrong result: " + assessment.fault);
+  if (!has_solved_) require_finite_results(results, algorithm_.outputs.front());
+  has_solved_ = true;
+  warn(assessment.warnings);
+}
+
+void ArrayPlan::warn(const std::vector<std::string>& warnings) const {
+  for (const std::string& warning : warnings) session_.tell(events::Warning{warning});
+}
+
+}  // namespace triptych
