@@ -11,7 +11,8 @@ target_link_libraries(triptych_faulty PRIVATE triptych_harness)
 
 # Stands in for the libraries through which NVIDIA's driver tells its GPUs and their clocks.
 add_library(triptych_fake_driver MODULE fake_driver.cpp)
-set_target_properties(triptych_fake_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(triptych_fake_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                                      CXX_VISIBILITY_PRESET default)
 
 add_executable(triptych_tests)
 foreach(folder algorithms backends harness support)
@@ -33,4 +34,15 @@ if(NOT TRIPTYCH_SANITIZE)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})
   set_tests_properties(Installed.ServesAnOutsideProject PROPERTIES
                        ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} TIMEOUT 600)
+endif()
+
+if(TRIPTYCH_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/*_test.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND Python::Interpreter -B -m pytest -q -rs ${file})
+    set_tests_properties(Python.${name} PROPERTIES LABELS python TIMEOUT 900
+                         ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  endforeach()
 endif()

@@ -1,0 +1,248 @@
+"""Plans: an algorithm that is set up once, and called many times."""
+
+import threading
+import time
+import weakref
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
+from typing import Any, NamedTuple, TypeVar
+
+from . import _core, _results
+from ._arrays import Input, Taken, take_input
+from ._libraries import NUMPY, Library, join_libraries, library_of
+from ._messages import logger, warn
+from ._settings import find_algorithm, is_path, keyword_of, one_of, setting_of, text_of
+from ._thread import WorkThread
+
+T = TypeVar("T")
+
+# After a call this short, the next one is spared the trip to the plan's own thread.
+BRIEF_SECONDS = 0.05
+
+
+class Options(NamedTuple):
+    """The keywords that every algorithm takes."""
+
+    backend: str | None = None
+    variant: str | None = None
+    device: int | None = None
+    untuned: bool = False
+    check: bool = False
+
+
+def split_keywords(
+    algorithm: _core.Algorithm, keywords: Mapping[str, Any]
+) -> tuple[dict[str, str], dict[str, Taken]]:
+    """Returns the settings, which include any paths, and the inputs that are arrays."""
+    known = [parameter.name for parameter in algorithm.parameters]
+    is_table = algorithm.is_table
+    settings, inputs = {}, {}
+    for keyword, value in keywords.items():
+        name = setting_of(keyword, known)
+        if value is None:
+            continue
+        if name in is_table and not is_path(value):
+            inputs[name] = take_input(name, value, is_table=is_table[name])
+        else:
+            settings[name] = text_of(value)
+    return settings, inputs
+
+
+def by_name(names: list[str], inputs: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
+    if len(inputs) > len(names):
+        raise TypeError(f"only these inputs go by position: {', '.join(names) or 'none'}")
+    for name, values in zip(names, inputs, strict=False):
+        if name in named:
+            raise TypeError(f"`{name}` is given twice")
+        named[name] = values
+    return named
+
+
+def export(inputs: Mapping[str, Taken]) -> dict[str, object]:
+    return {name: taken.export() for name, taken in inputs.items()}
+
+
+def library_of_all(inputs: Mapping[str, Taken], out: Any) -> Library:
+    library = reduce(join_libraries, [taken.library for taken in inputs.values()], NUMPY)
+    return library if out is None else join_libraries(library, library_of(out))
+
+
+def require_reach(library: Library, backend: str | None, device: int) -> None:
+    if library.gpu is None:
+        return
+    if backend != "cuda":
+        raise _core.Unsupported(f"an array lies on a GPU, and {backend} takes those on the host")
+    if library.gpu != device:
+        raise ValueError(f"an array lies on GPU {library.gpu}, and the work is on GPU {device}")
+
+
+class Plan:
+    """An algorithm that is set up on its device. `triptych.plan` makes one.
+
+    Attributes:
+        backend: Where it runs.
+        variant: Its kernels.
+        inputs: The names of the inputs that a call takes, in order.
+        settings: Every setting as text, with the defaults and what was chosen from the data.
+        findings: Sentences on what was chosen.
+    """
+
+    def __init__(self, algorithm: str, keywords: dict[str, Any], out: Any = None) -> None:
+        declared = find_algorithm(algorithm)
+        options = Options(**{key: keywords.pop(key) for key in Options._fields if key in keywords})
+        main, *further = declared.results
+        self._results = [main, *(name for name in further if keywords.pop(keyword_of(name), False))]
+        settings, self._inputs = split_keywords(declared, keywords)
+        self._history = declared.history
+        self._is_table = declared.is_table
+        self.inputs = [name for name in declared.main_inputs if name in self._inputs]
+
+        core = self._core = _core.Plan()
+        self._thread = WorkThread(last_call=core.close)
+        weakref.finalize(self, self._thread.ask_to_end)
+        self._lock = threading.Lock()
+        self._is_brief = False
+        self._has_failed = False
+        self._generation = 1
+        self.findings: list[str] = []
+        self._open(algorithm, settings, options, library_of_all(self._inputs, out))
+
+    def __call__(self, *inputs: Input, out: Any = None, **named: Input) -> Any:
+        """Solves the problem for new values of its main inputs. Those left out stay as they were.
+
+        Args:
+            out: A contiguous array to fill with the main result.
+        """
+        with self._lock:
+            start = time.perf_counter()
+            library, stream = self._supply(by_name(self.inputs, inputs, named), out)
+            arrays = self._make_targets(library, out)
+            targets = {name: library.export(array) for name, array in arrays.items()}
+            iterations = self._run(self._core.solve, targets, stream)
+            self._is_brief = self.backend != "gl" and time.perf_counter() - start < BRIEF_SECONDS
+            return self._finish(arrays, library, out, iterations)
+
+    def stages(self) -> dict[str, float]:
+        """Solves the problem once more, and returns each stage's time in ms, as `run` takes it."""
+        with self._lock:
+            library, stream = self._supply({}, None)
+            arrays = self._make_targets(library, None)
+            targets = {name: library.export(array) for name, array in arrays.items()}
+            return self._run(self._core.measure, targets, stream)
+
+    def close(self) -> None:
+        """Frees the plan's memory at once. That also happens when nothing refers to it any more."""
+        with self._lock:
+            self._is_brief = False
+            self._thread.close()
+
+    def __enter__(self) -> "Plan":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _open(
+        self, algorithm: str, settings: dict[str, str], options: Options, library: Library
+    ) -> None:
+        backend, device = options.backend, options.device
+        if library.gpu is not None:
+            backend = "cuda" if backend is None else backend
+            device = library.gpu if device is None else device
+        self._device = device or 0
+        require_reach(library, backend, self._device)
+        scope = _core.Scope(algorithm, settings, one_of(backend), one_of(options.variant), device)
+        flags = bool(options.untuned), bool(options.check)
+        self._run(self._core.open, scope, export(self._inputs), *flags, library.stream())
+        self._read_problem()
+
+    def _read_problem(self) -> None:
+        self.backend, self.variant = self._core.variant()
+        self.settings = {keyword_of(name): text for name, text in self._core.settings().items()}
+        self._layouts = {name: self._core.layout_of(name) for name in self._results}
+
+    def _supply(self, given: dict[str, Any], out: Any) -> tuple[Library, int]:
+        """Returns the library of the results, and the stream."""
+        changed = {name: self._take(name, values) for name, values in given.items()}
+        inputs = self._inputs | changed
+        library = library_of_all(inputs, out)
+        require_reach(library, self.backend, self._device)
+        stream = library.stream()
+        if self._has_failed:  # `_core` may still refer to the values that it refused.
+            changed = {name: inputs[name] for name in self.inputs}
+        if changed:
+            self._has_failed = True
+            generation = self._run(self._core.replace, export(changed), stream)
+            self._inputs, self._has_failed = inputs, False
+            if generation != self._generation:
+                self._generation, self._is_brief = generation, False
+                self._read_problem()
+        return library, stream
+
+    def _take(self, name: str, values: Any) -> Taken:
+        if name not in self.inputs:
+            raise TypeError(
+                "a plan takes new values only for the main inputs that it was made with as "
+                f"arrays ({', '.join(self.inputs) or 'none'}), and not for `{name}`"
+            )
+        return take_input(name, values, is_table=self._is_table[name])
+
+    def _make_targets(self, library: Library, out: Any) -> dict[str, Any]:
+        main, *further = self._results
+        if out is not None:
+            _results.require_fit(out, library, self._layouts[main])
+        arrays = {main: _results.make_target(library, self._layouts[main], out)}
+        for name in further:
+            arrays[name] = _results.make_target(library, self._layouts[name])
+        return arrays
+
+    def _finish(self, arrays: dict[str, Any], library: Library, out: Any, iterations: int) -> Any:
+        main, *further = self._results
+        result = _results.finish(arrays[main], library, self._layouts[main], out)
+        if not further:
+            return result
+        if self._history in arrays:
+            arrays[self._history] = arrays[self._history][:iterations]
+        return (result, *(arrays[name] for name in further))
+
+    def _run(self, method: Callable[..., T], *arguments: Any) -> T:
+        try:
+            if self._is_brief:
+                result = method(*arguments, None)
+            else:
+                result = self._thread.run(partial(method, *arguments), keep=self._inputs)
+        except BaseException:
+            self._is_brief = False
+            raise
+        if messages := self._core.take_messages():
+            self._pass_on(messages)
+        return result
+
+    def _pass_on(self, messages: list[tuple[bool, str]]) -> None:
+        if remarks := [text for is_warning, text in messages if not is_warning]:
+            self.findings = remarks
+        for is_warning, text in messages:
+            (warn if is_warning else logger.info)(text)
+
+
+def plan(algorithm: str, *inputs: Input, **keywords: Any) -> Plan:
+    """Sets an algorithm up once, for many calls with inputs like these.
+
+    It takes the arguments of the algorithm's function, but for `out`. What it chooses from these
+    first inputs, such as a scan's axis or the noise of a sequence, holds for the later ones.
+
+    Example:
+        >>> traps = {"x": [-5, 5], "y": [0, 3]}  # in µm
+        >>> plan = triptych.plan("hologram", traps, slm=(128, 96), pitch=9.2, iterations=5)
+        >>> plan({"x": [-6, 5], "y": [0, 3]}).shape
+        (96, 128)
+    """
+    return Plan(algorithm, by_name(find_algorithm(algorithm).main_inputs, inputs, keywords))
+
+
+def solve(algorithm: str, keywords: Mapping[str, Any]) -> Any:
+    """What each algorithm's function does."""
+    given = dict(keywords)
+    out = given.pop("out")
+    with Plan(algorithm, given, out) as once:
+        return once(out=out)

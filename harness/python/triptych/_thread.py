@@ -1,0 +1,94 @@
+"""Threads that do the work, while the caller's thread waits and so can take Ctrl-C."""
+
+import atexit
+import queue
+import threading
+import weakref
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+from . import _core
+
+T = TypeVar("T")
+Job = tuple[Callable[[], Any], Future[Any], object]
+
+POLL_SECONDS = 0.1
+SECONDS_TO_STOP = 0.5
+
+_open_threads: "weakref.WeakSet[WorkThread]" = weakref.WeakSet()
+
+
+class WorkThread:
+    """Runs calls one after another. OpenGL needs that to be on one thread."""
+
+    def __init__(self, last_call: Callable[[], object] = lambda: None) -> None:
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._last_call = last_call
+        self._is_closed = False
+        self._was_interrupted = False
+        self._thread = threading.Thread(target=self._serve, name="triptych", daemon=True)
+        self._thread.start()
+        _open_threads.add(self)
+
+    def run(
+        self,
+        work: Callable[[_core.Stop], T],
+        while_waiting: Callable[[], object] = lambda: None,
+        keep: object = None,
+    ) -> T:
+        """After Ctrl-C, work that has not stopped within half a second ends in the background.
+
+        `keep` is what the work reads, and lives as long as that goes on.
+        """
+        if self._is_closed:
+            raise ValueError("it has been closed")
+        stop = _core.Stop()
+        future: Future[T] = Future()
+        try:
+            self._jobs.put((lambda: work(stop), future, keep))
+            while not wait([future], POLL_SECONDS).done:
+                while_waiting()
+        except BaseException:
+            self._was_interrupted = True
+            stop.request()
+            wait([future], SECONDS_TO_STOP)
+            raise
+        self._was_interrupted = False
+        while_waiting()
+        try:
+            return future.result()
+        finally:
+            del future  # It holds any exception, whose traceback holds this frame.
+
+    def ask_to_end(self) -> None:
+        """Safe in a finalizer, since it takes no lock."""
+        self._is_closed = True
+        self._jobs.put(None)
+
+    def close(self) -> None:
+        self.ask_to_end()
+        if not self._was_interrupted:
+            self._thread.join()
+
+    def _serve(self) -> None:
+        while job := self._jobs.get():
+            self._do(job[0], job[1])
+            del job  # It holds the caller's arrays.
+        self._last_call()
+
+    @staticmethod
+    def _do(work: Callable[[], Any], future: Future[Any]) -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+        del work, future  # The exception's traceback holds this frame.
+
+
+@atexit.register
+def _end_all() -> None:
+    """A thread that is still in C++ would crash when the process tears that down."""
+    for each in list(_open_threads):
+        each.ask_to_end()
+        each._thread.join()

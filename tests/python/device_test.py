@@ -1,0 +1,156 @@
+"""CuPy's and PyTorch's arrays on a GPU."""
+
+import numpy as np
+import pytest
+import samples
+from numpy.testing import assert_allclose, assert_array_equal
+from samples import GEOMETRY
+
+import triptych
+
+
+class CuPy:
+    def __init__(self):
+        self.module = pytest.importorskip("cupy")
+        self.kind = self.module.ndarray
+        self.upload = self.module.asarray
+        self.download = self.module.asnumpy
+
+    def side_stream(self):
+        return self.module.cuda.Stream(non_blocking=True)
+
+
+class PyTorch:
+    def __init__(self):
+        self.module = pytest.importorskip("torch")
+        self.kind = self.module.Tensor
+
+    def upload(self, values):
+        return self.module.as_tensor(values, device="cuda")
+
+    def download(self, tensor):
+        assert tensor.is_cuda
+        return tensor.cpu().numpy()
+
+    def side_stream(self):
+        return self.module.cuda.stream(self.module.cuda.Stream())
+
+
+@pytest.fixture(params=[CuPy, PyTorch])
+def gpu(request, devices):
+    if "cuda" not in devices:
+        pytest.skip("cuda cannot run here")
+    return request.param()
+
+
+def uploaded(gpu, inputs):
+    if "traps" in inputs:
+        return {"traps": gpu.upload(np.column_stack(list(inputs["traps"].values())))}
+    return {name: gpu.upload(values) for name, values in inputs.items()}
+
+
+@pytest.mark.filterwarnings("ignore:traps. no header")
+@pytest.mark.parametrize("name", samples.ALGORITHMS)
+def test_the_result_is_that_from_the_host_and_stays_on_the_gpu(name, gpu):
+    solve = getattr(triptych, name)
+    first, settings = samples.problems()[name]
+    second, _ = samples.problems(seed=1)[name]
+    plan = triptych.plan(name, **uploaded(gpu, first), **settings)
+    right = solve(**second, **settings, backend="cuda")
+    for result in (
+        solve(**uploaded(gpu, second), **settings),
+        solve(**uploaded(gpu, second), **settings, check=True),
+        plan(**uploaded(gpu, second)),
+        plan(**uploaded(gpu, second)),
+    ):
+        assert isinstance(result, gpu.kind)
+        assert_array_equal(gpu.download(result), right, strict=True)
+
+
+@pytest.mark.parametrize("name", ["fdk", "sart"])
+@pytest.mark.parametrize("radius", [8, 20])
+def test_raw_counts_are_calibrated_and_examined_as_on_the_host(name, radius, gpu):
+    flat = np.full((48, 64), 5000, "float32")
+    flat[7, [0, 30, 31]] = flat[9] = 0
+    counts = flat * np.exp(-np.roll(samples.ball_scan(radius), 2, axis=2))
+    counts[3, 20, [5, 40, 41]] = 0
+    settings = GEOMETRY | {"size": 16, "voxel": 0.6, "backend": "cuda"}
+    with pytest.warns(triptych.TriptychWarning) as from_host:
+        right = getattr(triptych, name)(counts, flat=flat, **settings)
+    there = gpu.upload(counts)
+    with pytest.warns(triptych.TriptychWarning) as from_device:
+        volume = getattr(triptych, name)(there, flat=gpu.upload(flat), **settings)
+    assert [str(each.message) for each in from_device] == [str(each.message) for each in from_host]
+    assert_allclose(gpu.download(volume), right, atol=1e-5)
+    assert_array_equal(gpu.download(there), counts)
+
+
+def test_hounsfield_units_are_refused_or_converted(gpu):
+    volume = (500 * samples.texture((12, 14, 16))).astype("int16")
+    with pytest.raises(ValueError, match="Hounsfield"):
+        triptych.raycast(gpu.upload(volume), voxel=1)
+    right = triptych.raycast(volume, water=0.02, voxel=1, detector=16, backend="cuda")
+    result = triptych.raycast(gpu.upload(volume), water=0.02, voxel=1, detector=16)
+    assert_allclose(gpu.download(result), right, rtol=1e-6)
+
+
+def test_further_results_stay_on_the_gpu(gpu):
+    for name, keyword in [("grappa", "image"), ("morphon", "warped"), ("sart", "residual")]:
+        inputs, settings = samples.problems()[name]
+        settings = settings | {keyword: True, "backend": "cuda"}
+        _, further = getattr(triptych, name)(**uploaded(gpu, inputs), **settings)
+        assert_array_equal(gpu.download(further), getattr(triptych, name)(**inputs, **settings)[1])
+
+
+def test_bad_input_is_refused(gpu):
+    image = np.zeros((300, 4000), "float32")
+    with pytest.raises(triptych.Unsupported, match="gl takes those on the host"):
+        triptych.increment(gpu.upload(image), backend="gl")
+    image[299, 3999] = np.inf
+    with pytest.raises(ValueError, match=r"at \(299, 3999\) is inf"):
+        triptych.increment(gpu.upload(image))
+    assert_array_equal(
+        gpu.download(triptych.increment(gpu.upload(image[:2, :3]).T)), np.ones((3, 2))
+    )
+
+
+def delay(gpu):
+    """Queues some tens of milliseconds of work, and returns a 0 that depends on it."""
+    matrix = gpu.upload(np.zeros((4096, 4096), "float32"))
+    for _ in range(10):
+        matrix = matrix @ matrix
+    return matrix[0, 0]
+
+
+@pytest.mark.parametrize("name", ["fdk", "raycast", "sart", "morphon", "grappa", "increment"])
+def test_calls_keep_their_place_in_side_streams(name, gpu):
+    first, settings = samples.problems()[name]
+    second, _ = samples.problems(seed=1)[name]
+    right = getattr(triptych, name)(**second, **settings, backend="cuda")
+    plan = triptych.plan(name, **uploaded(gpu, first), **settings)
+    sources = uploaded(gpu, second)
+    for solve in (plan, plan, lambda **inputs: getattr(triptych, name)(**inputs, **settings)):
+        with gpu.side_stream():
+            zero = delay(gpu)
+            inputs = {key: values + zero for key, values in sources.items()}
+            doubled = 2 * solve(**inputs)
+            for values in inputs.values():
+                values[...] = 0
+            assert_array_equal(gpu.download(doubled), 2 * right)
+
+
+def test_a_hologram_is_queued_behind_the_callers_work(gpu):
+    settings = samples.problems()["hologram"][1] | {"backend": "cuda"}
+    plan = triptych.plan("hologram", samples.traps(), **settings)
+    right = plan(samples.traps(1))
+    out = gpu.upload(np.zeros_like(right))
+    for _ in range(2):
+        with gpu.side_stream():
+            out[...] = delay(gpu)
+            assert_array_equal(gpu.download(2 * plan(samples.traps(1), out=out)), 2 * right)
+
+
+def test_a_tensor_on_the_host_gives_one():
+    torch = pytest.importorskip("torch")
+    result = triptych.increment(torch.ones(2, 3, dtype=torch.bfloat16, requires_grad=True))
+    assert torch.equal(result, torch.full((2, 3), 2.0))

@@ -1,0 +1,150 @@
+"""Plans, and what long programs need: level memory, threads and Ctrl-C."""
+
+import gc
+import os
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+import samples
+from numpy.testing import assert_array_equal
+from samples import GEOMETRY
+
+import triptych
+
+
+@pytest.mark.parametrize("name", samples.ALGORITHMS)
+def test_a_plan_gives_what_the_function_does_for_new_values(name, backend):
+    first, settings = samples.problems()[name]
+    second, _ = samples.problems(seed=1)[name]
+    plan = triptych.plan(name, *first.values(), **settings, backend=backend)
+    for inputs in (second, first, second):
+        right = getattr(triptych, name)(**inputs, **settings, backend=backend)
+        assert_array_equal(plan(*inputs.values()), right, strict=True)
+    out = np.zeros_like(right)
+    assert plan(out=out) is out
+    assert_array_equal(out, right)
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        ("increment", np.ones((3, 2))),
+        ("hologram", {"x": [1, 12, 23, -30], "y": 0}),
+        ("fdk", samples.ball_scan(radius=20)),  # wider than the detector
+        ("grappa", samples.undersampled_kspace(every=3)),
+        ("motion", samples.noisy_frames().astype(float)),
+    ],
+)
+def test_a_plan_follows_inputs_that_need_another_problem(name, other):
+    first, settings = samples.problems()[name]
+    plan = triptych.plan(name, *first.values(), **settings)
+    assert_array_equal(plan(other), getattr(triptych, name)(other, **settings), strict=True)
+
+
+def test_a_plan_tells_what_it_chose():
+    plan = triptych.plan("fdk", np.roll(samples.ball_scan(), 3, axis=2), **GEOMETRY)
+    assert float(plan.settings["offset_u"]) == pytest.approx(-3, abs=0.1)
+    assert any("`offset_u=" in finding for finding in plan.findings)
+    assert plan.stages()["compute"] > 0
+
+
+def test_a_plan_goes_on_after_bad_input():
+    first, settings = samples.problems()["hologram"]
+    plan = triptych.plan("hologram", **first, **settings)
+    right = plan()
+    for traps in ([[1e6, 0]], [[1, 1], [1, 1]], [[np.nan, 0]], "traps.csv"):
+        with pytest.raises(ValueError, match="traps: "):
+            plan(traps)
+        assert_array_equal(plan(), right)
+    with pytest.raises(TypeError, match="not for `pitch`"):
+        plan(pitch=3)
+    plan.close()
+    with pytest.raises(ValueError, match="closed"):
+        plan()
+
+
+def resident_megabytes():
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def growth_in_megabytes(call, times):
+    for _ in range(times // 10):
+        call()
+    before = resident_megabytes()
+    for _ in range(times):
+        call()
+    return resident_megabytes() - before
+
+
+def test_memory_stays_level(backend):
+    image = np.ones((32, 32))
+    plan = triptych.plan("increment", image, backend=backend)
+    assert growth_in_megabytes(lambda: plan(image), 10_000) < 2
+    assert growth_in_megabytes(lambda: triptych.increment(image, backend=backend), 50) < 4
+
+
+def test_a_plan_that_is_dropped_ends_its_thread():
+    gc.collect()
+    before = set(threading.enumerate())
+    plan = triptych.plan("increment", size=4)
+    (own,) = set(threading.enumerate()) - before
+    del plan
+    own.join(10)
+    assert not own.is_alive()
+
+
+def test_threads_may_share_functions_and_plans(backend):
+    settings = samples.problems()["hologram"][1] | {"backend": backend}
+    right = [triptych.hologram(samples.traps(k), **settings) for k in range(4)]
+    plan = triptych.plan("hologram", samples.traps(), **settings)
+
+    def work(k):
+        traps = samples.traps(k % 4)
+        return plan(traps) if k % 3 else triptych.hologram(traps, **settings)
+
+    with ThreadPoolExecutor(6) as pool:
+        for k, phases in enumerate(pool.map(work, range(48))):
+            assert_array_equal(phases, right[k % 4])
+
+
+def test_other_threads_run_meanwhile():
+    worker = threading.Thread(
+        target=lambda: triptych.hologram(slm=512, iterations=300, backend="cpu", threads=1)
+    )
+    worker.start()
+    ticks = 0
+    while worker.is_alive():
+        time.sleep(0.001)
+        ticks += 1
+    assert ticks > 50
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "triptych.hologram(iterations=10**6, backend='cpu')",
+        "triptych.raycast(detector=1024, projections=60, step=0.01, backend='cpu')",
+        "triptych.sart(iterations=10**4, backend='cpu')",
+        "triptych.sweep('hologram', iterations=10**6, backend='cpu', progress=False)",
+    ],
+)
+def test_ctrl_c_ends_a_call_that_would_take_hours(call, start_python):
+    process = start_python(f"""
+        import triptych
+        try:
+            print("started")
+            {call}
+        except KeyboardInterrupt:
+            print(triptych.increment([[1]]).item())
+    """)
+    assert process.stdout.readline() == "started\n"
+    time.sleep(1)
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=20) == ("2.0\n", "")
+    assert process.returncode == 0
