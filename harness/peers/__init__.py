@@ -3,6 +3,9 @@
 import importlib.util
 import sys
 
-if importlib.util.find_spec("numpy") is None:
-    print("NumPy is missing: pip install -r harness/peers/requirements.txt", file=sys.stderr)
+if importlib.util.find_spec("triptych") is None:
+    print(
+        "Triptych's package is missing: pip install . -r harness/peers/requirements.txt",
+        file=sys.stderr,
+    )
     sys.exit(2)

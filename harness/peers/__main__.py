@@ -9,13 +9,13 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
+import triptych
+
 from .contest import SCALES, AbsentError, Contest, Setup
-from .program import Triptych, TriptychError
 from .referee import Referee
 from .rows import PeerTable, Row
 
 PEERS = sorted(path.stem for path in Path(__file__).parent.glob("scripts/[a-z]*.py"))
-BUILT = Path(__file__).resolve().parents[2] / "build" / "triptych"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -24,15 +24,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--out", type=Path, required=True, help="a run's folder, new or not")
     parser.add_argument("--scale", choices=SCALES, help="[full with a GPU, and else medium]")
     parser.add_argument("--budget", type=float, default=2, help="seconds for each program [2]")
-    parser.add_argument("--triptych", type=Path, default=BUILT, help="the program [build/triptych]")
     arguments = parser.parse_args()
     for peer in arguments.peers:
         if peer not in PEERS:
             parser.error(f"there is no peer {peer}; there are {', '.join(PEERS)}")
     if not 0 < arguments.budget < math.inf:
         parser.error("--budget is a number of seconds above 0")
-    if not arguments.triptych.is_file():
-        parser.error(f"there is no {arguments.triptych}; ./run builds it, or give --triptych")
     return arguments
 
 
@@ -70,12 +67,11 @@ def is_a_fault(row: Row) -> bool:
 
 def hold_contests(arguments: argparse.Namespace, scratch: Path) -> int:
     """Returns the exit status."""
-    triptych = Triptych(arguments.triptych.resolve())
     table = PeerTable(arguments.out)
-    devices = triptych.start_run(arguments.out)
+    devices = triptych.devices(out=arguments.out)
     gpu = "cuda" in devices
     setup = Setup(arguments.scale or ("full" if gpu else "medium"), gpu, scratch)
-    referee = Referee(triptych, devices, arguments.budget, scratch)
+    referee = Referee(devices, arguments.budget)
     measured: list[Row] = []
     broken: list[str] = []
     for peer in arguments.peers or PEERS:
@@ -87,7 +83,7 @@ def hold_contests(arguments: argparse.Namespace, scratch: Path) -> int:
     if not measured and not broken:
         say("No peer can run here. harness/peers/requirements.txt names their packages.")
         return 2
-    print(triptych.call("report", arguments.out), end="")
+    print(triptych.report(arguments.out), end="")
     say(f"The rows are {table.path}, and the report is beside them.")
     return 1 if broken or any(map(is_a_fault, measured)) else 0
 
@@ -97,7 +93,7 @@ def main() -> int:
     try:
         with tempfile.TemporaryDirectory(prefix="triptych-peers-") as scratch:
             return hold_contests(arguments, Path(scratch))
-    except (TriptychError, OSError) as error:
+    except (ValueError, triptych.Unsupported, triptych.Failure, OSError) as error:
         say(str(error))
         return 2
     except KeyboardInterrupt:

@@ -22,7 +22,7 @@ class AbsentError(Exception):
 class Setup:
     scale: str
     gpu: bool  # whether Triptych runs on one, and so a peer may
-    scratch: Path
+    scratch: Path  # for a peer that is a program, and takes only files
 
     def pick(self, quick: T, medium: T, full: T) -> T:
         return (quick, medium, full)[SCALES.index(self.scale)]
@@ -32,7 +32,7 @@ class Setup:
 class Problem:
     algorithm: str
     title: str
-    inputs: Mapping[str, Array]  # by the flag that names its file
+    inputs: Mapping[str, Array]  # by the name of the input
     flags: Mapping[str, object]
     measure: str
     error_of: Callable[[Array], float]  # of an answer that is laid out as Triptych's is
@@ -52,10 +52,27 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Gpu:
+    """What it takes to use CuPy or PyTorch."""
+
+    upload: Callable[[Array], Any]
+    download: Callable[[Any], Array]
+    finish: Callable[[], object]
+
+    @staticmethod
+    def of_cupy() -> "Gpu":
+        import cupy
+
+        return Gpu(cupy.asarray, cupy.asnumpy, cupy.cuda.Device().synchronize)
+
+
+@dataclass(frozen=True)
 class Contest:
     problem: Problem
     rivals: Sequence[Rival]
-    on_gpu: bool = False  # Then the data starts and ends there, for Triptych too.
+    # For a peer whose data starts and ends on the GPU: the library that it has there, which
+    # Triptych then gets too.
+    gpu: Gpu | None = None
 
 
 def relative_error(found: Array, truth: Array) -> float:

@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from .contest import Array, Contest, Problem, Rival
-from .program import Triptych, save_problem
+from .ours import fast_variants, note_on, our_rival
 from .rows import Row
 
 ROUNDS = 3
@@ -22,7 +22,6 @@ LONG_RUN_MS = 2000  # A program whose run takes longer gets one sample.
 class Turn:
     answer: Array
     samples_ms: list[float]
-    throttled: str = ""
 
 
 @dataclass
@@ -49,7 +48,6 @@ class Entrant:
             self.row.note = " ".join(str(failure).split())
             return
         self.rounds.append(turn.samples_ms)
-        self.row.throttled = self.row.throttled or turn.throttled
 
     def result(self) -> Row:
         """A wrong answer gets no time."""
@@ -95,10 +93,8 @@ def time_rival(rival: Rival, seconds: float) -> Turn:
 
 @dataclass(frozen=True)
 class Referee:
-    triptych: Triptych
     devices: dict[str, str]  # by backend
     budget_seconds: float
-    scratch: Path
 
     def hold(self, peer: str, contest: Contest) -> list[Row]:
         problem = contest.problem
@@ -108,8 +104,8 @@ class Referee:
             problem=problem.title,
             program="",
             backend="",
-            device=self.devices["cuda" if contest.on_gpu else "cpu"],
-            stage="compute" if contest.on_gpu else "total",
+            device=self.devices["cuda" if contest.gpu else "cpu"],
+            stage="compute" if contest.gpu else "total",
             measure=problem.measure,
             limit=problem.limit,
         )
@@ -120,20 +116,21 @@ class Referee:
             )
             for rival in contest.rivals
         ]
-        return play_rounds([*entrants, *self.own_entrants(contest, blank)], problem)
+        with ExitStack() as plans:
+            return play_rounds([*entrants, *self.own_entrants(contest, blank, plans)], problem)
 
-    def own_entrants(self, contest: Contest, blank: Row) -> Iterator[Entrant]:
-        posed = save_problem(contest.problem, self.scratch)
-        for backend, variant in self.triptych.fast_variants(contest.problem.algorithm):
-            if backend not in self.devices or (contest.on_gpu and backend == "cpu"):
-                continue
-            program = f"Triptych {backend} {variant}"
-            row = replace(blank, program=program, backend=backend, device=self.devices[backend])
-            flags = [*posed, "--backend", backend, "--variant", variant]
-            yield Entrant(row, partial(self.time_triptych, flags, row.stage))
+    def own_entrants(self, contest: Contest, blank: Row, plans: ExitStack) -> Iterator[Entrant]:
+        for backend, variant in fast_variants(contest, list(self.devices)):
+            row = replace(
+                blank,
+                program=f"Triptych {backend} {variant}",
+                backend=backend,
+                device=self.devices[backend],
+                note=note_on(contest, backend),
+            )
+            # It is set up in its first turn, where a failure becomes its row.
+            set_up = cache(partial(plans.enter_context, our_rival(contest, backend, variant)))
+            yield Entrant(row, partial(self.time_ours, set_up))
 
-    def time_triptych(self, flags: list[object], stage: str) -> Turn:
-        budget = self.budget_seconds / ROUNDS
-        rows, answer = self.triptych.solve([*flags, "--budget", budget], self.scratch)
-        samples = [ms for each in rows[stage]["samples_ms"] for ms in each]
-        return Turn(answer, samples, rows["compute"]["throttled"] or "")
+    def time_ours(self, set_up: Callable[[], Rival]) -> Turn:
+        return time_rival(set_up(), self.budget_seconds / ROUNDS)

@@ -22,7 +22,7 @@ class Row:
     samples: int | None = None
     error: float | None = None
     note: str = ""
-    throttled: str = ""  # known only for Triptych
+    throttled: str = ""  # Only stored tables have it.
     samples_ms: str = ""
 
 

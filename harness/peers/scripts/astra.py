@@ -9,7 +9,7 @@ import astra.experimental
 import cupy
 import numpy as np
 
-from ..contest import AbsentError, Array, Contest, Rival, Setup
+from ..contest import AbsentError, Array, Contest, Gpu, Rival, Setup
 from ..problems import ct
 
 NAME = f"ASTRA {astra.__version__}"
@@ -53,7 +53,7 @@ def raycast(geometry: ct.Geometry) -> Contest:
     scan = cupy.zeros((geometry.rows, geometry.views, geometry.columns), np.float32)
     views = Views(geometry, geometry.vectors(), cupy.asarray(problem.inputs["volume"]), scan)
     rival = Rival(NAME, views.project, lambda _: scan.get().swapaxes(0, 1))
-    return Contest(problem, [rival], on_gpu=True)
+    return Contest(problem, [rival], Gpu.of_cupy())
 
 
 def fdk(geometry: ct.Geometry) -> Contest:
@@ -69,7 +69,9 @@ def fdk(geometry: ct.Geometry) -> Contest:
         finish()
 
     solve = partial(views.add, astra.experimental.accumulate_FDK)
-    return Contest(problem, [Rival(NAME, solve, lambda _: volume.get(), reset=reset)], on_gpu=True)
+    return Contest(
+        problem, [Rival(NAME, solve, lambda _: volume.get(), reset=reset)], Gpu.of_cupy()
+    )
 
 
 def sart(geometry: ct.Geometry) -> Contest:
@@ -97,7 +99,7 @@ def sart(geometry: ct.Geometry) -> Contest:
             views[k].add(astra.experimental.accumulate_BP)
 
     rival = Rival(f"{NAME}, in a loop", solve, lambda _: volume.get())
-    return Contest(problem, [rival], on_gpu=True)
+    return Contest(problem, [rival], Gpu.of_cupy())
 
 
 def contests(setup: Setup) -> Iterator[Contest]:

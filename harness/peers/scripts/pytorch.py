@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..contest import Contest, Rival, Setup
+from ..contest import Contest, Gpu, Rival, Setup
 from ..problems import alignment, holograms
 from ..problems.alignment import RING_SAMPLES, Search
 
@@ -27,6 +27,16 @@ class Graph:
         self.graph.replay()
         torch.cuda.synchronize()
         return self.result
+
+
+def gpu_of(device: str) -> Gpu | None:
+    if device == "cpu":
+        return None
+    return Gpu(
+        upload=lambda values: torch.as_tensor(values, device=device),
+        download=lambda tensor: tensor.cpu().numpy(),
+        finish=torch.cuda.synchronize,
+    )
 
 
 def rival(work: Callable[[], Tensor], device: str) -> Rival:
@@ -52,7 +62,7 @@ def gsw(bench: holograms.Bench, device: str) -> Contest:
             light = (down * (weights * fields.sgn())) @ across.T
         return light.angle()
 
-    return Contest(bench.problem(), [rival(work, device)], device == "cuda")
+    return Contest(bench.problem(), [rival(work, device)], gpu_of(device))
 
 
 class Aligner:
@@ -101,7 +111,7 @@ def align(search: Search, device: str) -> Contest:
         spectra = aligner.spectra(references, aligner.centred)
         return torch.stack([aligner.match(particle, spectra) for particle in particles])
 
-    return Contest(problem, [rival(work, device)], device == "cuda")
+    return Contest(problem, [rival(work, device)], gpu_of(device))
 
 
 def contests(setup: Setup) -> Iterator[Contest]:

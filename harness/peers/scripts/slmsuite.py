@@ -12,7 +12,7 @@ from slmsuite.hardware.cameraslms import FourierSLM
 from slmsuite.hardware.slms.simulated import SimulatedSLM
 from slmsuite.holography.algorithms import CompressedSpotHologram, _spots
 
-from ..contest import AbsentError, Contest, Rival, Setup
+from ..contest import AbsentError, Contest, Gpu, Rival, Setup
 from ..problems.holograms import FOCAL_LENGTH, ITERATIONS, PITCH, WAVELENGTH, Bench, bench_for
 
 
@@ -50,4 +50,4 @@ def contests(setup: Setup) -> Iterator[Contest]:
     rivals = [rival(bench, own_kernel=False)]
     if on_gpu:
         rivals.append(rival(bench, own_kernel=True))
-    yield Contest(bench.problem(), rivals, on_gpu)
+    yield Contest(bench.problem(), rivals, Gpu.of_cupy() if on_gpu else None)

@@ -10,7 +10,10 @@ using testing::ContainsRegex;
 class Peers : public InScratchFolder {
  protected:
   static Finished python(const std::string& arguments) {
-    return shell("PYTHONPATH='" TRIPTYCH_ROOT "' python3 -B " + arguments);
+    // The build has the package beside the program.
+    return shell("PYTHONPATH='" TRIPTYCH_ROOT
+                 "':\"$(dirname \"$(command -v triptych)\")/python\" python3 -B " +
+                 arguments);
   }
 
   static bool has(const std::string& packages) {
@@ -18,10 +21,7 @@ class Peers : public InScratchFolder {
   }
 
   static Finished contest(const std::string& peers) {
-    return python(
-        "-m harness.peers --triptych \"$(command -v triptych)\" --scale quick --budget 0.01 --out "
-        "r " +
-        peers);
+    return python("-m harness.peers --scale quick --budget 0.01 --out r " + peers);
   }
 };
 
@@ -54,13 +54,13 @@ TEST_F(Peers, StartingARunLeavesAnEarlierOneAsItIs) {
 }
 
 TEST_F(Peers, TheRefereeGivesNoTimeToAWrongAnswer) {
-  if (!has("numpy, scipy")) GTEST_SKIP() << "python3 has no NumPy or SciPy";
+  if (!has("triptych, scipy")) GTEST_SKIP() << "python3 lacks the package or SciPy";
   const Finished run = python("-m unittest tests.harness.peers.referee_test");
   EXPECT_EQ(run.status, 0) << run.complaints;
 }
 
 TEST_F(Peers, OneThatFailsToSetUpDoesNotStopTheOthers) {
-  if (!has("numpy, scipy, cv2")) GTEST_SKIP() << "python3 has no NumPy, SciPy or OpenCV";
+  if (!has("triptych, scipy, cv2")) GTEST_SKIP() << "python3 lacks the package, SciPy or OpenCV";
   write_file("astra.py", "raise MemoryError('no room')");
   const Finished run = contest("astra opencv");
   EXPECT_EQ(run.status, 1);
@@ -69,7 +69,7 @@ TEST_F(Peers, OneThatFailsToSetUpDoesNotStopTheOthers) {
 }
 
 TEST_F(Peers, OneThatIsInstalledAndLacksAPackageIsNotSkipped) {
-  if (!has("numpy, scipy")) GTEST_SKIP() << "python3 has no NumPy or SciPy";
+  if (!has("triptych, scipy")) GTEST_SKIP() << "python3 lacks the package or SciPy";
   write_file("pygrappa.py", "import nowhere");
   const Finished run = contest("pygrappa");
   EXPECT_EQ(run.status, 1);
@@ -77,7 +77,7 @@ TEST_F(Peers, OneThatIsInstalledAndLacksAPackageIsNotSkipped) {
 }
 
 TEST_F(Peers, EachGetsItsAnswersRightOrIsSkippedByName) {
-  if (!has("numpy, scipy, cv2")) GTEST_SKIP() << "python3 has no NumPy, SciPy or OpenCV";
+  if (!has("triptych, scipy, cv2")) GTEST_SKIP() << "python3 lacks the package, SciPy or OpenCV";
   const Finished run = contest("");
   ASSERT_EQ(run.status, 0) << run.complaints << run.output;
   std::vector<std::string> entered;
