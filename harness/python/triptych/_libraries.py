@@ -140,6 +140,19 @@ def library_of(values: Any) -> Library:
     return NUMPY
 
 
+def form_of(array: Any) -> object:
+    """All that an array is but for its values, or None for anything else."""
+    kind = type(array)
+    if kind is np.ndarray:
+        return kind, array.dtype, array.shape, array.flags.num
+    if is_of(array, "cupy", "ndarray"):
+        return kind, array.dtype, array.shape, array.strides, array.data.device_id
+    if is_of(array, "torch", "Tensor"):
+        is_plain = not (array.requires_grad or array.is_conj() or array.is_neg())
+        return kind, array.dtype, array.shape, array.is_contiguous(), array.device, is_plain
+    return None
+
+
 def join_libraries(one: Library, other: Library) -> Library:
     """Results go to a GPU if any array is there, and to PyTorch if any is a tensor."""
     if one.gpu is None:

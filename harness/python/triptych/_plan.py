@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from . import _core, _results
 from ._arrays import Input, Taken, take_input
-from ._libraries import NUMPY, Library, join_libraries, library_of
+from ._libraries import NUMPY, Library, form_of, join_libraries, library_of
 from ._messages import logger, warn
 from ._settings import find_algorithm, is_path, keyword_of, one_of, setting_of, text_of
 from ._thread import WorkThread
@@ -102,10 +102,12 @@ class Plan:
         weakref.finalize(self, self._thread.ask_to_end)
         self._lock = threading.Lock()
         self._is_brief = False
+        self._usual_forms: list[object] | None = None
         self._has_failed = False
         self._generation = 1
         self.findings: list[str] = []
-        self._open(algorithm, settings, options, library_of_all(self._inputs, out))
+        self._library = library_of_all(self._inputs, out)
+        self._open(algorithm, settings, options)
 
     def __call__(self, *inputs: Input, out: Any = None, **named: Input) -> Any:
         """Solves the problem for new values of its main inputs. Those left out stay as they were.
@@ -115,20 +117,23 @@ class Plan:
         """
         with self._lock:
             start = time.perf_counter()
-            library, stream = self._supply(by_name(self.inputs, inputs, named), out)
-            arrays = self._make_targets(library, out)
-            targets = {name: library.export(array) for name, array in arrays.items()}
-            iterations = self._run(self._core.solve, targets, stream)
+            forms = [*map(form_of, inputs), "no out" if out is None else form_of(out)]
+            if forms == self._usual_forms and not named:
+                result = self._repeat(inputs, out)
+            else:
+                self._supply(by_name(self.inputs, inputs, dict(named)), out)
+                result = self._solve(out)
+                if not named and None not in forms and self._takes_as_they_are(inputs):
+                    self._usual_forms = forms
             self._is_brief = self.backend != "gl" and time.perf_counter() - start < BRIEF_SECONDS
-            return self._finish(arrays, library, out, iterations)
+            return result
 
     def stages(self) -> dict[str, float]:
         """Solves the problem once more, and returns each stage's time in ms, as `run` takes it."""
         with self._lock:
-            library, stream = self._supply({}, None)
-            arrays = self._make_targets(library, None)
-            targets = {name: library.export(array) for name, array in arrays.items()}
-            return self._run(self._core.measure, targets, stream)
+            self._supply({}, None)
+            arrays = self._make_targets(None)
+            return self._run(self._core.measure, self._export(arrays), self._library.stream())
 
     def close(self) -> None:
         """Frees the plan's memory at once. That also happens when nothing refers to it any more."""
@@ -142,10 +147,8 @@ class Plan:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _open(
-        self, algorithm: str, settings: dict[str, str], options: Options, library: Library
-    ) -> None:
-        backend, device = options.backend, options.device
+    def _open(self, algorithm: str, settings: dict[str, str], options: Options) -> None:
+        library, backend, device = self._library, options.backend, options.device
         if library.gpu is not None:
             backend = "cuda" if backend is None else backend
             device = library.gpu if device is None else device
@@ -161,23 +164,66 @@ class Plan:
         self.settings = {keyword_of(name): text for name, text in self._core.settings().items()}
         self._layouts = {name: self._core.layout_of(name) for name in self._results}
 
-    def _supply(self, given: dict[str, Any], out: Any) -> tuple[Library, int]:
-        """Returns the library of the results, and the stream."""
+    def _supply(self, given: dict[str, Any], out: Any) -> None:
+        self._usual_forms = None
         changed = {name: self._take(name, values) for name, values in given.items()}
-        inputs = self._inputs | changed
-        library = library_of_all(inputs, out)
-        require_reach(library, self.backend, self._device)
-        stream = library.stream()
+        self._library = library_of_all(self._inputs | changed, out)
+        require_reach(self._library, self.backend, self._device)
         if self._has_failed:  # `_core` may still refer to the values that it refused.
-            changed = {name: inputs[name] for name in self.inputs}
+            changed = {name: self._inputs[name] for name in self.inputs} | changed
         if changed:
-            self._has_failed = True
-            generation = self._run(self._core.replace, export(changed), stream)
-            self._inputs, self._has_failed = inputs, False
-            if generation != self._generation:
-                self._generation, self._is_brief = generation, False
-                self._read_problem()
-        return library, stream
+            self._replace(changed, self._library.stream())
+
+    def _replace(self, changed: dict[str, Taken], stream: int) -> None:
+        self._has_failed = True
+        generation = self._run(self._core.replace, export(changed), stream)
+        self._has_failed = False
+        self._inputs = self._inputs | changed
+        if generation != self._generation:
+            self._generation, self._is_brief, self._usual_forms = generation, False, None
+            self._read_problem()
+
+    def _takes_as_they_are(self, inputs: tuple[Any, ...]) -> bool:
+        """Whether the last call converted none of its arrays, and had just one result."""
+        (_, dtype), *further = self._layouts.values()
+        return (
+            not further
+            and dtype in _results.WRITTEN_TYPES
+            and all(
+                self._inputs[name].values is it
+                for name, it in zip(self.inputs, inputs, strict=False)
+            )
+        )
+
+    def _repeat(self, inputs: tuple[Any, ...], out: Any) -> Any:
+        """A call whose arrays have the last call's forms, and so need no second look.
+
+        This is what makes a plan fit for thousands of calls a second.
+        """
+        library = self._library
+        stream = library.stream()
+        changed = {}
+        for name, values in zip(self.inputs, inputs, strict=False):
+            last = self._inputs[name]
+            changed[name] = Taken(last.library, values, last.stored_type)
+        self._replace(changed, stream)
+        if self._usual_forms is None:
+            return self._solve(out)
+        main = self._results[0]
+        result = library.empty(*self._layouts[main]) if out is None else out
+        self._run(self._core.solve, {main: library.export(result)}, stream)
+        return result
+
+    def _solve(self, out: Any) -> Any:
+        arrays = self._make_targets(out)
+        iterations = self._run(self._core.solve, self._export(arrays), self._library.stream())
+        main, *further = self._results
+        result = _results.finish(arrays[main], self._library, self._layouts[main], out)
+        if not further:
+            return result
+        if self._history in arrays:
+            arrays[self._history] = arrays[self._history][:iterations]
+        return (result, *(arrays[name] for name in further))
 
     def _take(self, name: str, values: Any) -> Taken:
         if name not in self.inputs:
@@ -187,23 +233,17 @@ class Plan:
             )
         return take_input(name, values, is_table=self._is_table[name])
 
-    def _make_targets(self, library: Library, out: Any) -> dict[str, Any]:
+    def _make_targets(self, out: Any) -> dict[str, Any]:
         main, *further = self._results
         if out is not None:
-            _results.require_fit(out, library, self._layouts[main])
-        arrays = {main: _results.make_target(library, self._layouts[main], out)}
+            _results.require_fit(out, self._library, self._layouts[main])
+        arrays = {main: _results.make_target(self._library, self._layouts[main], out)}
         for name in further:
-            arrays[name] = _results.make_target(library, self._layouts[name])
+            arrays[name] = _results.make_target(self._library, self._layouts[name])
         return arrays
 
-    def _finish(self, arrays: dict[str, Any], library: Library, out: Any, iterations: int) -> Any:
-        main, *further = self._results
-        result = _results.finish(arrays[main], library, self._layouts[main], out)
-        if not further:
-            return result
-        if self._history in arrays:
-            arrays[self._history] = arrays[self._history][:iterations]
-        return (result, *(arrays[name] for name in further))
+    def _export(self, arrays: dict[str, Any]) -> dict[str, object]:
+        return {name: self._library.export(array) for name, array in arrays.items()}
 
     def _run(self, method: Callable[..., T], *arguments: Any) -> T:
         try:
@@ -212,7 +252,7 @@ class Plan:
             else:
                 result = self._thread.run(partial(method, *arguments), keep=self._inputs)
         except BaseException:
-            self._is_brief = False
+            self._is_brief, self._usual_forms = False, None
             raise
         if messages := self._core.take_messages():
             self._pass_on(messages)
