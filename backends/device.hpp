@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "backends/array.hpp"
@@ -92,6 +93,14 @@ class Device : public Interface {
   // The total time in set_up_late() since the device was opened.
   [[nodiscard]] double late_setup_ms() const { return late_setup_ms_; }
 
+  // After a stop request, work ends at its next step with an Error of the kind `cancelled`. A
+  // parallel loop cannot throw, and skips its work until the stage ends.
+  void stop_on(std::stop_token stop) { stop_ = std::move(stop); }
+  [[nodiscard]] bool is_cancelled() const { return stop_.stop_requested(); }
+  void throw_if_cancelled() const {
+    if (is_cancelled()) throw Error(Error::Kind::cancelled, "cancelled");
+  }
+
   // Waits for all queued work, and throws if any of it failed.
   virtual void synchronize() = 0;
   // By default a wall clock that synchronizes at every stamp.
@@ -116,6 +125,7 @@ class Device : public Interface {
   const ClockSensor& sensor() { return sensor_ ? *sensor_ : sensor_.emplace(info_.uuid); }
 
   DeviceInfo info_;
+  std::stop_token stop_;
   double late_setup_ms_ = 0;
   std::int64_t limit_bytes_ = kNoLimit;
   std::int64_t reserved_bytes_ = 0;

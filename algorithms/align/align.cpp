@@ -73,10 +73,8 @@ class AlignProblem final : public EngineProblem<Aligner> {
     return {.warnings = warnings_about_matches(task_, results.values(kMatches))};
   }
 
-  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
-                                          std::span<const std::string> changed) override {
-    if (contains(changed, kReferences)) return std::nullopt;
-    return Warnings{};
+  Reuse take_new_values(const Inputs& /*inputs*/, std::span<const std::string> changed) override {
+    return {.is_possible = !contains(changed, kReferences)};
   }
 
   void solve(Aligner& aligner, const Inputs& inputs, Outputs& outputs,

@@ -52,9 +52,9 @@ class BackProjection final : public EngineProblem<BackProjector> {
     return {{"compute", projector.demands()}};
   }
 
-  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
-                                          std::span<const std::string> /*changed*/) override {
-    return Warnings{};
+  Reuse take_new_values(const Inputs& /*inputs*/,
+                        std::span<const std::string> /*changed*/) override {
+    return {.is_possible = true};
   }
 
   void solve(BackProjector& projector, const Inputs& inputs, Outputs& outputs,

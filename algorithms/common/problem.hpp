@@ -62,6 +62,12 @@ class Check : public Interface {
   }
 };
 
+// Whether a problem and its job can go on with new values in their inputs.
+struct Reuse {
+  bool is_possible = false;
+  std::vector<std::string> warnings;  // about the new values
+};
+
 // A fully specified task. Posing one is cheap: the costly parts come on request.
 class Problem : public Interface {
  public:
@@ -111,12 +117,11 @@ class Problem : public Interface {
   }
 
   // For a plan, whose inputs `changed` have new values, and if they are arrays, their old shapes.
-  // If this problem and its job can go on with them, returns any warnings. What was chosen from the
-  // first values, such as a scan's axis, then stays. Otherwise the plan poses a new problem.
-  using Warnings = std::vector<std::string>;
-  virtual std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
-                                                  std::span<const std::string> /*changed*/) {
-    return std::nullopt;
+  // What was chosen from the first values, such as a scan's axis, stays. If reuse is not possible,
+  // the plan poses a new problem.
+  virtual Reuse take_new_values(const Inputs& /*inputs*/,
+                                std::span<const std::string> /*changed*/) {
+    return {};
   }
 
   // For an algorithm that has a KernelContract.

@@ -6,7 +6,7 @@ namespace triptych {
 
 StageClock::StageClock(Device& device, Options options)
     : device_(device),
-      options_(std::move(options)),
+      options_(options),
       timeline_(options_.is_timed ? device.make_timeline() : nullptr) {}
 
 void StageClock::upload_early(const Work& work) {
@@ -30,10 +30,6 @@ void StageClock::part(const std::string& name, const Work& work) {
   } else {
     work();
   }
-}
-
-void StageClock::throw_if_cancelled() const {
-  if (is_cancelled()) throw Error(Error::Kind::cancelled, "cancelled");
 }
 
 void StageClock::off_the_clock(const Work& work) {
@@ -77,12 +73,15 @@ void StageClock::settle_spans() {
 }
 
 void StageClock::time(const std::string& stage, const Work& work) {
-  throw_if_cancelled();
-  if (!options_.is_timed) return work();
+  if (!options_.is_timed) {
+    work();
+    return throw_if_cancelled();
+  }
   const double before_ms = late_setup_ms();
   const int from = timeline_->mark();
   work();
   spans_.push_back({stage, linear_, from, timeline_->mark(), late_setup_ms() - before_ms});
+  throw_if_cancelled();
 }
 
 }  // namespace triptych

@@ -5,7 +5,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -33,7 +32,6 @@ class StageClock {
     bool time_parts = false;
     // Otherwise the clock takes no stamps, never waits for the device, and cannot be finished.
     bool is_timed = true;
-    std::stop_token stop;  // After a stop request, the next stage throws `cancelled`.
   };
 
   // The wall time, `total`, starts here.
@@ -52,9 +50,9 @@ class StageClock {
   [[nodiscard]] std::int64_t part_count() const { return part_count_; }
   [[nodiscard]] bool saw_overlap() const { return saw_overlap_; }
 
-  // For long loops within a stage. One that is parallel cannot throw, and skips its work instead.
-  [[nodiscard]] bool is_cancelled() const { return options_.stop.stop_requested(); }
-  void throw_if_cancelled() const;
+  // For the loops within a stage; see Device::stop_on(). Every stage checks this as it ends.
+  [[nodiscard]] bool is_cancelled() const { return device_.is_cancelled(); }
+  void throw_if_cancelled() const { device_.throw_if_cancelled(); }
 
   // Runs untimed work, such as checking a batch. Must not be called within a stage.
   void off_the_clock(const Work& work);

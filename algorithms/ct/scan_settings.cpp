@@ -260,7 +260,7 @@ bool has_real_spacing(std::span<const double> spacing) {
 }
 
 std::string why_no_spacing(std::span<const double> spacing) {
-  if (spacing.empty()) return "no spacing is read from this file";
+  if (spacing.empty()) return "it comes with no spacing";
   return "its spacing is exactly 1, which writers put where they know none";
 }
 

@@ -63,13 +63,11 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
     });
   }
 
-  std::optional<Warnings> take_new_values(const Inputs& inputs,
-                                          std::span<const std::string> /*changed*/) override {
+  Reuse take_new_values(const Inputs& inputs, std::span<const std::string> /*changed*/) override {
     Options next = options_;
     allow_for_object(next, geometry().scan, inputs);
-    if (next.beyond_sides != options_.beyond_sides || next.overhang_rows != options_.overhang_rows)
-      return std::nullopt;
-    return Warnings{};
+    return {.is_possible = next.beyond_sides == options_.beyond_sides &&
+                           next.overhang_rows == options_.overhang_rows};
   }
 
   void solve(Reconstructor& fdk, const Inputs& inputs, Outputs& outputs,

@@ -57,10 +57,8 @@ class GrappaProblem final : public EngineProblem<Reconstructor> {
             {stages::kImage, {{Resource::memory, bytes}}}};
   }
 
-  std::optional<Warnings> take_new_values(const Inputs& inputs,
-                                          std::span<const std::string> /*changed*/) override {
-    if (masks_of(task_, inputs) != task_.masks) return std::nullopt;
-    return Warnings{};
+  Reuse take_new_values(const Inputs& inputs, std::span<const std::string> /*changed*/) override {
+    return {.is_possible = masks_of(task_, inputs) == task_.masks};
   }
 
   void solve(Reconstructor& reconstructor, const Inputs& inputs, Outputs& outputs,

@@ -84,13 +84,12 @@ class HologramProblem final : public EngineProblem<Solver> {
     return {{"compute", whole}};
   }
 
-  std::optional<Warnings> take_new_values(const Inputs& inputs,
-                                          std::span<const std::string> /*changed*/) override {
+  Reuse take_new_values(const Inputs& inputs, std::span<const std::string> /*changed*/) override {
     std::vector<Traps> frames = frames_in_file(task_, inputs);
     if (frames.size() != task_.frames.size() || max_traps_of(frames) != task_.max_traps())
-      return std::nullopt;
+      return {};
     task_.frames = std::move(frames);
-    return warnings_about_frames(task_);
+    return {true, warnings_about_frames(task_)};
   }
 
   void solve(Solver& solver, const Inputs& /*inputs*/, Outputs& outputs,

@@ -33,9 +33,9 @@ class Increment final : public EngineProblem<Adder> {
     return {{"compute", {{Resource::memory, 1e9 * work()}, {Resource::fma, pixels_}}}};
   }
 
-  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
-                                          std::span<const std::string> /*changed*/) override {
-    return Warnings{};
+  Reuse take_new_values(const Inputs& /*inputs*/,
+                        std::span<const std::string> /*changed*/) override {
+    return {.is_possible = true};
   }
 
   void solve(Adder& adder, const Inputs& in, Outputs& out, StageClock& clock) const override {

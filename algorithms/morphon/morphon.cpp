@@ -97,15 +97,14 @@ class MorphonProblem final : public EngineProblem<Registrar> {
   }
 
   // Each pair has masks and a pose of its own, so only the job is kept.
-  std::optional<Warnings> take_new_values(const Inputs& inputs,
-                                          std::span<const std::string> /*changed*/) override {
+  Reuse take_new_values(const Inputs& inputs, std::span<const std::string> /*changed*/) override {
     Task next = task_;
     next.warnings.clear();
     next.findings.clear();
     prepare_files(next, inputs);
-    if (next.options.masked != task_.options.masked) return std::nullopt;
+    if (next.options.masked != task_.options.masked) return {};
     task_ = std::move(next);
-    return task_.warnings;
+    return {true, task_.warnings};
   }
 
   void solve(Registrar& registrar, const Inputs& inputs, Outputs& outputs,

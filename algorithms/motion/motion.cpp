@@ -42,9 +42,9 @@ class MotionProblem final : public EngineProblem<Filter> {
     return filter.demands(task_.frames);
   }
 
-  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
-                                          std::span<const std::string> /*changed*/) override {
-    return Warnings{};
+  Reuse take_new_values(const Inputs& /*inputs*/,
+                        std::span<const std::string> /*changed*/) override {
+    return {.is_possible = true};
   }
 
   void solve(Filter& filter, const Inputs& inputs, Outputs& outputs,

@@ -112,9 +112,9 @@ class RaycastProblem final : public EngineProblem<Projector> {
             {"repack", {{Resource::memory, cost.repack_bytes * voxels}}}};
   }
 
-  std::optional<Warnings> take_new_values(const Inputs& /*inputs*/,
-                                          std::span<const std::string> /*changed*/) override {
-    return Warnings{};
+  Reuse take_new_values(const Inputs& /*inputs*/,
+                        std::span<const std::string> /*changed*/) override {
+    return {.is_possible = true};
   }
 
   void solve(Projector& projector, const Inputs& inputs, Outputs& outputs,

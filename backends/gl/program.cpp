@@ -7,6 +7,7 @@
 
 #include "backends/embedded.hpp"
 #include "backends/error.hpp"
+#include "backends/gl/device.hpp"
 
 namespace triptych::gl {
 namespace {
@@ -156,6 +157,7 @@ void ComputeProgram::dispatch(const Extent& invocations, Submit submit) const {
                       ceil_div(invocations.y, work_group_.y),
                       ceil_div(invocations.z, work_group_.z)};
   require_within(groups, group_count_limit_, "a grid");
+  if (const Device* device = Device::current()) device->throw_if_cancelled();
   use(dispatch_nothing);
   glDispatchCompute(groups.x, groups.y, groups.z);
   if (submit == Submit::at_once) glFlush();

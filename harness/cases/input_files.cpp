@@ -28,8 +28,7 @@ std::vector<std::string> take_array(const InputSpec& input, const BorrowedArray&
       prepare_input(input, array, borrowed.stored_type, given, inputs);
   inputs.arrays[input.name] = std::make_shared<Array>(std::move(array));
   inputs.integer_types.erase(input.name);
-  if (borrowed.stored_type.find("int") != std::string::npos)
-    inputs.integer_types[input.name] = borrowed.stored_type;
+  if (integer_type(borrowed.stored_type)) inputs.integer_types[input.name] = borrowed.stored_type;
   return warnings;
 }
 

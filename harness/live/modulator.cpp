@@ -19,7 +19,7 @@ hologram::Task task_of(const ModulatorOptions& options) {
 }  // namespace
 
 Modulator::Modulator(const ModulatorOptions& options)
-    : library_(within("a modulator needs a display",
+    : library_(within("the modulator's window cannot open",
                       [] { return std::make_unique<gl::GlfwLibrary>(); })),
       task_(task_of(options)),
       window_(open_modulator_window(options.monitor, nullptr)),
@@ -37,7 +37,7 @@ std::vector<std::string> Modulator::show(const SuppliedInputs::mapped_type& trap
                                          const std::stop_token& stop) {
   Inputs inputs;
   std::vector<std::string> warnings =
-      take_supplied(hologram::inputs().front(), traps, task_.settings, inputs);
+      take_supplied(hologram::traps_input(), traps, task_.settings, inputs);
   task_.frames = frames_in_file(task_, inputs);
   for (const hologram::Traps& frame : task_.frames) {
     if (stop.stop_requested()) break;

@@ -92,23 +92,24 @@ const Workload& Trial::next_workload() {
 }
 
 std::string Trial::when(const Workload& workload) const {
-  if (runs_ > 1 || &workload == &workload_)
-    return "; this was on a later run, with other inputs than the first";
+  if (runs_ > 1 || &workload == &workload_) {
+    return std::string("; this was on a later run, with other inputs than the first") +
+           (workload_.twin->check == nullptr ? ", which is not checked" : "");
+  }
   const std::vector<KernelArray> arrays = workload.problem->kernel_signature().arrays;
   const bool is_users_data =
       case_.algorithm->inputs.empty() && std::ranges::any_of(arrays, &KernelArray::is_halved);
   return is_users_data ? std::string("; this was ") + kTwinInputs : "";
 }
 
-Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& observer,
-                    const std::stop_token& stop) {
+Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& observer) {
   const Stopwatch stopwatch;
   Check& check = workload.check != nullptr ? *workload.check : *workload_.check;
   check.conclude();  // Forgets whatever a failed run left.
   const bool cold = case_.conditions.text("cache") == "cold";
   // Reading the CPU's clock costs almost nothing, so every CPU run also times the parts.
   const bool on_cpu = device_.info().backend == Backend::cpu;
-  StageClock clock(device_, {.cold_cache = cold, .time_parts = time_parts || on_cpu, .stop = stop});
+  StageClock clock(device_, {.cold_cache = cold, .time_parts = time_parts || on_cpu});
   CheckedOutputs outputs(*workload_.problem, check, clock, observer);
   clock.off_the_clock([&] {
     for (const auto& [name, window] : windows_) {

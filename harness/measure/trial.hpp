@@ -51,8 +51,8 @@ class Trial {
   Run run_with_parts() { return run_once(next_workload(), true, {}); }
 
   const Workload& next_workload();
-  Run run_on(const Workload& workload, const Observer& observer, const std::stop_token& stop = {}) {
-    return run_once(workload, false, observer, stop);
+  Run run_on(const Workload& workload, const Observer& observer) {
+    return run_once(workload, false, observer);
   }
 
   // Of computing what the `last` run did. Throws `unsupported` if the device cannot tell.
@@ -63,8 +63,7 @@ class Trial {
   [[nodiscard]] SetupRecord setup_record() const;
 
  private:
-  Run run_once(const Workload& workload, bool time_parts, const Observer& observer,
-               const std::stop_token& stop = {});
+  Run run_once(const Workload& workload, bool time_parts, const Observer& observer);
   // What a message about a kernel file's fault adds on the run that it came from.
   [[nodiscard]] std::string when(const Workload& workload) const;
   void prepare(const Array& array);

@@ -27,7 +27,7 @@ add_custom_command(
   OUTPUT ${package}/_functions.py
   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${package} ${Python_EXECUTABLE}
           ${CMAKE_CURRENT_SOURCE_DIR}/write_functions.py ${package}/_functions.py
-  DEPENDS triptych_python write_functions.py
+  DEPENDS triptych_python write_functions.py triptych/_options.py
   VERBATIM)
 add_custom_target(triptych_package ALL DEPENDS ${package}/_functions.py)
 add_dependencies(triptych_package triptych triptych_python_stub)

@@ -4,6 +4,8 @@ The build runs this with the new module `_core` on the path, and the file to wri
 """
 
 import importlib
+import inspect
+import runpy
 import sys
 import textwrap
 from pathlib import Path
@@ -14,7 +16,8 @@ if TYPE_CHECKING:
 
 HEADER = '''"""A function for each algorithm. The build writes this file from their declarations."""
 
-from typing import Any, Literal
+from types import EllipsisType
+from typing import Any, Literal, Optional, SupportsFloat, SupportsIndex
 
 from ._arrays import Input
 from ._plan import solve
@@ -22,8 +25,8 @@ from ._settings import Sides
 '''
 
 TYPES = {
-    "integer": "int",
-    "number": "float",
+    "integer": "SupportsIndex",
+    "number": "SupportsFloat",
     "extent": "Sides",
     "sides": "Sides",
     "toggle": "bool",
@@ -31,15 +34,7 @@ TYPES = {
     "file": "Input",
 }
 
-# Each keyword's type, default and meaning.
-COMMON = {
-    "backend": ('Literal["cpu", "cuda", "gl"] | None', None, "Where to run. Default: the fastest."),
-    "variant": ("str | None", None, "One of those that `triptych list` shows. Default: tuned."),
-    "device": ("int | None", None, "The GPU. Default: that of the arrays, or else 0."),
-    "untuned": ("bool", False, "Use the default knobs, whatever `tune` has found."),
-    "check": ("bool", False, "Also check the result against the float64 reference."),
-    "out": ("Any", None, "A contiguous array to fill with the main result."),
-}
+OPTIONS = runpy.run_path(str(Path(__file__).parent / "triptych" / "_options.py"))
 
 
 def keyword(name: str) -> str:
@@ -102,11 +97,12 @@ def docstring(algorithm: "Algorithm") -> str:
         algorithm.summary + ".",
         "",
         "An input is an array or a file's path. A size is text, or a tuple with x first.",
+        "Without its main inputs, the problem is a synthetic one.",
         "",
         "Args:",
         *(entry(each.name, describe(each)) for each in in_call_order(algorithm)),
         *(entry(each, describe_further_result(algorithm, each)) for each in algorithm.results[1:]),
-        *(entry(name, meaning) for name, (_, _, meaning) in COMMON.items()),
+        *(entry(name, meaning) for name, meaning in OPTIONS["MEANINGS"].items()),
         "",
         "Returns:",
         describe_results(algorithm),
@@ -118,12 +114,15 @@ def docstring(algorithm: "Algorithm") -> str:
 
 
 def function(algorithm: "Algorithm") -> str:
+    parameters = in_call_order(algorithm)
+    mains = len(algorithm.main_inputs)
     arguments = [
-        f"{keyword(each.name)}: {type_of(each)} = None" for each in in_call_order(algorithm)
+        *(f"{keyword(each.name)}: Input | EllipsisType = ..." for each in parameters[:mains]),
+        "*",
+        *(f"{keyword(each.name)}: {type_of(each)} = None" for each in parameters[mains:]),
+        *(f"{keyword(result)}: bool = False" for result in algorithm.results[1:]),
+        *map(str, inspect.signature(OPTIONS["Options"]).parameters.values()),
     ]
-    arguments.insert(len(algorithm.main_inputs), "*")
-    arguments += [f"{keyword(result)}: bool = False" for result in algorithm.results[1:]]
-    arguments += [f"{name}: {kind} = {default}" for name, (kind, default, _) in COMMON.items()]
     return "\n".join(
         [
             f"def {algorithm.name}(",

@@ -139,6 +139,7 @@ def test_a_table_is_read_by_its_names_and_units():
     right = phases({"x": [1, -20], "y": [3, 9]})
     assert_array_equal(phases(pd.DataFrame({"Y (nm)": [3e3, 9e3], "X (nm)": [1e3, -2e4]})), right)
     assert_array_equal(phases(np.array([(3, 1), (9, -20)], [("y", int), ("x", float)])), right)
+    assert_array_equal(phases([{"x": 1, "y": 3}, {"y": 9, "x": -20}]), right)
     with pytest.warns(triptych.TriptychWarning, match="no header names its columns"):
         assert_array_equal(phases([[1, 3], [-20, 9]]), right)
 
@@ -161,6 +162,9 @@ def with_nan(shape, place):
         ("increment", {"image": [[1j]]}, "complex128, and `image` takes real ones"),
         ("increment", {"image": "nowhere.npy"}, "nowhere.npy"),
         ("increment", {"size": (3, 4, 5)}, "`size`: '3x4x5' should be one number, or 2"),
+        ("increment", {"image": None}, "image: it is None"),
+        ("increment", {"device": "cuda:0"}, "`device`: 'cuda:0' is not a whole number"),
+        ("morphon", {"warped": "warped.png"}, "`warped` is True or False"),
         ("increment", {"backend": "metal"}, "metal"),
         ("increment", {"variant": "fast"}, "there is no variant 'fast'"),
         ("increment", {"size": 2, "out": np.zeros((2, 2))}, "`out` must be float32 of shape"),

@@ -14,7 +14,7 @@ PATH = {"x": [-20, 15, -19, 15], "y": [10, 5, 10, 6], "frame": [0, 0, 1, 1]}
 def test_without_a_display_it_says_so(start_python):
     script = "import triptych; triptych.Modulator(0, pitch=19)"
     process = start_python(script, before=["env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"])
-    assert "Unsupported: a modulator needs a display" in process.communicate()[1]
+    assert "Unsupported: the modulator's window cannot open" in process.communicate()[1]
 
 
 @pytest.mark.skipif(shutil.which("xvfb-run") is None, reason="there is no Xvfb")

@@ -53,6 +53,34 @@ def test_a_plan_tells_what_it_chose():
     assert plan.stages()["compute"] > 0
 
 
+def test_a_plan_from_zeros_chooses_from_the_first_real_values():
+    scan = np.roll(samples.ball_scan(), 3, axis=2)
+    plan = triptych.plan("fdk", np.zeros_like(scan), **GEOMETRY)
+    assert_array_equal(plan(scan), triptych.fdk(scan, **GEOMETRY))
+
+
+def test_findings_are_those_of_the_last_pair():
+    image = samples.texture((64, 72))
+    plan = triptych.plan("morphon", image, np.roll(image, 20, axis=1))
+    assert plan.findings
+    plan(image, image)
+    assert not plan.findings
+
+
+def test_a_synthetic_problem_is_solved_again():
+    plan = triptych.plan("hologram", slm=32, count=2)
+    first = plan()
+    assert_array_equal([plan(), plan()], [first, first])
+
+
+def test_a_later_result_that_overflows_is_refused():
+    volume = samples.texture((8, 8, 8)) ** 2
+    plan = triptych.plan("raycast", volume, voxel=1, detector=4)
+    plan()
+    with pytest.raises(triptych.Failure, match="NaN or infinite"):
+        plan(np.full_like(volume, 3e38))
+
+
 def test_a_plan_goes_on_after_bad_input():
     first, settings = samples.problems()["hologram"]
     plan = triptych.plan("hologram", **first, **settings)
@@ -61,7 +89,7 @@ def test_a_plan_goes_on_after_bad_input():
         with pytest.raises(ValueError, match="traps: "):
             plan(traps)
         assert_array_equal(plan(), right)
-    with pytest.raises(TypeError, match="not for `pitch`"):
+    with pytest.raises(TypeError, match="this one has traps"):
         plan(pitch=3)
     plan.close()
     with pytest.raises(ValueError, match="closed"):
@@ -130,11 +158,12 @@ def test_other_threads_run_meanwhile():
     [
         "triptych.hologram(iterations=10**6, backend='cpu')",
         "triptych.raycast(detector=1024, projections=60, step=0.01, backend='cpu')",
+        "triptych.fdk(size=500, projections=64, backend='cpu', variant='plain', threads=1)",
         "triptych.sart(iterations=10**4, backend='cpu')",
         "triptych.sweep('hologram', iterations=10**6, backend='cpu', progress=False)",
     ],
 )
-def test_ctrl_c_ends_a_call_that_would_take_hours(call, start_python):
+def test_ctrl_c_ends_a_long_call(call, start_python):
     process = start_python(f"""
         import triptych
         try:
@@ -148,3 +177,33 @@ def test_ctrl_c_ends_a_call_that_would_take_hours(call, start_python):
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=20) == ("2.0\n", "")
     assert process.returncode == 0
+
+
+def test_the_interpreter_ends_while_a_daemon_thread_calls_a_plan(start_python):
+    process = start_python("""
+        import contextlib, threading, time, numpy, triptych
+        image = numpy.eye(1500, dtype="float32")
+        plan = triptych.plan("increment", image, backend="cpu")
+        def call_forever():
+            with contextlib.suppress(ValueError):
+                while True:
+                    plan(image)
+        threading.Thread(target=call_forever, daemon=True).start()
+        time.sleep(0.3)
+    """)
+    assert process.wait(20) == 0
+
+
+def test_a_forked_process_is_told_to_make_its_own_plan(start_python):
+    process = start_python("""
+        import os, triptych
+        plan = triptych.plan("increment", size=4, backend="cpu")
+        plan()
+        if os.fork() == 0:
+            print(triptych.increment([[1]], backend="cpu").item())
+            plan()
+        os.wait()
+    """)
+    output, complaints = process.communicate(timeout=20)
+    assert output == "2.0\n"
+    assert "made before a fork" in complaints

@@ -67,6 +67,11 @@ def test_a_run_of_every_format_loads_whole(version, root):
         (lambda: triptych.sweep("fdk", ofset_u=1), TypeError, "offset_u"),
         (lambda: triptych.sweep("fdk", size=[]), ValueError, "`size`"),
         (lambda: triptych.sweep("fdk", samples=0), ValueError, "`samples`"),
+        (
+            lambda: triptych.sweep("increment", image=[[np.nan]]),
+            ValueError,
+            "^image.npy: the value",
+        ),
         (lambda: triptych.reproduce(scale="huge"), ValueError, "`scale`"),
         (lambda: triptych.load("nowhere"), ValueError, "nowhere"),
     ],

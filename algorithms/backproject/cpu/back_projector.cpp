@@ -43,7 +43,8 @@ struct CpuBackProjector::Tile {
 
 CpuBackProjector::CpuBackProjector(Device& device, const Setup& setup, std::int64_t images,
                                    const Settings& knobs)
-    : setup_(setup),
+    : device_(device),
+      setup_(setup),
       tile_(knobs.extent("tile")),
       threads_(static_cast<int>(knobs.integer("threads"))),
       volume_(device, setup.volume, choose_lines(setup), threads_),
@@ -64,6 +65,7 @@ void CpuBackProjector::add(std::span<const ViewMatrix> views, Clamp clamp) {
 #pragma omp for collapse(2) schedule(dynamic)
       for (std::int64_t top = 0; top < size.z; top += tile_.y) {
         for (std::int64_t left = 0; left < size.y; left += tile_.x) {
+          if (device_.is_cancelled()) continue;
           const Tile tile{static_cast<int>(left), static_cast<int>(top),
                           static_cast<int>(std::min(left + tile_.x, size.y)),
                           static_cast<int>(std::min(top + tile_.y, size.z))};

@@ -31,6 +31,7 @@ class CpuBackProjector {
                 std::span<float> scratch);
   void raise(float lowest, const Tile& tile);
 
+  const Device& device_;
   Setup setup_;
   Extent tile_;
   int threads_;

@@ -23,6 +23,7 @@ __global__ void average_bands(std::int64_t count, const float* scan, Extent dete
   const std::int64_t view = index / detector.x / bands.count;
   const float share = 1 / static_cast<float>(bands.starts[band + 1] - bands.starts[band]);
   float mean = 0;
+#pragma unroll 16
   for (std::int64_t i = bands.starts[band]; i < bands.starts[band + 1]; ++i) {
     // Rounded as on the host, so that both find the same axis.
     mean += __fmul_rn(share, scan[(view * detector.y + bands.rows[i]) * detector.x + column]);

@@ -116,7 +116,7 @@ struct Brightness {
 
 // A sample of all views' rows is averaged in bands, which are then worked on side by side.
 Brightness brightness_of(ArrayView<const float> scan, std::int64_t columns) {
-  constexpr std::int64_t kMaxBands = 64;
+  constexpr std::int64_t kMaxBands = 32;
   const Extent all_rows{columns, std::ssize(scan) / columns};
   const Bands bands = in_bands(evenly_spread(all_rows.y, kMaxRowsSampled), kMaxBands);
   const std::vector<float> means = mean_rows(scan, all_rows, bands);

@@ -77,17 +77,23 @@ std::vector<Profiles> profiles_of_views(ArrayView<const float> scan, const Exten
   return images;
 }
 
-// The most that noise adds to a profile: six deviations, from the median second difference.
-double noise_ceiling(const std::vector<Profiles>& images) {
-  constexpr double kMedianInDeviations = 0.6745 * 2.449;
-  std::vector<double> differences;
-  for (const Profiles& image : images) {
-    const Profile& values = image.columns;
-    for (std::size_t i = 2; i < values.size(); ++i) {
-      differences.push_back(std::abs(values[i - 2] - 2 * values[i - 1] + values[i]));
+// The most that noise adds to a profile: six deviations, from the median second difference. It is 0
+// if it would be below `least`, which takes much less time to tell than the median does.
+double noise_ceiling(const std::vector<Profiles>& images, double least) {
+  constexpr double kCeilingInMedians = 6 / (0.6745 * 2.449);
+  const auto for_each_ceiling = [&](const auto& take) {
+    for (const Profiles& image : images) {
+      const Profile& values = image.columns;
+      for (std::size_t i = 2; i < values.size(); ++i)
+        take(kCeilingInMedians * std::abs(values[i - 2] - 2 * values[i - 1] + values[i]));
     }
-  }
-  return 6 * upper_median(differences) / kMedianInDeviations;
+  };
+  std::int64_t votes = 0;
+  for_each_ceiling([&](double ceiling) { votes += ceiling < least ? -1 : 1; });
+  if (votes < 0) return 0;
+  std::vector<double> ceilings;
+  for_each_ceiling([&](double ceiling) { ceilings.push_back(ceiling); });
+  return upper_median(std::move(ceilings));
 }
 
 // A flat field that has drifted leaves air a little above 0. More than a little is the object.
@@ -257,7 +263,7 @@ Shadow find_shadow(const Scan& scan, ArrayView<const float> values) {
   Shadow shadow;
   if (peak == 0) return shadow;
   const double air = air_level(images, peak);
-  const double noise = std::min(noise_ceiling(images), peak / 3);
+  const double noise = std::min(noise_ceiling(images, kFaint * peak), peak / 3);
   for (std::size_t i = 0; i < views.size(); ++i) {
     add_outline(scan.views[views[i]], images[i], air + std::max(kFaint * peak, noise), shadow);
   }

@@ -34,9 +34,13 @@ std::vector<std::int64_t> rows_in_source_plane(const Scan& scan) {
 }  // namespace
 
 Bands in_bands(const std::vector<std::int64_t>& rows, std::int64_t most) {
-  Bands bands(std::min(std::ssize(rows), most));
-  for (std::size_t i = 0; i < rows.size(); ++i)
-    bands[i * bands.size() / rows.size()].push_back(rows[i]);
+  const std::int64_t count = std::min(std::ssize(rows), most);
+  const auto start_of = [&](std::int64_t band) {
+    return rows.begin() + ceil_div(band * std::ssize(rows), count);
+  };
+  Bands bands;
+  for (std::int64_t band = 0; band < count; ++band)
+    bands.emplace_back(start_of(band), start_of(band + 1));
   return bands;
 }
 

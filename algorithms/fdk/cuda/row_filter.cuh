@@ -10,6 +10,7 @@ namespace triptych::fdk {
 // A batch of unfiltered views and their weights, in device memory.
 struct RawViews {
   const float* pixels;         // [view][row][measured column]
+  std::int64_t view_pitch;     // from one view's pixels to the next one's
   const float* weights;        // [view][column]
   const float* pixel_weights;  // [row][column]
   const float* falloff;        // [column]
@@ -20,7 +21,7 @@ struct RawViews {
   int count;  // Any opposite views follow these.
 
   [[nodiscard]] __device__ Phasor weighted_pair(int column, int row, int view) const {
-    const float* image = pixels + static_cast<std::size_t>(view) * rows * measured_columns;
+    const float* image = pixels + view * view_pitch;
     const int mirror = rows - 1 - row;
     const int nearest = min(max(column - padding_before, 0), measured_columns - 1);
     Phasor pair{__ldg(image + row * measured_columns + nearest),

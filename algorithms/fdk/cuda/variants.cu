@@ -85,8 +85,12 @@ class CudaReconstructor final : public Reconstructor {
       if (batch.opposite != nullptr) double_buffer_.append(part_of(*batch.opposite));
       return start;
     };
+    // Views on the device are read where they lie, but float16's scale is found in a packed copy.
+    const bool is_in_place = !kHalf && batch.views.values.memory() == Memory::cuda;
     const auto copy = [&] {
-      raw_ = {.pixels = append([](const Batch& half) { return half.views; }),
+      raw_ = {.pixels = is_in_place ? batch.views.values.data()
+                                    : append([](const Batch& half) { return half.views; }),
+              .view_pitch = is_in_place ? batch.views.pitch : batch.views.length,
               .weights = append([](const Batch& half) { return Strips::of(half.weights); }),
               .pixel_weights = pixel_weights_.data(),
               .falloff = falloff_.data(),

@@ -187,13 +187,17 @@ std::vector<Parameter> parameters() {
       {.name = "correction", .type = Type::file,
        .help = "An image of phases to add: radians, or 8 or 16 bits over 2π"},
       {.name = "lut", .type = Type::file,
-       .help = "For an image as output: a table of phase and grey"},
+       .help = "For an image file or a monitor: a table of phase and grey"},
       seed_parameter()};
   // clang-format on
 }
 
+InputSpec traps_input() {
+  return {.name = "traps", .kind = InputSpec::Kind::table, .columns = trap_columns()};
+}
+
 std::vector<InputSpec> inputs() {
-  return {{.name = "traps", .kind = InputSpec::Kind::table, .columns = trap_columns()},
+  return {traps_input(),
           {.name = "lut", .kind = InputSpec::Kind::table, .columns = LookUpTable::columns()},
           {.name = "beam", .calibrate = scale_beam},
           {.name = "correction", .full_scale = 2 * std::numbers::pi, .calibrate = wrap_radians}};

@@ -25,6 +25,7 @@ struct Task {
 };
 
 std::vector<Parameter> parameters();
+InputSpec traps_input();
 std::vector<InputSpec> inputs();
 
 // Throws `bad_input`.

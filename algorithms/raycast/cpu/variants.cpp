@@ -36,7 +36,6 @@ class CpuProjector final : public Projector {
   void cast(std::span<const ct::View> views, ArrayView<float> out, StageClock& clock) override {
     const std::vector<RayFan<double>> fans = make_fans<double>(options().grid, views);
     clock.compute([&] { cast_tiles(fans, out, clock); });
-    clock.throw_if_cancelled();
   }
 
   // A band of rows goes through all views before the next, so that its slab of the volume stays in

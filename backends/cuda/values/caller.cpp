@@ -35,7 +35,7 @@ void CallOrder::run(CUstream_st* stream, const std::function<void()>& work) {
   if (stream == nullptr) stream = cudaStreamLegacy;
   const DeviceGuard selected(device_);
   const StreamGuard guard(stream);
-  if (std::exchange(last_stream_, stream) != stream) last_call_->make_stream_wait(stream);
+  last_call_->make_stream_wait(stream);
   try {
     work();
   } catch (...) {

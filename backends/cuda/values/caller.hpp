@@ -23,7 +23,6 @@ class CallOrder final : public Interface {
 
  private:
   int device_;
-  CUstream_st* last_stream_ = nullptr;
   std::unique_ptr<Event> last_call_;
 };
 

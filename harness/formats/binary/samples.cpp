@@ -73,6 +73,7 @@ void Rescaling::apply(std::span<float> values) const {
 }
 
 std::optional<SampleType> integer_type(const std::string& name) {
+  if (!name.starts_with("int") && !name.starts_with("uint")) return std::nullopt;
   for (const char kind : {'i', 'u'}) {
     for (const int bytes : {1, 2, 4, 8}) {
       if (const SampleType type{kind, bytes}; type.name() == name) return type;

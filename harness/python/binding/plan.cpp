@@ -1,4 +1,6 @@
 // Plans, which solve problems on the caller's arrays.
+#include <mutex>
+
 #include "harness/python/binding/binding.hpp"
 #include "harness/runner/arrays/array_plan.hpp"
 
@@ -20,7 +22,8 @@ Targets targets_of(const Arrays& arrays) {
 }
 
 // It is opened and closed apart from its Python object, so that the package can choose the thread.
-// The package also keeps calls from overlapping.
+// The package keeps calls from overlapping, but at exit it may close a plan that a daemon thread is
+// in.
 class PlanHandle final : public Interface {
  public:
   void open(const Scope& scope, const InputsByName& inputs, bool is_untuned, bool is_checked,
@@ -30,19 +33,25 @@ class PlanHandle final : public Interface {
     plan_ = std::make_unique<ArrayPlan>(catalogue(), request, call_of(stream, stop));
   }
 
-  void close() { plan_.reset(); }
+  void close() {
+    const std::scoped_lock lock(mutex_);
+    plan_.reset();
+  }
 
   int replace(const InputsByName& inputs, Stream stream, const std::stop_source* stop) {
+    const std::scoped_lock lock(mutex_);
     plan().replace(to_supplied(inputs), call_of(stream, stop));
     return plan().generation();
   }
 
   std::size_t solve(const Arrays& targets, Stream stream, const std::stop_source* stop) {
+    const std::scoped_lock lock(mutex_);
     return plan().solve(targets_of(targets), call_of(stream, stop));
   }
 
   std::map<std::string, double> measure(const Arrays& targets, Stream stream,
                                         const std::stop_source* stop) {
+    const std::scoped_lock lock(mutex_);
     std::map<std::string, double> ms;
     for (const auto& [stage, time] : plan().measure(targets_of(targets), call_of(stream, stop)))
       ms[stage] = time.ms();
@@ -51,17 +60,30 @@ class PlanHandle final : public Interface {
 
   // The shape and NumPy's name for the type.
   std::pair<std::vector<std::int64_t>, std::string> layout_of(const std::string& result) {
+    const std::scoped_lock lock(mutex_);
     const Layout layout = plan().layout_of(result);
     if (layout.vectors == Vectors::complex) return {layout.without_vectors().shape, "complex64"};
     return {layout.shape, layout.integer_type.empty() ? "float32" : layout.integer_type};
   }
 
   std::pair<std::string, std::string> variant() {
+    const std::scoped_lock lock(mutex_);
     const Variant& chosen = *plan().subject().variant;
     return {to_string(chosen.backend), chosen.name};
   }
 
-  Settings::Values settings() { return plan().settings().values(); }
+  Settings::Values settings() {
+    const std::scoped_lock lock(mutex_);
+    return plan().settings().values();
+  }
+
+  std::vector<nb::str> findings() {
+    const std::scoped_lock lock(mutex_);
+    std::vector<nb::str> texts;
+    for (const std::string& finding : plan().findings())
+      texts.push_back(to_text(with_keywords(finding)));
+    return texts;
+  }
 
   // Whether each is a warning, and its text.
   std::vector<std::pair<bool, nb::str>> take_messages() {
@@ -85,6 +107,7 @@ class PlanHandle final : public Interface {
   }
 
   std::vector<std::pair<bool, std::string>> messages_;
+  std::mutex mutex_;
   std::unique_ptr<ArrayPlan> plan_;
 };
 
@@ -137,6 +160,7 @@ void bind_plan(nb::module_& module) {
       .def("layout_of", &PlanHandle::layout_of)
       .def("variant", &PlanHandle::variant)
       .def("settings", &PlanHandle::settings)
+      .def("findings", &PlanHandle::findings)
       .def("take_messages", &PlanHandle::take_messages);
 }
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._libraries import NUMPY, Library, library_of
-from ._settings import keyword_of
+from ._settings import is_path, keyword_of
 
 NUMBER_TYPES = ("float", "int", "uint", "complex", "bool", "bfloat")
 
@@ -57,6 +57,8 @@ class Taken(NamedTuple):
 
 def take_input(name: str, given: Any, *, is_table: bool) -> Taken:
     try:
+        if given is None or is_path(given):
+            raise ValueError(f"this takes an array, and not {given!r}")
         return take_table(given) if is_table else take_image(given)
     except (ValueError, TypeError) as error:
         raise ValueError(f"{keyword_of(name)}: {error}") from None
@@ -101,9 +103,13 @@ def take_table(given: Any) -> Taken:
 
 
 def named_columns(table: Any) -> dict[str, Any]:
-    """Those of a dict, a structured array or a pandas table. Others have none."""
+    """Those of a dict, a list of dicts, a structured array or a pandas table. Others have none."""
     if isinstance(table, np.ndarray):
         return {name: table[name] for name in table.dtype.names or ()}
+    if isinstance(table, list) and table and all(isinstance(row, Mapping) for row in table):
+        if any(row.keys() != table[0].keys() for row in table):
+            raise ValueError("its rows must all have the same keys")
+        return {name: [row[name] for row in table] for name in table[0]}
     names = list(table if isinstance(table, Mapping) else getattr(table, "columns", ()))
     if not all(isinstance(name, str) for name in names):
         return {}

@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -63,6 +64,10 @@ def saved(contents: Contents) -> Iterator[Path]:
             if not (folder / name).exists():
                 write_whole(folder / name, content)
         yield folder
+    except ValueError as error:
+        # The caller knows nothing of these files, and they are about to go.
+        place = re.escape(f"{folder}/") + r"(problem\.toml: (line \d+: )?)?"
+        raise ValueError(re.sub(place, "", str(error))) from None
     finally:
         with suppress(BlockingIOError):
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -64,7 +64,9 @@ def array_entry(name: str, inputs: HostArrays, expected: HostArrays) -> dict[str
 
 def kernel_entry(source: AnyPath, backend: str | None) -> tuple[dict[str, Any], dict[str, str]]:
     """Returns the keys of the problem file's kernel, and any file to write for it."""
-    if isinstance(source, os.PathLike) or Path(source).suffix in EXTENSIONS.values():
+    if isinstance(source, os.PathLike) or (
+        "\n" not in source and Path(source).suffix in EXTENSIONS.values()
+    ):
         return {"source": str(Path(source).absolute())}, {}
     if backend not in EXTENSIONS:
         raise ValueError(f"a source's text needs one `backend` of {', '.join(EXTENSIONS)}")

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 DLPACK_HOST = 1
+STREAM_OF_THE_THREAD = 2  # cudaStreamPerThread
 NO_SYNCHRONIZATION = -1  # for DLPack: the work goes to the array's current stream anyway
 
 
@@ -58,7 +59,9 @@ class Library:
 
 class CuPy(Library):
     def stream(self) -> int:
-        return int(sys.modules["cupy"].cuda.get_current_stream(self.gpu).ptr)
+        """A thread's own default stream has no name on another, but keeps order with stream 0."""
+        stream = int(sys.modules["cupy"].cuda.get_current_stream(self.gpu).ptr)
+        return 0 if stream == STREAM_OF_THE_THREAD else stream
 
     def take(self, values: Any) -> Any:
         return values

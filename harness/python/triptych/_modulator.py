@@ -12,7 +12,7 @@ from ._arrays import Input, take_input
 from ._libraries import library_of
 from ._messages import warn
 from ._plan import export, split_keywords
-from ._settings import find_algorithm, is_path, one_of
+from ._settings import find_algorithm, is_path, one_of, whole_number
 from ._thread import WorkThread
 
 
@@ -48,10 +48,12 @@ class Modulator:
             raise TypeError("the traps go to `show`")
         on_host = {key: to_host(value) for key, value in settings.items()}
         texts, self._inputs = split_keywords(find_algorithm("hologram"), on_host | {"pitch": pitch})
-        scope = _core.Scope("hologram", texts, one_of(backend), one_of(variant), device)
+        scope = _core.Scope(
+            "hologram", texts, one_of(backend), one_of(variant), whole_number("device", device)
+        )
         core = self._core = _core.Modulator()
         self._thread = WorkThread(last_call=core.close)
-        weakref.finalize(self, self._thread.ask_to_end)
+        weakref.finalize(self, self._thread.close)  # at once, so that the next can open
         inputs = export(self._inputs)
         for text in self._thread.run(lambda _: core.open(monitor, scope, inputs)):
             warn(text)

@@ -5,29 +5,30 @@ import time
 import weakref
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 from . import _core, _results
 from ._arrays import Input, Taken, take_input
 from ._libraries import NUMPY, Library, form_of, join_libraries, library_of
 from ._messages import logger, warn
-from ._settings import find_algorithm, is_path, keyword_of, one_of, setting_of, text_of
+from ._options import Options
+from ._settings import (
+    find_algorithm,
+    is_path,
+    keyword_of,
+    one_of,
+    setting_of,
+    text_of,
+    whole_number,
+)
 from ._thread import WorkThread
 
 T = TypeVar("T")
 
 # After a call this short, the next one is spared the trip to the plan's own thread.
 BRIEF_SECONDS = 0.05
-
-
-class Options(NamedTuple):
-    """The keywords that every algorithm takes."""
-
-    backend: str | None = None
-    variant: str | None = None
-    device: int | None = None
-    untuned: bool = False
-    check: bool = False
 
 
 def split_keywords(
@@ -39,7 +40,9 @@ def split_keywords(
     settings, inputs = {}, {}
     for keyword, value in keywords.items():
         name = setting_of(keyword, known)
-        if value is None:
+        if value is None and name in algorithm.main_inputs:
+            raise ValueError(f"{name}: it is None; for a synthetic one, leave it out")
+        if value is None or value is ...:
             continue
         if name in is_table and not is_path(value):
             inputs[name] = take_input(name, value, is_table=is_table[name])
@@ -48,9 +51,22 @@ def split_keywords(
     return settings, inputs
 
 
+def wanted_results(algorithm: _core.Algorithm, keywords: dict[str, Any]) -> list[str]:
+    """Takes the keywords that ask for further results."""
+    main, *further = algorithm.results
+    wanted = [main]
+    for name in further:
+        is_wanted = keywords.pop(keyword_of(name), False)
+        if not isinstance(is_wanted, bool | np.bool_):
+            raise ValueError(f"`{keyword_of(name)}` is True or False, and its array is returned")
+        if is_wanted:
+            wanted.append(name)
+    return wanted
+
+
 def by_name(names: list[str], inputs: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
     if len(inputs) > len(names):
-        raise TypeError(f"only these inputs go by position: {', '.join(names) or 'none'}")
+        raise TypeError(f"only these inputs go by position: {', '.join(names)}")
     for name, values in zip(names, inputs, strict=False):
         if name in named:
             raise TypeError(f"`{name}` is given twice")
@@ -84,14 +100,12 @@ class Plan:
         variant: Its kernels.
         inputs: The names of the inputs that a call takes, in order.
         settings: Every setting as text, with the defaults and what was chosen from the data.
-        findings: Sentences on what was chosen.
     """
 
-    def __init__(self, algorithm: str, keywords: dict[str, Any], out: Any = None) -> None:
+    def __init__(self, algorithm: str, keywords: dict[str, Any]) -> None:
         declared = find_algorithm(algorithm)
         options = Options(**{key: keywords.pop(key) for key in Options._fields if key in keywords})
-        main, *further = declared.results
-        self._results = [main, *(name for name in further if keywords.pop(keyword_of(name), False))]
+        self._results = wanted_results(declared, keywords)
         settings, self._inputs = split_keywords(declared, keywords)
         self._history = declared.history
         self._is_table = declared.is_table
@@ -105,8 +119,7 @@ class Plan:
         self._usual_forms: list[object] | None = None
         self._has_failed = False
         self._generation = 1
-        self.findings: list[str] = []
-        self._library = library_of_all(self._inputs, out)
+        self._library = library_of_all(self._inputs, options.out)
         self._open(algorithm, settings, options)
 
     def __call__(self, *inputs: Input, out: Any = None, **named: Input) -> Any:
@@ -121,12 +134,18 @@ class Plan:
             if forms == self._usual_forms and not named:
                 result = self._repeat(inputs, out)
             else:
-                self._supply(by_name(self.inputs, inputs, dict(named)), out)
+                self._supply(self._name(inputs, named), out)
                 result = self._solve(out)
                 if not named and None not in forms and self._takes_as_they_are(inputs):
                     self._usual_forms = forms
             self._is_brief = self.backend != "gl" and time.perf_counter() - start < BRIEF_SECONDS
             return result
+
+    @property
+    def findings(self) -> list[str]:
+        """Sentences on what was chosen from the data."""
+        with self._lock:
+            return self._core.findings()
 
     def stages(self) -> dict[str, float]:
         """Solves the problem once more, and returns each stage's time in ms, as `run` takes it."""
@@ -148,7 +167,8 @@ class Plan:
         self.close()
 
     def _open(self, algorithm: str, settings: dict[str, str], options: Options) -> None:
-        library, backend, device = self._library, options.backend, options.device
+        library, backend = self._library, options.backend
+        device = whole_number("device", options.device)
         if library.gpu is not None:
             backend = "cuda" if backend is None else backend
             device = library.gpu if device is None else device
@@ -166,15 +186,19 @@ class Plan:
 
     def _supply(self, given: dict[str, Any], out: Any) -> None:
         self._usual_forms = None
-        changed = {name: self._take(name, values) for name, values in given.items()}
+        changed = {
+            name: take_input(name, values, is_table=self._is_table[name])
+            for name, values in given.items()
+        }
         self._library = library_of_all(self._inputs | changed, out)
         require_reach(self._library, self.backend, self._device)
         if self._has_failed:  # `_core` may still refer to the values that it refused.
             changed = {name: self._inputs[name] for name in self.inputs} | changed
-        if changed:
-            self._replace(changed, self._library.stream())
+        self._replace(changed, self._library.stream())
 
     def _replace(self, changed: dict[str, Taken], stream: int) -> None:
+        if not changed:
+            return
         self._has_failed = True
         generation = self._run(self._core.replace, export(changed), stream)
         self._has_failed = False
@@ -225,13 +249,13 @@ class Plan:
             arrays[self._history] = arrays[self._history][:iterations]
         return (result, *(arrays[name] for name in further))
 
-    def _take(self, name: str, values: Any) -> Taken:
-        if name not in self.inputs:
+    def _name(self, inputs: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
+        if len(inputs) > len(self.inputs) or not named.keys() <= set(self.inputs):
             raise TypeError(
                 "a plan takes new values only for the main inputs that it was made with as "
-                f"arrays ({', '.join(self.inputs) or 'none'}), and not for `{name}`"
+                f"arrays, and this one has {', '.join(self.inputs) or 'none'}"
             )
-        return take_input(name, values, is_table=self._is_table[name])
+        return by_name(self.inputs, inputs, dict(named))
 
     def _make_targets(self, out: Any) -> dict[str, Any]:
         main, *further = self._results
@@ -247,22 +271,16 @@ class Plan:
 
     def _run(self, method: Callable[..., T], *arguments: Any) -> T:
         try:
-            if self._is_brief:
+            if self._is_brief and self._thread.is_open:
                 result = method(*arguments, None)
             else:
                 result = self._thread.run(partial(method, *arguments), keep=self._inputs)
         except BaseException:
             self._is_brief, self._usual_forms = False, None
             raise
-        if messages := self._core.take_messages():
-            self._pass_on(messages)
-        return result
-
-    def _pass_on(self, messages: list[tuple[bool, str]]) -> None:
-        if remarks := [text for is_warning, text in messages if not is_warning]:
-            self.findings = remarks
-        for is_warning, text in messages:
+        for is_warning, text in self._core.take_messages():
             (warn if is_warning else logger.info)(text)
+        return result
 
 
 def plan(algorithm: str, *inputs: Input, **keywords: Any) -> Plan:
@@ -277,12 +295,12 @@ def plan(algorithm: str, *inputs: Input, **keywords: Any) -> Plan:
         >>> plan({"x": [-6, 5], "y": [0, 3]}).shape
         (96, 128)
     """
+    if "out" in keywords:
+        raise TypeError("`out` goes to each call of the plan")
     return Plan(algorithm, by_name(find_algorithm(algorithm).main_inputs, inputs, keywords))
 
 
 def solve(algorithm: str, keywords: Mapping[str, Any]) -> Any:
     """What each algorithm's function does."""
-    given = dict(keywords)
-    out = given.pop("out")
-    with Plan(algorithm, given, out) as once:
-        return once(out=out)
+    with Plan(algorithm, dict(keywords)) as once:
+        return once(out=keywords["out"])

@@ -12,7 +12,7 @@ from ._arrays import Image, take_input
 from ._files import saved
 from ._libraries import library_of
 from ._progress import Progress
-from ._settings import ALGORITHMS, is_path, list_text_of, listed, setting_of, text_of
+from ._settings import ALGORITHMS, is_path, list_text_of, listed, setting_of, text_of, whole_number
 from ._thread import WorkThread
 
 T = TypeVar("T")
@@ -99,7 +99,7 @@ def settings_of(keywords: Mapping[str, Any], known: Iterable[str]) -> dict[str, 
 def request(
     function: str, algorithm: AnyPath | None, keywords: dict[str, Any], work: Callable[[Asked], T]
 ) -> T:
-    """`keywords` has the options of the module's description, and the settings."""
+    """`keywords` are those that `sweep` describes."""
     keywords = {key: value for key, value in keywords.items() if value is not None}
     progress = keywords.pop("progress", True)
     name = "" if algorithm is None else problem_file_of(algorithm)
@@ -114,7 +114,8 @@ def read(testbed: _core.Testbed, function: str, name: str, keywords: dict[str, A
     storage = _core.Storage(keywords.pop("out", None), f"triptych.{function}({', '.join(shown)})")
 
     backends, variants = (listed(keywords.pop(key, None)) for key in ("backend", "variant"))
-    device, timeout, explain = (keywords.pop(key, None) for key in ("device", "timeout", "explain"))
+    device = whole_number("device", keywords.pop("device", None))
+    timeout, explain = (keywords.pop(key, None) for key in ("timeout", "explain"))
     if timeout is not None and not timeout > 0:
         raise ValueError("`timeout` is a number of seconds above 0")
     known = ["seed"]

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from numbers import Real
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, SupportsFloat
 
 from . import _core
 
-Sides = float | str | Sequence[float]
+Sides = SupportsFloat | str | Iterable[SupportsFloat]
 
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _core.algorithms()}
 
@@ -61,6 +61,12 @@ def one_of(name: str | None) -> list[str]:
     if name is not None and not isinstance(name, str):
         raise ValueError(f"{name!r} is not one name; `sweep` takes lists")
     return [] if name is None else [name]
+
+
+def whole_number(keyword: str, value: Any) -> int | None:
+    if value is not None and not isinstance(value, Integral):
+        raise ValueError(f"`{keyword}`: {value!r} is not a whole number")
+    return None if value is None else int(value)
 
 
 def listed(values: Any) -> list[Any]:

@@ -38,6 +38,14 @@ def samples_in(text: str) -> list[float]:
     return [float(word) for word in text.replace("|", " ").split()]
 
 
+def typed_value(text: str) -> Any:
+    if text in ("true", "false"):
+        return text == "true"
+    if NUMBER.fullmatch(text):
+        return int(text) if WHOLE.fullmatch(text) else float(text)
+    return text
+
+
 def typed_column(name: str, cells: Sequence[str]) -> Any:
     """An empty cell is a missing value. A size stays text, in categories that sort by size."""
     import pandas as pd

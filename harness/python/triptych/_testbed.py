@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from . import _core
 from ._messages import logger, warn
 from ._request import AnyPath, Asked, ask, request
-from ._settings import keyword_of, listed, text_of
-from ._tables import WHOLE, NamedTables, to_frame
+from ._settings import keyword_of, listed, text_of, whole_number
+from ._tables import NamedTables, to_frame, typed_value
 
 if TYPE_CHECKING:
     import pandas
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def sampling_of(budget: float | None, samples: int | None) -> _core.Sampling:
     if budget is not None and not 0 <= budget <= 1e6:
         raise ValueError("`budget` is from 0 to 1e6 seconds")
+    samples = whole_number("samples", samples)
     if samples is not None and not 1 <= samples <= 2000:
         raise ValueError("`samples` is from 1 to 2000")
     return _core.Sampling(budget, samples or 0)
@@ -149,7 +150,7 @@ class Tuning:
     candidates: "pandas.DataFrame"
 
     @property
-    def knobs(self) -> dict[str, int | str]:
+    def knobs(self) -> dict[str, Any]:
         """The winner's knobs, if there is just one tuning."""
         if len(self.winners) != 1:
             raise ValueError(f"there are {len(self.winners)} tunings; see `winners`")
@@ -157,9 +158,7 @@ class Tuning:
         if row["status"] != "ok":
             raise _core.Failure(f"no candidate has passed: {row['note']}")
         pairs = (pair.split("=", 1) for pair in row["winner"].split())
-        return {
-            keyword_of(name): int(text) if WHOLE.fullmatch(text) else text for name, text in pairs
-        }
+        return {keyword_of(name): typed_value(text) for name, text in pairs}
 
     def __repr__(self) -> str:
         columns = ["backend", "variant", "status", "winner", "median_ms", "gain_percent", "tried"]

@@ -1,6 +1,7 @@
 """Threads that do the work, while the caller's thread waits and so can take Ctrl-C."""
 
 import atexit
+import os
 import queue
 import threading
 import weakref
@@ -25,7 +26,8 @@ class WorkThread:
     def __init__(self, last_call: Callable[[], object] = lambda: None) -> None:
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._last_call = last_call
-        self._is_closed = False
+        self.is_open = True
+        self._process = os.getpid()
         self._was_interrupted = False
         self._thread = threading.Thread(target=self._serve, name="triptych", daemon=True)
         self._thread.start()
@@ -41,7 +43,9 @@ class WorkThread:
 
         `keep` is what the work reads, and lives as long as that goes on.
         """
-        if self._is_closed:
+        if os.getpid() != self._process:
+            raise RuntimeError("this was made before a fork; make it in the new process")
+        if not self.is_open:
             raise ValueError("it has been closed")
         stop = _core.Stop()
         future: Future[T] = Future()
@@ -63,12 +67,12 @@ class WorkThread:
 
     def ask_to_end(self) -> None:
         """Safe in a finalizer, since it takes no lock."""
-        self._is_closed = True
+        self.is_open = False
         self._jobs.put(None)
 
     def close(self) -> None:
         self.ask_to_end()
-        if not self._was_interrupted:
+        if not self._was_interrupted and self._thread is not threading.current_thread():
             self._thread.join()
 
     def _serve(self) -> None:
@@ -92,3 +96,12 @@ def _end_all() -> None:
     for each in list(_open_threads):
         each.ask_to_end()
         each._thread.join()
+
+
+def _forget_all() -> None:
+    """A forked process has none of its parent's threads."""
+    for each in _open_threads:
+        each.is_open = False
+
+
+os.register_at_fork(after_in_child=_forget_all)

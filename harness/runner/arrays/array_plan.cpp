@@ -21,6 +21,16 @@ bool is_alike(const Layout& one, const Layout& other) {
   return one.shape == other.shape && one.spacing == other.spacing;
 }
 
+// A few values from the middle spare most arrays a whole pass.
+bool is_constant(const Array& array) {
+  const auto is_flat = [](ArrayView<const float> values) {
+    const ValueRange range = range_of_values(values);
+    return range.min == range.max;
+  };
+  const ArrayView<const float> all = array.view();
+  return is_flat(all.subspan(all.size() / 2, ceil_div(std::ssize(all), 64))) && is_flat(all);
+}
+
 void require_apart(const Targets& targets, const Inputs& inputs) {
   const std::less<const float*> is_before;
   for (const auto& [result, target] : targets) {
@@ -34,8 +44,8 @@ void require_apart(const Targets& targets, const Inputs& inputs) {
   }
 }
 
-void require_finite_results(const Inputs& results, const std::string& main) {
-  if (std::isfinite(range_of_values(results.view(main)).sum_of_squares)) return;
+void require_finite_result(ArrayView<const float> result) {
+  if (std::isfinite(range_of_values(result).sum_of_squares)) return;
   throw failure(
       "the result has values that are NaN or infinite, as when inputs are too large for float32");
 }
@@ -99,6 +109,10 @@ void ArrayPlan::pose_problem() {
   problem_ = algorithm_.pose(given_, inputs_);
   ++generation_;
   has_solved_ = false;
+  placeholders_.clear();
+  for (const auto& [name, array] : inputs_.arrays) {
+    if (is_constant(*array)) placeholders_.insert(name);
+  }
   for (const std::string& finding : problem_->findings()) session_.remark(finding);
   warn(problem_->warnings());
   for (const InputSpec& input : algorithm_.inputs) {
@@ -131,6 +145,7 @@ void ArrayPlan::set_up_on(const Variant& variant) {
   case_ = is_untuned_ ? tuned.case_as_asked(algorithm_, variant, settings)
                       : tuned.tuned_case(algorithm_, variant, settings);
   Device& opened = devices_.get(variant.backend);
+  opened.stop_on({});
   const Settings& conditions = case_.conditions;
   opened.limit_memory(conditions.has("memory-limit") ? conditions.integer("memory-limit") : 0);
   job_ = variant.make_job(*problem_, opened, case_.knobs);
@@ -138,30 +153,45 @@ void ArrayPlan::set_up_on(const Variant& variant) {
 }
 
 void ArrayPlan::replace(const SuppliedInputs& inputs, const PlanCall& call) {
-  bool is_kept = false;
-  in_order(call, [&] {
-    Inputs next = inputs_;
-    std::vector<std::string> changed;
-    bool fits = job_ != nullptr;
-    for (const InputSpec& input : algorithm_.inputs) {
-      const std::string& name = input.name;
-      if (!inputs.contains(name)) continue;
-      for (const std::string& warning : take_supplied(input, inputs.at(name), given_, next))
-        session_.tell(events::Warning{join({name, warning}, ": ")});
-      if (next.arrays.contains(name)) fits &= is_alike(next.layout(name), inputs_.layout(name));
-      changed.push_back(name);
-    }
-    const Inputs previous = std::exchange(inputs_, std::move(next));
-    if (!fits || inputs_.integer_types != previous.integer_types) return;
+  if (inputs.empty()) return;
+  bool is_reused = false;
+  in_order(call, [&] { is_reused = take_inputs(inputs); });
+  if (!is_reused) set_up(call);
+}
 
-    std::unique_ptr<Job> job = std::move(job_);  // It stays away if the problem refuses the values.
-    const auto warnings = problem_->take_new_values(inputs_, changed);
-    if (!warnings) return;
-    job_ = std::move(job);
-    is_kept = true;
-    warn(*warnings);
-  });
-  if (!is_kept) set_up(call);
+// Returns whether the problem and its job can go on.
+bool ArrayPlan::take_inputs(const SuppliedInputs& inputs) {
+  Inputs next = inputs_;
+  std::vector<std::string> changed;
+  for (const InputSpec& input : algorithm_.inputs) {
+    if (!inputs.contains(input.name)) continue;
+    for (const std::string& warning : take_supplied(input, inputs.at(input.name), given_, next))
+      session_.tell(events::Warning{join({input.name, warning}, ": ")});
+    changed.push_back(input.name);
+  }
+  const Inputs previous = std::exchange(inputs_, std::move(next));
+  std::unique_ptr<Job> job = std::move(job_);  // It is gone if anything below returns or throws.
+  if (job == nullptr || inputs_.integer_types != previous.integer_types) return false;
+  for (const std::string& name : changed) {
+    if (!inputs_.arrays.contains(name)) continue;
+    if (!is_alike(inputs_.layout(name), previous.layout(name)) || has_first_real_values(name))
+      return false;
+  }
+  const Reuse reuse = problem_->take_new_values(inputs_, changed);
+  if (reuse.is_possible) job_ = std::move(job);
+  warn(reuse.warnings);
+  return reuse.is_possible;
+}
+
+// Nothing can be chosen from zeros, which users of FFT libraries plan with by habit.
+bool ArrayPlan::has_first_real_values(const std::string& input) const {
+  return placeholders_.contains(input) && !is_constant(*inputs_.arrays.at(input));
+}
+
+Device& ArrayPlan::device_for(const PlanCall& call) {
+  Device& opened = devices_.get(case_.variant->backend);
+  opened.stop_on(call.stop);
+  return opened;
 }
 
 std::size_t ArrayPlan::solve(const Targets& targets, const PlanCall& call) {
@@ -171,10 +201,9 @@ std::size_t ArrayPlan::solve(const Targets& targets, const PlanCall& call) {
   in_order(call, [&] {
     Outputs outputs = results_->open(targets);
     if (is_checked_) {
-      run_checked(call);
+      run_checked(device_for(call));
     } else {
-      StageClock clock(devices_.get(case_.variant->backend),
-                       {.is_timed = false, .stop = call.stop});
+      StageClock clock(device_for(call), {.is_timed = false});
       job_->run(inputs_, outputs, clock);
     }
     const Inputs results = results_->results();
@@ -190,7 +219,7 @@ StageTimes ArrayPlan::measure(const Targets& targets, const PlanCall& call) {
   StageTimes times;
   in_order(call, [&] {
     Outputs outputs = results_->open(targets);
-    StageClock clock(devices_.get(case_.variant->backend), {.stop = call.stop});
+    StageClock clock(device_for(call));
     job_->run(inputs_, outputs, clock);
     times = clock.finish();
   });
@@ -198,24 +227,24 @@ StageTimes ArrayPlan::measure(const Targets& targets, const PlanCall& call) {
 }
 
 // The trial sets up a job of its own. The caller's memory is not ours to pin.
-void ArrayPlan::run_checked(const PlanCall& call) {
+void ArrayPlan::run_checked(Device& opened) {
   const Workload workload{problem_, inputs_, problem_->make_check(inputs_),
                           stand_in_for(algorithm_, *problem_)};
   Case subject = case_;
   subject.conditions.set("host-memory", "ordinary");
   Windows windows;
-  Trial trial(subject, workload, devices_.get(case_.variant->backend), windows);
-  const Run run =
-      trial.run_on(workload, std::bind_front(&ResultArrays::append, results_.get()), call.stop);
+  Trial trial(subject, workload, opened, windows);
+  const Run run = trial.run_on(workload, std::bind_front(&ResultArrays::append, results_.get()));
   if (!run.fault.empty()) throw failure("a wrong result: " + run.fault);
   warn(run.assessment.warnings);
 }
 
-// Only the first result is searched for NaN, since later calls must not wait for the device.
+// On a device, only the first result is searched for NaN, since that waits for the work to end.
 void ArrayPlan::review(const Inputs& results) {
   const Assessment assessment = problem_->review(inputs_, results);
   if (!assessment.fault.empty()) throw failure("a wrong result: " + assessment.fault);
-  if (!has_solved_) require_finite_results(results, algorithm_.outputs.front());
+  const ArrayView<const float> main = results.view(algorithm_.outputs.front());
+  if (!has_solved_ || main.memory() == Memory::host) require_finite_result(main);
   has_solved_ = true;
   warn(assessment.warnings);
 }

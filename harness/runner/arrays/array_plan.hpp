@@ -35,6 +35,7 @@ class ArrayPlan final : private Machine {
   [[nodiscard]] Layout layout_of(const std::string& result) const {
     return problem_->output_layout(result);
   }
+  [[nodiscard]] std::vector<std::string> findings() const { return problem_->findings(); }
   // Rises whenever new inputs have needed a new problem, whose settings and layouts may differ.
   [[nodiscard]] int generation() const { return generation_; }
 
@@ -52,10 +53,13 @@ class ArrayPlan final : private Machine {
   PosedProblem pose(const Case& subject) override;
 
   void in_order(const PlanCall& call, const std::function<void()>& work);
+  bool take_inputs(const SuppliedInputs& inputs);
+  [[nodiscard]] bool has_first_real_values(const std::string& input) const;
   void pose_problem();
   void set_up(const PlanCall& call);
   void set_up_on(const Variant& variant);
-  void run_checked(const PlanCall& call);
+  Device& device_for(const PlanCall& call);
+  void run_checked(Device& opened);
   void review(const Inputs& results);
   void warn(const std::vector<std::string>& warnings) const;
 
@@ -71,6 +75,7 @@ class ArrayPlan final : private Machine {
   Case case_;
   std::unique_ptr<Job> job_;  // null after a failed set-up
   std::unique_ptr<ResultArrays> results_;
+  std::set<std::string> placeholders_;  // the arrays that had one value throughout when posed
   int generation_ = 0;
   bool has_solved_ = false;
 };

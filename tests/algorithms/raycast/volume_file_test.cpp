@@ -27,7 +27,7 @@ TEST(VolumeFile, NeedsAVoxelIfItsSpacingIsAbsentOrOne) {
         std::make_shared<Array>(Layout{.shape = {2, 2, 2}, .spacing = spacing});
     return error_of([&] { algorithm().pose({{"volume", "v.nii"}}, files); });
   };
-  EXPECT_THAT(error_with({}), HasSubstr("no spacing is read from this file; give `voxel`"));
+  EXPECT_THAT(error_with({}), HasSubstr("it comes with no spacing; give `voxel`"));
   EXPECT_THAT(error_with({1, 1, 1}), HasSubstr("exactly 1"));
   EXPECT_EQ(error_with({2.5, 1, 1}), "no error");
 }

@@ -1,6 +1,6 @@
 """Times calls from Python against the stage `compute`, on a GPU with CuPy or PyTorch.
 
-Run it with the name of the library: python harness/python/benchmark.py torch
+Run it with the name of the library: python examples/call_times.py torch
 """
 
 import importlib
@@ -79,7 +79,7 @@ def time_hologram(gpu: Gpu) -> None:
 
 
 def time_increment(gpu: Gpu) -> None:
-    image = gpu.upload(np.zeros((64, 64), np.float32))
+    image = gpu.upload(np.eye(64, dtype=np.float32))
     with triptych.plan("increment", image) as plan:
         compute = compute_ms(plan)
         show("increment, a plan's call", gpu.median_ms(lambda: plan(image)), compute)
