@@ -28,15 +28,17 @@ ValueRange range_on_host(std::span<const float> values) {
 
 void copy_values(const Strips& source, ArrayView<float> target) {
   if constexpr (kBuiltWithCuda) {
-    if (source.values.memory() == Memory::cuda || target.memory() == Memory::cuda)
-      return cuda::copy_values(source, target);
+    if (source.values.memory() == Memory::cuda || target.memory() == Memory::cuda) {
+      cuda::copy_values(source, target);
+      return;
+    }
   }
   for (std::int64_t strip = 0; strip < source.count; ++strip)
     std::ranges::copy(source[strip], target.host().begin() + strip * source.length);
 }
 
 std::span<const float> on_host(ArrayView<const float> values, std::vector<float>& scratch) {
-  if (values.memory() == Memory::host) return values;
+  if (values.memory() == Memory::host) return values.host();
   scratch.resize(values.size());
   copy_values(values, scratch);
   return scratch;

@@ -23,7 +23,10 @@ std::span<const float> on_host(ArrayView<const float> values, std::vector<float>
 // As on_host(), and copies the values back after `change`.
 template <class Change>
 void change_on_host(ArrayView<float> values, const Change& change) {
-  if (values.memory() == Memory::host) return change(values.host());
+  if (values.memory() == Memory::host) {
+    change(values.host());
+    return;
+  }
   std::vector<float> copy(values.size());
   copy_values(values, copy);
   change(std::span(copy));

@@ -10,7 +10,10 @@ StageClock::StageClock(Device& device, Options options)
       timeline_(options_.is_timed ? device.make_timeline() : nullptr) {}
 
 void StageClock::upload_early(const Work& work) {
-  if (!options_.is_timed) return work();
+  if (!options_.is_timed) {
+    work();
+    return;
+  }
   saw_overlap_ = true;
   const int from = timeline_->mark_early_upload();
   work();
@@ -33,7 +36,10 @@ void StageClock::part(const std::string& name, const Work& work) {
 }
 
 void StageClock::off_the_clock(const Work& work) {
-  if (!options_.is_timed) return work();
+  if (!options_.is_timed) {
+    work();
+    return;
+  }
   device_.synchronize();  // Otherwise queued work would run untimed.
   const Stopwatch pause;
   work();
@@ -47,7 +53,10 @@ void StageClock::off_the_clock(const Work& work) {
 }
 
 void StageClock::linear_share(const Work& work) {
-  if (!options_.is_timed) return work();
+  if (!options_.is_timed) {
+    work();
+    return;
+  }
   device_.synchronize();
   const double before_ms = total_ms();
   linear_ = true;
@@ -75,7 +84,8 @@ void StageClock::settle_spans() {
 void StageClock::time(const std::string& stage, const Work& work) {
   if (!options_.is_timed) {
     work();
-    return throw_if_cancelled();
+    throw_if_cancelled();
+    return;
   }
   const double before_ms = late_setup_ms();
   const int from = timeline_->mark();

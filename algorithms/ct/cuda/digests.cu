@@ -7,6 +7,8 @@ namespace {
 
 using cuda::Temporary;
 
+constexpr int kWarp = 32;
+
 // The rows of all bands in one list, and where each band starts in it.
 struct BandList {
   const std::int64_t* rows;
@@ -31,29 +33,58 @@ __global__ void average_bands(std::int64_t count, const float* scan, Extent dete
   means[(view * detector.x + column) * bands.count + band] = mean;
 }
 
-__device__ double greatest_mean(const float* line, std::int64_t length, std::int64_t stride,
-                                std::int64_t bands) {
-  const std::int64_t band_length = ceil_div(length, bands);
-  double greatest = -INFINITY;
-  for (std::int64_t band = 0; band < bands; ++band) {
-    const std::int64_t end = std::min((band + 1) * band_length, length);
-    double sum = 0;
-#pragma unroll 8
-    for (std::int64_t i = band * band_length; i < end; ++i) sum += line[i * stride];
-    greatest = fmax(greatest, sum / static_cast<double>(band_length));
-  }
-  return greatest;
-}
+struct ProfileViews {
+  const float* scan;
+  Extent detector;
+  const std::int64_t* views;
+  std::int64_t bands;
+  double* profiles;
 
-__global__ void make_profiles(std::int64_t count, const float* scan, Extent detector,
-                              const std::int64_t* views, std::int64_t bands, double* profiles) {
+  [[nodiscard]] __device__ const float* image(std::int64_t index) const {
+    return scan + views[index] * detector.x * detector.y;
+  }
+  [[nodiscard]] __device__ double* profiles_of(std::int64_t index) const {
+    return profiles + index * (detector.x + detector.y);
+  }
+};
+
+// A thread for each column of each view.
+__global__ void profile_columns(std::int64_t count, ProfileViews views) {
   const std::int64_t index = cuda::thread_index();
   if (index >= count) return;
-  const float* image = scan + views[index / (detector.x + detector.y)] * detector.x * detector.y;
-  const std::int64_t column = index % (detector.x + detector.y);
-  const std::int64_t row = column - detector.x;
-  profiles[index] = row < 0 ? greatest_mean(image + column, detector.y, detector.x, bands)
-                            : greatest_mean(image + row * detector.x, detector.x, 1, bands);
+  const std::int64_t columns = views.detector.x;
+  const std::int64_t rows = views.detector.y;
+  const float* column = views.image(index / columns) + index % columns;
+  const std::int64_t height = ceil_div(rows, views.bands);
+  double greatest = -INFINITY;
+  for (std::int64_t band = 0; band < views.bands; ++band) {
+    const std::int64_t end = std::min((band + 1) * height, rows);
+    double sum = 0;
+#pragma unroll 16
+    for (std::int64_t row = band * height; row < end; ++row) sum += column[row * columns];
+    greatest = fmax(greatest, sum / static_cast<double>(height));
+  }
+  views.profiles_of(index / columns)[index % columns] = greatest;
+}
+
+// A warp for each row of each view, so that neighbouring threads read neighbouring pixels.
+__global__ void profile_rows(std::int64_t count, ProfileViews views) {
+  if (cuda::thread_index() >= count) return;
+  const std::int64_t index = cuda::thread_index() / kWarp;
+  const std::int64_t columns = views.detector.x;
+  const std::int64_t rows = views.detector.y;
+  const float* row = views.image(index / rows) + index % rows * columns;
+  const std::int64_t width = ceil_div(columns, views.bands);
+  double greatest = -INFINITY;
+  for (std::int64_t band = 0; band < views.bands; ++band) {
+    const std::int64_t end = std::min((band + 1) * width, columns);
+    double sum = 0;
+#pragma unroll 4
+    for (std::int64_t x = band * width + threadIdx.x % kWarp; x < end; x += kWarp) sum += row[x];
+    for (int lanes = kWarp / 2; lanes > 0; lanes /= 2) sum += __shfl_xor_sync(~0U, sum, lanes);
+    greatest = fmax(greatest, sum / static_cast<double>(width));
+  }
+  if (threadIdx.x % kWarp == 0) views.profiles_of(index / rows)[columns + index % rows] = greatest;
 }
 
 }  // namespace
@@ -79,10 +110,11 @@ std::vector<float> mean_rows_on_device(const float* scan, const Extent& detector
 std::vector<double> profiles_on_device(const float* scan, const Extent& detector,
                                        std::span<const std::int64_t> views, std::int64_t bands) {
   const Temporary<std::int64_t> views_there(views);
-  const std::int64_t count = std::ssize(views) * (detector.x + detector.y);
-  const Temporary<double> profiles(count);
-  cuda::launch_for_each(make_profiles, count, scan, detector, views_there.data(), bands,
-                        profiles.data());
+  const std::int64_t count = std::ssize(views);
+  const Temporary<double> profiles(count * (detector.x + detector.y));
+  const ProfileViews sample{scan, detector, views_there.data(), bands, profiles.data()};
+  cuda::launch_for_each(profile_columns, count * detector.x, sample);
+  cuda::launch_for_each(profile_rows, count * detector.y * kWarp, sample);
   return profiles.download();
 }
 

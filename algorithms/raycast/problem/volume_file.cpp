@@ -20,7 +20,10 @@ bool looks_like_hounsfield_units(const Array& volume) {
 
 void convert_hounsfield_units(ArrayView<float> volume, float water) {
   if constexpr (kBuiltWithCuda) {
-    if (volume.memory() == Memory::cuda) return convert_hounsfield_units_on_device(volume, water);
+    if (volume.memory() == Memory::cuda) {
+      convert_hounsfield_units_on_device(volume, water);
+      return;
+    }
   }
   for (float& value : volume.host()) value = attenuation_of(value, water);
 }

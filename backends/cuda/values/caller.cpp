@@ -1,6 +1,6 @@
 #include "backends/cuda/values/caller.hpp"
 
-#include "backends/cuda/event.hpp"
+#include "backends/cuda/check.hpp"
 
 namespace triptych::cuda {
 namespace {
@@ -24,10 +24,10 @@ class DeviceGuard final : public Interface {
 
 CallOrder::CallOrder(int device) : device_(device) {
   const DeviceGuard selected(device_);
-  last_call_ = std::make_unique<Event>();
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+  last_call_.reset(event, cudaEventDestroy);
 }
-
-CallOrder::~CallOrder() = default;
 
 // Under a guard of null, a device would wait for all its streams, and break any graph that another
 // thread is recording. So the default stream goes by its own handle.
@@ -35,14 +35,14 @@ void CallOrder::run(CUstream_st* stream, const std::function<void()>& work) {
   if (stream == nullptr) stream = cudaStreamLegacy;
   const DeviceGuard selected(device_);
   const StreamGuard guard(stream);
-  last_call_->make_stream_wait(stream);
+  check(cudaStreamWaitEvent(stream, last_call_.get()), "order its streams");
   try {
     work();
   } catch (...) {
     cudaStreamSynchronize(stream);  // The caller may now free the arrays.
     throw;
   }
-  last_call_->record(stream);
+  check(cudaEventRecord(last_call_.get(), stream), "record an event");
 }
 
 }  // namespace triptych::cuda

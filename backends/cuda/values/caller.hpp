@@ -7,15 +7,14 @@
 
 #include "backends/cuda/stream.hpp"
 
-namespace triptych::cuda {
+struct CUevent_st;
 
-class Event;
+namespace triptych::cuda {
 
 // Keeps the calls on one engine in order, whichever threads and streams they come from.
 class CallOrder final : public Interface {
  public:
   explicit CallOrder(int device);
-  ~CallOrder() override;
 
   // Calls `work` with the device selected and under a StreamGuard. What it queues follows the work
   // of the last call. Null is the default stream.
@@ -23,7 +22,7 @@ class CallOrder final : public Interface {
 
  private:
   int device_;
-  std::unique_ptr<Event> last_call_;
+  std::shared_ptr<CUevent_st> last_call_;
 };
 
 }  // namespace triptych::cuda

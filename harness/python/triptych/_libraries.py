@@ -91,7 +91,8 @@ class PyTorch(Library):
     def stream(self) -> int:
         if self.gpu is None:
             return 0
-        return int(sys.modules["torch"].cuda.current_stream(self.gpu).cuda_stream)
+        # As Triton does. `cuda.current_stream` takes several microseconds.
+        return int(sys.modules["torch"]._C._cuda_getCurrentRawStream(self.gpu))
 
     def take(self, values: Any) -> Any:
         if values.requires_grad or values.is_conj() or values.is_neg():

@@ -17,6 +17,13 @@ bool has_device_array(const SuppliedInputs& inputs) {
   });
 }
 
+// The host reads those, with no need of the device.
+bool has_only_tables(const SuppliedInputs& inputs) {
+  return std::ranges::none_of(inputs, [](const auto& named) {
+    return std::holds_alternative<BorrowedArray>(named.second);
+  });
+}
+
 bool is_alike(const Layout& one, const Layout& other) {
   return one.shape == other.shape && one.spacing == other.spacing;
 }
@@ -32,7 +39,7 @@ bool is_constant(const Array& array) {
 }
 
 void require_apart(const Targets& targets, const Inputs& inputs) {
-  const std::less<const float*> is_before;
+  const std::less<> is_before;
   for (const auto& [result, target] : targets) {
     for (const auto& [name, array] : inputs.arrays) {
       const ArrayView<const float> input = array->view();
@@ -98,7 +105,10 @@ PosedProblem ArrayPlan::pose(const Case& /*subject*/) {
 
 void ArrayPlan::in_order(const PlanCall& call, const std::function<void()>& work) {
   if constexpr (kBuiltWithCuda) {
-    if (cuda_calls_ != nullptr) return cuda_calls_->run(call.stream, work);
+    if (cuda_calls_ != nullptr) {
+      cuda_calls_->run(call.stream, work);
+      return;
+    }
   }
   work();
 }
@@ -124,7 +134,10 @@ void ArrayPlan::pose_problem() {
 // A plan that has run stays on its backend, whose thread the caller has chosen.
 void ArrayPlan::set_up(const PlanCall& call) {
   in_order(call, [&] { pose_problem(); });
-  if (case_.variant != nullptr) return in_order(call, [&] { set_up_on(*case_.variant); });
+  if (case_.variant != nullptr) {
+    in_order(call, [&] { set_up_on(*case_.variant); });
+    return;
+  }
 
   VariantChoice choice(session_);
   for (const Variant* variant = &choice.first(); job_ == nullptr;) {
@@ -155,7 +168,11 @@ void ArrayPlan::set_up_on(const Variant& variant) {
 void ArrayPlan::replace(const SuppliedInputs& inputs, const PlanCall& call) {
   if (inputs.empty()) return;
   bool is_reused = false;
-  in_order(call, [&] { is_reused = take_inputs(inputs); });
+  if (has_only_tables(inputs)) {
+    is_reused = take_inputs(inputs);
+  } else {
+    in_order(call, [&] { is_reused = take_inputs(inputs); });
+  }
   if (!is_reused) set_up(call);
 }
 
