@@ -3,6 +3,7 @@
 #include "algorithms/align/problem/check.hpp"
 #include "algorithms/align/problem/pictures.hpp"
 #include "algorithms/align/problem/relion.hpp"
+#include "algorithms/align/problem/resize.hpp"
 #include "algorithms/align/problem/synthetic.hpp"
 #include "algorithms/align/problem/table.hpp"
 #include "backends/support/text.hpp"
@@ -14,10 +15,21 @@ constexpr const char* kMatches = "matches";
 constexpr const char* kAligned = "aligned";
 constexpr const char* kAverages = "averages";
 
+// The references are fitted on the host, and every run reads them.
+Task with_references_beside_particles(Task task, const Inputs& files) {
+  if (!files.arrays.contains(kParticles) || files.view(kParticles).memory() == Memory::host)
+    return task;
+  Array there(task.fitted_references->layout(), Memory::cuda);
+  copy_values(task.fitted_references->view(), there.view());
+  task.fitted_references = std::make_shared<Array>(std::move(there));
+  return task;
+}
+
 class AlignProblem final : public EngineProblem<Aligner> {
  public:
   explicit AlignProblem(Task task) : EngineProblem(task.settings), task_(std::move(task)) {}
-  AlignProblem(const Settings& given, const Inputs& files) : AlignProblem(resolve(given, files)) {}
+  AlignProblem(const Settings& given, const Inputs& files)
+      : AlignProblem(with_references_beside_particles(resolve(given, files), files)) {}
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return task_.warnings; }
   [[nodiscard]] std::vector<std::string> findings() const override { return task_.findings; }
@@ -89,7 +101,7 @@ class AlignProblem final : public EngineProblem<Aligner> {
       std::vector<Match> matches;
       clock.linear_share([&] {
         particles = task_.corrected(particles, first, inputs, scratch);
-        matches = aligner.match(task_.padded(particles, scratch), clock);
+        matches = match(aligner, particles, scratch, clock);
       });
       for (std::int64_t i = 0; i < count; ++i) {
         TableRow{first + i, matches[i]}.write(table.subspan(i * kColumns.size()));
@@ -98,6 +110,17 @@ class AlignProblem final : public EngineProblem<Aligner> {
   }
 
  private:
+  std::vector<Match> match(Aligner& aligner, ArrayView<const float> particles,
+                           std::vector<float>& scratch, StageClock& clock) const {
+    if constexpr (kBuiltWithCuda) {
+      if (particles.memory() == Memory::cuda && task_.search.image != task_.size) {
+        const Array padded = wrapped_around_on_device(particles, task_.size, task_.search.image);
+        return aligner.match(padded.view(), clock);
+      }
+    }
+    return aligner.match(task_.padded(particles, scratch), clock);
+  }
+
   [[nodiscard]] int batch_size(const Device& device) const {
     return std::min(static_cast<int>(task_.particles), images_in_batch(task_.search.image, device));
   }

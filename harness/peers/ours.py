@@ -41,26 +41,23 @@ def our_rival(contest: Contest, backend: str, variant: str) -> Iterator[Rival]:
         for name, values in problem.inputs.items()
     }
     with triptych.plan(problem.algorithm, **inputs, **keywords) as plan:
+        first = inputs[plan.inputs[0]]  # Any others, such as references, stay with the plan.
         if gpu:
-            yield on_gpu(plan, inputs, gpu)
+            yield on_gpu(plan, first, gpu)
         elif contest.gpu:
             yield Rival(variant, plan.stages, lambda _: plan(), lambda stages: stages["compute"])
         else:
-            yield Rival(variant, lambda: plan(**main_of(plan, inputs)))
+            yield Rival(variant, lambda: plan(first))
 
 
-def main_of(plan: triptych.Plan, inputs: dict[str, Any]) -> dict[str, Any]:
-    return {name: inputs[name] for name in plan.inputs}
-
-
-def on_gpu(plan: triptych.Plan, inputs: dict[str, Any], gpu: Gpu) -> Rival:
+def on_gpu(plan: triptych.Plan, first: Any, gpu: Gpu) -> Rival:
     """As for the peers, the result goes into an array that is there already."""
     out = plan()
     if isinstance(out, np.ndarray):
         out = gpu.upload(out)
 
     def solve() -> Any:
-        plan(**main_of(plan, inputs), out=out)
+        plan(first, out=out)
         gpu.finish()
         return out
 

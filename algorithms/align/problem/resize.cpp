@@ -114,17 +114,23 @@ Array resized(const Array& stack, double scale, const Extent& size, float gain) 
   return result;
 }
 
+std::vector<std::int64_t> wrapping_sources(const Extent& size, const Extent& larger) {
+  std::vector<std::int64_t> sources;
+  for (std::int64_t y = 0; y < larger.y; ++y) {
+    const std::int64_t row = repeated_pixel(y, size.y, larger.y) * size.x;
+    for (std::int64_t x = 0; x < larger.x; ++x)
+      sources.push_back(row + repeated_pixel(x, size.x, larger.x));
+  }
+  return sources;
+}
+
 std::vector<float> wrapped_around(std::span<const float> images, const Extent& size,
                                   const Extent& larger) {
+  const std::vector<std::int64_t> sources = wrapping_sources(size, larger);
   std::vector<float> result;
   result.reserve(std::ssize(images) / size.count() * larger.count());
   for (; !images.empty(); images = images.subspan(size.count())) {
-    for (std::int64_t y = 0; y < larger.y; ++y) {
-      const auto row = images.subspan(repeated_pixel(y, size.y, larger.y) * size.x, size.x);
-      for (std::int64_t x = 0; x < larger.x; ++x) {
-        result.push_back(row[repeated_pixel(x, size.x, larger.x)]);
-      }
-    }
+    for (const std::int64_t source : sources) result.push_back(images[source]);
   }
   return result;
 }

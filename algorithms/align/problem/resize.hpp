@@ -21,4 +21,10 @@ Array resized(const Array& stack, double scale, const Extent& size, float gain =
 std::vector<float> wrapped_around(std::span<const float> images, const Extent& size,
                                   const Extent& larger);
 
+// The same, for images on a CUDA device.
+Array wrapped_around_on_device(ArrayView<const float> images, const Extent& size,
+                               const Extent& larger);
+// For each pixel of the larger image, the pixel that it repeats.
+std::vector<std::int64_t> wrapping_sources(const Extent& size, const Extent& larger);
+
 }  // namespace triptych::align

@@ -256,7 +256,7 @@ ArrayView<const float> Task::corrected(ArrayView<const float> images, std::int64
 ArrayView<const float> Task::padded(ArrayView<const float> images,
                                     std::vector<float>& scratch) const {
   if (search.image == size) return images;
-  scratch = wrapped_around(on_host(images, scratch), size, search.image);
+  scratch = wrapped_around(images, size, search.image);
   return scratch;
 }
 

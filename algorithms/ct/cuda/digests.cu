@@ -38,12 +38,12 @@ struct ProfileViews {
   Extent detector;
   const std::int64_t* views;
   std::int64_t bands;
-  double* profiles;
+  float* profiles;
 
   [[nodiscard]] __device__ const float* image(std::int64_t index) const {
     return scan + views[index] * detector.x * detector.y;
   }
-  [[nodiscard]] __device__ double* profiles_of(std::int64_t index) const {
+  [[nodiscard]] __device__ float* profiles_of(std::int64_t index) const {
     return profiles + index * (detector.x + detector.y);
   }
 };
@@ -64,7 +64,7 @@ __global__ void profile_columns(std::int64_t count, ProfileViews views) {
     for (std::int64_t row = band * height; row < end; ++row) sum += column[row * columns];
     greatest = fmax(greatest, sum / static_cast<double>(height));
   }
-  views.profiles_of(index / columns)[index % columns] = greatest;
+  views.profiles_of(index / columns)[index % columns] = static_cast<float>(greatest);
 }
 
 // A warp for each row of each view, so that neighbouring threads read neighbouring pixels.
@@ -84,7 +84,8 @@ __global__ void profile_rows(std::int64_t count, ProfileViews views) {
     for (int lanes = kWarp / 2; lanes > 0; lanes /= 2) sum += __shfl_xor_sync(~0U, sum, lanes);
     greatest = fmax(greatest, sum / static_cast<double>(width));
   }
-  if (threadIdx.x % kWarp == 0) views.profiles_of(index / rows)[columns + index % rows] = greatest;
+  if (threadIdx.x % kWarp == 0)
+    views.profiles_of(index / rows)[columns + index % rows] = static_cast<float>(greatest);
 }
 
 }  // namespace
@@ -107,11 +108,11 @@ std::vector<float> mean_rows_on_device(const float* scan, const Extent& detector
   return means.download();
 }
 
-std::vector<double> profiles_on_device(const float* scan, const Extent& detector,
-                                       std::span<const std::int64_t> views, std::int64_t bands) {
+std::vector<float> profiles_on_device(const float* scan, const Extent& detector,
+                                      std::span<const std::int64_t> views, std::int64_t bands) {
   const Temporary<std::int64_t> views_there(views);
   const std::int64_t count = std::ssize(views);
-  const Temporary<double> profiles(count * (detector.x + detector.y));
+  const Temporary<float> profiles(count * (detector.x + detector.y));
   const ProfileViews sample{scan, detector, views_there.data(), bands, profiles.data()};
   cuda::launch_for_each(profile_columns, count * detector.x, sample);
   cuda::launch_for_each(profile_rows, count * detector.y * kWarp, sample);

@@ -16,8 +16,6 @@
 namespace triptych::ct {
 namespace {
 
-constexpr std::int64_t kMaxRowsSampled = 16384;
-
 // Zeros for a field that is not given.
 std::vector<double> mean_field(const std::string& name, const Extent& detector,
                                const Settings& given, const Inputs& files) {
@@ -116,9 +114,10 @@ struct Brightness {
 
 // A sample of all views' rows is averaged in bands, which are then worked on side by side.
 Brightness brightness_of(ArrayView<const float> scan, std::int64_t columns) {
+  constexpr std::int64_t kMaxRows = 4093;  // A prime, so that they are not the same in every view.
   constexpr std::int64_t kMaxBands = 32;
   const Extent all_rows{columns, std::ssize(scan) / columns};
-  const Bands bands = in_bands(evenly_spread(all_rows.y, kMaxRowsSampled), kMaxBands);
+  const Bands bands = in_bands(evenly_spread(all_rows.y, kMaxRows), kMaxBands);
   const std::vector<float> means = mean_rows(scan, all_rows, bands);
   const auto mean_of = [&](std::int64_t first, std::int64_t count) {
     const auto part = std::span(means).subspan(first * bands.size(), count * bands.size());
@@ -131,11 +130,11 @@ Brightness brightness_of(ArrayView<const float> scan, std::int64_t columns) {
 }
 
 bool is_positive(std::span<const float> scan, std::int64_t columns) {
+  constexpr std::int64_t kMaxRows = 16384;
   const auto row_is_positive = [&](std::int64_t row) {
     return std::ranges::min(scan.subspan(row * columns, columns)) > 0;
   };
-  return std::ranges::all_of(evenly_spread(std::ssize(scan) / columns, kMaxRowsSampled),
-                             row_is_positive);
+  return std::ranges::all_of(evenly_spread(std::ssize(scan) / columns, kMaxRows), row_is_positive);
 }
 
 // Line integrals are 0 beside the object, or if it is cut off are greatest in the middle. On a

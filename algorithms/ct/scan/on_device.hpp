@@ -15,8 +15,8 @@ std::vector<float> mean_rows_on_device(const float* scan, const Extent& detector
 
 // For each of the views, a profile along the columns and then one along the rows. A profile is the
 // greatest of the means over `bands` equal bands across it.
-std::vector<double> profiles_on_device(const float* scan, const Extent& detector,
-                                       std::span<const std::int64_t> views, std::int64_t bands);
+std::vector<float> profiles_on_device(const float* scan, const Extent& detector,
+                                      std::span<const std::int64_t> views, std::int64_t bands);
 
 Repairs to_line_integrals_on_device(ArrayView<float> scan, const FlatField& field);
 

@@ -19,7 +19,8 @@ constexpr std::int64_t kBands = 8;
 constexpr double kFaint = 0.02;
 constexpr double kCutOff = 0.05;
 
-using Profile = std::vector<double>;
+using Profile = std::vector<float>;
+using Sums = std::vector<double>;
 
 // The profiles of one image. Averaging over bands across the other axis reduces noise, and taking
 // the maximum over the bands keeps small parts visible.
@@ -28,21 +29,20 @@ struct Profiles {
   Profile rows;
 };
 
-Profile greatest_of(const std::vector<Profile>& profiles) {
-  Profile greatest = profiles.front();
-  for (const Profile& profile : profiles) {
-    std::ranges::transform(greatest, profile, greatest.begin(), std::ranges::max);
-  }
-  return greatest;
+Profile greatest_of(const std::vector<Sums>& bands) {
+  Sums greatest = bands.front();
+  for (const Sums& band : bands)
+    std::ranges::transform(greatest, band, greatest.begin(), std::ranges::max);
+  return {greatest.begin(), greatest.end()};
 }
 
 Profiles profiles_of(std::span<const float> image, const Extent& detector) {
   const std::int64_t band_height = ceil_div(detector.y, kBands);
   const std::int64_t band_width = ceil_div(detector.x, kBands);
-  std::vector<Profile> columns(kBands, Profile(detector.x));
-  std::vector<Profile> rows(kBands, Profile(detector.y));
+  std::vector<Sums> columns(kBands, Sums(detector.x));
+  std::vector<Sums> rows(kBands, Sums(detector.y));
   for (std::int64_t row = 0; row < detector.y; ++row) {
-    Profile& band = columns[row / band_height];
+    Sums& band = columns[row / band_height];
     for (std::int64_t first = 0; first < detector.x; first += band_width) {
       double sum = 0;
       for (std::int64_t x = first; x < std::min(first + band_width, detector.x); ++x) {
@@ -60,7 +60,7 @@ std::vector<Profiles> profiles_of_views(ArrayView<const float> scan, const Exten
   std::vector<Profiles> images(views.size());
   if constexpr (kBuiltWithCuda) {
     if (scan.memory() == Memory::cuda) {
-      const std::vector<double> all = profiles_on_device(scan.data(), detector, views, kBands);
+      const std::vector<float> all = profiles_on_device(scan.data(), detector, views, kBands);
       auto next = all.begin();
       for (Profiles& image : images) {
         image.columns.assign(next, next + detector.x);
@@ -259,7 +259,8 @@ Shadow find_shadow(const Scan& scan, ArrayView<const float> values) {
   const std::vector<std::int64_t> views = evenly_spread(std::ssize(scan.views), kMaxShadowViews);
   const std::vector<Profiles> images = profiles_of_views(values, scan.detector, views);
   double peak = 0;
-  for (const Profiles& image : images) peak = std::max(peak, std::ranges::max(image.columns));
+  for (const Profiles& image : images)
+    peak = std::max<double>(peak, std::ranges::max(image.columns));
   Shadow shadow;
   if (peak == 0) return shadow;
   const double air = air_level(images, peak);
