@@ -102,19 +102,20 @@ def resident_megabytes():
 
 
 def growth_in_megabytes(call, times):
-    for _ in range(times // 10):
-        call()
-    before = resident_megabytes()
-    for _ in range(times):
-        call()
-    return resident_megabytes() - before
+    """In the better of two rounds. A leak shows in both, and a driver's buffers grow once."""
+    sizes = [resident_megabytes()]
+    for _ in range(2):
+        for _ in range(times):
+            call()
+        sizes.append(resident_megabytes())
+    return min(np.diff(sizes))
 
 
 def test_memory_stays_level(backend):
     image = np.ones((32, 32))
     plan = triptych.plan("increment", image, backend=backend)
     assert growth_in_megabytes(lambda: plan(image), 10_000) < 2
-    assert growth_in_megabytes(lambda: triptych.increment(image, backend=backend), 50) < 4
+    assert growth_in_megabytes(lambda: triptych.increment(image, backend=backend), 30) < 2
 
 
 def test_a_plan_that_is_dropped_ends_its_thread():
