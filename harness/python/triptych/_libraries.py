@@ -30,7 +30,7 @@ class Library:
 
     def take(self, values: Any) -> Any:
         if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
-            return values.astype(np.result_type(values, np.float32)).filled(np.nan)
+            return np.where(values.mask, np.nan, values.data)
         return np.asarray(values)
 
     def type_name(self, array: Any) -> str:
