@@ -55,8 +55,9 @@ double run_round(int round, std::vector<Finalist>& entries, const Turn& turn) {
 
 }  // namespace
 
+// The interval is that of the ratio's logarithm. As a share, it could reach below a ratio of 0.
 bool Lead::is_clear() const {
-  return gain > std::max(uncertainty, kMinGain);
+  return gain > kMinGain && std::log1p(gain) > uncertainty / (1 + gain);
 }
 
 bool Lead::is_settled() const {

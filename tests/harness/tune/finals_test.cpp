@@ -39,6 +39,10 @@ TEST(Finals, SeeThroughAMachineThatSlowsDown) {
   EXPECT_TRUE(lead.is_clear());
 }
 
+TEST(Finals, TakeAFinalistThatIsFarFasterHoweverItsTimesScatter) {
+  EXPECT_TRUE(play({{20, 20, 20}, {0.01, 0.03, 0.02}}).is_clear());
+}
+
 TEST(Finals, DoNotLeaveTheDefaultForATrifle) {
   const Lead lead = play({{100, 100, 100}, {99.8, 99.8, 99.8}});
   EXPECT_FALSE(lead.is_clear());
