@@ -1,6 +1,5 @@
 """Plans: an algorithm that is set up once, and called many times."""
 
-import threading
 import time
 import weakref
 from collections.abc import Callable, Mapping
@@ -114,7 +113,7 @@ class Plan:
         core = self._core = _core.Plan()
         self._thread = WorkThread(last_call=core.close)
         weakref.finalize(self, self._thread.ask_to_end)
-        self._lock = threading.Lock()
+        self._lock = self._thread.in_use
         self._is_brief = False
         self._usual_forms: list[object] | None = None
         self._has_failed = False

@@ -27,6 +27,7 @@ class WorkThread:
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._last_call = last_call
         self.is_open = True
+        self.in_use = threading.Lock()  # for an owner that also works on its callers' threads
         self._process = os.getpid()
         self._was_interrupted = False
         self._thread = threading.Thread(target=self._serve, name="triptych", daemon=True)
@@ -96,6 +97,8 @@ def _end_all() -> None:
     for each in list(_open_threads):
         each.ask_to_end()
         each._thread.join()
+        if each.in_use.acquire(timeout=SECONDS_TO_STOP):  # A daemon thread may still be returning.
+            each.in_use.release()
 
 
 def _forget_all() -> None:
