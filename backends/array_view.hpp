@@ -1,6 +1,7 @@
 // A view of values in host or device memory. Engines read and write through these.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <ranges>
 #include <span>
@@ -42,6 +43,11 @@ class ArrayView {
   [[nodiscard]] ArrayView subspan(std::size_t start) const { return subspan(start, size_ - start); }
   [[nodiscard]] ArrayView subspan(std::size_t start, std::size_t count) const {
     return {data_ + start, count, memory_};
+  }
+
+  [[nodiscard]] auto bytes() const {
+    using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
+    return ArrayView<Byte>(reinterpret_cast<Byte*>(data_), size_bytes(), memory_);
   }
 
   // Both throw `unsupported` for values on a device, which are never copied implicitly.

@@ -51,4 +51,14 @@ ValueRange range_of_values(ArrayView<const float> values) {
   return range_on_host(values);
 }
 
+// A few values from the middle spare most arrays a whole pass.
+bool is_constant(ArrayView<const float> values) {
+  const auto varies = [](ArrayView<const float> part) {
+    const ValueRange range = range_of_values(part);
+    return range.min < range.max;
+  };
+  const std::int64_t few = std::min<std::int64_t>(ceil_div(std::ssize(values), 64), 1 << 16);
+  return !varies(values.subspan(values.size() / 2, few)) && !varies(values);
+}
+
 }  // namespace triptych

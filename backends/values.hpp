@@ -20,19 +20,6 @@ inline void copy_values(ArrayView<const float> source, ArrayView<float> target) 
 // For the steps that only the host can take. Values on a device are copied into `scratch`.
 std::span<const float> on_host(ArrayView<const float> values, std::vector<float>& scratch);
 
-// As on_host(), and copies the values back after `change`.
-template <class Change>
-void change_on_host(ArrayView<float> values, const Change& change) {
-  if (values.memory() == Memory::host) {
-    change(values.host());
-    return;
-  }
-  std::vector<float> copy(values.size());
-  copy_values(values, copy);
-  change(std::span(copy));
-  copy_values(copy, values);
-}
-
 struct ValueRange {
   // These two pass over NaN.
   float min = std::numeric_limits<float>::infinity();
@@ -42,5 +29,7 @@ struct ValueRange {
 
 // Waits for the device.
 ValueRange range_of_values(ArrayView<const float> values);
+// Whether all the values are equal, apart from any NaN. Waits for the device.
+bool is_constant(ArrayView<const float> values);
 
 }  // namespace triptych

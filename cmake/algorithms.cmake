@@ -1,9 +1,15 @@
 # Adds the C++ and CUDA files in and below `folder` to `target`. Those in a folder named cuda are
-# left out where there is no toolkit.
+# left out where there is no toolkit. For those in a folder named portable, see portable.hpp.
 function(triptych_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
        ${folder}/*.cpp ${folder}/*.cu)
-  if(NOT TRIPTYCH_HAS_CUDA)
+  if(TRIPTYCH_HAS_CUDA)
+    set(portable ${sources})
+    list(FILTER portable INCLUDE REGEX "(^|/)portable/")
+    # Without fused multiply-adds, the device rounds as the host does.
+    set_source_files_properties(${portable} PROPERTIES LANGUAGE CUDA
+                                COMPILE_OPTIONS "--fmad=false;-Xcompiler=-fopenmp")
+  else()
     list(FILTER sources EXCLUDE REGEX "(^|/)cuda/")
   endif()
   target_sources(${target} PRIVATE ${sources})

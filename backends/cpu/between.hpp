@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "backends/support/vec3.hpp"
+
 namespace triptych::cpu {
 
 template <class Real>
 struct Between {
-  Between(Real coordinate, std::int64_t side) {
+  TRIPTYCH_HOST_DEVICE Between(Real coordinate, std::int64_t side) {
     const Real clamped = std::clamp(coordinate - Real{0.5}, Real{0}, static_cast<Real>(side - 1));
     low = static_cast<std::int64_t>(clamped);
     high = std::min(low + 1, side - 1);

@@ -39,15 +39,11 @@ class Buffer {
   // Asynchronous if `source` is pinned, in which case it must not change until the next
   // synchronization. Kernels queue up behind the copy, and start with no gap.
   void queue_upload(ArrayView<const T> source, std::int64_t offset = 0) {
-    check(cudaMemcpyAsync(data() + offset, source.data(), source.size_bytes(),
-                          copy_from(source.memory()), launch_stream()),
-          "upload");
+    cuda::queue_upload(source.bytes(), data() + offset, launch_stream());
   }
 
   void download(ArrayView<T> target, std::int64_t offset = 0) const {
-    check(cudaMemcpyAsync(target.data(), data() + offset, target.size_bytes(),
-                          copy_to(target.memory()), launch_stream()),
-          "download");
+    queue_download(data() + offset, target.bytes(), launch_stream());
     wait_for_copy(target.memory());
   }
 

@@ -20,15 +20,11 @@ void DoubleBuffer::advance(const std::function<void()>& fill) {
 }
 
 const float* DoubleBuffer::append(const Strips& source) {
-  const Memory memory = source.values.memory();
   // The caller's stream may still be writing the source. advance() has just recorded an event
   // there.
-  if (memory == Memory::cuda) read_.at(1 - turn_).make_stream_wait(stream_);
+  if (source.values.memory() == Memory::cuda) read_.at(1 - turn_).make_stream_wait(stream_);
   float* const target = buffers_.at(turn_).data() + appended_;
-  const std::size_t strip_bytes = source.length * kFloatBytes;
-  check(cudaMemcpy2DAsync(target, strip_bytes, source.values.data(), source.pitch * kFloatBytes,
-                          strip_bytes, source.count, copy_from(memory), stream_),
-        "upload");
+  queue_upload(source, target, stream_);
   appended_ += source.total();
   return target;
 }

@@ -20,10 +20,13 @@ class Event {
     check(cudaStreamWaitEvent(stream, event_.get(), 0), "order its streams");
   }
 
+  // Makes the host wait for this event's last recording, if there is one.
+  void wait() const { check(cudaEventSynchronize(event_.get()), "wait for an event"); }
+
   // Waits for this event.
   [[nodiscard]] double ms_since(const Event& earlier) const {
     float ms = 0;
-    check(cudaEventSynchronize(event_.get()), "wait for an event");
+    wait();
     check(cudaEventElapsedTime(&ms, earlier.event_.get(), event_.get()), "read a time");
     return ms;
   }

@@ -24,9 +24,9 @@ unsigned flags_of(Texture::Shape shape) {
   return shape == Texture::Shape::writable_volume ? cudaArraySurfaceLoadStore : 0;
 }
 
-cudaPitchedPtr packed(const float* values, const Extent& box) {
+cudaPitchedPtr packed(void* values, const Extent& box) {
   const cudaExtent sides = to_cuda(box);
-  return {const_cast<float*>(values), sides.width * sizeof(float), sides.width, sides.height};
+  return {values, sides.width * sizeof(float), sides.width, sides.height};
 }
 
 }  // namespace
@@ -58,25 +58,34 @@ Texture::Texture(Device& device, Shape shape, const Extent& extent, TexelFormat 
 
 void Texture::upload(ArrayView<const float> source, const Extent& box, std::int64_t x,
                      std::int64_t y) {
-  cudaMemcpy3DParms copy{};
-  copy.extent = to_cuda(box);
-  copy.srcPtr = packed(source.data(), box);
-  copy.dstArray = array_.get();
-  copy.dstPos = {static_cast<std::size_t>(x), static_cast<std::size_t>(y), 0};
-  copy.kind = copy_from(source.memory());
-  check(cudaMemcpy3DAsync(&copy, launch_stream()), "upload a texture");
+  const std::size_t slice_bytes = box.x * box.y * kFloatBytes;
+  const auto copy_slices = [&](std::size_t offset, void* slices, std::size_t bytes) {
+    cudaMemcpy3DParms copy{};
+    copy.extent = to_cuda(box);
+    copy.extent.depth = bytes / slice_bytes;
+    copy.srcPtr = packed(slices, box);
+    copy.dstArray = array_.get();
+    copy.dstPos = {static_cast<std::size_t>(x), static_cast<std::size_t>(y), offset / slice_bytes};
+    copy.kind = copy_from(source.memory());
+    check(cudaMemcpy3DAsync(&copy, launch_stream()), "upload a texture");
+  };
+  upload_in_pieces(source.first(box.count()).bytes(), slice_bytes, launch_stream(), copy_slices);
   wait_for_copy(source.memory());
 }
 
 void Texture::download(ArrayView<float> target, std::int64_t first_slice) const {
-  const Extent box{extent_.x, extent_.y, std::ssize(target) / (extent_.x * extent_.y)};
-  cudaMemcpy3DParms copy{};
-  copy.extent = to_cuda(box);
-  copy.srcArray = array_.get();
-  copy.srcPos = {0, 0, static_cast<std::size_t>(first_slice)};
-  copy.dstPtr = packed(target.data(), box);
-  copy.kind = copy_to(target.memory());
-  check(cudaMemcpy3DAsync(&copy, launch_stream()), "download a texture");
+  const std::size_t slice_bytes = extent_.x * extent_.y * kFloatBytes;
+  const auto copy_slices = [&](std::size_t offset, void* slices, std::size_t bytes) {
+    cudaMemcpy3DParms copy{};
+    copy.extent = to_cuda(extent_);
+    copy.extent.depth = bytes / slice_bytes;
+    copy.srcArray = array_.get();
+    copy.srcPos = {0, 0, first_slice + offset / slice_bytes};
+    copy.dstPtr = packed(slices, extent_);
+    copy.kind = copy_to(target.memory());
+    check(cudaMemcpy3DAsync(&copy, launch_stream()), "download a texture");
+  };
+  download_in_pieces(target.bytes(), slice_bytes, launch_stream(), copy_slices);
   wait_for_copy(target.memory());
 }
 

@@ -1,6 +1,6 @@
 // Pads particles that lie on a device.
 #include "algorithms/align/problem/resize.hpp"
-#include "backends/cuda/values/temporary.cuh"
+#include "backends/cuda/values/for_each.cuh"
 
 namespace triptych::align {
 namespace {
@@ -16,7 +16,7 @@ __global__ void repeat_pixels(std::int64_t count, const float* images, std::int6
 
 Array wrapped_around_on_device(ArrayView<const float> images, const Extent& size,
                                const Extent& larger) {
-  const cuda::Temporary<std::int64_t> sources(wrapping_sources(size, larger));
+  const Storage<std::int64_t> sources(wrapping_sources(size, larger), Memory::cuda);
   Array result({.shape = {std::ssize(images) / size.count(), larger.y, larger.x}}, Memory::cuda);
   cuda::launch_for_each(repeat_pixels, result.layout().count(), images.data(), size.count(),
                         sources.data(), larger.count(), result.view().data());

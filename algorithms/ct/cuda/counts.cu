@@ -1,14 +1,12 @@
 // From raw counts to line integrals, for a scan that lies on a device. The steps are those of
-// scan/counts.cpp.
+// scan/flat_field.cpp.
 #include <array>
 
 #include "algorithms/ct/scan/on_device.hpp"
-#include "backends/cuda/values/temporary.cuh"
+#include "backends/cuda/values/for_each.cuh"
 
 namespace triptych::ct {
 namespace {
-
-using cuda::Temporary;
 
 struct Tally {
   unsigned long long filled = 0;
@@ -59,17 +57,17 @@ Repairs to_line_integrals_on_device(ArrayView<float> scan, const FlatField& fiel
   const std::int64_t count = std::ssize(scan);
   const std::int64_t pixels = std::ssize(field.beam);
   const std::int64_t dead_count = std::ssize(field.dead);
-  const Temporary<double> dark(field.dark);
-  const Temporary<double> beam(field.beam);
-  const Temporary<DeadPixel> dead(field.dead);
-  const Temporary<Tally> tally(std::array<Tally, 1>{});
+  const Storage<double> dark(field.dark, Memory::cuda);
+  const Storage<double> beam(field.beam, Memory::cuda);
+  const Storage<DeadPixel> dead(field.dead, Memory::cuda);
+  const Storage<Tally> tally(std::array<Tally, 1>{}, Memory::cuda);
 
   cuda::launch_for_each(divide_by_beam, count, scan.data(), dark.data(), beam.data(), pixels);
   cuda::launch_for_each(fill_dead_pixels, count / pixels * dead_count, scan.data(), dead.data(),
                         dead_count, pixels);
   cuda::launch_for_each(fill_lone_blanks, count, scan.data(), field.columns, tally.data());
   cuda::launch_for_each(take_logarithms, count, scan.data(), tally.data());
-  const Tally found = tally.download().front();
+  const Tally found = tally.to_vector().front();
   return {static_cast<std::int64_t>(found.filled), static_cast<std::int64_t>(found.clamped)};
 }
 

@@ -1,11 +1,9 @@
 // Sinograms and profiles of a scan that lies on a device.
 #include "algorithms/ct/scan/on_device.hpp"
-#include "backends/cuda/values/temporary.cuh"
+#include "backends/cuda/values/for_each.cuh"
 
 namespace triptych::ct {
 namespace {
-
-using cuda::Temporary;
 
 constexpr int kWarp = 32;
 
@@ -99,24 +97,24 @@ std::vector<float> mean_rows_on_device(const float* scan, const Extent& detector
     rows.insert(rows.end(), band.begin(), band.end());
     starts.push_back(std::ssize(rows));
   }
-  const Temporary<std::int64_t> rows_there(rows);
-  const Temporary<std::int64_t> starts_there(starts);
+  const Storage<std::int64_t> rows_there(rows, Memory::cuda);
+  const Storage<std::int64_t> starts_there(starts, Memory::cuda);
   const BandList list{rows_there.data(), starts_there.data(), std::ssize(bands)};
   const std::int64_t count = views * detector.x * list.count;
-  const Temporary<float> means(count);
+  const Storage<float> means(count, Memory::cuda);
   cuda::launch_for_each(average_bands, count, scan, detector, list, means.data());
-  return means.download();
+  return means.to_vector();
 }
 
 std::vector<float> profiles_on_device(const float* scan, const Extent& detector,
                                       std::span<const std::int64_t> views, std::int64_t bands) {
-  const Temporary<std::int64_t> views_there(views);
+  const Storage<std::int64_t> views_there(views, Memory::cuda);
   const std::int64_t count = std::ssize(views);
-  const Temporary<float> profiles(count * (detector.x + detector.y));
+  const Storage<float> profiles(count * (detector.x + detector.y), Memory::cuda);
   const ProfileViews sample{scan, detector, views_there.data(), bands, profiles.data()};
   cuda::launch_for_each(profile_columns, count * detector.x, sample);
   cuda::launch_for_each(profile_rows, count * detector.y * kWarp, sample);
-  return profiles.download();
+  return profiles.to_vector();
 }
 
 }  // namespace triptych::ct

@@ -1,6 +1,6 @@
 // Finds the acquired samples of k-space that lies on a device.
 #include "algorithms/grappa/sampling.hpp"
-#include "backends/cuda/values/temporary.cuh"
+#include "backends/cuda/values/for_each.cuh"
 
 namespace triptych::grappa {
 namespace {
@@ -20,9 +20,9 @@ __global__ void mark_acquired(std::int64_t points, const float* kspace, std::int
 }  // namespace
 
 Mask mask_on_device(const float* kspace, const Extent& size) {
-  const cuda::Temporary<std::uint8_t> acquired(size.x * size.y);
+  const Storage<std::uint8_t> acquired(size.x * size.y, Memory::cuda);
   cuda::launch_for_each(mark_acquired, size.x * size.y, kspace, size.z, acquired.data());
-  return {{size.x, size.y}, acquired.download()};
+  return {{size.x, size.y}, acquired.to_vector()};
 }
 
 }  // namespace triptych::grappa

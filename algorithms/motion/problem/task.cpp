@@ -132,11 +132,7 @@ std::vector<InputSpec> inputs() {
 }
 
 bool Task::skips_frame(std::int64_t index, ArrayView<const float> frame) const {
-  if (index == 0 || synthetic || options.noise == 0) return false;
-  if (frame.memory() == Memory::host)
-    return std::ranges::adjacent_find(frame.host(), std::not_equal_to{}) == frame.host().end();
-  const ValueRange range = range_of_values(frame);
-  return range.min == range.max;
+  return index > 0 && !synthetic && options.noise != 0 && is_constant(frame);
 }
 
 Task resolve(const Settings& given, const Inputs& files) {

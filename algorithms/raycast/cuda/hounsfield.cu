@@ -1,6 +1,6 @@
 // Converts a volume that lies on a device.
 #include "algorithms/raycast/problem/hounsfield.hpp"
-#include "backends/cuda/values/temporary.cuh"
+#include "backends/cuda/values/for_each.cuh"
 
 namespace triptych::raycast {
 namespace {

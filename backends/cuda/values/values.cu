@@ -1,16 +1,12 @@
 #include <algorithm>
-#include <cub/block/block_reduce.cuh>
 #include <map>
 #include <mutex>
 
-#include "backends/cuda/values/temporary.cuh"
+#include "backends/cuda/values/reduction.cuh"
+#include "backends/support/owner.hpp"
 
 namespace triptych::cuda {
 namespace {
-
-constexpr int kRangeThreads = 1024;
-constexpr int kMaxRangeBlocks = 256;
-constexpr int kLoadsInFlight = 8;
 
 // The device's own pool gives everything back at each synchronization, which is slow to undo.
 cudaMemPool_t make_pool(int device) {
@@ -42,21 +38,6 @@ struct JoinRanges {
   }
 };
 
-__global__ void __launch_bounds__(kRangeThreads)
-    find_ranges(const float* __restrict__ values, std::int64_t count, ValueRange* of_blocks) {
-  using Reduce = cub::BlockReduce<ValueRange, kRangeThreads>;
-  __shared__ Reduce::TempStorage shared;
-  const JoinRanges join;
-  ValueRange range;
-#pragma unroll kLoadsInFlight
-  for (std::int64_t i = thread_index(); i < count; i += std::int64_t{gridDim.x} * kRangeThreads) {
-    const float value = values[i];
-    range = join(range, {value, value, static_cast<double>(value) * value});
-  }
-  range = Reduce(shared).Reduce(range, join);
-  if (threadIdx.x == 0) of_blocks[blockIdx.x] = range;
-}
-
 }  // namespace
 
 void* allocate_in_order(std::size_t bytes) {
@@ -70,28 +51,45 @@ void free_in_order(void* memory) {
   cudaFreeAsync(memory, launch_stream());
 }
 
-// A copy in two dimensions takes no pitch beyond 2 GiB.
+void copy_bytes(ArrayView<const std::byte> source, ArrayView<std::byte> target) {
+  if (target.memory() == Memory::cuda) {
+    queue_upload(source, target.data(), launch_stream());
+    wait_for_copy(source.memory());
+  } else {
+    queue_download(source.data(), target, launch_stream());
+    wait_for_copy(Memory::host);
+  }
+}
+
 void copy_values(const Strips& source, ArrayView<float> target) {
-  const std::size_t strip_bytes = source.length * kFloatBytes;
-  const float* from = source.values.data();
-  check(source.count == 1
-            ? cudaMemcpyAsync(target.data(), from, strip_bytes, cudaMemcpyDefault, launch_stream())
-            : cudaMemcpy2DAsync(target.data(), strip_bytes, from, source.pitch * kFloatBytes,
-                                strip_bytes, source.count, cudaMemcpyDefault, launch_stream()),
-        "copy an array");
-  wait_for_copy(source.values.memory() == Memory::host ? Memory::host : target.memory());
+  if (target.memory() == Memory::cuda) {
+    queue_upload(source, target.data(), launch_stream());
+    wait_for_copy(source.values.memory());
+    return;
+  }
+  for (std::int64_t strip = 0; strip < source.count; ++strip) {
+    const ArrayView<float> place = target.subspan(strip * source.length, source.length);
+    queue_download(source.view(strip).data(), place.bytes(), launch_stream());
+  }
+  wait_for_copy(Memory::host);
 }
 
 ValueRange range_of_values(ArrayView<const float> values) {
-  const std::int64_t count = std::ssize(values);
-  const auto blocks = std::clamp<std::int64_t>(count / kRangeThreads, 1, kMaxRangeBlocks);
-  const Temporary<ValueRange> of_blocks(blocks);
-  find_ranges<<<blocks, kRangeThreads, 0, launch_stream()>>>(values.data(), count,
-                                                             of_blocks.data());
-  check_launch();
-  ValueRange range;
-  for (const ValueRange& part : of_blocks.download()) range = JoinRanges()(range, part);
-  return range;
+  const float* const data = values.data();
+  const auto range_of = [=] __device__(std::int64_t index) {
+    const float value = data[index];
+    return ValueRange{value, value, static_cast<double>(value) * value};
+  };
+  return reduce<ValueRange>(std::ssize(values), range_of, JoinRanges());
+}
+
+void* partial_results() {
+  thread_local Owner<void*, cudaFreeHost> memory;
+  if (memory.get() == nullptr) {
+    check(cudaHostAlloc(memory.receive(), kPartialResultBytes, cudaHostAllocPortable),
+          "allocate pinned memory");
+  }
+  return memory.get();
 }
 
 }  // namespace triptych::cuda

@@ -9,6 +9,12 @@ namespace triptych::cuda {
 void* allocate_in_order(std::size_t bytes);
 void free_in_order(void* memory);
 
+// This thread's host memory that kernels write to directly, which spares a reduction a copy.
+inline constexpr std::size_t kPartialResultBytes = 1 << 15;
+void* partial_results();
+
+// At least one side of a copy lies on the device.
+void copy_bytes(ArrayView<const std::byte> source, ArrayView<std::byte> target);
 void copy_values(const Strips& source, ArrayView<float> target);
 ValueRange range_of_values(ArrayView<const float> values);
 

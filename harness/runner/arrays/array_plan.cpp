@@ -28,16 +28,6 @@ bool is_alike(const Layout& one, const Layout& other) {
   return one.shape == other.shape && one.spacing == other.spacing;
 }
 
-// A few values from the middle spare most arrays a whole pass.
-bool is_constant(const Array& array) {
-  const auto is_flat = [](ArrayView<const float> values) {
-    const ValueRange range = range_of_values(values);
-    return range.min == range.max;
-  };
-  const ArrayView<const float> all = array.view();
-  return is_flat(all.subspan(all.size() / 2, ceil_div(std::ssize(all), 64))) && is_flat(all);
-}
-
 void require_apart(const Targets& targets, const Inputs& inputs) {
   const std::less<> is_before;
   for (const auto& [result, target] : targets) {
@@ -121,7 +111,7 @@ void ArrayPlan::pose_problem() {
   has_solved_ = false;
   placeholders_.clear();
   for (const auto& [name, array] : inputs_.arrays) {
-    if (is_constant(*array)) placeholders_.insert(name);
+    if (is_constant(array->view())) placeholders_.insert(name);
   }
   for (const std::string& finding : problem_->findings()) session_.remark(finding);
   warn(problem_->warnings());
@@ -202,7 +192,7 @@ bool ArrayPlan::take_inputs(const SuppliedInputs& inputs) {
 
 // Nothing can be chosen from zeros, which users of FFT libraries plan with by habit.
 bool ArrayPlan::has_first_real_values(const std::string& input) const {
-  return placeholders_.contains(input) && !is_constant(*inputs_.arrays.at(input));
+  return placeholders_.contains(input) && !is_constant(inputs_.view(input));
 }
 
 Device& ArrayPlan::device_for(const PlanCall& call) {
