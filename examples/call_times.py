@@ -78,6 +78,13 @@ def time_hologram(gpu: Gpu) -> None:
         show("hologram, from named columns", gpu.in_a_row_ms(lambda: plan(named, out=out)), compute)
 
 
+def time_morphon(gpu: Gpu) -> None:
+    fixed = np.random.default_rng(1).random((1024, 1024), np.float32)
+    images = gpu.upload(fixed), gpu.upload(np.roll(fixed, 1, axis=1))
+    with triptych.plan("morphon", *images) as plan:
+        show("morphon, a plan's call", gpu.median_ms(lambda: plan(*images)), compute_ms(plan))
+
+
 def time_increment(gpu: Gpu) -> None:
     image = gpu.upload(np.eye(64, dtype=np.float32))
     with triptych.plan("increment", image) as plan:
@@ -88,7 +95,7 @@ def time_increment(gpu: Gpu) -> None:
 def main() -> None:
     gpu = Gpu(sys.argv[1])
     print(triptych.devices()["cuda"], "with", sys.argv[1])
-    for measure in (time_fdk, time_hologram, time_increment):
+    for measure in (time_fdk, time_hologram, time_morphon, time_increment):
         measure(gpu)
 
 

@@ -95,6 +95,14 @@ class Problem : public Interface {
                                                               const Inputs& /*inputs*/) const {
     throw failure("there is no picture " + picture);
   }
+  // Draws a picture of a whole main `result` that lies on a device, as the `target` does. Returns
+  // false if only a Deriver on the host can.
+  [[nodiscard]] virtual bool draw_on_device(const std::string& /*picture*/,
+                                            const Inputs& /*inputs*/,
+                                            ArrayView<const float> /*result*/,
+                                            ArrayView<float> /*target*/) const {
+    return false;
+  }
 
   // Set if the main output is a table whose columns can be added to a list of images.
   [[nodiscard]] virtual std::optional<ImageColumns> image_columns(const Inputs& /*inputs*/) const {

@@ -2,6 +2,7 @@
 
 #include "algorithms/morphon/problem/check.hpp"
 #include "algorithms/morphon/problem/pictures.hpp"
+#include "algorithms/morphon/problem/portable/resampling.hpp"
 #include "algorithms/morphon/problem/quality.hpp"
 #include "algorithms/morphon/problem/synthetic.hpp"
 
@@ -11,18 +12,6 @@ namespace {
 constexpr const char* kField = "field";
 constexpr const char* kWarped = "warped";
 constexpr const char* kPicture = "picture";
-
-// In place, for a volume of one slice: its vectors get a 0 along the axis of length 1.
-void add_third_component(const Extent& volume, std::span<float> field) {
-  for (std::int64_t pixel = volume.count() - 1; pixel >= 0; --pixel) {
-    const float across = field[2 * pixel];
-    const float down = field[2 * pixel + 1];
-    std::array vector{0.0F, across, down};
-    if (volume.y == 1) vector = {across, 0, down};
-    if (volume.z == 1) vector = {across, down, 0};
-    std::ranges::copy(vector, &field[3 * pixel]);
-  }
-}
 
 class MorphonProblem final : public EngineProblem<Registrar> {
  public:
@@ -72,6 +61,16 @@ class MorphonProblem final : public EngineProblem<Registrar> {
     return picture == kWarped ? make_warped(task_, inputs) : make_overview(task_, inputs);
   }
 
+  [[nodiscard]] bool draw_on_device(const std::string& picture, const Inputs& inputs,
+                                    ArrayView<const float> field,
+                                    ArrayView<float> target) const override {
+    if (picture != kWarped) return false;
+    Storage<float> scratch;
+    const ArrayView<const float> moving = in_memory(Memory::cuda, inputs.view(kMoving), scratch);
+    warp(task_.view(field), task_.to_moving, moving.data(), target);
+    return true;
+  }
+
   [[nodiscard]] Array synthesize(const std::string& input) const override {
     return input == kFixed ? synthetic_fixed(task_) : synthetic_moving(task_);
   }
@@ -91,9 +90,8 @@ class MorphonProblem final : public EngineProblem<Registrar> {
     return registrar.demands();
   }
 
-  [[nodiscard]] Assessment review(const Inputs& inputs, const Inputs& results) const override {
-    if (task_.synthetic) return {};
-    return Scorer(task_, inputs).assess(task_.view(results.values(kField)));
+  [[nodiscard]] Assessment review(const Inputs& /*inputs*/, const Inputs& results) const override {
+    return {.fault = why_unmatched(task_, results.view(kField))};
   }
 
   // Each pair has masks and a pose of its own, so only the job is kept.
@@ -113,13 +111,10 @@ class MorphonProblem final : public EngineProblem<Registrar> {
       const ArrayView<float> found =
           field.first(task_.options.size.count() * task_.options.dimensions());
       const std::shared_ptr<const Pair> pair = task_.pose ? task_.posed : task_.pair(inputs);
-      if (task_.options.masked) registrar.load_masks(pair->masks, clock);
+      if (task_.options.masked) registrar.load_masks(pair->masks->view(), clock);
       registrar.register_pair(pair->fixed->view(), pair->moving->view(), found, clock);
-      if (!task_.pose && found.size() == field.size()) return;
-      change_on_host(field, [&](std::span<float> values) {
-        if (task_.pose) add_pose(*task_.pose, task_.options, values.first(found.size()));
-        if (found.size() < field.size()) add_third_component(task_.layout.extent(), values);
-      });
+      if (task_.pose) add_pose(task_.pose->in_pixels(task_.options), task_.options.size, found);
+      if (found.size() < field.size()) add_third_component(task_.layout.extent(), field);
     });
   }
 

@@ -85,6 +85,39 @@ def test_raw_counts_are_calibrated_and_examined_as_on_the_host(name, radius, gpu
     assert_array_equal(gpu.download(there), counts)
 
 
+def awkward_pairs():
+    """Images that need masks, a pose or resampling."""
+    y, x = np.mgrid[:160, :192]
+    waves = np.random.default_rng(1).uniform(-0.4, 0.4, (40, 2))
+
+    def texture(x, y):
+        return sum(np.cos(u * x + v * y + 9 * u) for u, v in waves).astype("float32")
+
+    fixed, moving = texture(x, y), texture(x + 1.5, y - 1)
+    disc = np.hypot(x - 96, y - 80) < 78
+    return {
+        "hole": (np.where(np.hypot(x - 50, y - 60) < 9, np.float32("nan"), fixed), moving),
+        "padding": (fixed * disc, moving * disc),
+        "pose": (fixed, texture(x + 37, y - 22)),
+        "smaller": (fixed, moving[:150, :170].copy()),
+    }
+
+
+@pytest.mark.parametrize("case", ["hole", "padding", "pose", "smaller"])
+def test_images_are_masked_and_posed_as_on_the_host(case, gpu):
+    fixed, moving = awkward_pairs()[case]
+    right = triptych.morphon(fixed, moving, warped=True, backend="cuda")
+    found = triptych.morphon(gpu.upload(fixed), gpu.upload(moving), warped=True)
+    for ours, theirs in zip(found, right, strict=True):
+        assert_array_equal(gpu.download(ours), theirs)
+
+
+def test_unlike_images_are_refused_on_the_gpu(gpu):
+    fixed, moving = awkward_pairs()["padding"]
+    with pytest.raises(triptych.Failure, match="opposite ways"):
+        triptych.morphon(gpu.upload(fixed), gpu.upload(-moving))
+
+
 def test_hounsfield_units_are_refused_or_converted(gpu):
     volume = (500 * samples.texture((12, 14, 16))).astype("int16")
     with pytest.raises(ValueError, match="Hounsfield"):

@@ -18,16 +18,16 @@ def test_without_a_display_it_says_so(start_python):
 
 
 @pytest.mark.skipif(shutil.which("xvfb-run") is None, reason="there is no Xvfb")
-def test_each_hologram_starts_from_the_last_and_fills_the_screen(start_python, scratch):
-    script = """
+def test_each_hologram_starts_from_the_last_and_fills_the_screen(start_python, scratch, backend):
+    script = f"""
         import shutil, numpy, pytest, triptych
         with pytest.raises(ValueError, match="there is no monitor 3"):
             triptych.Modulator(3, pitch=19)
-        with triptych.Modulator(0, pitch=19, backend="cpu") as slm:
+        with triptych.Modulator(0, pitch=19, backend="{backend}") as slm:
             slm.show([[-20, 10], [15, 5]])
             with pytest.raises(ValueError, match="far beyond"):
                 slm.show([[1e6, 0]])
-            slm.show({"x": [-19, 15], "y": [10, 6]})
+            slm.show({{"x": [-19, 15], "y": [10, 6]}})
             numpy.save("shown.npy", slm.read())
             shutil.copy("Xvfb_screen0", "screen.xwd")
     """

@@ -24,6 +24,7 @@ class FieldCheck final : public Check {
     if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) return;
     const FieldView field = task_.view(values);
     seen_ = scorer_.assess(field);
+    seen_.fault = why_unmatched(task_, values);
     for (std::int64_t i = 0; expected_ != nullptr && i < field.size.count(); ++i) {
       seen_.error = std::max(seen_.error, length(field[i] - (*expected_)[i]));
     }

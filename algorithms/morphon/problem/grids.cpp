@@ -118,14 +118,8 @@ GridMap map_between(const Layout& fixed, const Layout& moving) {
 
 }  // namespace
 
-bool GridMap::covers(const Vec3d& place) const {
-  const Vec3d there = (*this)(place);
-  const Vec3d last = place_of(size.count() - 1, size);
-  return smallest(there) >= -0.5 && smallest(last - there) >= -0.5;
-}
-
 GridMap chained(const GridMap& first, const GridMap& to_moving, const Extent& size) {
-  const Vec3d last = place_of(size.count() - 1, size);
+  const Vec3d last = last_place(size);
   GridMap unsqueeze;
   std::ranges::stable_partition(unsqueeze.steps,
                                 [&](const Vec3d& axis) { return dot(axis, last) > 0; });

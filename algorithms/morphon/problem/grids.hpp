@@ -17,12 +17,17 @@ struct GridMap {
   Vec3d origin;
   std::array<Vec3d, 3> steps = kAxes;
 
-  Vec3d operator()(const Vec3d& place) const {
+  TRIPTYCH_HOST_DEVICE Vec3d operator()(const Vec3d& place) const {
     return origin + place.x * steps[0] + place.y * steps[1] + place.z * steps[2];
   }
   // Whether `place` maps into the moving image, up to the outer edge of its border pixels.
-  [[nodiscard]] bool covers(const Vec3d& place) const;
-  [[nodiscard]] double sample(std::span<const float> moving, const Vec3d& place) const {
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE bool covers(const Vec3d& place) const {
+    const Vec3d there = (*this)(place);
+    const Vec3d rest = last_place(size) - there;
+    return there.x >= -0.5 && there.y >= -0.5 && there.z >= -0.5 && rest.x >= -0.5 &&
+           rest.y >= -0.5 && rest.z >= -0.5;
+  }
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE double sample(const float* moving, const Vec3d& place) const {
     return interpolate(size, (*this)(place), moving);
   }
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
+#include "algorithms/morphon/problem/portable/resampling.hpp"
 
 namespace triptych::morphon {
 namespace {
@@ -13,91 +13,88 @@ struct MaskedImage {
 };
 
 double masked_percent(const Mask& mask) {
-  return 100 -
-         100 * std::accumulate(mask.begin(), mask.end(), 0.0) / static_cast<double>(mask.size());
+  return 100 - 100 * shown_pixels(mask.view()) / static_cast<double>(mask.view().size());
+}
+
+std::shared_ptr<Array> copy_of(const Array& file, Memory memory) {
+  auto copy = std::make_shared<Array>(file.layout(), memory);
+  copy_values(file.view(), copy->view());
+  return copy;
+}
+
+std::shared_ptr<const Array> placed_in(Memory memory, const std::shared_ptr<const Array>& file) {
+  return file->view().memory() == memory ? file : copy_of(*file, memory);
 }
 
 MaskedImage without_holes(const std::shared_ptr<const Array>& file, const Extent& size,
-                          std::span<const float> other, Surround surround) {
-  Mask mask = find_mask(size, file->values(), other, surround);
+                          ArrayView<const float> other, Surround surround) {
+  Mask mask = find_mask(size, file->view(), other, surround);
   if (mask.empty()) return {file};
-  Array copy(file->layout(), file->values());
-  fill_masked(size, mask, copy.values());
-  return {std::make_shared<Array>(std::move(copy)), std::move(mask)};
-}
-
-// Offsets spread evenly over a fixed pixel: one for each moving pixel in it, and up to 4 per axis.
-std::vector<Vec3d> sample_offsets(const GridMap& to_moving) {
-  std::vector<Vec3d> offsets{{}};
-  for (int axis = 0; axis < 3; ++axis) {
-    const double count = std::clamp(std::round(length(to_moving.steps.at(axis))), 1.0, 4.0);
-    std::vector<Vec3d> finer;
-    for (const Vec3d& offset : offsets) {
-      for (int k = 0; k < count; ++k)
-        finer.push_back(offset + ((k + 0.5) / count - 0.5) * kAxes.at(axis));
-    }
-    offsets = finer;
-  }
-  return offsets;
+  const std::shared_ptr<Array> copy = copy_of(*file, mask.memory());
+  fill_masked(size, mask, copy->view());
+  return {copy, std::move(mask)};
 }
 
 MaskedImage resampled(const MaskedImage& moving, const Extent& size, const GridMap& to_moving) {
-  const std::vector<Vec3d> offsets = sample_offsets(to_moving);
-  Array image({.shape = {size.z, size.y, size.x}});
-  Mask mask(size.count());
-#pragma omp parallel for
-  for (std::int64_t pixel = 0; pixel < size.count(); ++pixel) {
-    const Vec3d place = place_of(pixel, size);
-    double sum = 0;
-    for (const Vec3d& offset : offsets)
-      sum += to_moving.sample(moving.image->values(), place + offset);
-    image.values()[pixel] = static_cast<float>(sum / static_cast<double>(offsets.size()));
-    const bool is_known = moving.mask.empty() || to_moving.sample(moving.mask, place) > 0.99;
-    mask[pixel] = to_moving.covers(place) && is_known ? 1 : 0;
-  }
-  if (masked_percent(mask) == 0) mask.clear();
-  if (!mask.empty()) fill_masked(size, mask, image.values());
-  return {std::make_shared<Array>(std::move(image)), std::move(mask)};
+  const ArrayView<const float> source = moving.image->view();
+  const auto image =
+      std::make_shared<Array>(Layout{.shape = {size.z, size.y, size.x}}, source.memory());
+  resample(size, to_moving, source.data(), image->view());
+  Mask mask = resample_mask(size, to_moving, moving.mask, source.memory());
+  if (masked_percent(mask) == 0) return {image};
+  fill_masked(size, mask, image->view());
+  return {image, std::move(mask)};
+}
+
+void require_pixels(const char* input, const MaskedImage& image) {
+  if (image.mask.empty() || shown_pixels(image.mask.view()) > 0) return;
+  throw bad_input(fmt::format("`{}` shows nothing, since all of it is NaN or padding", input));
 }
 
 void require_overlap(const Mask& fixed, const Mask& moving) {
-  const double shared = std::inner_product(fixed.begin(), fixed.end(), moving.begin(), 0.0);
-  const double smaller = std::min(std::accumulate(fixed.begin(), fixed.end(), 0.0),
-                                  std::accumulate(moving.begin(), moving.end(), 0.0));
-  if (shared > std::max(smaller / 4, static_cast<double>(fixed.size()) / 500)) return;
+  const double smaller = std::min(shown_pixels(fixed.view()), shown_pixels(moving.view()));
+  const auto pixels = static_cast<double>(fixed.view().size());
+  if (shown_in_both(fixed, moving) > std::max(smaller / 4, pixels / 500)) return;
   throw bad_input(
       "the images hardly overlap where their files place them; correct an "
       "origin, or align them roughly first");
+}
+
+std::shared_ptr<const Array> feathered(const Extent& size, const Mask& fixed, const Mask& moving) {
+  const auto masks = std::make_shared<Array>(Layout{.shape = {2, size.count()}}, fixed.memory());
+  feather(size, fixed, masks->view().first(size.count()));
+  feather(size, moving, masks->view().subspan(size.count()));
+  return masks;
 }
 
 }  // namespace
 
 Pair prepare_pair(const Inputs& files, const Extent& size, const GridMap& to_moving,
                   const GridMap& posed, Surround surround, std::vector<std::string>& findings) {
-  const auto on_same_grid = [&](const char* input) {
-    return to_moving.is_same_grid ? files.values(input) : std::span<const float>();
+  const Memory memory = files.view(kFixed).memory();
+  const std::shared_ptr<const Array> fixed_file = files.arrays.at(kFixed);
+  const std::shared_ptr<const Array> moving_file = placed_in(memory, files.arrays.at(kMoving));
+  const auto on_same_grid = [&](const Array& file) {
+    return to_moving.is_same_grid ? file.view() : ArrayView<const float>();
   };
-  MaskedImage fixed = without_holes(files.arrays.at(kFixed), size, on_same_grid(kMoving), surround);
+  MaskedImage fixed = without_holes(fixed_file, size, on_same_grid(*moving_file), surround);
   MaskedImage moving =
-      without_holes(files.arrays.at(kMoving), to_moving.size, on_same_grid(kFixed), surround);
+      without_holes(moving_file, to_moving.size, on_same_grid(*fixed_file), surround);
+  require_pixels(kFixed, fixed);
+  require_pixels(kMoving, moving);
   if (!posed.is_same_grid) {
     moving = resampled(moving, size, posed);
     findings.emplace_back("The moving image is resampled onto the fixed one's grid.");
   }
-  Pair pair{fixed.image, moving.image};
-  if (fixed.mask.empty() && moving.mask.empty()) return pair;
+  if (fixed.mask.empty() && moving.mask.empty()) return {fixed.image, moving.image};
 
-  fixed.mask.resize(size.count(), 1);
-  moving.mask.resize(size.count(), 1);
+  if (fixed.mask.empty()) fixed.mask = full_mask(size, memory);
+  if (moving.mask.empty()) moving.mask = full_mask(size, memory);
   findings.push_back(fmt::format(
       "{:.3g} % of the fixed image and {:.3g} % of the moving one show nothing, and are masked.",
       masked_percent(fixed.mask), masked_percent(moving.mask)));
   require_overlap(fixed.mask, moving.mask);
-  feather(size, fixed.mask);
-  feather(size, moving.mask);
-  pair.masks = std::move(fixed.mask);
-  pair.masks.insert(pair.masks.end(), moving.mask.begin(), moving.mask.end());
-  return pair;
+  return {fixed.image, moving.image, feathered(size, fixed.mask, moving.mask)};
 }
 
 }  // namespace triptych::morphon

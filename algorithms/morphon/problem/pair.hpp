@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "algorithms/morphon/problem/grids.hpp"
-#include "algorithms/morphon/problem/masks.hpp"
+#include "algorithms/morphon/problem/portable/masks.hpp"
 
 namespace triptych::morphon {
 
@@ -13,13 +13,19 @@ struct Pair {
   // Each is the file's own array if it needed no change.
   std::shared_ptr<const Array> fixed;
   std::shared_ptr<const Array> moving;
-  std::vector<float> masks;  // the fixed image's and then the moving one's, or none
+  std::shared_ptr<const Array> masks;  // the fixed image's and then the moving one's, or null
 
-  [[nodiscard]] std::span<const float> fixed_mask() const {
-    return std::span(masks).first(masks.size() / 2);
-  }
-  [[nodiscard]] std::span<const float> moving_mask() const {
-    return std::span(masks).last(masks.size() / 2);
+  // All three lie where the fixed image's file does.
+  [[nodiscard]] Memory memory() const { return fixed->view().memory(); }
+  // Empty if there are no masks.
+  [[nodiscard]] ArrayView<const float> fixed_mask() const { return mask(0); }
+  [[nodiscard]] ArrayView<const float> moving_mask() const { return mask(1); }
+
+ private:
+  [[nodiscard]] ArrayView<const float> mask(std::size_t which) const {
+    if (masks == nullptr) return {};
+    const std::size_t pixels = masks->view().size() / 2;
+    return masks->view().subspan(which * pixels, pixels);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "algorithms/morphon/image.hpp"
+#include "algorithms/morphon/problem/portable/resampling.hpp"
 
 namespace triptych::morphon {
 namespace {
@@ -31,18 +32,16 @@ template <class Function>
 Values slice_of(const Extent& size, std::int64_t z, const Function& value) {
   const Extent plane{size.x, size.y};
   const std::int64_t first = z * plane.count();
-  return Image<float>(plane, [&](std::int64_t i) { return static_cast<float>(value(first + i)); })
-      .values();
+  const Image<float> slice(plane,
+                           [&](std::int64_t i) { return static_cast<float>(value(first + i)); });
+  return {slice.values().begin(), slice.values().end()};
 }
 
 void emit_warped(const Task& task, const FieldView& field, const Inputs& inputs,
                  const Deriver::Emit& emit) {
-  const std::span<const float> moving = inputs.values(kMoving);
-  for (std::int64_t z = 0; z < field.size.z; ++z) {
-    emit(slice_of(field.size, z, [&](std::int64_t pixel) {
-      return task.to_moving.sample(moving, place_of(pixel, field.size) + field[pixel]);
-    }));
-  }
+  Values warped(field.size.count());
+  warp(field, task.to_moving, inputs.values(kMoving).data(), warped);
+  emit(warped);
 }
 
 Values to_unit_deviation(Values values) {
@@ -79,7 +78,7 @@ Values bent_grid(const FieldView& field, std::int64_t z) {
   const double longest =
       std::ranges::max(slice_of(size, z, [&](auto pixel) { return length(field[pixel]); }));
   return slice_of(size, z, [&](std::int64_t pixel) {
-    const Vec3d to = place_of(pixel, size) + field[pixel];
+    const Vec3d to = field.target_of(pixel);
     const double off_line =
         std::min(std::abs(std::remainder(to.x, pitch)), std::abs(std::remainder(to.y, pitch)));
     const double ground = longest > 0 ? 0.6 * length(field[pixel]) / longest : 0;
@@ -91,7 +90,7 @@ void emit_overview(const Task& task, const FieldView& field, const Inputs& input
                    const Deriver::Emit& emit) {
   const std::int64_t z = field.size.z / 2;
   const std::shared_ptr<const Pair> pair = task.pair(inputs);
-  const std::span<const float> moving = pair->moving->values();
+  const float* const moving = pair->moving->values().data();
   const std::span<const float> whole_fixed = pair->fixed->values();
   const Values fixed = slice_of(field.size, z, [&](auto pixel) { return whole_fixed[pixel]; });
   emit(difference(fixed, slice_of(field.size, z, [&](auto pixel) { return moving[pixel]; })));

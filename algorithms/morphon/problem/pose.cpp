@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "algorithms/morphon/problem/correlation.hpp"
-#include "algorithms/morphon/problem/thumbnail.hpp"
+#include "algorithms/morphon/problem/portable/thumbnail.hpp"
 
 namespace triptych::morphon {
 namespace {
@@ -25,7 +25,7 @@ Vec3d turned(const Vec3d& point, const Vec3d& turn) {
 }
 
 Vec3d centre_of(const Extent& size) {
-  return 0.5 * place_of(size.count() - 1, size);
+  return 0.5 * last_place(size);
 }
 
 GridMap map_of(const Similarity& pose, const Extent& size, const Vec3d& spacing,
@@ -64,8 +64,8 @@ class PoseSearch {
   PoseSearch(const Pair& pair, const Options& options, std::int64_t cells)
       : dimensions_(options.dimensions()) {
     const Vec3d sides = cell_sides(options.size, options.spacing, cells);
-    fixed_ = make_thumbnail(options.size, pair.fixed->values(), pair.fixed_mask(), sides);
-    moving_ = make_thumbnail(options.size, pair.moving->values(), pair.moving_mask(), sides);
+    fixed_ = make_thumbnail(options.size, pair.fixed->view(), pair.fixed_mask(), sides);
+    moving_ = make_thumbnail(options.size, pair.moving->view(), pair.moving_mask(), sides);
     spacing_ = sides * options.spacing;
     centre_ = (centre_of(options.size) - 0.5 * (sides - Vec3d{1, 1, 1})) / sides;
     shown_ = std::min(weight_of(fixed_), weight_of(moving_));
@@ -119,7 +119,7 @@ class PoseSearch {
   [[nodiscard]] Image<Cell> posed(const Similarity& pose) const {
     const Extent& size = fixed_.size();
     const GridMap map = map_of(pose, size, spacing_, centre_);
-    const Vec3d last = place_of(size.count() - 1, size);
+    const Vec3d last = last_place(size);
     return {size, [&](std::int64_t i) {
               const Vec3d there = map(place_of(i, size));
               const double inside = 1 + std::min({smallest(there), smallest(last - there), 0.0});
@@ -218,8 +218,10 @@ Similarity likeliest_pose(const PoseSearch& search, int dimensions) {
   if (near.correlation > (dimensions == 2 ? 0.995 : 0.9)) return near.pose;
   Match best = near;
   const std::vector<Match> candidates = search.candidates();
-  for (const Match& candidate : std::span(candidates).first(kRefined)) {
-    const Match far = search.refined(candidate.pose);
+  std::array<Match, kRefined> refined;
+#pragma omp parallel for
+  for (std::size_t i = 0; i < kRefined; ++i) refined.at(i) = search.refined(candidates[i].pose);
+  for (const Match& far : refined) {
     if (far.score > std::max(best.score, kClearGain * near.score)) best = far;
   }
   return best.pose;
@@ -246,18 +248,6 @@ std::optional<Similarity> find_pose(const Pair& pair, const Options& options) {
   const bool matches = best.correlation > 0.5 && best.overlap > kMinOverlap;
   const bool helps = best.score > 1.4 * finer.match({}).score;
   return matches && helps ? std::optional(best.pose) : std::nullopt;
-}
-
-void add_pose(const Similarity& pose, const Options& options, std::span<float> field) {
-  const GridMap map = pose.in_pixels(options);
-  const FieldView found{options.size, options.dimensions(), field};
-#pragma omp parallel for
-  for (std::int64_t pixel = 0; pixel < found.size.count(); ++pixel) {
-    const Vec3d place = place_of(pixel, found.size);
-    const Vec3d whole = map(place + found[pixel]) - place;
-    for (int axis = 0; axis < found.components; ++axis)
-      field[pixel * found.components + axis] = static_cast<float>(whole[axis]);
-  }
 }
 
 }  // namespace triptych::morphon

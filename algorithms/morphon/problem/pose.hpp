@@ -23,7 +23,4 @@ struct Similarity {
 // pose makes them match.
 std::optional<Similarity> find_pose(const Pair& pair, const Options& options);
 
-// Composes the field with the pose, so that it points into the original moving image.
-void add_pose(const Similarity& pose, const Options& options, std::span<float> field);
-
 }  // namespace triptych::morphon

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "algorithms/morphon/problem/correlation.hpp"
-#include "algorithms/morphon/problem/edges.hpp"
+#include "algorithms/morphon/problem/portable/edges.hpp"
 #include "algorithms/morphon/problem/synthetic.hpp"
 
 namespace triptych::morphon {
@@ -90,15 +90,18 @@ double folded_share(const FieldView& field) {
   return static_cast<double>(folded) / static_cast<double>(size.count());
 }
 
+std::string why_unmatched(const Task& task, ArrayView<const float> field) {
+  if (task.synthetic || (task.settings.has("unlike") && task.settings.is_on("unlike"))) return "";
+  Storage<float> scratch;
+  const FieldView beside_pair = task.view(in_memory(task.files->memory(), field, scratch));
+  return fault_of(compare_edges(*task.files, beside_pair), min_overlap_of(task));
+}
+
 Scorer::Scorer(const Task& task, const Inputs& inputs)
-    : pair_(task.pair(inputs)),
-      must_match_(!task.synthetic &&
-                  !(task.settings.has("unlike") && task.settings.is_on("unlike"))),
-      min_overlap_(min_overlap_of(task)),
-      pixels_(pixels_to_score(task)) {
+    : pair_(task.pair(inputs)), pixels_(pixels_to_score(task)) {
   const Extent& size = task.options.size;
-  const auto is_masked = [&](std::int64_t pixel) { return pair_->fixed_mask()[pixel] == 0; };
-  if (!pair_->masks.empty() && !std::ranges::all_of(pixels_, is_masked))
+  const auto is_masked = [&](std::int64_t pixel) { return pair_->masks->values()[pixel] == 0; };
+  if (pair_->masks != nullptr && !std::ranges::all_of(pixels_, is_masked))
     std::erase_if(pixels_, is_masked);
   if (task.synthetic) {
     const Warp warp(task);
@@ -120,10 +123,9 @@ Assessment Scorer::assess(const FieldView& field) const {
     assessment.quality[kEndpointError] +=
         length(field[pixels_[i]] - truths_[i]) / static_cast<double>(truths_.size());
   }
-  const double after =
-      correlation([&](std::int64_t pixel) { return field.warp(pair_->moving->values(), pixel); });
+  const float* const moving = pair_->moving->values().data();
+  const double after = correlation([&](std::int64_t pixel) { return field.warp(moving, pixel); });
   if (std::isfinite(after)) assessment.quality[kCorrelation] = after;
-  if (must_match_) assessment.fault = fault_of(compare_edges(*pair_, field), min_overlap_);
   return assessment;
 }
 

@@ -15,6 +15,9 @@ inline constexpr const char* kCorrelation = "correlation";
 // The share of pixels where x + d(x) has a Jacobian that is not positive.
 double folded_share(const FieldView& field);
 
+// Why a user's images do not match under the field, or empty if they do or need not.
+std::string why_unmatched(const Task& task, ArrayView<const float> field);
+
 // Scores the pixels away from the border, or an even sample of them in a large image.
 class Scorer {
  public:
@@ -27,8 +30,6 @@ class Scorer {
   [[nodiscard]] double correlation(const std::function<double(std::int64_t pixel)>& other) const;
 
   std::shared_ptr<const Pair> pair_;
-  bool must_match_;
-  double min_overlap_;
   std::vector<std::int64_t> pixels_;
   std::vector<Vec3d> truths_;  // the true field at pixels_, if known
 };

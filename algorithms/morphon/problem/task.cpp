@@ -91,19 +91,6 @@ Options options_of(const Settings& settings, const Layout& grid) {
   return options;
 }
 
-bool is_a_byte(float value) {
-  return value >= 0 && value <= 255 && value == std::floor(value);
-}
-
-// Bytes keep their levels, unless they are a mask of 0 and 1.
-std::ranges::minmax_result<float> grey_range_of(std::span<const float> image) {
-  std::ranges::minmax_result<float> range{INFINITY, -INFINITY};
-  for (const float value : image)
-    range = {std::fmin(range.min, value), std::fmax(range.max, value)};
-  if (range.max > 1 && std::ranges::all_of(image, is_a_byte)) return {0, 255};
-  return range;
-}
-
 Surround surround_of(const Settings& settings) {
   if (!settings.has("surround")) return Surround::unknown;
   return settings.text("surround") == "padding" ? Surround::padding : Surround::background;
@@ -123,13 +110,13 @@ void take_pair(Task& task, const Inputs& files) {
         prepare_pair(files, size, task.to_moving, map, surround_of(task.settings), findings));
   };
   task.files = taken_by(task.to_moving, task.findings);
-  task.options.masked = !task.files->masks.empty();
+  task.options.masked = task.files->masks != nullptr;
   task.pose = find_pose(*task.files, task.options);
   if (!task.pose) return;
   std::vector<std::string> repeated;
   task.posed =
       taken_by(chained(task.pose->in_pixels(task.options), task.to_moving, size), repeated);
-  task.options.masked = !task.posed->masks.empty();
+  task.options.masked = task.posed->masks != nullptr;
   task.findings.push_back(pose_finding(*task.pose, task.options));
 }
 
@@ -178,19 +165,22 @@ std::vector<InputSpec> inputs() {
 
 std::shared_ptr<const Pair> Task::pair(const Inputs& inputs) const {
   if (files != nullptr) return files;
-  return std::make_shared<Pair>(
-      Pair{inputs.arrays.at(kFixed), inputs.arrays.at(kMoving), synthetic_masks(*this)});
+  Pair pair{inputs.arrays.at(kFixed), inputs.arrays.at(kMoving)};
+  if (options.masked) {
+    const Layout both{.shape = {2, options.size.count()}};
+    pair.masks = std::make_shared<Array>(both, synthetic_masks(*this));
+  }
+  return std::make_shared<Pair>(pair);
 }
 
 void prepare_files(Task& task, const Inputs& files) {
   take_pair(task, files);
   for (const auto& [input, image] :
        {std::pair{kFixed, task.files->fixed}, {kMoving, task.files->moving}}) {
-    const auto range = std::ranges::minmax(image->values());
-    if (range.min == range.max)
+    if (is_constant(image->view()))
       task.warnings.push_back(task.settings.text(input) + ": it is blank, so the field is 0");
   }
-  task.grey_range = grey_range_of(files.values(kMoving));
+  task.grey_range = grey_range_of(files.view(kMoving));
 }
 
 Task resolve(const Settings& given, const Inputs& files) {

@@ -4,6 +4,7 @@
 #include "algorithms/algorithm.hpp"
 #include "algorithms/morphon/image.hpp"
 #include "algorithms/morphon/options.hpp"
+#include "algorithms/morphon/problem/portable/grey_range.hpp"
 #include "algorithms/morphon/problem/pose.hpp"
 
 namespace triptych::morphon {
@@ -19,14 +20,13 @@ struct Task {
   std::shared_ptr<const Pair> files;  // null if synthetic
   std::optional<Similarity> pose;     // of files that lie beyond the Morphon's reach
   std::shared_ptr<const Pair> posed;  // the files, with the moving one in that pose
-  // The moving image's values that are black and white in 8 bits.
-  std::ranges::minmax_result<float> grey_range{0, 0};
+  GreyRange grey_range{0, 0};         // of the moving image
 
   // The prepared files, or else the synthetic images among the inputs.
   [[nodiscard]] std::shared_ptr<const Pair> pair(const Inputs& inputs) const;
 
-  [[nodiscard]] FieldView view(std::span<const float> field) const {
-    return {layout.extent(), static_cast<int>(layout.shape.size()), field};
+  [[nodiscard]] FieldView view(ArrayView<const float> field) const {
+    return {layout.extent(), static_cast<int>(layout.shape.size()), field.data()};
   }
 };
 

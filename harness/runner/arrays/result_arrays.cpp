@@ -101,11 +101,14 @@ void ResultArrays::deliver(const Targets& targets, const Inputs& inputs) const {
 
 void ResultArrays::derive(const std::string& picture, const Inputs& inputs,
                           ArrayView<float> target) const {
+  const Place& main = places_.at(algorithm_.outputs.front());
+  const bool is_on_device = main.values.memory() == Memory::cuda && target.memory() == Memory::cuda;
+  if (is_on_device && problem_.draw_on_device(picture, inputs, main.values, target)) return;
+
   const Deriver::Emit emit = [&](std::span<const float> items) {
     copy_values(items, target.first(items.size()));
     target = target.subspan(items.size());
   };
-  const Place& main = places_.at(algorithm_.outputs.front());
   const std::unique_ptr<Deriver> deriver = problem_.make_deriver(picture, inputs);
   std::vector<float> scratch;
   make_view_sink(main.values, main.layout, main.batch)

@@ -65,7 +65,7 @@ TEST_P(Registration, FindsAShiftAlongEachAxis) {
     }
   }
   const Images field = field_of(fixed, moving, {55, 50});
-  EXPECT_LT(length(FieldView{{55, 50}, 2, field}[25 * 55 + 27] - Vec3d{4, -3, 0}), 0.02);
+  EXPECT_LT(length(FieldView{{55, 50}, 2, field.data()}[25 * 55 + 27] - Vec3d{4, -3, 0}), 0.02);
 }
 
 TEST_P(Registration, FollowsTheReferenceWithMasksAndThickSlices) {
@@ -164,7 +164,7 @@ TEST_P(Registration, ABrainIsFoundToBeShiftedBy13And17) {
   int count = 0;
   for (std::int64_t i = 0; i < size.count(); ++i) {
     if (brain.values()[i] < 50) continue;  // the background
-    sum += length(FieldView{size, 2, field}[i] - Vec3d{13, 17, 0});
+    sum += length(FieldView{size, 2, field.data()}[i] - Vec3d{13, 17, 0});
     ++count;
   }
   EXPECT_LT(sum / count, 0.1);

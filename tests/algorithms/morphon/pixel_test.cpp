@@ -94,7 +94,7 @@ TEST(MorphonPixel, SolvesThreeEquations) {
 TEST(MorphonQuality, AFieldFoldsWhereItTurnsBack) {
   // x + d(x) runs 0, 1, 2, 0, −1, 5, 6, 7.
   const std::vector<float> field{0, 0, 0, 0, 0, 0, -3, 0, -5, 0, 0, 0, 0, 0, 0, 0};
-  EXPECT_EQ(folded_share({{8, 1}, 2, field}), 0.25);
+  EXPECT_EQ(folded_share({{8, 1}, 2, field.data()}), 0.25);
 }
 
 }  // namespace

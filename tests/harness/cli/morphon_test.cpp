@@ -132,7 +132,7 @@ double worst_error(const std::string& flags, Vec3d shift) {
   const Finished finished = run_morphon(flags + " -o f.mha");
   EXPECT_EQ(finished.status, 0) << finished.complaints;
   const Array file = read_array("f.mha").array;
-  const morphon::FieldView field{file.layout().without_vectors().extent(), 3, file.values()};
+  const morphon::FieldView field{file.layout().without_vectors().extent(), 3, file.values().data()};
   const Vec3d last = morphon::place_of(field.size.count() - 1, field.size);
   double worst = 0;
   for (std::int64_t i = 0; i < field.size.count(); ++i) {
@@ -173,13 +173,17 @@ double error_under(const Layout& grid, const std::function<Vec3d(Vec3d)>& moved)
     return static_cast<float>(sum);
   };
   const auto point_of = [&](std::int64_t i) { return morphon::place_of(i, size) - centre; };
-  write("a.mha", grid,
-        morphon::make_image(size, [&](auto i) { return waves(moved(point_of(i))); }).values());
-  write("b.mha", grid,
-        morphon::make_image(size, [&](auto i) { return waves(point_of(i)); }).values());
+  Images fixed;
+  Images moving;
+  for (std::int64_t i = 0; i < size.count(); ++i) {
+    fixed.push_back(waves(moved(point_of(i))));
+    moving.push_back(waves(point_of(i)));
+  }
+  write("a.mha", grid, fixed);
+  write("b.mha", grid, moving);
   if (run_morphon("--fixed a.mha --moving b.mha -o f.npy").status != 0) return INFINITY;
   const Array file = read_array("f.npy").array;
-  const morphon::FieldView field{size, static_cast<int>(grid.shape.size()), file.values()};
+  const morphon::FieldView field{size, static_cast<int>(grid.shape.size()), file.values().data()};
   double worst = 0;
   for (std::int64_t i = 0; i < size.count(); ++i) {
     if (length(point_of(i)) > centre.x / 3) continue;

@@ -1,10 +1,11 @@
-#include "algorithms/morphon/problem/edges.hpp"
+#include "algorithms/morphon/problem/portable/edges.hpp"
 
 #include <cmath>
 #include <numeric>
 #include <optional>
 
 #include "algorithms/common/median.hpp"
+#include "backends/support/portable.hpp"
 
 namespace triptych::morphon {
 namespace {
@@ -13,61 +14,78 @@ constexpr std::int64_t kShortSide = 8;
 constexpr double kKnown = 0.99;
 
 // The means over blocks of two pixels along each side that is not short.
-template <class Lookup>
-Image<Vec3d> block_means(const Extent& size, const Lookup& value) {
+template <class Pixels>
+Image<Vec3d> block_means(Memory memory, const Extent& size, Pixels pixels) {
   const auto ratio = [](std::int64_t side) { return side < kShortSide ? 1 : 2; };
   const Vec3<int> block{ratio(size.x), ratio(size.y), ratio(size.z)};
   const Extent blocks{ceil_div(size.x, block.x), ceil_div(size.y, block.y),
                       ceil_div(size.z, block.z)};
   const Vec3d sides = block.as<double>();
   const Vec3d middle = 0.5 * (sides - Vec3d{1, 1, 1});
-  return {blocks, [&](std::int64_t i) {
-            return interpolate(size, sides * place_of(i, blocks) + middle, value);
-          }};
+  const auto mean_of = [=] TRIPTYCH_HOST_DEVICE(std::int64_t i) {
+    return interpolate(size, sides * place_of(i, blocks) + middle, pixels);
+  };
+  return {blocks, tabulate<Vec3d>(memory, blocks.count(), mean_of)};
 }
 
 Image<Vec3d> halved(const Image<Vec3d>& means) {
-  return block_means(means.size(), [&](std::int64_t block) { return means[block]; });
+  return block_means(means.memory(), means.size(), means.view());
 }
 
 bool is_volume(const Extent& size) {
   return std::min({size.x, size.y, size.z}) >= kShortSide;
 }
 
-// Block means with the fixed image as x, the warped image as y, and the product of their masks as
-// z. Blocks of 8 voxels or 16 pixels suppress the noise.
+// The fixed image as x, the warped image as y, and the product of their masks as z.
+struct Overlay {
+  FieldView field;
+  GridMap same_grid;
+  const float* fixed;
+  const float* moving;
+  const float* fixed_mask;  // null if there are no masks
+  const float* moving_mask;
+
+  TRIPTYCH_HOST_DEVICE Vec3d operator[](std::int64_t pixel) const {
+    const Vec3d target = field.target_of(pixel);
+    double known = same_grid.covers(target) ? 1 : 0;
+    if (fixed_mask != nullptr)
+      known *= fixed_mask[pixel] * interpolate(field.size, target, moving_mask);
+    return {fixed[pixel], interpolate(field.size, target, moving), known};
+  }
+};
+
+// Means of the overlay. Blocks of 8 voxels or 16 pixels suppress the noise.
 Image<Vec3d> smoothed_pair(const Pair& pair, const FieldView& field) {
-  const Extent& size = field.size;
-  const GridMap same_grid{.size = size};
-  const auto values_at = [&](std::int64_t pixel) {
-    double known = same_grid.covers(place_of(pixel, size) + field[pixel]) ? 1 : 0;
-    if (!pair.masks.empty())
-      known *= pair.fixed_mask()[pixel] * field.warp(pair.moving_mask(), pixel);
-    return Vec3d{pair.fixed->values()[pixel], field.warp(pair.moving->values(), pixel), known};
-  };
-  Image<Vec3d> means = block_means(size, values_at);
-  if (is_volume(size)) return means;
-  return halved(means);
+  const Overlay overlay{.field = field,
+                        .same_grid = {.size = field.size},
+                        .fixed = pair.fixed->view().data(),
+                        .moving = pair.moving->view().data(),
+                        .fixed_mask = pair.fixed_mask().data(),
+                        .moving_mask = pair.moving_mask().data()};
+  const Image<Vec3d> means = block_means(pair.memory(), field.size, overlay);
+  return is_volume(field.size) ? means : halved(means);
 }
 
 struct Gradients {
   Vec3d fixed;
   Vec3d warped;
+  bool are_known = false;
 };
 
-// Returns nullopt beside a mask, or where the field leaves the image. Along an axis of few slices
-// that would leave too little to judge, so there the differences may be one-sided.
-std::optional<Gradients> gradients_at(const Image<Vec3d>& means, const Vec3d& place) {
-  const Vec3d last = place_of(means.size().count() - 1, means.size());
-  Gradients gradients;
-  for (const Vec3d& axis : kAxes) {
+// They are unknown, and 0, beside a mask or where the field leaves the image. Along an axis of few
+// slices that would leave too little to judge, so there the differences may be one-sided.
+TRIPTYCH_HOST_DEVICE Gradients gradients_at(const ImageView<Vec3d>& means, std::int64_t block) {
+  const Vec3d place = place_of(block, means.size);
+  Gradients gradients{.are_known = true};
+  for (const Vec3d& axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
+    const bool is_short = dot(axis, last_place(means.size)) + 1 < kShortSide;
     const auto neighbour = [&](double step) {
       const Vec3d& next = means.pixel(place + step * axis);
-      return next.z < kKnown && dot(axis, last) + 1 < kShortSide ? means.pixel(place) : next;
+      return next.z < kKnown && is_short ? means[block] : next;
     };
     const Vec3d ahead = neighbour(1);
     const Vec3d behind = neighbour(-1);
-    if (std::min(ahead.z, behind.z) < kKnown) return std::nullopt;
+    if (ahead.z < kKnown || behind.z < kKnown) return {};
     gradients.fixed = gradients.fixed + (ahead.x - behind.x) * axis;
     gradients.warped = gradients.warped + (ahead.y - behind.y) * axis;
   }
@@ -75,21 +93,19 @@ std::optional<Gradients> gradients_at(const Image<Vec3d>& means, const Vec3d& pl
 }
 
 double opposed_share(const Image<Vec3d>& means) {
-  double opposed = 0;
-  double all = 0;
-#pragma omp parallel for reduction(+ : opposed, all)
-  for (std::int64_t block = 0; block < means.size().count(); ++block) {
-    const auto [fixed, warped] =
-        gradients_at(means, place_of(block, means.size())).value_or(Gradients{});
-    const double strength = length(fixed) * length(warped);
-    if (strength == 0) continue;
-    const double cosine = dot(fixed, warped) / strength;
+  const ImageView<Vec3d> blocks = means.view();
+  // The weight of every edge as x, and that of an opposed one as y too.
+  const auto weigh_edge = [=] TRIPTYCH_HOST_DEVICE(std::int64_t block) {
+    const Gradients edge = gradients_at(blocks, block);
+    const double strength = length(edge.fixed) * length(edge.warped);
+    if (strength == 0) return Vec3d{};
+    const double cosine = dot(edge.fixed, edge.warped) / strength;
     // Edges that cross, as those of noise do, say nothing of the contrast.
-    const double weight = strength * std::pow(cosine, 4);
-    all += weight;
-    if (cosine < 0) opposed += weight;
-  }
-  return all > 0 ? opposed / all : 0;
+    const double weight = strength * (cosine * cosine) * (cosine * cosine);
+    return Vec3d{weight, cosine < 0 ? weight : 0};
+  };
+  const auto weights = sum_over<Vec3d>(means.memory(), means.size().count(), weigh_edge);
+  return weights.x > 0 ? weights.y / weights.x : 0;
 }
 
 // Around each block that has gradients f and w, the sums of f · f, w · w and f · w over 5 blocks a
@@ -97,7 +113,7 @@ double opposed_share(const Image<Vec3d>& means) {
 std::vector<Vec3d> window_products(const Image<Vec3d>& means) {
   const Extent& size = means.size();
   Image<Vec3d> sums(size, [&](std::int64_t block) {
-    const auto [fixed, warped] = gradients_at(means, place_of(block, size)).value_or(Gradients{});
+    const auto [fixed, warped, are_known] = gradients_at(means.view(), block);
     return Vec3d{dot(fixed, fixed), dot(warped, warped), dot(fixed, warped)};
   });
   for (const Vec3d& axis : kAxes) {
@@ -110,7 +126,7 @@ std::vector<Vec3d> window_products(const Image<Vec3d>& means) {
   }
   std::vector<Vec3d> windows;
   for (std::int64_t block = 0; block < size.count(); ++block) {
-    if (gradients_at(means, place_of(block, size))) windows.push_back(sums[block]);
+    if (gradients_at(means.view(), block).are_known) windows.push_back(sums[block]);
   }
   return windows;
 }
@@ -148,11 +164,14 @@ double unmatched_share(const std::vector<Vec3d>& windows) {
 
 // The overlap, as a share of the smaller image's unmasked area.
 double overlap_share(const Pair& pair, const Image<Vec3d>& means) {
-  const auto shown = [](std::span<const float> mask) {
-    return mask.empty() ? 1 : std::accumulate(mask.begin(), mask.end(), 0.0) / std::ssize(mask);
+  const auto shown = [](ArrayView<const float> mask) {
+    return mask.empty() ? 1 : shown_pixels(mask) / static_cast<double>(mask.size());
   };
-  const Vec3d sum = std::accumulate(means.values().begin(), means.values().end(), Vec3d{});
-  return sum.z / std::ssize(means.values()) /
+  const ImageView<Vec3d> blocks = means.view();
+  const auto known_at = [=] TRIPTYCH_HOST_DEVICE(std::int64_t block) { return blocks[block].z; };
+  const std::int64_t count = means.size().count();
+  const double known = sum_over<double>(means.memory(), count, known_at);
+  return known / static_cast<double>(count) /
          std::min(shown(pair.fixed_mask()), shown(pair.moving_mask()));
 }
 
@@ -165,7 +184,7 @@ EdgeMatch compare_edges(const Pair& pair, const FieldView& field) {
   // A large image's finest gradients are mostly noise.
   const std::int64_t max_blocks = is_volume(field.size) ? 1 << 17 : 1 << 14;
   while (means.size().count() > max_blocks) means = halved(means);
-  return {opposed, unmatched_share(window_products(means)), overlap};
+  return {opposed, unmatched_share(window_products(means.on_host())), overlap};
 }
 
 }  // namespace triptych::morphon

@@ -16,6 +16,7 @@ struct EdgeMatch {
   double overlap = 1;
 };
 
+// The field lies in the pair's memory.
 EdgeMatch compare_edges(const Pair& pair, const FieldView& field);
 
 }  // namespace triptych::morphon
