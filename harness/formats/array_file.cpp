@@ -59,7 +59,7 @@ Format format_of(const Path& path) {
   if (is_star(path)) return {read_located<locate_star_images>, locate_star_images};
   if (is_tiff(path)) return {read_located<locate_tiff>, locate_tiff};
   if (is_npy(path)) return {read_npy, locate_raw<locate_npy>};
-  if (is_metaimage(path)) return {read_metaimage};
+  if (is_metaimage(path)) return {read_metaimage, locate_raw<locate_metaimage>};
   if (is_nifti(path)) return {read_nifti};
   if (is_png(path)) return {read_png};
   if (is_cfl(path)) return {read_cfl};

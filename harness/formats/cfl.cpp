@@ -78,7 +78,7 @@ class CflWriter final : public ArrayWriter {
     for (std::size_t axis = 0; axis < axes_.size(); ++axis)
       sides[axes_[axis]] = numbers_.shape[axis];
     header_.write(fmt::format("# Dimensions\n{}\n", fmt::join(sides, " ")));
-    data_.require_room(2 * kFloatBytes * numbers_.count());
+    data_.reserve_room(2 * kFloatBytes * numbers_.count());
     require_host_memory((2 + parts_) * kFloatBytes * numbers_.count(), path.string());
     values_.reserve(layout.count());
   }

@@ -112,7 +112,7 @@ class NpyWriter final : public ArrayWriter {
   NpyWriter(const Path& path, const Layout& layout) : file_(path), type_(saved_type(layout)) {
     constexpr std::size_t kPreamble = 10;
     constexpr std::size_t kAlignment = 64;
-    file_.require_room(layout.count() * type_.bytes);
+    file_.reserve_room(layout.count() * type_.bytes);
     std::string header = npy_header(layout);
     header.append(kAlignment - 1 - (kPreamble + header.size()) % kAlignment, ' ');
     header += '\n';
@@ -141,6 +141,7 @@ class NpyWriter final : public ArrayWriter {
 }  // namespace
 
 ArrayFile read_npy(const Path& path) {
+  if (const std::optional<RawArray> raw = locate_npy(path)) return raw->read_whole();
   InputFile file(path);
   const Description description = read_description(file);
   const ByteSource source = rest_of(file, description.type, description.layout);

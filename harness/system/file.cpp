@@ -136,6 +136,11 @@ void OutputFile::write(std::span<const std::byte> bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) {
     throw file_error(path_, "write");
   }
+  unsent_bytes_ += std::ssize(bytes);
+  if (unsent_bytes_ < 8 * kMebibyte) return;
+  // The disk starts now, and works beside the program. Any error shows in flush().
+  sync_file_range(descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+  unsent_bytes_ = 0;
 }
 
 void OutputFile::rewrite_start(std::string_view text) {
@@ -143,13 +148,16 @@ void OutputFile::rewrite_start(std::string_view text) {
   write(text);
 }
 
-void OutputFile::require_room(std::int64_t bytes) const {
+void OutputFile::reserve_room(std::int64_t bytes) const {
   std::error_code unknown;
   const fs::space_info space = fs::space(target_.parent_path(), unknown);
   const auto free = static_cast<std::int64_t>(space.available);
-  if (unknown || space.capacity == 0 || bytes <= free) return;
-  throw bad_input(fmt::format("{}: it needs {}, and the disk has {} free", path_.string(),
-                              format_bytes(bytes), format_bytes(free)));
+  if (!unknown && space.capacity != 0 && bytes > free) {
+    throw bad_input(fmt::format("{}: it needs {}, and the disk has {} free", path_.string(),
+                                format_bytes(bytes), format_bytes(free)));
+  }
+  // This only makes writing faster, and not every file system can do it.
+  fallocate(descriptor(), FALLOC_FL_KEEP_SIZE, 0, bytes);
 }
 
 void OutputFile::flush() {

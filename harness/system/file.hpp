@@ -68,8 +68,8 @@ class OutputFile : public Interface {
   void rewrite_start(std::string_view text);
   // For a library that does all the writing itself.
   [[nodiscard]] int descriptor() const { return fileno(stream_.get()); }
-  // Throws unless the disk has this much room.
-  void require_room(std::int64_t bytes) const;
+  // For a file that will have at least this size. Throws unless the disk has that much room.
+  void reserve_room(std::int64_t bytes) const;
   // Syncs to disk. For files that belong together, flush all of them before committing any.
   void flush();
   void commit();
@@ -79,6 +79,7 @@ class OutputFile : public Interface {
   Path target_;  // with any link followed
   DraftName draft_;
   bool nameless_ = false;
+  std::int64_t unsent_bytes_ = 0;
   Stream stream_;
 };
 

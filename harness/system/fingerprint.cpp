@@ -6,9 +6,19 @@
 
 namespace triptych {
 
+void Fingerprinter::add(std::string_view bytes) {
+  if (bytes.empty()) return;  // zlib starts afresh at a null pointer.
+  checksum_ = crc32_z(checksum_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+std::string Fingerprinter::digits() const {
+  return fmt::format("{:08x}", checksum_);
+}
+
 std::string fingerprint(std::string_view bytes) {
-  const auto* data = reinterpret_cast<const Bytef*>(bytes.data());
-  return fmt::format("{:08x}", crc32_z(0, data, bytes.size()));
+  Fingerprinter whole;
+  whole.add(bytes);
+  return whole.digits();
 }
 
 std::string long_fingerprint(std::string_view bytes) {

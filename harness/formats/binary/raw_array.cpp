@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "backends/support/parallel.hpp"
+
 namespace triptych {
 
 void RawArray::fit_to_file(std::int64_t file_bytes) {
@@ -16,7 +18,20 @@ void RawArray::fit_to_file(std::int64_t file_bytes) {
     warnings.push_back(check_trailing_bytes(path, file_bytes - needed, layout, type));
 }
 
+// Each core takes a share of whole items.
 void RawArray::read(std::int64_t first_item, std::span<float> items) const {
+  if (items.empty()) return;
+  const std::int64_t item_size = layout.item_size();
+  const std::int64_t count = std::ssize(items) / item_size;
+  const std::int64_t per_share = ceil_div(kMebibyte, item_size);
+  for_each_in_parallel(ceil_div(count, per_share), [&](std::int64_t share) {
+    const std::int64_t first = share * per_share;
+    read_in_order(first_item + first,
+                  items.subspan(first * item_size, std::min(per_share, count - first) * item_size));
+  });
+}
+
+void RawArray::read_in_order(std::int64_t first_item, std::span<float> items) const {
   const std::int64_t item_size = layout.item_size();
   InputFile file(path);
   file.skip(offset + first_item * (item_size * type.bytes + gap));

@@ -24,6 +24,9 @@ struct RawArray {
   void read(std::int64_t first_item, std::span<float> items) const;
   [[nodiscard]] SequenceFile as_sequence() const;
   [[nodiscard]] ArrayFile read_whole() const { return as_sequence().read_whole(); }
+
+ private:
+  void read_in_order(std::int64_t first_item, std::span<float> items) const;
 };
 
 }  // namespace triptych

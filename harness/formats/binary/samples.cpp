@@ -27,26 +27,29 @@ struct Half {
   }
 };
 
-using Converter = void (*)(const std::byte*, std::span<double>);
+template <class Value>
+using Converter = void (*)(const std::byte*, std::span<Value>);
 
-template <class Sample>
-void convert(const std::byte* bytes, std::span<double> values) {
+template <class Sample, class Value>
+void convert(const std::byte* bytes, std::span<Value> values) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     Sample sample{};
     std::memcpy(&sample, bytes + i * sizeof(Sample), sizeof(Sample));
-    values[i] = static_cast<double>(sample);
+    values[i] = static_cast<Value>(static_cast<double>(sample));
   }
 }
 
-const std::map<std::string, Converter>& converters() {
-  static const std::map<std::string, Converter> by_name{
-      {"bool8", convert<std::uint8_t>},   {"int8", convert<std::int8_t>},
-      {"uint8", convert<std::uint8_t>},   {"int16", convert<std::int16_t>},
-      {"uint16", convert<std::uint16_t>}, {"int32", convert<std::int32_t>},
-      {"uint32", convert<std::uint32_t>}, {"int64", convert<std::int64_t>},
-      {"uint64", convert<std::uint64_t>}, {"float16", convert<Half>},
-      {"float32", convert<float>},        {"float64", convert<double>}};
-  return by_name;
+// By a type's kind and bytes.
+template <class Value>
+const std::map<std::pair<char, int>, Converter<Value>>& converters() {
+  static const std::map<std::pair<char, int>, Converter<Value>> by_type{
+      {{'b', 1}, convert<std::uint8_t>},  {{'i', 1}, convert<std::int8_t>},
+      {{'u', 1}, convert<std::uint8_t>},  {{'i', 2}, convert<std::int16_t>},
+      {{'u', 2}, convert<std::uint16_t>}, {{'i', 4}, convert<std::int32_t>},
+      {{'u', 4}, convert<std::uint32_t>}, {{'i', 8}, convert<std::int64_t>},
+      {{'u', 8}, convert<std::uint64_t>}, {{'f', 2}, convert<Half>},
+      {{'f', 4}, convert<float>},         {{'f', 8}, convert<double>}};
+  return by_type;
 }
 
 void swap_bytes(std::span<std::byte> bytes, std::size_t width) {
@@ -58,7 +61,7 @@ void swap_bytes(std::span<std::byte> bytes, std::size_t width) {
 }  // namespace
 
 bool SampleType::readable() const {
-  return converters().contains(name());
+  return converters<float>().contains({kind, bytes});
 }
 
 std::string SampleType::name() const {
@@ -98,17 +101,15 @@ std::vector<std::byte> encode_samples(std::span<const float> values, SampleType 
 
 template <class Value>
 void read_samples(const ByteSource& source, SampleType type, std::span<Value> values) {
-  constexpr std::size_t kChunk = 1 << 14;
-  const Converter to_doubles = converters().at(type.name());
+  constexpr std::size_t kChunk = 1 << 16;
+  const Converter<Value> to_values = converters<Value>().at({type.kind, type.bytes});
   std::vector<std::byte> bytes;
-  std::vector<double> chunk;
-  for (; !values.empty(); values = values.subspan(chunk.size())) {
-    chunk.resize(std::min(kChunk, values.size()));
+  for (std::size_t first = 0; first < values.size(); first += kChunk) {
+    const std::span<Value> chunk = values.subspan(first, std::min(kChunk, values.size() - first));
     bytes.resize(chunk.size() * type.bytes);
     source(bytes);
     if (type.big_endian) swap_bytes(bytes, type.bytes);
-    to_doubles(bytes.data(), chunk);
-    std::ranges::copy(chunk, values.begin());
+    to_values(bytes.data(), chunk);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csetjmp>
 
+#include "backends/support/parallel.hpp"
 #include "harness/formats/binary/colour.hpp"
 #include "harness/formats/binary/samples.hpp"
 
@@ -149,18 +150,18 @@ SequenceFile locate_pngs(const std::vector<Path>& paths) {
     return fmt::format("{}x{} pixels of {}", size.x, size.y, file.dtype);
   };
   const ArrayFile first = read_png(paths.front());
-  const auto read = [=, expected = describe(first)](std::int64_t number, std::span<float> images) {
-    for (; !images.empty(); ++number) {
-      const ArrayFile file = read_png(paths.at(number));
-      if (describe(file) != expected) {
-        throw bad_input(fmt::format("{}: it has {}, but {} has {}", paths[number].string(),
-                                    describe(file), paths.front().string(), expected));
-      }
-      std::ranges::copy(file.array.values(), images.begin());
-      images = images.subspan(file.array.values().size());
-    }
-  };
   const Extent size = first.array.layout().extent();
+  const auto read = [=, expected = describe(first)](std::int64_t start, std::span<float> images) {
+    for_each_in_parallel(std::ssize(images) / size.count(), [&](std::int64_t image) {
+      const Path& path = paths.at(start + image);
+      const ArrayFile file = read_png(path);
+      if (describe(file) != expected) {
+        throw bad_input(fmt::format("{}: it has {}, but {} has {}", path.string(), describe(file),
+                                    paths.front().string(), expected));
+      }
+      std::ranges::copy(file.array.values(), images.begin() + image * size.count());
+    });
+  };
   const Layout layout{.shape = {std::ssize(paths), size.y, size.x}};
   return {{layout, read}, first.format, first.dtype, paths, first.warnings};
 }

@@ -104,7 +104,10 @@ void require_may_hold(const TiffHandle& tiff, const TiffPage& page, std::int64_t
 void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<float> values) {
   const Extent tile = tile_of(tiff, page);
   const std::int64_t row_bytes = tile.x * page.channels * page.type.bytes;
-  require_host_memory(checked_product(tile.y, row_bytes), tiff.path().string());
+  // Asking the system takes longer than reading a small page.
+  if (const std::int64_t tile_bytes = checked_product(tile.y, row_bytes);
+      tile_bytes > 16 * kMebibyte)
+    require_host_memory(tile_bytes, tiff.path().string());
   std::vector<std::byte> bytes(tile.y * row_bytes);
   const auto decode = TIFFIsTiled(tiff.get()) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 
+#include "backends/support/parallel.hpp"
 #include "backends/support/text.hpp"
 #include "harness/formats/binary/colour.hpp"
 #include "harness/formats/images/tiff.hpp"
@@ -71,11 +72,13 @@ class TiffStack {
   }
 
   void read(std::int64_t first_page, std::span<float> values) {
-    const std::scoped_lock lock(mutex_);
-    for (std::int64_t number = first_page; !values.empty(); ++number) {
-      read_one(number, values.first(page_.size.count()));
-      values = values.subspan(page_.size.count());
-    }
+    const std::int64_t pixels = page_.size.count();
+    for_each_in_parallel(std::ssize(values) / pixels, [&](std::int64_t page) {
+      std::unique_ptr<TiffHandle> handle = take_idle_handle();
+      read_one(first_page + page, values.subspan(page * pixels, pixels), handle);
+      const std::scoped_lock lock(mutex_);
+      idle_handles_.push_back(std::move(handle));
+    });
   }
 
   // The stack's metadata. The caller sets `sequence.read`.
@@ -127,12 +130,23 @@ class TiffStack {
     });
   }
 
-  void read_one(std::int64_t number, std::span<float> values) {
+  // Null if there is none.
+  std::unique_ptr<TiffHandle> take_idle_handle() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_handles_.empty()) return nullptr;
+    std::unique_ptr<TiffHandle> handle = std::move(idle_handles_.back());
+    idle_handles_.pop_back();
+    return handle;
+  }
+
+  // Leaves `open` at the page's file.
+  void read_one(std::int64_t number, std::span<float> values,
+                std::unique_ptr<TiffHandle>& open) const {
     const auto entry = std::ranges::upper_bound(entries_, number, {}, &Entry::end_page);
     const std::int64_t first = entry == entries_.begin() ? 0 : std::prev(entry)->end_page;
     const Path& path = paths_[entry->file];
-    if (open_ == nullptr || open_->path() != path) open_ = std::make_unique<TiffHandle>(path);
-    const TiffHandle& tiff = *open_;
+    if (open == nullptr || open->path() != path) open = std::make_unique<TiffHandle>(path);
+    const TiffHandle& tiff = *open;
     if (TIFFCurrentDirOffset(tiff.get()) != entry->offset)
       tiff.require(TIFFSetSubDirectory(tiff.get(), entry->offset) == 1);
     const TiffPage page = describe_page(tiff);
@@ -154,8 +168,9 @@ class TiffStack {
   std::vector<Entry> entries_;
   TiffPage page_;
   std::vector<std::string> warnings_;
-  // The latest file stays open, since libtiff walks all its pages at the first jump to one.
-  std::unique_ptr<TiffHandle> open_;
+  // Each thread's latest file stays open, since libtiff walks all its pages at the first jump to
+  // one.
+  std::vector<std::unique_ptr<TiffHandle>> idle_handles_;
   std::mutex mutex_;
 };
 

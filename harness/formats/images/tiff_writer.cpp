@@ -25,7 +25,7 @@ class TiffWriter final : public ArrayWriter {
         rows_(layout.extent().y),
         grey_(std::move(grey)),
         type_(grey_ ? SampleType{'u', 1} : saved_type(layout)) {
-    file_.require_room(layout.count() * type_.bytes);
+    file_.reserve_room(layout.count() * type_.bytes);
   }
 
   void append(std::span<const float> values) override {

@@ -32,6 +32,14 @@ void skip_to_values(InputFile& file, const MetaHeader& header, std::int64_t coun
   }
 }
 
+// `text` is the header's file, and has been read up to the header's end.
+InputFile open_values(const InputFile& text, const MetaHeader& header, const Path& data) {
+  InputFile file = within(text.path().string(), [&] { return InputFile(data); });
+  if (header.data_files.empty()) file.skip(text.position());
+  skip_to_values(file, header, layout_in_each_file(header).count());
+  return file;
+}
+
 // Checks the file's length before any memory is allocated. Trailing bytes are allowed if HeaderSize
 // is set, as for another format's file, or if they may be a line break that an editor added.
 std::vector<std::string> require_right_length(InputFile& file, const MetaHeader& header,
@@ -74,27 +82,34 @@ void read_elements(InputFile& file, const MetaHeader& header, std::span<float> v
 
 }  // namespace
 
+std::optional<RawArray> locate_metaimage(const Path& path) {
+  InputFile text(path);
+  const MetaHeader header = within(path.string(), [&] { return read_metaimage_header(text); });
+  if (header.is_text || header.compressed || header.data_files.size() > 1 ||
+      header.rescaling.changes_values() || header.layout.vectors != Vectors::none)
+    return std::nullopt;
+  const Path data = header.data_files.empty() ? path : header.data_files.front();
+  InputFile file = open_values(text, header, data);
+  const std::vector<std::string> warnings = require_right_length(file, header, header.layout);
+  return RawArray{data, "MetaImage", header.type, header.layout, file.position(), 0, warnings};
+}
+
 ArrayFile read_metaimage(const Path& path) {
+  if (const std::optional<RawArray> raw = locate_metaimage(path)) return raw->read_whole();
   InputFile text(path);
   const MetaHeader header = within(path.string(), [&] { return read_metaimage_header(text); });
   const std::vector<Path> paths = header.data_files.empty() ? std::vector{path} : header.data_files;
   const Layout part = layout_in_each_file(header);
-  const auto open_values = [&](const Path& data) {
-    InputFile file = within(path.string(), [&] { return InputFile(data); });
-    if (header.data_files.empty()) file.skip(text.position());
-    skip_to_values(file, header, part.count());
-    return file;
-  };
 
   std::vector<std::string> warnings;
   for (const Path& data : paths) {
-    InputFile file = open_values(data);
+    InputFile file = open_values(text, header, data);
     for (const std::string& warning : require_right_length(file, header, part))
       add_once(warnings, warning);
   }
   Array array(header.layout);
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    InputFile file = open_values(paths[i]);
+    InputFile file = open_values(text, header, paths[i]);
     read_elements(file, header, array.values().subspan(i * part.count(), part.count()));
   }
   header.rescaling.apply(array.values());

@@ -59,7 +59,7 @@ class MetaImageWriter final : public ArrayWriter {
     if (compression == Compression::zlib) {
       deflater_.emplace(data());
     } else {
-      data().require_room(layout_.count() * kFloatBytes);
+      data().reserve_room(layout_.count() * kFloatBytes);
     }
     file_.write(header(0));
   }

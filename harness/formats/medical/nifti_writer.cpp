@@ -62,7 +62,7 @@ class NiftiWriter final : public ArrayWriter {
     if (extension_of(path) == ".gz") {
       deflater_.emplace(file_, Deflater::Wrapping::gzip);
     } else {
-      file_.require_room(layout.count() * kFloatBytes);
+      file_.reserve_room(layout.count() * kFloatBytes);
     }
     if (layout.vectors != Vectors::none) {
       require_host_memory(layout.count() * kFloatBytes, path.string());

@@ -14,7 +14,7 @@ class MrcWriter final : public ArrayWriter {
     if (layout_.shape.size() > 4 || !sides().fits_in({kLongest, kLongest, kLongest})) {
       throw bad_input(path.string() + ": MRC cannot hold shape " + format_shape(layout_.shape));
     }
-    file_.require_room(mrc::kHeaderBytes + layout_.count() * kFloatBytes);
+    file_.reserve_room(mrc::kHeaderBytes + layout_.count() * kFloatBytes);
     file_.write(std::string(mrc::kHeaderBytes, '\0'));
   }
 

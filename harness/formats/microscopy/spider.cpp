@@ -105,7 +105,7 @@ class SpiderWriter final : public ArrayWriter {
     }
     const std::string first = header(0);
     const std::int64_t item_bytes = std::ssize(first) + item_.count() * kFloatBytes;
-    file_.require_room(item_bytes * std::max<std::int64_t>(1, stacked_));
+    file_.reserve_room(item_bytes * std::max<std::int64_t>(1, stacked_));
     file_.write(first);
   }
 
