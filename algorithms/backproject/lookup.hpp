@@ -60,6 +60,14 @@ struct Lookup {
     return tap(column(projected, {}), 0);
   }
 
+  // Whether any of the column's first `count` voxels has a weight.
+  [[nodiscard]] TRIPTYCH_HOST_DEVICE bool reaches(const Column& column, int count) const {
+    const float first_v = column.first.v;
+    const float last_v = first_v + static_cast<float>(count - 1) * column.v_per_z;
+    return column.first.weight != 0 && std::fmax(first_v, last_v) >= -overhang &&
+           std::fmin(first_v, last_v) <= rows + overhang;
+  }
+
   // At a pixel's centre, a linear sample is that pixel alone.
   [[nodiscard]] TRIPTYCH_HOST_DEVICE float snap(float coordinate) const {
     return nearest ? std::floor(coordinate) + 0.5F : coordinate;

@@ -20,10 +20,9 @@ inline constexpr double kFloatTolerance = 4 * 0x1p-12;
 // Texture units round their weights to 8 fractional bits.
 inline constexpr double kTextureTolerance = 4 * 0x1p-9;
 
-// The most views that one pass over the volume adds.
+// The views that one pass over the volume adds, unless a knob says otherwise.
 inline constexpr int kViewsPerPass = 32;
-// The voxels of a GPU thread in the `runs` kernel.
-inline constexpr int kRunLength = 16;
+inline constexpr int kMaxViewsPerPass = 64;
 
 // `block`, for a GPU's back-projector.
 inline Knob main_block_knob(const std::string& fallback = "16x16") {
@@ -53,12 +52,31 @@ constexpr std::int64_t mirrored_rows(std::int64_t rows) {
 enum class Sharing : std::uint8_t {
   none,
   mirrored,  // the mirror image in z = 0
-  opposed,   // the mirror image, and both voxels rotated by 180°, from the opposite view
+  opposed,   // the voxel rotated by 180° about z, which has the same pixel in the opposite view
+  mirrored_and_opposed,
 };
+
+constexpr bool is_mirrored(Sharing sharing) {
+  return sharing == Sharing::mirrored || sharing == Sharing::mirrored_and_opposed;
+}
+
+constexpr bool is_opposed(Sharing sharing) {
+  return sharing == Sharing::opposed || sharing == Sharing::mirrored_and_opposed;
+}
 
 // A layer of opposed images holds a view and its opposite, one from each half of the scan.
 constexpr int views_per_layer(Sharing sharing) {
-  return sharing == Sharing::opposed ? 2 : 1;
+  return is_opposed(sharing) ? 2 : 1;
+}
+
+constexpr int voxels_per_fetch(Sharing sharing) {
+  return views_per_layer(sharing) * (is_mirrored(sharing) ? 2 : 1);
+}
+
+// The layers that hold a batch of views.
+constexpr Extent layers_for(const Extent& detector, std::int64_t views, Sharing sharing) {
+  return {detector.x, is_mirrored(sharing) ? mirrored_rows(detector.y) : detector.y,
+          views / views_per_layer(sharing)};
 }
 
 enum class Design : std::uint8_t {
@@ -75,12 +93,15 @@ struct Setup {
   bool by_distance = false;
   bool upright = false;
   double overhang = 0;  // see Lookup
+  int batched_views = kViewsPerPass;
+  Sharing sharing = Sharing::none;  // Any other needs a setup that is in_runs().
 
   [[nodiscard]] Lookup lookup() const;
-  [[nodiscard]] int views_per_pass() const { return design == Design::batched ? kViewsPerPass : 1; }
+  [[nodiscard]] int views_per_pass() const { return design == Design::batched ? batched_views : 1; }
   // Whether the kernel processes runs of voxels along z, computing one Column per run.
   [[nodiscard]] bool in_runs() const {
-    return design == Design::batched && upright && volume.z >= kRunLength / 2;
+    constexpr int kMinSlices = 8;
+    return design == Design::batched && upright && volume.z >= kMinSlices;
   }
 };
 
@@ -93,7 +114,7 @@ struct Pass {
 
 enum class Clamp : std::uint8_t { none, at_zero };
 
-// Only the last pass clamps.
+// Only the last pass clamps. To clamp, no voxel may be negative beforehand.
 std::vector<Pass> make_passes(const Setup& setup, std::span<const ViewMatrix> views, Clamp clamp);
 
 // The minimum resources for adding `views` to `voxels`, in batches of `at_a_time` views.

@@ -22,14 +22,7 @@ struct CompileTimeKnob {
   const char* stage = "compute";  // the stage whose time it affects
 
   [[nodiscard]] Knob knob() const {
-    return {.parameter = {.name = name,
-                          .type = Parameter::Type::choice,
-                          .help = help,
-                          .fallback = std::to_string(kDefault),
-                          .choices = values()},
-            .stage = stage,
-            .examples = values(),
-            .candidates = [](const DeviceInfo& /*device*/) { return values(); }};
+    return choice_knob(name, help, {std::to_string(kDefault), std::to_string(kOthers)...}, stage);
   }
 
   // The text after #define. The macro is the name in upper case, with _ for -.
@@ -44,10 +37,6 @@ struct CompileTimeKnob {
   }
 
  private:
-  static std::vector<std::string> values() {
-    return {std::to_string(kDefault), std::to_string(kOthers)...};
-  }
-
   template <int kFirst, int... kRest, class Function>
   static auto select_among(std::int64_t value, const Function& instantiate) {
     if constexpr (sizeof...(kRest) > 0) {

@@ -32,6 +32,10 @@ void refuse_infinity(const std::string& name, const Array& array) {
   throw not_finite(name, found - values.begin(), array.layout().shape, *found);
 }
 
+bool may_be_infinite(const std::string& stored_type) {
+  return !stored_type.starts_with("int") && !stored_type.starts_with("uint");
+}
+
 // An array on a device is searched on the host only if it has something to find.
 void require_numbers(const InputSpec& input, const std::string& name, const Array& array) {
   const bool is_on_device = array.view().memory() != Memory::host;
@@ -87,7 +91,7 @@ std::vector<std::string> prepare_input(const InputSpec& input, Array& array,
                                        const Inputs& earlier) {
   const std::string& name = given.text(input.name);
   require_kind(input, name, array.layout(), stored_type);
-  require_numbers(input, name, array);
+  if (may_be_infinite(stored_type)) require_numbers(input, name, array);
   drop_spare_axes(input, array);
 
   std::vector<std::string> warnings;
@@ -96,6 +100,18 @@ std::vector<std::string> prepare_input(const InputSpec& input, Array& array,
   if (input.calibrate) {
     std::ranges::move(input.calibrate(array, given, earlier), std::back_inserter(warnings));
   }
+  return warnings;
+}
+
+std::vector<std::string> prepare_input(const InputSpec& input, Sequence& sequence,
+                                       const std::string& stored_type, const Settings& given,
+                                       const Inputs& earlier) {
+  const std::string& name = given.text(input.name);
+  require_kind(input, name, sequence.layout, stored_type);
+  if (may_be_infinite(stored_type)) require_finite(name, sequence);
+  std::vector<std::string> warnings = check_unheeded_geometry(input, name, sequence.layout);
+  std::ranges::move(input.calibrate_in_file(sequence, given, earlier),
+                    std::back_inserter(warnings));
   return warnings;
 }
 

@@ -37,12 +37,21 @@ struct InputSpec {
   std::function<std::vector<std::string>(Array&, const Settings& given, const Inputs& files)>
       calibrate;
   std::vector<std::string> calibrated_by;
+  // If set, an array that is too large for the host stays in its file, as a sequence. This does
+  // what `calibrate` does, by making the sequence calibrate its images whenever they are read.
+  std::function<std::vector<std::string>(Sequence&, const Settings& given, const Inputs& files)>
+      calibrate_in_file;
 };
 
 // Checks an array, and turns it in place into what the algorithm takes.
 // `stored_type` is the element type in its source, such as "uint16". `given` has a name for each
 // input, such as its path, which messages use. Returns warnings, and throws `bad_input`.
 std::vector<std::string> prepare_input(const InputSpec& input, Array& array,
+                                       const std::string& stored_type, const Settings& given,
+                                       const Inputs& earlier);
+
+// The same for an input that has `calibrate_in_file`, and stays in its file.
+std::vector<std::string> prepare_input(const InputSpec& input, Sequence& sequence,
                                        const std::string& stored_type, const Settings& given,
                                        const Inputs& earlier);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backends/error.hpp"
+#include "backends/support/host_memory.hpp"
 
 namespace triptych {
 
@@ -34,13 +35,25 @@ std::string NumberTable::place_of(std::size_t row) const {
   return row < lines.size() ? fmt::format("line {}", lines[row]) : fmt::format("row {}", row + 1);
 }
 
+std::int64_t Sequence::images_per_read() const {
+  const std::int64_t bytes = std::min(128 * kMebibyte, available_host_memory() / 16);
+  return std::max<std::int64_t>(1, bytes / kFloatBytes / layout.item_size());
+}
+
+// The pieces do not depend on the free memory, since a fingerprint is made from them.
 void Sequence::scan(const std::function<void(std::int64_t, std::span<const float>)>& look) const {
-  const std::int64_t at_once = ceil_div(kMebibyte, layout.item_size());
+  const std::int64_t size = layout.item_size();
+  const std::int64_t per_piece = ceil_div(kMebibyte, size);
+  const std::int64_t per_read = ceil_div(images_per_read(), per_piece) * per_piece;
   std::vector<float> images;
-  for (std::int64_t first = 0; first < layout.item_count(); first += at_once) {
-    images.resize(std::min(at_once, layout.item_count() - first) * layout.item_size());
+  for (std::int64_t first = 0; first < layout.item_count(); first += per_read) {
+    const std::int64_t count = std::min(per_read, layout.item_count() - first);
+    images.resize(count * size);
     read(first, images);
-    look(first * layout.item_size(), images);
+    for (std::int64_t done = 0; done < count; done += per_piece) {
+      look((first + done) * size,
+           std::span(images).subspan(done * size, std::min(per_piece, count - done) * size));
+    }
   }
 }
 

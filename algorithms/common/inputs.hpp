@@ -45,6 +45,8 @@ struct Sequence {
   Layout layout;
   std::function<void(std::int64_t first_image, std::span<float> images)> read;
 
+  // Enough to keep all cores reading, within a small share of the free memory.
+  [[nodiscard]] std::int64_t images_per_read() const;
   // Passes all the values to `look` in order, a few images at a time.
   void scan(const std::function<void(std::int64_t offset, std::span<const float>)>& look) const;
 };

@@ -79,6 +79,21 @@ Knob sparing_block_knob(const std::string& fallback) {
   return knob;
 }
 
+Knob choice_knob(const std::string& name, const std::string& help, const Values& values,
+                 const std::string& stage) {
+  Values in_order = values;
+  std::ranges::sort(in_order, {},
+                    [](const std::string& text) { return std::pair(text.size(), text); });
+  return {.parameter = {.name = name,
+                        .type = Parameter::Type::choice,
+                        .help = help,
+                        .fallback = values.front(),
+                        .choices = in_order},
+          .stage = stage,
+          .examples = values,
+          .candidates = [values](const DeviceInfo& /*device*/) { return values; }};
+}
+
 Knob tile_knob(const std::string& fallback) {
   return {.parameter = {.name = "tile",
                         .type = Parameter::Type::extent,

@@ -31,6 +31,10 @@ struct Constraint {
 Knob block_knob(const std::string& fallback, const std::string& stage = "compute");
 // A block_knob with few examples for `verify`, for variants that compile many shaders per shape.
 Knob sparing_block_knob(const std::string& fallback);
+// A knob with a few values, of which the first is the default. `verify` and `tune` try them all.
+Knob choice_knob(const std::string& name, const std::string& help,
+                 const std::vector<std::string>& values, const std::string& stage = "compute");
+
 // `tile`: the pixels, or lines of voxels, that a CPU thread takes at a time.
 Knob tile_knob(const std::string& fallback);
 // `threads`: the number of OpenMP threads.

@@ -82,8 +82,8 @@ std::vector<Settings> reconstruction_examples() {
   };
 }
 
-void require_scan(ArrayView<const float> values, const Extent& detector, std::int64_t views) {
-  if (std::ssize(values) == detector.count() * views) return;
+void require_scan(const ScanValues& values, const Extent& detector, std::int64_t views) {
+  if (values.size() == detector.count() * views) return;
   throw bad_input(fmt::format("{} values are not {} views of {}x{}", values.size(), views,
                               detector.x, detector.y));
 }
@@ -96,14 +96,17 @@ void require_slices(ArrayView<const float> values, const Extent& volume, std::in
                               values.size(), first_slice, to_string(volume)));
 }
 
-std::unique_ptr<Check> make_volume_check(const Geometry& geometry, std::span<const float> scan,
+std::unique_ptr<Check> make_volume_check(const Geometry& geometry, const ScanValues& scan,
                                          const ElementCheck::BatchReference& reference) {
   const Grid& grid = geometry.grid;
   const Extent& detector = geometry.scan.detector;
   const View& view = geometry.scan.views.front();
   const double field_mm =
       view.project({}, detector).z * length(view.u) * static_cast<double>(detector.x);
-  const double density = largest_magnitude(scan) / std::max(field_mm, 2 * length(grid.half_mm()));
+  float peak = 0;
+  scan.for_each_part(
+      [&](ArrayView<const float> part) { peak = std::max(peak, largest_magnitude(part)); });
+  const double density = peak / std::max(field_mm, 2 * length(grid.half_mm()));
 
   auto check = std::make_unique<ElementCheck>(grid.size, geometry.settings.integer("seed"),
                                               reference, density);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "algorithms/ct/phantom.hpp"
+#include "algorithms/ct/scan/scan_values.hpp"
 #include "algorithms/ct/scan_settings.hpp"
 #include "algorithms/element_check.hpp"
 #include "algorithms/engine.hpp"
@@ -23,13 +24,13 @@ Geometry resolve_reconstruction(const std::vector<Parameter>& parameters, const 
 std::vector<Settings> reconstruction_examples();
 
 // Throws `bad_input` unless `values` is the whole of such a scan.
-void require_scan(ArrayView<const float> values, const Extent& detector, std::int64_t views);
+void require_scan(const ScanValues& values, const Extent& detector, std::int64_t views);
 // Throws `bad_input` unless `values` is whole slices of the volume, from `first_slice` on.
 void require_slices(ArrayView<const float> values, const Extent& volume, std::int64_t first_slice);
 
 // A check of the volume. Its error is relative to the largest reference value, or, if greater, to
 // the density that would give the scan's largest line integral across the volume or the detector.
-std::unique_ptr<Check> make_volume_check(const Geometry& geometry, std::span<const float> scan,
+std::unique_ptr<Check> make_volume_check(const Geometry& geometry, const ScanValues& scan,
                                          const ElementCheck::BatchReference& reference);
 
 // The number of updates if every view updates every voxel once.

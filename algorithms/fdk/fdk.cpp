@@ -2,6 +2,7 @@
 #include "algorithms/fdk/fdk.hpp"
 
 #include "algorithms/ct/reconstruction.hpp"
+#include "algorithms/ct/scan/counts.hpp"
 #include "algorithms/fdk/problem/requirements.hpp"
 #include "algorithms/fdk/reference.hpp"
 
@@ -23,6 +24,13 @@ std::vector<Parameter> parameters() {
                                        kDefaultViews);
 }
 
+// A batch of views is all that FDK needs at a time, so its scan need not fit the host.
+std::vector<InputSpec> inputs() {
+  std::vector<InputSpec> all = ct::reconstruction_inputs();
+  std::ranges::find(all, "scan", &InputSpec::name)->calibrate_in_file = ct::calibrate_scan_in_file;
+  return all;
+}
+
 Options options_of(const ct::Geometry& geometry) {
   const Settings& settings = geometry.settings;
   const ct::Scan& scan = geometry.scan;
@@ -42,7 +50,7 @@ Options options_of(const ct::Geometry& geometry) {
 
 // Continues the rows and columns in which the object leaves the detector.
 void allow_for_object(Options& options, const ct::Scan& scan, const Inputs& files) {
-  const ct::Shadow shadow = ct::find_shadow(scan, files.view("scan"));
+  const ct::Shadow shadow = ct::find_shadow(scan, ct::ScanValues::of(files));
   options.beyond_sides = shadow.beyond_sides;
   options.overhang_rows = shadow.leaves_top_or_bottom ? ct::overhang_of(scan) : 0;
 }
@@ -57,7 +65,8 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
   [[nodiscard]] Demands demands(const Reconstructor& fdk) const override { return fdk.demands(); }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    const std::span<const float> scan = inputs.values("scan");
+    ct::ScanValues scan = ct::ScanValues::of(inputs);
+    if (scan.is_on_device()) scan = inputs.values("scan");
     return ct::make_volume_check(geometry(), scan, [&](std::span<const std::int64_t> voxels) {
       return reference_voxels(options_, scan, voxels);
     });
@@ -72,7 +81,7 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
 
   void solve(Reconstructor& fdk, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    fdk.load(inputs.view("scan"));
+    fdk.load(ct::ScanValues::of(inputs));
     outputs.at("volume")->fill([&](std::int64_t first_slice, ArrayView<float> slices) {
       fdk.reconstruct(first_slice, slices, clock);
     });
@@ -88,6 +97,11 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   if (given.has("scan")) {
     allow_for_object(options, geometry.scan, files);
     require_all_lines(options);
+    options.is_scan_in_file = ct::ScanValues::of(files).is_in_file();
+  }
+  if (options.is_scan_in_file) {
+    geometry.findings.emplace_back(
+        "The scan is too large to hold in memory, and is read again for each pass over it.");
   }
   if (options.beyond_sides.radius_mm > 0)
     geometry.findings.push_back(describe(options.beyond_sides));
@@ -107,6 +121,11 @@ std::vector<Settings> examples() {
       {{"size", "21x17x40"}, {"detector", "29x67"}, {"memory-limit", "70K"}}));
   // Views with their opposites, in more than one batch.
   examples.push_back(examples.front().with({{"projections", "70"}, {"offset-u", "1.1"}}));
+  examples.push_back(examples.front().with({{"projections", "18"}, {"offset-v", "1.3"}}));
+  examples.push_back(examples.front().with({{"projections", "12"},
+                                            {"size", "21x17x40"},
+                                            {"detector", "29x67"},
+                                            {"memory-limit", "130K"}}));
   examples.push_back(
       examples.front().with({{"projections", "2"}, {"size", "20x18x34"}, {"detector", "30x64"}}));
   // A detector that sees little more than one half, in slabs.
@@ -124,7 +143,7 @@ Algorithm algorithm() {
   return {.name = "fdk",
           .summary = "CT by filtered back-projection",
           .parameters = parameters(),
-          .inputs = ct::reconstruction_inputs(),
+          .inputs = inputs(),
           .outputs = {"volume"},
           .own_stages = {kFilterStage, backproject::kStage},
           .quality_figures = {ct::kPhantomError},

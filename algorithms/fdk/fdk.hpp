@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 
+#include "algorithms/ct/scan/scan_values.hpp"
 #include "algorithms/engine.hpp"
 #include "algorithms/fdk/plan.hpp"
 #include "algorithms/fdk/tables.hpp"
@@ -33,7 +34,7 @@ class Reconstructor : public BasicEngine {
   static Variants<Reconstructor> gl_variants();
 
   // Takes line integrals [view][v][u], which must stay alive until the reconstruction ends.
-  void load(ArrayView<const float> scan);
+  void load(ct::ScanValues scan);
   // Fills `out` with as many whole slices as it holds, from `first_slice` on, in 1/mm. If slices
   // are requested in rising order, none is computed twice.
   void reconstruct(std::int64_t first_slice, ArrayView<float> out, StageClock& clock);
@@ -50,7 +51,7 @@ class Reconstructor : public BasicEngine {
     const Batch* opposite = nullptr;  // if the sharing is opposed
   };
 
-  // `plan` comes from make_plan().
+  // `plan` comes from make_plan() or make_sharing_plan().
   Reconstructor(Options options, const Plan& plan, backproject::Design design);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
@@ -65,22 +66,24 @@ class Reconstructor : public BasicEngine {
   virtual void back_project(const Batch& batch) = 0;
   // `first_slice` counts from the start of the slab.
   virtual void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) = 0;
-  [[nodiscard]] virtual backproject::Sharing sharing() const { return backproject::Sharing::none; }
 
+  const std::vector<backproject::ViewMatrix>& matrices_for(const backproject::Window& window);
+  Strips read_views(std::int64_t first, std::int64_t count, const ct::ScanValues::Crop& band,
+                    std::vector<float>& scratch, StageClock& clock) const;
   void compute_slab(const backproject::Window& window, StageClock& clock);
 
   Options options_;
   Plan plan_;
   backproject::Setup setup_;
   Tables tables_;
-  ArrayView<const float> scan_;
-  std::optional<std::int64_t> slab_held_;  // the first slice of the slab on the device
+  std::vector<backproject::ViewMatrix> matrices_;
+  ct::ScanValues scan_;
+  std::array<std::vector<float>, 2> read_views_;  // from a file: a batch, and its opposites
+  std::optional<std::int64_t> slab_held_;         // the first slice of the slab on the device
 };
 
-// Whether a batched back-projector can take a voxel and its mirror image in z = 0 from one fetch.
-bool can_mirror(const Options& options, const Plan& plan);
-// Whether the back-projector can also take each view together with its opposite.
-bool can_oppose(const Options& options, const Plan& plan);
+// For the variants on a GPU that add many views in a pass.
+std::vector<Knob> batched_knobs(const Settings& defaults = {});
 
 Algorithm algorithm();
 

@@ -22,6 +22,7 @@ struct Options {
   // For an object that is wider or taller than the detector, as found by ct/scan/shadow.hpp.
   ct::Cylinder beyond_sides;
   double overhang_rows = 0;
+  bool is_scan_in_file = false;  // The plan then leaves host memory to read its batches into.
 
   [[nodiscard]] std::int64_t view_count() const { return std::ssize(degrees); }
 

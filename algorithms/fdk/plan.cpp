@@ -9,6 +9,7 @@
 
 #include "algorithms/fdk/passes.hpp"
 #include "backends/error.hpp"
+#include "backends/support/host_memory.hpp"
 
 namespace triptych::fdk {
 namespace {
@@ -80,17 +81,38 @@ Plan plan_with(const Options& options, std::int64_t depth) {
 // Gives the plan the largest batch that fits, and says whether any does.
 bool fit_batch(const Options& options, const Capacity& capacity, Plan& plan) {
   plan.fuses_filter = capacity.may_fuse_filter && 2 * plan.band.x <= kMaxFusedLength;
+  const std::int64_t max_batch_bytes = std::min(
+      capacity.batch_bytes, options.is_scan_in_file ? available_host_memory() / 4 : Capacity::kAny);
   // Smaller batches cost more passes over the volume than further slabs do.
   const std::int64_t min_views = plan.slab.z > 1 ? 8 : 1;
   for (std::int64_t views = capacity.batch_views; views >= min_views; views /= 2) {
     plan.batch_views = std::min(views, options.view_count());
     plan.fft = fft_for(plan, capacity);
     const std::int64_t batch_bytes = plan.batch_views * plan.band.count() * kFloatBytes;
-    if (batch_bytes <= capacity.batch_bytes && bytes_for(plan, capacity) <= capacity.bytes) {
+    if (batch_bytes <= max_batch_bytes && bytes_for(plan, capacity) <= capacity.bytes) {
       return true;
     }
   }
   return false;
+}
+
+// Whether a voxel and its mirror image in z = 0 sample mirrored rows of the band.
+bool can_mirror(const Options& options, const Plan& plan) {
+  const bool whole = plan.slab == options.grid.size;
+  const std::int64_t first_row = window_at(options, plan, 0).first_row;
+  const bool centred =
+      options.orbit.offset_v == 0 && 2 * first_row + plan.band.y == options.detector.y;
+  return whole && centred && options.calibrated_views.empty() && options.orbit.pixel_v > 0;
+}
+
+// Opposing is the faster of the two, since a thread's voxels then lie in fewer rows of an image.
+backproject::Sharing best_sharing(const Options& options, const Plan& plan, int texel_values) {
+  using enum backproject::Sharing;
+  if (!setup_for(options, plan, backproject::Design::batched).in_runs()) return none;
+  const bool mirrors = can_mirror(options, plan);
+  if (plan.fuses_filter && ct::has_opposite_halves(options.scan(), options.grid))
+    return mirrors && texel_values == 4 ? mirrored_and_opposed : opposed;
+  return mirrors ? mirrored : none;
 }
 
 }  // namespace
@@ -111,6 +133,27 @@ Plan make_plan(const Options& options, const Capacity& capacity) {
         format_bytes(bytes_for(plan, capacity)),
         format_bytes(std::min(capacity.bytes, capacity.batch_bytes))));
   }
+}
+
+Plan make_sharing_plan(const Options& options, Capacity capacity, int texel_values) {
+  Plan plan = make_plan(options, capacity);
+  plan.sharing = best_sharing(options, plan, texel_values);
+  if (!is_opposed(plan.sharing)) return plan;
+  capacity.batch_views *= 2;
+  Plan larger = plan;
+  return fit_batch(options, capacity, larger) ? larger : plan;
+}
+
+backproject::Setup setup_for(const Options& options, const Plan& plan, backproject::Design design) {
+  return {.design = design,
+          .volume = plan.slab,
+          .detector = plan.band,
+          .nearest = options.interpolation == Interpolation::nearest,
+          .by_distance = true,
+          .upright = options.calibrated_views.empty() || backproject::is_upright(options.scan()),
+          .overhang = options.overhang_rows,
+          .batched_views = static_cast<int>(plan.batch_layers()),
+          .sharing = plan.sharing};
 }
 
 backproject::Window window_at(const Options& options, const Plan& plan, std::int64_t slice) {

@@ -29,9 +29,8 @@ class FilteredView {
     if (std::ssize(weighted_) < pixels_wanted) filtered_.resize(weighted_.size());
   }
 
-  void load(std::span<const float> scan, std::int64_t view) {
+  void load(std::span<const float> pixels, std::int64_t view) {
     const std::vector<double> view_weights = weights_.of_view(view);
-    const std::span<const float> pixels = scan.subspan(view * options_.detector.count());
 #pragma omp parallel for
     for (std::int64_t row = 0; row < detector_.y; ++row) {
       for (std::int64_t column = 0; column < detector_.x; ++column) {
@@ -44,6 +43,8 @@ class FilteredView {
       filtered_[pixel] = convolve(pixel % detector_.x, pixel / detector_.x);
     }
   }
+
+  [[nodiscard]] const Extent& detector() const { return detector_; }
 
   double operator()(std::int64_t column, std::int64_t row) const {
     return filtered_.empty() ? convolve(column, row) : filtered_[row * detector_.x + column];
@@ -97,27 +98,35 @@ Bounds sample(const Options& options, const Extent& detector, const FilteredView
   return {std::min(bounds.low, 0.0), std::max(bounds.high, 0.0)};
 }
 
+void add_view(const Options& options, const ct::View& view, const FilteredView& image,
+              std::span<const std::int64_t> voxels, std::span<Bounds> sums) {
+#pragma omp parallel for schedule(dynamic, 64)
+  for (std::size_t i = 0; i < voxels.size(); ++i) {
+    const backproject::Spot spot(view, image.detector(), options.grid.centre_mm(voxels[i]));
+    if (spot.t <= 0) continue;
+    const double weight = 1 / (spot.t * spot.t);
+    const Bounds value = sample(options, image.detector(), image, spot);
+    sums[i].low += weight * value.low;
+    sums[i].high += weight * value.high;
+  }
+}
+
 }  // namespace
 
-std::vector<Bounds> reference_voxels(const Options& options, std::span<const float> scan,
+std::vector<Bounds> reference_voxels(const Options& options, const ct::ScanValues& scan,
                                      std::span<const std::int64_t> voxels) {
   std::vector<Bounds> sums(voxels.size());
   const Weights weights(options);
   const ct::Scan& padded = weights.scan();
   FilteredView image(options, weights, 4 * std::ssize(voxels));
-  for (std::int64_t view = 0; view < options.view_count(); ++view) {
-    image.load(scan, view);
-#pragma omp parallel for schedule(dynamic, 64)
-    for (std::size_t i = 0; i < voxels.size(); ++i) {
-      const backproject::Spot spot(padded.views[view], padded.detector,
-                                   options.grid.centre_mm(voxels[i]));
-      if (spot.t <= 0) continue;
-      const double weight = 1 / (spot.t * spot.t);
-      const Bounds value = sample(options, padded.detector, image, spot);
-      sums[i].low += weight * value.low;
-      sums[i].high += weight * value.high;
+  const std::size_t pixels = options.detector.count();
+  std::int64_t view = 0;
+  scan.for_each_part([&](std::span<const float> part) {
+    for (std::size_t first = 0; first < part.size(); first += pixels, ++view) {
+      image.load(part.subspan(first, pixels), view);
+      add_view(options, padded.views[view], image, voxels, sums);
     }
-  }
+  });
   return sums;
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "algorithms/ct/scan/scan_values.hpp"
 #include "algorithms/element_check.hpp"
 #include "algorithms/fdk/options.hpp"
 
@@ -12,7 +13,7 @@ namespace triptych::fdk {
 // A sample is discontinuous at the detector's edge and, with nearest interpolation, between pixels.
 // If a voxel lands within float32's rounding of a discontinuity, its bounds cover both sides.
 std::vector<ElementCheck::Bounds> reference_voxels(const Options& options,
-                                                   std::span<const float> scan,
+                                                   const ct::ScanValues& scan,
                                                    std::span<const std::int64_t> voxels);
 
 }  // namespace triptych::fdk

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "backends/values.hpp"
+
 namespace triptych::fdk {
 namespace {
 
@@ -25,10 +27,14 @@ std::vector<float> spectrum_of(const std::vector<double>& taps, std::int64_t len
         std::cos(2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(length));
   }
   std::vector<float> spectrum(length);
+#pragma omp parallel for
   for (std::int64_t k = 0; k <= length / 2; ++k) {
     double sum = taps.front();
-    for (std::int64_t n = 1; n < std::ssize(taps); ++n)
-      sum += 2 * taps[n] * cosines[k * n % length];
+    std::int64_t phase = 0;  // k · n modulo the length
+    for (std::int64_t n = 1; n < std::ssize(taps); ++n) {
+      phase += phase + k < length ? k : k - length;
+      sum += 2 * taps[n] * cosines[phase];
+    }
     spectrum[k] = spectrum[(length - k) % length] =
         static_cast<float>(sum / static_cast<double>(length));
   }
@@ -53,8 +59,8 @@ Tables::Tables(const Options& options, const Weights& weights, std::int64_t fft_
     magnitude += (distance == 0 ? 1 : 2) * std::abs(taps.back());
   }
   response = spectrum_of(taps, fft_length);
-  gain = static_cast<float>(magnitude) * std::ranges::max(view_weights.values()) *
-         std::ranges::max(pixel_weights.values());
+  gain = static_cast<float>(magnitude) * range_of_values(view_weights.view()).max *
+         range_of_values(pixel_weights.view()).max;
 }
 
 }  // namespace triptych::fdk

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include "algorithms/backproject/runs.hpp"
 #include "algorithms/sart/sart.hpp"
 
 namespace triptych::sart {
@@ -14,10 +15,15 @@ inline int lanes_per_ray(backproject::Design design, std::int64_t block_width) {
   return design == backproject::Design::batched ? static_cast<int>(std::gcd(block_width, 8)) : 1;
 }
 
-inline std::vector<Knob> gpu_knobs(backproject::Design design) {
-  const bool shared_rays = design == backproject::Design::batched;
-  return {backproject::main_block_knob(),
-          block_knob(shared_rays ? "64x1" : "16x16", kProjectStage)};
+inline std::vector<Knob> plain_knobs() {
+  return {backproject::main_block_knob(), block_knob("16x16", kProjectStage)};
+}
+
+// With few views in a pass, the volume's memory binds, and that lies along x.
+inline std::vector<Knob> tuned_knobs(const Settings& defaults) {
+  std::vector<Knob> knobs = backproject::run_knobs(defaults.with({{"thread-order", "x"}}));
+  knobs.push_back(block_knob("64x1", kProjectStage));
+  return knobs;
 }
 
 }  // namespace triptych::sart

@@ -161,6 +161,9 @@ std::vector<Settings> examples() {
     examples.push_back(geometry.with({{"iterations", "2"}}));
     examples.push_back(examples.back().with(in_subsets));
   }
+  // A width that a GPU takes four lines at a time.
+  for (const std::size_t like : {0, 1, 3})
+    examples.push_back(examples.at(like).with({{"size", "12x9x19"}}));
   return examples;
 }
 

@@ -55,13 +55,13 @@ void Staging::download(std::span<float> host, const std::function<void()>& trans
   copy_in_parallel(Strips::of(buffers_.front().mapped), 0, host);
 }
 
-void Staging::queue_upload(const Strips& host, GLuint buffer) {
+void Staging::queue_upload(const Strips& host, GLuint buffer, std::int64_t first_value) {
   for (std::int64_t done = 0; done < host.total(); done += kFloats) {
     const std::int64_t count = std::min(kFloats, host.total() - done);
     turn_ = (turn_ + 1) % buffers_.size();
     StagingBuffer& staging = buffers_.at(turn_);
     copy_in_parallel(host, done, staging.claim().first(count));
-    glCopyNamedBufferSubData(staging.buffer.get(), buffer, 0, done * kFloatBytes,
+    glCopyNamedBufferSubData(staging.buffer.get(), buffer, 0, (first_value + done) * kFloatBytes,
                              count * kFloatBytes);
     staging.emptied = Fence(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
     glFlush();

@@ -23,7 +23,7 @@ class Staging {
 
   // Packs the strips into `buffer` without waiting for the device. The host's copy, which is most
   // of the work, thus overlaps with the device's computing.
-  void queue_upload(const Strips& host, GLuint buffer);
+  void queue_upload(const Strips& host, GLuint buffer, std::int64_t first_value = 0);
   // Downloads from the start of `buffer`, and waits.
   void download(GLuint buffer, std::span<float> host);
 

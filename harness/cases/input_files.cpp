@@ -6,6 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "backends/support/host_memory.hpp"
+#include "backends/support/parallel.hpp"
 #include "backends/support/text.hpp"
 #include "harness/formats/array_file.hpp"
 #include "harness/formats/binary/samples.hpp"
@@ -15,10 +17,46 @@ namespace triptych {
 namespace {
 
 template <class Value>
-std::string fingerprint_of_values(std::span<const Value> values, const Layout& layout) {
-  const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
-  return fingerprint(fmt::format("{} {} {}", fingerprint(bytes), fmt::join(layout.shape, ","),
+std::string_view bytes_of(std::span<const Value> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+std::string with_layout(const std::string& of_values, const Layout& layout) {
+  return fingerprint(fmt::format("{} {} {}", of_values, fmt::join(layout.shape, ","),
                                  fmt::join(layout.spacing, ",")));
+}
+
+template <class Value>
+std::string fingerprint_of_values(std::span<const Value> values, const Layout& layout) {
+  return with_layout(fingerprint(bytes_of(values)), layout);
+}
+
+// What the array's fingerprint would be, if there were room to load it.
+std::string fingerprint_as_array(const Sequence& sequence) {
+  Fingerprinter all;
+  sequence.scan(
+      [&](std::int64_t /*offset*/, std::span<const float> values) { all.add(bytes_of(values)); });
+  return with_layout(all.digits(), sequence.layout);
+}
+
+// Nothing unless the file has several images that can be read one by one.
+std::optional<SequenceFile> locate_stack(const std::string& path) {
+  const std::optional<SequenceFile> file = locate_images(path);
+  return file && file->sequence.layout.without_spare_axes().shape.size() == 3 ? file : std::nullopt;
+}
+
+// An error of too little memory does not name the file by itself.
+ArrayFile load_array(const InputSpec& input, const std::string& path) {
+  try {
+    return read_array(path);
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::unsupported) throw;
+    const char* const way_out =
+        input.calibrate_in_file
+            ? ". As TIFFs, or as a .npy of three axes in C order, it need not fit"
+            : "";
+    throw unsupported(fmt::format("{}: {}{}", path, error.what(), way_out));
+  }
 }
 
 std::vector<std::string> take_array(const InputSpec& input, const BorrowedArray& borrowed,
@@ -75,8 +113,11 @@ Inputs InputFiles::read(const Algorithm& algorithm, const Settings& given,
 }
 
 void InputFiles::add_images(const InputSpec& input, const Settings& given, Inputs& files) {
-  const bool may_stay = input.kind == InputSpec::Kind::sequence;
-  if (const auto sequence = may_stay ? sequence_from(given.text(input.name)) : nullptr) {
+  start_threads();
+  std::shared_ptr<const Sequence> sequence;
+  if (input.kind == InputSpec::Kind::sequence) sequence = sequence_from(given.text(input.name));
+  if (input.calibrate_in_file) sequence = open_if_too_large(input, given, files);
+  if (sequence != nullptr) {
     files.sequences[input.name] = sequence;
     return;
   }
@@ -84,9 +125,10 @@ void InputFiles::add_images(const InputSpec& input, const Settings& given, Input
                                           [&] { return array_from(input, given, files); });
 }
 
-Array InputFiles::array_from(const InputSpec& input, const Settings& given, const Inputs& earlier) {
+template <class File>
+void InputFiles::note_images(const InputSpec& input, const File& file, const Settings& given,
+                             const Inputs& earlier) {
   const std::string& path = given.text(input.name);
-  ArrayFile file = read_array(path);
   note_file(path, file.warnings);
   paths_read_.insert(paths_read_.end(), file.data_paths.begin(), file.data_paths.end());
   data_paths_[path] = file.data_paths;
@@ -95,8 +137,31 @@ Array InputFiles::array_from(const InputSpec& input, const Settings& given, cons
     const bool is_file = earlier.arrays.contains(other) && data_paths_.contains(given.text(other));
     if (is_file) require_separate_files(input.name, other, given);
   }
+}
+
+Array InputFiles::array_from(const InputSpec& input, const Settings& given, const Inputs& earlier) {
+  const std::string& path = given.text(input.name);
+  ArrayFile file = load_array(input, path);
+  note_images(input, file, given, earlier);
   note_file(path, prepare_input(input, file.array, dtypes_[path], given, earlier));
   return std::move(file.array);
+}
+
+// The choice is made once, since an array that was loaded leaves less memory free.
+std::shared_ptr<const Sequence> InputFiles::open_if_too_large(const InputSpec& input,
+                                                              const Settings& given,
+                                                              const Inputs& earlier) {
+  const std::string origin = origin_of(input, given);
+  if (too_large_.contains(origin)) return too_large_.at(origin);
+  const std::string& path = given.text(input.name);
+  std::optional<SequenceFile> file = locate_stack(path);
+  arrays_.make_room(input.name);
+  if (!file || file->sequence.layout.count() * kFloatBytes <= available_host_memory() / 3 * 2)
+    return too_large_[origin] = nullptr;
+
+  note_images(input, *file, given, earlier);
+  note_file(path, prepare_input(input, file->sequence, dtypes_[path], given, earlier));
+  return too_large_[origin] = std::make_shared<Sequence>(file->sequence);
 }
 
 void InputFiles::require_separate_files(const std::string& input, const std::string& other,
@@ -114,8 +179,8 @@ void InputFiles::require_separate_files(const std::string& input, const std::str
 
 std::shared_ptr<const Sequence> InputFiles::sequence_from(const std::string& path) {
   if (sequences_.contains(path)) return sequences_.at(path);
-  const std::optional<SequenceFile> file = locate_images(path);
-  if (!file || file->sequence.layout.without_spare_axes().shape.size() < 3) return nullptr;
+  const std::optional<SequenceFile> file = locate_stack(path);
+  if (!file) return nullptr;
   note_file(path, file->warnings);
   paths_read_.insert(paths_read_.end(), file->data_paths.begin(), file->data_paths.end());
   if (!file->is_rescaled) dtypes_[path] = file->dtype;
@@ -144,13 +209,16 @@ void InputFiles::note_file(const std::string& path, const std::vector<std::strin
 }
 
 // For images that come with a table, the fingerprint covers both.
-std::string fingerprint_of(const Inputs& inputs, const std::string& name) {
+std::string fingerprint_of(const Inputs& inputs, const InputSpec& input) {
+  const std::string& name = input.name;
   std::string print;
   if (inputs.tables.contains(name)) {
     const NumberTable& table = *inputs.tables.at(name);
     print = fingerprint_of_values<double>(table.values, {.shape = table.shape});
   }
-  if (inputs.sequences.contains(name)) {
+  if (inputs.sequences.contains(name) && input.kind == InputSpec::Kind::array) {
+    print += fingerprint_as_array(*inputs.sequences.at(name));
+  } else if (inputs.sequences.contains(name)) {
     const Sequence& sequence = *inputs.sequences.at(name);
     sequence.scan([&](std::int64_t /*offset*/, std::span<const float> values) {
       print = fingerprint(print + fingerprint_of_values(values, sequence.layout));

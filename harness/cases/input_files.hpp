@@ -44,6 +44,12 @@ class InputFiles {
  private:
   void add_images(const InputSpec& input, const Settings& given, Inputs& files);
   Array array_from(const InputSpec& input, const Settings& given, const Inputs& earlier);
+  // Null unless the file would take most of the free memory, and can be read image by image.
+  std::shared_ptr<const Sequence> open_if_too_large(const InputSpec& input, const Settings& given,
+                                                    const Inputs& earlier);
+  template <class File>
+  void note_images(const InputSpec& input, const File& file, const Settings& given,
+                   const Inputs& earlier);
   void require_separate_files(const std::string& input, const std::string& other,
                               const Settings& given) const;
   // Null for a file that can only be read whole.
@@ -56,6 +62,7 @@ class InputFiles {
   // By input and path.
   std::map<std::pair<std::string, std::string>, std::shared_ptr<const NumberTable>> tables_;
   std::map<std::string, std::shared_ptr<const Sequence>> sequences_;  // by path
+  std::map<std::string, std::shared_ptr<const Sequence>> too_large_;  // by origin
   std::vector<Path> paths_read_;
   std::map<std::string, std::vector<Path>> data_paths_;  // of each array, by the path that named it
   std::map<std::string, std::string> dtypes_;            // likewise
@@ -69,7 +76,7 @@ std::vector<std::string> take_supplied(const InputSpec& input,
                                        const Settings& given, Inputs& inputs);
 
 // A hash of one input's values and shape.
-std::string fingerprint_of(const Inputs& inputs, const std::string& name);
+std::string fingerprint_of(const Inputs& inputs, const InputSpec& input);
 
 // The file of an input, and its calibration files: "scan with flat=f.tif".
 std::string origin_of(const InputSpec& input, const Settings& given);

@@ -30,6 +30,9 @@ class LatestArrays {
     return held.front().array;
   }
 
+  // Frees what hold() would before it makes another array.
+  void make_room(const std::string& input) { free_the_oldest(held_[input]); }
+
  private:
   struct Held {
     std::string origin;

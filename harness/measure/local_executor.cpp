@@ -75,7 +75,9 @@ PosedProblem LocalExecutor::pose(const Case& subject) {
 }
 
 std::string LocalExecutor::fingerprint_input(const Case& subject, const std::string& input) {
-  return fingerprint_of(workloads_.files().read(*subject.algorithm, subject.problem), input);
+  const Algorithm& algorithm = *subject.algorithm;
+  return fingerprint_of(workloads_.files().read(algorithm, subject.problem),
+                        *std::ranges::find(algorithm.inputs, input, &InputSpec::name));
 }
 
 // The small problem has workloads of its own, so that it displaces no input and adds no warning.

@@ -12,7 +12,7 @@ class CudaEngine final : public BackProjector {
 
   CudaEngine(cuda::Device& device, const Options& options, const Settings& knobs, Design design)
       : BackProjector(options, design),
-        projector_(device, setup(), knobs.extent("block"), "compute"),
+        projector_(device, setup(), knobs, "compute"),
         volume_(device, options.volume.count(), "the volume"),
         images_(PlainImages::allocate(device, options.detector, batch_views())) {}
 
@@ -45,7 +45,8 @@ Variants<BackProjector> BackProjector::cuda_variants() {
       make_variant<CudaEngine, Design::incremental>(
           {"plain", "One view at a time, incrementally along z", knobs, kTextureTolerance}),
       make_variant<CudaEngine, Design::batched>(
-          {"tuned", "Many views at a time, for runs of voxels along z", knobs, kTextureTolerance}),
+          {"tuned", "Many views at a time, for runs of voxels along z",
+           run_knobs({{"block", "32x4"}, {"thread-order", "x"}}, "compute"), kTextureTolerance}),
   };
 }
 

@@ -8,6 +8,7 @@ void main() {
   vec3 first = project(0, ivec3(gl_GlobalInvocationID.xy, 0));
   int end = min(first_slice + RUN, imageSize(volume).z);
   for (int z = first_slice; z < end; ++z) {
-    store(z, load(z) + weighted_sample(0, first + z * per_z(0)));
+    ivec3 voxel = ivec3(gl_GlobalInvocationID.xy, z);
+    add(voxel, load(voxel), weighted_sample(0, first + z * per_z(0)));
   }
 }

@@ -8,5 +8,5 @@ void main() {
   ivec3 voxel = ivec3(gl_GlobalInvocationID) + ivec3(0, 0, first_slice);
   float sum = 0;
   for (int view = 0; view < view_count; ++view) sum += weighted_sample(view, project(view, voxel));
-  store(voxel.z, load(voxel.z) + sum);
+  add(voxel, load(voxel), sum);
 }

@@ -9,12 +9,9 @@
 namespace triptych::backproject {
 namespace {
 
-bool is_mirrored(const gl::Texture& images) {
-  return images.channels() == 2;
-}
-
 gl::Defines lookup_defines(const Setup& setup, const gl::Texture& images) {
-  return {fmt::format("VIEWS_PER_PASS {}", setup.views_per_pass()),
+  return {fmt::format("VIEWS_PER_PASS {}",
+                      std::min<std::int64_t>(setup.views_per_pass(), images.extent().z)),
           fmt::format("NEAREST {}", setup.nearest),
           fmt::format("BY_DISTANCE {}", setup.by_distance),
           fmt::format("IMAGE_SIZE {}, {}", images.extent().x, images.extent().y)};
@@ -24,7 +21,8 @@ gl::Defines compute_defines(const Setup& setup, const gl::Texture& images,
                             const gl::Texture& volume, std::int64_t run) {
   gl::Defines defines = lookup_defines(setup, images);
   defines.push_back("VOLUME_IMAGE " + volume.image_type());
-  defines.push_back(fmt::format("MIRRORED {}", is_mirrored(images)));
+  defines.push_back(fmt::format("MIRRORED {}", is_mirrored(setup.sharing)));
+  defines.push_back(fmt::format("OPPOSED {}", is_opposed(setup.sharing)));
   defines.push_back(fmt::format("RUN {}", run));
   return defines;
 }
@@ -41,10 +39,9 @@ std::int64_t max_slices_per_command(const gl::Device& device, const Setup& setup
   return std::clamp<std::int64_t>(device.limits().fetches_per_command / fetches, 1, setup.volume.z);
 }
 
-std::int64_t run_of(const gl::Device& device, const Setup& setup, const gl::Texture& images) {
+std::int64_t run_of(const gl::Device& device, const Setup& setup, const Settings& knobs) {
   if (setup.design == Design::incremental) return max_slices_per_command(device, setup);
-  if (!setup.in_runs()) return 1;
-  return is_mirrored(images) ? kRunLength / 2 : kRunLength;
+  return setup.in_runs() ? knobs.integer(kRunLength.name) : 1;
 }
 
 void set_pass(const gl::Program& program, const Lookup& lookup, const Pass& pass) {
@@ -69,8 +66,9 @@ ComputeBackProjector::ComputeBackProjector(const gl::Device& device, const Setup
     : setup_(setup),
       images_(images),
       volume_(volume),
-      slices_(is_mirrored(images) ? ceil_div(setup.volume.z, 2) : setup.volume.z),
-      run_(run_of(device, setup, images)),
+      follows_rays_(setup.in_runs() && ThreadOrder::follows_rays(knobs)),
+      slices_(slices_to_visit(static_cast<int>(setup.volume.z), setup.sharing)),
+      run_(run_of(device, setup, knobs)),
       slices_per_command_(ceil_div(max_slices_per_command(device, setup), run_) * run_),
       program_(device, shader_of(setup), knobs.extent("block"),
                compute_defines(setup, images, volume, run_)) {}
@@ -80,10 +78,14 @@ void ComputeBackProjector::add(std::span<const ViewMatrix> views, Clamp clamp) c
   volume_.bind_image(0);
   for (const Pass& pass : make_passes(setup_, views, clamp)) {
     set_pass(program_, setup_.lookup(), pass);
+    const ThreadOrder order = ThreadOrder::of(setup_, pass, follows_rays_);
+    const Extent lines = order.threads(setup_);
+    program_.set("is_along_y", order.is_along_y ? 1 : 0);
+    program_.set("slope", order.slope);
     for (std::int64_t first = 0; first < slices_; first += slices_per_command_) {
       const std::int64_t runs = ceil_div(std::min(slices_per_command_, slices_ - first), run_);
       program_.set("first_slice", static_cast<int>(first));
-      program_.dispatch({setup_.volume.x, setup_.volume.y, runs});
+      program_.dispatch({lines.x, lines.y, runs});
     }
     gl::barrier();
   }

@@ -31,7 +31,13 @@ Column column_of(vec3 first, vec3 rise) {
   return Column(first.xy * zoom, BY_DISTANCE ? zoom * zoom : 1, rise.y * zoom);
 }
 
-// The second value is that of the mirrored row, in images that are mirrored.
+bool reaches(Column column, int count) {
+  vec2 ends = column.first.y + vec2(0, count - 1) * column.v_per_z;
+  return column.weight != 0 && max(ends.x, ends.y) >= -overhang &&
+         min(ends.x, ends.y) <= rows + overhang;
+}
+
+// In images of two channels, the second value is that of the mirrored row or the opposite view.
 vec2 weighted_samples(int view, Column column, float z) {
   vec2 spot = vec2(column.first.x, column.first.y + z * column.v_per_z);
   float weight = spot.y >= -overhang && spot.y <= rows + overhang ? column.weight : 0;

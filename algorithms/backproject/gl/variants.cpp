@@ -45,7 +45,8 @@ Variants<BackProjector> BackProjector::gl_variants() {
       make_variant<GlEngine, Design::incremental>(
           {"plain", "One view at a time, incrementally along z", knobs, kTextureTolerance}),
       make_variant<GlEngine, Design::batched>(
-          {"tuned", "Many views at a time, for runs of voxels along z", knobs, kTextureTolerance}),
+          {"tuned", "Many views at a time, for runs of voxels along z",
+           run_knobs({{"block", "32x4"}, {"thread-order", "x"}}, "compute"), kTextureTolerance}),
   };
 }
 

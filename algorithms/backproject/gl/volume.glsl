@@ -9,10 +9,12 @@ bool is_beside_volume() {
   return any(greaterThanEqual(ivec2(gl_GlobalInvocationID.xy), imageSize(volume).xy));
 }
 
-float load(int z) {
-  return imageLoad(volume, ivec3(gl_GlobalInvocationID.xy, z)).r;
+float load(ivec3 voxel) {
+  return imageLoad(volume, voxel).r;
 }
 
-void store(int z, float value) {
-  imageStore(volume, ivec3(gl_GlobalInvocationID.xy, z), vec4(value < lowest ? lowest : value));
+// Where a clamp holds the air at zero, many voxels need no store.
+void add(ivec3 voxel, float old, float gain) {
+  float sum = old + gain < lowest ? lowest : old + gain;
+  if (sum != old) imageStore(volume, voxel, vec4(sum));
 }

@@ -8,6 +8,8 @@ namespace triptych::ct {
 namespace {
 
 constexpr double kHalfTurn = std::numbers::pi;
+// The least distance between the outermost pair of columns, for an axis to be judged.
+constexpr std::int64_t kMinColumnsApart = 3;
 
 // Over the pairs of one view and band.
 struct PairSums {
@@ -99,35 +101,71 @@ std::vector<double> ConjugateRays::trial_angles(std::int64_t columns) const {
   return some;
 }
 
-// The ray at fan angle γ comes again in the mirrored column, 180° − 2γ later.
-std::optional<Disagreement> ConjugateRays::disagreement(const Sinogram& sinogram,
-                                                        double axis) const {
-  const std::int64_t mirror = std::llround(2 * axis);
-  const std::int64_t first = std::max<std::int64_t>(mirror - (sinogram.columns() - 1), 0);
-  const std::int64_t last = mirror - first;
-  std::vector<double> delays;
-  for (std::int64_t column = first; column <= last; ++column) {
-    const double from_axis = static_cast<double>(2 * column - mirror) / 2;
-    delays.push_back(kHalfTurn - 2 * std::atan(from_axis * fan_per_column_));
+// The ray at fan angle γ comes again in the mirrored column, 180° − 2γ later. By the ray's distance
+// from the axis in half columns, from 1 − columns on.
+std::vector<double> ConjugateRays::delays(std::int64_t columns) const {
+  std::vector<double> angles;
+  for (std::int64_t halves = 1 - columns; halves < columns; ++halves)
+    angles.push_back(kHalfTurn - 2 * std::atan(static_cast<double>(halves) / 2 * fan_per_column_));
+  return angles;
+}
+
+// The views that a ray comes again in depend only on its distance from the axis, so they are looked
+// up once for all the axes.
+void ConjugateRays::sum_pairs(const Sinogram& sinogram, double angle,
+                              std::span<const double> delays, std::int64_t first_mirror,
+                              std::span<Disagreement> totals) const {
+  const std::optional<Blend> earlier = blend_at(angle);
+  if (!earlier) return;
+  std::vector<std::optional<Blend>> laters(delays.size());
+  for (std::size_t i = 0; i < delays.size(); ++i) laters[i] = blend_at(angle + delays[i]);
+
+  const std::int64_t last_column = sinogram.columns() - 1;
+  for (std::int64_t axis = 0; axis < std::ssize(totals); ++axis) {
+    const std::int64_t mirror = first_mirror + axis;
+    const std::int64_t first = std::max<std::int64_t>(mirror - last_column, 0);
+    if (mirror - 2 * first < kMinColumnsApart) continue;
+    for (std::int64_t band = 0; band < sinogram.bands(); ++band) {
+      PairSums sums;
+      for (std::int64_t column = first; column <= mirror - first; ++column) {
+        if (const std::optional<Blend>& later = laters[2 * column - mirror + last_column])
+          sums.add(earlier->of(sinogram, column, band), later->of(sinogram, mirror - column, band));
+      }
+      sums.add_to(totals[axis]);
+    }
+  }
+}
+
+std::vector<std::optional<Disagreement>> ConjugateRays::disagreements(const Sinogram& sinogram,
+                                                                      double first_axis,
+                                                                      std::size_t count) const {
+  const std::vector<double> angles = trial_angles(sinogram.columns());
+  const std::vector<double> by_distance = delays(sinogram.columns());
+  std::vector<Disagreement> sums(angles.size() * count);
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t trial = 0; trial < angles.size(); ++trial) {
+    sum_pairs(sinogram, angles[trial], by_distance, std::llround(2 * first_axis),
+              std::span(sums).subspan(trial * count, count));
   }
 
-  Disagreement totals;
-  for (const double angle : trial_angles(sinogram.columns())) {
-    const std::optional<Blend> earlier = blend_at(angle);
-    std::vector<PairSums> bands(sinogram.bands());
-    for (std::int64_t column = first; earlier && column <= last; ++column) {
-      const std::optional<Blend> later = blend_at(angle + delays[column - first]);
-      for (std::int64_t band = 0; later && band < sinogram.bands(); ++band) {
-        bands[band].add(earlier->of(sinogram, column, band),
-                        later->of(sinogram, mirror - column, band));
-      }
-    }
-    for (const PairSums& band : bands) band.add_to(totals);
-  }
   constexpr double kMinPairs = 7;
-  if (totals.pairs < kMinPairs || last - first < 3) return std::nullopt;
-  return Disagreement{totals.mean_square / totals.pairs, totals.variance / totals.pairs,
-                      totals.pairs};
+  std::vector<std::optional<Disagreement>> means(count);
+  for (std::size_t axis = 0; axis < count; ++axis) {
+    Disagreement total;
+    for (std::size_t i = axis; i < sums.size(); i += count) {
+      total.mean_square += sums[i].mean_square;
+      total.variance += sums[i].variance;
+      total.pairs += sums[i].pairs;
+    }
+    if (total.pairs >= kMinPairs)
+      means[axis] = {total.mean_square / total.pairs, total.variance / total.pairs, total.pairs};
+  }
+  return means;
+}
+
+std::optional<Disagreement> ConjugateRays::disagreement(const Sinogram& sinogram,
+                                                        double axis) const {
+  return disagreements(sinogram, axis, 1).front();
 }
 
 // The pairs' correlation locates the axis roughly; a floor keeps empty air from correlating with
@@ -137,11 +175,10 @@ std::optional<Axis> ConjugateRays::best_between(const Sinogram& sinogram, double
                                                 double to) const {
   constexpr double kMinCorrelation = 0.5;
   const Disagreement none{.mean_square = INFINITY};
-  std::vector<Disagreement> all(std::llround(2 * (to - from)) + 1);
-#pragma omp parallel for schedule(dynamic)
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    all[i] = disagreement(sinogram, from + static_cast<double>(i) / 2).value_or(none);
-  }
+  std::vector<Disagreement> all;
+  for (const auto& found : disagreements(sinogram, from, std::llround(2 * (to - from)) + 1))
+    all.push_back(found.value_or(none));
+
   const double floor = 1e-4 * sinogram.variance();
   const auto correlation = [&](const Disagreement& pairs) {
     return 1 - (pairs.mean_square + floor) / (2 * pairs.variance + floor);

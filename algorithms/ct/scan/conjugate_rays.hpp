@@ -49,6 +49,15 @@ class ConjugateRays {
 
   [[nodiscard]] std::optional<Blend> blend_at(double angle) const;
   [[nodiscard]] std::vector<double> trial_angles(std::int64_t columns) const;
+  [[nodiscard]] std::vector<double> delays(std::int64_t columns) const;
+  // Adds the pairs that start at one angle. A mirror is twice an axis, and `totals` has a sum for
+  // each from the first on.
+  void sum_pairs(const Sinogram& sinogram, double angle, std::span<const double> delays,
+                 std::int64_t first_mirror, std::span<Disagreement> totals) const;
+  // For `count` axes, half a column apart.
+  [[nodiscard]] std::vector<std::optional<Disagreement>> disagreements(const Sinogram& sinogram,
+                                                                       double first_axis,
+                                                                       std::size_t count) const;
   [[nodiscard]] std::optional<Axis> best_between(const Sinogram& sinogram, double from,
                                                  double to) const;
   [[nodiscard]] std::optional<Axis> find_in_halved(const Sinogram& sinogram) const;

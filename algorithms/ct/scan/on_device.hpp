@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "algorithms/ct/scan/counts.hpp"
+#include "algorithms/ct/scan/flat_field.hpp"
 
 namespace triptych::ct {
 

@@ -58,7 +58,7 @@ struct Hypothesis {
 
 class OrbitSearch {
  public:
-  OrbitSearch(const Geometry& assumed, const Settings& given, ArrayView<const float> scan)
+  OrbitSearch(const Geometry& assumed, const Settings& given, const ScanValues& scan)
       : given_(given),
         orbit_(orbit_through(assumed.scan.views.front())),
         middle_(static_cast<double>(assumed.scan.detector.x - 1) / 2),
@@ -217,8 +217,7 @@ class OrbitSearch {
 
 }  // namespace
 
-FoundOrbit search_orbit(const Geometry& assumed, const Settings& given,
-                        ArrayView<const float> scan) {
+FoundOrbit search_orbit(const Geometry& assumed, const Settings& given, const ScanValues& scan) {
   return within(given.text("scan"), [&] { return OrbitSearch(assumed, given, scan).run(); });
 }
 

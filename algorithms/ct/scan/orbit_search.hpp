@@ -1,6 +1,7 @@
 // What a scan's own data say of its orbit: how far and which way it turns, and about which column.
 #pragma once
 
+#include "algorithms/ct/scan/scan_values.hpp"
 #include "algorithms/ct/scan_settings.hpp"
 
 namespace triptych::ct {
@@ -12,7 +13,6 @@ struct FoundOrbit {
 
 // `assumed` is the geometry of `given` with the defaults. Throws `bad_input` where the data
 // contradict what was given, or cannot supply what was not.
-FoundOrbit search_orbit(const Geometry& assumed, const Settings& given,
-                        ArrayView<const float> scan);
+FoundOrbit search_orbit(const Geometry& assumed, const Settings& given, const ScanValues& scan);
 
 }  // namespace triptych::ct

@@ -120,7 +120,7 @@ void require_same_count(const Scan& described, const Layout& scan, const Setting
 }  // namespace
 
 Geometry geometry_of_file(const Settings& typed, const Inputs& files) {
-  const Layout& scan = files.arrays.at("scan")->layout();
+  const Layout& scan = files.layout("scan");
   Settings given = with_scan(scan, typed);
   const Geometry assumed = resolve_geometry(given, files, nullptr);
   require_same_count(assumed.scan, scan, given);
@@ -128,7 +128,7 @@ Geometry geometry_of_file(const Settings& typed, const Inputs& files) {
   FoundOrbit found;
   if (!given.has("vectors")) {
     require_lengths(scan, given);
-    found = search_orbit(assumed, given, files.view("scan"));
+    found = search_orbit(assumed, given, ScanValues::of(files));
     given = given.with(found.settings);
   }
   if (!given.has("view")) {

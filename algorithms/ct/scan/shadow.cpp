@@ -9,6 +9,8 @@
 #include "algorithms/ct/scan/on_device.hpp"
 #include "algorithms/ct/scan/stations.hpp"
 #include "backends/device.hpp"
+#include "backends/support/parallel.hpp"
+#include "backends/values.hpp"
 
 namespace triptych::ct {
 namespace {
@@ -55,12 +57,13 @@ Profiles profiles_of(std::span<const float> image, const Extent& detector) {
   return {greatest_of(columns), greatest_of(rows)};
 }
 
-std::vector<Profiles> profiles_of_views(ArrayView<const float> scan, const Extent& detector,
+std::vector<Profiles> profiles_of_views(const ScanValues& scan, const Extent& detector,
                                         std::span<const std::int64_t> views) {
   std::vector<Profiles> images(views.size());
   if constexpr (kBuiltWithCuda) {
-    if (scan.memory() == Memory::cuda) {
-      const std::vector<float> all = profiles_on_device(scan.data(), detector, views, kBands);
+    if (scan.is_on_device()) {
+      const std::vector<float> all =
+          profiles_on_device(scan.array().data(), detector, views, kBands);
       auto next = all.begin();
       for (Profiles& image : images) {
         image.columns.assign(next, next + detector.x);
@@ -70,29 +73,33 @@ std::vector<Profiles> profiles_of_views(ArrayView<const float> scan, const Exten
       return images;
     }
   }
-  const std::span<const float> values = scan;
-#pragma omp parallel for
-  for (std::size_t i = 0; i < views.size(); ++i)
-    images[i] = profiles_of(values.subspan(views[i] * detector.count()), detector);
+  for_each_in_parallel(std::ssize(views), [&](std::int64_t i) {
+    std::vector<float> scratch;
+    images[i] = profiles_of(scan.views(views[i], 1, {detector.count()}, scratch)[0], detector);
+  });
   return images;
 }
 
 // The most that noise adds to a profile: six deviations, from the median second difference. It is 0
 // if it would be below `least`, which takes much less time to tell than the median does.
 double noise_ceiling(const std::vector<Profiles>& images, double least) {
-  constexpr double kCeilingInMedians = 6 / (0.6745 * 2.449);
-  const auto for_each_ceiling = [&](const auto& take) {
-    for (const Profiles& image : images) {
-      const Profile& values = image.columns;
-      for (std::size_t i = 2; i < values.size(); ++i)
-        take(kCeilingInMedians * std::abs(values[i - 2] - 2 * values[i - 1] + values[i]));
-    }
+  const auto ceiling_at = [](const Profile& values, std::size_t i) {
+    constexpr float kCeilingInMedians = 6 / (0.6745F * 2.449F);
+    return kCeilingInMedians * std::abs(values[i - 2] - 2 * values[i - 1] + values[i]);
   };
-  std::int64_t votes = 0;
-  for_each_ceiling([&](double ceiling) { votes += ceiling < least ? -1 : 1; });
+  const auto threshold = static_cast<float>(least);
+  int votes = 0;
+  for (const Profiles& image : images) {
+    for (std::size_t i = 2; i < image.columns.size(); ++i)
+      votes += ceiling_at(image.columns, i) < threshold ? -1 : 1;
+  }
   if (votes < 0) return 0;
+
   std::vector<double> ceilings;
-  for_each_ceiling([&](double ceiling) { ceilings.push_back(ceiling); });
+  for (const Profiles& image : images) {
+    for (std::size_t i = 2; i < image.columns.size(); ++i)
+      ceilings.push_back(ceiling_at(image.columns, i));
+  }
   return upper_median(std::move(ceilings));
 }
 
@@ -255,12 +262,12 @@ double overhang_of(const Scan& scan) {
   return rows * share / (1 - share);
 }
 
-Shadow find_shadow(const Scan& scan, ArrayView<const float> values) {
+Shadow find_shadow(const Scan& scan, const ScanValues& values) {
   const std::vector<std::int64_t> views = evenly_spread(std::ssize(scan.views), kMaxShadowViews);
   const std::vector<Profiles> images = profiles_of_views(values, scan.detector, views);
   double peak = 0;
   for (const Profiles& image : images)
-    peak = std::max<double>(peak, std::ranges::max(image.columns));
+    peak = std::max<double>(peak, range_of_values(image.columns).max);
   Shadow shadow;
   if (peak == 0) return shadow;
   const double air = air_level(images, peak);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "algorithms/ct/geometry.hpp"
+#include "algorithms/ct/scan/scan_values.hpp"
 #include "backends/array_view.hpp"
 
 namespace triptych::ct {
@@ -29,7 +30,7 @@ struct Shadow {
   std::vector<Segment> outer_rays;  // that graze the object's sides, in some of the views
 };
 
-Shadow find_shadow(const Scan& scan, ArrayView<const float> values);
+Shadow find_shadow(const Scan& scan, const ScanValues& values);
 
 // Whether the lines just beyond a detector's edge, at this distance from the axis, go unmeasured.
 // In a whole turn, those beyond the near edge of a shifted detector are seen from the other side.

@@ -14,11 +14,15 @@ constexpr std::int64_t kMaxRowsRead = 256;
 constexpr std::int64_t kMaxBands = 16;
 
 double variance_of(std::span<const float> values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  const std::int64_t count = std::ssize(values);
+  double sum = 0;
+#pragma omp simd reduction(+ : sum) simdlen(8)
+  for (std::int64_t i = 0; i < count; ++i) sum += values[i];
+  const double mean = sum / static_cast<double>(count);
   double squares = 0;
-  for (const float value : values) squares += (value - mean) * (value - mean);
-  return squares / count;
+#pragma omp simd reduction(+ : squares) simdlen(8)
+  for (std::int64_t i = 0; i < count; ++i) squares += (values[i] - mean) * (values[i] - mean);
+  return squares / static_cast<double>(count);
 }
 
 // The rows nearest to the source's plane: 1/32 of all rows, and at most 16.
@@ -31,21 +35,8 @@ std::vector<std::int64_t> rows_in_source_plane(const Scan& scan) {
   return rows;
 }
 
-}  // namespace
-
-Bands in_bands(const std::vector<std::int64_t>& rows, std::int64_t most) {
-  const std::int64_t count = std::min(std::ssize(rows), most);
-  const auto start_of = [&](std::int64_t band) {
-    return rows.begin() + ceil_div(band * std::ssize(rows), count);
-  };
-  Bands bands;
-  for (std::int64_t band = 0; band < count; ++band)
-    bands.emplace_back(start_of(band), start_of(band + 1));
-  return bands;
-}
-
-std::vector<float> mean_rows(ArrayView<const float> scan, const Extent& detector,
-                             const Bands& bands) {
+std::vector<float> mean_rows_of_part(ArrayView<const float> scan, const Extent& detector,
+                                     const Bands& bands) {
   const std::int64_t views = std::ssize(scan) / detector.count();
   if constexpr (kBuiltWithCuda) {
     if (scan.memory() == Memory::cuda)
@@ -68,22 +59,45 @@ std::vector<float> mean_rows(ArrayView<const float> scan, const Extent& detector
   return means;
 }
 
+}  // namespace
+
+Bands in_bands(const std::vector<std::int64_t>& rows, std::int64_t most) {
+  const std::int64_t count = std::min(std::ssize(rows), most);
+  const auto start_of = [&](std::int64_t band) {
+    return rows.begin() + ceil_div(band * std::ssize(rows), count);
+  };
+  Bands bands;
+  for (std::int64_t band = 0; band < count; ++band)
+    bands.emplace_back(start_of(band), start_of(band + 1));
+  return bands;
+}
+
+std::vector<float> mean_rows(const ScanValues& scan, const Extent& detector, const Bands& bands) {
+  std::vector<float> means;
+  scan.for_each_part([&](ArrayView<const float> views) {
+    const std::vector<float> part = mean_rows_of_part(views, detector, bands);
+    means.insert(means.end(), part.begin(), part.end());
+  });
+  return means;
+}
+
 // In a parallel beam, every row will do. In a cone, only the source's plane is exact, and the mean
 // of all rows is the next best where that plane has little to show.
-Sinogram Sinogram::of(const Scan& scan, ArrayView<const float> values) {
+Sinogram Sinogram::of(const Scan& scan, const ScanValues& values) {
   const std::vector<std::int64_t> all = evenly_spread(scan.detector.y, kMaxRowsRead);
   if (scan.views.front().beam == Beam::parallel)
     return means_of(scan, values, in_bands(all, kMaxBands));
   const Sinogram central = means_of(scan, values, {rows_in_source_plane(scan)});
   const Sinogram overall = means_of(scan, values, {all});
+  const double movement = central.movement();
   const bool is_mostly_noise =
-      central.movement() < central.roughness() && overall.roughness() < central.roughness() / 4;
+      movement < central.roughness() && overall.roughness() < central.roughness() / 4;
   const bool shows_enough = central.variance() >= overall.variance() / 4 &&
-                            central.movement() >= overall.movement() / 4 && !is_mostly_noise;
+                            movement >= overall.movement() / 4 && !is_mostly_noise;
   return shows_enough ? central : overall;
 }
 
-Sinogram Sinogram::means_of(const Scan& scan, ArrayView<const float> values, const Bands& bands) {
+Sinogram Sinogram::means_of(const Scan& scan, const ScanValues& values, const Bands& bands) {
   Sinogram means(std::ssize(scan.views), scan.detector.x, std::ssize(bands));
   means.values_ = mean_rows(values, scan.detector, bands);
   return means;
@@ -91,6 +105,7 @@ Sinogram Sinogram::means_of(const Scan& scan, ArrayView<const float> values, con
 
 Sinogram Sinogram::halved() const {
   Sinogram half(views_, columns_ / 2, bands_);
+#pragma omp parallel for
   for (std::int64_t view = 0; view < views_; ++view) {
     for (std::int64_t column = 0; column < 2 * half.columns_; ++column) {
       for (std::int64_t band = 0; band < bands_; ++band) {
@@ -122,13 +137,17 @@ Sinogram Sinogram::smoothed(std::int64_t reach) const {
 }
 
 Sinogram Sinogram::moving_part() const {
-  std::vector<double> means(columns_ * bands_);
-  for (std::size_t i = 0; i < values_.size(); ++i) {
-    means[i % means.size()] += values_[i] / static_cast<double>(views_);
+  const std::int64_t pitch = columns_ * bands_;
+  std::vector<double> sums(pitch);
+  for (std::int64_t first = 0; first < std::ssize(values_); first += pitch) {
+    for (std::int64_t i = 0; i < pitch; ++i) sums[i] += values_[first + i];
   }
+  std::vector<float> means(pitch);
+  for (std::int64_t i = 0; i < pitch; ++i)
+    means[i] = static_cast<float>(sums[i] / static_cast<double>(views_));
   Sinogram moving = *this;
-  for (std::size_t i = 0; i < values_.size(); ++i) {
-    moving.values_[i] -= static_cast<float>(means[i % means.size()]);
+  for (std::int64_t first = 0; first < std::ssize(values_); first += pitch) {
+    for (std::int64_t i = 0; i < pitch; ++i) moving.values_[first + i] -= means[i];
   }
   return moving;
 }
@@ -145,9 +164,12 @@ double Sinogram::distance(std::int64_t one, std::int64_t other) const {
 
 double Sinogram::roughness() const {
   const std::int64_t pitch = columns_ * bands_;
+  const std::int64_t end = std::ssize(values_) - pitch;
   double squares = 0;
-  for (std::int64_t i = pitch; i < std::ssize(values_) - pitch; ++i) {
-    squares += std::pow(values_[i] - (values_[i - pitch] + values_[i + pitch]) / 2, 2);
+#pragma omp simd reduction(+ : squares) simdlen(8)
+  for (std::int64_t i = pitch; i < end; ++i) {
+    const double bend = values_[i] - (values_[i - pitch] + values_[i + pitch]) / 2;
+    squares += bend * bend;
   }
   return squares / static_cast<double>(std::max<std::int64_t>(views_ - 2, 1) * pitch);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "algorithms/ct/geometry.hpp"
+#include "algorithms/ct/scan/scan_values.hpp"
 #include "backends/array_view.hpp"
 
 namespace triptych::ct {
@@ -15,13 +16,12 @@ using Bands = std::vector<std::vector<std::int64_t>>;
 // Splits the rows, in order, into at most `most` bands of about one size.
 Bands in_bands(const std::vector<std::int64_t>& rows, std::int64_t most);
 // For each view of the scan, the mean of each band, as [view][column][band].
-std::vector<float> mean_rows(ArrayView<const float> scan, const Extent& detector,
-                             const Bands& bands);
+std::vector<float> mean_rows(const ScanValues& scan, const Extent& detector, const Bands& bands);
 
 class Sinogram {
  public:
   // Uses the rows in which opposite views see the same lines, and which change as the object turns.
-  static Sinogram of(const Scan& scan, ArrayView<const float> values);
+  static Sinogram of(const Scan& scan, const ScanValues& values);
 
   [[nodiscard]] std::int64_t views() const { return views_; }
   [[nodiscard]] std::int64_t columns() const { return columns_; }
@@ -49,7 +49,7 @@ class Sinogram {
   Sinogram(std::int64_t views, std::int64_t columns, std::int64_t bands)
       : views_(views), columns_(columns), bands_(bands), values_(views * columns * bands) {}
 
-  static Sinogram means_of(const Scan& scan, ArrayView<const float> values, const Bands& bands);
+  static Sinogram means_of(const Scan& scan, const ScanValues& values, const Bands& bands);
   // The variance of the moving part, less that of the noise.
   [[nodiscard]] double movement() const;
 

@@ -5,6 +5,7 @@
 #include "algorithms/fdk/fdk.hpp"
 #include "backends/cpu/device.hpp"
 #include "backends/cpu/fft.hpp"
+#include "backends/support/host_memory.hpp"
 
 namespace triptych::fdk {
 namespace {
@@ -15,8 +16,10 @@ using backproject::Design;
 Plan plan_for(const cpu::Device& device, const Options& options) {
   const std::int64_t pixels = options.detector.count();
   const std::int64_t share = (pixels * options.view_count() + options.grid.size.count()) / 4;
+  const std::int64_t beside_reading =
+      options.is_scan_in_file ? available_host_memory() / 2 : Capacity::kAny;
   return make_plan(options,
-                   {.bytes = device.memory_left(),
+                   {.bytes = std::min(device.memory_left(), beside_reading),
                     .batch_bytes = kFloatBytes * std::max({share, pixels, 8 * kMebibyte})});
 }
 

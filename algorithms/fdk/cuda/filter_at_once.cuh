@@ -100,21 +100,16 @@ __device__ __forceinline__ ThreadPoints filtered_pair(const RawViews& raw, const
 template <int kThreads, class Images>
 __global__ __launch_bounds__(kThreads) void filter_rows(RawViews raw, const float* response,
                                                         Images images) {
-  constexpr bool kOpposed = Images::kSharing == backproject::Sharing::opposed;
+  constexpr bool kOpposed = is_opposed(Images::kSharing);
   const int row = blockIdx.x;
   const int view = blockIdx.y;
   const ThreadPoints near = filtered_pair<kThreads>(raw, response, row, view);
   const ThreadPoints far =
-      kOpposed ? filtered_pair<kThreads>(raw, response, row, raw.count + view) : near;
+      kOpposed ? filtered_pair<kThreads>(raw.opposites(), response, row, view) : near;
 #pragma unroll
   for (int i = 0; i < kThreadPoints / 2; ++i) {
     const int column = i * kThreads + threadIdx.x;
-    if (column >= raw.columns) continue;
-    if constexpr (kOpposed) {
-      raw.store_pairs(images, column, row, view, near.at[i], far.at[i]);
-    } else {
-      raw.store_pair(images, column, row, view, near.at[i]);
-    }
+    if (column < raw.columns) raw.store_pair(images, column, row, view, near.at[i], far.at[i]);
   }
 }
 

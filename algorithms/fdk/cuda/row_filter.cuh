@@ -9,16 +9,25 @@ namespace triptych::fdk {
 
 // A batch of unfiltered views and their weights, in device memory.
 struct RawViews {
-  const float* pixels;         // [view][row][measured column]
-  std::int64_t view_pitch;     // from one view's pixels to the next one's
-  const float* weights;        // [view][column]
-  const float* pixel_weights;  // [row][column]
-  const float* falloff;        // [column]
-  int columns;                 // with the padding
+  const float* pixels;           // [view][row][measured column]
+  const float* opposite_pixels;  // likewise, if the images are opposed
+  std::int64_t view_pitch;       // from one view's pixels to the next one's
+  const float* weights;          // [view][column]
+  const float* pixel_weights;    // [row][column]
+  const float* falloff;          // [column]
+  int columns;                   // with the padding
   int padding_before;
   int measured_columns;
   int rows;
-  int count;  // Any opposite views follow these.
+  int count;
+
+  // Their weights follow these views' weights.
+  [[nodiscard]] __device__ RawViews opposites() const {
+    RawViews others = *this;
+    others.pixels = opposite_pixels;
+    others.weights += count * columns;
+    return others;
+  }
 
   [[nodiscard]] __device__ Phasor weighted_pair(int column, int row, int view) const {
     const float* image = pixels + view * view_pitch;
@@ -36,19 +45,12 @@ struct RawViews {
     return view_weight * Phasor{own_weights.re * pair.re, own_weights.im * pair.im};
   }
 
+  // `far` is the pair of the opposite view.
   template <class Images>
-  __device__ void store_pair(const Images& images, int column, int row, int view,
-                             Phasor pair) const {
-    images.store(column, rows - 1 - row, view, pair.im, pair.re);
-    images.store(column, row, view, pair.re, pair.im);
-  }
-
-  // Stores the row pairs of a view and of its opposite.
-  template <class Images>
-  __device__ void store_pairs(const Images& images, int column, int row, int layer, Phasor near,
-                              Phasor far) const {
-    images.store(column, rows - 1 - row, layer, {{near.im, near.re}, {far.im, far.re}});
-    images.store(column, row, layer, {{near.re, near.im}, {far.re, far.im}});
+  __device__ void store_pair(const Images& images, int column, int row, int layer, Phasor near,
+                             Phasor far = {}) const {
+    images.store(column, rows - 1 - row, layer, {near.im, near.re}, {far.im, far.re});
+    images.store(column, row, layer, {near.re, near.im}, {far.re, far.im});
   }
 };
 

@@ -14,26 +14,27 @@ using backproject::Float16;
 using backproject::Float32;
 using backproject::Images;
 using backproject::LinearVoxels;
-using backproject::OpposedImages;
 using backproject::Sharing;
 
-Plan plan_for(const cuda::Device& device, const Options& options, Design design,
-              std::int64_t batch_views) {
+Plan plan_for(const cuda::Device& device, const Options& options, const Settings& knobs,
+              Design design, int texel_values) {
   const cuda::Device::Limits& limits = device.limits();
-  return make_plan(options, {.bytes = device.memory_left(),
-                             .slab = limits.grid,
-                             .band = limits.texture_layers,
-                             .batch_views = batch_views,
-                             .batch_copies = 3,
-                             .may_fuse_filter = design == Design::batched});
+  Capacity capacity{.bytes = device.memory_left(),
+                    .slab = limits.grid,
+                    .band = limits.texture_layers,
+                    .batch_copies = 3};
+  if (design != Design::batched) return make_plan(options, capacity);
+  capacity.batch_views = knobs.integer("pass-views");
+  capacity.may_fuse_filter = true;
+  return make_sharing_plan(options, capacity, texel_values);
 }
 
 // Variants that usually use the fused filter have no `block-filter` knob. Opposed images are always
-// fused, since can_oppose() requires it.
+// fused.
 template <class Images>
 std::unique_ptr<RowFilter<Images>> make_filter(cuda::Device& device, const Plan& plan,
                                                const Tables& tables, const Settings& knobs) {
-  if constexpr (Images::kSharing != Sharing::opposed) {
+  if constexpr (!is_opposed(Images::kSharing)) {
     const Extent block = knobs.has("block-filter") ? knobs.extent("block-filter") : Extent{256};
     if (!plan.fuses_filter)
       return std::make_unique<UnfusedFilter<Images>>(device, plan, tables, block);
@@ -47,7 +48,7 @@ class CudaReconstructor final : public Reconstructor {
   CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs,
                     const Plan& plan, Design design)
       : Reconstructor(options, plan, design),
-        back_projector_(device, setup(), knobs.extent("block")),
+        back_projector_(device, setup(), knobs),
         row_filter_(make_filter<Images>(device, plan, tables(), knobs)),
         peak_(device, kFilterStage),
         slab_(device, plan.slab.count(), "the volume"),
@@ -72,26 +73,32 @@ class CudaReconstructor final : public Reconstructor {
     }
   }
 
-  [[nodiscard]] Sharing sharing() const override { return Images::kSharing; }
-
   void start_slab(std::span<const float> pixel_weights, StageClock& clock) override {
     clock.upload([&] { pixel_weights_.queue_upload(pixel_weights); });
     clock.compute([&] { slab_.zero(); });
   }
 
+  // Views on the device are read where they lie, but float16's scale is found in a packed copy.
+  static bool is_read_in_place(const Batch& batch) {
+    return !kHalf && batch.views.values.memory() == Memory::cuda;
+  }
+
+  const float* pixels_of(const Batch& batch) {
+    return is_read_in_place(batch) ? batch.views.values.data() : double_buffer_.append(batch.views);
+  }
+
+  const float* weights_of(const Batch& batch) {
+    const float* weights = double_buffer_.append(Strips::of(batch.weights));
+    if (batch.opposite != nullptr) double_buffer_.append(Strips::of(batch.opposite->weights));
+    return weights;
+  }
+
   void upload(const Batch& batch, StageClock& clock) override {
-    const auto append = [&](const auto& part_of) {
-      const float* start = double_buffer_.append(part_of(batch));
-      if (batch.opposite != nullptr) double_buffer_.append(part_of(*batch.opposite));
-      return start;
-    };
-    // Views on the device are read where they lie, but float16's scale is found in a packed copy.
-    const bool is_in_place = !kHalf && batch.views.values.memory() == Memory::cuda;
     const auto copy = [&] {
-      raw_ = {.pixels = is_in_place ? batch.views.values.data()
-                                    : append([](const Batch& half) { return half.views; }),
-              .view_pitch = is_in_place ? batch.views.pitch : batch.views.length,
-              .weights = append([](const Batch& half) { return Strips::of(half.weights); }),
+      raw_ = {.pixels = pixels_of(batch),
+              .opposite_pixels = batch.opposite != nullptr ? pixels_of(*batch.opposite) : nullptr,
+              .view_pitch = is_read_in_place(batch) ? batch.views.pitch : batch.views.length,
+              .weights = weights_of(batch),
               .pixel_weights = pixel_weights_.data(),
               .falloff = falloff_.data(),
               .columns = static_cast<int>(plan().band.x),
@@ -104,7 +111,9 @@ class CudaReconstructor final : public Reconstructor {
   }
 
   void filter(const Batch& batch) override {
-    if constexpr (kHalf) peak_.find(raw_.pixels, views_per_layer(sharing()) * batch.views.total());
+    // In the packed copy, the opposite views follow the others.
+    if constexpr (kHalf)
+      peak_.find(raw_.pixels, views_per_layer(plan().sharing) * batch.views.total());
     row_filter_->filter(raw_, images());
   }
 
@@ -128,30 +137,34 @@ class CudaReconstructor final : public Reconstructor {
   RawViews raw_{};
 };
 
-template <class Images>
-std::unique_ptr<Reconstructor> make_with(cuda::Device& device, const Options& options,
-                                         const Settings& knobs, Design design) {
-  const int batch_views = views_per_layer(Images::kSharing) * backproject::kViewsPerPass;
-  const Plan plan = plan_for(device, options, design, batch_views);
-  return std::make_unique<CudaReconstructor<Images>>(device, options, knobs, plan, design);
+template <class Format, Sharing kSharing, class... Arguments>
+std::unique_ptr<Reconstructor> make_with(Arguments&&... arguments) {
+  using Class = CudaReconstructor<Images<Format, kSharing>>;
+  return std::make_unique<Class>(std::forward<Arguments>(arguments)...);
 }
 
+// A fetch of 8 bytes takes hardly longer than one of 4.
 template <Design kDesign, class Format = Float32>
 std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options,
                                     const Settings& knobs) {
-  const Plan plan = plan_for(device, options, kDesign, backproject::kViewsPerPass);
-  if (std::is_same_v<Format, Float16> && can_oppose(options, plan))
-    return make_with<OpposedImages>(device, options, knobs, kDesign);
-  if (kDesign == Design::batched && can_mirror(options, plan))
-    return make_with<Images<Format, true>>(device, options, knobs, kDesign);
-  return make_with<Images<Format, false>>(device, options, knobs, kDesign);
+  constexpr int kTexelValues = 64 / Format::kBits;
+  const Plan plan = plan_for(device, options, knobs, kDesign, kTexelValues);
+  if constexpr (kTexelValues == 4) {
+    if (plan.sharing == Sharing::mirrored_and_opposed)
+      return make_with<Format, Sharing::mirrored_and_opposed>(device, options, knobs, plan,
+                                                              kDesign);
+  }
+  if (plan.sharing == Sharing::opposed)
+    return make_with<Format, Sharing::opposed>(device, options, knobs, plan, kDesign);
+  if (plan.sharing == Sharing::mirrored)
+    return make_with<Format, Sharing::mirrored>(device, options, knobs, plan, kDesign);
+  return make_with<Format, Sharing::none>(device, options, knobs, plan, kDesign);
 }
 
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
-  const Knob block = backproject::main_block_knob();
-  const std::vector<Knob> knobs{block, block_knob("256x1", kFilterStage)};
+  const std::vector<Knob> knobs{backproject::main_block_knob(), block_knob("256x1", kFilterStage)};
   return {
       make_variant(
           {"brute-force", "One view per launch, with the whole matrix product for each voxel",
@@ -160,15 +173,12 @@ Variants<Reconstructor> Reconstructor::cuda_variants() {
       make_variant(
           {"plain", "One view per launch, incrementally along z", knobs, kTextureTolerance},
           make<Design::incremental>),
-      make_variant({"tuned",
-                    "One kernel to filter, many views per launch, and two voxels per fetch",
-                    {block},
-                    kTextureTolerance},
-                   make<Design::batched>),
-      make_variant({"half",
-                    "The same from float16 texels, with four voxels per fetch",
-                    {backproject::main_block_knob("8x16")},
-                    kHalfTolerance},
+      make_variant(
+          {"tuned", "One kernel to filter, many views per launch, and two voxels per fetch",
+           batched_knobs(), kTextureTolerance},
+          make<Design::batched>),
+      make_variant({"half", "The same from float16 texels, with four voxels per fetch",
+                    batched_knobs({{"run-length", "8"}}), kHalfTolerance},
                    make<Design::batched, Float16>),
   };
 }

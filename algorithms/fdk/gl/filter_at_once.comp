@@ -52,17 +52,33 @@ void convolve() {
   transform_own(kOwnPoints);
 }
 
-void main() {
-  int row = int(gl_WorkGroupID.x);
-  int view = int(gl_WorkGroupID.y);
+// Leaves the conjugate of the filtered pair in `own`.
+void filter_pair(int row, int view) {
   for (int i = 0; i < kOwnPoints; ++i) own[i] = vec2(0);
   for (int i = 0; i < kOwnPoints / 2; ++i) {
     int column = i * kThreads + int(gl_LocalInvocationIndex);
     if (column < COLUMNS) own[i] = weighted_pair(column, row, view);
   }
   convolve();
+}
+
+void main() {
+  int row = int(gl_WorkGroupID.x);
+  int view = int(gl_WorkGroupID.y);
+  vec2 far[kOwnPoints / 2];
+  if (OPPOSED) {
+    filter_pair(row, int(gl_NumWorkGroups.y) + view);
+    for (int i = 0; i < kOwnPoints / 2; ++i) far[i] = kConjugation * own[i];
+  }
+  filter_pair(row, view);
+
   for (int i = 0; i < kOwnPoints / 2; ++i) {
     int column = i * kThreads + int(gl_LocalInvocationIndex);
-    if (column < COLUMNS) store_pair(column, row, view, kConjugation * own[i]);
+    if (column >= COLUMNS) continue;
+    if (OPPOSED) {
+      store_opposed_pairs(column, row, view, kConjugation * own[i], far[i]);
+    } else {
+      store_pair(column, row, view, kConjugation * own[i]);
+    }
   }
 }

@@ -23,7 +23,7 @@ class FusedMethod final : public GlRowFilter::Method {
       : invocations_(plan.row_pairs() * plan.fft.length / kThreadPoints),
         roots_(device, plan.fft.length, "the FFT's roots of unity"),
         program_(device, "algorithms/fdk/gl/filter_at_once.comp", {plan.fft.length / kThreadPoints},
-                 with_band({}, plan)) {
+                 with_band({fmt::format("OPPOSED {}", is_opposed(plan.sharing))}, plan)) {
     roots_.upload(gl::roots_of_unity(plan.fft.length));
   }
 
@@ -101,9 +101,10 @@ GlRowFilter::GlRowFilter(gl::Device& device, const Plan& plan, const Tables& tab
   response_.upload(plan.fuses_filter ? in_order_of_passes(tables.response) : tables.response);
 }
 
-void GlRowFilter::upload(const Strips& views, std::span<const float> weights) {
-  staging_->queue_upload(views, pixels_.name());
-  weights_.upload(weights);
+void GlRowFilter::upload(const Strips& views, std::span<const float> weights,
+                         std::int64_t first_view) {
+  staging_->queue_upload(views, pixels_.name(), first_view * views.length);
+  weights_.upload(weights, first_view * std::ssize(weights) / views.count);
   views_ = views.count;
 }
 

@@ -23,8 +23,8 @@ class GlRowFilter {
   void set_pixel_weights(std::span<const float> pixel_weights) {
     pixel_weights_.upload(pixel_weights);
   }
-  // Does not wait for the device.
-  void upload(const Strips& views, std::span<const float> weights);
+  // Does not wait for the device. The opposite views go in second, after `first_view` others.
+  void upload(const Strips& views, std::span<const float> weights, std::int64_t first_view = 0);
   // Filters the views that were last uploaded.
   void filter(const gl::Texture& images) const;
 

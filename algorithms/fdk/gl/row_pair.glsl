@@ -42,3 +42,9 @@ void store_pair(int column, int row, int view, vec2 pair) {
   imageStore(images, ivec3(column, ROWS - 1 - row, view), vec4(pair.yx, 0, 0));
   imageStore(images, ivec3(column, row, view), vec4(pair, 0, 0));
 }
+
+// `far` is the pair of the opposite view.
+void store_opposed_pairs(int column, int row, int layer, vec2 near, vec2 far) {
+  imageStore(images, ivec3(column, ROWS - 1 - row, layer), vec4(near.y, far.y, 0, 0));
+  imageStore(images, ivec3(column, row, layer), vec4(near.x, far.x, 0, 0));
+}

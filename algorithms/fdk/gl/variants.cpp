@@ -9,20 +9,23 @@ namespace {
 using backproject::ComputeBackProjector;
 using backproject::Design;
 using backproject::FragmentBackProjector;
-using backproject::Sharing;
 using Shape = gl::Texture::Shape;
 
-Plan plan_for(const gl::Device& device, const Options& options) {
+Plan plan_for(const gl::Device& device, const Options& options, const Settings& knobs,
+              Design design) {
   const gl::Device::Limits& limits = device.limits();
   Extent slab = limits.texture_layers;
   const std::int64_t slice_bytes = options.grid.size.x * options.grid.size.y * kFloatBytes;
   slab.z = std::clamp<std::int64_t>(limits.texture_bytes / slice_bytes, 1, slab.z);
-  return make_plan(options, {.bytes = device.memory_left(),
-                             .slab = slab,
-                             .band = limits.texture_layers,
-                             .batch_bytes = limits.buffer_bytes,
-                             .batch_copies = 2,
-                             .may_fuse_filter = true});
+  Capacity capacity{.bytes = device.memory_left(),
+                    .slab = slab,
+                    .band = limits.texture_layers,
+                    .batch_bytes = limits.buffer_bytes,
+                    .batch_copies = 2,
+                    .may_fuse_filter = true};
+  if (design != Design::batched) return make_plan(options, capacity);
+  capacity.batch_views = knobs.integer("pass-views");
+  return make_sharing_plan(options, capacity, 2);
 }
 
 template <class BackProjector>
@@ -31,31 +34,26 @@ class GlReconstructor final : public Reconstructor {
   using DeviceType = gl::Device;
 
   GlReconstructor(gl::Device& device, const Options& options, const Settings& knobs, Design design)
-      : Reconstructor(options, plan_for(device, options), design),
-        mirrored_(design == Design::batched && can_mirror(options, plan())),
+      : Reconstructor(options, plan_for(device, options, knobs, design), design),
         row_filter_(device, plan(), tables()),
         slab_(device, Shape::layers, plan().slab, 1, "the volume"),
         filler_(device, slab_),
-        images_(device, Shape::layers, image_extent(), mirrored_ ? 2 : 1, "a batch of images"),
+        images_(device, Shape::layers, layers_for(plan().band, plan().batch_views, plan().sharing),
+                voxels_per_fetch(plan().sharing), "a batch of images"),
         back_projector_(device, setup(), knobs, images_, slab_) {}
 
  private:
-  [[nodiscard]] Extent image_extent() const {
-    const Extent& band = plan().band;
-    return {band.x, mirrored_ ? backproject::mirrored_rows(band.y) : band.y, plan().batch_views};
-  }
-
-  [[nodiscard]] Sharing sharing() const override {
-    return mirrored_ ? Sharing::mirrored : Sharing::none;
-  }
-
   void start_slab(std::span<const float> pixel_weights, StageClock& clock) override {
     clock.upload([&] { row_filter_.set_pixel_weights(pixel_weights); });
     clock.compute([&] { filler_.zero(slab_); });
   }
 
   void upload(const Batch& batch, StageClock& clock) override {
-    clock.upload([&] { row_filter_.upload(batch.views, batch.weights); });
+    clock.upload([&] {
+      row_filter_.upload(batch.views, batch.weights);
+      if (batch.opposite != nullptr)
+        row_filter_.upload(batch.opposite->views, batch.opposite->weights, batch.views.count);
+    });
   }
 
   void filter(const Batch& /*batch*/) override { row_filter_.filter(images_); }
@@ -68,7 +66,6 @@ class GlReconstructor final : public Reconstructor {
     clock.download([&] { slab_.download(out, first_slice); });
   }
 
-  bool mirrored_;
   GlRowFilter row_filter_;
   gl::Texture slab_;
   gl::Filler filler_;
@@ -89,8 +86,8 @@ Variants<Reconstructor> Reconstructor::gl_variants() {
       make_variant<GlReconstructor<ComputeBackProjector>, Design::incremental>(
           {"plain", "One view per dispatch, incrementally along z", knobs, kTextureTolerance}),
       make_variant<GlReconstructor<ComputeBackProjector>, Design::batched>(
-          {"tuned", "Many views per dispatch, and on a centred detector two voxels per fetch",
-           knobs, kTextureTolerance}),
+          {"tuned", "Many views per dispatch, and two voxels per fetch",
+           batched_knobs({{"run-length", "8"}}), kTextureTolerance}),
   };
 }
 

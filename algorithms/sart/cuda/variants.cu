@@ -24,13 +24,15 @@ struct SubsetRays {
 };
 
 // Neighbouring threads share a ray. As in the ray caster, the grid runs through a band of rows in
-// every view before it starts the next band.
+// every view before it starts the next band. It works downwards and the back-projector upwards,
+// so that each starts on the slices that the other has left in the cache.
 template <class Sampler>
 __global__ void correct_rays(Sampler sampler, SubsetRays rays, PlainImages corrections) {
   const int column = (blockIdx.x * blockDim.x + threadIdx.x) / rays.lanes;
   const int lane = threadIdx.x % rays.lanes;
-  const int row = blockIdx.z * blockDim.y + threadIdx.y;
   const int view = blockIdx.y;
+  const int band = rays.fans[view].per_row.z > 0 ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
+  const int row = band * blockDim.y + threadIdx.y;
   const bool on_detector = column < rays.scene.columns && row < rays.scene.rows;
 
   raycast::March<float> march;
@@ -46,7 +48,7 @@ __global__ void correct_rays(Sampler sampler, SubsetRays rays, PlainImages corre
       static_cast<std::size_t>(view) * rays.scene.rows * rays.scene.columns;
   const float residual = rays.measured[first_pixel + pixel] - integral;
   const float per_mm = residual_per_mm(residual, march.length_mm(), rays.min_length_mm);
-  corrections.store(column, row, view, rays.scale * per_mm);
+  corrections.store(column, row, view, {rays.scale * per_mm});
   atomicAdd(&rays.squares[pixel], residual * residual);
 }
 
@@ -74,7 +76,7 @@ class CudaReconstructor final : public Reconstructor {
         ray_block_(knobs.extent("block-project")),
         correct_(device, correct_rays<Sampler>, ray_block_, kProjectStage),
         take_sum_(device, take_sum, kSumBlock, "residual"),
-        back_projector_(device, setup(), knobs.extent("block")),
+        back_projector_(device, setup(), knobs),
         volume_(device, given.rays()),
         fans_(device, std::ssize(given.scan.views), "the views' geometry"),
         measured_(device, given.scan.ray_count(), "the scan"),
@@ -146,7 +148,7 @@ class CudaReconstructor final : public Reconstructor {
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
-  const std::vector<Knob> knobs = gpu_knobs(Design::incremental);
+  const std::vector<Knob> knobs = plain_knobs();
   return {
       make_variant<CudaReconstructor<CopiedVolume<raycast::Atlas>>, Design::incremental>(
           {"atlas", "The CUDA 1.1 design: a 2D texture, refreshed slice by slice", knobs,
@@ -156,7 +158,7 @@ Variants<Reconstructor> Reconstructor::cuda_variants() {
            kTextureTolerance}),
       make_variant<CudaReconstructor<SurfaceVolume>, Design::batched>(
           {"tuned", "The texture updated in place, eight threads per ray, one pass per subset",
-           gpu_knobs(Design::batched), kTextureTolerance}),
+           tuned_knobs({{"block", "4x32"}, {"run-length", "8"}}), kTextureTolerance}),
   };
 }
 

@@ -123,14 +123,14 @@ class GlReconstructor final : public Reconstructor {
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::gl_variants() {
-  const std::vector<Knob> knobs = gpu_knobs(Design::incremental);
+  const std::vector<Knob> knobs = plain_knobs();
   return {
       make_variant<GlReconstructor, Design::incremental>(
           {"plain", "Compute shaders and a 3D texture, refreshed in one copy", knobs,
            kTextureTolerance}),
       make_variant<GlReconstructor, Design::batched>(
           {"tuned", "The texture updated in place, eight invocations per ray, one pass per subset",
-           gpu_knobs(Design::batched), kTextureTolerance}),
+           tuned_knobs({{"block", "16x16"}}), kTextureTolerance}),
   };
 }
 

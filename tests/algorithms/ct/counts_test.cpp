@@ -20,10 +20,20 @@ class Counts : public testing::Test {
 
   void set(const std::string& name, const std::string& value) { given_.set(name, value); }
 
-  // Views of one row of three pixels.
+  // Views of one row of three pixels. A scan that stays in its file must come out the same.
   Values calibrate(const Values& counts) {
     Array scan({.shape = {std::ssize(counts) / 3, 3}}, counts);
     warnings = calibrate_scan(scan, given_, files_);
+
+    const auto read = [&](std::int64_t first, std::span<float> views) {
+      std::ranges::copy(std::span(counts).subspan(3 * first, views.size()), views.begin());
+    };
+    Sequence in_file{scan.layout(), read};
+    EXPECT_EQ(calibrate_scan_in_file(in_file, given_, files_), warnings);
+    Values one_by_one(counts.size());
+    for (std::int64_t view = 0; view < scan.layout().item_count(); ++view)
+      in_file.read(view, std::span(one_by_one).subspan(3 * view, 3));
+    EXPECT_EQ(one_by_one, values_of(scan));
     return values_of(scan);
   }
 

@@ -69,13 +69,21 @@ class EveryFdk : public EveryVariant<Reconstructor> {
 
 INSTANTIATE_TEST_SUITE_P(, EveryFdk, EveryFdk::all(), EveryFdk::name_of);
 
-TEST_P(EveryFdk, OnlyHalfTakesOppositeViewsTogether) {
+TEST_P(EveryFdk, SharesFetchesByTheSymmetriesThatTheScanHas) {
+  const bool is_half = GetParam().name == "half";
+  const bool shares = is_half || (GetParam().name == "tuned" && GetParam().backend != Backend::cpu);
+  const auto expect_note = [&](const Options& options, const std::string& sharing) {
+    EXPECT_NEAR(centre_of(options), 1, 0.01);
+    EXPECT_EQ(note, shares ? sharing : "");
+  };
   Options options = bench();
-  EXPECT_NEAR(centre_of(options), 1, 0.01);
-  EXPECT_EQ(note == "mirrored, opposed", GetParam().name == "half");
+  expect_note(options, is_half ? "mirrored, opposed" : "opposed");
+  options.orbit.offset_v = 1.3;
+  expect_note(options, "opposed");
   options.degrees = spread(61, 360);
-  EXPECT_NEAR(centre_of(options), 1, 0.01);
-  EXPECT_THAT(note, Not(HasSubstr("opposed")));
+  expect_note(options, "");
+  options.orbit.offset_v = 0;
+  expect_note(options, "mirrored");
 }
 
 TEST(FdkPlan, FiltersRowsOfUpTo2048PixelsAtOnce) {

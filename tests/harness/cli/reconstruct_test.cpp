@@ -31,6 +31,28 @@ std::vector<float> volume_from(const std::string& arguments) {
   return values_of(read_array("v.npy").array);
 }
 
+TEST_F(Reconstruct, AScanOfThriceTheMemoryIsNotOutOfMemory) {
+  const std::string bench = " --sod 500 --sdd 1000 --pixel 0.25 --size 48 --voxel 1 --backend cpu";
+  const std::string cast = "run raycast --detector 512 --projections 240 --sampling slices";
+  ASSERT_EQ(triptych(cast + bench + " --offset-u 2.5 -o p.npy").status, 0);
+  const auto expected = volume_from("fdk --scan p.npy" + bench);
+
+  const std::string limit = "ulimit -d 81920; OMP_NUM_THREADS=2 triptych run ";
+  const Finished run = shell(limit + "fdk --scan p.npy -o limited.npy" + bench);
+  ASSERT_EQ(run.status, 0) << run.complaints;
+  EXPECT_THAT(run.output, HasSubstr("offset-u=2.5"));
+  EXPECT_THAT(run.complaints, HasSubstr("too large to hold"));
+  EXPECT_THAT(values_of(read_array("limited.npy").array),
+              testing::Pointwise(testing::FloatNear(1e-6), expected));
+  EXPECT_THAT(shell(limit + "sart --scan p.npy" + bench).complaints, HasSubstr("of host memory"));
+
+  // A run that began with the scan in its file goes on with it loaded.
+  const std::string sweep = "sweep fdk --scan p.npy --variant tuned --budget 0 --out r" + bench;
+  ASSERT_EQ(shell("ulimit -d 81920; OMP_NUM_THREADS=2 triptych " + sweep + " --threads 2").status,
+            0);
+  EXPECT_EQ(triptych(sweep + " --threads 2").status, 0);
+}
+
 TEST_F(Reconstruct, RawCountsInAFolderGiveWhatLineIntegralsDo) {
   make_scan("p.npy");
   const std::vector<float> scan = values_of(read_array("p.npy").array);

@@ -1,6 +1,6 @@
-// A circular orbit is symmetric about z = 0, so one fetch of two floats can serve both sides. If
-// the scan also has each view's opposite, one fetch of four float16 serves both sides of both
-// views.
+// Symmetries that let one fetch serve several samples. A circular orbit with a centred detector is
+// symmetric about z = 0. A scan that has each view's opposite is symmetric under half a turn about
+// the z axis, whatever the detector's offsets.
 #pragma once
 
 namespace triptych::ct {
@@ -18,10 +18,13 @@ struct Mirrored {
   }
 };
 
-// The Mirrored values at a point and at that point rotated by 180° about the z axis.
+// The values, float or Mirrored, at a point and at that point rotated by 180° about the z axis.
+template <class Value>
 struct Opposed {
-  Mirrored near;
-  Mirrored far;
+  Value near{};
+  Value far{};
+
+  [[nodiscard]] __device__ Opposed swapped() const { return {far, near}; }
 
   friend __device__ Opposed operator+(Opposed a, Opposed b) {
     return {a.near + b.near, a.far + b.far};

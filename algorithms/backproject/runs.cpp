@@ -1,0 +1,45 @@
+#include "algorithms/backproject/runs.hpp"
+
+#include <cmath>
+
+namespace triptych::backproject {
+
+std::vector<Knob> run_knobs(const Settings& defaults, const std::string& stage) {
+  std::vector<Knob> knobs{
+      main_block_knob("8x16"), kRunLength.knob(),
+      choice_knob("thread-order", "Whether neighbouring threads lie along the rays, or along x",
+                  {"rays", "x"})};
+  for (Knob& knob : knobs) {
+    const std::string& name = knob.parameter.name;
+    if (defaults.has(name)) knob.parameter.fallback = defaults.text(name);
+    knob.stage = stage;
+  }
+  return knobs;
+}
+
+Knob pass_views_knob() {
+  return choice_knob("pass-views", "The views, or pairs of opposite views, in one launch",
+                     {std::to_string(kViewsPerPass), "16", std::to_string(kMaxViewsPerPass)},
+                     kStage);
+}
+
+// Along a ray, the column u = (u · t) / t does not change.
+ThreadOrder ThreadOrder::of(const Setup& setup, const Pass& pass, bool follows_rays) {
+  if (!follows_rays) return {};
+  const ViewMatrix& view = pass.views[pass.views.size() / 2];
+  const Vec3f centre =
+      view.at(static_cast<int>(setup.volume.x / 2), static_cast<int>(setup.volume.y / 2), 0);
+  const float u_per_x = view.per_x.x * centre.z - centre.x * view.per_x.z;
+  const float u_per_y = view.per_y.x * centre.z - centre.x * view.per_y.z;
+  const bool is_along_y = std::abs(u_per_x) > std::abs(u_per_y);
+  const float slope = is_along_y ? -u_per_y / u_per_x : -u_per_x / u_per_y;
+  return {is_along_y, std::isfinite(slope) ? slope : 0};
+}
+
+Extent ThreadOrder::threads(const Setup& setup) const {
+  const Extent& size = setup.volume;
+  return {ceil_div(is_along_y ? size.y : size.x, views_per_layer(setup.sharing)),
+          is_along_y ? size.x : size.y};
+}
+
+}  // namespace triptych::backproject
