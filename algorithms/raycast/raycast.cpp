@@ -157,6 +157,7 @@ std::vector<Settings> examples() {
       odd.with({{"view", "far"}, {"projections", "8"}, {"size", "24"}, {"detector", "34x18"}}),
       odd.with({{"projections", "10"}, {"voxel", "0.5x0.8x1.7"}, {"offset-u", "3.1"}}),
       odd.with({{"voxel", "0.5x0.8x1.7"}, {"offset-u", "3.1"}, {"offset-v", "-4.3"}}),
+      odd.with({{"projections", "6"}, {"offset-u", "0.7"}, {"offset-v", "1.3"}}),
       odd.with({{"sod", "6"}, {"sdd", "556"}, {"voxel", "0.002"}, {"pixel", "0.2"}}),
       odd.with({{"sod", "5"}, {"sdd", "9"}, {"pixel", "0.7"}}),  // all inside, with steep rays
       odd.with({{"beam", "parallel"}, {"projections", "8"}, {"view", "far"}}),

@@ -36,16 +36,21 @@ RayFan<Real> make_fan(const ct::Grid& grid, const ct::View& view) {
           .per_row = in_voxels((1 / distance) * view.v)};
 }
 
-// For a mirror-symmetric scan: whether any ray may have z as its dominant axis.
+// Whether any ray may have z as its dominant axis.
 bool has_steep_rays(const Options& options) {
+  const auto half_width = static_cast<double>(options.scan.detector.x) / 2;
   const auto half_height = static_cast<double>(options.scan.detector.y) / 2;
+  const Vec3d level{1, 1, 0};
   return std::ranges::any_of(options.scan.views, [&](const ct::View& view) {
     const RayFan<double> fan = make_fan<double>(options.grid, view);
-    // No ray advances less in the xy plane than the one at right angles to the detector's rows,
-    // and at least 1/√2 of any advance is along x or y.
-    const double min_advance =
-        length(cross(fan.direction, fan.per_column)) / length(fan.per_column);
-    return half_height * std::abs(fan.per_row.z) > min_advance / std::numbers::sqrt2;
+    const double max_rise = std::abs(fan.direction.z) + half_width * std::abs(fan.per_column.z) +
+                            half_height * std::abs(fan.per_row.z);
+    // No ray of the middle row advances less in the xy plane than the one at right angles to that
+    // row, and at least 1/√2 of any advance is along x or y.
+    const Vec3d row = level * fan.per_column;
+    const double min_advance = length(cross(level * fan.direction, row)) / length(row) -
+                               half_height * length(level * fan.per_row);
+    return !(max_rise <= min_advance / std::numbers::sqrt2);
   });
 }
 
@@ -108,11 +113,10 @@ bool is_mirror_symmetric(const Options& options) {
   });
 }
 
-bool suits_mirrored_planes(const Options& options) {
+bool suits_planes(const Options& options) {
   const Extent& size = options.grid.size;
   const bool squarish = std::max(size.x, size.y) <= 2 * std::min(size.x, size.y);
-  return squarish && options.sampling == Sampling::slices && is_mirror_symmetric(options) &&
-         !has_steep_rays(options);
+  return squarish && options.sampling == Sampling::slices && !has_steep_rays(options);
 }
 
 }  // namespace triptych::raycast

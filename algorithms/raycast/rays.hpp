@@ -25,9 +25,12 @@ double count_samples(const Options& options);
 
 // Whether in every view, reflecting in z = 0 turns each row's rays into those of the opposite row.
 bool is_mirror_symmetric(const Options& options);
-// Whether the scan is mirror symmetric, every sample lies in a plane of constant x or y, and the
-// planes are so alike in width that padding wastes little.
-bool suits_mirrored_planes(const Options& options);
+// Whether every sample lies in a plane of constant x or y, and the planes are so alike in width
+// that padding wastes little.
+bool suits_planes(const Options& options);
+inline bool suits_mirrored_planes(const Options& options) {
+  return suits_planes(options) && is_mirror_symmetric(options);
+}
 
 // The number of slices that the rays below z = 0 reach.
 inline std::int64_t lower_half_depth(const Extent& size) {

@@ -7,7 +7,7 @@
 
 #include <type_traits>
 
-#include "algorithms/ct/cuda/mirrored.cuh"
+#include "algorithms/ct/cuda/symmetries.cuh"
 #include "algorithms/raycast/rays.hpp"
 #include "backends/cuda/launch.cuh"
 
@@ -26,7 +26,8 @@ struct BasicSampler {
 };
 
 template <class Sampler>
-inline constexpr bool kIsMirrored = !std::is_same_v<typename Sampler::Value, float>;
+inline constexpr bool kIsMirrored = std::is_same_v<typename Sampler::Value, Mirrored> ||
+                                    std::is_same_v<typename Sampler::Value, Opposed<Mirrored>>;
 
 // A mirrored sampler serves two rows at once.
 template <class Sampler>
@@ -75,14 +76,15 @@ struct Pixel {
   std::ptrdiff_t to_mirror;
   std::ptrdiff_t to_opposite;
 
-  __device__ void store(float integral) const { *own = integral; }
+  __device__ void store(float integral, std::ptrdiff_t offset = 0) const { own[offset] = integral; }
 
   __device__ void store(Mirrored integrals, std::ptrdiff_t offset = 0) const {
     own[offset + to_mirror] = integrals.mirror;
     own[offset] = integrals.own;
   }
 
-  __device__ void store(Opposed integrals) const {
+  template <class Value>
+  __device__ void store(Opposed<Value> integrals) const {
     store(integrals.near);
     store(integrals.far, to_opposite);
   }

@@ -11,10 +11,19 @@
 namespace triptych::raycast {
 namespace {
 
+template <class Packing>
+bool can_oppose(const cuda::Device& device, const Options& options) {
+  return suits_planes(options) && ct::has_opposite_halves(options.scan, options.grid) &&
+         Repacked<Packing>::fits(device, options, std::ssize(options.scan.views));
+}
+
 std::unique_ptr<Projector> make_tuned(cuda::Device& device, const Options& options,
                                       const Settings& knobs) {
   if (suits_mirrored_planes(options) && Repacked<MirroredPlanes>::fits(device, options)) {
     return construct<BatchProjector<Repacked<MirroredPlanes>>>(device, options, knobs);
+  }
+  if (can_oppose<OpposedPlanes>(device, options)) {
+    return construct<OpposedProjector<Repacked<OpposedPlanes>>>(device, options, knobs);
   }
   if (Repacked<SlicePairs>::fits(device, options)) {
     return construct<BatchProjector<Repacked<SlicePairs>>>(device, options, knobs);
@@ -24,12 +33,14 @@ std::unique_ptr<Projector> make_tuned(cuda::Device& device, const Options& optio
 
 std::unique_ptr<Projector> make_half(cuda::Device& device, const Options& options,
                                      const Settings& knobs) {
-  if (suits_mirrored_planes(options) && ct::has_opposite_halves(options.scan, options.grid) &&
-      Repacked<OpposedPlanes>::fits(device, options, std::ssize(options.scan.views))) {
-    return construct<OpposedProjector<Repacked<OpposedPlanes>>>(device, options, knobs);
+  if (is_mirror_symmetric(options) && can_oppose<MirroredOpposedPlanes>(device, options)) {
+    return construct<OpposedProjector<Repacked<MirroredOpposedPlanes>>>(device, options, knobs);
   }
   if (is_mirror_symmetric(options)) {
     return construct<BatchProjector<Repacked<MirroredHalfPairs>>>(device, options, knobs);
+  }
+  if (can_oppose<OpposedHalfPlanes>(device, options)) {
+    return construct<OpposedProjector<Repacked<OpposedHalfPlanes>>>(device, options, knobs);
   }
   return construct<BatchProjector<Repacked<HalfPairs>>>(device, options, knobs);
 }
