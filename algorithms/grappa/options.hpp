@@ -39,9 +39,12 @@ struct Options {
     return size.count() + (calibration ? calibration->count() : 0);
   }
   [[nodiscard]] std::int64_t max_lines() const { return std::max(size.x, size.y); }
+  [[nodiscard]] std::int64_t max_fits() const {
+    return calibration.value_or(size).count() / size.z;
+  }
   // One for each fit if they are balanced, and otherwise 1, since no buffer may be empty.
   [[nodiscard]] std::int64_t max_fit_factors() const {
-    return balance == Balance::none ? 1 : calibration.value_or(size).count() / size.z;
+    return balance == Balance::none ? 1 : max_fits();
   }
 };
 

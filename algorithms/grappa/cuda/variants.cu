@@ -1,11 +1,14 @@
 #include <map>
 #include <utility>
 
+#include "algorithms/common/compile_time_knob.hpp"
 #include "algorithms/grappa/cuda/plain.cuh"
 #include "algorithms/grappa/cuda/products.cuh"
+#include "algorithms/grappa/cuda/substitution.cuh"
 #include "algorithms/grappa/grappa.hpp"
 #include "algorithms/grappa/imager.hpp"
 #include "backends/cuda/launch.cuh"
+#include "backends/cuda/libraries/blas.hpp"
 #include "backends/cuda/libraries/cholesky.hpp"
 #include "backends/cuda/libraries/fft.hpp"
 
@@ -18,14 +21,20 @@ constexpr Extent kTileBlock{kSide, kSide};
 
 class PlainSums {
  public:
-  PlainSums(cuda::Device& device, const Options& options, const Extent& block)
-      : fill_(device, fill_each, block),
+  PlainSums(cuda::Device& device, const Options& options, const Settings& knobs)
+      : fill_(device, fill_each, knobs.extent("block")),
         correlate_(device,
                    options.balance == Balance::none ? correlate_each<false> : correlate_each<true>,
-                   block, stages::kCalibrate) {}
+                   knobs.extent("block"), stages::kCalibrate),
+        narrow_(device, narrow_weights, kTileBlock, stages::kCalibrate) {}
 
   void correlate(const Slice& slice) const {
     correlate_.launch({slice.plan.sources(), slice.plan.columns()}, slice);
+  }
+
+  void solve(const Slice& slice, const cuda::Cholesky& solver) const {
+    solver.solve(reinterpret_cast<double2*>(slice.system), slice.plan.targets());
+    narrow_.launch({slice.plan.sources(), slice.plan.targets()}, slice);
   }
   void fill(const Slice& slice) const {
     fill_.launch({slice.plan.points.count(), slice.plan.targets(), slice.plan.gaps.count}, slice);
@@ -34,28 +43,63 @@ class PlainSums {
  private:
   SliceKernel fill_;
   SliceKernel correlate_;
+  SliceKernel narrow_;
 };
+
+constexpr CompileTimeKnob<3, 1, 2, 6> kThreadTargets{
+    "thread-targets", "The targets that a thread fills", stages::kApply};
 
 class TiledSums {
  public:
-  TiledSums(cuda::Device& device, const Options& options, const Extent& /*block*/)
-      : fill_(device, fill_in_tiles, kTileBlock, stages::kApply),
-        correlate_(
-            device,
-            options.balance == Balance::none ? correlate_in_tiles<false> : correlate_in_tiles<true>,
-            kTileBlock, stages::kCalibrate) {}
+  TiledSums(cuda::Device& device, const Options& options, const Settings& knobs)
+      : thread_targets_(knobs.integer(kThreadTargets.name)),
+        max_fits_(static_cast<int>(std::min<std::int64_t>(options.max_fits(), kMaxFitsAtOnce))),
+        fill_(device,
+              kThreadTargets.select(
+                  knobs, [](auto targets) { return &fill_in_tiles<decltype(targets)::value>; }),
+              kTileBlock, stages::kApply),
+        gather_(device, gather_fits, {64, 4}, stages::kCalibrate),
+        mirror_(device, mirror_factor, kTileBlock, stages::kCalibrate),
+        find_weights_(device, find_weights, {kSubstitutionThreads}, stages::kCalibrate),
+        blas_(device),
+        fits_(device, max_fits_ * (options.sources() + options.max_targets()), "GRAPPA's fits") {}
 
   void correlate(const Slice& slice) const {
-    correlate_.launch(Correlation::threads_for(slice.plan.sources(), slice.plan.columns()), slice);
+    using Into = cuda::Blas::Into;
+    const Plan& plan = slice.plan;
+    for (int first = 0; first < plan.fits(); first += max_fits_) {
+      const Range fits{first, std::min(first + max_fits_, plan.fits())};
+      gather_.launch({fits.count(), plan.columns()}, slice, fits, fits_.data());
+      blas_.correlate_columns({plan.sources(), plan.columns(), fits.count()}, fits_.as<double2>(),
+                              reinterpret_cast<double2*>(slice.system),
+                              first == 0 ? Into::replace : Into::add);
+    }
   }
+
+  void solve(const Slice& slice, const cuda::Cholesky& solver) const {
+    solver.factor(reinterpret_cast<double2*>(slice.system));
+    mirror_.launch({slice.plan.sources(), slice.plan.sources()}, slice);
+    find_weights_.launch({slice.plan.targets() * kSubstitutionThreads}, slice);
+  }
+
   void fill(const Slice& slice) const {
-    const Extent threads = Filling::threads_for(slice.plan.points.count(), slice.plan.targets());
-    fill_.launch({threads.x, threads.y, slice.plan.gaps.count}, slice);
+    const Plan& plan = slice.plan;
+    fill_.launch({ceil_div(plan.points.count(), kFilledPoints),
+                  ceil_div(plan.targets(), thread_targets_), plan.gaps.count},
+                 slice);
   }
 
  private:
+  static constexpr int kMaxFitsAtOnce = 4096;
+
+  std::int64_t thread_targets_;
+  int max_fits_;
   SliceKernel fill_;
-  SliceKernel correlate_;
+  cuda::Kernel<decltype(&gather_fits)> gather_;
+  SliceKernel mirror_;
+  SliceKernel find_weights_;
+  cuda::Blas blas_;
+  cuda::Buffer<WidePhasor> fits_;
 };
 
 class ImageKernels {
@@ -90,11 +134,10 @@ class CudaReconstructor final : public Reconstructor {
   CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs)
       : Reconstructor(options),
         device_(device),
-        sums_(device, options, knobs.extent("block")),
+        sums_(device, options, knobs),
         imager_(device, options.size, knobs.extent("block")),
         balance_(device, balance_each, kTileBlock, stages::kCalibrate),
         regularize_(device, regularize, kTileBlock, stages::kCalibrate),
-        narrow_(device, narrow_weights, kTileBlock, stages::kCalibrate),
         samples_(device, 2 * options.samples(), "k-space"),
         kept_(device, options.max_lines(), "the sampling"),
         system_(device, options.max_entries(), "GRAPPA's equations"),
@@ -130,8 +173,7 @@ class CudaReconstructor final : public Reconstructor {
     // A solver keeps the status of its last system only.
     if (unchecked_ != nullptr) unchecked_->require_solved();
     unchecked_ = &solver_for(plan.sources());
-    unchecked_->solve(system_.as<double2>(), plan.targets());
-    narrow_.launch({plan.sources(), plan.targets()}, slice);
+    sums_.solve(slice, *unchecked_);
   }
 
   void apply(const Plan& plan) override { sums_.fill(slice_for(plan)); }
@@ -148,7 +190,6 @@ class CudaReconstructor final : public Reconstructor {
   Imager<ImageKernels> imager_;
   SliceKernel balance_;
   cuda::Kernel<decltype(&regularize)> regularize_;
-  SliceKernel narrow_;
   std::map<int, cuda::Cholesky> solvers_;  // by their unknowns
   const cuda::Cholesky* unchecked_ = nullptr;
   cuda::Buffer<float> samples_;
@@ -162,14 +203,16 @@ class CudaReconstructor final : public Reconstructor {
 }  // namespace
 
 Variants<Reconstructor> Reconstructor::cuda_variants() {
-  return {
-      make_variant<CudaReconstructor<PlainSums>>(
-          {"plain",
-           "A thread for each entry of the equations, and for each missing sample",
-           {block_knob("32x8")},
-           kTolerance}),
-      make_variant<CudaReconstructor<TiledSums>>(
-          {"tuned", "Both as matrix products in shared memory", {block_knob("8x16")}, kTolerance})};
+  return {make_variant<CudaReconstructor<PlainSums>>(
+              {"plain",
+               "A thread for each entry of the equations, and for each missing sample",
+               {block_knob("32x8")},
+               kTolerance}),
+          make_variant<CudaReconstructor<TiledSums>>(
+              {"tuned",
+               "Both as matrix products, and the weights from one kernel",
+               {block_knob("8x16"), kThreadTargets.knob()},
+               kTolerance})};
 }
 
 }  // namespace triptych::grappa

@@ -1,13 +1,6 @@
 // An invocation for each missing sample: points by targets by gaps.
 
-#include "algorithms/grappa/gl/plan.glsl"
-
-layout(std430, binding = 2) readonly buffer Weights { vec2 weights[]; };
-layout(std430, binding = 3) readonly buffer Kept { ivec2 kept[]; };
-
-bool in_slice(ivec3 at) {
-  return at.y >= 0 && at.y < slice.lines && at.z >= 0 && at.z < slice.points;
-}
+#include "algorithms/grappa/gl/gaps.glsl"
 
 vec2 row_sum(ivec3 first, int first_weight) {
   vec2 sum = vec2(0);
@@ -23,14 +16,12 @@ vec2 row_sum(ivec3 first, int first_weight) {
 
 void main() {
   ivec3 id = ivec3(gl_GlobalInvocationID);
-  ivec3 place = ivec3(0, gaps.first + id.z * gaps.step, points.first + id.x);
-  ivec3 missing = place + target_tap(id.y);
-  if (id.y >= targets() || place.z >= points.end || !in_slice(missing)) return;
-  if (missing.z >= kept[missing.y].x && missing.z < kept[missing.y].y) return;
+  ivec3 place = place_at(id.z, id.x);
+  if (!is_missing(place, id.y)) return;
 
   vec2 sum = vec2(0);
   for (int source = 0; source < sources(); source += kernel_points()) {
     sum += row_sum(place + source_tap(source), id.y * sources() + source);
   }
-  samples[index_in(slice, missing)] = sum;
+  samples[index_in(slice, place + target_tap(id.y))] = sum;
 }

@@ -2,7 +2,7 @@
 // matrix product, of traps by columns. The shares are left as [trap][band][tile of columns].
 
 #include "algorithms/hologram/gl/kernel_args.glsl"
-#include "algorithms/hologram/gl/tile_product.glsl"
+#include "backends/gl/tile_product.glsl"
 
 layout(std430, binding = 5) writeonly buffer Shares {
   vec2 shares[];

@@ -1,7 +1,7 @@
 // The sum over traps for a tile of pixels: the rows' driven phasors times the columns' phasors.
 
 #include "algorithms/hologram/gl/kernel_args.glsl"
-#include "algorithms/hologram/gl/tile_product.glsl"
+#include "backends/gl/tile_product.glsl"
 
 layout(binding = 0, r32f) uniform writeonly image2DArray phases;
 layout(std430, binding = 6) writeonly buffer Wavefront {

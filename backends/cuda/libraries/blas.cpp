@@ -99,6 +99,23 @@ void Blas::multiply_halves(const ProductShape& shape, const ProductBatch& batch,
              "multiply matrices");
 }
 
+void Blas::correlate_columns(const ProductShape& shape, const double2* matrix, double2* product,
+                             Into into) const {
+  static auto* const herk = load<decltype(cublasZherk_v2)>("cublasZherk_v2");
+  static auto* const gemm = load<decltype(cublasZgemm_v2)>("cublasZgemm_v2");
+  use_launch_stream();
+  const auto [rows, columns, depth] = shape;
+  const double2 one{1, 0};
+  const double2 kept{into == Into::add ? 1.0 : 0.0, 0};
+  check_blas(herk(handle_.get(), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_C, rows, depth, &one.x, matrix,
+                  depth, &kept.x, product, rows),
+             "multiply matrices");
+  check_blas(gemm(handle_.get(), CUBLAS_OP_C, CUBLAS_OP_N, rows, columns - rows, depth, &one,
+                  matrix, depth, matrix + std::int64_t{rows} * depth, depth, &kept,
+                  product + std::int64_t{rows} * rows, rows),
+             "multiply matrices");
+}
+
 int Blas::index_of_largest(const float* values, int count) const {
   static auto* const amax = load<decltype(cublasIsamax_v2)>("cublasIsamax_v2");
   use_launch_stream();

@@ -38,6 +38,12 @@ class Blas {
   void multiply_halves(const ProductShape& shape, const ProductBatch& batch, const void* left,
                        const void* right, void* product) const;
 
+  // Adds AᴴA's first `rows` rows to `product`, or replaces it. Both are column-major, and A is
+  // `depth` by `columns`. Of the leading square, only the lower triangle is made.
+  enum class Into : std::uint8_t { replace, add };
+  void correlate_columns(const ProductShape& shape, const double2* matrix, double2* product,
+                         Into into) const;
+
   // The 0-based index of the first value of the largest magnitude. Waits for the device.
   [[nodiscard]] int index_of_largest(const float* values, int count) const;
 

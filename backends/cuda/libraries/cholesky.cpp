@@ -69,12 +69,16 @@ Cholesky::Cholesky(Device& device, int unknowns)
   outcomes_.zero();
 }
 
+void Cholesky::factor(double2* system) const {
+  check_solver(cusolver().set_stream(handle_.get(), launch_stream()), "take a stream");
+  check_solver(cusolver().factor(handle_.get(), CUBLAS_FILL_MODE_LOWER, unknowns_, system,
+                                 unknowns_, work_area_.data(), work_size_, outcomes_.data()),
+               "factor a matrix");
+}
+
 void Cholesky::solve(double2* system, int right_sides) const {
   const int n = unknowns_;
-  check_solver(cusolver().set_stream(handle_.get(), launch_stream()), "take a stream");
-  check_solver(cusolver().factor(handle_.get(), CUBLAS_FILL_MODE_LOWER, n, system, n,
-                                 work_area_.data(), work_size_, outcomes_.data()),
-               "factor a matrix");
+  factor(system);
   check_solver(cusolver().substitute(handle_.get(), CUBLAS_FILL_MODE_LOWER, n, right_sides, system,
                                      n, system + n * n, n, outcomes_.data() + 1),
                "solve equations");
