@@ -7,6 +7,11 @@ set_source_files_properties(grappa/solve.cpp PROPERTIES COMPILE_DEFINITIONS EIGE
 # Neither changes a result. Without them, no loop with a square root or a choice is vectorised.
 target_compile_options(triptych_algorithms PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
+# These divide and take roots as shaders do, to within two units in the last place.
+if(TRIPTYCH_HAS_CUDA)
+  set_source_files_properties(morphon/cuda/variants.cu motion/cuda/variants.cu
+                              PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false")
+endif()
 triptych_embed(triptych_algorithms algorithms/*.glsl algorithms/*.comp algorithms/*.frag)
 
 triptych_list_algorithms(triptych_algorithms

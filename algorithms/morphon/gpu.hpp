@@ -9,7 +9,7 @@ namespace triptych::morphon {
 inline constexpr int kTileColumns = 32;
 inline constexpr int kTileRows = 8;
 
-// The threads of a block that blurs in a plane, with one for each pixel.
+// The tile of a block that blurs in a plane. Under CUDA, its rows depend on the level.
 inline constexpr int kPlaneColumns = 64;
 inline constexpr int kPlaneRows = 8;
 
@@ -22,6 +22,13 @@ inline Extent threads_for_runs(const Grid& grid, int axis) {
   const Place runs = run_along(axis);
   return {ceil_div(grid.sides.x, runs.x), ceil_div(grid.sides.y, runs.y),
           ceil_div(grid.sides.z, runs.z)};
+}
+
+// Blocks that follow each other along the blur read much the same values, and should run at about
+// the same time. So along z, the launch's y and z change places.
+inline Extent threads_for_blur(const Grid& grid, int axis, const Extent& block) {
+  const Extent runs = threads_for_runs(grid, axis);
+  return axis == 2 ? Extent{runs.x, runs.z * block.y, ceil_div(runs.y, block.y)} : runs;
 }
 
 // In 2D each thread takes one pixel: the filters are short, and coarse levels have too few pixels

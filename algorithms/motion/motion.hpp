@@ -51,12 +51,10 @@ class Filter : public BasicEngine {
   [[nodiscard]] Operands operands_of(const Step& step,
                                      const std::function<float*(const Slot&)>& start) const;
 
-  void run_untimed(const Pass& pass);
-
  private:
   virtual void upload(const Slot& slot, ArrayView<const float> values) = 0;
   virtual void run(const Step& step) = 0;
-  virtual void run_fused(std::size_t pass) { run_untimed(schedule_.passes.at(pass)); }
+  virtual void run_fused(std::size_t pass);
   virtual void download(const Slot& slot, ArrayView<float> values) = 0;
 
   void run_timed(const Pass& pass, StageClock& clock);

@@ -69,9 +69,9 @@ Operands Filter::operands_of(const Step& step,
   return operands;
 }
 
-void Filter::run_untimed(const Pass& pass) {
-  for (const Step& step : pass.building) run(step);
-  for (const Step& step : pass.filtering) run(step);
+void Filter::run_fused(std::size_t pass) {
+  for (const Step& step : schedule_.passes.at(pass).building) run(step);
+  for (const Step& step : schedule_.passes.at(pass).filtering) run(step);
 }
 
 // A stage with no steps, such as the first frame's temporal stage, is recorded with zero time.

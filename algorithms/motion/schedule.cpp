@@ -93,12 +93,15 @@ Pass pass_for(int frame, Style style) {
 
 }  // namespace
 
+std::vector<Step> Pass::steps() const {
+  std::vector<Step> all = building;
+  all.insert(all.end(), filtering.begin(), filtering.end());
+  return all;
+}
+
 std::vector<Step> Schedule::steps() const {
   std::vector<Step> all;
-  for (const Pass& pass : passes) {
-    all.insert(all.end(), pass.building.begin(), pass.building.end());
-    all.insert(all.end(), pass.filtering.begin(), pass.filtering.end());
-  }
+  for (const Pass& pass : passes) std::ranges::copy(pass.steps(), std::back_inserter(all));
   return all;
 }
 

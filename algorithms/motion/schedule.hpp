@@ -53,6 +53,8 @@ enum class Style : std::uint8_t { unfused, fused };
 struct Pass {
   std::vector<Step> building;
   std::vector<Step> filtering;
+
+  [[nodiscard]] std::vector<Step> steps() const;
 };
 
 // Frames after the first alternate between the odd and the even pass, as the states do.

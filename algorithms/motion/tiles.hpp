@@ -85,8 +85,9 @@ class TileWork {
     const Plane state = in_.sources[1];
     const Plane level = in_.sources[2];
     const Patch expanded = expand(patch(0), 2);
-    const Patch change = fill(patch(1), 1, [=](int x, int y) {
-      return level.inside(x, y) - expanded(x, y) - state.inside(x, y);
+    const Patch change = patch(1);
+    fill(std::array{change}, 1, [=](int x, int y) {
+      change(x, y) = level.inside(x, y) - expanded(x, y) - state.inside(x, y);
     });
     finish([=, per_noise = in_.per_noise](int x, int y) {
       return state.inside(x, y) + temporal_step(around(change, x, y), per_noise);
@@ -96,9 +97,13 @@ class TileWork {
   TRIPTYCH_INLINE void run(kernels::Rebuild /*kernel*/) const {
     const Plane given = in_.sources[1];
     const Patch expanded = expand(patch(0), 4);
-    const Patch state = fill(patch(1), 2, [=](int x, int y) { return given.inside(x, y); });
-    const Patch guide =
-        fill(patch(2), 3, [=](int x, int y) { return expanded(x, y) + given.inside(x, y); });
+    const Patch state = patch(1);
+    const Patch guide = patch(2);
+    fill(std::array{state, guide}, 3, [=](int x, int y) {
+      const float band = given.inside(x, y);
+      state(x, y) = band;
+      guide(x, y) = expanded(x, y) + band;
+    });
     const Tensors rows = tensors_along_rows(guide);
     finish([=](int x, int y) {
       const Tensor sum = sum_along([&](int down) { return rows.at(x, y + down); });
@@ -141,18 +146,19 @@ class TileWork {
     return fine;
   }
 
-  // Fills the patch with `value(x, y)` up to `reach` past the tile, mirrored at the image's edges.
-  template <class Function>
-  [[nodiscard]] TRIPTYCH_INLINE Patch fill(const Patch patch, int reach,
-                                           const Function value) const {
+  // Calls `write(x, y)` to fill the patches up to `reach` past the tile, and mirrors them at the
+  // image's edges.
+  template <std::size_t kCount, class Function>
+  TRIPTYCH_INLINE void fill(const std::array<Patch, kCount> patches, int reach,
+                            const Function write) const {
     const Box box = tile_.grown(reach);
-    Team::for_each(box, image_, [=](int x, int y) { patch(x, y) = value(x, y); });
+    Team::for_each(box, image_, write);
     Team::wait();
-    if (image_.has(box.left, box.top) && image_.has(box.right() - 1, box.bottom() - 1))
-      return patch;
+    if (image_.has(box.left, box.top) && image_.has(box.right() - 1, box.bottom() - 1)) return;
 
     const auto mirror = [=, image = image_](int x, int y) {
-      patch(x, y) = patch(pyramid::mirrored(x, image.width), pyramid::mirrored(y, image.height));
+      for (const Patch& each : patches)
+        each(x, y) = each(pyramid::mirrored(x, image.width), pyramid::mirrored(y, image.height));
     };
     const Box beside = box.within(image_.grown(reach, 0));
     const Box above_and_below = box.within(image_.grown(reach));
@@ -161,16 +167,19 @@ class TileWork {
     Team::for_each({box.left, -reach, box.width, reach}, above_and_below, mirror);
     Team::for_each({box.left, image_.height, box.width, reach}, above_and_below, mirror);
     Team::wait();
-    return patch;
   }
 
   // The structure tensors, summed along x with binomial weights. They overwrite the guide.
   [[nodiscard]] TRIPTYCH_INLINE Tensors tensors_along_rows(const Patch guide) const {
     const float per_noise = in_.per_noise;
-    const Patch slope_x = fill(
-        patch(3), 2, [=](int x, int y) { return gradient(around(guide, x, y), 1, 0, per_noise); });
-    const Patch slope_y = fill(
-        patch(4), 2, [=](int x, int y) { return gradient(around(guide, x, y), 0, 1, per_noise); });
+    const Patch slope_x = patch(3);
+    const Patch slope_y = patch(4);
+    fill(std::array{slope_x, slope_y}, 2, [=](int x, int y) {
+      const float across = gradient(around(guide, x, y), 1, 0, per_noise);
+      const float down = gradient(around(guide, x, y), 0, 1, per_noise);
+      slope_x(x, y) = across;
+      slope_y(x, y) = down;
+    });
     const Tensors rows{guide, patch(5), patch(6)};
     Team::for_each(tile_.grown(0, 2), image_.grown(0, 2), [=](int x, int y) {
       const Tensor sum = sum_along(

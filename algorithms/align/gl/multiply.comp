@@ -31,38 +31,55 @@ shared vec4 rights[kDepth * kPitch];
 
 vec4 sums[PATCH * PATCH];
 
+int own_line = int(gl_LocalInvocationIndex) / kDepth;
+int own_depth = int(gl_LocalInvocationIndex) % kDepth;
+
 // Rows and columns past the end are clamped to the last.
-void load_pairs(ivec3 corner, int first_pair) {
-  int line = int(gl_LocalInvocationIndex) / kDepth;
-  int depth = int(gl_LocalInvocationIndex) % kDepth;
-  int at = corner.z * kPairs + min(first_pair + depth, kPairs - 1);
-  int image = min(corner.y + line, count - 1);
-  int reference = min(corner.x + line, REFERENCES - 1);
-  float share = first_pair + depth < kPairs ? 1 : 0;
-  lefts[depth * kPitch + line] = share * particles[image * kFrequencies * kPairs + at];
-  rights[depth * kPitch + line] = references[reference * kFrequencies * kPairs + at];
+void load_pairs(ivec3 corner, int first_pair, out vec4 left, out vec4 right) {
+  int at = corner.z * kPairs + min(first_pair + own_depth, kPairs - 1);
+  int image = min(corner.y + own_line, count - 1);
+  int reference = min(corner.x + own_line, REFERENCES - 1);
+  left = particles[image * kFrequencies * kPairs + at];
+  right = references[reference * kFrequencies * kPairs + at];
+}
+
+// The reference and the image of a sum. An invocation's images are neighbours, so that whole warps
+// can rest in a square that reaches past the last image.
+ivec2 in_square(int sum) {
+  ivec2 lane = ivec2(gl_LocalInvocationID.xy);
+  return ivec2(lane.x + sum % PATCH * kLanes, lane.y * PATCH + sum / PATCH);
 }
 
 void add_pair(int depth) {
-  ivec2 first = depth * kPitch + ivec2(gl_LocalInvocationID.xy);
+  ivec2 first = depth * kPitch + in_square(0);
   for (int i = 0; i < PATCH * PATCH; ++i) {
-    vec4 particle = lefts[first.y + i / PATCH * kLanes];
+    vec4 particle = lefts[first.y + i / PATCH];
     vec4 reference = rights[first.x + i % PATCH * kLanes];
     sums[i] = fma(particle.zzww, reference.zwzw, fma(particle.xxyy, reference.xyxy, sums[i]));
   }
 }
 
+// The next pairs are loaded while the present ones are multiplied.
 void main() {
   ivec3 corner = ivec3(gl_WorkGroupID) * ivec3(kSide, kSide, 1);
   for (int i = 0; i < PATCH * PATCH; ++i) sums[i] = vec4(0);
+  bool has_images = corner.y + in_square(0).y < count;
+  vec4 left;
+  vec4 right;
+  load_pairs(corner, 0, left, right);
   for (int first_pair = 0; first_pair < pairs; first_pair += kDepth) {
-    load_pairs(corner, first_pair);
+    lefts[own_depth * kPitch + own_line] = first_pair + own_depth < kPairs ? left : vec4(0);
+    rights[own_depth * kPitch + own_line] = right;
     barrier();
-    for (int depth = 0; depth < kDepth; ++depth) add_pair(depth);
+    load_pairs(corner, first_pair + kDepth, left, right);
+    if (has_images) {
+      for (int depth = 0; depth < kDepth; ++depth) add_pair(depth);
+    }
     barrier();
   }
+
   for (int i = 0; i < PATCH * PATCH; ++i) {
-    ivec2 at = corner.xy + ivec2(gl_LocalInvocationID.xy) + kLanes * ivec2(i % PATCH, i / PATCH);
+    ivec2 at = corner.xy + in_square(i);
     if (at.x < REFERENCES && at.y < count) {
       products[(at.y * kFrequencies + corner.z) * REFERENCES + at.x] = sums[i];
     }

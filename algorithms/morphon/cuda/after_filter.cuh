@@ -65,9 +65,25 @@ __device__ __forceinline__ void add_taps(const TapPair* taps, float behind, floa
   }
 }
 
+// Asks for what the pose will read of the fixed image, so that it arrives during the filtering.
+template <int D, Method M>
+__device__ __forceinline__ void prefetch_fixed(const Frame& frame, Place first, int slices) {
+  const auto prefetch = [&](const float* planes, int channels, int index) {
+#pragma unroll
+    for (int channel = 0; channel < channels; ++channel)
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(planes + channel * frame.grid.count() + index));
+  };
+#pragma unroll
+  for (int z = 0; z < slices; ++z) {
+    const int index = frame.grid.clamped_index(first + Place{0, 0, z});
+    prefetch(frame.responses, 2 * kFilters<D>, index);
+    if (M == Method::slides) prefetch(frame.tensor, kEntries<D>, index);
+  }
+}
+
 // The source comes through shared memory, and each folded tap serves a pixel from both sides.
 template <int D, class Kernel>
-__global__ __launch_bounds__(kTileColumns* kTileRows) void after_filter(Frame frame) {
+__global__ __launch_bounds__(kTileColumns* kTileRows, 3) void after_filter(Frame frame) {
   using Taps = Stencil<D, Kernel::kMethod>;
   using Pixels = Tile<D, Taps::kReach>;
   constexpr int kRowsUnrolled = D == 2 ? Taps::kFoldedRows : 1;
@@ -76,6 +92,8 @@ __global__ __launch_bounds__(kTileColumns* kTileRows) void after_filter(Frame fr
   const Place in_tile = cuda::place_in_block() + Taps::kReach * Place{1, 1, D - 2};
   tile.load(frame, first - in_tile);
   if (!frame.grid.has(first)) return;
+  if constexpr (std::is_same_v<Kernel, kernels::FilterAndPose<Kernel::kMethod>>)
+    prefetch_fixed<D, Kernel::kMethod>(frame, first, Pixels::kOwn);
 
   Responses<D> sums[Pixels::kOwn]{};  // NOLINT(*-c-arrays)
 #pragma unroll kRowsUnrolled

@@ -2,6 +2,7 @@
 
 #include "algorithms/morphon/cuda/after_blur.cuh"
 #include "algorithms/morphon/cuda/after_filter.cuh"
+#include "algorithms/morphon/cuda/after_plane_blur.cuh"
 #include "algorithms/morphon/morphon.hpp"
 #include "backends/cuda/buffer.hpp"
 #include "backends/cuda/launch.cuh"
@@ -24,12 +25,30 @@ struct Launch {
   Frame frame;
 };
 
+template <class Kernel, int kRows, int kRadius>
+Launch plan_plane_blur(cuda::Device& device, const Frame& frame, const char* stage) {
+  using Tile = TileFor<Kernel, kRows, kRadius>;
+  return {{device, after_plane_blur<Kernel, kRows, kRadius>, {Tile::kThreads}, stage},
+          Tile::threads_for(frame),
+          frame};
+}
+
 // The kernel's loops are unrolled, so it is compiled for radii of 6, 9 and 12.
-template <int D, class Kernel>
-Function plane_blur_for(int radius) {
-  if (radius <= 6) return after_plane_blur<D, Kernel, 6>;
-  if (radius <= 9) return after_plane_blur<D, Kernel, 9>;
-  return after_plane_blur<D, Kernel, kMaxPlaneRadius>;
+template <class Kernel, int kRows>
+Launch plan_plane_blur(cuda::Device& device, const Frame& frame, const char* stage) {
+  if (frame.radius <= 6) return plan_plane_blur<Kernel, kRows, 6>(device, frame, stage);
+  if (frame.radius <= 9) return plan_plane_blur<Kernel, kRows, 9>(device, frame, stage);
+  return plan_plane_blur<Kernel, kRows, kMaxPlaneRadius>(device, frame, stage);
+}
+
+// Tall tiles read less, and short ones let a small level fill the GPU.
+template <class Kernel>
+Launch plan_plane_blur(cuda::Device& device, const Frame& frame, const char* stage) {
+  constexpr int kTall = 16;
+  const int tiles = frame.grid.count() / (kTall * kPlaneColumns);
+  if (tiles < device.limits().multiprocessors)
+    return plan_plane_blur<Kernel, 4>(device, frame, stage);
+  return plan_plane_blur<Kernel, kTall>(device, frame, stage);
 }
 
 template <int D, class Kernel>
@@ -48,12 +67,9 @@ Launch plan(cuda::Device& device, const Frame& frame, const Extent& block) {
   } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
     // A volume's other kernels follow the blur along z.
     if constexpr (D == 2 || std::is_same_v<Kernel, kernels::BlurAndStore>) {
-      if (frame.in_plane == 1) {
-        return launch(plane_blur_for<D, Kernel>(frame.radius), {kPlaneColumns, kPlaneRows},
-                      frame.grid.extent());
-      }
+      if (frame.in_plane == 1) return plan_plane_blur<Kernel>(device, frame, stage);
     }
-    return launch(after_blur<D, Kernel>, block, threads_for_runs(frame.grid, frame.axis));
+    return launch(after_blur<D, Kernel>, block, threads_for_blur(frame.grid, frame.axis, block));
   } else {
     return launch(at_each_pixel<D, Kernel>, block, frame.grid.extent());
   }

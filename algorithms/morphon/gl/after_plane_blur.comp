@@ -1,5 +1,4 @@
-// Blurs along y into shared memory, and from there along x: cuda/after_blur.cuh, which explains it,
-// in GLSL.
+// Blurs along y into shared memory, and from there along x: cuda/after_plane_blur.cuh explains it.
 
 #include "algorithms/morphon/gl/kernels.glsl"
 
