@@ -1,5 +1,7 @@
 """What a peer's script declares: problems with known answers, and its ways to solve them."""
 
+import os
+import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,6 +75,34 @@ class Contest:
     # For a peer whose data starts and ends on the GPU: the library that it has there, which
     # Triptych then gets too.
     gpu: Gpu | None = None
+    # For whole commands, from files to a file: the .npy that each writes. The problem's flags then
+    # name its input files.
+    output: Path | None = None
+
+    @property
+    def stage(self) -> str:
+        if self.output:
+            return "files"
+        return "compute" if self.gpu else "total"
+
+    @property
+    def needs_gpu(self) -> bool:
+        return self.stage != "total"
+
+
+def command_rival(name: str, arguments: Sequence[object], output: Path) -> Rival:
+    """A process of its own, which must have synced its output by the time that it ends."""
+
+    def solve() -> None:
+        process = subprocess.run(list(map(str, arguments)), capture_output=True, check=False)
+        if process.returncode != 0:
+            raise RuntimeError(process.stderr.decode(errors="replace"))
+
+    def reset() -> None:
+        output.unlink(missing_ok=True)
+        os.sync()
+
+    return Rival(name, solve, lambda _: np.load(output, mmap_mode="r"), reset=reset)
 
 
 def relative_error(found: Array, truth: Array) -> float:

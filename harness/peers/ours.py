@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import triptych
+from triptych._request import PROGRAM
 
-from .contest import Contest, Gpu, Rival
+from .contest import Contest, Gpu, Problem, Rival, command_rival
 
 FAST_VARIANTS = ("tuned", "half")
 BY_ITS_OWN_CLOCK = "its stage compute, since OpenGL takes no array that is on the GPU"
 
 
 def fast_variants(contest: Contest, backends: list[str]) -> list[tuple[str, str]]:
-    """As backend and name."""
+    """As backend and name. A whole command enters only as it runs by default."""
+    if contest.output:
+        return [("cuda", "tuned")]
     return [
         (backend, name)
         for backend, name in triptych.variants(contest.problem.algorithm)
@@ -31,6 +35,9 @@ def note_on(contest: Contest, backend: str) -> str:
 def our_rival(contest: Contest, backend: str, variant: str) -> Iterator[Rival]:
     """Its first answer must pass Triptych's own check too."""
     problem = contest.problem
+    if contest.output:
+        yield as_command(problem, backend, variant, contest.output)
+        return
     keywords: dict[str, Any] = {name.replace("-", "_"): it for name, it in problem.flags.items()}
     keywords |= {"backend": backend, "variant": variant}
     getattr(triptych, problem.algorithm)(**problem.inputs, **keywords, check=True)
@@ -48,6 +55,17 @@ def our_rival(contest: Contest, backend: str, variant: str) -> Iterator[Rival]:
             yield Rival(variant, plan.stages, lambda _: plan(), lambda stages: stages["compute"])
         else:
             yield Rival(variant, lambda: plan(first))
+
+
+def as_command(problem: Problem, backend: str, variant: str, output: Path) -> Rival:
+    flags = {**problem.flags, "backend": backend, "variant": variant, "output": output}
+    arguments = [
+        PROGRAM,
+        "run",
+        problem.algorithm,
+        *(f"--{name}={it}" for name, it in flags.items()),
+    ]
+    return command_rival(variant, arguments, output)
 
 
 def on_gpu(plan: triptych.Plan, first: Any, gpu: Gpu) -> Rival:

@@ -104,8 +104,8 @@ class Referee:
             problem=problem.title,
             program="",
             backend="",
-            device=self.devices["cuda" if contest.gpu else "cpu"],
-            stage="compute" if contest.gpu else "total",
+            device=self.devices["cuda" if contest.needs_gpu else "cpu"],
+            stage=contest.stage,
             measure=problem.measure,
             limit=problem.limit,
         )

@@ -1,15 +1,18 @@
 """Soft balls, whose line integrals have a closed form. Lengths are in mm."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from ..contest import Array, Problem, relative_error
+from ..contest import Array, Problem, Setup, relative_error
 
 SOD = 750.0
 SDD = 1200.0
 WIDTH = 256.0  # of the volume
+ALL = slice(None)
 
 # Centre, radius and peak. The density falls from that peak as 1 - (r / radius)².
 BALLS = (
@@ -26,6 +29,8 @@ class Geometry:
     rows: int
     views: int
     detector_width: float
+    offset_u: float = 0
+    offset_v: float = 0
 
     @property
     def voxel(self) -> float:
@@ -42,13 +47,35 @@ class Geometry:
         out = np.stack([np.sin(angles), -np.cos(angles), zeros], axis=1)
         u = np.stack([np.cos(angles), np.sin(angles), zeros], axis=1)
         v = np.stack([zeros, zeros, zeros + 1], axis=1)
-        return np.stack([SOD * out, (SOD - SDD) * out, self.pixel * u, self.pixel * v], axis=1)
+        middle = (SOD - SDD) * out + self.offset_u * u + self.offset_v * v
+        return np.stack([SOD * out, middle, self.pixel * u, self.pixel * v], axis=1)
 
     def flags(self) -> dict[str, object]:
-        return {"sod": SOD, "sdd": SDD, "voxel": self.voxel, "pixel": self.pixel}
+        lengths = {"sod": SOD, "sdd": SDD, "voxel": self.voxel, "pixel": self.pixel}
+        offsets = {"offset-u": self.offset_u, "offset-v": self.offset_v}
+        return {**lengths, **(offsets if self.is_offset() else {})}
+
+    def is_offset(self) -> bool:
+        return (self.offset_u, self.offset_v) != (0, 0)
 
     def title(self) -> str:
-        return f"{self.views} views of {self.columns}x{self.rows}, {sides(self.size)}"
+        offsets = ", with detector offsets" if self.is_offset() else ""
+        return f"{self.views} views of {self.columns}x{self.rows}, {sides(self.size)}{offsets}"
+
+
+def casting_geometries(setup: Setup) -> tuple[Geometry, Geometry]:
+    n = setup.pick(64, 256, 512)
+    return with_and_without_offsets(Geometry((n, n, n), 2 * n, 2 * n, 400 * n // 512, 369))
+
+
+def fdk_geometries(setup: Setup) -> tuple[Geometry, Geometry]:
+    n = setup.pick(64, 256, 512)
+    return with_and_without_offsets(Geometry((n, n, n), 2 * n, 2 * n, 414 * n // 512, 614))
+
+
+def with_and_without_offsets(geometry: Geometry) -> tuple[Geometry, Geometry]:
+    """A real detector is never centred, which breaks the scan's symmetry about z = 0."""
+    return geometry, replace(geometry, offset_u=0.7, offset_v=1.3)
 
 
 def sides(size: tuple[int, ...]) -> str:
@@ -59,9 +86,10 @@ def centred(count: int) -> Array:
     return np.arange(count) - (count - 1) / 2
 
 
-def volume_of(geometry: Geometry) -> Array:
+def volume_of(geometry: Geometry, slices: slice = ALL) -> Array:
     x, y, z = (geometry.voxel * centred(side) for side in geometry.size)
-    volume = np.zeros(geometry.size[::-1], np.float32)
+    z = z[slices]
+    volume = np.zeros((len(z), len(y), len(x)), np.float32)
     for (cx, cy, cz), radius, peak in BALLS:
         in_plane = (x - cx) ** 2 + (y[:, None] - cy) ** 2
         for image, height in zip(volume, z - cz, strict=True):
@@ -72,7 +100,8 @@ def volume_of(geometry: Geometry) -> Array:
 def scan_of(geometry: Geometry) -> Array:
     """A chord of half-length h adds 4 · peak · h³ / (3 · radius²)."""
     j, i = centred(geometry.columns), centred(geometry.rows)[:, None]
-    ray_squares = SDD**2 + geometry.pixel**2 * (i**2 + j**2)
+    across, up = geometry.pixel * j + geometry.offset_u, geometry.pixel * i + geometry.offset_v
+    ray_squares = SDD**2 + across**2 + up**2
     scan = np.zeros((geometry.views, geometry.rows, geometry.columns), np.float32)
 
     def draw(image: Array, vectors: Array) -> None:
@@ -119,6 +148,31 @@ def fdk(geometry: Geometry) -> Problem:
         measure="relative RMS",
         error_of=lambda volume: relative_error(volume, truth),
         limit=0.2,  # A mirrored volume has 0.4.
+    )
+
+
+def fdk_from_files(
+    geometry: Geometry, folder: Path, save: Callable[[Path, Array], object]
+) -> Problem:
+    """Writes 16-bit counts and a flat field into the folder. Every 16th slice is scored."""
+    (folder / "scan").mkdir()
+    shading = np.linspace(0.8, 1, geometry.columns) * np.linspace(1, 0.9, geometry.rows)[:, None]
+    flat = np.round(60000 * shading).astype(np.float32)
+    save(folder / "flat.tif", flat.astype(np.uint16))
+    for view, image in enumerate(scan_of(geometry)):
+        save(folder / f"scan/view{view:04}.tif", np.round(flat * np.exp(-image)).astype(np.uint16))
+
+    scored = slice(8, None, 16)
+    truth = volume_of(geometry, scored)
+    return Problem(
+        algorithm="fdk",
+        title=f"FDK from TIFFs and a flat field to a .npy: {geometry.title()}",
+        inputs={},
+        flags=geometry.flags()
+        | {"size": sides(geometry.size), "scan": folder / "scan", "flat": folder / "flat.tif"},
+        measure="relative RMS",
+        error_of=lambda volume: relative_error(volume[scored], truth),
+        limit=0.2,
     )
 
 

@@ -6,6 +6,7 @@ from ..contest import Array, Problem, relative_error
 
 ACCELERATION = 4
 CALIBRATION_LINES = 24
+REGULARIZATION = 0.0005
 NOISE = 0.003  # in each coil's image, where the brightest tissue is 1
 
 # Centre as x + iy, half-axes and brightness, in an image that runs from -1 to 1.
@@ -55,7 +56,7 @@ def problem(side: int, coils: int) -> Problem:
         algorithm="grappa",
         title=f"GRAPPA: {coils} coils, {side}x{side}, R = {ACCELERATION}",
         inputs={"kspace": kspace},
-        flags={"weights": "lattice", "kernel": "5x4", "regularization": 0.0005},
+        flags={"weights": "lattice", "kernel": "5x4", "regularization": REGULARIZATION},
         measure="relative RMS of the image",
         error_of=lambda filled: relative_error(image_of(filled), truth),
         limit=0.99 * relative_error(image_of(kspace), truth),

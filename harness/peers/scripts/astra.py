@@ -107,8 +107,8 @@ def contests(setup: Setup) -> Iterator[Contest]:
         raise AbsentError("its cone-beam operators need CUDA")
     n = setup.pick(64, 256, 512)
     for enter, geometry in (
-        (raycast, ct.Geometry((n, n, n), 2 * n, 2 * n, 400 * n // 512, 369)),
-        (fdk, ct.Geometry((n, n, n), 2 * n, 2 * n, 414 * n // 512, 614)),
+        *((raycast, each) for each in ct.casting_geometries(setup)),
+        *((fdk, each) for each in ct.fdk_geometries(setup)),
         (sart, ct.Geometry((n, n, 350 * n // 512), n // 2, n // 4, 228, 614)),
     ):
         yield enter(geometry)

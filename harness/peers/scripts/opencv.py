@@ -1,6 +1,7 @@
 """OpenCV's DIS optical flow, and its pyramids."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -62,5 +63,9 @@ def pyramids(side: int, count: int) -> Contest:
 def contests(setup: Setup) -> Iterator[Contest]:
     shape = setup.pick((96, 80), (1024, 1024), (1024, 1024))
     for uneven in (False, True):
-        yield optical_flow(registration.problem(shape, uneven=uneven))
+        problem = registration.problem(shape, uneven=uneven)
+        yield optical_flow(problem)
+    # The Morphon's default of 10 iterations is for warps that are harder than this one.
+    title = f"{problem.title}, with 2 iterations for Triptych"
+    yield optical_flow(replace(problem, title=title, flags={"iterations": 2}))
     yield pyramids(setup.pick(64, 960, 960), 16)

@@ -1,4 +1,4 @@
-"""Alignment and GSW as one would write them in PyTorch, with matrix products, in float32."""
+"""Alignment, GSW and GRAPPA as one would write them in PyTorch, with matrix products."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from ..contest import Contest, Gpu, Rival, Setup
-from ..problems import alignment, holograms
+from ..problems import alignment, holograms, mri
 from ..problems.alignment import RING_SAMPLES, Search
 
 Tensor = Any
@@ -114,7 +114,42 @@ def align(search: Search, device: str) -> Contest:
     return Contest(problem, [rival(work, device)], gpu_of(device))
 
 
+def grappa(side: int, coils: int, device: str) -> Contest:
+    """One set of weights for a kernel of 5 points by 4 lines, which is solved for in float64."""
+    problem = mri.problem(side, coils)
+    kspace = torch.tensor(problem.inputs["kspace"], device=device)
+    step, block = mri.ACCELERATION, mri.calibration_block(side)
+
+    def sources_of(lines: Tensor, stride: int) -> Tensor:
+        """As [line][point][source]."""
+        windows = lines.unfold(1, 3 * step + 1, stride)[..., ::step].unfold(2, 5, 1)
+        return windows.permute(1, 2, 0, 3, 4).flatten(2)
+
+    def weights() -> Tensor:
+        calibration = kspace[:, block].to(torch.complex128)
+        sources = sources_of(calibration, 1).flatten(0, 1)
+        gaps = calibration.unfold(1, 3 * step + 1, 1)[:, :, 2:-2, step + 1 : 2 * step]
+        targets = gaps.permute(1, 2, 3, 0).reshape(len(sources), -1)
+        matrix = sources.mH @ sources
+        matrix.diagonal().add_(mri.REGULARIZATION * matrix.diagonal().real.mean())
+        factor = torch.linalg.cholesky_ex(matrix).L
+        halfway = torch.linalg.solve_triangular(factor, sources.mH @ targets, upper=False)
+        return torch.linalg.solve_triangular(factor.mH, halfway, upper=True).to(torch.complex64)
+
+    def work() -> Tensor:
+        padded = torch.nn.functional.pad(kspace, (2, 2, step, 2 * step))
+        gaps = (sources_of(padded, step) @ weights()).unflatten(2, (step - 1, coils))
+        filled = kspace.clone()
+        filled.unflatten(1, (-1, step))[:, :, 1:] = gaps.permute(3, 0, 2, 1)
+        filled[:, block] = kspace[:, block]
+        torch.fft.ifft2(filled).norm(dim=0)  # Triptych makes the image too.
+        return filled
+
+    return Contest(problem, [rival(work, device)], gpu_of(device))
+
+
 def contests(setup: Setup) -> Iterator[Contest]:
     device = "cuda" if setup.gpu and torch.cuda.is_available() else "cpu"
     yield align(alignment.search_for(setup), device)
     yield gsw(holograms.bench_for(setup), device)
+    yield grappa(setup.pick(64, 256, 256), setup.pick(8, 8, 32), device)

@@ -60,6 +60,11 @@ double peers_best_ms(const Rows& contest) {
   return best;
 }
 
+std::string timing_of(const std::string& stage) {
+  if (stage == "files") return "as whole commands, from files to a synced file";
+  return stage == "compute" ? "with the data on the device" : "from host to host";
+}
+
 Cells line_of(const Row& row, double peers_ms) {
   const double ms = number_in(row, "median_ms");
   const bool has_ratio = is_ours(row) && has_time(row) && std::isfinite(peers_ms);
@@ -91,9 +96,7 @@ Section describe_peers(const StoredRun& run) {
     add_once(measures.items,
              fmt::format("{} against {}, which runs on {}: timed {}, and judged by the {}.",
                          cell(first, "algorithm"), cell(first, "peer"), cell(first, "device"),
-                         cell(first, "stage") == "compute" ? "with the data on the device"
-                                                           : "from host to host",
-                         cell(first, "measure")));
+                         timing_of(cell(first, "stage")), cell(first, "measure")));
   }
   if (table.rows.size() == 1) return {};
 
