@@ -73,7 +73,9 @@ std::vector<std::string> take_array(const InputSpec& input, const BorrowedArray&
 TableFile table_of(const InputSpec& input, const SuppliedInputs::mapped_type& supplied) {
   if (const auto* table = std::get_if<NumberTable>(&supplied)) return {*table, {}};
   return within(input.name, [&] {
-    return parse_number_table(std::get<TableText>(supplied).text, input.columns);
+    const auto& [text, rows] = std::get<TableText>(supplied);
+    return rows ? under_header(text, *rows, input.columns)
+                : parse_number_table(text, input.columns);
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -24,6 +25,7 @@ struct BorrowedArray {
 // A table whose columns have names, as a text file would have it.
 struct TableText {
   std::string text;
+  std::optional<NumberTable> rows;  // If they are all numbers, `text` may be only the header.
 };
 
 using SuppliedInputs = std::map<std::string, std::variant<BorrowedArray, NumberTable, TableText>>;

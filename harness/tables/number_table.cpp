@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "backends/error.hpp"
@@ -162,6 +163,21 @@ void refuse_partial_header(const TableHeader& header, const ColumnSpecs& columns
       fmt::format("line {} names no column {}", header.line_number, missing->names.front()));
 }
 
+std::vector<std::string> ignored_columns(Fields names, const std::vector<NamedColumn>& picked) {
+  for (const NamedColumn& column : picked) names[column.place].clear();
+  const std::string list = join(names, "', '");
+  if (list.empty()) return {};
+  return {fmt::format("these columns are ignored: '{}'", list)};
+}
+
+std::string as_text(const NumberTable& table) {
+  const std::size_t width = table.shape.back();
+  std::string text;
+  for (std::size_t first = 0; first < table.values.size(); first += width)
+    text += fmt::format("{}\n", fmt::join(std::span(table.values).subspan(first, width), ","));
+  return text;
+}
+
 class RowReader {
  public:
   RowReader(const TableParts& parts, const ColumnSpecs& columns)
@@ -201,12 +217,7 @@ class RowReader {
   [[nodiscard]] bool has_header() const { return !header_.names.empty(); }
 
   [[nodiscard]] std::vector<std::string> warnings() const {
-    if (!by_name_) return {};
-    Fields others = header_.names;
-    for (const NamedColumn& column : picked_) others[column.place].clear();
-    const std::string list = join(others, "', '");
-    if (list.empty()) return {};
-    return {fmt::format("these columns are ignored: '{}'", list)};
+    return by_name_ ? ignored_columns(header_.names, picked_) : std::vector<std::string>();
   }
 
  private:
@@ -269,6 +280,27 @@ TableFile parse_number_table(const std::string& text, const ColumnSpecs& columns
   if (!parts.picks_by_name) refuse_unnamed_pair(table, columns);
   refuse_header_like_titles(parts.titles, table.numbers, columns);
   return {std::move(table.numbers), reader.warnings()};
+}
+
+TableFile under_header(const std::string& header, const NumberTable& rows,
+                       const ColumnSpecs& columns) {
+  const TableHeader line(lines_of(header).front());
+  const std::size_t width = rows.shape.back();
+  if (columns.empty() || line.names.size() != width || line.first_missing(columns) != nullptr)
+    return parse_number_table(header + as_text(rows), columns);
+
+  const std::vector<NamedColumn> picked = pick_columns(line.names, columns);
+  NumberTable table{.shape = {rows.shape.front()}};
+  if (picked.size() > 1) table.shape.push_back(std::ssize(picked));
+  for (const NamedColumn& column : picked) {
+    table.names.push_back(column.name);
+    table.header_units.push_back(column.unit);
+  }
+  for (std::size_t first = 0; first < rows.values.size(); first += width) {
+    for (const NamedColumn& column : picked)
+      table.values.push_back(rows.values[first + column.place] * column.scale);
+  }
+  return {std::move(table), ignored_columns(line.names, picked)};
 }
 
 }  // namespace triptych

@@ -20,4 +20,9 @@ inline constexpr std::int64_t kMaxTableLines = 1'000'000;
 // error names the line.
 TableFile parse_number_table(const std::string& text, const std::vector<ColumnSpec>& columns = {});
 
+// What parse_number_table() makes of a header line and these rows, of shape (rows, columns),
+// without the time that it takes to spell and parse them.
+TableFile under_header(const std::string& header, const NumberTable& rows,
+                       const std::vector<ColumnSpec>& columns);
+
 }  // namespace triptych

@@ -140,6 +140,11 @@ def test_a_table_is_read_by_its_names_and_units():
     assert_array_equal(phases(pd.DataFrame({"Y (nm)": [3e3, 9e3], "X (nm)": [1e3, -2e4]})), right)
     assert_array_equal(phases(np.array([(3, 1), (9, -20)], [("y", int), ("x", float)])), right)
     assert_array_equal(phases([{"x": 1, "y": 3}, {"y": 9, "x": -20}]), right)
+    for further in ([7, 8], ["left", "right"]):
+        with pytest.warns(triptych.TriptychWarning, match="ignored: 'label'"):
+            assert_array_equal(phases({"label": further, "x": [1, -20], "y": [3, 9]}), right)
+    with pytest.raises(ValueError, match="names no column y"):
+        phases({"x": [1, -20], "height": [3, 9]})
     with pytest.warns(triptych.TriptychWarning, match="no header names its columns"):
         assert_array_equal(phases([[1, 3], [-20, 9]]), right)
 

@@ -27,6 +27,10 @@ BorrowedArray borrow(const Image& image) {
   return {layout, values, stored_type};
 }
 
+NumberTable copy_table(const Table& table) {
+  return {shape_of(table), {table.data(), table.data() + table.size()}};
+}
+
 // Anything else between backticks, such as a command, stays as it is.
 std::string as_keyword(const std::string& quoted) {
   const std::size_t end = quoted.find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
@@ -41,8 +45,9 @@ std::string as_keyword(const std::string& quoted) {
 SuppliedInputs::mapped_type to_supplied(const Input& input) {
   if (const auto* image = std::get_if<Image>(&input)) return borrow(*image);
   if (const auto* text = std::get_if<std::string>(&input)) return TableText{*text};
-  const auto& table = std::get<Table>(input);
-  return NumberTable{shape_of(table), {table.data(), table.data() + table.size()}};
+  if (const auto* named = std::get_if<NamedTable>(&input))
+    return TableText{named->first, copy_table(named->second)};
+  return copy_table(std::get<Table>(input));
 }
 
 SuppliedInputs to_supplied(const InputsByName& inputs) {

@@ -26,8 +26,10 @@ using OutputArray = nb::ndarray<nb::c_contig>;
 // With the type that the caller had it in, and its spacing, slowest axis first.
 using Image = std::tuple<InputArray, std::string, std::vector<double>>;
 using Table = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
+// A header line, and the rows under it.
+using NamedTable = std::pair<std::string, Table>;
 // Text is a table with a header.
-using Input = std::variant<Table, Image, std::string>;
+using Input = std::variant<Table, Image, NamedTable, std::string>;
 using InputsByName = std::map<std::string, Input>;
 
 // The result borrows the images' values.

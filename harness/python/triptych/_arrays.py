@@ -3,12 +3,12 @@
 import csv
 import io
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ._libraries import NUMPY, Library, library_of
 from ._settings import is_path, keyword_of
@@ -39,6 +39,16 @@ class Image:
 
 
 Input = ArrayLike | DLPackArray | Image | Mapping[str, ArrayLike] | os.PathLike[str]
+
+
+class NamedNumbers(NamedTuple):
+    """A table that need not be spelt out, which would take longer than many a hologram."""
+
+    header: str
+    rows: NDArray[np.float64]
+
+    def text(self) -> str:
+        return self.header + csv_text(self.rows.tolist())
 
 
 class Taken(NamedTuple):
@@ -93,7 +103,7 @@ def spacing_of(given: float | Sequence[float], axes: int) -> list[float]:
 def take_table(given: Any) -> Taken:
     """A table describes the problem, and so is read on the host wherever it lies."""
     if columns := named_columns(given):
-        return Taken(NUMPY, table_text(columns))
+        return Taken(NUMPY, named_table(columns))
     library = library_of(given)
     table = library.to_numpy(given)
     if table.dtype.kind not in "biuf" or table.size == 0:
@@ -118,13 +128,19 @@ def named_columns(table: Any) -> dict[str, Any]:
     return {name: table[name] for name in names}
 
 
-def table_text(columns: Mapping[str, Any]) -> str:
-    """As CSV, so that its header means what a file's would. A lone value serves every row."""
+def named_table(columns: Mapping[str, Any]) -> str | NamedNumbers:
+    """Its header means what a file's would. A lone value serves every row."""
     arrays = [np.atleast_1d(library_of(each).to_numpy(each)) for each in columns.values()]
     if len({len(array) for array in arrays} - {1}) > 1 or any(each.ndim > 1 for each in arrays):
         raise ValueError("its columns must be lists of one length")
+    arrays = list(np.broadcast_arrays(*arrays))
+    header = csv_text([columns])
+    if all(array.dtype.kind in "iuf" and array.size > 0 for array in arrays):
+        return NamedNumbers(header, np.stack(arrays, axis=1).astype(float, order="C"))
+    return header + csv_text(zip(*(array.tolist() for array in arrays), strict=True))
+
+
+def csv_text(rows: Iterable[Iterable[Any]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(zip(*(array.tolist() for array in np.broadcast_arrays(*arrays)), strict=True))
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from . import _core
-from ._arrays import Image, take_input
+from ._arrays import Image, NamedNumbers, take_input
 from ._files import saved
 from ._libraries import library_of
 from ._progress import Progress
@@ -67,6 +67,8 @@ def save_input(name: str, given: Any, files: ExitStack, *, is_table: bool) -> Pa
             f"{name}: here, give a plain array and its spacing as a setting, or a file"
         )
     taken = take_input(name, given, is_table=is_table).values
+    if isinstance(taken, NamedNumbers):
+        taken = taken.text()
     if isinstance(taken, str):
         return files.enter_context(saved({f"{name}.csv": taken})) / f"{name}.csv"
     array = library_of(given).to_numpy(given)  # in its own type, which may matter
