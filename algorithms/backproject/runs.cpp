@@ -1,5 +1,7 @@
 #include "algorithms/backproject/runs.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace triptych::backproject {
@@ -8,7 +10,7 @@ std::vector<Knob> run_knobs(const Settings& defaults, const std::string& stage) 
   std::vector<Knob> knobs{
       main_block_knob("8x16"), kRunLength.knob(),
       choice_knob("thread-order", "Whether neighbouring threads lie along the rays, or along x",
-                  {"rays", "x"})};
+                  {"auto", "rays", "x"})};
   for (Knob& knob : knobs) {
     const std::string& name = knob.parameter.name;
     if (defaults.has(name)) knob.parameter.fallback = defaults.text(name);
@@ -21,6 +23,16 @@ Knob pass_views_knob() {
   return choice_knob("pass-views", "The views, or pairs of opposite views, in one launch",
                      {std::to_string(kViewsPerPass), "16", std::to_string(kMaxViewsPerPass)},
                      kStage);
+}
+
+Settings with_order_chosen(const Setup& setup, const Settings& knobs) {
+  constexpr std::int64_t kWarp = 32;
+  if (!setup.in_runs() || knobs.text("thread-order") != "auto") return knobs;
+  if (setup.sharing != Sharing::none) return knobs.with({{"thread-order", "rays"}});
+  const std::int64_t threads = knobs.extent("block").count();
+  const std::string block =
+      threads % kWarp == 0 ? fmt::format("{}x{}", kWarp, threads / kWarp) : knobs.text("block");
+  return knobs.with({{"thread-order", "x"}, {"block", block}});
 }
 
 // Along a ray, the column u = (u · t) / t does not change.

@@ -13,6 +13,9 @@ inline constexpr CompileTimeKnob<16, 4, 8> kRunLength{
 std::vector<Knob> run_knobs(const Settings& defaults = {}, const std::string& stage = kStage);
 // `pass-views`
 Knob pass_views_knob();
+// The knobs, with the order that `auto` stands for. Following the rays pays where a texel is
+// shared. Otherwise whole warps along x are faster, so the block's threads are laid in rows of 32.
+Settings with_order_chosen(const Setup& setup, const Settings& knobs);
 
 // Which line along z each thread takes. A texture unit serves four consecutive threads at once, and
 // is faster when their texels are close. So those four may lie along the rays: one line apart along

@@ -48,7 +48,7 @@ class CudaReconstructor final : public Reconstructor {
   CudaReconstructor(cuda::Device& device, const Options& options, const Settings& knobs,
                     const Plan& plan, Design design)
       : Reconstructor(options, plan, design),
-        back_projector_(device, setup(), knobs),
+        back_projector_(device, setup(), with_order_chosen(setup(), knobs)),
         row_filter_(make_filter<Images>(device, plan, tables(), knobs)),
         peak_(device, kFilterStage),
         slab_(device, plan.slab.count(), "the volume"),

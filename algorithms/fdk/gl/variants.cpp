@@ -40,7 +40,7 @@ class GlReconstructor final : public Reconstructor {
         filler_(device, slab_),
         images_(device, Shape::layers, layers_for(plan().band, plan().batch_views, plan().sharing),
                 voxels_per_fetch(plan().sharing), "a batch of images"),
-        back_projector_(device, setup(), knobs, images_, slab_) {}
+        back_projector_(device, setup(), with_order_chosen(setup(), knobs), images_, slab_) {}
 
  private:
   void start_slab(std::span<const float> pixel_weights, StageClock& clock) override {

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "algorithms/backproject/runs.hpp"
 #include "algorithms/fdk/reference.hpp"
 #include "algorithms/fdk/weights.hpp"
 #include "tests/algorithms/ct/ball.hpp"
@@ -84,6 +85,21 @@ TEST_P(EveryFdk, SharesFetchesByTheSymmetriesThatTheScanHas) {
   expect_note(options, "");
   options.orbit.offset_v = 0;
   expect_note(options, "mirrored");
+}
+
+TEST(FdkKnobs, ThreadsFollowTheRaysOnlyWhereFetchesAreShared) {
+  using backproject::Sharing;
+  const auto chosen = [](Sharing sharing, const std::string& order) {
+    const backproject::Setup setup{.design = backproject::Design::batched,
+                                   .volume = {8, 8, 8},
+                                   .upright = true,
+                                   .sharing = sharing};
+    const Settings knobs = with_order_chosen(setup, {{"block", "8x16"}, {"thread-order", order}});
+    return knobs.text("thread-order") + " " + knobs.text("block");
+  };
+  EXPECT_EQ(chosen(Sharing::opposed, "auto"), "rays 8x16");
+  EXPECT_EQ(chosen(Sharing::none, "auto"), "x 32x4");
+  EXPECT_EQ(chosen(Sharing::none, "rays"), "rays 8x16");
 }
 
 TEST(FdkPlan, FiltersRowsOfUpTo2048PixelsAtOnce) {
