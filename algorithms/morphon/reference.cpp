@@ -1,3 +1,5 @@
+// This departs from Forsberg's slides in three places where they slip: the determinant has no
+// factor 2, blurring comes before decimation, and certainty shrinks on coarse levels.
 #include "algorithms/morphon/reference.hpp"
 
 #include <array>

@@ -184,6 +184,8 @@ class Scheduler {
     smooth_field();
   }
 
+  // The kernels interpolate by hand, since a texture's 8-bit weights would move the field by a
+  // tenth of a pixel.
   [[nodiscard]] Step morphing(Any kernel, Shape shape) const {
     shape.target_offset = offset(field_level());
     return {kernel, kMorph, work_, Store::warped, shape};

@@ -42,6 +42,8 @@ double divided(double sum, double divisor, const Options& options) {
   return options.is_integer() ? std::floor(sum / divisor + 0.5) : sum / divisor;
 }
 
+// The temporal filter. With e = band − state, and m the RMS of e / noise over 3 × 3 pixels, the
+// state grows by (0.2 + 0.8 · clamp(m − 1, 0, 1)) · e.
 Image follow(const Image& band, const Image& state, double noise) {
   return make_image(band.size, [&](std::int64_t x, std::int64_t y) {
     const auto change = [&](int across, int down) {
@@ -68,7 +70,8 @@ Image sum_of(const Image& a, double factor, const Image& b) {
                     [&](std::int64_t x, std::int64_t y) { return a(x, y) + factor * b(x, y); });
 }
 
-// The smoothing's weights at one pixel.
+// The smoothing's weights at one pixel: exp(−|o|² / 4.5 − 2 · oᵀ J o / noise²) at the offset o. J
+// is the structure tensor of the Sobel gradients, averaged by kKernel.
 class Weights {
  public:
   Weights(const Image& slope_x, const Image& slope_y, std::int64_t x, std::int64_t y, double noise)

@@ -46,6 +46,7 @@ def contests(setup: Setup) -> Iterator[Contest]:
         raise AbsentError("with CuPy it takes the GPU, where Triptych cannot run")
     bench = bench_for(setup)
     # Beyond this many traps, its matrix products would make all their phasors again in each pass.
+    # At full scale, keeping them all takes 4.7 GB.
     _spots.N_BATCH_MAX = len(bench.traps)
     rivals = [rival(bench, own_kernel=False)]
     if on_gpu:
