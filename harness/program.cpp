@@ -34,6 +34,7 @@ int dispatch(Request request) {
       compare_command(), bench_command(), live_command()};
   request.console.add_known_flags(all_flags(commands, request.algorithms));
   const Command* command = parse_arguments(commands, request);
+  if (request.has("print-all")) request.console.print_all();
   const int status = command == nullptr ? kExitDone : command->run(request);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw file_error("standard output", "write");

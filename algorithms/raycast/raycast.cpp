@@ -21,7 +21,7 @@ std::vector<Parameter> own_parameters() {
            .type = Parameter::Type::file,
            .help = "The volume to project, in place of a Shepp-Logan phantom"},
           {.name = "water",
-           .help = "For Hounsfield units, water's attenuation: 0.02 at 60 keV; or none",
+           .help = "For Hounsfield units, water's attenuation: 0.02 at 60 keV",
            .unit = "1/mm",
            .range = {1e-9, 1e9},
            .words = {"none"}},

@@ -67,6 +67,23 @@ void Console::warn(const std::vector<std::string>& warnings) const {
   for (const std::string& warning : warnings) warn(warning);
 }
 
+void Console::print_digest(const Report& report, const std::vector<std::string>& tables) const {
+  constexpr std::size_t kMaxLines = 20;
+  if (prints_all_) {
+    print(report.text);
+    return;
+  }
+  const std::string& text = tables.size() == 1 ? report.briefs.at(tables.front()) : report.summary;
+  const std::vector<std::string> lines = split(text, '\n');
+  const std::size_t count = lines.size() - 1;
+  const std::size_t shown = count <= kMaxLines ? count : kMaxLines - 1;
+  for (std::size_t i = 0; i < shown; ++i) print(lines[i] + "\n");
+  if (shown < count) {
+    print(fmt::format("... and {} more lines; `print-all` prints the whole report.\n",
+                      count - shown));
+  }
+}
+
 void Console::announce(const Report& report) const {
   warn(report.warnings);
   say(fmt::format("The report is {}, and beside it in Markdown and LaTeX.", report.page.string()));
@@ -97,9 +114,13 @@ void Console::handle(const events::StepStarted& event) {
 void Console::handle(const events::StepFinished& event) {
   shares_done_.at(event.step) = 1;
   ++steps_done_;
-  if (event.is_notable || !on_terminal()) {
+  constexpr std::size_t kFewSteps = 20;
+  const std::size_t steps = weights_.size();
+  const bool new_tenth = 10 * steps_done_ / steps > 10 * (steps_done_ - 1) / steps;
+  const bool is_logged = prints_all_ || steps <= kFewSteps || new_tenth;
+  if (event.is_notable || (is_logged && !on_terminal())) {
     say(fmt::format("[{}/{}] {}", steps_done_, weights_.size(), event.outcome));
-  } else {
+  } else if (on_terminal()) {
     fmt::print(stderr, "{}", kClearLine);
   }
 }

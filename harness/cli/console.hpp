@@ -18,6 +18,7 @@ class Console {
   void add_known_flags(const std::vector<std::string>& names) {
     flags_.insert(names.begin(), names.end());
   }
+  void print_all() { prints_all_ = true; }
   // Rewrites known flags in `text` as --name or --name value.
   [[nodiscard]] std::string spell(const std::string& text) const;
 
@@ -26,10 +27,14 @@ class Console {
   void say(const std::string& remark) const;
   void warn(const std::string& warning) const { say("warning: " + warning); }
   void warn(const std::vector<std::string>& warnings) const;
+  // Prints as much of a report as leaves the screen room for its path: the gist of the one table
+  // among `tables`, or else the summary. After print_all(), it prints the whole report.
+  void print_digest(const Report& report, const std::vector<std::string>& tables) const;
   // Prints the report's warnings and its path.
   void announce(const Report& report) const;
 
-  // Progress is a bar with the time left on a terminal, and a line now and then elsewhere.
+  // Progress is a bar with the time left on a terminal. Elsewhere it is a line for each step, or
+  // for each tenth of many steps, unless print_all() was called.
   void show(const Event& event);
 
  private:
@@ -42,6 +47,7 @@ class Console {
   void handle(const events::Iteration& event) const;
 
   std::set<std::string> flags_;
+  bool prints_all_ = false;
   std::vector<double> weights_;
   std::vector<double> shares_done_;
   std::size_t steps_done_ = 0;

@@ -133,6 +133,10 @@ Flag json_flag() {
   return {"json", "", "Print the result as JSON"};
 }
 
+Flag print_all_flag() {
+  return {"print-all", "", "Print the whole report, in place of a summary that fits the screen"};
+}
+
 Flag budget_flag(const std::string& fallback) {
   return {"budget", "SECONDS",
           "How long to sample a case that is not yet steady [" + fallback + "]"};

@@ -95,6 +95,7 @@ Flag timeout_flag();
 Flag explain_flag();
 Flag shard_flag();
 Flag json_flag();
+Flag print_all_flag();
 Flag budget_flag(const std::string& fallback);
 Flag samples_flag();
 

@@ -13,6 +13,8 @@ inline constexpr double kMedianError = 1.2533;
 struct Interval {
   double low = 0;
   double high = 0;
+
+  [[nodiscard]] Interval over(double divisor) const { return {low / divisor, high / divisor}; }
 };
 
 // Samples in milliseconds, by the round that they were taken in.

@@ -8,11 +8,11 @@
 
 #include "backends/support/text.hpp"
 #include "harness/cases/case.hpp"
-#include "harness/report/labels.hpp"
 #include "harness/report/sections/ceilings.hpp"
 #include "harness/report/sections/machine.hpp"
 #include "harness/report/sections/peers.hpp"
 #include "harness/report/sections/study.hpp"
+#include "harness/report/sections/summary.hpp"
 #include "harness/report/sections/tuning.hpp"
 #include "harness/results/run_folder.hpp"
 
@@ -42,36 +42,30 @@ std::vector<SharedTable> share_tables(const std::vector<StoredRun>& runs) {
   return tables;
 }
 
-// A line of the summary: the counts of cases with and without a time, and of each verdict.
-Cells summarize(const SharedTable& table, const Section& section) {
-  std::map<bool, int> cases;
-  for (const StoredRun* run : table.runs) {
-    const ResultTable results = run->table(table.record.name);
-    for (const std::vector<Row>& rows : results.cases()) {
-      ++cases[cell(rows.front(), "status") == "ok"];
-    }
+void require_baseline(const std::string& baseline, const std::vector<SharedTable>& tables,
+                      const std::vector<Algorithm>& algorithms) {
+  std::set<std::string> choices;
+  for (const SharedTable& table : tables) {
+    if (table.record.is_tuning) continue;
+    for (const std::string& name : baselines_of(table, algorithms))
+      choices.insert("'" + name + "'");
   }
-  std::map<Outcome, int> outcomes;
-  for (const Block& block : section.body) {
-    if (!std::holds_alternative<Verdicts>(block)) continue;
-    for (const Verdict& verdict : std::get<Verdicts>(block).verdicts) ++outcomes[verdict.outcome];
-  }
-  const bool has_claims = !outcomes.empty();
-  Cells line{section.title, std::to_string(cases[true]), std::to_string(cases[false])};
-  for (const Outcome outcome : {Outcome::holds, Outcome::does_not_hold, Outcome::cannot_tell}) {
-    line.push_back(has_claims ? std::to_string(outcomes[outcome]) : kNothing);
-  }
-  return line;
+  if (choices.contains("'" + baseline + "'")) return;
+  if (choices.empty()) throw bad_input("`baseline`: there is no sweep or study with times");
+  throw bad_input(fmt::format("`baseline`: no series '{}' has times here; choose from {}", baseline,
+                              join({choices.begin(), choices.end()}, ", ")));
 }
 
 class Composer {
  public:
   Composer(const std::vector<StoredRun>& runs, const std::vector<Algorithm>& algorithms)
-      : runs_(runs), algorithms_(algorithms) {}
+      : runs_(runs), algorithms_(algorithms), summary_(runs, algorithms) {}
 
-  Composition compose() {
+  Composition compose(const std::string& baseline) {
+    const std::vector<SharedTable> tables = share_tables(runs_);
+    if (!baseline.empty()) require_baseline(baseline, tables, algorithms_);
     add_section(describe_machines(runs_), "machine");
-    for (const SharedTable& table : share_tables(runs_)) add_results(table);
+    for (const SharedTable& table : tables) add_results(table, baseline);
     for (const StoredRun& run : runs_) {
       add_section_of(run, describe_peers(run), "peers");
       add_section_of(run, describe_ceilings(run, algorithms_), "ceilings");
@@ -79,13 +73,28 @@ class Composer {
         composition_.gaps.push_back(join({runs_.size() > 1 ? run.name() : "", gap}, ": "));
       }
     }
-    const Document sections = std::exchange(composition_.document, {Heading{1, kReportTitle}});
-    add_section(describe_summary(), "summary");
-    append(sections, composition_.document);
+    put_opening_in_front();
     return composition_;
   }
 
  private:
+  void put_opening_in_front() {
+    Document& document = composition_.document;
+    const Document details = std::exchange(document, {Heading{1, kReportTitle}});
+    const Section summary = summary_.describe(composition_.gaps);
+    composition_.summary = summary.brief;
+    add_section(summary, "summary");
+    const std::size_t opening = document.size();
+    append(details, document);
+
+    Contents contents;
+    for (const Block& block : document) {
+      const auto* heading = std::get_if<Heading>(&block);
+      if (heading != nullptr && heading->level == 2) contents.titles.push_back(heading->text);
+    }
+    document.insert(document.begin() + opening, contents);
+  }
+
   // The runs' names in parentheses, or empty if `some` has all the runs.
   [[nodiscard]] std::string whose(const std::vector<const StoredRun*>& some) const {
     std::vector<std::string> names;
@@ -93,38 +102,18 @@ class Composer {
     return some.size() == runs_.size() ? "" : " (" + join(names, ", ") + ")";
   }
 
-  void add_results(const SharedTable& table) {
+  void add_results(const SharedTable& table, const std::string& baseline) {
     const TableRecord& record = table.record;
     Section section = record.is_tuning
                           ? describe_tuning(*table.runs.front(), record,
                                             find_algorithm(algorithms_, record.algorithm))
-                          : describe_study(table, algorithms_);
+                          : describe_study(table, algorithms_, baseline);
     section.title += whose(table.runs);
     append({List{record.name + ".csv comes from:", record.commands}}, section.body);
-    overview_.push_back(summarize(table, section));
+    summary_.add(table, section);
     add_section(section, record.name);
     Document& brief = composition_.briefs[record.name] = {Heading{2, section.title}};
     append(section.brief, brief);
-  }
-
-  [[nodiscard]] Section describe_summary() const {
-    if (overview_.empty() && composition_.gaps.empty()) return {};
-    Table table{
-        .title = "Cases and claims",
-        .rows = {{"", "timed", "without a time", "claims that hold", "do not hold", "cannot tell"}},
-        .text_columns = 1};
-    table.rows.insert(table.rows.end(), overview_.begin(), overview_.end());
-    if (std::ranges::all_of(overview_, [](const Cells& line) { return line.back() == kNothing; })) {
-      table.title = "Cases";
-      for (Cells& line : table.rows) line.resize(3);
-    }
-    const Paragraph key{fmt::format(
-        "Each time is a median, from runs whose results passed their check. {} marks one that was "
-        "scaled from a shorter run, and {} one during which the GPU was throttled. A factor in "
-        "brackets is the published time over ours.",
-        kExtrapolatedMark, kThrottledMark)};
-    return {.title = "Summary",
-            .body = {List{"This report is not whole:", composition_.gaps}, table, key}};
   }
 
   void add_section_of(const StoredRun& run, Section section, const std::string& stem) {
@@ -135,7 +124,9 @@ class Composer {
   void add_section(Section section, const std::string& stem) {
     if (section.body.empty()) return;
     for (Block& block : section.body) {
-      if (auto* table = std::get_if<Table>(&block)) table->name = take_name(stem, table_names_);
+      if (auto* table = std::get_if<Table>(&block)) {
+        table->name = take_name(table->name.empty() ? stem : table->name, table_names_);
+      }
       if (auto* drawing = std::get_if<Drawing>(&block)) {
         drawing->name = take_name(drawing->name, drawing_names_);
       }
@@ -158,15 +149,16 @@ class Composer {
   const std::vector<StoredRun>& runs_;
   const std::vector<Algorithm>& algorithms_;
   Composition composition_;
-  std::vector<Cells> overview_;
+  Summary summary_;
   std::set<std::string> table_names_;
   std::set<std::string> drawing_names_;
 };
 
 }  // namespace
 
-Composition compose(const std::vector<StoredRun>& runs, const std::vector<Algorithm>& algorithms) {
-  return Composer(runs, algorithms).compose();
+Composition compose(const std::vector<StoredRun>& runs, const std::vector<Algorithm>& algorithms,
+                    const std::string& baseline) {
+  return Composer(runs, algorithms).compose(baseline);
 }
 
 }  // namespace triptych

@@ -10,14 +10,23 @@ namespace {
 
 struct IsEmpty {
   bool operator()(const Heading& /*heading*/) const { return false; }
+  bool operator()(const Contents& contents) const { return contents.titles.empty(); }
   bool operator()(const Paragraph& paragraph) const { return paragraph.text.empty(); }
   bool operator()(const List& list) const { return list.items.empty(); }
   bool operator()(const Table& table) const { return table.rows.size() < 2; }
   bool operator()(const Verdicts& verdicts) const { return verdicts.verdicts.empty(); }
-  bool operator()(const Drawing& drawing) const { return drawing.script.empty(); }
+  bool operator()(const Drawing& drawing) const { return !drawing.fill; }
 };
 
 }  // namespace
+
+std::vector<Cells> Table::printed_rows() const {
+  std::vector<Cells> printed = rows;
+  for (std::size_t i = 2; is_grouped && i < rows.size(); ++i) {
+    if (rows[i].front() == rows[i - 1].front()) printed[i].front().clear();
+  }
+  return printed;
+}
 
 std::string Verdicts::ruling(const Verdict& verdict) const {
   std::string words = join({to_string(verdict.outcome), qualifier}, " ");

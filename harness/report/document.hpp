@@ -17,6 +17,11 @@ struct Heading {
   std::string text;
 };
 
+// The table of contents: the title of every section, in order.
+struct Contents {
+  std::vector<std::string> titles;
+};
+
 struct Paragraph {
   std::string text;
 };
@@ -32,6 +37,10 @@ struct Table {
   std::string detail;
   std::vector<Cells> rows;       // the header first
   std::size_t text_columns = 0;  // the leading, left-aligned columns; numbers follow
+  bool is_grouped = false;       // Successive rows share their first cells.
+
+  // In a grouped table, only a group's first row keeps its first cell. A page that sorts needs all.
+  [[nodiscard]] std::vector<Cells> printed_rows() const;
 };
 
 struct Verdicts {
@@ -43,7 +52,7 @@ struct Verdicts {
   [[nodiscard]] std::string ruling(const Verdict& verdict) const;
 };
 
-using Block = std::variant<Heading, Paragraph, List, Table, Verdicts, Drawing>;
+using Block = std::variant<Heading, Contents, Paragraph, List, Table, Verdicts, Drawing>;
 using Document = std::vector<Block>;
 
 struct Section {

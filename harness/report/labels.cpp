@@ -68,13 +68,15 @@ std::string settings_label(const Settings& settings) {
   return join(pieces, ", ");
 }
 
-std::size_t longest(const std::vector<std::string>& labels) {
-  return labels.empty() ? 0 : std::ranges::max(labels, {}, &std::string::size).size();
-}
-
 bool has_equal_sides(const std::string& extent) {
   const std::vector<std::string> sides = split(extent, 'x');
   return std::ranges::count(sides, sides.front()) == std::ssize(sides);
+}
+
+std::string extent_label(const std::string& extent) {
+  const std::vector<std::string> sides = split(extent, 'x');
+  if (sides.size() == 1 || !has_equal_sides(extent)) return join(sides, "×");
+  return sides.front() + (sides.size() == 3 ? "³" : "²");
 }
 
 std::string value_label(const Study& study, const std::string& axis, const std::string& value) {
@@ -86,8 +88,7 @@ std::string value_label(const Study& study, const std::string& axis, const std::
   const Axis* all = find_axis(study.axes, axis);
   const bool powers = parameter.type == Type::extent && !parameter.unit.empty() && all != nullptr &&
                       std::ranges::all_of(all->values, has_equal_sides);
-  if (powers) return split(value, 'x').front() + (split(value, 'x').size() == 3 ? "³" : "²");
-  return replace_all(value, "x", "×");
+  return powers ? extent_label(value) : replace_all(value, "x", "×");
 }
 
 std::string axis_label(const Study& study, const std::string& axis) {

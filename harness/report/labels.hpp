@@ -35,12 +35,12 @@ std::string format_duration(double seconds);
 
 // "size 64×64×64, view near"
 std::string settings_label(const Settings& settings);
-// The length of the longest.
-std::size_t longest(const std::vector<std::string>& labels);
 
 // True for "64x64x64", and for a single number.
 bool has_equal_sides(const std::string& extent);
-// "1024²", "32×8"
+// "1024²", "512×512×350"
+std::string extent_label(const std::string& extent);
+// As that, but with powers only if all of the axis' values have equal sides.
 std::string value_label(const Study& study, const std::string& axis, const std::string& value);
 // "detector (pixels)"
 std::string axis_label(const Study& study, const std::string& axis);

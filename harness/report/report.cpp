@@ -4,6 +4,7 @@
 #include "harness/report/composition.hpp"
 #include "harness/report/writers/html.hpp"
 #include "harness/report/writers/latex.hpp"
+#include "harness/report/writers/latex_table.hpp"
 #include "harness/report/writers/markdown.hpp"
 #include "harness/results/run_folder.hpp"
 #include "harness/results/shards.hpp"
@@ -14,9 +15,8 @@ namespace {
 
 // Returns false, with a warning, if gnuplot is missing or cannot do it.
 bool try_to_draw(const Drawing& drawing, const Path& folder, std::vector<std::string>& warnings) {
-  make_folder(folder);
   try {
-    if (draw(drawing, folder)) return true;
+    if (draw(drawing, folder, warnings)) return true;
     add_once<std::string>(warnings,
                           "gnuplot is missing, so there are no plots; `triptych report` on the "
                           "run's folder draws them later, or on another machine");
@@ -35,11 +35,14 @@ Document write_exhibits(const Document& document, const Path& out,
   for (const Block& block : document) {
     if (const auto* table = std::get_if<Table>(&block)) {
       write_file(out / "tables" / (table->name + ".tex"), to_latex(*table));
+      write_file(out / "tables" / (table->name + ".md"), to_markdown({*table}));
     }
-    const auto* drawing = std::get_if<Drawing>(&block);
-    if (drawing == nullptr || try_to_draw(*drawing, out / "figures", warnings)) {
-      written.push_back(block);
+    if (const auto* drawing = std::get_if<Drawing>(&block)) {
+      if (!try_to_draw(*drawing, out / "figures", warnings)) continue;
+      const Path column = folder_of_size(out / "figures", FigureSize::column);
+      write_file(column / (drawing->name + ".tex"), to_latex(*drawing));
     }
+    written.push_back(block);
   }
   return written;
 }
@@ -69,14 +72,13 @@ void write_joined_tables(const StoredRun& run, const Path& out) {
 }  // namespace
 
 Report write_report(const std::vector<StoredRun>& runs, const Path& out,
-                    const std::vector<Algorithm>& algorithms) {
-  const Composition composition = compose(runs, with_stored_kernels(algorithms, runs));
+                    const std::vector<Algorithm>& algorithms, const std::string& baseline) {
+  const Composition composition = compose(runs, with_stored_kernels(algorithms, runs), baseline);
   Report report{.page = out / "report.html",
                 .text = to_terminal(composition.document),
+                .summary = to_terminal(composition.summary),
                 .warnings = composition.gaps};
-  for (const auto& [name, brief] : composition.briefs) {
-    report.summaries[name] = to_terminal(brief) + "\n";
-  }
+  for (const auto& [name, brief] : composition.briefs) report.briefs[name] = to_terminal(brief);
 
   claim_folder(out, composition.document);
   const bool in_shards = runs.size() == 1 && runs.front().manifest().shard.count > 1;

@@ -59,6 +59,12 @@ Uncertainty Reading::sampling_uncertainty() const {
   return Uncertainty().at_least(student_t(kConfidence, degrees) * standard_error / ms);
 }
 
+std::optional<Interval> Reading::confidence_interval() const {
+  if (ms <= 0 || (!interval && samples < 3)) return std::nullopt;
+  const Uncertainty uncertainty = sampling_uncertainty();
+  return Interval{ms / (1 + uncertainty.below), ms * (1 + uncertainty.above)};
+}
+
 // Views differ in cost, so a time scaled from n of them is trusted to one part in n.
 double Reading::scaling_uncertainty() const {
   return extrapolated && length_run > 0 ? 1 / length_run : 0;

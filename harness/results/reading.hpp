@@ -58,6 +58,8 @@ struct Reading {
   [[nodiscard]] Caveats caveats() const { return {extrapolated, !throttle.empty()}; }
   // The uncertainty from sampling alone, at kConfidence.
   [[nodiscard]] Uncertainty sampling_uncertainty() const;
+  // The same as an interval. Nothing where there are too few samples to tell.
+  [[nodiscard]] std::optional<Interval> confidence_interval() const;
   // The relative uncertainty from extrapolation alone.
   [[nodiscard]] double scaling_uncertainty() const;
   // The larger of the two, and at least kMinUncertainty.

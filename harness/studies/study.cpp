@@ -10,37 +10,10 @@
 namespace triptych {
 namespace {
 
-constexpr std::size_t kMaxPanels = 3;
-
-bool in_lockstep(const Study& study, const std::string& a, const std::string& b) {
-  return std::ranges::any_of(study.lockstep, [&](const AxisNames& group) {
-    return contains(group, a) && contains(group, b);
-  });
-}
-
 bool keeps(const Filter& filter, const Settings& point) {
   return std::ranges::all_of(filter, [&](const Axis& allowed) {
     return contains(allowed.values, point.text(allowed.name));
   });
-}
-
-// One other axis of a few values makes panels, and the rest stay at their first value.
-PlotSpec default_plot(const Study& study, const std::string& x) {
-  PlotSpec plot{{.title = study.algorithm->name + " by " + x}};
-  plot.name = x;
-  plot.x = x;
-  plot.curves = {kSeriesAxis};
-  for (const Axis& axis : study.axes) {
-    if (axis.name == x || axis.name == kSeriesAxis || axis.values.size() == 1) continue;
-    if (in_lockstep(study, x, axis.name)) continue;
-    if (!plot.panels.empty() && in_lockstep(study, plot.panels.front(), axis.name)) continue;
-    if (plot.panels.empty() && axis.values.size() <= kMaxPanels) {
-      plot.panels.push_back(axis.name);
-    } else {
-      plot.where.push_back({axis.name, {axis.values.front()}});
-    }
-  }
-  return plot;
 }
 
 }  // namespace
@@ -103,27 +76,6 @@ AxisNames distinguishing_settings(const std::vector<Settings>& cases, const Algo
     if (distinct(cases, known).size() > groups) distinguishing.push_back(name);
   }
   return distinguishing;
-}
-
-void add_default_exhibits(Study& study) {
-  const AxisNames varying = study.varying_axes();
-  for (const char* stage : {"compute", "total"}) {
-    TableSpec& table = study.tables.emplace_back();
-    table.title = study.algorithm->name;
-    table.stage = stage;
-    const std::vector<std::string>& figures = study.algorithm->quality_figures;
-    if (table.stage == "compute" && !figures.empty()) table.beside = figures.front();
-    table.rows = varying;
-    if (varying.empty()) std::swap(table.rows, table.columns);
-  }
-  for (const std::string& axis : varying) study.plots.push_back(default_plot(study, axis));
-  if (varying.empty()) {
-    PlotSpec& plot = study.plots.emplace_back();
-    plot.title = study.algorithm->name + " by variant";
-    plot.name = "variants";
-    plot.style = PlotSpec::Style::bars;
-    plot.x = kSeriesAxis;
-  }
 }
 
 }  // namespace triptych

@@ -19,6 +19,9 @@ inline constexpr const char* kWholeStage = "whole";
 // As a table's `per_second`, this selects the algorithm's own measure of work.
 inline constexpr const char* kWork = "work";
 
+// As a plot's `against`, this selects the error against the reference.
+inline constexpr const char* kReferenceError = "error";
+
 // Keeps the points that have one of the listed values on each of these axes.
 using Filter = std::vector<Axis>;
 using AxisNames = std::vector<std::string>;
@@ -39,17 +42,17 @@ struct Exhibit {
   AxisNames per;       // counts that the time is divided by
   Filter where;
   bool published = false;
+  std::string speedup_over;         // shows the speed-up over this series, in place of the time
+  std::vector<std::string> stages;  // if any, `stage` is the first; they get rows, or are stacked
 };
 
 struct TableSpec : Exhibit {
   AxisNames rows;
   AxisNames columns{kSeriesAxis};
-  AxisNames split;           // one table for each combination
-  std::string per_second;    // shows a rate instead: of kWork, or of a setting that is a count
-  std::string speedup_over;  // shows the speedup over this series instead
-  std::vector<std::string> stages;  // if any, each has its own rows, and `stage` is the first
-  std::string percent_of;           // shows the time as a percentage of this stage's instead
-  std::string beside;               // a quality figure to show with each time
+  AxisNames split;         // one table for each combination
+  std::string per_second;  // shows a rate instead: of kWork, or of a setting that is a count
+  std::string percent_of;  // shows the time as a percentage of this stage's instead
+  std::string beside;      // a quality figure to show with each time
 };
 
 struct PlotSpec : Exhibit {
@@ -60,7 +63,9 @@ struct PlotSpec : Exhibit {
   std::string x;
   AxisNames curves;
   AxisNames panels;
-  bool relative = false;  // each curve as a share of its own best time
+  bool relative = false;    // each curve as a share of its own best time
+  std::string against;      // an error or a quality figure, for the horizontal axis
+  bool is_default = false;  // may be left out if it would say nothing
 };
 
 // A claim bounds a value at every point that `where` keeps. By default the value is a ratio: the
@@ -122,8 +127,5 @@ std::vector<Settings> points_at(std::vector<Settings> points, const Settings& po
 // as the series.
 AxisNames distinguishing_settings(const std::vector<Settings>& cases, const Algorithm& algorithm,
                                   const AxisNames& owners);
-
-// A table of everything, and a plot along each axis.
-void add_default_exhibits(Study& study);
 
 }  // namespace triptych

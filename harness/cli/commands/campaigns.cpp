@@ -1,4 +1,6 @@
 // `sweep` and `reproduce`, which both measure cases into a run folder.
+#include <ranges>
+
 #include "backends/support/text.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/json.hpp"
@@ -16,6 +18,7 @@ std::vector<Flag> campaign_flags() {
           timeout_flag(),
           explain_flag(),
           {"dry-run", "", "List the cases that are still to measure, and store nothing"},
+          print_all_flag(),
           json_flag()};
 }
 
@@ -27,9 +30,8 @@ int print_campaign(const CampaignResult& result, const Request& request) {
     print_json(json);
   } else {
     for (const Case& subject : result.pending) fmt::print("{}\n", describe(subject));
-    for (const auto& [name, table] : result.tables) {
-      if (result.report) request.console.print(result.report->summaries.at(name));
-    }
+    const auto names = result.tables | std::views::keys;
+    if (result.report) request.console.print_digest(*result.report, {names.begin(), names.end()});
   }
   if (result.report) request.console.announce(*result.report);
   if (result.faults == 0) return kExitDone;

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
+#include "backends/support/text.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/results/shards.hpp"
 
@@ -31,8 +33,10 @@ Path choose_out(const Request& request, const std::vector<Path>& folders) {
 int report(const Request& request) {
   const std::vector<Path> folders(request.operands.begin(), request.operands.end());
   const Path out = choose_out(request, folders);
-  const Report written = write_report(open_runs(folders), out, request.algorithms);
-  request.console.print(written.text);
+  const std::string baseline = request.has("baseline") ? trim(request.flags.text("baseline")) : "";
+  const Report written = write_report(open_runs(folders), out, request.algorithms, baseline);
+  const auto names = written.briefs | std::views::keys;
+  request.console.print_digest(written, {names.begin(), names.end()});
   request.console.announce(written);
   return kExitDone;
 }
@@ -43,7 +47,10 @@ Command report_command() {
   return {.name = "report",
           .summary = "Write the tables and plots of stored runs, side by side if there are several",
           .operands = {"DIR", "Folders that sweep, reproduce or tune made", 1, kAnyNumber},
-          .flags = {{"out", "DIR", "Where the report, tables/ and figures/ go [the run's folder]"}},
+          .flags = {{"out", "DIR", "Where the report, tables/ and figures/ go [the run's folder]"},
+                    {"baseline", "SERIES",
+                     "Also show the speed-ups over this series, such as 'cpu tuned'"},
+                    print_all_flag()},
           .run = report};
 }
 

@@ -102,8 +102,8 @@ class Testbed final : public Interface {
     return tables;
   }
 
-  [[nodiscard]] std::string report(const Path& folder) const {
-    const Report written = write_report(open_runs({folder}), folder, algorithms_);
+  [[nodiscard]] std::string report(const Path& folder, const std::string& baseline) const {
+    const Report written = write_report(open_runs({folder}), folder, algorithms_, baseline);
     for (const std::string& warning : written.warnings) Teller{listener_}(events::Warning{warning});
     return with_keywords(written.text);
   }

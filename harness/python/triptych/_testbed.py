@@ -214,15 +214,18 @@ def load(folder: AnyPath) -> "pandas.DataFrame":
     return to_frame(ask(lambda testbed: testbed.load(folder)), with_names=True)
 
 
-def report(folder: AnyPath) -> str:
+def report(folder: AnyPath, *, baseline: str = "") -> str:
     """Writes a run's report into its folder, as HTML, LaTeX and Markdown, and returns its text.
+
+    Args:
+        baseline: Also show the speed-ups over this series, such as "cpu tuned".
 
     Example:
         >>> rows = triptych.sweep("increment", size=32, backend="cpu", budget=0)
         >>> "increment" in triptych.report(rows.attrs["folder"])
         True
     """
-    return ask(lambda testbed: testbed.report(folder))
+    return ask(lambda testbed: testbed.report(folder, baseline))
 
 
 def devices(*, software: bool = False, out: AnyPath | None = None) -> dict[str, str]:

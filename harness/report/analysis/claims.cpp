@@ -23,18 +23,17 @@ class ClaimEvaluator {
       : claim_(claim), study_(study), run_(run) {}
 
   [[nodiscard]] Verdict judge(const std::vector<Pair>& pairs) const {
-    if (pairs.empty()) return {claim_.text, Outcome::cannot_tell, "it compares no cases"};
+    if (pairs.empty()) return leave_open("it compares no cases");
     for (const Pair& pair : pairs) {
       const std::string obstacle = obstacle_to(pair);
-      if (!obstacle.empty()) return {claim_.text, Outcome::cannot_tell, obstacle};
+      if (!obstacle.empty()) return leave_open(obstacle);
     }
     std::vector<Pair> scaled = pairs;
     std::erase_if(scaled, [&](const Pair& pair) { return !is_scaled_along_its_axis(pair); });
     if (scaled.empty()) return weigh(pairs);
-    return {claim_.text, Outcome::cannot_tell,
-            fmt::format("a time was scaled along {}; measure it with `exact`",
-                        join(study_.linear_axes, " or ")),
-            scaled};
+    return leave_open(fmt::format("a time was scaled along {}; measure it with `exact`",
+                                  join(study_.linear_axes, " or ")),
+                      scaled);
   }
 
   // The slowdown of this card's fragment shaders, if it is large and the pairs use one.
@@ -50,6 +49,10 @@ class ClaimEvaluator {
   }
 
  private:
+  [[nodiscard]] Verdict leave_open(const std::string& reason, std::vector<Pair> pairs = {}) const {
+    return {claim_.text, Outcome::cannot_tell, reason, std::move(pairs), reason};
+  }
+
   // Whether the variant has fused the claim's stage with others.
   [[nodiscard]] bool is_fused(const Settings& point) const {
     return contains(study_.algorithm->own_stages, claim_.stage) &&
@@ -215,23 +218,32 @@ class ClaimEvaluator {
       open.push_back(pair);
       noise = std::max(noise, uncertainty_of(pair).larger());
     }
-    const std::string evidence = describe(pairs);
+    Verdict verdict = describe(pairs);
     const std::string fusion = describe_fusion(pairs.front());
     if (outside > 0) {
       const std::string misses = fmt::format(", which {} of {} miss", outside, pairs.size());
-      return {claim_.text, Outcome::does_not_hold,
-              evidence + (pairs.size() > 1 ? misses : "") + fusion};
+      verdict.outcome = Outcome::does_not_hold;
+      verdict.evidence += (pairs.size() > 1 ? misses : "") + fusion;
+    } else if (!throttling.empty()) {
+      verdict.reason = "throttling could explain it";
+      verdict.evidence += ". " + throttling;
+    } else if (open.empty()) {
+      verdict.outcome = Outcome::holds;
+      verdict.evidence += fusion;
+    } else if (!fusion.empty()) {
+      verdict.reason = "the stage is fused with others";
+      verdict.evidence += fusion;
+    } else {
+      verdict.reason = fmt::format("uncertain by up to {:.0f} %", 100 * noise);
+      verdict.evidence +=
+          fmt::format(", and an uncertainty of up to {:.0f} % leaves that open", 100 * noise);
+      verdict.open_pairs = open;
     }
-    if (!throttling.empty())
-      return {claim_.text, Outcome::cannot_tell, evidence + ". " + throttling};
-    if (open.empty()) return {claim_.text, Outcome::holds, evidence + fusion};
-    if (!fusion.empty()) return {claim_.text, Outcome::cannot_tell, evidence + fusion};
-    const std::string doubt =
-        fmt::format(", and an uncertainty of up to {:.0f} % leaves that open", 100 * noise);
-    return {claim_.text, Outcome::cannot_tell, evidence + doubt, open};
+    return verdict;
   }
 
-  [[nodiscard]] std::string describe(const std::vector<Pair>& pairs) const {
+  // What was measured and what is needed, with no outcome yet.
+  [[nodiscard]] Verdict describe(const std::vector<Pair>& pairs) const {
     std::vector<double> ratios;
     Caveats caveats;
     for (const Pair& pair : pairs) {
@@ -240,11 +252,20 @@ class ClaimEvaluator {
     }
     std::vector<std::string> range{three_digits(std::ranges::min(ratios))};
     add_once(range, three_digits(std::ranges::max(ratios)));
-    std::vector<std::string> bounds;
-    if (claim_.at_least) bounds.push_back("at least " + format_number(*claim_.at_least));
-    if (claim_.at_most) bounds.push_back("at most " + format_number(*claim_.at_most));
-    return fmt::format("{} is {}{}; the claim needs {}", quantity(), join(range, " to "),
-                       marks_of(caveats), join(bounds, " and "));
+
+    Verdict verdict{.claim = claim_.text,
+                    .measured = join(range, " to ") + marks_of(caveats),
+                    .bounds = describe_bounds()};
+    verdict.evidence =
+        fmt::format("{} is {}; the claim needs {}", quantity(), verdict.measured, verdict.bounds);
+    return verdict;
+  }
+
+  [[nodiscard]] std::string describe_bounds() const {
+    const std::string least = format_number(claim_.at_least.value_or(0));
+    const std::string most = format_number(claim_.at_most.value_or(0));
+    if (claim_.at_least && claim_.at_most) return least + " to " + most;
+    return claim_.at_least ? "at least " + least : "at most " + most;
   }
 
   const Claim& claim_;
@@ -263,11 +284,11 @@ std::vector<Verdict> judge(const Claim& claim, const Study& study, const Measure
         ". This card runs any fragment shader about {:.0f} times slower than a compute shader",
         *handicap);
     verdicts.push_back(evaluator.judge(with_compute_shaders(pairs, study)));
-    verdicts.back().claim = "The same, with a compute shader in place of the fragment shader.";
+    verdicts.back().condition = "with a compute shader in place of the fragment shader";
   }
   if (const std::vector<Pair> tuned = with_tuned_cpu(pairs, study); tuned != pairs) {
     verdicts.push_back(evaluator.judge(tuned));
-    verdicts.back().claim = "The same, against the best CPU code on all threads.";
+    verdicts.back().condition = "against the best CPU code on all threads";
   }
   return verdicts;
 }

@@ -31,7 +31,7 @@ Reading read_whole(const std::vector<Row>& rows) {
 Shown show_measured(const Measured& run, const Settings& point, const Exhibit& exhibit) {
   const Reading time = run.read(point, exhibit.stage);
   if (exhibit.figure.empty() || !time.ok())
-    return {time.status, time.ms, time.spread_ms, time.caveats()};
+    return {time.status, time.ms, time.spread_ms, time.caveats(), time.confidence_interval()};
   const std::optional<double> figure = run.figure(point, exhibit.figure);
   return figure ? Shown{"ok", *figure} : Shown{};
 }
@@ -41,6 +41,24 @@ Shown show_published(const Published::Figure* published, const Exhibit& exhibit)
   if (exhibit.figure.empty()) return {"ok", 1000 * published->seconds};
   const auto figure = published->quality.find(exhibit.figure);
   return figure != published->quality.end() ? Shown{"ok", figure->second} : Shown{};
+}
+
+Uncertainty uncertainty_of(const Shown& time) {
+  if (!time.interval) return {};
+  return {time.value / time.interval->low - 1, time.interval->high / time.value - 1};
+}
+
+Shown speedup_of(const Shown& time, const Shown& baseline) {
+  if (!time.ok()) return time;
+  if (!baseline.ok() || baseline.value <= 0 || time.value <= 0) return {};
+  const double ratio = baseline.value / time.value;
+  Shown speedup{.status = "ok", .value = ratio, .caveats = time.caveats | baseline.caveats};
+  if (time.interval && baseline.interval) {
+    const auto [below, above] =
+        uncertainty_of_ratio(uncertainty_of(baseline), uncertainty_of(time));
+    speedup.interval = {ratio / (1 + below), ratio * (1 + above)};
+  }
+  return speedup;
 }
 
 Findings read_definition(const SharedTable& table, const std::string& scale,
@@ -97,6 +115,13 @@ std::vector<Source> Findings::sources(bool with_published) const {
 }
 
 Shown Findings::show(const Settings& point, const Exhibit& exhibit, const Source& source) const {
+  if (!exhibit.speedup_over.empty()) {
+    const Exhibit times{.stage = exhibit.stage};
+    const Settings baseline = point.with({{kSeriesAxis, exhibit.speedup_over}});
+    Shown speedup = speedup_of(show(point, times, source), show(baseline, times, source));
+    if (point == baseline) speedup.interval.reset();
+    return speedup;
+  }
   Shown shown =
       source.run != nullptr
           ? show_measured(*source.run, point, exhibit)
@@ -104,6 +129,7 @@ Shown Findings::show(const Settings& point, const Exhibit& exhibit, const Source
   for (const std::string& count : exhibit.per) {
     shown.value /= point.number(count);
     shown.spread /= point.number(count);
+    if (shown.interval) shown.interval = shown.interval->over(point.number(count));
   }
   return shown;
 }

@@ -36,9 +36,10 @@ struct Source {
 
 struct Shown {
   std::string status;  // empty where there is nothing to show
-  double value = 0;    // a time in ms, or a figure
+  double value = 0;    // a time in ms, a speed-up, or a figure
   double spread = 0;
   Caveats caveats;
+  std::optional<Interval> interval;
 
   [[nodiscard]] bool ok() const { return status == "ok"; }
 };
@@ -50,8 +51,8 @@ struct Findings {
 
   // Our runs first, and then the publication's cards.
   [[nodiscard]] std::vector<Source> sources(bool with_published) const;
-  // What the exhibit shows of a point: its time, divided by any counts, or else a figure. A
-  // published time is of the stage that Published::stage_beside() names.
+  // What the exhibit shows of a point: its time, divided by any counts, or else its speed-up or a
+  // figure. A published time is of the stage that Published::stage_beside() names.
   [[nodiscard]] Shown show(const Settings& point, const Exhibit& exhibit,
                            const Source& source) const;
   // The names of the devices on which any of `points` was measured.

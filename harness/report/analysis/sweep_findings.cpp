@@ -6,6 +6,7 @@
 #include "harness/cases/case.hpp"
 #include "harness/report/analysis/findings.hpp"
 #include "harness/results/rows.hpp"
+#include "harness/studies/default_exhibits.hpp"
 
 namespace triptych {
 namespace {

@@ -21,6 +21,15 @@ struct Verdict {
   Outcome outcome = Outcome::cannot_tell;
   std::string evidence;
   std::vector<Pair> open_pairs;  // the pairs that more precise times could settle
+  std::string reason;            // in a few words, why it stays open
+  std::string measured;          // "1.02 to 1.31"; empty if the times are wanting
+  std::string bounds;            // "at least 1.2"; empty if the times are wanting
+  std::string condition;         // of a further verdict on a claim: "against the best CPU code"
+
+  // A further verdict follows the first, and does not repeat its claim.
+  [[nodiscard]] std::string heading() const {
+    return condition.empty() ? claim : "The same, " + condition + ".";
+  }
 };
 
 }  // namespace triptych

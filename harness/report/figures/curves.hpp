@@ -1,12 +1,10 @@
-// A study's figures, as curves or bars.
+// A study's figure as curves: along one of its axes, or against an error.
 #pragma once
 
-#include "harness/report/figures/drawing.hpp"
 #include "harness/report/figures/figure.hpp"
 
 namespace triptych {
 
-// The drawing has no script if the figure has no curves.
-Drawing to_drawing(const Figure& figure);
+void add_curves(const Figure& figure, Sheet& sheet);
 
 }  // namespace triptych

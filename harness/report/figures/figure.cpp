@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "backends/support/text.hpp"
@@ -19,9 +20,10 @@ std::optional<double> as_quantity(const std::string& value) {
 
 void place_ticks(const Study& study, const std::vector<Settings>& along, const std::string& axis,
                  Figure& figure) {
-  figure.numeric_x = along.size() > 1 && std::ranges::all_of(along, [&](const Settings& position) {
-                       return as_quantity(position.text(axis)).has_value();
-                     });
+  const bool has_quantities = std::ranges::all_of(along, [&](const Settings& position) {
+    return as_quantity(position.text(axis)).has_value();
+  });
+  figure.numeric_x = along.size() > 1 && has_quantities;
   for (const Settings& position : along) {
     const std::string& value = position.text(axis);
     const auto index = static_cast<double>(figure.ticks.size());
@@ -34,26 +36,41 @@ void divide(std::vector<Marker>& markers, double divisor) {
   for (Marker& marker : markers) {
     marker.value /= divisor;
     marker.spread /= divisor;
+    if (marker.interval) marker.interval = marker.interval->over(divisor);
+    for (double& part : marker.parts) part /= divisor;
   }
+}
+
+// The rest of `compute` is stacked right after the algorithm's own stages.
+std::vector<std::string> stacked_stages(const PlotSpec& spec, const Algorithm& algorithm) {
+  std::vector<std::string> stages = spec.stages;
+  const auto last_own = std::find_first_of(
+      stages.rbegin(), stages.rend(), algorithm.own_stages.begin(), algorithm.own_stages.end());
+  if (last_own != stages.rend()) stages.insert(last_own.base(), kRestOfCompute);
+  return stages;
 }
 
 class Tracer {
  public:
   Tracer(const Findings& findings, const PlotSpec& spec, const std::vector<Settings>& points)
-      : findings_(findings), spec_(spec), along_(distinct(points, {spec.x})) {}
+      : findings_(findings),
+        spec_(spec),
+        along_(distinct(points, {spec.x})),
+        stages_(stacked_stages(spec, *findings.study.algorithm)) {}
 
   [[nodiscard]] const std::vector<Settings>& along() const { return along_; }
+  [[nodiscard]] const std::vector<std::string>& stages() const { return stages_; }
 
   // Times are in milliseconds, or relative to the curve's best.
   [[nodiscard]] std::vector<Marker> trace(const std::vector<Settings>& points,
                                           const Source& source) const {
     std::vector<Marker> markers;
     for (const Settings& point : points) {
-      const Shown shown = findings_.show(point, spec_, source);
-      const std::size_t tick = std::ranges::find(along_, point.only({spec_.x})) - along_.begin();
-      if (shown.value <= 0) continue;
-      markers.push_back({tick, shown.value, shown.spread, shown.caveats,
-                         findings_.study.series_of(point).backend});
+      Marker marker = stages_.empty() ? mark(point, source) : stack(point, source);
+      if (marker.value <= 0) continue;
+      marker.tick = std::ranges::find(along_, point.only({spec_.x})) - along_.begin();
+      marker.backend = findings_.study.series_of(point).backend;
+      markers.push_back(marker);
     }
     if (spec_.relative && !markers.empty()) {
       divide(markers, std::ranges::min(markers, {}, &Marker::value).value);
@@ -62,9 +79,51 @@ class Tracer {
   }
 
  private:
+  [[nodiscard]] Marker mark(const Settings& point, const Source& source) const {
+    const Shown shown = findings_.show(point, spec_, source);
+    Marker marker{0, shown.value, shown.spread, shown.interval, shown.caveats};
+    if (spec_.against.empty()) return marker;
+    const Shown error =
+        findings_.show(point, {.stage = spec_.stage, .figure = spec_.against}, source);
+    marker.error = error.value;
+    return error.ok() ? marker : Marker{};
+  }
+
+  [[nodiscard]] Shown time_of(const std::string& stage, const Settings& point,
+                              const Source& source) const {
+    return findings_.show(point, {.stage = stage, .per = spec_.per}, source);
+  }
+
+  [[nodiscard]] double rest_of_compute(const Settings& point, const Source& source) const {
+    double rest = time_of("compute", point, source).value;
+    for (const std::string& stage : findings_.study.algorithm->own_stages) {
+      if (contains(stages_, stage)) rest -= time_of(stage, point, source).value;
+    }
+    return std::max(rest, 0.0);
+  }
+
+  // The ends of the sum's interval are the sums of the stages' ends.
+  [[nodiscard]] Marker stack(const Settings& point, const Source& source) const {
+    Marker sum{};
+    Interval ends;
+    for (const std::string& stage : stages_) {
+      const Shown part = stage == kRestOfCompute ? Shown{.value = rest_of_compute(point, source)}
+                                                 : time_of(stage, point, source);
+      const Interval own = part.interval.value_or(Interval{part.value, part.value});
+      sum.parts.push_back(part.value);
+      sum.value += part.value;
+      ends = {ends.low + own.low, ends.high + own.high};
+      sum.caveats = sum.caveats | part.caveats;
+    }
+    sum.caveats = sum.caveats | time_of("compute", point, source).caveats;
+    if (ends.high > ends.low) sum.interval = ends;
+    return sum;
+  }
+
   const Findings& findings_;
   const PlotSpec& spec_;
   std::vector<Settings> along_;
+  std::vector<std::string> stages_;
 };
 
 std::vector<Curve> trace_curves(const Findings& findings, const PlotSpec& spec,
@@ -87,13 +146,39 @@ std::vector<Curve> trace_curves(const Findings& findings, const PlotSpec& spec,
   return curves;
 }
 
-// Returns the unit's name.
-std::string to_best_unit(Figure& figure) {
+void use_best_unit(Figure& figure) {
   const TimeUnit unit = unit_for(std::ranges::max(figure.markers(), {}, &Marker::value).value);
   for (Curve& curve : figure.curves) {
     for (std::vector<Marker>& panel : curve.panels) divide(panel, unit.ms);
   }
-  return unit.name;
+  figure.unit_ms = unit.ms;
+  figure.value_label += fmt::format(" ({})", unit.name);
+}
+
+void label_values(const PlotSpec& spec, Figure& figure) {
+  figure.value_label = spec.stages.empty() ? shown_label(spec, spec.stage)
+                                           : join({"time", join(spec.per, " / ")}, " / ");
+  if (spec.relative) {
+    figure.value_label += " over the curve's best";
+  } else if (figure.is_speedup) {
+    figure.value_label =
+        fmt::format("speed-up over {}, in {}", spec.speedup_over, stage_label(spec.stage));
+  } else if (spec.figure.empty()) {
+    use_best_unit(figure);
+  }
+}
+
+// A default plot is left out where it would only repeat another.
+bool says_something(const Figure& figure, const PlotSpec& spec) {
+  const std::vector<Marker> markers = figure.markers();
+  if (!spec.against.empty()) {
+    const auto [least, greatest] = std::ranges::minmax(markers, {}, &Marker::error);
+    return greatest.error > 1.01 * least.error;
+  }
+  if (spec.stages.empty()) return true;
+  return std::ranges::any_of(markers, [](const Marker& marker) {
+    return std::ranges::max(marker.parts) < 0.99 * marker.value;
+  });
 }
 
 }  // namespace
@@ -126,24 +211,23 @@ Figure make_figure(const Findings& findings, const PlotSpec& spec) {
 
   Figure figure{.name = study.name + "-" + spec.name,
                 .style = spec.style,
-                .title = spec.title + (study.scale == "quick" ? " (quick scale)" : ""),
-                .subtitle = fixed_label(study, points, shown),
-                .hardware = "Measured on " + join(findings.devices(points), "; "),
+                .caption = {.title = spec.title + (study.scale == "quick" ? " (quick scale)" : ""),
+                            .subtitle = fixed_label(study, points, shown),
+                            .hardware = "Measured on " + join(findings.devices(points), "; ")},
                 .x_label = axis_label(study, spec.x),
+                .error_label = spec.against,
                 .relative = spec.relative,
+                .is_speedup = !spec.speedup_over.empty(),
+                .stages = tracer.stages(),
                 .curves = trace_curves(findings, spec, points, tracer)};
   if (figure.curves.empty() || figure.curves.front().published) return {};
+  if (spec.is_default && !says_something(figure, spec)) return {};
 
   place_ticks(study, tracer.along(), spec.x, figure);
   for (const Settings& panel : distinct(points, spec.panels)) {
     figure.panels.push_back(position_label(study, panel));
   }
-  figure.value_label = shown_label(spec, spec.stage);
-  if (spec.relative) {
-    figure.value_label += " over the curve's best";
-  } else if (spec.figure.empty()) {
-    figure.value_label += fmt::format(" ({})", to_best_unit(figure));
-  }
+  label_values(spec, figure);
   return figure;
 }
 

@@ -1,4 +1,4 @@
-// A plot's contents, apart from how they are drawn.
+// A study's plot: its contents, apart from how they are drawn.
 #pragma once
 
 #include <optional>
@@ -6,15 +6,23 @@
 #include <vector>
 
 #include "harness/report/analysis/findings.hpp"
+#include "harness/report/figures/drawing.hpp"
+#include "harness/report/figures/scale.hpp"
 
 namespace triptych {
 
+// In a stack, this is what the algorithm's own stages leave of `compute`.
+inline constexpr const char* kRestOfCompute = "rest of compute";
+
 struct Marker {
-  std::size_t tick;  // its place along x
+  std::size_t tick;  // its place among the values of x
   double value;
   double spread = 0;
+  std::optional<Interval> interval;
   Caveats caveats;
   Backend backend = Backend::cpu;
+  std::vector<double> parts;  // of a stacked bar: one for each of the figure's stages
+  double error = 0;           // what it is plotted against, if not its tick
 };
 
 struct Curve {
@@ -28,22 +36,19 @@ struct Curve {
   [[nodiscard]] std::optional<Backend> backend() const;
 };
 
-struct Tick {
-  std::string label;
-  double position;
-};
-
 struct Figure {
   std::string name;
   PlotSpec::Style style = PlotSpec::Style::lines;
-  std::string title;
-  std::string subtitle;
-  std::string hardware;
+  Caption caption;
   std::string x_label;
+  std::string error_label;  // if the horizontal axis shows the markers' errors
   std::string value_label;
+  double unit_ms = 1;  // if the values are times
   bool relative = false;
+  bool is_speedup = false;
   bool numeric_x = false;
   std::vector<Tick> ticks;
+  std::vector<std::string> stages;  // of stacked bars
   std::vector<std::string> panels;  // their titles
   std::vector<Curve> curves;
 

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <array>
 
-#include "backends/embedded.hpp"
 #include "backends/support/text.hpp"
 #include "harness/report/document.hpp"
 
@@ -14,37 +13,34 @@ std::string quote(const std::string& text) {
   return "'" + replace_all(printable(text), "'", "''") + "'";
 }
 
-// A tick's label is a format string.
-std::string tick_at(const std::string& label, double position) {
-  return fmt::format("{} {}", quote(replace_all(label, "%", "%%")), position);
+// From Okabe and Ito's colours, which colour-blind readers can tell apart.
+std::string colour_of(std::optional<Backend> backend) {
+  constexpr std::array kColours{"#d55e00", "#009e73", "#0072b2"};  // cpu, cuda, gl
+  return backend ? kColours.at(static_cast<std::size_t>(*backend)) : kNeutralColour;
 }
 
-std::string logarithmic_ticks(double low, double high) {
-  if (high > 1000 * low) return "autofreq";
-  std::vector<std::string> ticks;
-  for (int power = static_cast<int>(std::floor(std::log10(low))); std::pow(10, power) < 2 * high;
-       ++power) {
-    for (const int digit : {1, 2, 5}) ticks.push_back(format_number(digit * std::pow(10, power)));
-  }
-  return "(" + join(ticks, ", ") + ")";
+// Paul Tol's muted colours, and four more. Neighbours differ in lightness too.
+std::string colour_of_part(std::size_t index) {
+  constexpr std::array kColours{"#332288", "#88ccee", "#117733", "#ddcc77", "#882255",
+                                "#44aa99", "#cc6677", "#999933", "#aa4499", "#ffaabb",
+                                "#663300", "#ee8866", "#000000"};
+  return kColours.at(index % kColours.size());
 }
 
-int line_type(std::optional<Backend> backend) {
-  return 1 + static_cast<int>(backend ? static_cast<std::size_t>(*backend) : kBackends.size());
+std::string in_colour(const std::string& colour) {
+  return "linecolor rgb " + quote(colour);
 }
 
 int point_type(int position) {
   return 2 * (position % 5) + 5;
 }
 
-std::string script(const PageText& text, const std::string& style, std::size_t panels,
-                   const std::string& variables, const std::string& plots) {
-  return fmt::format(
-      "heading = {}\nsubheading = {}\nfootnote = {}\nhardware = {}\npanels = {}\n{}{}{}{}"
-      "unset multiplot\n",
-      quote(text.title), quote(text.subtitle), quote(text.footnote), quote(text.hardware), panels,
-      variables, embedded_file("plots/templates/" + style + ".gp"),
-      embedded_file("plots/templates/page.gp"), plots);
+std::string data_block(const std::string& name, const std::string& rows) {
+  return fmt::format("{} << END\n{}END\n", name, rows);
+}
+
+std::string plot(const std::vector<std::string>& parts) {
+  return "plot " + join(parts, ", \\\n     ") + "\n";
 }
 
 }  // namespace triptych::gnuplot

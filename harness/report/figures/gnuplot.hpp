@@ -1,37 +1,31 @@
-// The parts of a gnuplot script.
+// Words of gnuplot's language, and the looks that all figures share.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "backends/device.hpp"
 
-namespace triptych {
+namespace triptych::gnuplot {
 
-// The text on every figure's page.
-struct PageText {
-  std::string title;
-  std::string subtitle;
-  std::string footnote;
-  std::string hardware;
-};
-
-namespace gnuplot {
+inline constexpr const char* kNeutralColour = "#444444";
+inline constexpr const char* kGrey = "#aaaaaa";  // for published times, and for what is left over
 
 // Within single quotes, gnuplot runs nothing. All text from elsewhere must pass through here.
 std::string quote(const std::string& text);
-// An entry of `set xtics (...)`.
-std::string tick_at(const std::string& label, double position);
-// What follows `set ytics`. Decades alone say too little of a short axis.
-std::string logarithmic_ticks(double low, double high);
-// The line type of that backend's colour, or of a neutral one.
-int line_type(std::optional<Backend> backend);
+
+// "#009e73". Without a backend, it is the neutral one.
+std::string colour_of(std::optional<Backend> backend);
+// One of thirteen that differ from each other, for the parts of a stacked bar.
+std::string colour_of_part(std::size_t index);
+// "linecolor rgb '#009e73'"
+std::string in_colour(const std::string& colour);
 // A filled point type; one less is the same shape, hollow.
 int point_type(int position);
 
-// `variables` are those that plots/templates/STYLE.gp reads, and `plots` draws the `panels`.
-std::string script(const PageText& text, const std::string& style, std::size_t panels,
-                   const std::string& variables, const std::string& plots);
+// Defines `name`, which starts with $, as these rows of data.
+std::string data_block(const std::string& name, const std::string& rows);
+std::string plot(const std::vector<std::string>& parts);
 
-}  // namespace gnuplot
-}  // namespace triptych
+}  // namespace triptych::gnuplot

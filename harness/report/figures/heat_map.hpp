@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "algorithms/common/settings.hpp"
+#include "backends/device.hpp"
 #include "harness/report/figures/drawing.hpp"
-#include "harness/report/figures/gnuplot.hpp"
 
 namespace triptych {
 
@@ -20,7 +20,7 @@ struct HeatMap {
   };
 
   std::string name;
-  PageText text;
+  Caption caption;
   Backend backend = Backend::cpu;
   std::vector<std::string> knobs;
   std::vector<Candidate> candidates;
@@ -28,8 +28,8 @@ struct HeatMap {
   Settings usual;
 };
 
-// If the knobs have more than two dimensions, a cell shows the best time over the others. There is
-// no script unless two candidates have a time.
+// If the knobs have more than two dimensions, a cell shows the best time over the others. Nothing
+// is drawn unless two candidates have a time.
 Drawing to_drawing(const HeatMap& map);
 
 }  // namespace triptych

@@ -5,7 +5,7 @@
 
 namespace triptych {
 
-// The map's candidates are in the order tried. There is no script unless two of them have a time.
+// The map's candidates are in the order tried. Nothing is drawn unless two of them have a time.
 Drawing draw_progress(const HeatMap& map, const std::string& title);
 
 }  // namespace triptych

@@ -1,7 +1,6 @@
 #include "harness/report/sections/peers.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -51,13 +50,41 @@ std::vector<Rows> contests_in(const Rows& rows) {
   return contests;
 }
 
-// Infinite if the peer never got the answer.
-double peers_best_ms(const Rows& contest) {
-  double best = INFINITY;
+// Null if the peer never got the answer.
+const Row* peers_best(const Rows& contest) {
+  const Row* best = nullptr;
   for (const Row& row : contest) {
-    if (!is_ours(row) && has_time(row)) best = std::min(best, number_in(row, "median_ms"));
+    if (is_ours(row) || !has_time(row)) continue;
+    if (best == nullptr || number_in(row, "median_ms") < number_in(*best, "median_ms")) best = &row;
   }
   return best;
+}
+
+std::string time_in(const Row& row) {
+  return format_time(number_in(row, "median_ms")) + marks_in(row);
+}
+
+struct Duel {
+  Row theirs;
+  Row ours;
+
+  [[nodiscard]] double lead() const {
+    return number_in(theirs, "median_ms") / number_in(ours, "median_ms");
+  }
+  [[nodiscard]] std::string rivalry() const {
+    return cell(theirs, "algorithm") + " " + cell(theirs, "peer");
+  }
+};
+
+std::optional<Duel> duel_in(const Rows& contest) {
+  const Row* theirs = peers_best(contest);
+  if (theirs == nullptr) return std::nullopt;
+  const auto ours = std::ranges::find_if(contest, [&](const Row& row) {
+    const bool is_tuned = cell(row, "program").ends_with(cell(row, "backend") + " tuned");
+    return is_ours(row) && is_tuned && has_time(row) &&
+           cell(row, "device") == cell(*theirs, "device");
+  });
+  return ours == contest.end() ? std::nullopt : std::optional(Duel{*theirs, *ours});
 }
 
 std::string timing_of(const std::string& stage) {
@@ -65,34 +92,54 @@ std::string timing_of(const std::string& stage) {
   return stage == "compute" ? "with the data on the device" : "from host to host";
 }
 
-Cells line_of(const Row& row, double peers_ms) {
-  const double ms = number_in(row, "median_ms");
-  const bool has_ratio = is_ours(row) && has_time(row) && std::isfinite(peers_ms);
-  return {"", cell(row, "program"),
-          has_time(row) ? format_time(ms) + marks_in(row) : cell(row, "status"),
+Cells line_of(const Row& row, const Row* peers_best) {
+  const bool has_ratio = is_ours(row) && has_time(row) && peers_best != nullptr;
+  return {cell(row, "problem"), cell(row, "program"),
+          has_time(row) ? time_in(row) : cell(row, "status"),
           cell(row, "error").empty() ? kNothing : fmt::format("{:.3g}", number_in(row, "error")),
-          has_ratio ? three_digits(peers_ms / ms) : ""};
+          has_ratio ? three_digits(Duel{*peers_best, row}.lead()) : ""};
 }
 
 }  // namespace
 
+Table tabulate_closest_contests(const StoredRun& run) {
+  std::vector<Duel> closest;
+  for (const Rows& contest : contests_in(read_rows(run))) {
+    const std::optional<Duel> duel = duel_in(contest);
+    if (!duel) continue;
+    auto known = std::ranges::find(closest, duel->rivalry(), &Duel::rivalry);
+    if (known == closest.end()) known = closest.insert(known, *duel);
+    if (duel->lead() < known->lead()) *known = *duel;
+  }
+  Table table{.name = "closest-contests",
+              .title = "Triptych beside each peer",
+              .detail = "tuned on the peer's device, on the problem where its speed-up is least",
+              .rows = {{"peer", "problem", "backend", "peer's time", "Triptych", "speed-up"}},
+              .text_columns = 3};
+  for (const Duel& duel : closest) {
+    table.rows.push_back({cell(duel.theirs, "program"), cell(duel.theirs, "problem"),
+                          cell(duel.ours, "backend"), time_in(duel.theirs), time_in(duel.ours),
+                          three_digits(duel.lead())});
+  }
+  return table;
+}
+
 Section describe_peers(const StoredRun& run) {
   Table table{.title = "Times and errors",
               .rows = {{"problem", "program", "time", "error", "times as fast"}},
-              .text_columns = 2};
+              .text_columns = 2,
+              .is_grouped = true};
   List measures{"How each is measured:"};
   List notes{"Notes:"};
   for (const Rows& contest : contests_in(read_rows(run))) {
     const Row& first = contest.front();
-    const std::size_t start = table.rows.size();
     for (const Row& row : contest) {
-      table.rows.push_back(line_of(row, peers_best_ms(contest)));
+      table.rows.push_back(line_of(row, peers_best(contest)));
       const std::string note = join({cell(row, "note"), throttle_note(row)}, "; ");
       if (note.empty()) continue;
       notes.items.push_back(
           fmt::format("{}, {}: {}", cell(row, "program"), cell(row, "problem"), note));
     }
-    table.rows[start].front() = cell(first, "problem");
     add_once(measures.items,
              fmt::format("{} against {}, which runs on {}: timed {}, and judged by the {}.",
                          cell(first, "algorithm"), cell(first, "peer"), cell(first, "device"),

@@ -10,4 +10,8 @@ namespace triptych {
 // The section is empty if the run has no such rows.
 Section describe_peers(const StoredRun& run);
 
+// For each algorithm and peer, the problem on which Triptych's `tuned` does least well against the
+// peer on the same device.
+Table tabulate_closest_contests(const StoredRun& run);
+
 }  // namespace triptych

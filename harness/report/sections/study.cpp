@@ -3,17 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "backends/support/text.hpp"
 #include "harness/cases/case.hpp"
 #include "harness/report/analysis/claims.hpp"
-#include "harness/report/figures/curves.hpp"
+#include "harness/report/figures/study_plot.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/report/sections/tables.hpp"
 #include "harness/results/rows.hpp"
+#include "harness/studies/default_exhibits.hpp"
 
 namespace triptych {
 namespace {
+
+std::string variant_of(const Series& series) {
+  return to_string(series.backend) + " " + series.variant;
+}
 
 std::string on(const Measured& run) {
   return run.name.empty() ? "" : " on " + run.name;
@@ -56,8 +62,8 @@ Paragraph describe_throttling(const Measured& run) {
 Paragraph describe_series(const Study& study) {
   std::vector<std::string> meanings;
   for (const Series& series : study.series) {
-    const std::string variant = to_string(series.backend) + " " + series.variant;
-    if (variant == series.label) continue;
+    const std::string variant = variant_of(series);
+    if (variant == to_lower(series.label) && series.settings.values().empty()) continue;
     const std::string meaning = join({variant, position_label(study, series.settings)}, ", ");
     meanings.push_back(fmt::format("{} is {}", series.label, meaning));
   }
@@ -106,9 +112,9 @@ bool has_decided_claim(const Verdicts& block) {
          std::ssize(block.verdicts);
 }
 
-Document all_tables(const Findings& findings) {
+Document tables_with_notes(const Findings& findings, std::span<const TableSpec> specs) {
   Document tables;
-  for (const TableSpec& spec : findings.study.tables) append(make_tables(findings, spec), tables);
+  for (const TableSpec& spec : specs) append(make_tables(findings, spec), tables);
   for (const Measured& run : findings.runs) {
     append({describe_throttling(run), describe_absences(findings.study, run),
             list_faults(findings.study, run)},
@@ -118,7 +124,7 @@ Document all_tables(const Findings& findings) {
 }
 
 Document describe_publication(const Findings& publication) {
-  Document tables = all_tables(publication);
+  Document tables = tables_with_notes(publication, publication.study.tables);
   if (tables.empty()) return {};
   tables.insert(
       tables.begin(),
@@ -127,13 +133,53 @@ Document describe_publication(const Findings& publication) {
   return tables;
 }
 
+Findings read_findings(const SharedTable& table, const std::vector<Algorithm>& algorithms) {
+  if (table.record.is_study()) return read_study(table, algorithms);
+  return read_sweep(table, find_algorithm(algorithms, table.record.algorithm));
+}
+
+std::vector<Series> series_with_times(const Findings& findings) {
+  std::vector<Series> timed;
+  for (const Series& series : findings.study.series) {
+    const auto has_time = [&](const Settings& point) {
+      return std::ranges::any_of(
+          findings.runs, [&](const Measured& run) { return run.read(point, "compute").ok(); });
+    };
+    const Filter own{{kSeriesAxis, {series.label}}};
+    if (std::ranges::any_of(findings.study.points(own), has_time)) timed.push_back(series);
+  }
+  return timed;
+}
+
+// The label of the series, or empty if there are to be no speed-ups.
+std::string choose_baseline(const Findings& findings, const TableRecord& record,
+                            const std::string& asked) {
+  if (asked.empty() && record.is_study()) return "";
+  const std::vector<Series> timed = series_with_times(findings);
+  if (timed.size() < 2) return "";
+  if (asked.empty()) return timed.front().label;
+  auto found = std::ranges::find(timed, asked, &Series::label);
+  if (found == timed.end()) found = std::ranges::find(timed, asked, variant_of);
+  return found == timed.end() ? "" : found->label;
+}
+
 }  // namespace
 
-Section describe_study(const SharedTable& table, const std::vector<Algorithm>& algorithms) {
+std::vector<std::string> baselines_of(const SharedTable& table,
+                                      const std::vector<Algorithm>& algorithms) {
+  std::vector<std::string> names;
+  for (const Series& series : series_with_times(read_findings(table, algorithms))) {
+    names.insert(names.end(), {variant_of(series), series.label});
+  }
+  return names;
+}
+
+Section describe_study(const SharedTable& table, const std::vector<Algorithm>& algorithms,
+                       const std::string& baseline) {
   const TableRecord& record = table.record;
-  const Findings findings = record.is_study()
-                                ? read_study(table, algorithms)
-                                : read_sweep(table, find_algorithm(algorithms, record.algorithm));
+  Findings findings = read_findings(table, algorithms);
+  const std::string base_series = choose_baseline(findings, record, baseline);
+  if (!base_series.empty()) add_speedups(base_series, findings.study);
   const Study& study = findings.study;
   const Paragraph settings{
       record.settings.empty() ? "" : "Unless the study sets them: " + record.settings};
@@ -145,13 +191,14 @@ Section describe_study(const SharedTable& table, const std::vector<Algorithm>& a
     append({verdicts}, section.body);
     if (has_decided_claim(verdicts)) append({verdicts}, section.brief);
   }
-  const Document tables = all_tables(findings);
-  append(tables, section.brief);
-  append(tables, section.body);
-  append({list_knobs(findings)}, section.body);
+  const std::span<const TableSpec> specs = study.tables;
+  append(tables_with_notes(findings, specs.first(specs.empty() ? 0 : 1)), section.brief);
   for (const PlotSpec& plot : study.plots) {
-    append({to_drawing(make_figure(findings, plot))}, section.body);
+    const std::vector<Drawing> drawings = to_drawings(make_figure(findings, plot));
+    section.body.insert(section.body.end(), drawings.begin(), drawings.end());
   }
+  append(tables_with_notes(findings, specs), section.body);
+  append({list_knobs(findings)}, section.body);
   if (record.scale == "quick") {
     append(describe_publication(read_publication(table, algorithms)), section.body);
   }

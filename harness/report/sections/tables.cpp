@@ -159,13 +159,9 @@ class Tabulator {
     const Shown reading = read(placed->second, column.source);
     if (!reading.ok()) return reading.status.empty() ? kNothing : reading.status;
     const Settings& point = placed->second;
-    if (!spec_.speedup_over.empty()) {
-      return ratio_text(read(point.with({{kSeriesAxis, spec_.speedup_over}}), column.source),
-                        reading, 1);
-    }
+    if (!spec_.speedup_over.empty()) return three_digits(reading.value) + marks_of(reading.caveats);
     if (!spec_.percent_of.empty()) {
-      return ratio_text(reading, findings_.show(point, {.stage = spec_.percent_of}, column.source),
-                        100);
+      return per_cent(reading, findings_.show(point, {.stage = spec_.percent_of}, column.source));
     }
     std::string figure = column.is_ours() && spec_.figure != kFitted
                              ? three_digits(reading.value / unit.ms)
@@ -179,9 +175,9 @@ class Tabulator {
     return join({figure + marks_of(reading.caveats), aside}, " ");
   }
 
-  static std::string ratio_text(const Shown& top, const Shown& bottom, double factor) {
+  static std::string per_cent(const Shown& top, const Shown& bottom) {
     if (!top.ok() || !bottom.ok() || bottom.value <= 0) return kNothing;
-    return three_digits(factor * top.value / bottom.value) + marks_of(top.caveats | bottom.caveats);
+    return three_digits(100 * top.value / bottom.value) + marks_of(top.caveats | bottom.caveats);
   }
 
   // The amount that `per_second` names. 0 for the work of a published time that needs input files.

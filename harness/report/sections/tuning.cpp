@@ -177,10 +177,11 @@ Document describe_searches(const Cases& cases, const Row& winner, const Algorith
     const std::string variant = algorithm.name + " " + label_of(winner);
     const HeatMap map{
         .name = join({variant, knobs.front()}, " "),
-        .text = {.title = fmt::format("{}: {} over the best", variant, stage_label(stage)),
-                 .subtitle = join(
-                     {size_of(winner, algorithm), settings_label(knobs_in(winner, "fixed"))}, ", "),
-                 .hardware = "Measured on " + cell(winner, "device")},
+        .caption = {.title = fmt::format("{}: {} over the best", variant, stage_label(stage)),
+                    .subtitle = join(
+                        {size_of(winner, algorithm), settings_label(knobs_in(winner, "fixed"))},
+                        ", "),
+                    .hardware = "Measured on " + cell(winner, "device")},
         .backend = parse_backend(cell(winner, "backend")),
         .knobs = knobs,
         .candidates = candidates_of(cases, winner, stage, knobs, algorithm),

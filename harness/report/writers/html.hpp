@@ -1,4 +1,4 @@
-// One self-contained HTML page, without scripts.
+// One self-contained HTML page, whose tables sort and filter.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// LaTeX: tables to put into a paper, and a document that holds them all.
+// LaTeX: the report as a document, and its figures as floats for a paper.
 #pragma once
 
 #include <string>
@@ -7,8 +7,8 @@
 
 namespace triptych {
 
-// A float, or several for a long or wide table. It needs the packages booktabs and graphicx.
-std::string to_latex(const Table& table);
+// A float with the figure at a column's size, and its caption.
+std::string to_latex(const Drawing& drawing);
 
 // The document includes tables/NAME.tex and figures/NAME.pdf.
 std::string to_latex(const Document& document);

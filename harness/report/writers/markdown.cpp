@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "backends/support/text.hpp"
+#include "harness/report/lettering.hpp"
 
 namespace triptych {
 namespace {
 
-// In UTF-8 characters.
 std::size_t width_of(const std::string& text) {
-  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+  const Letters letters = letters_of(text);
+  return letters.size() + std::ranges::count_if(letters, is_full_width);
 }
 
 std::vector<std::size_t> column_widths(const std::vector<Cells>& rows) {
@@ -58,10 +59,22 @@ std::string grid(std::vector<Cells> lines, std::size_t text_columns) {
 // Each block ends in a line feed, or is empty.
 struct Markdown {
   std::string (*escape)(std::string);
-  bool with_images;
+  bool has_links;
+  int sections = 0;
 
-  std::string operator()(const Heading& heading) const {
-    return fmt::format("{} {}\n", std::string(heading.level, '#'), escape(heading.text));
+  std::string operator()(const Heading& heading) {
+    const bool has_anchor = has_links && heading.level == 2;
+    const std::string anchor = has_anchor ? fmt::format("<a id=\"s{}\"></a>\n\n", ++sections) : "";
+    return fmt::format("{}{} {}\n", anchor, std::string(heading.level, '#'), escape(heading.text));
+  }
+
+  std::string operator()(const Contents& contents) const {
+    if (!has_links) return "";
+    std::string text = "**Contents**\n\n";
+    for (std::size_t i = 0; i < contents.titles.size(); ++i) {
+      text += fmt::format("{0}. [{1}](#s{0})\n", i + 1, escape(contents.titles[i]));
+    }
+    return text;
   }
 
   std::string operator()(const Paragraph& paragraph) const { return escape(paragraph.text) + "\n"; }
@@ -73,7 +86,7 @@ struct Markdown {
   }
 
   std::string operator()(const Table& table) const {
-    std::vector<Cells> lines = table.rows;
+    std::vector<Cells> lines = table.printed_rows();
     for (Cells& line : lines) std::ranges::transform(line, line.begin(), escape);
     const std::string detail = table.detail.empty() ? "" : " (" + escape(table.detail) + ")";
     return fmt::format("**{}**{}\n\n{}", escape(table.title), detail,
@@ -83,19 +96,19 @@ struct Markdown {
   std::string operator()(const Verdicts& block) const {
     std::string text = escape(block.lead) + "\n\n";
     for (const Verdict& verdict : block.verdicts) {
-      text += fmt::format("- {}\n  **{}**: {}.\n", escape(verdict.claim), block.ruling(verdict),
+      text += fmt::format("- {}\n  **{}**: {}.\n", escape(verdict.heading()), block.ruling(verdict),
                           escape(verdict.evidence));
     }
     return text;
   }
 
   std::string operator()(const Drawing& drawing) const {
-    if (!with_images) return "";
-    return fmt::format("![{}](figures/{}.svg)\n", escape(drawing.title), drawing.name);
+    if (!has_links) return "";
+    return fmt::format("![{}](figures/{}.svg)\n", escape(drawing.caption.title), drawing.name);
   }
 };
 
-std::string render(const Document& document, const Markdown& markdown) {
+std::string render(const Document& document, Markdown markdown) {
   std::vector<std::string> blocks;
   for (const Block& block : document) blocks.push_back(std::visit(markdown, block));
   return join(blocks, "\n");

@@ -9,7 +9,7 @@
 namespace triptych {
 
 std::string to_markdown(const Document& document);
-// With no escapes and no images.
+// With no escapes, images or links.
 std::string to_terminal(const Document& document);
 
 // With no markup, and every column flush left.

@@ -17,7 +17,7 @@
 namespace triptych {
 namespace {
 
-constexpr double kSecondsPerFigure = 0.3;  // to draw one figure of the report
+constexpr double kSecondsPerFigure = 0.4;  // to draw one figure of the report, at both sizes
 
 std::string outcome_of(const Case& subject, const Measurement& measurement) {
   if (measurement.status != Status::ok) {

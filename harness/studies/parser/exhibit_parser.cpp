@@ -7,6 +7,7 @@
 #include "backends/support/text.hpp"
 #include "harness/cases/case.hpp"
 #include "harness/measure/measurement.hpp"
+#include "harness/studies/default_exhibits.hpp"
 
 namespace triptych {
 namespace {
@@ -87,13 +88,30 @@ AxisNames parse_counts(TomlSection& section, const Study& study) {
   return names;
 }
 
+std::string known_stage(const std::string& stage, const TomlSection& section,
+                        const std::string& key, const Algorithm& algorithm) {
+  std::vector<std::string> stages = common_stages();
+  stages.emplace_back(kWholeStage);
+  stages.insert(stages.end(), algorithm.own_stages.begin(), algorithm.own_stages.end());
+  if (contains(stages, stage)) return stage;
+  throw section.error(
+      key, fmt::format("there is no stage '{}'; choose from {}", stage, join(stages, ", ")));
+}
+
 Exhibit parse_exhibit(TomlSection& section, const Study& study) {
-  return {.title = section.text("title", study.title),
-          .stage = parse_stage(section, "stage", *study.algorithm),
-          .figure = parse_figure(section, "figure", study),
-          .per = parse_counts(section, study),
-          .where = parse_filter(section.section("where"), study),
-          .published = section.flag("published")};
+  const Axis& series = require_axis(study, kSeriesAxis);
+  Exhibit exhibit{.title = section.text("title", study.title),
+                  .stage = parse_stage(section, "stage", *study.algorithm),
+                  .figure = parse_figure(section, "figure", study),
+                  .per = parse_counts(section, study),
+                  .where = parse_filter(section.section("where"), study),
+                  .published = section.flag("published"),
+                  .speedup_over = parse_choice(section, "speedup_over", series.values)};
+  for (const std::string& stage : section.texts("stages")) {
+    exhibit.stages.push_back(known_stage(stage, section, "stages", *study.algorithm));
+  }
+  if (!exhibit.stages.empty()) exhibit.stage = exhibit.stages.front();
+  return exhibit;
 }
 
 std::vector<std::string> countable_names(const Study& study) {
@@ -114,16 +132,6 @@ std::optional<Resource> parse_resource(TomlSection& section) {
   return kKernelResources.at(chosen - labels.begin());
 }
 
-std::string known_stage(const std::string& stage, const TomlSection& section,
-                        const std::string& key, const Algorithm& algorithm) {
-  std::vector<std::string> stages = common_stages();
-  stages.emplace_back(kWholeStage);
-  stages.insert(stages.end(), algorithm.own_stages.begin(), algorithm.own_stages.end());
-  if (contains(stages, stage)) return stage;
-  throw section.error(
-      key, fmt::format("there is no stage '{}'; choose from {}", stage, join(stages, ", ")));
-}
-
 TableSpec parse_table(TomlSection& section, const Study& study) {
   TableSpec table{parse_exhibit(section, study)};
   table.rows = parse_names(section, "rows", study);
@@ -132,18 +140,50 @@ TableSpec parse_table(TomlSection& section, const Study& study) {
   if (!section.has("columns") && !contains(table.rows, kSeriesAxis)) table.columns = {kSeriesAxis};
   table.per_second = parse_choice(section, "per_second", countable_names(study));
   table.beside = parse_figure(section, "beside", study);
-  table.speedup_over =
-      parse_choice(section, "speedup_over", require_axis(study, kSeriesAxis).values);
-  for (const std::string& stage : section.texts("stages")) {
-    table.stages.push_back(known_stage(stage, section, "stages", *study.algorithm));
-  }
   if (section.has("percent_of"))
     table.percent_of = parse_stage(section, "percent_of", *study.algorithm);
-  if (!table.stages.empty()) table.stage = table.stages.front();
   section.refuse_unread_keys();
   require_one_point_each(section, study, table.where, {table.rows, table.columns, table.split},
                          "rows, columns or split");
   return table;
+}
+
+// A stacked bar would count a time twice if one of its stages included another.
+void require_separate_stages(const TomlSection& section, const PlotSpec& plot,
+                             const Algorithm& algorithm) {
+  const auto is_in_compute = [&](const std::string& s) {
+    return contains(algorithm.own_stages, s);
+  };
+  for (const std::string& stage : plot.stages) {
+    const bool includes_others =
+        stage == "total" || stage == kWholeStage || std::ranges::count(plot.stages, stage) > 1 ||
+        (stage == "compute" && std::ranges::any_of(plot.stages, is_in_compute));
+    if (!includes_others) continue;
+    throw section.error("stages",
+                        fmt::format("'{}' overlaps other stages, so it cannot be stacked", stage));
+  }
+}
+
+void require_one_quantity(const TomlSection& section, const PlotSpec& plot) {
+  std::vector<std::string> keys;
+  for (const char* key : {"figure", "speedup_over", "stages"}) {
+    if (section.has(key)) keys.emplace_back(key);
+  }
+  if (!plot.against.empty() && !plot.stages.empty()) keys.emplace_back("against");
+  if (plot.relative && (!plot.stages.empty() || !plot.speedup_over.empty())) {
+    keys.emplace_back("relative");
+  }
+  if (keys.size() > 1) {
+    throw section.error(keys[1], fmt::format("a plot takes {} or {}, not both", keys[0], keys[1]));
+  }
+}
+
+PlotSpec::Style parse_style(TomlSection& section, const PlotSpec& plot) {
+  const std::string style = section.text("style", plot.stages.empty() ? "lines" : "bars");
+  if (style != "lines" && style != "bars") throw section.error("style", "choose lines or bars");
+  if (style == "lines" && !plot.stages.empty()) throw section.error("style", "stages need bars");
+  if (style == "bars" && !plot.against.empty()) throw section.error("style", "against needs lines");
+  return style == "bars" ? PlotSpec::Style::bars : PlotSpec::Style::lines;
 }
 
 PlotSpec parse_plot(TomlSection& section, const Study& study) {
@@ -154,13 +194,17 @@ PlotSpec parse_plot(TomlSection& section, const Study& study) {
   if (contains(plot.name, '/') || std::ranges::count(study.plots, plot.name, &PlotSpec::name) > 0) {
     throw section.error("name", "each plot needs a 'name' of its own, with no / in it");
   }
-  const std::string style = section.text("style", "lines");
-  if (style != "lines" && style != "bars") throw section.error("style", "choose lines or bars");
-  plot.style = style == "bars" ? PlotSpec::Style::bars : PlotSpec::Style::lines;
+  std::vector<std::string> errors = study.algorithm->quality_figures;
+  errors.emplace_back(kReferenceError);
+  plot.against = parse_choice(section, "against", errors);
   plot.curves = parse_names(section, "curves", study);
-  if (!section.has("curves") && plot.x != kSeriesAxis) plot.curves = {kSeriesAxis};
+  const bool needs_curves = plot.x != kSeriesAxis || !plot.against.empty();
+  if (!section.has("curves") && needs_curves) plot.curves = {kSeriesAxis};
   plot.panels = parse_names(section, "panels", study);
   plot.relative = section.flag("relative");
+  require_one_quantity(section, plot);
+  require_separate_stages(section, plot, *study.algorithm);
+  plot.style = parse_style(section, plot);
   section.refuse_unread_keys();
   require_one_point_each(section, study, plot.where, {{plot.x}, plot.curves, plot.panels},
                          "x, curves or panels");

@@ -32,7 +32,7 @@ TEST_F(Campaign, ASweepWritesTidyRows) {
   EXPECT_EQ(cell(csv.rows[0], "stage"), "startup");
   EXPECT_THAT(column("r/raycast.csv", "step"), ElementsAre("0.5", "1"));
   EXPECT_THAT(column("r/raycast.csv", "throughput_unit"), testing::Each("Gsamples/s"));
-  EXPECT_THAT(run.output, HasSubstr("| step | cpu plain |"));
+  EXPECT_THAT(run.output, testing::ContainsRegex("\\| step \\| +cpu plain \\|"));
   EXPECT_EQ(read_manifest("r").format_version, 3);
 }
 
@@ -200,7 +200,7 @@ TEST_F(Campaign, TheBuiltInStudiesRunAndShareTheirCases) {
   const Finished run =
       triptych("reproduce raycast-cpu raycast-variants --backend cpu --budget 0.01 --out r");
   ASSERT_EQ(run.status, 0) << run.complaints;
-  EXPECT_THAT(run.output, HasSubstr("Not measured: CUDA 2.0; "));
+  EXPECT_THAT(read_file("r/report.md"), HasSubstr("Not measured: CUDA 2.0; "));
   const std::vector<std::string> variants = column("r/raycast-variants.csv", "median_ms");
   EXPECT_EQ(variants.size(), 4);
   EXPECT_THAT(variants, testing::Contains(column("r/raycast-cpu.csv", "median_ms").back()));

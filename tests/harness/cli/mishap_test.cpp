@@ -43,7 +43,7 @@ TEST_F(Mishap, AFullDiskIsAClearErrorAndKeepsEarlierRows) {
   EXPECT_THAT(column("r/increment.csv", "status"),
               AllOf(testing::Each("ok"), Not(testing::IsEmpty())));
   const std::string kept = read_file("r/increment.csv");
-  EXPECT_THAT(triptych("report r").output, HasSubstr("The run is unfinished"));
+  EXPECT_THAT(triptych("report r --print-all").output, HasSubstr("The run is unfinished"));
 
   ASSERT_EQ(shell(kManyCases).status, 0);
   EXPECT_THAT(read_file("r/increment.csv"), testing::StartsWith(kept));
@@ -80,7 +80,8 @@ TEST_F(Mishap, CtrlCKeepsTheTuningsThatEnded) {
   EXPECT_EQ(tuning.status, kInterrupted) << tuning.complaints;
   EXPECT_THAT(run_beside("triptych_faulty", "run increment --size 8 --doze 2").output,
               HasSubstr("nap=4 "));
-  EXPECT_THAT(triptych("report r").output, AllOf(HasSubstr("nap 4"), HasSubstr("unfinished")));
+  EXPECT_THAT(triptych("report r --print-all").output,
+              AllOf(HasSubstr("nap 4"), HasSubstr("unfinished")));
 }
 
 TEST_F(Mishap, ACaseThatIsOutOfMemoryIsARowAndTheRestGoOn) {

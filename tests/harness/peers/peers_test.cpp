@@ -34,7 +34,9 @@ other,<b>,Hasty,,wrong,1,7,
 other,<b>,Broken,,failed,,,out of memory
 other,<b>,Triptych cpu tuned,cpu,ok,12,0.125,
 )");
-  const std::string report = triptych("report r").output;
+  const std::string report = triptych("report r --print-all").output;
+  EXPECT_THAT(triptych("report r").output,
+              ContainsRegex("Quick .* cpu .* 30.0 ms .* 12.0 ms .* 2.50"));
   EXPECT_THAT(report, ContainsRegex("Triptych cpu tuned +\\| +12.0 ms \\| +0.125 \\| +2.50 \\|"));
   EXPECT_THAT(report, ContainsRegex("Hasty +\\| +wrong \\| +7 \\|"));
   EXPECT_THAT(report, HasSubstr("out of memory"));

@@ -176,7 +176,7 @@ TEST_F(Compare, ThrottledTimesAreMarkedAndThePowerLimitIsShown) {
   Manifest manifest = read_manifest("new");
   manifest.machine.devices.at("cpu").limits = {200, 700, 1980};
   write_manifest("new", manifest);
-  for (const char* command : {"compare old new", "report new"}) {
+  for (const char* command : {"compare old new", "report new --print-all"}) {
     EXPECT_THAT(triptych(command).output,
                 AllOf(testing::ContainsRegex("100( ms)?‡"), HasSubstr("capped at 200 W of 700 W")));
   }
@@ -231,7 +231,7 @@ TEST_F(Compare, RefusesRunsWithNothingInCommon) {
 
 TEST_F(Compare, AReportOnBothSetsThemSideBySide) {
   edit("new", "", {{"median_ms", "25"}, {"threads", "64"}});
-  const Finished run = triptych("report old new --out both");
+  const Finished run = triptych("report old new --out both --print-all");
   EXPECT_THAT(run.output, HasSubstr("- cpu plain, old: threads 2\n- cpu plain, new: threads 64\n"));
   EXPECT_THAT(run.output, AllOf(HasSubstr("| size | cpu plain, old | cpu plain, new |"),
                                 testing::ContainsRegex("2² +\\| +100 \\| +25.0 ")));
@@ -243,12 +243,12 @@ TEST_F(Compare, AReportGivesTheShareOfTheCeilingThatBinds) {
   write_manifest("new", manifest);
   edit("new", "", {{"memory_gb_s", "1"}, {"fma_gflop_s", "1"}});
   edit("new", "3x3", {{"memory_gb_s", "50"}, {"fma_gflop_s", "100"}});
-  EXPECT_THAT(triptych("report new").output,
+  EXPECT_THAT(triptych("report new --print-all").output,
               testing::ContainsRegex("cpu plain +\\| memory [^\n]* 50.0 GB/s \\| +25.0 %"));
   EXPECT_THAT(read_file("new/figures/increment-roofline.csv"),
               HasSubstr("cpu plain,FMA,2,100,1000,GFLOP/s,200"));
   edit("new", "3x3", {{"fma_gflop_s", "600"}});
-  EXPECT_THAT(triptych("report new").output,
+  EXPECT_THAT(triptych("report new --print-all").output,
               testing::ContainsRegex("cpu plain +\\| FMA [^\n]* 60.0 %"));
 }
 

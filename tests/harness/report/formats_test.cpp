@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "backends/support/text.hpp"
-#include "harness/report/writers/latex.hpp"
+#include "harness/report/writers/latex_table.hpp"
 #include "harness/tables/csv.hpp"
 #include "tests/support/support.hpp"
 
@@ -53,9 +53,8 @@ TEST_F(Formats, ThePageEscapesItsMarkupAndNeedsNoOtherFile) {
   const std::string page = read_file("r/report.html");
   EXPECT_THAT(
       page, HasSubstr(">=1+1 &quot;a&quot; it's `touch ran` &lt;b&gt;50%&lt;/b&gt; x_1 &amp; $("));
-  EXPECT_THAT(page,
-              AllOf(Not(HasSubstr("<b>50")), Not(HasSubstr("<script")), Not(HasSubstr("<link"))));
-  EXPECT_THAT(page, Not(testing::ContainsRegex("(src|href)=\"[^d#]")));
+  EXPECT_THAT(page, AllOf(Not(HasSubstr("<b>50")), Not(HasSubstr("<link"))));
+  EXPECT_THAT(page, Not(testing::ContainsRegex("(src|srcset|href)=\"[^d#]")));
   for (const char* part : {">Summary<", ">Machine<", "class=\"verdict ", ">Ceilings<"}) {
     EXPECT_THAT(page, HasSubstr(part));
   }
@@ -82,17 +81,33 @@ TEST_F(Formats, LatexCompilesAndShowsTextAsTyped) {
               HasSubstr(title));
 }
 
+TEST_F(Formats, AColumnsFigureComesAsAFloatWithItsCaption) {
+  if (!is_installed("pdflatex") || !is_installed("pdftotext") || !is_installed("gnuplot")) {
+    GTEST_SKIP() << "this takes pdflatex, pdftotext and gnuplot";
+  }
+  write_file("r/tables/names.tex", to_latex(Table{.rows = {{"name"}, {"中 ő Δ"}}}));
+  write_file("r/paper.tex", R"(\documentclass[twocolumn, a4paper]{article}
+    \usepackage[margin=18mm]{geometry} \usepackage{booktabs, graphicx}
+    \begin{document} \input{figures/column/mine-size} \input{tables/names} \end{document})");
+  const Finished latex = shell("cd r && pdflatex -halt-on-error -interaction=nonstopmode paper");
+  ASSERT_EQ(latex.status, 0) << latex.output;
+  EXPECT_THAT(latex.output, Not(HasSubstr("Overfull")));
+  EXPECT_THAT(shell("pdftotext r/paper.pdf -").output,
+              AllOf(HasSubstr("Figure 1: =1+1"), HasSubstr("[U+4E2D]"), Not(HasSubstr("[U+0"))));
+}
+
 TEST(Latex, AWideTableGoesOnBelow) {
-  const Cells line{"row", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10"};
+  Cells line{"row"};
+  for (const char digit : std::string("012345")) line.emplace_back(20, digit);
   EXPECT_THAT(to_latex(Table{.rows = {line, line}, .text_columns = 1}),
-              AllOf(HasSubstr("row & 0 & 1 & 2 & 3 & 4 & 5 \\\\"),
-                    HasSubstr("row & 6 & 7 & 8 & 9 & 10 \\\\")));
+              AllOf(testing::ContainsRegex("row & 0+ & 1+ & 2+ \\\\"),
+                    testing::ContainsRegex("row & 3+ & 4+ & 5+ \\\\")));
 }
 
 TEST(Latex, ALongTableGoesOnOverSeveralPages) {
   Table table{.name = "long",
               .title = "T",
-              .rows = std::vector<Cells>(42, {"[a]", "1"}),
+              .rows = std::vector<Cells>(58, {"[a]", "1"}),
               .text_columns = 1};
   table.rows.back() = {"last", "2"};
   EXPECT_THAT(to_latex(table),

@@ -1,77 +1,12 @@
-// Tables, verdicts and plots, from times that the tests make up.
+// Tables and verdicts, from times that the tests make up.
 #include "harness/report/analysis/claims.hpp"
-#include "harness/report/figures/curves.hpp"
+#include "harness/report/sections/claim_summary.hpp"
 #include "harness/report/sections/tables.hpp"
 #include "harness/report/writers/markdown.hpp"
-#include "harness/studies/parser/study_file.hpp"
-#include "tests/support/support.hpp"
+#include "tests/harness/report/made_up_times.hpp"
 
 namespace triptych {
 namespace {
-
-constexpr const char* kStudy = R"(
-algorithm = "raycast"
-linear_axis = "projections"
-series = [{ label = "C", backend = "cuda", variant = "plain" },
-          { label = "F", backend = "gl", variant = "fragment" },
-          { label = "G", backend = "gl", variant = "plain" },
-          { label = "P", backend = "cpu", variant = "plain", threads = 1 },
-          { label = "T", backend = "cpu", variant = "tuned" }]
-axes = { projections = [1, 10] }
-tables = [{ title = "T", rows = "projections", published = true }]
-plots = [{ x = "projections" }, { name = "bars", x = "projections", style = "bars" }]
-[[claims]]
-text = "F is as fast as C."
-time_of = { series = "F" }
-over = { series = "C" }
-at_most = 1.5
-[[claims]]
-text = "Ten take longer than one."
-time_of = { projections = 10 }
-over = { projections = 1 }
-where = { series = "C" }
-at_least = 5
-[[claims]]
-text = "C is 50 times as fast as the processor."
-time_of = { series = "P" }
-over = { series = "C" }
-at_least = 50
-)";
-
-class Reporting : public InScratchFolder {
- protected:
-  Reporting() {
-    findings.study = parse_study({.name = "s", .text = kStudy}, "full", catalogue());
-    machine.devices = {{"cuda", {}}, {"gl", {}}, {"cpu", {}}};
-    for (const char* series : {"C", "F", "G"}) set_times(series, "100", "1000");
-  }
-
-  Row& row(const std::string& series, const std::string& projections) {
-    std::vector<Row>& rows =
-        findings.runs[0].rows["projections=" + projections + " series=" + series];
-    rows.resize(1);
-    return rows.front();
-  }
-
-  void set_times(const std::string& series, const std::string& one, const std::string& ten) {
-    row(series, "1") = {
-        {"stage", "compute"}, {"status", "ok"}, {"median_ms", one}, {"samples", "9"}};
-    row(series, "10") = {
-        {"stage", "compute"}, {"status", "ok"}, {"median_ms", ten}, {"samples", "9"}};
-  }
-
-  std::vector<std::string> verdicts(int claim = 0) {
-    std::vector<std::string> texts;
-    for (const Verdict& verdict :
-         judge(findings.study.claims.at(claim), findings.study, findings.runs[0])) {
-      texts.push_back(to_string(verdict.outcome) + ": " + verdict.evidence);
-    }
-    return texts;
-  }
-
-  Findings findings{.runs = std::vector<Measured>(1)};
-  MachineRecord& machine = findings.runs[0].machine;
-};
 
 using testing::StartsWith;
 
@@ -177,29 +112,28 @@ TEST_F(Reporting, MachinesStandSideBySide) {
   EXPECT_THAT(table.rows[2], ElementsAre("10", "1000", "1000", "1000", "250"));
 }
 
-TEST_F(Reporting, AFigureHasItsDataErrorBarsAndOneColourForEachBackend) {
-  row("G", "10")["spread_ms"] = "80";
-  const Drawing drawing = to_drawing(make_figure(findings, findings.study.plots.front()));
-  EXPECT_THAT(format_csv(drawing.data),
-              HasSubstr(",G,gl,projections,10,compute time (ms),1000,80,false,false,false\n"));
-  EXPECT_THAT(drawing.script, AllOf(HasSubstr("10 1000 40 0 0\n"), HasSubstr("yerrorbars")));
-  for (const char* curve :
-       {"linetype 2 [^\n]*title 'C'", "linetype 3 [^\n]*title 'F'", "linetype 3 [^\n]*title 'G'"}) {
-    EXPECT_THAT(drawing.script, testing::ContainsRegex(curve));
-  }
-}
-
-TEST_F(Reporting, TextStaysTextInGnuplot) {
-  const std::string awkward = "it's `touch ran` \"100%s\" @x_1\nsystem('touch ran')";
-  for (const PlotSpec& plot : findings.study.plots) {
-    Figure figure = make_figure(findings, plot);
-    figure.title = figure.hardware = figure.panels.front() = awkward;
-    figure.curves.front().label = figure.ticks.front().label = awkward;
-    if (!draw(to_drawing(figure), ".")) GTEST_SKIP() << "gnuplot is not installed";
-    EXPECT_FALSE(std::filesystem::exists("ran"));
-    EXPECT_THAT(read_file(figure.name + ".svg"), HasSubstr("it's `touch ran` \"100%s\" @x_1"));
-    EXPECT_THAT(read_file(figure.name + ".png"), StartsWith("\x89PNG"));
-  }
+TEST_F(Reporting, TheSummarySortsClaimsByVerdictAndGivesTheReasonsOfOpenOnes) {
+  ClaimSummary summary;
+  const auto judge_on = [&](const std::string& run) {
+    for (const Claim& claim : findings.study.claims) {
+      summary.add("s", run, {.verdicts = judge(claim, findings.study, findings.runs[0])});
+    }
+  };
+  judge_on("old");
+  set_times("F", "100", "1510");
+  judge_on("new");
+  EXPECT_THAT(to_terminal(summary.counts()),
+              AllOf(HasSubstr("Claims on old: 2 hold, 0 do not hold, and 2 stay open."),
+                    HasSubstr("Claims on new: 1 hold, 0 do not hold, and 3 stay open.")));
+  const Document details = summary.details();
+  EXPECT_THAT(std::get<Table>(details.at(0)).rows.at(1),
+              ElementsAre("s", "Ten take longer than one.", "at least 5", "10.0", "10.0"));
+  EXPECT_THAT(std::get<Table>(details.at(2)).rows.at(1),
+              ElementsAre("s", "F is as fast as C.", "at most 1.5", "1.00: holds",
+                          "1.00 to 1.51: uncertain by up to 3 %"));
+  EXPECT_THAT(
+      std::get<List>(details.at(4)).items,
+      ElementsAre("1 claim, since P was not measured", "1 claim, since T was not measured"));
 }
 
 }  // namespace

@@ -1,0 +1,117 @@
+#include "harness/report/sections/claim_summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "backends/support/text.hpp"
+#include "harness/report/labels.hpp"
+
+namespace triptych {
+namespace {
+
+std::string claim_with_condition(const Verdict& verdict) {
+  if (verdict.condition.empty()) return verdict.claim;
+  std::string claim = verdict.claim;
+  if (claim.ends_with('.')) claim.pop_back();
+  return fmt::format("{} ({}).", claim, verdict.condition);
+}
+
+// A table of one outcome need not repeat it.
+std::string verdict_cell(const Verdict& verdict, bool names_outcome) {
+  const bool is_open = verdict.outcome == Outcome::cannot_tell;
+  const std::string outcome = names_outcome ? to_string(verdict.outcome) : "";
+  return join({verdict.measured, is_open ? verdict.reason : outcome}, ": ");
+}
+
+}  // namespace
+
+std::optional<Outcome> ClaimSummary::Entry::outcome() const {
+  std::set<Outcome> outcomes;
+  for (const auto& [run, verdict] : verdicts) {
+    if (!verdict.measured.empty()) outcomes.insert(verdict.outcome);
+  }
+  return outcomes.size() == 1 ? std::optional(*outcomes.begin()) : std::nullopt;
+}
+
+std::string ClaimSummary::Entry::bounds() const {
+  for (const auto& [run, verdict] : verdicts) {
+    if (!verdict.bounds.empty()) return verdict.bounds;
+  }
+  return "";
+}
+
+void ClaimSummary::add(const std::string& study, const std::string& run, const Verdicts& block) {
+  add_once(runs_, run);
+  if (!block.qualifier.empty()) qualifiers_[run] = block.qualifier;
+  for (const Verdict& verdict : block.verdicts) {
+    const std::string claim = claim_with_condition(verdict);
+    auto entry = std::ranges::find_if(entries_, [&](const Entry& known) {
+      return known.study == study && known.claim == claim && !known.verdicts.contains(run);
+    });
+    if (entry == entries_.end()) entry = entries_.insert(entry, {study, claim});
+    entry->verdicts[run] = verdict;
+  }
+}
+
+Document ClaimSummary::counts() const {
+  Document paragraphs;
+  for (const std::string& run : runs_) {
+    std::map<Outcome, int> outcomes;
+    for (const Entry& entry : entries_) {
+      if (entry.verdicts.contains(run)) ++outcomes[entry.verdicts.at(run).outcome];
+    }
+    const std::string subject = join({"Claims", run.empty() ? "" : "on " + run,
+                                      qualifiers_.contains(run) ? qualifiers_.at(run) : ""},
+                                     " ");
+    paragraphs.emplace_back(Paragraph{fmt::format(
+        "{}: {} hold, {} do not hold, and {} stay open.", subject, outcomes[Outcome::holds],
+        outcomes[Outcome::does_not_hold], outcomes[Outcome::cannot_tell])});
+  }
+  return paragraphs;
+}
+
+Table ClaimSummary::tabulate(std::optional<Outcome> outcome, const std::string& title) const {
+  Cells header{"study", "claim", "needs"};
+  for (const std::string& run : runs_) header.push_back(run.empty() ? "measured" : run);
+  Table table{
+      .name = to_lower(title),
+      .title = title,
+      .detail = "the numbers are usually ratios of times; each study's section has the details",
+      .rows = {header},
+      .text_columns = header.size(),
+      .is_grouped = true};
+  for (const Entry& entry : entries_) {
+    if (entry.bounds().empty() || entry.outcome() != outcome) continue;
+    Cells line{entry.study, entry.claim, entry.bounds()};
+    for (const std::string& run : runs_) {
+      const auto found = entry.verdicts.find(run);
+      line.push_back(found == entry.verdicts.end() ? kNothing
+                                                   : verdict_cell(found->second, !outcome));
+    }
+    table.rows.push_back(line);
+  }
+  return table;
+}
+
+List ClaimSummary::list_unweighed() const {
+  std::map<std::string, std::size_t> counts;
+  for (const Entry& entry : entries_) {
+    if (entry.bounds().empty()) ++counts[entry.verdicts.begin()->second.reason];
+  }
+  List list{"These claims stay open for want of times, as each study's section shows:"};
+  for (const auto& [reason, count] : counts) {
+    list.items.push_back(fmt::format("{}, since {}", counted(count, "claim"), reason));
+  }
+  return list;
+}
+
+Document ClaimSummary::details() const {
+  return {tabulate(Outcome::holds, "Claims that hold"),
+          tabulate(Outcome::does_not_hold, "Claims that do not hold"),
+          tabulate(std::nullopt, "Claims on which the runs differ"),
+          tabulate(Outcome::cannot_tell, "Claims that stay open"), list_unweighed()};
+}
+
+}  // namespace triptych

@@ -1,0 +1,73 @@
+#include "harness/report/sections/summary.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/support/text.hpp"
+#include "harness/report/labels.hpp"
+#include "harness/report/sections/overview.hpp"
+#include "harness/report/sections/peers.hpp"
+
+namespace triptych {
+namespace {
+
+Paragraph explain_marks() {
+  return {fmt::format(
+      "Each time is a median, from runs whose results passed their check. {} marks one that was "
+      "scaled from a shorter run, and {} one during which the GPU was throttled. Beside a "
+      "published time, the factor in brackets is that time over ours.",
+      kExtrapolatedMark, kThrottledMark)};
+}
+
+// So that it fits a terminal's width.
+Table without_problems(Table table) {
+  for (Cells& line : table.rows) line.erase(line.begin() + 1);
+  --table.text_columns;
+  return table;
+}
+
+}  // namespace
+
+// A study's section has the verdicts of each of its runs, in their order.
+void Summary::add(const SharedTable& table, const Section& section) {
+  for (const StoredRun* run : table.runs) {
+    const ResultTable results = run->table(table.record.name);
+    for (const std::vector<Row>& rows : results.cases()) {
+      ++(cell(rows.front(), "status") == "ok" ? timed_cases_ : untimed_cases_);
+    }
+  }
+  auto run = table.runs.begin();
+  for (const Block& block : section.body) {
+    const auto* verdicts = std::get_if<Verdicts>(&block);
+    if (verdicts == nullptr) continue;
+    claims_.add(table.record.name, runs_.size() > 1 ? (*run)->name() : "", *verdicts);
+    ++run;
+  }
+}
+
+Section Summary::describe(const std::vector<std::string>& gaps) const {
+  const std::vector<Matchup> matchups = find_matchups(runs_, algorithms_);
+  const Table overview = tabulate_overview(matchups, runs_);
+  Document counts = claims_.counts();
+  if (timed_cases_ + untimed_cases_ > 0) {
+    counts.emplace_back(Paragraph{
+        fmt::format("Cases: {} timed, and {} without a time.", timed_cases_, untimed_cases_)});
+  }
+
+  Section section{.title = "Summary"};
+  append({List{"This report is not whole:", gaps}}, section.body);
+  append(counts, section.body);
+  section.brief = section.body;
+  append({without_problems(overview)}, section.brief);
+  append({draw_overview(matchups, runs_), overview}, section.body);
+  for (const StoredRun& run : runs_) {
+    Table peers = tabulate_closest_contests(run);
+    if (runs_.size() > 1) peers.title += ", on " + run.name();
+    append({peers}, section.body);
+    append({peers}, section.brief);
+  }
+  append(claims_.details(), section.body);
+  if (!section.body.empty()) section.body.emplace_back(explain_marks());
+  return section;
+}
+
+}  // namespace triptych
