@@ -143,9 +143,10 @@ __global__ void add_to_wide_runs(PlainImages images, SurfaceVoxels volume, Kerne
   std::array<std::array<float, kRun>, kWideRunLines> sums{};
   bool is_seen = false;
 #pragma unroll
-  for (int i = 0; i < kWideRunLines; ++i)
+  for (int i = 0; i < kWideRunLines; ++i) {
     is_seen |=
         add_samples<PlainImages, kRun>(images, pass, pass.views, {x + i, y}, first_z, sums[i]);
+  }
   if (!is_seen && pass.first_image == 0) return;
 
   std::array<float4, kRun> old;

@@ -150,9 +150,10 @@ std::unique_ptr<Reconstructor> make(cuda::Device& device, const Options& options
   constexpr int kTexelValues = 64 / Format::kBits;
   const Plan plan = plan_for(device, options, knobs, kDesign, kTexelValues);
   if constexpr (kTexelValues == 4) {
-    if (plan.sharing == Sharing::mirrored_and_opposed)
+    if (plan.sharing == Sharing::mirrored_and_opposed) {
       return make_with<Format, Sharing::mirrored_and_opposed>(device, options, knobs, plan,
                                                               kDesign);
+    }
   }
   if (plan.sharing == Sharing::opposed)
     return make_with<Format, Sharing::opposed>(device, options, knobs, plan, kDesign);

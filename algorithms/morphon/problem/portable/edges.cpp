@@ -170,7 +170,7 @@ double overlap_share(const Pair& pair, const Image<Vec3d>& means) {
   const ImageView<Vec3d> blocks = means.view();
   const auto known_at = [=] TRIPTYCH_HOST_DEVICE(std::int64_t block) { return blocks[block].z; };
   const std::int64_t count = means.size().count();
-  const double known = sum_over<double>(means.memory(), count, known_at);
+  const auto known = sum_over<double>(means.memory(), count, known_at);
   return known / static_cast<double>(count) /
          std::min(shown(pair.fixed_mask()), shown(pair.moving_mask()));
 }
