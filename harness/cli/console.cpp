@@ -73,7 +73,8 @@ void Console::print_digest(const Report& report, const std::vector<std::string>&
     print(report.text);
     return;
   }
-  const std::string& text = tables.size() == 1 ? report.briefs.at(tables.front()) : report.summary;
+  const bool has_brief = tables.size() == 1 && report.briefs.contains(tables.front());
+  const std::string& text = has_brief ? report.briefs.at(tables.front()) : report.summary;
   const std::vector<std::string> lines = split(text, '\n');
   const std::size_t count = lines.size() - 1;
   const std::size_t shown = count <= kMaxLines ? count : kMaxLines - 1;

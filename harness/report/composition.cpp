@@ -51,9 +51,10 @@ void require_baseline(const std::string& baseline, const std::vector<SharedTable
       choices.insert("'" + name + "'");
   }
   if (choices.contains("'" + baseline + "'")) return;
-  if (choices.empty()) throw bad_input("`baseline`: there is no sweep or study with times");
-  throw bad_input(fmt::format("`baseline`: no series '{}' has times here; choose from {}", baseline,
-                              join({choices.begin(), choices.end()}, ", ")));
+  if (choices.empty())
+    throw bad_input("`baseline`: it needs a sweep or study with times of two series");
+  throw bad_input(fmt::format("`baseline`: no series '{}' can be compared here; choose from {}",
+                              baseline, join({choices.begin(), choices.end()}, ", ")));
 }
 
 class Composer {
@@ -112,6 +113,7 @@ class Composer {
     append({List{record.name + ".csv comes from:", record.commands}}, section.body);
     summary_.add(table, section);
     add_section(section, record.name);
+    if (section.brief.empty()) return;
     Document& brief = composition_.briefs[record.name] = {Heading{2, section.title}};
     append(section.brief, brief);
   }

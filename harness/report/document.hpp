@@ -57,8 +57,9 @@ using Document = std::vector<Block>;
 
 struct Section {
   std::string title;
-  Document body;   // without its heading
-  Document brief;  // what a terminal shows of it
+  Document body;                   // without its heading
+  Document brief;                  // what a terminal shows of it
+  std::vector<Verdicts> verdicts;  // of a study: those on each of its runs
 };
 
 // Leaves out blocks with nothing in them.

@@ -114,7 +114,13 @@ std::string fixed_label(const Study& study, const std::vector<Settings>& points,
     if (contains(shown, axis.name)) continue;
     if (distinct(points, {axis.name}).size() == 1) fixed.push_back(axis.name);
   }
-  return points.empty() ? "" : position_label(study, points.front().only(fixed));
+  if (points.empty()) return "";
+  Settings settings = points.front().only(fixed);
+  for (const std::string& name : fixed) {
+    const std::optional<double> number = to_number(settings.text(name));
+    if (number && *number != std::round(*number)) settings.set(name, fmt::format("{:g}", *number));
+  }
+  return position_label(study, settings);
 }
 
 std::string shown_label(const Exhibit& exhibit, const std::string& stage) {

@@ -48,7 +48,7 @@ PlotSpec plot_of_stages(const Study& study) {
   PlotSpec plot = plot_of_variants(study);
   plot.title = study.algorithm->name + " by stage";
   plot.name = "stages";
-  plot.is_default = true;
+  plot.is_optional = true;
   plot.stages = own.empty() ? std::vector<std::string>{"compute"} : own;
   plot.stages.insert(plot.stages.begin(), "upload");
   plot.stages.emplace_back("download");
@@ -64,7 +64,7 @@ PlotSpec plot_against_quality(PlotSpec plot, const Algorithm& algorithm) {
   plot.name += "-against-" + plot.against;
   plot.style = PlotSpec::Style::lines;
   plot.curves = {kSeriesAxis};
-  plot.is_default = true;
+  plot.is_optional = true;
   return plot;
 }
 
@@ -86,6 +86,7 @@ bool shows_plain_times(const Exhibit& exhibit) {
 }
 
 void turn_into_speedups(const std::string& baseline, Exhibit& exhibit) {
+  exhibit.name = join({exhibit.name, "speedup"}, "-");
   exhibit.title += ", as speed-up";
   exhibit.speedup_over = baseline;
   exhibit.published = false;
@@ -118,8 +119,8 @@ void add_speedups(const std::string& baseline, Study& study) {
   }
   for (PlotSpec plot : std::vector(study.plots)) {
     if (!shows_plain_times(plot) || plot.relative || !plot.against.empty()) continue;
-    plot.name += "-speedup";
     turn_into_speedups(baseline, plot);
+    plot.is_optional = true;
     study.plots.push_back(plot);
   }
 }

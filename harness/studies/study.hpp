@@ -36,6 +36,7 @@ struct Series {
 
 // What tables and plots have in common.
 struct Exhibit {
+  std::string name;  // of its file; tables without one are numbered
   std::string title;
   std::string stage = "compute";
   std::string figure;  // a quality figure, or kFitted, in place of the time
@@ -58,14 +59,13 @@ struct TableSpec : Exhibit {
 struct PlotSpec : Exhibit {
   enum class Style : std::uint8_t { lines, bars };
 
-  std::string name;
   Style style = Style::lines;
   std::string x;
   AxisNames curves;
   AxisNames panels;
-  bool relative = false;    // each curve as a share of its own best time
-  std::string against;      // an error or a quality figure, for the horizontal axis
-  bool is_default = false;  // may be left out if it would say nothing
+  bool relative = false;     // each curve as a share of its own best time
+  std::string against;       // an error or a quality figure, for the horizontal axis
+  bool is_optional = false;  // may be left out if it would say nothing
 };
 
 // A claim bounds a value at every point that `where` keeps. By default the value is a ratio: the

@@ -34,6 +34,7 @@ TEST(Manual, TheReadmesFiguresAreThoseOfThePublishedRuns) {
   }
 }
 
+// The limit is the length of the first release's manual: to add a page, shorten another.
 TEST(Manual, ItStaysShort) {
   std::size_t words = split_words(read_file(in_project("README.md"))).size();
   for (const auto& page : std::filesystem::directory_iterator(in_project("docs"))) {

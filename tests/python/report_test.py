@@ -133,7 +133,7 @@ def assert_legible(pdf):
             assert 0 <= top < int(page.get("height")), text.text
 
 
-@pytest.mark.parametrize(("folder", "millimetres"), [("figures", 170), ("figures/column", 84)])
+@pytest.mark.parametrize(("folder", "millimetres"), [("figures", 170), ("figures/column", 80)])
 def test_figures_have_their_width_and_type_of_7_pt_or_more(report, folder, millimetres):
     require("pdftohtml")
     figures = list((report / folder).glob("*.pdf"))

@@ -26,7 +26,7 @@ class ClaimEvaluator {
     if (pairs.empty()) return leave_open("it compares no cases");
     for (const Pair& pair : pairs) {
       const std::string obstacle = obstacle_to(pair);
-      if (!obstacle.empty()) return leave_open(obstacle);
+      if (!obstacle.empty()) return leave_open_for(obstacle, pair);
     }
     std::vector<Pair> scaled = pairs;
     std::erase_if(scaled, [&](const Pair& pair) { return !is_scaled_along_its_axis(pair); });
@@ -51,6 +51,17 @@ class ClaimEvaluator {
  private:
   [[nodiscard]] Verdict leave_open(const std::string& reason, std::vector<Pair> pairs = {}) const {
     return {claim_.text, Outcome::cannot_tell, reason, std::move(pairs), reason};
+  }
+
+  // A summary need not name each series of a backend that could not run.
+  [[nodiscard]] Verdict leave_open_for(const std::string& obstacle, const Pair& pair) const {
+    Verdict verdict = leave_open(obstacle);
+    for (const Settings& point : {pair.below, pair.above}) {
+      if (point.text(kSeriesAxis).empty() || run_.find(point) != nullptr) continue;
+      verdict.reason =
+          "a case on " + to_string(study_.series_of(point).backend) + " was not measured";
+    }
+    return verdict;
   }
 
   // Whether the variant has fused the claim's stage with others.

@@ -116,7 +116,7 @@ std::vector<Source> Findings::sources(bool with_published) const {
 
 Shown Findings::show(const Settings& point, const Exhibit& exhibit, const Source& source) const {
   if (!exhibit.speedup_over.empty()) {
-    const Exhibit times{.stage = exhibit.stage};
+    const Exhibit times{.stage = exhibit.stage, .figure = exhibit.figure};
     const Settings baseline = point.with({{kSeriesAxis, exhibit.speedup_over}});
     Shown speedup = speedup_of(show(point, times, source), show(baseline, times, source));
     if (point == baseline) speedup.interval.reset();

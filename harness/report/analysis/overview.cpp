@@ -9,70 +9,70 @@
 namespace triptych {
 namespace {
 
-using MatchupsByProblem = std::map<std::string, Matchup>;
+using TimesByProblem = std::map<std::string, ProblemTimes>;
 
-auto merit_of(const Contender& contender) {
-  return std::tuple(contender.variant == kLeadingVariant, -contender.compute.ms);
+auto rank_of(const BackendTime& time) {
+  return std::tuple(time.variant == kLeadingVariant, -time.compute.ms);
 }
 
-int count_unusual_choices(const Matchup& matchup) {
-  const Settings defaults = defaults_of(matchup.algorithm->parameters);
-  return std::ranges::count_if(matchup.algorithm->parameters, [&](const Parameter& parameter) {
+int count_unusual_choices(const ProblemTimes& times) {
+  const Settings defaults = defaults_of(times.algorithm->parameters);
+  return std::ranges::count_if(times.algorithm->parameters, [&](const Parameter& parameter) {
     const bool is_choice = parameter.type == Parameter::Type::choice;
-    return is_choice && matchup.problem.only({parameter.name}) != defaults.only({parameter.name});
+    return is_choice && times.problem.only({parameter.name}) != defaults.only({parameter.name});
   });
 }
 
-auto merit_of(const Matchup& matchup) {
+auto rank_of(const ProblemTimes& times) {
   int leading = 0;
   int scaled = 0;
   double work = 0;
-  for (const auto& [place, contender] : matchup.contenders) {
-    leading += static_cast<int>(contender.variant == kLeadingVariant);
-    scaled += static_cast<int>(contender.compute.extrapolated);
-    work = std::max(work, contender.compute.throughput * contender.compute.ms);
+  for (const auto& [place, time] : times.by_place) {
+    leading += static_cast<int>(time.variant == kLeadingVariant);
+    scaled += static_cast<int>(time.compute.extrapolated);
+    work = std::max(work, time.compute.throughput * time.compute.ms);
   }
-  const int unusual = count_unusual_choices(matchup);
-  return std::tuple(leading, matchup.contenders.size(), -scaled, -unusual, work);
+  const int unusual = count_unusual_choices(times);
+  return std::tuple(leading, times.by_place.size(), -scaled, -unusual, work);
 }
 
 // A case with a `rate` is left out, since each backend then does another amount of work.
 void enter(const std::vector<Row>& rows, std::size_t run, const Algorithm& algorithm,
-           MatchupsByProblem& matchups) {
+           TimesByProblem& problems) {
   const Row& row = rows.front();
-  const Contender contender{cell(row, "variant"), cell(row, "device"), read_stage(rows, "compute")};
-  if (!contender.compute.ok() || contender.compute.ms <= 0 || !cell(row, "rate").empty()) return;
+  const BackendTime time{cell(row, "variant"), cell(row, "device"), read_stage(rows, "compute")};
+  if (!time.compute.ok() || time.compute.ms <= 0 || !cell(row, "rate").empty()) return;
 
   const Settings problem = settings_in(row, algorithm.parameters);
   const std::string key = to_string(problem) + " " + cell(row, "cache");
-  Matchup& matchup = matchups.try_emplace(key, Matchup{&algorithm, problem}).first->second;
-  const Matchup::Place place{run, parse_backend(cell(row, "backend"))};
-  Contender& best = matchup.contenders.try_emplace(place, contender).first->second;
-  if (merit_of(contender) > merit_of(best)) best = contender;
+  ProblemTimes& times = problems.try_emplace(key, ProblemTimes{&algorithm, problem}).first->second;
+  const ProblemTimes::Place place{run, parse_backend(cell(row, "backend"))};
+  BackendTime& best = times.by_place.try_emplace(place, time).first->second;
+  if (rank_of(time) > rank_of(best)) best = time;
 }
 
-MatchupsByProblem matchups_of(const Algorithm& algorithm, const std::vector<StoredRun>& runs) {
-  MatchupsByProblem matchups;
+TimesByProblem times_by_problem(const Algorithm& algorithm, const std::vector<StoredRun>& runs) {
+  TimesByProblem problems;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     for (const TableRecord& record : runs[run].manifest().tables) {
       if (record.algorithm != algorithm.name || record.is_tuning) continue;
       const ResultTable table = runs[run].table(record.name);
-      for (const std::vector<Row>& rows : table.cases()) enter(rows, run, algorithm, matchups);
+      for (const std::vector<Row>& rows : table.cases()) enter(rows, run, algorithm, problems);
     }
   }
-  return matchups;
+  return problems;
 }
 
 }  // namespace
 
-std::vector<Matchup> find_matchups(const std::vector<StoredRun>& runs,
-                                   const std::vector<Algorithm>& algorithms) {
-  std::vector<Matchup> chosen;
+std::vector<ProblemTimes> find_overview(const std::vector<StoredRun>& runs,
+                                        const std::vector<Algorithm>& algorithms) {
+  std::vector<ProblemTimes> chosen;
   for (const Algorithm& algorithm : algorithms) {
-    const MatchupsByProblem all = matchups_of(algorithm, runs);
+    const TimesByProblem all = times_by_problem(algorithm, runs);
     if (all.empty()) continue;
-    const auto merit = [](const auto& entry) { return merit_of(entry.second); };
-    chosen.push_back(std::ranges::max_element(all, {}, merit)->second);
+    const auto rank = [](const auto& entry) { return rank_of(entry.second); };
+    chosen.push_back(std::ranges::max_element(all, {}, rank)->second);
   }
   return chosen;
 }

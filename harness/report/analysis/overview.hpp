@@ -14,24 +14,24 @@ namespace triptych {
 // The variant that stands for its backend, wherever it was measured.
 inline constexpr const char* kLeadingVariant = "tuned";
 
-struct Contender {
+struct BackendTime {
   std::string variant;
   std::string device;
   Reading compute;
 };
 
-struct Matchup {
+struct ProblemTimes {
   using Place = std::pair<std::size_t, Backend>;  // the run's index, and the backend
 
   const Algorithm* algorithm = nullptr;
   Settings problem;
-  std::map<Place, Contender> contenders;
+  std::map<Place, BackendTime> by_place;
 };
 
 // Each algorithm's problem is the one that `tuned` solved on the most backends. Ties go to the one
 // with the fewest scaled times, then to the default choices of method, and then to the largest. A
 // backend without a `tuned` case gets its fastest. Tunings do not count, as their samples are few.
-std::vector<Matchup> find_matchups(const std::vector<StoredRun>& runs,
-                                   const std::vector<Algorithm>& algorithms);
+std::vector<ProblemTimes> find_overview(const std::vector<StoredRun>& runs,
+                                        const std::vector<Algorithm>& algorithms);
 
 }  // namespace triptych

@@ -24,8 +24,8 @@ std::vector<std::size_t> stages_in_use(const Figure& figure) {
 }
 
 std::string text_beside(const Marker& marker, const Figure& figure) {
-  const std::string number = figure.stages.empty() ? three_digits(marker.value)
-                                                   : format_time(marker.value * figure.unit_ms);
+  const std::string number =
+      figure.stages.empty() ? three_digits(marker.value) : format_time(marker.whole_ms);
   return number + (figure.is_speedup ? "×" : "") + marks_of(marker.caveats);
 }
 
@@ -40,9 +40,10 @@ RowMark mark_of(const Marker& marker, const Curve& curve, const Figure& figure) 
 
 // One row, across the panels, for each curve that has a marker at a tick.
 std::vector<ChartRow> rows_at(std::size_t tick, const Figure& figure) {
+  const std::string place = join({figure.x_name, figure.ticks[tick].label}, " ");
   std::vector<ChartRow> rows;
   for (const Curve& curve : figure.curves) {
-    ChartRow row{.label = join({figure.ticks[tick].label, curve.label}, ", ")};
+    ChartRow row{.label = join({place, curve.label}, ", ")};
     for (const std::vector<Marker>& panel : curve.panels) {
       const auto marker = std::ranges::find(panel, tick, &Marker::tick);
       row.marks.emplace_back();
@@ -54,30 +55,43 @@ std::vector<ChartRow> rows_at(std::size_t tick, const Figure& figure) {
   return rows;
 }
 
+void turn_into_shares(RowMark& mark) {
+  for (double& part : mark.parts) part *= 100 / mark.value;
+  mark.interval.reset();  // It is of the sum, which is no longer drawn.
+  mark.value = 100;
+}
+
 void turn_into_shares(RowChart& chart) {
   for (ChartRow& row : chart.rows) {
     for (std::optional<RowMark>& mark : row.marks) {
-      if (!mark) continue;
-      const double per_cent = mark->value / 100;
-      for (double& part : mark->parts) part /= per_cent;
-      mark->interval.reset();  // It is of the sum, which is no longer drawn.
-      mark->value = 100;
+      if (mark) turn_into_shares(*mark);
     }
   }
-  chart.value_label = "share of the row's time (%)";
+  chart.value_label = "share of the stages' sum (%)";
   chart.are_shares = true;
 }
 
+// A chart is tallest in a column, where labels wrap and panels stand one above the other.
 std::vector<RowChart> split_into_pages(const RowChart& chart) {
-  constexpr std::int64_t kRowsPerPage = 40;
-  constexpr std::int64_t kPanelsPerRow = 2;
-  const std::int64_t tiers = ceil_div(std::ssize(chart.panels), kPanelsPerRow);
-  const std::int64_t rows = std::ssize(chart.rows);
-  const std::int64_t share = ceil_div(rows, ceil_div(rows * tiers, kRowsPerPage));
+  constexpr std::int64_t kLinesPerPage = 50;
+  constexpr std::int64_t kLinesAroundPanel = 4;
+  const Sheet column({.size = FigureSize::column});
+  const auto lines_of = [&](const ChartRow& row) { return std::ssize(label_lines(row, column)); };
+  std::int64_t all_lines = 0;
+  for (const ChartRow& row : chart.rows) all_lines += lines_of(row);
+  const std::int64_t room =
+      std::max<std::int64_t>(8, kLinesPerPage / std::ssize(chart.panels) - kLinesAroundPanel);
+  const std::int64_t share = ceil_div(all_lines, ceil_div(all_lines, room));
+
   std::vector<RowChart> pages;
-  for (std::int64_t first = 0; first < rows; first += share) {
-    pages.emplace_back(chart).rows.assign(chart.rows.begin() + first,
-                                          chart.rows.begin() + std::min(first + share, rows));
+  std::int64_t lines = share;
+  for (const ChartRow& row : chart.rows) {
+    if (lines >= share) {
+      pages.emplace_back(chart).rows.clear();
+      lines = 0;
+    }
+    pages.back().rows.push_back(row);
+    lines += lines_of(row);
   }
   return pages;
 }

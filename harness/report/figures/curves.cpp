@@ -130,7 +130,7 @@ std::string plot_curves(const Figure& figure, std::size_t panel, const Sheet& sh
 }  // namespace
 
 void add_curves(const Figure& figure, Sheet& sheet) {
-  const double height = figure.panels.size() == 1 ? 90 + sheet.width() / 6 : 130;
+  const double height = (figure.panels.size() == 1 ? 90 : 50) + sheet.width() / 6;
   const Scale y = vertical_scale(figure, height);
   const std::string y_label = label_on(y, figure.value_label);
   const double left = sheet.room_for_y_label(y_label, height) + y.room_beside(sheet);
@@ -142,7 +142,7 @@ void add_curves(const Figure& figure, Sheet& sheet) {
   grid.tick_room = x.room_below(sheet);
 
   const std::string x_label =
-      figure.error_label.empty() ? figure.x_label : label_on(x, figure.error_label);
+      label_on(x, figure.error_label.empty() ? figure.x_label : figure.error_label);
   const std::string axes =
       x.commands('x', sheet) + y.commands('y', sheet) + "set grid noxtics ytics\n";
   std::vector<Panel> panels;

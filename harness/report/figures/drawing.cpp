@@ -69,9 +69,12 @@ bool draw_on(const Paper& paper, const Drawing& drawing, const Path& folder) {
 
 }  // namespace
 
-std::string Caption::details() const {
-  const auto sentence = [](const std::string& text) { return text.empty() ? "" : text + "."; };
-  return join({sentence(subtitle), footnote, sentence(hardware)}, " ");
+std::string Caption::heading() const {
+  return subtitle.empty() ? title : title + " (" + subtitle + ")";
+}
+
+std::string Caption::notes() const {
+  return join({footnote, hardware + "."}, " ");
 }
 
 std::string Drawing::script(const Paper& paper) const {

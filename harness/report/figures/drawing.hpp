@@ -17,8 +17,10 @@ struct Caption {
   std::string footnote;
   std::string hardware;
 
-  // All but the title, as sentences.
-  [[nodiscard]] std::string details() const;
+  // "Title (subtitle)"
+  [[nodiscard]] std::string heading() const;
+  // The footnote and the hardware, as sentences.
+  [[nodiscard]] std::string notes() const;
 };
 
 struct Drawing {

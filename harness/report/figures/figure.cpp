@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 #include <set>
 
 #include "backends/support/text.hpp"
@@ -50,6 +50,15 @@ std::vector<std::string> stacked_stages(const PlotSpec& spec, const Algorithm& a
   return stages;
 }
 
+// The stage that a stack makes up, or empty. Its parts may overlap, or be timed in a further run
+// with stamps between them, so their sum can exceed it.
+std::string whole_of(const std::vector<std::string>& stages) {
+  const auto has = [&](const char* stage) { return contains(stages, stage); };
+  if (has("startup") || has("setup") || !(has("compute") || has(kRestOfCompute))) return "";
+  if (has("upload") != has("download")) return "";
+  return has("upload") ? "total" : "compute";
+}
+
 class Tracer {
  public:
   Tracer(const Findings& findings, const PlotSpec& spec, const std::vector<Settings>& points)
@@ -66,11 +75,11 @@ class Tracer {
                                           const Source& source) const {
     std::vector<Marker> markers;
     for (const Settings& point : points) {
-      Marker marker = stages_.empty() ? mark(point, source) : stack(point, source);
-      if (marker.value <= 0) continue;
-      marker.tick = std::ranges::find(along_, point.only({spec_.x})) - along_.begin();
-      marker.backend = findings_.study.series_of(point).backend;
-      markers.push_back(marker);
+      std::optional<Marker> marker = stages_.empty() ? mark(point, source) : stack(point, source);
+      if (!marker) continue;
+      marker->tick = std::ranges::find(along_, point.only({spec_.x})) - along_.begin();
+      marker->backend = findings_.study.series_of(point).backend;
+      markers.push_back(*marker);
     }
     if (spec_.relative && !markers.empty()) {
       divide(markers, std::ranges::min(markers, {}, &Marker::value).value);
@@ -79,14 +88,16 @@ class Tracer {
   }
 
  private:
-  [[nodiscard]] Marker mark(const Settings& point, const Source& source) const {
+  [[nodiscard]] std::optional<Marker> mark(const Settings& point, const Source& source) const {
     const Shown shown = findings_.show(point, spec_, source);
+    const bool may_be_zero = !spec_.figure.empty() && !spec_.relative;
+    if (!shown.ok() || (shown.value <= 0 && !may_be_zero)) return std::nullopt;
     Marker marker{0, shown.value, shown.spread, shown.interval, shown.caveats};
     if (spec_.against.empty()) return marker;
     const Shown error =
         findings_.show(point, {.stage = spec_.stage, .figure = spec_.against}, source);
     marker.error = error.value;
-    return error.ok() ? marker : Marker{};
+    return error.ok() ? std::optional(marker) : std::nullopt;
   }
 
   [[nodiscard]] Shown time_of(const std::string& stage, const Settings& point,
@@ -103,7 +114,7 @@ class Tracer {
   }
 
   // The ends of the sum's interval are the sums of the stages' ends.
-  [[nodiscard]] Marker stack(const Settings& point, const Source& source) const {
+  [[nodiscard]] std::optional<Marker> stack(const Settings& point, const Source& source) const {
     Marker sum{};
     Interval ends;
     for (const std::string& stage : stages_) {
@@ -117,7 +128,10 @@ class Tracer {
     }
     sum.caveats = sum.caveats | time_of("compute", point, source).caveats;
     if (ends.high > ends.low) sum.interval = ends;
-    return sum;
+    const std::string whole = whole_of(stages_);
+    const Shown measured = whole.empty() ? Shown{} : time_of(whole, point, source);
+    sum.whole_ms = measured.ok() ? measured.value : sum.value;
+    return sum.value > 0 ? std::optional(sum) : std::nullopt;
   }
 
   const Findings& findings_;
@@ -151,7 +165,6 @@ void use_best_unit(Figure& figure) {
   for (Curve& curve : figure.curves) {
     for (std::vector<Marker>& panel : curve.panels) divide(panel, unit.ms);
   }
-  figure.unit_ms = unit.ms;
   figure.value_label += fmt::format(" ({})", unit.name);
 }
 
@@ -168,15 +181,22 @@ void label_values(const PlotSpec& spec, Figure& figure) {
   }
 }
 
-// A default plot is left out where it would only repeat another.
-bool says_something(const Figure& figure, const PlotSpec& spec) {
-  const std::vector<Marker> markers = figure.markers();
+bool errors_differ_in(std::size_t panel, const Figure& figure) {
+  std::set<double> errors;
+  for (const Curve& curve : figure.curves) {
+    for (const Marker& marker : curve.panels[panel]) errors.insert(marker.error);
+  }
+  return errors.size() > 1 && *errors.rbegin() > 1.01 * *errors.begin();
+}
+
+// An optional plot is left out where it would only repeat another.
+bool is_informative(const Figure& figure, const PlotSpec& spec) {
   if (!spec.against.empty()) {
-    const auto [least, greatest] = std::ranges::minmax(markers, {}, &Marker::error);
-    return greatest.error > 1.01 * least.error;
+    const auto panels = std::views::iota(std::size_t{0}, figure.curves.front().panels.size());
+    return std::ranges::any_of(panels, [&](std::size_t p) { return errors_differ_in(p, figure); });
   }
   if (spec.stages.empty()) return true;
-  return std::ranges::any_of(markers, [](const Marker& marker) {
+  return std::ranges::any_of(figure.markers(), [](const Marker& marker) {
     return std::ranges::max(marker.parts) < 0.99 * marker.value;
   });
 }
@@ -214,14 +234,16 @@ Figure make_figure(const Findings& findings, const PlotSpec& spec) {
                 .caption = {.title = spec.title + (study.scale == "quick" ? " (quick scale)" : ""),
                             .subtitle = fixed_label(study, points, shown),
                             .hardware = "Measured on " + join(findings.devices(points), "; ")},
+                .x_name = spec.x == kSeriesAxis ? "" : spec.x,
                 .x_label = axis_label(study, spec.x),
                 .error_label = spec.against,
                 .relative = spec.relative,
                 .is_speedup = !spec.speedup_over.empty(),
                 .stages = tracer.stages(),
+                .whole_stage = whole_of(tracer.stages()),
                 .curves = trace_curves(findings, spec, points, tracer)};
   if (figure.curves.empty() || figure.curves.front().published) return {};
-  if (spec.is_default && !says_something(figure, spec)) return {};
+  if (spec.is_optional && !is_informative(figure, spec)) return {};
 
   place_ticks(study, tracer.along(), spec.x, figure);
   for (const Settings& panel : distinct(points, spec.panels)) {

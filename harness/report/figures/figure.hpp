@@ -12,7 +12,7 @@
 namespace triptych {
 
 // In a stack, this is what the algorithm's own stages leave of `compute`.
-inline constexpr const char* kRestOfCompute = "rest of compute";
+inline constexpr const char* kRestOfCompute = "other or fused stages";
 
 struct Marker {
   std::size_t tick;  // its place among the values of x
@@ -22,7 +22,8 @@ struct Marker {
   Caveats caveats;
   Backend backend = Backend::cpu;
   std::vector<double> parts;  // of a stacked bar: one for each of the figure's stages
-  double error = 0;           // what it is plotted against, if not its tick
+  double whole_ms = 0;  // of a stacked bar: the time of the figure's whole stage, or else the sum
+  double error = 0;     // what it is plotted against, if not its tick
 };
 
 struct Curve {
@@ -40,15 +41,16 @@ struct Figure {
   std::string name;
   PlotSpec::Style style = PlotSpec::Style::lines;
   Caption caption;
+  std::string x_name;  // empty for the series, whose labels need none
   std::string x_label;
   std::string error_label;  // if the horizontal axis shows the markers' errors
   std::string value_label;
-  double unit_ms = 1;  // if the values are times
   bool relative = false;
   bool is_speedup = false;
   bool numeric_x = false;
   std::vector<Tick> ticks;
   std::vector<std::string> stages;  // of stacked bars
+  std::string whole_stage;          // the stage that those make up, if they do
   std::vector<std::string> panels;  // their titles
   std::vector<Curve> curves;
 

@@ -21,16 +21,15 @@ Interval extent_of(const RowMark& mark) {
 
 // The vertical axis of each panel counts points from its top.
 Grid grid_for(const RowChart& chart, const Sheet& sheet) {
-  constexpr double kLabelShare = 0.42;
   constexpr double kMinPanelWidth = 100;
   std::vector<RowLabel> labels;
   double widest = 0;
   double top = kRowGap;
   for (const ChartRow& row : chart.rows) {
-    const Lines lines = sheet.wrap(row.label, kLabelShare * sheet.width());
+    const Lines lines = label_lines(row, sheet);
     for (const std::string& line : lines) widest = std::max(widest, sheet.width_of(line));
     if (row.starts_group && !labels.empty()) top += kGroupGap;
-    const double height = Sheet::kLineHeight * std::max(1.0, static_cast<double>(lines.size()));
+    const double height = Sheet::kLineHeight * static_cast<double>(lines.size());
     labels.push_back({lines, top + height / 2});
     top += height + kRowGap;
   }
@@ -54,7 +53,8 @@ Scale value_scale(const RowChart& chart, const Grid& grid, const Sheet& sheet) {
     scale.high = std::max(scale.high, extent_of(mark).high);
     text_width = std::max(text_width, sheet.width_of(mark.text) + kTextGap);
   }
-  scale.low = chart.has_dots ? scale.low / 2 : 0;
+  scale.low = chart.has_dots ? scale.low / 2 : std::min(scale.low, 0.0);
+  if (scale.high <= scale.low) scale.high = scale.low + 1;
   const double text_share = std::min(text_width / grid.width, 0.6);
   scale = scale.widened(0, text_share / (1 - text_share));
   scale = scale.with_round_ticks(grid.width / kPointsPerTick).thinned(grid.width, sheet);
@@ -150,7 +150,12 @@ std::vector<RowMark> RowChart::marks() const {
 bool RowChart::is_too_wide_for_bars() const {
   constexpr double kMaxBarRange = 30;
   const auto [least, greatest] = std::ranges::minmax(marks(), {}, &RowMark::value);
-  return greatest.value > kMaxBarRange * least.value;
+  return least.value > 0 && greatest.value > kMaxBarRange * least.value;
+}
+
+Lines label_lines(const ChartRow& row, const Sheet& sheet) {
+  constexpr double kLabelShare = 0.45;
+  return row.label.empty() ? Lines{""} : sheet.wrap(row.label, kLabelShare * sheet.width());
 }
 
 void add_row_chart(const RowChart& chart, Sheet& sheet) {

@@ -39,6 +39,9 @@ struct RowChart {
   [[nodiscard]] bool is_too_wide_for_bars() const;
 };
 
+// At least one.
+Lines label_lines(const ChartRow& row, const Sheet& sheet);
+
 void add_row_chart(const RowChart& chart, Sheet& sheet);
 
 }  // namespace triptych

@@ -37,7 +37,9 @@ std::vector<double> even_values(double low, double high, double count) {
 std::vector<double> logarithmic_values(double low, double high, double count) {
   const double decades = std::log10(high / low);
   const int stride = static_cast<int>(std::ceil(decades / count));
-  const std::vector<int> digits = 3 * decades <= count ? std::vector{1, 2, 5} : std::vector{1};
+  std::vector<int> digits{1};
+  if (2 * decades <= count) digits = {1, 3};
+  if (3 * decades <= count) digits = {1, 2, 5};
   std::vector<double> values;
   for (int power = std::floor(std::log10(low)); std::pow(10, power) <= high; ++power) {
     for (const int digit : digits) {

@@ -16,8 +16,8 @@ struct Paper {
   FigureSize size = FigureSize::page;
   std::u32string missing_letters;  // No font has these, so their names are drawn.
 
-  // 170 mm for a page, and 84 mm for a column.
-  [[nodiscard]] double width() const { return size == FigureSize::page ? 480 : 237; }
+  // 170 mm for a page, and 80 mm for a column.
+  [[nodiscard]] double width() const { return size == FigureSize::page ? 480 : 226; }
 };
 
 enum class TextStyle : std::uint8_t { title, body, note };

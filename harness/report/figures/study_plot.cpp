@@ -25,6 +25,7 @@ Row numbers_of(const Marker& marker, const Figure& figure) {
           {"ci_low", marker.interval ? six_digits(marker.interval->low) : ""},
           {"ci_high", marker.interval ? six_digits(marker.interval->high) : ""}};
   if (!figure.error_label.empty()) row[figure.error_label] = six_digits(marker.error);
+  if (!figure.stages.empty()) row["whole_ms"] = six_digits(marker.whole_ms);
   for (std::size_t i = 0; i < figure.stages.size(); ++i) {
     row[figure.stages[i]] = six_digits(marker.parts[i]);
   }
@@ -36,6 +37,7 @@ CsvTable numbers_of(const Figure& figure) {
                              "spread", "extrapolated", "published", "throttled", "ci_low",
                              "ci_high"}};
   if (!figure.error_label.empty()) table.columns.push_back(figure.error_label);
+  if (!figure.stages.empty()) table.columns.emplace_back("whole_ms");
   table.columns.insert(table.columns.end(), figure.stages.begin(), figure.stages.end());
   for (const Curve& curve : figure.curves) {
     for (std::size_t panel = 0; panel < figure.panels.size(); ++panel) {
@@ -51,9 +53,15 @@ CsvTable numbers_of(const Figure& figure) {
 }
 
 std::string note_on_reading(const Figure& figure) {
-  if (!figure.stages.empty()) return "Each row's time is the sum of its stages' medians.";
+  if (!figure.whole_stage.empty()) {
+    return fmt::format(
+        "Beside each bar is the measured {}. Stages can add up to more, where they overlap or are "
+        "timed one by one.",
+        stage_label(figure.whole_stage));
+  }
+  if (!figure.stages.empty()) return "Beside each bar is the sum of its stages.";
   if (figure.error_label.empty() || figure.curves.front().panels.front().size() < 2) return "";
-  return fmt::format("Each line runs along {}, whose values the first one shows.", figure.x_label);
+  return fmt::format("The numbers along the first curve give its {}.", figure.x_label);
 }
 
 std::string footnote_of(const Figure& figure, bool shows_intervals) {

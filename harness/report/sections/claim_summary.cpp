@@ -43,6 +43,7 @@ std::string ClaimSummary::Entry::bounds() const {
 }
 
 void ClaimSummary::add(const std::string& study, const std::string& run, const Verdicts& block) {
+  if (block.verdicts.empty()) return;
   add_once(runs_, run);
   if (!block.qualifier.empty()) qualifiers_[run] = block.qualifier;
   for (const Verdict& verdict : block.verdicts) {
@@ -55,19 +56,28 @@ void ClaimSummary::add(const std::string& study, const std::string& run, const V
   }
 }
 
+std::string ClaimSummary::count_outcomes(const std::string& run, bool are_further) const {
+  std::map<Outcome, int> outcomes;
+  for (const Entry& entry : entries_) {
+    const auto found = entry.verdicts.find(run);
+    if (found == entry.verdicts.end()) continue;
+    const Verdict& verdict = found->second;
+    if (verdict.condition.empty() != are_further) ++outcomes[verdict.outcome];
+  }
+  if (outcomes.empty()) return "";
+  return fmt::format("{} hold, {} do not hold, and {} stay open.", outcomes[Outcome::holds],
+                     outcomes[Outcome::does_not_hold], outcomes[Outcome::cannot_tell]);
+}
+
 Document ClaimSummary::counts() const {
   Document paragraphs;
   for (const std::string& run : runs_) {
-    std::map<Outcome, int> outcomes;
-    for (const Entry& entry : entries_) {
-      if (entry.verdicts.contains(run)) ++outcomes[entry.verdicts.at(run).outcome];
-    }
-    const std::string subject = join({"Claims", run.empty() ? "" : "on " + run,
-                                      qualifiers_.contains(run) ? qualifiers_.at(run) : ""},
-                                     " ");
-    paragraphs.emplace_back(Paragraph{fmt::format(
-        "{}: {} hold, {} do not hold, and {} stay open.", subject, outcomes[Outcome::holds],
-        outcomes[Outcome::does_not_hold], outcomes[Outcome::cannot_tell])});
+    const std::string qualifier = qualifiers_.contains(run) ? qualifiers_.at(run) : "";
+    const std::string subject = join({"Claims", run.empty() ? "" : "on " + run, qualifier}, " ");
+    paragraphs.emplace_back(Paragraph{subject + ": " + count_outcomes(run, false)});
+    const std::string further = count_outcomes(run, true);
+    if (further.empty()) continue;
+    paragraphs.emplace_back(Paragraph{"Judged again with better code: " + further});
   }
   return paragraphs;
 }
@@ -95,14 +105,14 @@ Table ClaimSummary::tabulate(std::optional<Outcome> outcome, const std::string& 
   return table;
 }
 
-List ClaimSummary::list_unweighed() const {
+List ClaimSummary::list_unmeasured() const {
   std::map<std::string, std::size_t> counts;
   for (const Entry& entry : entries_) {
     if (entry.bounds().empty()) ++counts[entry.verdicts.begin()->second.reason];
   }
-  List list{"These claims stay open for want of times, as each study's section shows:"};
+  List list{"Others stay open because times are missing or unusable:"};
   for (const auto& [reason, count] : counts) {
-    list.items.push_back(fmt::format("{}, since {}", counted(count, "claim"), reason));
+    list.items.push_back(fmt::format("{}: {}", counted(count, "verdict"), reason));
   }
   return list;
 }
@@ -111,7 +121,7 @@ Document ClaimSummary::details() const {
   return {tabulate(Outcome::holds, "Claims that hold"),
           tabulate(Outcome::does_not_hold, "Claims that do not hold"),
           tabulate(std::nullopt, "Claims on which the runs differ"),
-          tabulate(Outcome::cannot_tell, "Claims that stay open"), list_unweighed()};
+          tabulate(Outcome::cannot_tell, "Claims that stay open"), list_unmeasured()};
 }
 
 }  // namespace triptych

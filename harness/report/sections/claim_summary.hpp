@@ -14,7 +14,8 @@ class ClaimSummary {
   // `run` is empty if the report has only one.
   void add(const std::string& study, const std::string& run, const Verdicts& block);
 
-  // For each run: "Of 12 claims, 7 hold, 3 do not, and 2 stay open."
+  // For each run: "Claims: 7 hold, 3 do not hold, and 2 stay open." Further verdicts on the same
+  // claims are counted apart, since no publication made those claims.
   [[nodiscard]] Document counts() const;
   // Tables of the claims that hold, that do not, on which runs differ, and that stay open. Those
   // that no run has the times for are only counted, by their reasons.
@@ -32,8 +33,9 @@ class ClaimSummary {
     [[nodiscard]] std::string bounds() const;
   };
 
+  [[nodiscard]] std::string count_outcomes(const std::string& run, bool are_further) const;
   [[nodiscard]] Table tabulate(std::optional<Outcome> outcome, const std::string& title) const;
-  [[nodiscard]] List list_unweighed() const;
+  [[nodiscard]] List list_unmeasured() const;
 
   std::vector<Entry> entries_;
   std::vector<std::string> runs_;

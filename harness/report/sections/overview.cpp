@@ -29,12 +29,12 @@ bool is_worth_naming(const Parameter& parameter, const Settings& problem,
   return parameter.type == Parameter::Type::file || parameter.type == Parameter::Type::integer;
 }
 
-std::string describe_problem(const Matchup& matchup) {
-  const Settings defaults = defaults_of(matchup.algorithm->parameters);
+std::string describe_problem(const ProblemTimes& times) {
+  const Settings defaults = defaults_of(times.algorithm->parameters);
   std::vector<std::string> pieces;
-  for (const Parameter& parameter : matchup.algorithm->parameters) {
-    if (!is_worth_naming(parameter, matchup.problem, defaults)) continue;
-    const std::string& value = matchup.problem.text(parameter.name);
+  for (const Parameter& parameter : times.algorithm->parameters) {
+    if (!is_worth_naming(parameter, times.problem, defaults)) continue;
+    const std::string& value = times.problem.text(parameter.name);
     const bool is_extent = parameter.type == Parameter::Type::extent;
     pieces.push_back(parameter.name + " " + (is_extent ? extent_label(value) : value));
   }
@@ -42,7 +42,7 @@ std::string describe_problem(const Matchup& matchup) {
 }
 
 // "cuda", or "gl, in software, laptop"
-std::string place_label(const Matchup::Place& place, const std::vector<StoredRun>& runs) {
+std::string place_label(const ProblemTimes::Place& place, const std::vector<StoredRun>& runs) {
   const StoredRun& run = runs[place.first];
   const std::string backend = to_string(place.second);
   const std::map<std::string, DeviceRecord>& devices = run.manifest().machine.devices;
@@ -51,33 +51,33 @@ std::string place_label(const Matchup::Place& place, const std::vector<StoredRun
 }
 
 // "37.5 ms", or "808 s†, plain"
-std::string time_label(const Contender& contender) {
-  const std::string time =
-      format_time(contender.compute.ms) + marks_of(contender.compute.caveats());
-  return join({time, contender.variant == kLeadingVariant ? "" : contender.variant}, ", ");
+std::string time_label(const BackendTime& time) {
+  return join({format_time(time.compute.ms) + marks_of(time.compute.caveats()),
+               time.variant == kLeadingVariant ? "" : time.variant},
+              ", ");
 }
 
-std::string lead_over_cpu(const Matchup& matchup, const Matchup::Place& place) {
-  const auto cpu = matchup.contenders.find({place.first, Backend::cpu});
-  if (cpu == matchup.contenders.end() || cpu->first == place) return "";
-  const double lead = cpu->second.compute.ms / matchup.contenders.at(place).compute.ms;
+std::string lead_over_cpu(const ProblemTimes& times, const ProblemTimes::Place& place) {
+  const auto cpu = times.by_place.find({place.first, Backend::cpu});
+  if (cpu == times.by_place.end() || cpu->first == place) return "";
+  const double lead = cpu->second.compute.ms / times.by_place.at(place).compute.ms;
   return fmt::format("({}×)", three_digits(lead));
 }
 
-std::set<Matchup::Place> places_in(const std::vector<Matchup>& matchups) {
-  std::set<Matchup::Place> places;
-  for (const Matchup& matchup : matchups) {
-    for (const auto& [place, contender] : matchup.contenders) places.insert(place);
+std::set<ProblemTimes::Place> places_in(const std::vector<ProblemTimes>& problems) {
+  std::set<ProblemTimes::Place> places;
+  for (const ProblemTimes& times : problems) {
+    for (const auto& [place, time] : times.by_place) places.insert(place);
   }
   return places;
 }
 
-std::string describe_hardware(const std::vector<Matchup>& matchups,
+std::string describe_hardware(const std::vector<ProblemTimes>& problems,
                               const std::vector<StoredRun>& runs) {
-  std::map<Matchup::Place, std::vector<std::string>> devices;
-  for (const Matchup& matchup : matchups) {
-    for (const auto& [place, contender] : matchup.contenders) {
-      add_once(devices[place], contender.device);
+  std::map<ProblemTimes::Place, std::vector<std::string>> devices;
+  for (const ProblemTimes& times : problems) {
+    for (const auto& [place, time] : times.by_place) {
+      add_once(devices[place], time.device);
     }
   }
   std::vector<std::string> pieces;
@@ -87,18 +87,19 @@ std::string describe_hardware(const std::vector<Matchup>& matchups,
   return "Measured on " + join(pieces, "; ");
 }
 
-LegendEntry look_of(const Matchup::Place& place, const std::vector<StoredRun>& runs) {
+LegendEntry look_of(const ProblemTimes::Place& place, const std::vector<StoredRun>& runs) {
   const auto& [run, backend] = place;
   const int shape = static_cast<int>(runs.size() > 1 ? run : static_cast<std::size_t>(backend));
   return {place_label(place, runs), gnuplot::colour_of(backend), gnuplot::point_type(shape)};
 }
 
-Row overview_numbers(const Matchup& matchup, const Matchup::Place& place, const StoredRun& run) {
-  const auto& [variant, device, compute] = matchup.contenders.at(place);
+Row overview_numbers(const ProblemTimes& times, const ProblemTimes::Place& place,
+                     const StoredRun& run) {
+  const auto& [variant, device, compute] = times.by_place.at(place);
   const std::optional<Interval> interval = compute.confidence_interval();
   return {{"run", run.name()},
-          {"algorithm", matchup.algorithm->name},
-          {"problem", describe_problem(matchup)},
+          {"algorithm", times.algorithm->name},
+          {"problem", describe_problem(times)},
           {"backend", to_string(place.second)},
           {"variant", variant},
           {"median_ms", six_digits(compute.ms)},
@@ -110,50 +111,54 @@ Row overview_numbers(const Matchup& matchup, const Matchup::Place& place, const 
 
 }  // namespace
 
-Drawing draw_overview(const std::vector<Matchup>& matchups, const std::vector<StoredRun>& runs) {
+Drawing draw_overview(const std::vector<ProblemTimes>& problems,
+                      const std::vector<StoredRun>& runs) {
   RowChart chart{.value_label = "compute time (ms)", .has_dots = true};
   CsvTable data{.columns = {"run", "algorithm", "problem", "backend", "variant", "median_ms",
                             "ci_low_ms", "ci_high_ms", "extrapolated", "throttled"}};
   Footnote footnote;
-  for (const Matchup::Place& place : places_in(matchups)) {
+  for (const ProblemTimes::Place& place : places_in(problems)) {
     chart.legend.push_back(look_of(place, runs));
   }
-  for (const Matchup& matchup : matchups) {
+  for (const ProblemTimes& times : problems) {
     const std::size_t first = chart.rows.size();
-    for (const auto& [place, contender] : matchup.contenders) {
+    for (const auto& [place, time] : times.by_place) {
       const LegendEntry look = look_of(place, runs);
-      const RowMark mark{contender.compute.ms, contender.compute.confidence_interval(),
-                         time_label(contender), look.colour, look.point_type};
+      const RowMark mark{time.compute.ms, time.compute.confidence_interval(), time_label(time),
+                         look.colour, look.point_type};
       chart.rows.push_back({.marks = {mark}});
-      data.rows.push_back(overview_numbers(matchup, place, runs[place.first]));
-      footnote.cover(mark.interval, contender.compute.caveats());
+      data.rows.push_back(overview_numbers(times, place, runs[place.first]));
+      footnote.cover(mark.interval, time.compute.caveats());
     }
-    chart.rows[first].label = matchup.algorithm->name;
+    chart.rows[first].label = times.algorithm->name;
     chart.rows[first].starts_group = true;
   }
   if (chart.rows.size() < 2) return {};
-  const Caption caption{kOverviewTitle,
-                        "The variant is tuned, unless another is named. Each algorithm has a "
-                        "problem of its own, so compare times only within an algorithm",
-                        footnote.text(PlotSpec::Style::bars), describe_hardware(matchups, runs)};
+  const std::string notes =
+      "Each time is that of tuned at its fastest knobs, unless another variant is named. Compare "
+      "times only within an algorithm.";
+  const Caption caption{.title = kOverviewTitle,
+                        .footnote = join({notes, footnote.text(PlotSpec::Style::bars)}, " "),
+                        .hardware = describe_hardware(problems, runs)};
   return {"overview", caption, std::bind_front(add_row_chart, chart), data};
 }
 
-Table tabulate_overview(const std::vector<Matchup>& matchups, const std::vector<StoredRun>& runs) {
-  const std::set<Matchup::Place> places = places_in(matchups);
+Table tabulate_overview(const std::vector<ProblemTimes>& problems,
+                        const std::vector<StoredRun>& runs) {
+  const std::set<ProblemTimes::Place> places = places_in(problems);
   Table table{.name = "overview",
               .title = kOverviewTitle,
               .detail = "compute time, with the speed-up over cpu in brackets",
               .rows = {{"algorithm", "problem"}},
               .text_columns = 2};
-  for (const Matchup::Place& place : places) table.rows[0].push_back(place_label(place, runs));
-  for (const Matchup& matchup : matchups) {
-    Cells line{matchup.algorithm->name, describe_problem(matchup)};
-    for (const Matchup::Place& place : places) {
-      const auto found = matchup.contenders.find(place);
-      line.push_back(found == matchup.contenders.end()
+  for (const ProblemTimes::Place& place : places) table.rows[0].push_back(place_label(place, runs));
+  for (const ProblemTimes& times : problems) {
+    Cells line{times.algorithm->name, describe_problem(times)};
+    for (const ProblemTimes::Place& place : places) {
+      const auto found = times.by_place.find(place);
+      line.push_back(found == times.by_place.end()
                          ? kNothing
-                         : join({time_label(found->second), lead_over_cpu(matchup, place)}, " "));
+                         : join({time_label(found->second), lead_over_cpu(times, place)}, " "));
     }
     table.rows.push_back(line);
   }

@@ -9,8 +9,10 @@
 namespace triptych {
 
 // Nothing is drawn for a single time.
-Drawing draw_overview(const std::vector<Matchup>& matchups, const std::vector<StoredRun>& runs);
+Drawing draw_overview(const std::vector<ProblemTimes>& problems,
+                      const std::vector<StoredRun>& runs);
 // Its columns are the algorithm, the problem, and each backend of each run.
-Table tabulate_overview(const std::vector<Matchup>& matchups, const std::vector<StoredRun>& runs);
+Table tabulate_overview(const std::vector<ProblemTimes>& problems,
+                        const std::vector<StoredRun>& runs);
 
 }  // namespace triptych

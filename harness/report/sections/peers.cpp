@@ -64,19 +64,19 @@ std::string time_in(const Row& row) {
   return format_time(number_in(row, "median_ms")) + marks_in(row);
 }
 
-struct Duel {
+struct PeerComparison {
   Row theirs;
   Row ours;
 
-  [[nodiscard]] double lead() const {
+  [[nodiscard]] double speedup() const {
     return number_in(theirs, "median_ms") / number_in(ours, "median_ms");
   }
-  [[nodiscard]] std::string rivalry() const {
+  [[nodiscard]] std::string algorithm_and_peer() const {
     return cell(theirs, "algorithm") + " " + cell(theirs, "peer");
   }
 };
 
-std::optional<Duel> duel_in(const Rows& contest) {
+std::optional<PeerComparison> compare_on_one_device(const Rows& contest) {
   const Row* theirs = peers_best(contest);
   if (theirs == nullptr) return std::nullopt;
   const auto ours = std::ranges::find_if(contest, [&](const Row& row) {
@@ -84,7 +84,7 @@ std::optional<Duel> duel_in(const Rows& contest) {
     return is_ours(row) && is_tuned && has_time(row) &&
            cell(row, "device") == cell(*theirs, "device");
   });
-  return ours == contest.end() ? std::nullopt : std::optional(Duel{*theirs, *ours});
+  return ours == contest.end() ? std::nullopt : std::optional(PeerComparison{*theirs, *ours});
 }
 
 std::string timing_of(const std::string& stage) {
@@ -97,29 +97,30 @@ Cells line_of(const Row& row, const Row* peers_best) {
   return {cell(row, "problem"), cell(row, "program"),
           has_time(row) ? time_in(row) : cell(row, "status"),
           cell(row, "error").empty() ? kNothing : fmt::format("{:.3g}", number_in(row, "error")),
-          has_ratio ? three_digits(Duel{*peers_best, row}.lead()) : ""};
+          has_ratio ? three_digits(PeerComparison{*peers_best, row}.speedup()) : ""};
 }
 
 }  // namespace
 
 Table tabulate_closest_contests(const StoredRun& run) {
-  std::vector<Duel> closest;
+  std::vector<PeerComparison> closest;
   for (const Rows& contest : contests_in(read_rows(run))) {
-    const std::optional<Duel> duel = duel_in(contest);
-    if (!duel) continue;
-    auto known = std::ranges::find(closest, duel->rivalry(), &Duel::rivalry);
-    if (known == closest.end()) known = closest.insert(known, *duel);
-    if (duel->lead() < known->lead()) *known = *duel;
+    const std::optional<PeerComparison> comparison = compare_on_one_device(contest);
+    if (!comparison) continue;
+    auto known = std::ranges::find(closest, comparison->algorithm_and_peer(),
+                                   &PeerComparison::algorithm_and_peer);
+    if (known == closest.end()) known = closest.insert(known, *comparison);
+    if (comparison->speedup() < known->speedup()) *known = *comparison;
   }
   Table table{.name = "closest-contests",
               .title = "Triptych beside each peer",
               .detail = "tuned on the peer's device, on the problem where its speed-up is least",
               .rows = {{"peer", "problem", "backend", "peer's time", "Triptych", "speed-up"}},
               .text_columns = 3};
-  for (const Duel& duel : closest) {
-    table.rows.push_back({cell(duel.theirs, "program"), cell(duel.theirs, "problem"),
-                          cell(duel.ours, "backend"), time_in(duel.theirs), time_in(duel.ours),
-                          three_digits(duel.lead())});
+  for (const PeerComparison& comparison : closest) {
+    table.rows.push_back({cell(comparison.theirs, "program"), cell(comparison.theirs, "problem"),
+                          cell(comparison.ours, "backend"), time_in(comparison.theirs),
+                          time_in(comparison.ours), three_digits(comparison.speedup())});
   }
   return table;
 }

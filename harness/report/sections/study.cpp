@@ -151,6 +151,12 @@ std::vector<Series> series_with_times(const Findings& findings) {
   return timed;
 }
 
+// A series stands for its variant only if it solves the study's own problem. One with further
+// settings, such as a `rate`, does another amount of work than the others.
+bool sets_only_knobs(const Series& series, const Algorithm& algorithm) {
+  return series.settings.only(names_of(knob_parameters(algorithm))) == series.settings;
+}
+
 // The label of the series, or empty if there are to be no speed-ups.
 std::string choose_baseline(const Findings& findings, const TableRecord& record,
                             const std::string& asked) {
@@ -158,18 +164,48 @@ std::string choose_baseline(const Findings& findings, const TableRecord& record,
   const std::vector<Series> timed = series_with_times(findings);
   if (timed.size() < 2) return "";
   if (asked.empty()) return timed.front().label;
-  auto found = std::ranges::find(timed, asked, &Series::label);
-  if (found == timed.end()) found = std::ranges::find(timed, asked, variant_of);
-  return found == timed.end() ? "" : found->label;
+  if (std::ranges::count(timed, asked, &Series::label) > 0) return asked;
+
+  std::vector<Series> matches = timed;
+  std::erase_if(matches, [&](const Series& series) {
+    return variant_of(series) != asked || !sets_only_knobs(series, *findings.study.algorithm);
+  });
+  const auto count_settings = [](const Series& series) { return series.settings.values().size(); };
+  return matches.empty() ? "" : std::ranges::min(matches, {}, count_settings).label;
+}
+
+Document all_figures(const Findings& findings) {
+  Document figures;
+  std::vector<std::string> missing;
+  for (const PlotSpec& plot : findings.study.plots) {
+    const std::vector<Drawing> drawings = to_drawings(make_figure(findings, plot));
+    figures.insert(figures.end(), drawings.begin(), drawings.end());
+    if (drawings.empty() && !plot.is_optional) missing.push_back(plot.name);
+  }
+  if (!missing.empty()) {
+    figures.emplace_back(Paragraph{"Plots without data: " + join(missing, ", ") + "."});
+  }
+  return figures;
+}
+
+// The speed-ups that were asked for, or else the first.
+std::span<const TableSpec> table_for_terminal(const Study& study, const std::string& baseline) {
+  const std::span<const TableSpec> tables = study.tables;
+  if (tables.empty()) return {};
+  const bool has_speedups = !baseline.empty() && !tables.back().speedup_over.empty();
+  return has_speedups ? tables.last(1) : tables.first(1);
 }
 
 }  // namespace
 
 std::vector<std::string> baselines_of(const SharedTable& table,
                                       const std::vector<Algorithm>& algorithms) {
+  const Findings findings = read_findings(table, algorithms);
   std::vector<std::string> names;
-  for (const Series& series : series_with_times(read_findings(table, algorithms))) {
-    names.insert(names.end(), {variant_of(series), series.label});
+  for (const Series& series : findings.study.series) {
+    for (const std::string& name : {variant_of(series), series.label}) {
+      if (!choose_baseline(findings, table.record, name).empty()) names.push_back(name);
+    }
   }
   return names;
 }
@@ -188,16 +224,13 @@ Section describe_study(const SharedTable& table, const std::vector<Algorithm>& a
   append({settings, Paragraph{study.description}, describe_series(study)}, section.body);
   for (const Measured& run : findings.runs) {
     const Verdicts verdicts = judge_all(study, run);
+    section.verdicts.push_back(verdicts);
     append({verdicts}, section.body);
     if (has_decided_claim(verdicts)) append({verdicts}, section.brief);
   }
-  const std::span<const TableSpec> specs = study.tables;
-  append(tables_with_notes(findings, specs.first(specs.empty() ? 0 : 1)), section.brief);
-  for (const PlotSpec& plot : study.plots) {
-    const std::vector<Drawing> drawings = to_drawings(make_figure(findings, plot));
-    section.body.insert(section.body.end(), drawings.begin(), drawings.end());
-  }
-  append(tables_with_notes(findings, specs), section.body);
+  append(tables_with_notes(findings, table_for_terminal(study, baseline)), section.brief);
+  append(all_figures(findings), section.body);
+  append(tables_with_notes(findings, study.tables), section.body);
   append({list_knobs(findings)}, section.body);
   if (record.scale == "quick") {
     append(describe_publication(read_publication(table, algorithms)), section.body);

@@ -27,7 +27,6 @@ Table without_problems(Table table) {
 
 }  // namespace
 
-// A study's section has the verdicts of each of its runs, in their order.
 void Summary::add(const SharedTable& table, const Section& section) {
   for (const StoredRun* run : table.runs) {
     const ResultTable results = run->table(table.record.name);
@@ -35,18 +34,15 @@ void Summary::add(const SharedTable& table, const Section& section) {
       ++(cell(rows.front(), "status") == "ok" ? timed_cases_ : untimed_cases_);
     }
   }
-  auto run = table.runs.begin();
-  for (const Block& block : section.body) {
-    const auto* verdicts = std::get_if<Verdicts>(&block);
-    if (verdicts == nullptr) continue;
-    claims_.add(table.record.name, runs_.size() > 1 ? (*run)->name() : "", *verdicts);
-    ++run;
+  for (std::size_t run = 0; run < section.verdicts.size(); ++run) {
+    const std::string name = runs_.size() > 1 ? table.runs[run]->name() : "";
+    claims_.add(table.record.name, name, section.verdicts[run]);
   }
 }
 
 Section Summary::describe(const std::vector<std::string>& gaps) const {
-  const std::vector<Matchup> matchups = find_matchups(runs_, algorithms_);
-  const Table overview = tabulate_overview(matchups, runs_);
+  const std::vector<ProblemTimes> problems = find_overview(runs_, algorithms_);
+  const Table overview = tabulate_overview(problems, runs_);
   Document counts = claims_.counts();
   if (timed_cases_ + untimed_cases_ > 0) {
     counts.emplace_back(Paragraph{
@@ -58,7 +54,7 @@ Section Summary::describe(const std::vector<std::string>& gaps) const {
   append(counts, section.body);
   section.brief = section.body;
   append({without_problems(overview)}, section.brief);
-  append({draw_overview(matchups, runs_), overview}, section.body);
+  append({draw_overview(problems, runs_), overview}, section.body);
   for (const StoredRun& run : runs_) {
     Table peers = tabulate_closest_contests(run);
     if (runs_.size() > 1) peers.title += ", on " + run.name();

@@ -53,7 +53,8 @@ class Tabulator {
     std::vector<Cells> lines{header()};
     if (spec_.stages.empty()) add_lines({}, unit, lines);
     for (const std::string& stage : spec_.stages) at_stage(stage).add_lines({stage}, unit, lines);
-    return {.title = spec_.title,
+    return {.name = spec_.name.empty() ? "" : study_.name + "-" + spec_.name,
+            .title = spec_.title,
             .detail = detail(unit),
             .rows = lines,
             .text_columns = row_headers().size()};
@@ -132,7 +133,9 @@ class Tabulator {
     shown.insert(shown.end(), spec_.columns.begin(), spec_.columns.end());
     const bool ours = columns_.front().is_ours();
     std::string what = quantity_label(ours ? spec_.stage : published_stage(), unit);
-    if (ours && !spec_.beside.empty()) what += ", and " + spec_.beside + " in brackets";
+    const bool shows_ratio = !spec_.speedup_over.empty() || !spec_.percent_of.empty();
+    if (ours && !shows_ratio && !spec_.beside.empty())
+      what += ", and " + spec_.beside + " in brackets";
     if (ours && !columns_.back().is_ours() && published_stage() != spec_.stage) {
       what += "; published: " + stage_label(published_stage());
     }

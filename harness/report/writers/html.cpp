@@ -106,7 +106,7 @@ class Html {
         "<figure class=\"drawing\">{}<picture>\n"
         "<source media=\"(max-width: 36rem)\" srcset=\"{}\">\n"
         "<img alt=\"{}\" src=\"{}\">\n</picture></figure>\n",
-        html_caption(caption.title, caption.details()), image_url(drawing, FigureSize::column),
+        html_caption(caption.heading(), caption.notes()), image_url(drawing, FigureSize::column),
         escape_html(caption.title), image_url(drawing, FigureSize::page));
   }
 

@@ -12,7 +12,8 @@ namespace triptych {
 namespace {
 
 std::string itemize(const std::string& lead, const std::vector<std::string>& items) {
-  std::string text = escape_latex(lead) + "\n\\begin{itemize}\n";
+  std::string text =
+      escape_latex(lead) + "\\nopagebreak\n\\begin{itemize}\\setlength{\\itemsep}{0pt}\n";
   for (const std::string& item : items) text += "  \\item " + item + "\n";
   return text + "\\end{itemize}\n";
 }
@@ -58,10 +59,9 @@ struct Latex {
 
 std::string to_latex(const Drawing& drawing) {
   const Caption& caption = drawing.caption;
-  return with_its_macros(fmt::format(
-      "\\begin{{figure}}\n  \\centering\n  \\includegraphics{{figures/column/{0}.pdf}}\n"
-      "  \\caption{{{1}}}\\label{{fig:{0}}}\n\\end{{figure}}\n",
-      drawing.name, escape_latex(join({caption.title, caption.details()}, ". "))));
+  const std::string text = escape_latex(caption.heading() + ". " + caption.notes());
+  return with_its_macros(fmt::format(fmt::runtime(embedded_file("plots/templates/figure.tex")),
+                                     fmt::arg("name", drawing.name), fmt::arg("caption", text)));
 }
 
 std::string to_latex(const Document& document) {

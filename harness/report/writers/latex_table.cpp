@@ -16,6 +16,7 @@ namespace {
 
 // Widths are in the ems of width_in_ems(). At 8 pt, Latin Modern takes about 7 pt for one.
 constexpr double kPageEms = 480 / 7.0;
+constexpr double kColumnEms = 240 / 7.0;  // A wider table spans both columns of a paper.
 constexpr double kPaddingEms = 8 / 7.0;
 constexpr double kHeaderEms = 7;       // A header may make its column this wide before it wraps.
 constexpr double kMinTextShare = 0.4;  // of the page, which text keeps however many numbers follow
@@ -134,6 +135,8 @@ std::string table_float(const Table& table, const TableColumns& columns, const s
   const std::string caption = table.title + (detail.empty() ? "" : " (" + detail + ")");
   std::string text(embedded_file("plots/templates/table.tex"));
   // Escaped text contains no <, so it cannot be mistaken for a placeholder.
+  const bool is_wide = width_with_padding(columns) > kColumnEms;
+  text = replace_all(text, "<float>", is_wide ? "table*" : "table");
   text = replace_all(text, "<caption>", escape_latex(caption));
   text = replace_all(text, "<label>", is_continued ? "" : "\\label{tab:" + table.name + "}");
   text = replace_all(text, "<columns>", alignments);

@@ -71,13 +71,34 @@ TEST_F(Plotting, AStackAccountsForAllOfCompute) {
   const RowChart chart = to_row_charts(figure_of(keys)).at(0);
   EXPECT_THAT(chart.marks().at(0).parts, ElementsAre(50, 300, 700));
   EXPECT_THAT(chart.marks().at(1).parts, ElementsAre(0, 0, 1000));
-  EXPECT_EQ(chart.legend.back().label, "rest of compute");
+  EXPECT_EQ(chart.legend.back().label, kRestOfCompute);
   EXPECT_EQ(cell(numbers_of(keys, "", "C"), "value"), "1050");
 
   set_times("P", "1", "90000");
   const RowMark share = to_row_charts(figure_of(keys)).at(0).marks().at(0);
   EXPECT_NEAR(share.parts.at(1), 100 * 300 / 1050.0, 1e-9);
   EXPECT_EQ(share.text, "1050 ms");
+}
+
+TEST_F(Plotting, AStackOfOverlappingStagesIsLabelledWithTheMeasuredTime) {
+  add_stage("C", "upload", "500");
+  add_stage("C", "total", "1100");
+  const char* keys = "x = 'projections'; stages = ['upload', 'compute', 'download']";
+  const ChartRow row = to_row_charts(figure_of(keys)).at(0).rows.at(3);
+  EXPECT_EQ(row.label, "projections 10, C");
+  EXPECT_EQ(row.marks.at(0).value_or(RowMark{}).value, 1500);
+  EXPECT_EQ(row.marks.at(0).value_or(RowMark{}).text, "1100 ms");
+}
+
+TEST_F(Plotting, AQualityFigureOfZeroIsDrawn) {
+  row("C", "1")["phantom_error"] = "0";
+  for (const std::string style : {"lines", "bars"}) {
+    const Figure figure =
+        figure_of("x = 'projections'; figure = 'phantom_error'; style = '" + style + "'");
+    EXPECT_EQ(figure.markers().size(), 1);
+    EXPECT_THAT(to_drawings(figure).at(0).script({}),
+                Not(testing::ContainsRegex("[^a-z](nan|inf)[^a-z]")));
+  }
 }
 
 TEST_F(Plotting, BarsGiveWayToDotsOnALogarithmicAxis) {

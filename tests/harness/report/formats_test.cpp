@@ -87,20 +87,21 @@ TEST_F(Formats, AColumnsFigureComesAsAFloatWithItsCaption) {
   }
   write_file("r/tables/names.tex", to_latex(Table{.rows = {{"name"}, {"中 ő Δ"}}}));
   write_file("r/paper.tex", R"(\documentclass[twocolumn, a4paper]{article}
-    \usepackage[margin=18mm]{geometry} \usepackage{booktabs, graphicx}
+    \usepackage{booktabs, graphicx}
     \begin{document} \input{figures/column/mine-size} \input{tables/names} \end{document})");
   const Finished latex = shell("cd r && pdflatex -halt-on-error -interaction=nonstopmode paper");
   ASSERT_EQ(latex.status, 0) << latex.output;
   EXPECT_THAT(latex.output, Not(HasSubstr("Overfull")));
   EXPECT_THAT(shell("pdftotext r/paper.pdf -").output,
-              AllOf(HasSubstr("Figure 1: =1+1"), HasSubstr("[U+4E2D]"), Not(HasSubstr("[U+0"))));
+              AllOf(testing::ContainsRegex("Figure 1:\\s=1\\+1"), HasSubstr("[U+4E2D]"),
+                    Not(HasSubstr("[U+0"))));
 }
 
 TEST(Latex, AWideTableGoesOnBelow) {
   Cells line{"row"};
   for (const char digit : std::string("012345")) line.emplace_back(20, digit);
   EXPECT_THAT(to_latex(Table{.rows = {line, line}, .text_columns = 1}),
-              AllOf(testing::ContainsRegex("row & 0+ & 1+ & 2+ \\\\"),
+              AllOf(HasSubstr("\\begin{table*}"), testing::ContainsRegex("row & 0+ & 1+ & 2+ \\\\"),
                     testing::ContainsRegex("row & 3+ & 4+ & 5+ \\\\")));
 }
 

@@ -123,17 +123,17 @@ TEST_F(Reporting, TheSummarySortsClaimsByVerdictAndGivesTheReasonsOfOpenOnes) {
   set_times("F", "100", "1510");
   judge_on("new");
   EXPECT_THAT(to_terminal(summary.counts()),
-              AllOf(HasSubstr("Claims on old: 2 hold, 0 do not hold, and 2 stay open."),
-                    HasSubstr("Claims on new: 1 hold, 0 do not hold, and 3 stay open.")));
+              AllOf(HasSubstr("Claims on old: 2 hold, 0 do not hold, and 1 stay open."),
+                    HasSubstr("Claims on new: 1 hold, 0 do not hold, and 2 stay open."),
+                    HasSubstr("better code: 0 hold, 0 do not hold, and 1 stay open.")));
   const Document details = summary.details();
   EXPECT_THAT(std::get<Table>(details.at(0)).rows.at(1),
               ElementsAre("s", "Ten take longer than one.", "at least 5", "10.0", "10.0"));
   EXPECT_THAT(std::get<Table>(details.at(2)).rows.at(1),
               ElementsAre("s", "F is as fast as C.", "at most 1.5", "1.00: holds",
                           "1.00 to 1.51: uncertain by up to 3 %"));
-  EXPECT_THAT(
-      std::get<List>(details.at(4)).items,
-      ElementsAre("1 claim, since P was not measured", "1 claim, since T was not measured"));
+  EXPECT_THAT(std::get<List>(details.at(4)).items,
+              ElementsAre("2 verdicts: a case on cpu was not measured"));
 }
 
 }  // namespace

@@ -45,8 +45,20 @@ TEST_F(Opening, SpeedupsAreOverTheChosenBaseline) {
   EXPECT_NEAR(speedup(1) / plain_over_tuned, 1, 1e-4);
   ASSERT_EQ(shell("triptych report r --baseline 'cpu tuned'").status, 0);
   EXPECT_NEAR(speedup(0) * plain_over_tuned, 1, 1e-4);
-  EXPECT_THAT(triptych("report r --baseline cuda").complaints,
-              HasSubstr("no series 'cuda' has times here; choose from 'cpu plain', 'cpu tuned'"));
+  EXPECT_THAT(
+      triptych("report r --baseline cuda").complaints,
+      HasSubstr("no series 'cuda' can be compared here; choose from 'cpu plain', 'cpu tuned'"));
+}
+
+// There, every series of cpu `tuned` has a rate or a count of iterations of its own.
+TEST(Overview, ASeriesThatDoesOtherWorkDoesNotStandForItsVariant) {
+  const std::vector<StoredRun> runs = open_runs({Path(TRIPTYCH_ROOT) / "results/h100"});
+  std::set<std::string> tables;
+  for (const Block& block : compose(runs, catalogue(), "cpu tuned").document) {
+    if (const auto* table = std::get_if<Table>(&block)) tables.insert(table->name);
+  }
+  EXPECT_TRUE(tables.contains("hologram-traps-speedup"));
+  EXPECT_FALSE(tables.contains("hologram-rate-speedup"));
 }
 
 TEST(Overview, EachTimeIsThatOfTunedOnOneProblem) {
