@@ -22,5 +22,5 @@ if(triptych_tests_TESTS)
   label_tests(memory OutOfMemory MemoryDoesNotGrow WorkerAlone)
   # Accuracy on large problems, and other programs.
   label_tests(slow "^(Examples|Gallery|Peers|RealScan|Registration|Filtering)[.]"
-              "^(EverySolver|EveryCaster|EverySart)[.]")
+              "^(EverySolver|EveryCaster|EverySart)[.]" "^(Manual|Overview)[.]" ThePublishedRuns)
 endif()

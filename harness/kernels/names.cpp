@@ -43,7 +43,7 @@ bool is_reserved_name(const std::string& name) {
       "fixed verdict winner default default-ms default-energy-mj finalist gain-percent "
       "uncertainty-percent rounds tried candidates seconds "
       "help out output compress preview untuned timeout budget json shard dry-run time-limit "
-      "kernel define where explain header objective");
+      "kernel define where explain header objective print-all");
   return contains(reserved, setting_of(name));
 }
 

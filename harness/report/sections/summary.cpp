@@ -28,12 +28,17 @@ Table without_problems(Table table) {
 }  // namespace
 
 void Summary::add(const SharedTable& table, const Section& section) {
+  std::size_t timed = 0;
+  std::size_t untimed = 0;
   for (const StoredRun* run : table.runs) {
     const ResultTable results = run->table(table.record.name);
     for (const std::vector<Row>& rows : results.cases()) {
-      ++(cell(rows.front(), "status") == "ok" ? timed_cases_ : untimed_cases_);
+      ++(cell(rows.front(), "status") == "ok" ? timed : untimed);
     }
   }
+  cases_.rows.push_back({section.title, std::to_string(timed), std::to_string(untimed)});
+  timed_cases_ += timed;
+  untimed_cases_ += untimed;
   for (std::size_t run = 0; run < section.verdicts.size(); ++run) {
     const std::string name = runs_.size() > 1 ? table.runs[run]->name() : "";
     claims_.add(table.record.name, name, section.verdicts[run]);
@@ -62,6 +67,7 @@ Section Summary::describe(const std::vector<std::string>& gaps) const {
     append({peers}, section.brief);
   }
   append(claims_.details(), section.body);
+  append({cases_}, section.body);
   if (!section.body.empty()) section.body.emplace_back(explain_marks());
   return section;
 }

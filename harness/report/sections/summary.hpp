@@ -22,6 +22,9 @@ class Summary {
   const std::vector<StoredRun>& runs_;
   const std::vector<Algorithm>& algorithms_;
   ClaimSummary claims_;
+  Table cases_{.title = "Cases by section",
+               .rows = {{"section", "timed", "without a time"}},
+               .text_columns = 1};
   std::size_t timed_cases_ = 0;
   std::size_t untimed_cases_ = 0;
 };

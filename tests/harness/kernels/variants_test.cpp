@@ -82,7 +82,7 @@ TEST_F(KernelVariant, ServesInAStudyWhosePathsAreItsOwn) {
   ASSERT_EQ(finished.status, 0) << finished.complaints;
   EXPECT_THAT(column("r/own.csv", "width"), ElementsAre("8", "9"));
   EXPECT_THAT(column("r/ours.csv", "SLEEP"), testing::UnorderedElementsAre("", "0", "1"));
-  EXPECT_THAT(shell("rm -r in Mine.cpp; triptych report r").output,
+  EXPECT_THAT(shell("rm -r in Mine.cpp; triptych report r --print-all").output,
               AllOf(HasSubstr("cpu blur"), HasSubstr("cpu Mine")));
 }
 

@@ -21,9 +21,9 @@ class Stored : public InScratchFolder {
 
   // As Markdown. Its files go to r/.
   static std::string report_of(const std::string& run) {
-    const Finished report =
-        run_process({program_path("triptych"), "report", in_sources(run), "--out", "r"})
-            .value_or(Finished{});
+    const Finished report = run_process({program_path("triptych"), "report", in_sources(run),
+                                         "--out", "r", "--print-all"})
+                                .value_or(Finished{});
     EXPECT_EQ(report.status, 0) << report.complaints;
     return report.output;
   }
