@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "backends/error.hpp"
 #include "backends/support/host_memory.hpp"
@@ -40,11 +41,13 @@ std::int64_t Sequence::images_per_read() const {
   return std::max<std::int64_t>(1, bytes / kFloatBytes / layout.item_size());
 }
 
-// The pieces do not depend on the free memory, since a fingerprint is made from them.
+// The pieces do not depend on the free memory, since a fingerprint is made from them. Small
+// images are read a piece at a time, and large ones an image for each core.
 void Sequence::scan(const std::function<void(std::int64_t, std::span<const float>)>& look) const {
   const std::int64_t size = layout.item_size();
   const std::int64_t per_piece = ceil_div(kMebibyte, size);
-  const std::int64_t per_read = ceil_div(images_per_read(), per_piece) * per_piece;
+  const std::int64_t cores = std::max(1U, std::thread::hardware_concurrency());
+  const std::int64_t per_read = ceil_div(std::min(cores, images_per_read()), per_piece) * per_piece;
   std::vector<float> images;
   for (std::int64_t first = 0; first < layout.item_count(); first += per_read) {
     const std::int64_t count = std::min(per_read, layout.item_count() - first);
