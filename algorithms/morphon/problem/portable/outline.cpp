@@ -19,7 +19,7 @@ float border_value(const Extent& size, ArrayView<const float> image) {
   };
   std::vector<float> ends = tabulate<float>(image.memory(), 2 * rows, end_of_row).to_vector();
   std::erase_if(ends, [](float value) { return std::isnan(value); });
-  std::sort(ends.begin(), ends.end());
+  std::ranges::sort(ends);
 
   float commonest = NAN;
   std::int64_t to_beat = std::max<std::int64_t>(rows / 10, 8) - 1;
