@@ -14,6 +14,9 @@ using Lines = std::vector<std::string>;
 // What code_point() makes of bytes that are not UTF-8.
 inline constexpr char32_t kNoLetter = U'\uFFFD';
 
+// The report's own marks, which every font in use has.
+inline constexpr std::u32string_view kOwnMarks = U"†‡–";
+
 Letters letters_of(std::string_view text);
 char32_t code_point(const std::string& letter);
 // As Chinese, Japanese and Korean letters are. They take two of a terminal's columns.

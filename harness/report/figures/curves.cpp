@@ -17,7 +17,7 @@ Scale vertical_scale(const Figure& figure, double height) {
   double lowest = markers.front().value;
   double highest = 0;
   for (const Marker& marker : markers) {
-    const Interval extent = marker.interval.value_or(Interval{marker.value, marker.value});
+    const Interval extent = extent_of(marker.value, marker.interval);
     lowest = std::min(lowest, extent.low);
     highest = std::max(highest, extent.high);
   }
@@ -78,7 +78,7 @@ std::string curve_data(const Figure& figure, std::vector<Marker> markers) {
   std::ranges::sort(markers, {}, [&](const Marker& m) { return figure.ticks[m.tick].position; });
   std::string rows;
   for (const Marker& marker : markers) {
-    const auto [low, high] = marker.interval.value_or(Interval{marker.value, marker.value});
+    const auto [low, high] = extent_of(marker.value, marker.interval);
     rows += fmt::format("{:.9g} {:.6g} {:.6g} {:.6g} {:d}\n", x_of(marker, figure), marker.value,
                         low, high, marker.caveats.extrapolated);
   }

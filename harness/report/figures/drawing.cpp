@@ -16,7 +16,7 @@ constexpr std::array kFormats{"svg", "png", "pdf"};
 
 bool some_font_has(char32_t code) {
   constexpr char32_t kEndOfLatin = 0x180;
-  if (code < kEndOfLatin || contains(std::u32string_view(U"†‡–"), code)) return true;
+  if (code < kEndOfLatin || contains(kOwnMarks, code)) return true;
   const std::optional<Finished> fonts = run_process({"fc-list", ":charset=" + hex_code(code)});
   return fonts && !fonts->output.empty();
 }

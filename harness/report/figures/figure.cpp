@@ -120,7 +120,7 @@ class Tracer {
     for (const std::string& stage : stages_) {
       const Shown part = stage == kRestOfCompute ? Shown{.value = rest_of_compute(point, source)}
                                                  : time_of(stage, point, source);
-      const Interval own = part.interval.value_or(Interval{part.value, part.value});
+      const Interval own = extent_of(part.value, part.interval);
       sum.parts.push_back(part.value);
       sum.value += part.value;
       ends = {ends.low + own.low, ends.high + own.high};

@@ -66,7 +66,7 @@ std::vector<LegendEntry> legend_of(const std::vector<KernelShare>& kernels) {
 std::string kernel_data(const KernelShare& kernel, Resource panel) {
   const double rate = kernel.rates.at(panel);
   const Reading time = read_stage({kernel.row}, cell(kernel.row, "stage"));
-  const Interval ms = time.confidence_interval().value_or(Interval{time.ms, time.ms});
+  const Interval ms = extent_of(time.ms, time.confidence_interval());
   return fmt::format("{:e} {:e} {:e} {:e}\n", intensity(kernel.rates, panel), rate,
                      rate * time.ms / ms.high, rate * time.ms / ms.low);
 }

@@ -15,10 +15,6 @@ constexpr double kRowGap = 1.5;
 constexpr double kGroupGap = 5;
 constexpr double kTextGap = 5;
 
-Interval extent_of(const RowMark& mark) {
-  return mark.interval.value_or(Interval{mark.value, mark.value});
-}
-
 // The vertical axis of each panel counts points from its top.
 Grid grid_for(const RowChart& chart, const Sheet& sheet) {
   constexpr double kMinPanelWidth = 100;
@@ -49,8 +45,9 @@ Scale value_scale(const RowChart& chart, const Grid& grid, const Sheet& sheet) {
               .is_logarithmic = chart.has_dots};
   double text_width = 0;
   for (const RowMark& mark : marks) {
-    scale.low = std::min(scale.low, extent_of(mark).low);
-    scale.high = std::max(scale.high, extent_of(mark).high);
+    const Interval extent = extent_of(mark.value, mark.interval);
+    scale.low = std::min(scale.low, extent.low);
+    scale.high = std::max(scale.high, extent.high);
     text_width = std::max(text_width, sheet.width_of(mark.text) + kTextGap);
   }
   scale.low = chart.has_dots ? scale.low / 2 : std::min(scale.low, 0.0);
@@ -80,7 +77,7 @@ class RowPlotter {
       if (end > start) bars_ += fmt::format("{:.6g} {:.6g} {} {}\n", start, end, y, own_colour);
       start = end;
     }
-    const auto [low, high] = extent_of(mark);
+    const auto [low, high] = extent_of(mark.value, mark.interval);
     if (mark.interval)
       intervals_ += fmt::format("{:.6g} {} {:.6g} {:.6g}\n", mark.value, y, low, high);
     texts_ += fmt::format(

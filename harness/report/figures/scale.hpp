@@ -1,9 +1,11 @@
 // An axis of a panel: its range, and ticks whose labels do not collide.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "harness/measure/statistics.hpp"
 #include "harness/report/figures/sheet.hpp"
 
 namespace triptych {
@@ -35,6 +37,11 @@ struct Scale {
   // `axis` is 'x' or 'y'.
   [[nodiscard]] std::string commands(char axis, const Sheet& sheet) const;
 };
+
+// What a value covers on an axis: its interval, or without one just itself.
+inline Interval extent_of(double value, const std::optional<Interval>& interval) {
+  return interval.value_or(Interval{value, value});
+}
 
 // Starts at 0, unless the values span so much that it is logarithmic.
 Scale scale_for_values(double lowest, double highest);

@@ -39,7 +39,7 @@ std::string greek_in_math(char32_t code) {
 std::string escape_letter(const std::string& letter) {
   const char32_t code = code_point(letter);
   if (code < 0x80) return escape_ascii(letter.front());
-  if ((code >= 0xA0 && code <= 0xFF) || contains(std::u32string_view(U"†‡–"), code)) return letter;
+  if ((code >= 0xA0 && code <= 0xFF) || contains(kOwnMarks, code)) return letter;
   if (std::string greek = greek_in_math(code); !greek.empty()) return greek;
   if (code == kNoLetter) return "{[}U+FFFD{]}";
   return fmt::format(R"(\unicodeletter{{{}}}{{{}}})", hex_code(code), letter);
