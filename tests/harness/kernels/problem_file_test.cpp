@@ -50,12 +50,12 @@ class ProblemFiles : public InScratchFolder {
   void SetUp() override {
     InScratchFolder::SetUp();
     write_file("p.toml", kScaling);
-    write_file(
-        "right.cpp",
-        R"(extern "C" void reference(double* x) { for (int i = 0; i < N; ++i) x[i] *= 1 / FACTOR; })");
-    write_file(
-        "mine.cpp",
-        R"(extern "C" void kernel(float* x) { for (int i = 0; i < N; ++i) x[i] /= FACTOR + 0 * UNROLL; })");
+    write_file("right.cpp",
+               R"(extern "C" void reference(double* x) {
+              for (int i = 0; i < N; ++i) x[i] *= 1 / FACTOR; })");
+    write_file("mine.cpp",
+               R"(extern "C" void kernel(float* x) {
+              for (int i = 0; i < N; ++i) x[i] /= FACTOR + 0 * UNROLL; })");
   }
 
   static void edit(const Path& file, const std::string& from, const std::string& to) {
@@ -111,7 +111,8 @@ TEST_F(ProblemFiles, WithExpectedResultsStillCatchAReplay) {
   edit("p.toml", "reference = \"right.cpp\"", "expected = { x = \"y.npy\" }");
   EXPECT_EQ(triptych("verify p.toml").status, 0);
   write_file("mine.cpp", R"(extern "C" void kernel(float* x) { static float kept[N];
-    for (int i = 0; i < N; ++i) x[i] = kept[i] = kept[i] != 0 ? kept[i] : x[i] / 2 + 0 * UNROLL; })");
+    for (int i = 0; i < N; ++i)
+       x[i] = kept[i] = kept[i] != 0 ? kept[i] : x[i] / 2 + 0 * UNROLL; })");
   EXPECT_THAT(triptych("verify p.toml").output, HasSubstr("wrong in 5 of 5"));
 }
 
@@ -155,7 +156,7 @@ TEST_F(ProblemFiles, BlameAFaultyReference) {
   EXPECT_THAT(triptych("verify p.toml").complaints,
               HasSubstr("right.cpp: it wrote outside the array 'x'"));
   edit("right.cpp", "FACTOR", "MISSING");
-  EXPECT_THAT(triptych("verify p.toml").complaints, HasSubstr("right.cpp:1:"));
+  EXPECT_THAT(triptych("verify p.toml").complaints, HasSubstr("right.cpp:2:"));
 }
 
 TEST_F(ProblemFiles, CompileAgainOnlyWhenAnIngredientChanges) {
@@ -228,14 +229,17 @@ TEST_P(SeveralLaunches, RunInOrderAndTakeATexture) {
       extern "C" void all(const float*, float* sums, float* total) {
         *total = 0; for (int y = 0; y < 7; ++y) *total += sums[y]; })",
       R"(extern "C" __global__ void rows(cudaTextureObject_t a, float* sums, float*) {
-        extern __shared__ float own[]; float y = threadIdx.x + 0.5f; own[19000 + threadIdx.x] = tex2D<float>(a, 0.5f, y);
+        extern __shared__ float own[]; float y = threadIdx.x + 0.5f;
+         own[19000 + threadIdx.x] = tex2D<float>(a, 0.5f, y);
         if (y < 7) sums[threadIdx.x] = own[19000 + threadIdx.x] + tex2D<float>(a, 1.5f, y); }
       extern "C" __global__ void all(cudaTextureObject_t, float* sums, float* total) {
         float sum = 0; for (int y = 0; y < 7; ++y) sum += sums[y]; *total = sum; })",
       R"(#version 450
       layout(local_size_x = 1) in; layout(binding = 0) uniform sampler2D a;
-      layout(std430, binding = 1) buffer S { float sums[]; }; layout(std430, binding = 2) buffer T { float total[]; };
-      void rows() { int y = int(gl_GlobalInvocationID.x); sums[y] = texelFetch(a, ivec2(0, y), 0).r + texelFetch(a, ivec2(1, y), 0).r; }
+      layout(std430, binding = 1) buffer S { float sums[]; };
+       layout(std430, binding = 2) buffer T { float total[]; };
+      void rows() { int y = int(gl_GlobalInvocationID.x);
+         sums[y] = texelFetch(a, ivec2(0, y), 0).r + texelFetch(a, ivec2(1, y), 0).r; }
       void add() { total[0] = 0; for (int y = 0; y < sums.length(); ++y) total[0] += sums[y]; })"};
   constexpr std::array kLaunches{
       R"({entry = "rows"}, {entry = "all"})",
@@ -245,7 +249,9 @@ TEST_P(SeveralLaunches, RunInOrderAndTakeATexture) {
   write_file("right.cpp", R"(extern "C" void reference(const double* a, double*, double* total) {
     *total = 0; for (int i = 0; i < 14; ++i) *total += a[i]; })");
   write_file("p.toml", R"(name = "total"
-    arrays = [{name = "a", shape = [7, 2], texture = true}, {name = "sums", shape = 7, role = "scratch"}, {name = "total", shape = 1, role = "output"}]
+    arrays = [{name = "a", shape = [7, 2], texture = true},
+               {name = "sums", shape = 7, role = "scratch"},
+               {name = "total", shape = 1, role = "output"}]
     check = {reference = "right.cpp"}
     kernels = [{source = ")" +
                            file_named("sum") + "\", launches = [" +

@@ -18,6 +18,8 @@ void main() {
   ivec2 at = corner + own;
   if (!has_entry(at.y, at.x)) return;
   dvec2 entry = equations[entry_at(at.y, at.x)];
-  for (int k = 0; k < kSide; ++k) entry = add_product(entry, factors[k][own.y], pivot_rows[k][own.x]);
+  for (int k = 0; k < kSide; ++k) {
+    entry = add_product(entry, factors[k][own.y], pivot_rows[k][own.x]);
+  }
   equations[entry_at(at.y, at.x)] = entry;
 }
