@@ -7,7 +7,8 @@
 namespace triptych {
 
 bool Effort::runs_once(double run_seconds) const {
-  return is_single_run() || (samples == 0 && run_seconds > kLongRunSeconds);
+  const double longest_repeated = std::clamp(budget_seconds, kSteadyRunSeconds, kLongRunSeconds);
+  return is_single_run() || (samples == 0 && run_seconds > longest_repeated);
 }
 
 int Effort::min_rounds(double run_seconds) const {

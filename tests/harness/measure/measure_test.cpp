@@ -88,5 +88,14 @@ TEST(Measuring, ScalesACaseOverItsBudgetAndSaysSo) {
       measure(catalogue().front(), "plain", brief, {1, 0, {"projections"}, 60}).extrapolated);
 }
 
+TEST(Effort, ARunOfOverASecondIsRepeatedOnlyIfItFitsTheBudget) {
+  const Effort brief{.budget_seconds = 0.5};
+  EXPECT_EQ(brief.min_rounds(0.9), 3);
+  EXPECT_EQ(brief.max_rounds(1.5), 1);
+  const Effort ample{.budget_seconds = 10};
+  EXPECT_EQ(ample.min_rounds(1.5), 3);
+  EXPECT_EQ(ample.max_rounds(2.5), 1);
+}
+
 }  // namespace
 }  // namespace triptych
