@@ -7,7 +7,7 @@ import leapctype
 import numpy as np
 import torch
 
-from ..contest import AbsentError, Contest, Problem, Rival, Setup
+from ..contest import AbsentError, Contest, Rival, Setup
 from ..problems import ct
 from .pytorch import gpu_of
 
@@ -26,28 +26,34 @@ def model_of(geometry: ct.Geometry) -> Any:
     return model
 
 
-def contest(problem: Problem, model: Any, work: Callable[[], Any]) -> Contest:
+def rival(model: Any, work: Callable[[], Any], method: str = "", note: str = NOTE) -> Rival:
     def solve() -> Any:
         result = work()
         torch.cuda.synchronize()
         return result
 
-    rival = Rival(f"LEAP {model.version()}", solve, lambda result: result.cpu().numpy(), note=NOTE)
-    return Contest(problem, [rival], gpu_of("cuda"))
+    name = f"LEAP {model.version()}{method}"
+    return Rival(name, solve, lambda result: result.cpu().numpy(), note=note)
 
 
 def raycast(geometry: ct.Geometry) -> Contest:
     problem, model = ct.raycast(geometry), model_of(geometry)
     volume = torch.as_tensor(problem.inputs["volume"], device="cuda")
     scan = torch.zeros((geometry.views, geometry.rows, geometry.columns), device="cuda")
-    return contest(problem, model, lambda: model.project(scan, volume))
+    return Contest(problem, [rival(model, lambda: model.project(scan, volume))], gpu_of("cuda"))
 
 
 def fdk(geometry: ct.Geometry) -> Contest:
     problem, model = ct.fdk(geometry), model_of(geometry)
     scan = torch.as_tensor(problem.inputs["scan"], device="cuda")
     volume = torch.zeros(geometry.size[::-1], device="cuda")
-    return contest(problem, model, lambda: model.FBP(scan, volume))
+    voxel_driven = model_of(geometry)
+    voxel_driven.set_projector("VD")
+    rivals = [
+        rival(model, lambda: model.FBP(scan, volume)),
+        rival(voxel_driven, lambda: voxel_driven.FBP(scan, volume), ", voxel-driven", note=""),
+    ]
+    return Contest(problem, rivals, gpu_of("cuda"))
 
 
 def contests(setup: Setup) -> Iterator[Contest]:
