@@ -16,6 +16,8 @@ class ViewSink final : public Sink {
     }
   }
 
+  void fill_in_any_batches(const Writer& write) override { write(0, target_); }
+
   void fill_while(const std::function<bool(std::span<float>)>& write) override {
     std::size_t offset = 0;
     while (offset < target_.size() && write(batch_at(offset))) offset += batch_size_;

@@ -20,6 +20,9 @@ class Sink : public Interface {
 
   // Calls `write` for every batch. None is larger than Problem::output_batch() says.
   virtual void fill(const Writer& write) = 0;
+  // As fill(), for a writer that takes any number of items. A sink that has room for the whole
+  // output gives it as one batch.
+  virtual void fill_in_any_batches(const Writer& write) { fill(write); }
   // As fill(), but stops after the batch for which `write` returns false. For per-iteration
   // outputs.
   virtual void fill_while(const std::function<bool(std::span<float> batch)>& write) = 0;

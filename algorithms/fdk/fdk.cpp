@@ -82,9 +82,10 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
   void solve(Reconstructor& fdk, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     fdk.load(ct::ScanValues::of(inputs));
-    outputs.at("volume")->fill([&](std::int64_t first_slice, ArrayView<float> slices) {
-      fdk.reconstruct(first_slice, slices, clock);
-    });
+    outputs.at("volume")->fill_in_any_batches(
+        [&](std::int64_t first_slice, ArrayView<float> slices) {
+          fdk.reconstruct(first_slice, slices, clock);
+        });
   }
 
  private:

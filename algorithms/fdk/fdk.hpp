@@ -59,6 +59,9 @@ class Reconstructor : public BasicEngine {
   [[nodiscard]] const backproject::Setup& setup() const { return setup_; }
 
  private:
+  // Offers `out` as the next slab's memory, so that download() has nothing to copy. Returns
+  // whether it is taken.
+  virtual bool offer_as_slab(ArrayView<float> /*out*/) { return false; }
   // Zeroes the slab, and takes the pixel weights of its band.
   virtual void start_slab(std::span<const float> pixel_weights, StageClock& clock) = 0;
   virtual void upload(const Batch& batch, StageClock& clock) = 0;
@@ -71,6 +74,7 @@ class Reconstructor : public BasicEngine {
   Strips read_views(std::int64_t first, std::int64_t count, const ct::ScanValues::Crop& band,
                     std::vector<float>& scratch, StageClock& clock) const;
   void compute_slab(const backproject::Window& window, StageClock& clock);
+  void fill_from_slab(std::int64_t first_slice, ArrayView<float> out, StageClock& clock);
 
   Options options_;
   Plan plan_;

@@ -25,14 +25,25 @@ void Reconstructor::reconstruct(std::int64_t first_slice, ArrayView<float> out, 
   ct::require_slices(out, options_.grid.size, first_slice);
   const std::int64_t slice = plan_.slab.x * plan_.slab.y;
   while (!out.empty()) {
-    const backproject::Window window = window_at(options_, plan_, first_slice);
-    if (slab_held_ != window.first_slice) compute_slab(window, clock);
-    const std::int64_t in_slab = first_slice - window.first_slice;
-    const std::int64_t slices = std::min(std::ssize(out) / slice, plan_.slab.z - in_slab);
-    download(in_slab, out.first(slices * slice), clock);
+    const std::int64_t left_in_slab = plan_.slab.z - first_slice % plan_.slab.z;
+    const std::int64_t slices = std::min(std::ssize(out) / slice, left_in_slab);
+    fill_from_slab(first_slice, out.first(slices * slice), clock);
     out = out.subspan(slices * slice);
     first_slice += slices;
   }
+}
+
+// All the slices of `out` lie in one slab.
+void Reconstructor::fill_from_slab(std::int64_t first_slice, ArrayView<float> out,
+                                   StageClock& clock) {
+  const backproject::Window window = window_at(options_, plan_, first_slice);
+  if (slab_held_ != window.first_slice) {
+    slab_held_.reset();
+    const bool is_in_place = offer_as_slab(out);
+    compute_slab(window, clock);
+    if (!is_in_place) slab_held_ = window.first_slice;  // The caller may change `out`.
+  }
+  download(first_slice - window.first_slice, out, clock);
 }
 
 // A volume of one slab keeps its matrices from one scan to the next.
@@ -67,7 +78,6 @@ void Reconstructor::compute_slab(const backproject::Window& window, StageClock& 
                  .matrices = std::span(matrices).subspan(first, count)};
   };
   const std::int64_t end = options_.view_count() / views_per_layer(plan_.sharing);
-  slab_held_.reset();
   start_slab(tables_.pixel_weights.values().subspan(window.first_row * columns, plan_.band.count()),
              clock);
   clock.linear_share([&] {
@@ -86,7 +96,6 @@ void Reconstructor::compute_slab(const backproject::Window& window, StageClock& 
       });
     }
   });
-  slab_held_ = window.first_slice;
 }
 
 std::string Reconstructor::note() const {

@@ -10,6 +10,12 @@
 namespace triptych::cuda {
 
 template <class T>
+void zero(ArrayView<T> values) {
+  check(cudaMemsetAsync(values.data(), 0, values.size() * sizeof(T), launch_stream()),
+        "clear a buffer");
+}
+
+template <class T>
 class Buffer {
  public:
   // Every bit starts as 1, which is NaN, so an element that no kernel writes fails its check.
@@ -29,7 +35,7 @@ class Buffer {
     return static_cast<Vector*>(memory_.get());
   }
 
-  void zero() { check(cudaMemsetAsync(data(), 0, bytes_, launch_stream()), "clear a buffer"); }
+  void zero() { cuda::zero(view()); }
 
   void upload(ArrayView<const T> source) {
     queue_upload(source);

@@ -85,6 +85,19 @@ def test_raw_counts_are_calibrated_and_examined_as_on_the_host(name, radius, gpu
     assert_array_equal(gpu.download(there), counts)
 
 
+@pytest.mark.parametrize("limit", [{}, {"memory_limit": "700K"}])
+def test_fdk_fills_each_out_whatever_it_held(limit, gpu):
+    scan = samples.ball_scan()
+    settings = GEOMETRY | limit | {"size": 48, "voxel": 0.3, "backend": "cuda"}
+    right = triptych.fdk(scan, **settings)
+    plan = triptych.plan("fdk", gpu.upload(scan), **settings)
+    outs = [gpu.upload(np.full_like(right, np.nan)) for _ in range(2)]
+    for out in outs:
+        plan(out=out)
+    for out in outs:
+        assert_array_equal(gpu.download(out), right)
+
+
 def awkward_pairs():
     """Images that need masks, a pose or resampling."""
     y, x = np.mgrid[:160, :192]

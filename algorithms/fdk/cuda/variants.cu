@@ -73,9 +73,15 @@ class CudaReconstructor final : public Reconstructor {
     }
   }
 
+  bool offer_as_slab(ArrayView<float> out) override {
+    const bool suits = out.memory() == Memory::cuda && out.size() == slab_.view().size();
+    voxels_ = suits ? out : slab_.view();
+    return suits;
+  }
+
   void start_slab(std::span<const float> pixel_weights, StageClock& clock) override {
     clock.upload([&] { pixel_weights_.queue_upload(pixel_weights); });
-    clock.compute([&] { slab_.zero(); });
+    clock.compute([&] { cuda::zero(voxels_); });
   }
 
   // Views on the device are read where they lie, but float16's scale is found in a packed copy.
@@ -118,12 +124,15 @@ class CudaReconstructor final : public Reconstructor {
   }
 
   void back_project(const Batch& batch) override {
-    const LinearVoxels voxels{slab_.data(), cuda::to_int3(plan().slab)};
+    const LinearVoxels voxels{voxels_.data(), cuda::to_int3(plan().slab)};
     back_projector_.add(images(), voxels, batch.matrices, backproject::Clamp::none);
   }
 
   void download(std::int64_t first_slice, ArrayView<float> out, StageClock& clock) override {
-    clock.download([&] { slab_.download(out, first_slice * plan().slab.x * plan().slab.y); });
+    const std::int64_t first_voxel = first_slice * plan().slab.x * plan().slab.y;
+    clock.download([&] {
+      if (out.data() != voxels_.data()) slab_.download(out, first_voxel);
+    });
   }
 
   backproject::CudaBackProjector<Images, LinearVoxels> back_projector_;
@@ -135,6 +144,7 @@ class CudaReconstructor final : public Reconstructor {
   cuda::DoubleBuffer double_buffer_;
   cuda::Texture layers_;
   RawViews raw_{};
+  ArrayView<float> voxels_;  // `slab_`, or the caller's array
 };
 
 template <class Format, Sharing kSharing, class... Arguments>

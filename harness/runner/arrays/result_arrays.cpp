@@ -21,6 +21,7 @@ class ResultArrays::PlaceSink final : public Sink {
         is_wanted_(is_wanted) {}
 
   void fill(const Writer& write) override { sink_->fill(write); }
+  void fill_in_any_batches(const Writer& write) override { sink_->fill_in_any_batches(write); }
 
   void fill_while(const std::function<bool(std::span<float>)>& write) override {
     sink_->fill_while([&](std::span<float> batch) {
