@@ -7,10 +7,12 @@
 namespace triptych::backproject {
 
 std::vector<Knob> run_knobs(const Settings& defaults, const std::string& stage) {
-  std::vector<Knob> knobs{
-      main_block_knob("8x16"), kRunLength.knob(),
+  Knob order =
       choice_knob("thread-order", "Whether neighbouring threads lie along the rays, or along x",
-                  {"auto", "rays", "x"})};
+                  {"auto", "rays", "x"});
+  // The rays of a pass have a common direction only if the views are close together.
+  order.depends_on = "projections";
+  std::vector<Knob> knobs{main_block_knob("8x16"), kRunLength.knob(), order};
   for (Knob& knob : knobs) {
     const std::string& name = knob.parameter.name;
     if (defaults.has(name)) knob.parameter.fallback = defaults.text(name);

@@ -34,7 +34,8 @@ std::optional<StageTime> total_time(const Case& subject, Executor& executor) {
 Shortened shorten(const Case& subject, double seconds, Executor& executor) {
   const Settings settings = executor.pose(subject).settings;
   const std::string axis = linear_axis_of(*subject.algorithm, settings);
-  if (axis.empty()) return {subject};
+  const std::vector<Knob>& knobs = subject.variant->knobs;
+  if (axis.empty() || std::ranges::count(knobs, axis, &Knob::depends_on) > 0) return {subject};
   const std::int64_t full_length = settings.integer(axis);
   if (full_length == 1) return {subject};
 

@@ -13,7 +13,8 @@ struct Shortened {
 };
 
 // Cuts the number of views, or whichever count the cost is linear in, so that a run takes about
-// `seconds`. The case is unchanged if that would not halve it, or if a file sets its length.
+// `seconds`. The case is unchanged if that would not halve it, if a file sets its length, or if a
+// knob depends on that count.
 Shortened shorten(const Case& subject, double seconds, Executor& executor);
 
 }  // namespace triptych

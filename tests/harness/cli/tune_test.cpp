@@ -120,6 +120,15 @@ TEST_F(Tune, ShortensAProblemThatWouldUseUpTheTime) {
   EXPECT_THAT(run.output, testing::ContainsRegex("timed on [0-9]+ of 100000 projections"));
 }
 
+TEST_F(Tune, KeepsEveryViewWhereAKnobDependsOnTheirSpacing) {
+  const std::string fdk = " fdk --backend gl --variant tuned --size 32 --detector 32 --block 8x16 ";
+  if (triptych("verify increment --backend gl").status != 0) GTEST_SKIP() << "gl cannot run here";
+  const Finished tuning = triptych("tune" + fdk + "--projections 600 --time-limit 0.1 --json");
+  EXPECT_EQ(json::parse(tuning.output).at(0).at("projections"), 600);
+  EXPECT_THAT(triptych("run" + fdk + "--projections 40 --run-length tuned").complaints,
+              HasSubstr("projections=40 size=32x32x32 view=near is not tuned yet"));
+}
+
 TEST_F(Tune, TakesEveryAlgorithmAndBackendWithoutAName) {
   const auto tuned = [](const std::string& arguments, const std::string& column) {
     const Finished run =
