@@ -63,12 +63,29 @@ Palette palette_to_apply(const TiffHandle& tiff, const TiffPage& page,
   return description.is_from_imagej ? Palette{} : palette_of(tiff, page);
 }
 
+// A long stack may be split into files of any length. But where most files have one page, a file
+// with another number would shift every later image.
+void require_one_page_each(const std::vector<Path>& paths, const std::vector<std::int64_t>& pages) {
+  if (2 * std::ranges::count(pages, 1) <= std::ssize(pages)) return;
+  for (std::size_t file = 0; file < paths.size(); ++file) {
+    if (pages[file] == 1) continue;
+    throw bad_input(fmt::format("{}: it has {} pages, but most files of its series have one",
+                                paths[file].string(), pages[file]));
+  }
+}
+
 // The pages of some files, which are all alike.
 class TiffStack {
  public:
   explicit TiffStack(std::vector<Path> paths) : paths_(std::move(paths)) {
-    for (const Path& path : paths_) add_pages(TiffHandle(path));
+    std::vector<std::int64_t> pages_in_files;
+    for (const Path& path : paths_) {
+      const std::int64_t before = page_count();
+      add_pages(TiffHandle(path));
+      pages_in_files.push_back(page_count() - before);
+    }
     if (entries_.empty()) throw bad_input(paths_.front().string() + ": it has only thumbnails");
+    require_one_page_each(paths_, pages_in_files);
   }
 
   void read(std::int64_t first_page, std::span<float> values) {

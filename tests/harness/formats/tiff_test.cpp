@@ -208,5 +208,19 @@ TEST_F(Tiff, FolderIsReadInOrderIfItsPagesAreAlike) {
   EXPECT_THAT(error_reading("scan"), HasSubstr("a2.tif: a page has 1x1 pixels of float32"));
 }
 
+TEST_F(Tiff, AFileOfSeveralPagesIsRefusedOnlyAmongSingleOnes) {
+  const auto save = [](const Path& path, std::int64_t pages) {
+    const auto writer = open_writer(path, {.shape = {pages, 2, 2}});
+    writer->append(counting(4 * pages));
+    writer->finish();
+  };
+  make_folder("scan");
+  save("scan/a0.tif", 2);
+  save("scan/a1.tif", 1);
+  EXPECT_EQ(read_array("scan").array.layout().item_count(), 3);
+  save("scan/a2.tif", 1);
+  EXPECT_THAT(error_reading("scan"), HasSubstr("a0.tif: it has 2 pages, but most files"));
+}
+
 }  // namespace
 }  // namespace triptych
