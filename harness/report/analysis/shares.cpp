@@ -45,6 +45,14 @@ std::string KernelShare::label() const {
   return join({label_of(row), stage == "compute" ? "" : stage}, ", ");
 }
 
+bool KernelShare::refutes_a_ceiling() const {
+  constexpr double kMaxCredibleShare = 1.25;
+  return std::ranges::any_of(rates, [&](const auto& use) {
+    const auto& [resource, rate] = use;
+    return resource != Resource::memory && rate > kMaxCredibleShare * ceilings.at(resource);
+  });
+}
+
 Resource KernelShare::binding() const {
   const auto share_of = [&](const auto& use) { return use.second / ceilings.at(use.first); };
   return std::ranges::max_element(rates, {}, share_of)->first;

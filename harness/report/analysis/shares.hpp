@@ -22,6 +22,8 @@ struct KernelShare {
   // The resource of which it uses the largest share, and that share.
   [[nodiscard]] Resource binding() const;
   [[nodiscard]] double share() const;
+  // Whether it far exceeds a ceiling that no cache can lift, so that the ceiling must be wrong.
+  [[nodiscard]] bool refutes_a_ceiling() const;
 };
 
 // One entry for each stage of each variant that has rates and ceilings, from the best case on its

@@ -42,6 +42,13 @@ Table shares_table(const std::vector<KernelShare>& kernels, const Algorithm& alg
   return table;
 }
 
+Paragraph warning_about(const KernelShare& kernel) {
+  return {
+      fmt::format("{} {} is much faster than its ceiling allows, so the device was probably busy "
+                  "when its ceilings were measured. Do not rely on its shares; measure again.",
+                  cell(kernel.row, "algorithm"), kernel.label())};
+}
+
 }  // namespace
 
 Table ceilings_table(const std::vector<NamedCeilings>& devices) {
@@ -76,6 +83,8 @@ Section describe_ceilings(const StoredRun& run, const std::vector<Algorithm>& al
   for (const Algorithm& algorithm : algorithms) {
     const std::vector<KernelShare> kernels = find_shares(run, algorithm);
     if (kernels.empty()) continue;
+    const auto refuting = std::ranges::find_if(kernels, &KernelShare::refutes_a_ceiling);
+    if (refuting != kernels.end()) append({warning_about(*refuting)}, section.body);
     append({shares_table(kernels, algorithm), draw_roofline(kernels, algorithm.name, "compute")},
            section.body);
     for (const std::string& stage : algorithm.own_stages) {

@@ -252,5 +252,16 @@ TEST_F(Compare, AReportGivesTheShareOfTheCeilingThatBinds) {
               testing::ContainsRegex("cpu plain +\\| FMA [^\n]* 60.0 %"));
 }
 
+TEST_F(Compare, AReportWarnsOfACeilingThatAKernelFarExceeds) {
+  Manifest manifest = read_manifest("new");
+  manifest.machine.devices.at("cpu").traits = {{"memory_gb_s", 10}, {"fma_gflop_s", 1}};
+  write_manifest("new", manifest);
+  edit("new", "", {{"memory_gb_s", "50"}, {"fma_gflop_s", "1.1"}});
+  EXPECT_THAT(triptych("report new --print-all").output, testing::Not(HasSubstr("busy")));
+  edit("new", "", {{"fma_gflop_s", "25"}});
+  EXPECT_THAT(triptych("report new --print-all").output,
+              HasSubstr("increment cpu plain is much faster than its ceiling"));
+}
+
 }  // namespace
 }  // namespace triptych
