@@ -52,6 +52,18 @@ std::optional<std::string> find_algorithm_word(const Command& command, const Req
                                                                  : std::nullopt;
 }
 
+// Variants may give one knob different defaults, which `list` shows.
+void mark_unshared_default(const Request& request, Parameter& parameter) {
+  for (const Algorithm* algorithm : request.chosen_algorithms()) {
+    for (const Variant& variant : algorithm->variants) {
+      const std::vector<Parameter> knobs = parameters_of(variant.knobs);
+      const Parameter* knob = find_parameter(knobs, parameter.name);
+      if (knob != nullptr && knob->fallback != parameter.fallback)
+        parameter.fallback = "by variant";
+    }
+  }
+}
+
 std::vector<Parameter> parameters_for(const Command& command, const Request& request) {
   if (command.takes == Takes::nothing) return {};
   if (command.takes == Takes::problem) return request.algorithm->parameters;
@@ -86,7 +98,8 @@ void declare(CLI::App& app, const Command& command, Request& request) {
   const char* group = command.takes == Takes::lists
                           ? "Settings, each a list: a,b,c or FIRST:LAST:STEP"
                           : "Settings";
-  for (const Parameter& parameter : parameters_for(command, request)) {
+  for (Parameter& parameter : parameters_for(command, request)) {
+    mark_unshared_default(request, parameter);
     const Flag flag{parameter.name, placeholder_of(parameter),
                     request.console.spell(help_of(parameter))};
     CLI::Option* option = add_flag(app, flag, request.settings)->group(group);

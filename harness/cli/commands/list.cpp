@@ -57,10 +57,17 @@ Json to_json(const Algorithm& algorithm, const std::vector<Study>& studies) {
   return json;
 }
 
+std::string knobs_with_defaults(const Variant& variant) {
+  std::vector<std::string> knobs;
+  for (const Knob& knob : variant.knobs)
+    knobs.push_back(knob.parameter.name + "=" + knob.parameter.fallback);
+  return join(knobs, " ");
+}
+
 void print(const Algorithm& algorithm, const std::vector<Study>& studies, const Request& request) {
   std::vector<Cells> variants{{"variant", "knobs", "tolerance", ""}};
   for (const Variant& variant : algorithm.variants) {
-    variants.push_back({label_of(variant), join(names_of(parameters_of(variant.knobs)), ", "),
+    variants.push_back({label_of(variant), knobs_with_defaults(variant),
                         fmt::format("{:.2g}", variant.tolerance), variant.summary});
   }
   fmt::print("{}: {}\n\n{}", algorithm.name, algorithm.summary, plain_table(variants, "  "));
@@ -70,7 +77,8 @@ void print(const Algorithm& algorithm, const std::vector<Study>& studies, const 
   if (!studies.empty()) fmt::print("\n{}", plain_table(titles, "  "));
 
   std::vector<Cells> parameters{{"parameter", ""}};
-  for (const Parameter& parameter : case_parameters(algorithm)) {
+  for (Parameter& parameter : case_parameters(algorithm)) {
+    if (contains(names_of(knob_parameters(algorithm)), parameter.name)) parameter.fallback.clear();
     const std::string flag = join({"--" + parameter.name, join(parameter.choices, "|")}, " ");
     parameters.push_back({flag, request.console.spell(help_of(parameter))});
   }

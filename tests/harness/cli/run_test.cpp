@@ -151,6 +151,8 @@ TEST_F(CommandLine, ListAndHelpDeriveFromTheDeclaration) {
   EXPECT_EQ(raycast["studies"].at(0)["name"], "raycast-apis");
   EXPECT_THAT(triptych("list raycast").output, HasSubstr("--sampling steps|slices"));
   EXPECT_THAT(triptych("sweep raycast --help").output, HasSubstr("[0.25 voxels]"));
+  EXPECT_THAT(triptych("run fdk --help").output, HasSubstr("or tuned [by variant]"));
+  EXPECT_THAT(triptych("list fdk").output, HasSubstr("block=8x16 run-length=8"));
 }
 
 TEST_F(CommandLine, BenchWritesValidOutputAndFailsOnAWrongResult) {
