@@ -85,10 +85,11 @@ def test_raw_counts_are_calibrated_and_examined_as_on_the_host(name, radius, gpu
     assert_array_equal(gpu.download(there), counts)
 
 
-@pytest.mark.parametrize("limit", [{}, {"memory_limit": "700K"}])
+@pytest.mark.parametrize("limit", [{}, {"memory_limit": "300K"}])
 def test_fdk_fills_each_out_whatever_it_held(limit, gpu):
+    """The limit is less than the volume, which then comes in several slabs."""
     scan = samples.ball_scan()
-    settings = GEOMETRY | limit | {"size": 48, "voxel": 0.3, "backend": "cuda"}
+    settings = GEOMETRY | limit | {"size": 47, "voxel": 0.3, "backend": "cuda"}
     right = triptych.fdk(scan, **settings)
     plan = triptych.plan("fdk", gpu.upload(scan), **settings)
     outs = [gpu.upload(np.full_like(right, np.nan)) for _ in range(2)]

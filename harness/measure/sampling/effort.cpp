@@ -7,7 +7,7 @@
 namespace triptych {
 
 bool Effort::runs_once(double run_seconds) const {
-  const double longest_repeated = std::clamp(budget_seconds, kSteadyRunSeconds, kLongRunSeconds);
+  const double longest_repeated = std::clamp(budget_seconds, kMinLongRunSeconds, kLongRunSeconds);
   return is_single_run() || (samples == 0 && run_seconds > longest_repeated);
 }
 

@@ -14,7 +14,7 @@ struct Effort {
   // A case whose run takes longer than this gets a single sample.
   static constexpr double kLongRunSeconds = 2;
   // So does one whose run takes longer than both this and its budget.
-  static constexpr double kSteadyRunSeconds = 1;
+  static constexpr double kMinLongRunSeconds = 1;
 
   // After kMinRounds, a case gets more rounds while it is unsteady and has taken less time than
   // this. With 0, it runs once.
