@@ -7,11 +7,14 @@
 namespace triptych::backproject {
 
 std::vector<Knob> run_knobs(const Settings& defaults, const std::string& stage) {
-  Knob order =
-      choice_knob("thread-order", "Whether neighbouring threads lie along the rays, or along x",
-                  {"auto", "rays", "x"});
-  // The rays of a pass have a common direction only if the views are close together.
-  order.depends_on = "projections";
+  Knob order = choice_knob("thread-order",
+                           "Whether neighbouring threads lie along the rays, or along x; auto "
+                           "chooses for fdk, and may reshape the block",
+                           {"auto", "rays", "x"});
+  order.candidates = [](const DeviceInfo&) { return std::vector<std::string>{"rays", "x"}; };
+  // The rays of a pass have a common direction only if the views are close together. These also
+  // decide which symmetry the kernel uses.
+  order.depends_on = {"projections", "arc", "angles", "vectors", "offset-v"};
   std::vector<Knob> knobs{main_block_knob("8x16"), kRunLength.knob(), order};
   for (Knob& knob : knobs) {
     const std::string& name = knob.parameter.name;

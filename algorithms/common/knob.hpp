@@ -16,9 +16,11 @@ struct Knob {
   std::vector<std::string> examples;  // a few values that any device takes; `verify` checks each
   std::function<std::vector<std::string>(const DeviceInfo&)> candidates;  // for `tune` to try
   bool is_swept = false;  // A sweep takes all its `examples` unless it is given values.
-  // A count, such as "projections", that its best value depends on. `tune` never cuts that count,
-  // and a winner applies to no other.
-  std::string depends_on;
+  // The problem's parameters, other than its sizes, that its best value depends on. `tune` never
+  // shortens them, and a winner applies only where they are the same.
+  std::vector<std::string> depends_on;
+  // The least counts at which its effect shows, such as projections=32. `tune` cuts no further.
+  Settings least_counts;
 };
 
 // A rule between a variant's knobs. Sweeps and tunings leave out the values that break it. A kernel

@@ -22,6 +22,7 @@ inline std::vector<Knob> plain_knobs() {
 // With few views in a pass, the volume's memory binds, and that lies along x.
 inline std::vector<Knob> tuned_knobs(const Settings& defaults) {
   std::vector<Knob> knobs = backproject::run_knobs(defaults.with({{"thread-order", "x"}}));
+  for (Knob& knob : knobs) knob.depends_on.clear();  // A subset's views are always far apart.
   knobs.push_back(block_knob("64x1", kProjectStage));
   return knobs;
 }

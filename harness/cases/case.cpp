@@ -67,6 +67,15 @@ std::vector<Parameter> size_parameters(const Algorithm& algorithm) {
   return parameters;
 }
 
+std::vector<Parameter> tuning_parameters(const Algorithm& algorithm, const Variant& variant) {
+  std::vector<std::string> names = names_of(size_parameters(algorithm));
+  for (const Knob& knob : variant.knobs)
+    std::ranges::copy(knob.depends_on, std::back_inserter(names));
+  std::vector<Parameter> parameters = algorithm.parameters;
+  std::erase_if(parameters, [&](const Parameter& each) { return !contains(names, each.name); });
+  return parameters;
+}
+
 std::string linear_axis_of(const Algorithm& algorithm, const Settings& resolved) {
   const auto axis = std::ranges::find(algorithm.parameters, true, &Parameter::cost_is_linear);
   return axis != algorithm.parameters.end() && resolved.has(axis->name) ? axis->name : "";

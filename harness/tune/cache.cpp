@@ -38,14 +38,6 @@ std::string checksum_of(const TuningKey& key, const Settings& knobs) {
   return fingerprint(to_text(key) + to_string(knobs));
 }
 
-std::vector<std::string> sizes_that_matter(const Case& subject) {
-  std::vector<std::string> names = names_of(size_parameters(*subject.algorithm));
-  for (const Knob& knob : subject.variant->knobs) {
-    if (!knob.depends_on.empty()) add_once(names, knob.depends_on);
-  }
-  return names;
-}
-
 Settings parse_entry(const std::string& text, const TuningKey& key) {
   const json entry = json::parse(text);
   if (entry.at("format_version") > kCacheFormat) throw bad_input("it is from a later Triptych");
@@ -59,10 +51,11 @@ Settings parse_entry(const std::string& text, const TuningKey& key) {
 
 TuningKey tuning_key(const Case& subject, const Settings& resolved, const Settings& fixed,
                      const DeviceInfo& device) {
+  const std::vector<Parameter> parameters = tuning_parameters(*subject.algorithm, *subject.variant);
   return {.algorithm = subject.algorithm->name,
           .variant = label_of(*subject.variant),
           .device = device.name,
-          .size = to_string(resolved.only(sizes_that_matter(subject))),
+          .size = to_string(resolved.only(names_of(parameters))),
           .fixed = to_string(fixed),
           .driver = device.driver,
           .kernel_version = subject.variant->file != nullptr ? subject.variant->file->hash

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "backends/support/text.hpp"
 #include "harness/measure/sampling/ladder.hpp"
 
 namespace triptych {
@@ -29,19 +30,30 @@ std::optional<StageTime> total_time(const Case& subject, Executor& executor) {
   return total;
 }
 
+// The least length at which all the knobs act as they do at the full one.
+std::int64_t least_length(const Variant& variant, const std::string& axis, std::int64_t full) {
+  std::int64_t least = 0;
+  for (const Knob& knob : variant.knobs) {
+    if (contains(knob.depends_on, axis)) return full;
+    if (knob.least_counts.has(axis)) least = std::max(least, knob.least_counts.integer(axis));
+  }
+  return least;
+}
+
 }  // namespace
 
 Shortened shorten(const Case& subject, double seconds, Executor& executor) {
   const Settings settings = executor.pose(subject).settings;
   const std::string axis = linear_axis_of(*subject.algorithm, settings);
-  const std::vector<Knob>& knobs = subject.variant->knobs;
-  if (axis.empty() || std::ranges::count(knobs, axis, &Knob::depends_on) > 0) return {subject};
+  if (axis.empty()) return {subject};
   const std::int64_t full_length = settings.integer(axis);
-  if (full_length == 1) return {subject};
+  const auto least = static_cast<double>(least_length(*subject.variant, axis, full_length));
+  if (full_length == 1 || 2 * least >= static_cast<double>(full_length)) return {subject};
 
   const std::optional<StageTime> one = total_time(with_length(subject, axis, 1), executor);
   if (!one) return {subject};
-  const double affordable = std::max(1000 * seconds, one->fixed_ms) / one->linear_ms;
+  const double affordable =
+      std::max(std::max(1000 * seconds, one->fixed_ms) / one->linear_ms, least);
   if (!(2 * affordable < static_cast<double>(full_length))) return {subject};
 
   const std::int64_t length = typical_length(static_cast<std::int64_t>(affordable), full_length);

@@ -21,6 +21,12 @@ void add_lead(const Lead& lead, Objective objective, Row& row) {
   row["rounds"] = std::to_string(lead.rounds);
 }
 
+bool some_knob_depends_on(const Parameter& parameter, const Algorithm& algorithm) {
+  return std::ranges::any_of(algorithm.variants, [&](const Variant& variant) {
+    return contains(names_of(tuning_parameters(algorithm, variant)), parameter.name);
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> winner_columns(const Algorithm& algorithm) {
@@ -30,7 +36,7 @@ std::vector<std::string> winner_columns(const Algorithm& algorithm) {
   }
   columns.emplace_back("stage");
   for (const Parameter& parameter : algorithm.parameters) {
-    if (!parameter.cost_is_linear) continue;
+    if (!parameter.cost_is_linear || some_knob_depends_on(parameter, algorithm)) continue;
     std::erase(columns, column_of(parameter.name));
     columns.push_back(column_of(parameter.name));
   }

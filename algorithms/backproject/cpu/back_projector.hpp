@@ -13,7 +13,12 @@ namespace triptych::backproject {
 // Owns the volume, and a buffer for the images to back-project.
 class CpuBackProjector {
  public:
-  static std::vector<Knob> knobs() { return {tile_knob("16x16"), threads_knob()}; }
+  static std::vector<Knob> knobs() {
+    Knob tile = tile_knob("16x16");
+    // A tile stays in the cache for the views of a pass.
+    tile.least_counts.set("projections", std::to_string(kViewsPerPass));
+    return {tile, threads_knob()};
+  }
 
   CpuBackProjector(Device& device, const Setup& setup, std::int64_t images, const Settings& knobs);
 

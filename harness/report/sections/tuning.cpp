@@ -42,7 +42,11 @@ std::string gain_of(const Row& winner) {
 }
 
 std::string size_of(const Row& winner, const Algorithm& algorithm) {
-  return settings_label(settings_in(winner, size_parameters(algorithm)));
+  const Variant* variant =
+      find_variant(algorithm, parse_backend(cell(winner, "backend")), cell(winner, "variant"));
+  const std::vector<Parameter> parameters =
+      variant != nullptr ? tuning_parameters(algorithm, *variant) : size_parameters(algorithm);
+  return settings_label(settings_in(winner, parameters));
 }
 
 Cells winner_line(const Row& winner) {

@@ -123,10 +123,21 @@ TEST_F(Tune, ShortensAProblemThatWouldUseUpTheTime) {
 TEST_F(Tune, KeepsEveryViewWhereAKnobDependsOnTheirSpacing) {
   const std::string fdk = " fdk --backend gl --variant tuned --size 32 --detector 32 --block 8x16 ";
   if (triptych("verify increment --backend gl").status != 0) GTEST_SKIP() << "gl cannot run here";
-  const Finished tuning = triptych("tune" + fdk + "--projections 600 --time-limit 0.1 --json");
-  EXPECT_EQ(json::parse(tuning.output).at(0).at("projections"), 600);
-  EXPECT_THAT(triptych("run" + fdk + "--projections 40 --run-length tuned").complaints,
-              HasSubstr("projections=40 size=32x32x32 view=near is not tuned yet"));
+  triptych("tune" + fdk + "--projections 20,600 --time-limit 0.1 --out r");
+  const CsvTable winners = read_csv("r/tuning/fdk-tuning.csv");
+  ASSERT_EQ(winners.rows.size(), 2);
+  EXPECT_EQ(cell(winners.rows.back(), "projections"), "600");
+  EXPECT_THAT(triptych("run" + fdk + "--projections 40 --arc 220 --run-length tuned").complaints,
+              testing::ContainsRegex("at arc=220 .* projections=40 .* is not tuned yet"));
+}
+
+TEST_F(Tune, KeepsAWholePassOfViewsForATile) {
+  const Finished tuning = triptych(
+      "tune fdk --backend cpu --variant plain --size 96 --detector 16 --projections 4000 "
+      "--threads 1 --time-limit 0.01 --json");
+  const int views = json::parse(tuning.output).at(0).at("projections");
+  EXPECT_GE(views, 32);
+  EXPECT_LT(views, 4000);
 }
 
 TEST_F(Tune, TakesEveryAlgorithmAndBackendWithoutAName) {
