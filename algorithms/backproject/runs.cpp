@@ -11,7 +11,6 @@ std::vector<Knob> run_knobs(const Settings& defaults, const std::string& stage) 
                            "Whether neighbouring threads lie along the rays, or along x; auto "
                            "chooses for fdk, and may reshape the block",
                            {"auto", "rays", "x"});
-  order.candidates = [](const DeviceInfo&) { return std::vector<std::string>{"rays", "x"}; };
   // The rays of a pass have a common direction only if the views are close together. These also
   // decide which symmetry the kernel uses.
   order.depends_on = {"projections", "arc", "angles", "vectors", "offset-v"};
