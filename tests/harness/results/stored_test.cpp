@@ -38,8 +38,8 @@ TEST_F(Stored, ThePublishedRunsStillOpenWhole) {
 
 TEST_F(Stored, ThePublishedTuningStillOpensWhole) {
   EXPECT_THAT(report_of("results/h100-tuning"),
-              AllOf(HasSubstr("block 128×2"), HasSubstr("97.5 %"), HasSubstr("1980 MHz")));
-  EXPECT_EQ(read_csv("r/figures/raycast-cuda-atlas-block.csv").rows.size(), 51);
+              AllOf(HasSubstr("block 256×1"), HasSubstr("98.1 %"), HasSubstr("1980 MHz")));
+  EXPECT_EQ(read_csv("r/figures/increment-cuda-plain-block.csv").rows.size(), 51);
 }
 
 TEST_F(Stored, ARunOfFormat1KeepsItsStudiesSweepTuningAndCeilings) {
