@@ -6,6 +6,7 @@
 #include "harness/report/labels.hpp"
 #include "harness/report/sections/overview.hpp"
 #include "harness/report/sections/peers.hpp"
+#include "harness/report/sections/tuning.hpp"
 
 namespace triptych {
 namespace {
@@ -66,6 +67,9 @@ Section Summary::describe(const std::vector<std::string>& gaps) const {
     append({peers}, section.body);
     append({peers}, section.brief);
   }
+  const Table gains = tabulate_gains(runs_, algorithms_);
+  append({gains}, section.body);
+  append({without_problems(gains)}, section.brief);
   append(claims_.details(), section.body);
   append({cases_}, section.body);
   if (!section.body.empty()) section.body.emplace_back(explain_marks());

@@ -214,6 +214,25 @@ Document describe_winners(const std::vector<Row>& winners, const Algorithm& algo
   return document;
 }
 
+Table tabulate_gains(const std::vector<StoredRun>& runs, const std::vector<Algorithm>& algorithms) {
+  Table table{.name = "gains",
+              .title = "What tuning gained",
+              .rows = {{"kernel", "problem", "gain"}},
+              .text_columns = 3};
+  for (const StoredRun& run : runs) {
+    const std::string whose = runs.size() > 1 ? run.name() : "";
+    for (const TableRecord& record : run.manifest().tables) {
+      if (!record.is_tuning) continue;
+      const Algorithm& algorithm = find_algorithm(algorithms, record.algorithm);
+      for (const Row& winner : run.winners(record.name).rows()) {
+        const std::string kernel = join({algorithm.name + " " + label_of(winner), whose}, ", on ");
+        table.rows.push_back({kernel, size_of(winner, algorithm), gain_of(winner)});
+      }
+    }
+  }
+  return table;
+}
+
 Section describe_tuning(const StoredRun& run, const TableRecord& record,
                         const Algorithm& algorithm) {
   const std::vector<Row> winners = run.winners(record.name).rows();

@@ -39,6 +39,8 @@ TEST_F(Stored, ThePublishedRunsStillOpenWhole) {
 TEST_F(Stored, ThePublishedTuningStillOpensWhole) {
   EXPECT_THAT(report_of("results/h100-tuning"),
               AllOf(HasSubstr("block 256×1"), HasSubstr("98.1 %"), HasSubstr("1980 MHz")));
+  EXPECT_THAT(read_file("r/tables/gains.md"),
+              ContainsRegex(R"(fdk cuda tuned +\| [^|]* projections 414[^|]*\| 2.9 ± 0.2 %)"));
   EXPECT_EQ(read_csv("r/figures/increment-cuda-plain-block.csv").rows.size(), 51);
 }
 
