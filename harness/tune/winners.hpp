@@ -13,9 +13,9 @@ namespace triptych {
 inline constexpr const char* kFaster = "faster";
 inline constexpr const char* kAsGood = "no faster";
 
-// A tuning is identified by its variant and problem, ignoring the length that it was timed at unless
-// a knob depends on it. So under these columns, a candidate's row has the same case_key() as its
-// winner's.
+// A tuning is identified by its variant and problem, ignoring the length that it was timed at
+// unless a knob depends on it. So under these columns, a candidate's row has the same case_key() as
+// its winner's.
 std::vector<std::string> winner_columns(const Algorithm& algorithm);
 
 // `identity` identifies the tuning's default case.
