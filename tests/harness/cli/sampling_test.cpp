@@ -42,10 +42,10 @@ TEST_F(Paced, RunSolvesItsProblemOnceAndWarm) {
 }
 
 TEST_F(Paced, ACaseGetsThreeSamplesUnlessItIsLongOrTheBudgetIsZero) {
-  ASSERT_EQ(paced("sweep", "--projections 150,250 --budget 0.001 --out r").status, 0);
+  ASSERT_EQ(paced("sweep", "--projections 70,150 --budget 0.001 --out r").status, 0);
   EXPECT_THAT(numbers("r/paced.csv", "samples"), ElementsAre(3, 1));
   EXPECT_THAT(numbers("r/paced.csv", "median_ms"),
-              ElementsAre(DoubleNear(1500, 100), DoubleNear(2500, 100)));
+              ElementsAre(DoubleNear(700, 100), DoubleNear(1500, 100)));
   EXPECT_THAT(column("r/paced.csv", "ci_high_ms"), ElementsAre(Not(""), ""));
 
   ASSERT_EQ(paced("sweep", "--projections 10 --budget 0 --out once").status, 0);
