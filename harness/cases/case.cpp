@@ -67,10 +67,10 @@ std::vector<Parameter> size_parameters(const Algorithm& algorithm) {
   return parameters;
 }
 
-std::vector<Parameter> tuning_parameters(const Algorithm& algorithm, const Variant& variant) {
+std::vector<Parameter> tuning_parameters(const Algorithm& algorithm,
+                                         const std::vector<Knob>& knobs) {
   std::vector<std::string> names = names_of(size_parameters(algorithm));
-  for (const Knob& knob : variant.knobs)
-    std::ranges::copy(knob.depends_on, std::back_inserter(names));
+  for (const Knob& knob : knobs) std::ranges::copy(knob.depends_on, std::back_inserter(names));
   std::vector<Parameter> parameters = algorithm.parameters;
   std::erase_if(parameters, [&](const Parameter& each) { return !contains(names, each.name); });
   return parameters;

@@ -34,8 +34,9 @@ std::vector<Parameter> case_parameters(const Algorithm& algorithm);
 // The parameters that identify a problem for tuning: its sizes and choices, but not a count that
 // the cost is linear in.
 std::vector<Parameter> size_parameters(const Algorithm& algorithm);
-// Those, and any others that the variant's best knobs depend on.
-std::vector<Parameter> tuning_parameters(const Algorithm& algorithm, const Variant& variant);
+// Those, and any others that the best values of these knobs depend on.
+std::vector<Parameter> tuning_parameters(const Algorithm& algorithm,
+                                         const std::vector<Knob>& knobs);
 
 // The count that the cost is linear in, such as "projections", or empty if the problem with these
 // `resolved` settings has none.

@@ -51,7 +51,8 @@ Settings parse_entry(const std::string& text, const TuningKey& key) {
 
 TuningKey tuning_key(const Case& subject, const Settings& resolved, const Settings& fixed,
                      const DeviceInfo& device) {
-  const std::vector<Parameter> parameters = tuning_parameters(*subject.algorithm, *subject.variant);
+  const std::vector<Parameter> parameters =
+      tuning_parameters(*subject.algorithm, subject.variant->knobs);
   return {.algorithm = subject.algorithm->name,
           .variant = label_of(*subject.variant),
           .device = device.name,

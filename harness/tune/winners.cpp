@@ -23,7 +23,7 @@ void add_lead(const Lead& lead, Objective objective, Row& row) {
 
 bool some_knob_depends_on(const Parameter& parameter, const Algorithm& algorithm) {
   return std::ranges::any_of(algorithm.variants, [&](const Variant& variant) {
-    return contains(names_of(tuning_parameters(algorithm, variant)), parameter.name);
+    return contains(names_of(tuning_parameters(algorithm, variant.knobs)), parameter.name);
   });
 }
 

@@ -41,12 +41,16 @@ std::string gain_of(const Row& winner) {
       uncertainty);
 }
 
+// Knobs are found by name, since this build may lack the winner's backend.
 std::string size_of(const Row& winner, const Algorithm& algorithm) {
-  const Variant* variant =
-      find_variant(algorithm, parse_backend(cell(winner, "backend")), cell(winner, "variant"));
-  const std::vector<Parameter> parameters =
-      variant != nullptr ? tuning_parameters(algorithm, *variant) : size_parameters(algorithm);
-  return settings_label(settings_in(winner, parameters));
+  const Settings own = knobs_in(winner, "default");
+  std::vector<Knob> knobs;
+  for (const Variant& variant : algorithm.variants) {
+    for (const Knob& knob : variant.knobs) {
+      if (own.has(knob.parameter.name)) knobs.push_back(knob);
+    }
+  }
+  return settings_label(settings_in(winner, tuning_parameters(algorithm, knobs)));
 }
 
 Cells winner_line(const Row& winner) {
