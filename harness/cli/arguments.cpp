@@ -53,15 +53,15 @@ std::optional<std::string> find_algorithm_word(const Command& command, const Req
 }
 
 // Variants may give one knob different defaults, which `list` shows.
-void mark_unshared_default(const Request& request, Parameter& parameter) {
+std::string default_of(const Parameter& parameter, const Request& request) {
   for (const Algorithm* algorithm : request.chosen_algorithms()) {
     for (const Variant& variant : algorithm->variants) {
       const std::vector<Parameter> knobs = parameters_of(variant.knobs);
       const Parameter* knob = find_parameter(knobs, parameter.name);
-      if (knob != nullptr && knob->fallback != parameter.fallback)
-        parameter.fallback = "by variant";
+      if (knob != nullptr && knob->fallback != parameter.fallback) return "by variant";
     }
   }
+  return parameter.fallback;
 }
 
 std::vector<Parameter> parameters_for(const Command& command, const Request& request) {
@@ -98,10 +98,8 @@ void declare(CLI::App& app, const Command& command, Request& request) {
   const char* group = command.takes == Takes::lists
                           ? "Settings, each a list: a,b,c or FIRST:LAST:STEP"
                           : "Settings";
-  for (Parameter& parameter : parameters_for(command, request)) {
-    mark_unshared_default(request, parameter);
-    const Flag flag{parameter.name, placeholder_of(parameter),
-                    request.console.spell(help_of(parameter))};
+  for (const Parameter& parameter : parameters_for(command, request)) {
+    const Flag flag{parameter.name, placeholder_of(parameter), help_of(parameter, request)};
     CLI::Option* option = add_flag(app, flag, request.settings)->group(group);
     if (parameter.type == Parameter::Type::toggle) option->expected(0, 1)->default_str("true");
   }
@@ -202,10 +200,10 @@ const Command* parse_arguments(const std::vector<Command>& commands, Request& re
   return parse_command(*command, request) ? &*command : nullptr;
 }
 
-std::string help_of(const Parameter& parameter) {
-  const std::string detail = join({parameter.fallback, parameter.unit}, " ");
+std::string help_of(const Parameter& parameter, const Request& request) {
+  const std::string detail = join({default_of(parameter, request), parameter.unit}, " ");
   const std::string help = join({parameter.help, join(parameter.words, " or ")}, ", or ");
-  return detail.empty() ? help : fmt::format("{} [{}]", help, detail);
+  return request.console.spell(detail.empty() ? help : fmt::format("{} [{}]", help, detail));
 }
 
 }  // namespace triptych

@@ -13,7 +13,7 @@ namespace triptych {
 const Command* parse_arguments(const std::vector<Command>& commands, Request& request);
 
 // "The detector's shift [0 mm]"
-std::string help_of(const Parameter& parameter);
+std::string help_of(const Parameter& parameter, const Request& request);
 
 // The prefix of Google Benchmark's own flags, which only `bench` takes.
 inline constexpr const char* kBenchmarkPrefix = "--benchmark_";

@@ -32,7 +32,7 @@ std::optional<StageTime> total_time(const Case& subject, Executor& executor) {
 
 // The least length at which all the knobs act as they do at the full one.
 std::int64_t least_length(const Variant& variant, const std::string& axis, std::int64_t full) {
-  std::int64_t least = 0;
+  std::int64_t least = 1;
   for (const Knob& knob : variant.knobs) {
     if (contains(knob.depends_on, axis)) return full;
     if (knob.least_counts.has(axis)) least = std::max(least, knob.least_counts.integer(axis));
@@ -48,7 +48,7 @@ Shortened shorten(const Case& subject, double seconds, Executor& executor) {
   if (axis.empty()) return {subject};
   const std::int64_t full_length = settings.integer(axis);
   const auto least = static_cast<double>(least_length(*subject.variant, axis, full_length));
-  if (full_length == 1 || 2 * least >= static_cast<double>(full_length)) return {subject};
+  if (2 * least >= static_cast<double>(full_length)) return {subject};
 
   const std::optional<StageTime> one = total_time(with_length(subject, axis, 1), executor);
   if (!one) return {subject};

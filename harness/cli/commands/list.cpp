@@ -77,10 +77,9 @@ void print(const Algorithm& algorithm, const std::vector<Study>& studies, const 
   if (!studies.empty()) fmt::print("\n{}", plain_table(titles, "  "));
 
   std::vector<Cells> parameters{{"parameter", ""}};
-  for (Parameter& parameter : case_parameters(algorithm)) {
-    if (contains(names_of(knob_parameters(algorithm)), parameter.name)) parameter.fallback.clear();
+  for (const Parameter& parameter : case_parameters(algorithm)) {
     const std::string flag = join({"--" + parameter.name, join(parameter.choices, "|")}, " ");
-    parameters.push_back({flag, request.console.spell(help_of(parameter))});
+    parameters.push_back({flag, help_of(parameter, request)});
   }
   if (request.algorithm != nullptr) fmt::print("\n{}", plain_table(parameters, "  "));
   fmt::print("\n");
