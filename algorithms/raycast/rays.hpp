@@ -31,16 +31,21 @@ bool suits_planes(const Options& options);
 inline bool suits_mirrored_planes(const Options& options) {
   return suits_planes(options) && is_mirror_symmetric(options);
 }
+inline bool suits_opposed_planes(const Options& options) {
+  return suits_planes(options) && ct::has_opposite_halves(options.scan, options.grid);
+}
 
 // The number of slices that the rays below z = 0 reach.
 inline std::int64_t lower_half_depth(const Extent& size) {
   return size.z / 2 + 2;
 }
 
-// The extent of a texture whose layers are those slices' planes of constant x, and then of constant
-// y.
+// The extent of a texture whose layers are the planes of constant x, and then of constant y.
+inline Extent planes_extent(const Extent& size) {
+  return {std::max(size.x, size.y), size.z, size.x + size.y};
+}
 inline Extent mirrored_planes_extent(const Extent& size) {
-  return {std::max(size.x, size.y), lower_half_depth(size), size.x + size.y};
+  return planes_extent({size.x, size.y, lower_half_depth(size)});
 }
 
 }  // namespace triptych::raycast

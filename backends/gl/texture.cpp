@@ -49,10 +49,10 @@ Texture::Texture(Device& device, Shape shape, const Extent& extent, int channels
 
   glCreateTextures(target(), 1, name_.receive());
   if (shape == Shape::image) {
-    glTextureStorage2D(name(), 1, storage_format(), static_cast<GLsizei>(extent.x),
+    glTextureStorage2D(name(), 1, storage_format(channels_), static_cast<GLsizei>(extent.x),
                        static_cast<GLsizei>(extent.y));
   } else {
-    glTextureStorage3D(name(), 1, storage_format(), static_cast<GLsizei>(extent.x),
+    glTextureStorage3D(name(), 1, storage_format(channels_), static_cast<GLsizei>(extent.x),
                        static_cast<GLsizei>(extent.y), static_cast<GLsizei>(extent.z));
   }
   // The sides are valid, so any error means that the driver refuses the total size.
@@ -71,12 +71,12 @@ Texture::Texture(Device& device, Shape shape, const Extent& extent, int channels
   check("allocate " + what);
 }
 
-bool Texture::may_have_pairs(const Device& device, const Extent& extent) {
+bool Texture::may_have_layers(const Device& device, const Extent& extent, int channels) {
   if (!extent.fits_in(device.limits().texture_layers)) return false;
-  if (2 * kFloatBytes * extent.count() <= device.limits().texture_bytes) return true;
-  glTexImage3D(GL_PROXY_TEXTURE_2D_ARRAY, 0, GL_RG32F, static_cast<GLsizei>(extent.x),
-               static_cast<GLsizei>(extent.y), static_cast<GLsizei>(extent.z), 0, GL_RG, GL_FLOAT,
-               nullptr);
+  if (channels * kFloatBytes * extent.count() <= device.limits().texture_bytes) return true;
+  glTexImage3D(GL_PROXY_TEXTURE_2D_ARRAY, 0, storage_format(channels),
+               static_cast<GLsizei>(extent.x), static_cast<GLsizei>(extent.y),
+               static_cast<GLsizei>(extent.z), 0, GL_RED, GL_FLOAT, nullptr);
   GLint width = 0;  // Stays 0 if the driver would refuse the texture.
   glGetTexLevelParameteriv(GL_PROXY_TEXTURE_2D_ARRAY, 0, GL_TEXTURE_WIDTH, &width);
   check("ask for the size of its textures");
@@ -88,7 +88,7 @@ void Texture::bind_sampler(GLuint unit) const {
 }
 
 void Texture::bind_image(GLuint unit) const {
-  glBindImageTexture(unit, name(), 0, GL_TRUE, 0, GL_READ_WRITE, storage_format());
+  glBindImageTexture(unit, name(), 0, GL_TRUE, 0, GL_READ_WRITE, storage_format(channels_));
 }
 
 void Texture::upload(std::span<const float> host, std::int64_t first_slice) {

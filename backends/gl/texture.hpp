@@ -16,8 +16,8 @@ class Texture {
   // One or two channels. Every texel starts as NaN, so one that no shader writes fails its check.
   Texture(Device& device, Shape shape, const Extent& extent, int channels, const std::string& what);
 
-  // Whether the driver accepts a two-channel layered texture of this extent, memory permitting.
-  static bool may_have_pairs(const Device& device, const Extent& extent);
+  // Whether the driver accepts such a layered texture, memory permitting.
+  static bool may_have_layers(const Device& device, const Extent& extent, int channels);
 
   [[nodiscard]] GLuint name() const { return name_.get(); }
   [[nodiscard]] const Extent& extent() const { return extent_; }
@@ -42,7 +42,7 @@ class Texture {
     if (shape_ == Shape::image) return GL_TEXTURE_2D;
     return shape_ == Shape::volume ? GL_TEXTURE_3D : GL_TEXTURE_2D_ARRAY;
   }
-  [[nodiscard]] GLenum storage_format() const { return channels_ == 1 ? GL_R32F : GL_RG32F; }
+  static GLenum storage_format(int channels) { return channels == 1 ? GL_R32F : GL_RG32F; }
   [[nodiscard]] GLenum pixel_format() const { return channels_ == 1 ? GL_RED : GL_RG; }
 
   Staging* staging_;

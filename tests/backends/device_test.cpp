@@ -74,14 +74,14 @@ TEST_F(OpenGl, BuffersLargerThanTheStagingBufferComeBackWhole) {
 }
 
 TEST_F(OpenGl, KnowsWhichTexturesItsDriverWouldRefuse) {
-  EXPECT_TRUE(gl::Texture::may_have_pairs(device(), {64, 64, 64}));
-  EXPECT_FALSE(gl::Texture::may_have_pairs(device(), {1, 1, 1 << 20}));
+  EXPECT_TRUE(gl::Texture::may_have_layers(device(), {64, 64, 64}, 2));
+  EXPECT_FALSE(gl::Texture::may_have_layers(device(), {1, 1, 1 << 20}, 2));
 }
 
 TEST_F(OpenGl, KnowsHowLargeATextureSoftwareTakes) {
   if (!device().info().software) GTEST_SKIP() << "gl runs on a GPU";
-  EXPECT_TRUE(gl::Texture::may_have_pairs(device(), {450, 450, 450}));
-  EXPECT_FALSE(gl::Texture::may_have_pairs(device(), {2048, 2048, 2048}));
+  EXPECT_TRUE(gl::Texture::may_have_layers(device(), {450, 450, 450}, 2));
+  EXPECT_FALSE(gl::Texture::may_have_layers(device(), {2048, 2048, 2048}, 2));
 }
 
 TEST_F(OpenGl, LeavesItsDriverAMargin) {

@@ -23,9 +23,7 @@ struct OpposedPlanes {
   static constexpr cuda::TexelFormat kFormat{.channels = 2, .bits = 32};
   static constexpr bool kNeedsPeak = false;
 
-  static Extent extent(const Extent& size) {
-    return {std::max(size.x, size.y), size.z, size.x + size.y};
-  }
+  static Extent extent(const Extent& size) { return planes_extent(size); }
   static __device__ int2 far_line_of(const LinearVolume& volume, int x, int y) {
     return {max(volume.size.x - 1 - x, 0), max(volume.size.y - 1 - y, 0)};
   }

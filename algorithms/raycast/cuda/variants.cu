@@ -13,7 +13,7 @@ namespace {
 
 template <class Packing>
 bool can_oppose(const cuda::Device& device, const Options& options) {
-  return suits_planes(options) && ct::has_opposite_halves(options.scan, options.grid) &&
+  return suits_opposed_planes(options) &&
          Repacked<Packing>::fits(device, options, std::ssize(options.scan.views));
 }
 

@@ -10,9 +10,10 @@ layout(std430, binding = 0) readonly buffer Fans {
 uniform int pass_begin;
 uniform int pass_end;
 
-#ifdef MIRRORED_PLANES
+#ifdef PLANES
 
-// One fetch serves a ray and its mirror image: see cuda/mirrored_planes.cuh.
+// One fetch serves a ray and its mirror image, or its opposite: see cuda/mirrored_planes.cuh and
+// cuda/opposed_planes.cuh.
 #define Value vec2
 
 layout(binding = 0) uniform sampler2DArray volume;
@@ -82,7 +83,7 @@ Value sum_samples(vec3 first, vec3 stride, int begin, int end) {
   return sum;
 }
 
-// Only mirrored planes need the `axis` that the march is mostly along.
+// Only planes need the `axis` that the march is mostly along.
 Value integrate(March march, int axis) {
   vec3 first = texture_origin(axis) + in_texture(march.first, axis);
   Value sum = sum_samples(first, in_texture(march.stride, axis), max(pass_begin, 1),

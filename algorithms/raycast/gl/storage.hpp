@@ -12,9 +12,10 @@ namespace triptych::raycast {
 
 class GlStorage {
  public:
-  enum class Form : std::uint8_t { volume, slice_pairs, mirrored_planes };
+  enum class Form : std::uint8_t { volume, slice_pairs, mirrored_planes, opposed_planes };
 
-  // The fastest form that suits the scan, and fits beside the upload and one view.
+  // The fastest form that suits the scan, and fits beside the upload and the views that it must
+  // hold: one, or with opposed planes all of them.
   static Form fastest_form(const gl::Device& device, const Options& options);
   // What a shader needs defined to sample this form.
   static gl::Defines defines(Form form);
@@ -27,7 +28,7 @@ class GlStorage {
   [[nodiscard]] Cost cost() const;
 
  private:
-  // Texels that pair each voxel with its neighbour along z, or with its mirror image.
+  // Texels that pair each voxel with its neighbour along z, its mirror image or its opposite.
   struct Pairs {
     gl::Texture texture;
     gl::ComputeProgram packer;

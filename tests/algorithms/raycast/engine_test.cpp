@@ -65,7 +65,7 @@ TEST_P(EveryCaster, SharesFetchesInSlicesWhereTheScanAndTheVolumeAllow) {
   EXPECT_FALSE(uses("opposed", orbit_of(6, 60.5)));
   Options raised = options;
   for (ct::View& view : raised.scan.views) view.centre.z += 1.3;
-  EXPECT_EQ(uses("opposed", raised), has_planes && GetParam().backend == Backend::cuda);
+  EXPECT_EQ(uses("opposed", raised), has_planes);
   options.grid.size.x = 100;
   EXPECT_FALSE(uses("planes", options));
 }
