@@ -75,6 +75,7 @@ TRIPTYCH_INLINE float angle_of(Phasor value) {
 template <int D, int kCount>
 TRIPTYCH_INLINE float norm_of(const Values<kCount>& values) {
   float squares = 0;
+  TRIPTYCH_UNROLL
   for (int i = 0; i < D * D; ++i)
     squares += values[entry<D>(i / D, i % D)] * values[entry<D>(i / D, i % D)];
   return std::sqrt(squares);
@@ -85,9 +86,12 @@ template <int D>
 TRIPTYCH_INLINE Values<kEntries<D> + 1> weighted_tensor(const Responses<D>& responses) {
   constexpr float kAlpha = D == 2 ? 1 : 1.25F;
   Values<kEntries<D> + 1> tensor{};
+  TRIPTYCH_UNROLL
   for (int k = 0; k < kFilters<D>; ++k) {
     const float strength = magnitude(Phasor{responses[2 * k], responses[2 * k + 1]});
+    TRIPTYCH_UNROLL
     for (int row = 0; row < D; ++row) {
+      TRIPTYCH_UNROLL
       for (int column = row; column < D; ++column) {
         tensor[entry<D>(row, column)] +=
             strength * kAlpha * direction<D>(k, row) * direction<D>(k, column);

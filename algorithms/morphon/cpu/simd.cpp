@@ -114,6 +114,24 @@ void finish(Finisher kernel, const Frame& frame, int dimensions, Place start, co
   std::visit(loop_of, kernel)(frame, start, rows);
 }
 
+template <int D, class Kernel>
+HWY_INLINE void run_pixel(const Frame& frame, int x, int y, int z) {
+  Kernel::template at<D>(frame, {x, y, z});
+}
+
+template <int D, class Kernel>
+HWY_FLATTEN void run_pixels(const Frame frame, const Place start) {
+#pragma omp simd
+  for (int x = 0; x < frame.grid.sides.x; ++x) run_pixel<D, Kernel>(frame, x, start.y, start.z);
+}
+
+void run(PixelKernel kernel, const Frame& frame, int dimensions, Place start) {
+  const auto loop_of = [dimensions]<class Kernel>(Kernel) {
+    return dimensions == 2 ? run_pixels<2, Kernel> : run_pixels<3, Kernel>;
+  };
+  std::visit(loop_of, kernel)(frame, start);
+}
+
 }  // namespace
 }  // namespace triptych::morphon::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -124,6 +142,7 @@ namespace triptych::morphon {
 HWY_EXPORT(add_rows);
 HWY_EXPORT(filter);
 HWY_EXPORT(finish);
+HWY_EXPORT(run);
 
 void sum_rows(std::span<const float* const> rows, const float* weights, float* sums, int width) {
   HWY_DYNAMIC_DISPATCH(add_rows)(rows, weights, sums, width);
@@ -137,6 +156,10 @@ void filter_row(const Frame& frame, int dimensions, Method method, const Rows& w
 void finish_row(Finisher kernel, const Frame& frame, int dimensions, Place start,
                 const Rows& rows) {
   HWY_DYNAMIC_DISPATCH(finish)(kernel, frame, dimensions, start, rows);
+}
+
+void run_along_row(PixelKernel kernel, const Frame& frame, int dimensions, Place start) {
+  HWY_DYNAMIC_DISPATCH(run)(kernel, frame, dimensions, start);
 }
 
 }  // namespace triptych::morphon

@@ -33,4 +33,11 @@ using Finisher = std::variant<kernels::FilterAndPose<Method::slides>,
 // Calls the kernel's `finish` along the row that starts at `start`.
 void finish_row(Finisher kernel, const Frame& frame, int dimensions, Place start, const Rows& rows);
 
+// The kernels that need no convolution, and whose time is worth vectors.
+using PixelKernel = std::variant<kernels::Morph, kernels::WeighTensor, kernels::NormaliseTensor,
+                                 kernels::Upsample, kernels::Scale>;
+
+// Calls the kernel's `at` along the row that starts at `start`.
+void run_along_row(PixelKernel kernel, const Frame& frame, int dimensions, Place start);
+
 }  // namespace triptych::morphon

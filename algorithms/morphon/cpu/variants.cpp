@@ -11,8 +11,9 @@ namespace {
 template <int D>
 class RowWorker {
  public:
-  explicit RowWorker(const Frame& frame)
+  RowWorker(const Frame& frame, Style style)
       : frame_(frame),
+        style_(style),
         width_(frame.grid.sides.x),
         pitch_(kStrip * static_cast<int>(ceil_div(width_, kStrip)) + 16) {}
 
@@ -20,6 +21,8 @@ class RowWorker {
   void run(Kernel kernel, Place start) {
     if constexpr (std::is_base_of_v<kernels::AfterFilter, Kernel>) {
       finish(kernel, start, filter<Kernel::kMethod>(start));
+    } else if constexpr (std::is_same_v<Kernel, kernels::BlurAndStore>) {
+      blur_and_store(start);
     } else if constexpr (std::is_base_of_v<kernels::AfterBlur, Kernel>) {
       finish(kernel, start, blur(start));
     } else if constexpr (std::is_same_v<Kernel, kernels::Blur>) {
@@ -27,12 +30,23 @@ class RowWorker {
     } else if constexpr (kernels::IsPlainFilter<Kernel>) {
       filter_plainly(kernel, start);
     } else {
-      const Frame frame = frame_;  // a copy, which no store can alias
-      for (int x = 0; x < width_; ++x) Kernel::template at<D>(frame, {x, start.y, start.z});
+      run_pixels(kernel, start);
     }
   }
 
  private:
+  template <class Kernel>
+  void run_pixels(Kernel kernel, Place start) const {
+    if constexpr (std::is_convertible_v<Kernel, PixelKernel>) {
+      if (style_ != Style::unfused) {
+        run_along_row(kernel, frame_, D, start);
+        return;
+      }
+    }
+    const Frame frame = frame_;  // a copy, which no store can alias
+    for (int x = 0; x < width_; ++x) Kernel::template at<D>(frame, {x, start.y, start.z});
+  }
+
   // The plain convolutions go along the row for each tap, so that no pixel's border is tested.
   void add_row(float weight, const float* row, float* sums) const {
     const int width = width_;
@@ -40,8 +54,12 @@ class RowWorker {
     for (int x = 0; x < width; ++x) sums[x] += weight * row[x];
   }
 
+  [[nodiscard]] float* target_row(int channel, Place start) const {
+    return frame_.target + channel * frame_.grid.count() + frame_.grid.index(start);
+  }
+
   [[nodiscard]] float* cleared_target_row(int channel, Place start) const {
-    float* row = frame_.target + channel * frame_.grid.count() + frame_.grid.index(start);
+    float* row = target_row(channel, start);
     std::fill_n(row, width_, 0);
     return row;
   }
@@ -118,28 +136,44 @@ class RowWorker {
     return results;
   }
 
+  void blur_channel(int channel, Place start, float* sums) {
+    find_terms(channel, start);
+    sum_rows(terms_, frame_.weights() - frame_.radius, sums, width_);
+  }
+
   Results blur(Place start) {
     const Results results = allocate_results(frame_.channels);
-    for (int channel = 0; channel < frame_.channels; ++channel) {
-      find_terms(channel, start);
-      sum_rows(terms_, frame_.weights() - frame_.radius, &results_[channel * pitch_], width_);
-    }
+    for (int channel = 0; channel < frame_.channels; ++channel)
+      blur_channel(channel, start, &results_[channel * pitch_]);
     return results;
+  }
+
+  // A row of whole strips can be summed in place, since no write runs on into the next row.
+  void blur_and_store(Place start) {
+    if (width_ % kStrip != 0) {
+      store(start, blur(start));
+      return;
+    }
+    for (int channel = 0; channel < frame_.channels; ++channel)
+      blur_channel(channel, start, target_row(channel, start));
+  }
+
+  void store(Place start, const Results& results) const {
+    for (int channel = 0; channel < results.channels; ++channel)
+      std::copy_n(&results_[channel * pitch_], width_, target_row(channel, start));
   }
 
   template <class Kernel>
   void finish(Kernel kernel, Place start, const Results& results) const {
     if constexpr (std::is_convertible_v<Kernel, Finisher>) {
       finish_row(kernel, frame_, D, start, results.rows);
-    } else {  // The kernel only stores its results.
-      for (int channel = 0; channel < results.channels; ++channel) {
-        float* target = frame_.target + channel * frame_.grid.count() + frame_.grid.index(start);
-        std::copy_n(&results_[channel * pitch_], width_, target);
-      }
+    } else {
+      store(start, results);
     }
   }
 
   Frame frame_;
+  Style style_;
   int width_;
   int pitch_;
   std::vector<float> window_;
@@ -152,7 +186,9 @@ class CpuRegistrar final : public Registrar {
   using DeviceType = cpu::Device;
 
   CpuRegistrar(cpu::Device& device, const Options& options, const Settings& knobs, Style style)
-      : Registrar(options, style), threads_(static_cast<int>(knobs.integer("threads"))) {
+      : Registrar(options, style),
+        style_(style),
+        threads_(static_cast<int>(knobs.integer("threads"))) {
     for (const std::int64_t floats : schedule().floats) {
       stores_.emplace_back(device, floats + kStrip, "the Morphon's images");
     }
@@ -189,7 +225,7 @@ class CpuRegistrar final : public Registrar {
     const Place sides = frame.grid.sides;
 #pragma omp parallel num_threads(threads_)
     {
-      RowWorker<D> worker(frame);
+      RowWorker<D> worker(frame, style_);
 #pragma omp for
       for (int row = 0; row < sides.y * sides.z; ++row) {
         worker.run(kernel, frame.axis == 2 ? Place{0, row / sides.z, row % sides.z}
@@ -198,6 +234,7 @@ class CpuRegistrar final : public Registrar {
     }
   }
 
+  Style style_;
   int threads_;
   std::vector<cpu::Buffer> stores_;
 };
