@@ -86,7 +86,7 @@ void Cholesky::solve(double2* system, int right_sides) const {
 
 void Cholesky::load_kernels(double2* system, int right_sides) {
   const std::size_t entries = static_cast<std::size_t>(unknowns_) * (unknowns_ + right_sides);
-  check(cudaMemsetAsync(system, 0, entries * sizeof(double2), launch_stream()), "clear a buffer");
+  zero(ArrayView<double2>(system, entries, Memory::cuda));
   solve(system, right_sides);
   outcomes_.zero();
 }
