@@ -25,6 +25,13 @@ void require_finite_from(const std::string& name, const Layout& layout, std::int
   throw not_finite(name, (offset + at) / 2, layout.without_vectors().shape, values[at]);
 }
 
+void require_finite_when_read(const std::string& name, Sequence& sequence) {
+  sequence.read = [name, unchecked = sequence](std::int64_t first, std::span<float> images) {
+    unchecked.read(first, images);
+    require_finite_from(name, unchecked.layout, first * unchecked.layout.item_size(), images);
+  };
+}
+
 void refuse_infinity(const std::string& name, const Array& array) {
   const std::span<const float> values = array.values();
   const auto found = std::ranges::find_if(values, [](float value) { return std::isinf(value); });
@@ -108,7 +115,7 @@ std::vector<std::string> prepare_input(const InputSpec& input, Sequence& sequenc
                                        const Inputs& earlier) {
   const std::string& name = given.text(input.name);
   require_kind(input, name, sequence.layout, stored_type);
-  if (may_be_infinite(stored_type)) require_finite(name, sequence);
+  if (may_be_infinite(stored_type)) require_finite_when_read(name, sequence);
   std::vector<std::string> warnings = check_unheeded_geometry(input, name, sequence.layout);
   std::ranges::move(input.calibrate_in_file(sequence, given, earlier),
                     std::back_inserter(warnings));

@@ -39,6 +39,7 @@ struct InputSpec {
   std::vector<std::string> calibrated_by;
   // If set, an array that is too large for the host stays in its file, as a sequence. This does
   // what `calibrate` does, by making the sequence calibrate its images whenever they are read.
+  // It reads them all once, so that a bad value is found before any work starts, and sets the peak.
   std::function<std::vector<std::string>(Sequence&, const Settings& given, const Inputs& files)>
       calibrate_in_file;
 };

@@ -44,6 +44,7 @@ struct ColumnSpec {
 struct Sequence {
   Layout layout;
   std::function<void(std::int64_t first_image, std::span<float> images)> read;
+  float peak = 0;  // the largest magnitude, once InputSpec::calibrate_in_file has found it
 
   // Enough to keep all cores reading, within a small share of the free memory.
   [[nodiscard]] std::int64_t images_per_read() const;

@@ -53,7 +53,8 @@ std::vector<InputSpec> reconstruction_inputs() {
   inputs.push_back({.name = "scan",
                     .synthesized_from = recipe,
                     .calibrate = calibrate_scan,
-                    .calibrated_by = {"flat", "dark", "air"}});
+                    .calibrated_by = {"flat", "dark", "air"},
+                    .calibrate_in_file = calibrate_scan_in_file});
   return inputs;
 }
 
@@ -103,10 +104,7 @@ std::unique_ptr<Check> make_volume_check(const Geometry& geometry, const ScanVal
   const View& view = geometry.scan.views.front();
   const double field_mm =
       view.project({}, detector).z * length(view.u) * static_cast<double>(detector.x);
-  float peak = 0;
-  scan.for_each_part(
-      [&](ArrayView<const float> part) { peak = std::max(peak, largest_magnitude(part)); });
-  const double density = peak / std::max(field_mm, 2 * length(grid.half_mm()));
+  const double density = scan.peak() / std::max(field_mm, 2 * length(grid.half_mm()));
 
   auto check = std::make_unique<ElementCheck>(grid.size, geometry.settings.integer("seed"),
                                               reference, density);

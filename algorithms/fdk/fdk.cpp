@@ -2,7 +2,6 @@
 #include "algorithms/fdk/fdk.hpp"
 
 #include "algorithms/ct/reconstruction.hpp"
-#include "algorithms/ct/scan/counts.hpp"
 #include "algorithms/fdk/problem/requirements.hpp"
 #include "algorithms/fdk/reference.hpp"
 
@@ -22,13 +21,6 @@ std::vector<Parameter> parameters() {
                                          .fallback = "linear",
                                          .choices = {"linear", "nearest"}}},
                                        kDefaultViews);
-}
-
-// A batch of views is all that FDK needs at a time, so its scan need not fit the host.
-std::vector<InputSpec> inputs() {
-  std::vector<InputSpec> all = ct::reconstruction_inputs();
-  std::ranges::find(all, "scan", &InputSpec::name)->calibrate_in_file = ct::calibrate_scan_in_file;
-  return all;
 }
 
 Options options_of(const ct::Geometry& geometry) {
@@ -65,8 +57,7 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
   [[nodiscard]] Demands demands(const Reconstructor& fdk) const override { return fdk.demands(); }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    ct::ScanValues scan = ct::ScanValues::of(inputs);
-    if (scan.is_on_device()) scan = inputs.values("scan");
+    const auto scan = ct::ScanValues::on_host(inputs);
     return ct::make_volume_check(geometry(), scan, [&](std::span<const std::int64_t> voxels) {
       return reference_voxels(options_, scan, voxels);
     });
@@ -99,10 +90,6 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
     allow_for_object(options, geometry.scan, files);
     require_all_lines(options);
     options.is_scan_in_file = ct::ScanValues::of(files).is_in_file();
-  }
-  if (options.is_scan_in_file) {
-    geometry.findings.emplace_back(
-        "The scan is too large to hold in memory, and is read again for each pass over it.");
   }
   if (options.beyond_sides.radius_mm > 0)
     geometry.findings.push_back(describe(options.beyond_sides));
@@ -144,7 +131,7 @@ Algorithm algorithm() {
   return {.name = "fdk",
           .summary = "CT by filtered back-projection",
           .parameters = parameters(),
-          .inputs = inputs(),
+          .inputs = ct::reconstruction_inputs(),
           .outputs = {"volume"},
           .own_stages = {kFilterStage, backproject::kStage},
           .quality_figures = {ct::kPhantomError},

@@ -6,6 +6,8 @@
 #include "algorithms/ct/reconstruction.hpp"
 #include "algorithms/raycast/rays.hpp"
 #include "algorithms/sart/sart.hpp"
+#include "backends/support/host_memory.hpp"
+#include "backends/support/parallel.hpp"
 
 namespace triptych::sart {
 namespace {
@@ -76,11 +78,49 @@ void Reconstructor::load(ArrayView<const float> scan, StageClock& clock) {
 }
 
 void Reconstructor::load_views(const Strips& views, StageClock& clock) {
+  file_.reset();
   clock.upload([&] {
     for (std::int64_t place = 0; place < std::ssize(order_); ++place) {
       store(place, views.view(order_[place]));
     }
   });
+  start(clock);
+}
+
+void Reconstructor::load_from_file(Sequence views, StageClock& clock) {
+  const std::int64_t count = std::ssize(order_);
+  file_.reset();
+  if (copies_views()) {
+    const std::int64_t at_once = views.images_per_read();
+    for (std::int64_t first = 0; first < count; first += at_once)
+      read_views(views, first, std::min(first + at_once, count), clock);
+  } else {
+    require_host_memory(options_.subset * views.layout.item_size() * kFloatBytes,
+                        "a subset's views");
+    file_ = std::move(views);
+  }
+  start(clock);
+}
+
+// Stores the views at these places. Reading a file is in no stage, as it is for a scan that is
+// loaded whole.
+void Reconstructor::read_views(const Sequence& file, std::int64_t first, std::int64_t end,
+                               StageClock& clock) {
+  const std::int64_t pixels = file.layout.item_size();
+  const auto image = [&](std::int64_t i) {
+    return std::span(read_views_).subspan(i * pixels, pixels);
+  };
+  clock.off_the_clock([&] {
+    read_views_.resize((end - first) * pixels);
+    for_each_in_parallel(end - first,
+                         [&](std::int64_t i) { file.read(order_[first + i], image(i)); });
+  });
+  clock.upload([&] {
+    for (std::int64_t i = 0; i < end - first; ++i) store(first + i, image(i));
+  });
+}
+
+void Reconstructor::start(StageClock& clock) {
   clock.compute([&] {
     zero();
     update_texture();
@@ -102,15 +142,22 @@ std::vector<double> Reconstructor::iterate_in_parts(std::int64_t parts, StageClo
 }
 
 double Reconstructor::take_views(std::int64_t first, std::int64_t end, StageClock& clock) {
-  clock.compute([&] {
-    for (std::int64_t place = first; place < end; place += options_.subset) {
-      const std::int64_t count = std::min(options_.subset, end - place);
-      update({place, count, options_.relaxation / static_cast<double>(count)}, clock);
-    }
-  });
+  const std::int64_t at_once = file_ ? options_.subset : end - first;
+  for (std::int64_t place = first; place < end; place += at_once) {
+    const std::int64_t next = std::min(place + at_once, end);
+    if (file_) read_views(*file_, place, next, clock);
+    clock.compute([&] { update_subsets(place, next, clock); });
+  }
   double squares = 0;
   clock.download([&] { squares = take_sum_of_squares(); });
   return std::sqrt(squares / static_cast<double>((end - first) * options_.scan.detector.count()));
+}
+
+void Reconstructor::update_subsets(std::int64_t first, std::int64_t end, StageClock& clock) {
+  for (std::int64_t place = first; place < end; place += options_.subset) {
+    const std::int64_t count = std::min(options_.subset, end - place);
+    update({place, count, options_.relaxation / static_cast<double>(count)}, clock);
+  }
 }
 
 void Reconstructor::update(const Subset& subset, StageClock& clock) {

@@ -60,7 +60,8 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    return sart::make_check(geometry(), inputs.values("scan"), method_, stopping_for(inputs));
+    return sart::make_check(geometry(), ct::ScanValues::on_host(inputs), method_,
+                            stopping_for(inputs));
   }
 
   [[nodiscard]] Assessment review(const Inputs& inputs, const Inputs& results) const override {
@@ -87,7 +88,11 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   void solve(Reconstructor& sart, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
     std::vector<float> scratch;
-    sart.load_views(domain_.views_of(inputs.view("scan"), scratch), clock);
+    if (const auto scan = ct::ScanValues::of(inputs); scan.is_in_file()) {
+      sart.load_from_file(domain_.views_in_file(scan), clock);
+    } else {
+      sart.load_views(domain_.views_of(scan.array(), scratch), clock);
+    }
     std::vector<float> residuals;
     clock.linear_share([&] {
       outputs.at(kResidual)->fill_while([&](std::span<float> next) {
@@ -107,8 +112,7 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
  private:
   [[nodiscard]] Stopping stopping_for(const Inputs& inputs) const {
     Stopping stopping = stopping_;
-    std::vector<float> scratch;
-    stopping.scan_rms = root_mean_square(domain_.views_of(inputs.view("scan"), scratch));
+    stopping.scan_rms = domain_.root_mean_square(ct::ScanValues::of(inputs));
     return stopping;
   }
 
@@ -131,7 +135,8 @@ std::unique_ptr<Problem> pose(const Settings& given, const Inputs& files) {
   const Stopping stopping = stopping_of(geometry, given);
   if (stopping.at_noise) geometry.settings.erase("iterations");
 
-  Domain domain = given.has("scan") ? Domain(geometry, files.view("scan")) : Domain(geometry);
+  Domain domain =
+      given.has("scan") ? Domain(geometry, ct::ScanValues::of(files)) : Domain(geometry);
   const raycast::Options rays = options_of(domain.geometry).rays();
   raycast::require_countable(rays);
   if (raycast::count_samples(rays) == 0) {

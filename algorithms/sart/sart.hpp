@@ -7,6 +7,7 @@
 //   sart->read(0, volume, clock);
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -40,6 +41,8 @@ class Reconstructor : public BasicEngine {
   void load(ArrayView<const float> scan, StageClock& clock);
   // The same for views that lie apart, such as some rows of a larger scan.
   void load_views(const Strips& views, StageClock& clock);
+  // The same for views that stay in a file. A GPU reads them once, and cpu in every iteration.
+  void load_from_file(Sequence views, StageClock& clock);
   // Processes every view once. Returns the RMS of the rays' residuals, each taken before its
   // update.
   double iterate(StageClock& clock) { return iterate_in_parts(1, clock).front(); }
@@ -68,6 +71,8 @@ class Reconstructor : public BasicEngine {
 
  private:
   virtual void store(std::int64_t place, ArrayView<const float> view) = 0;
+  // Whether store() takes a copy, and does not just refer to the view.
+  [[nodiscard]] virtual bool copies_views() const { return true; }
   virtual void zero() = 0;
   // Makes an image of each view's scaled residual_per_mm(), and adds up the residuals' squares.
   virtual void project(const Subset& subset) = 0;
@@ -81,13 +86,18 @@ class Reconstructor : public BasicEngine {
 
   [[nodiscard]] virtual raycast::Cost cost() const = 0;
 
+  void start(StageClock& clock);
+  void read_views(const Sequence& file, std::int64_t first, std::int64_t end, StageClock& clock);
   double take_views(std::int64_t first, std::int64_t end, StageClock& clock);
+  void update_subsets(std::int64_t first, std::int64_t end, StageClock& clock);
   void update(const Subset& subset, StageClock& clock);
 
   std::vector<std::int64_t> order_;
   Options options_;
   backproject::Setup setup_;
   std::vector<backproject::ViewMatrix> matrices_;
+  std::optional<Sequence> file_;  // if each subset's views are read from it
+  std::vector<float> read_views_;
   bool loaded_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include "algorithms/ct/geometry.hpp"
 #include "algorithms/ct/scan/flat_field.hpp"
 #include "algorithms/ct/scan/sinogram.hpp"
+#include "algorithms/element_check.hpp"
 #include "backends/device.hpp"
 #include "backends/error.hpp"
 #include "backends/support/text.hpp"
@@ -147,6 +148,9 @@ std::vector<std::string> calibrate_scan_in_file(Sequence& scan, const Settings& 
   const Extent detector = detector_of(scan.layout, given.text("scan"));
   if (!is_given_as_counts(given)) {
     require_line_integrals(sample_of(scan), detector, given);
+    read_in_parts(scan, 0, scan.layout.item_count(), [&](std::span<const float> views) {
+      scan.peak = std::max(scan.peak, largest_magnitude(views));
+    });
     return {};
   }
   const FlatField field = flat_field_of(detector, given, files);

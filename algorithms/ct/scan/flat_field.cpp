@@ -7,6 +7,7 @@
 
 #include "algorithms/ct/scan/on_device.hpp"
 #include "algorithms/ct/scan/scan_values.hpp"
+#include "algorithms/element_check.hpp"
 #include "backends/device.hpp"
 
 namespace triptych::ct {
@@ -71,6 +72,7 @@ std::vector<double> open_beam(const Extent& detector, std::span<const double> da
 
 // A row with no live pixel gets a transmission of 1.
 void to_transmissions(std::span<float> view, const FlatField& field) {
+#pragma omp simd
   for (std::size_t pixel = 0; pixel < view.size(); ++pixel)
     view[pixel] = transmission_of(view[pixel], field.dark[pixel], field.beam[pixel]);
   for (const auto& [pixel, left, right] : field.dead) view[pixel] = (view[left] + view[right]) / 2;
@@ -98,18 +100,34 @@ struct Tally {
   }
 };
 
-// A transmission of zero gives infinity.
+float smallest_of(std::span<const float> row) {
+  float smallest = INFINITY;
+  const std::int64_t count = std::ssize(row);
+#pragma omp simd reduction(min : smallest) simdlen(16)
+  for (std::int64_t i = 0; i < count; ++i) smallest = row[i] < smallest ? row[i] : smallest;
+  return smallest;
+}
+
+// Most rows have no blank, and need only their smallest value.
+Tally repair_row(std::span<float> row) {
+  if (const float smallest = smallest_of(row); smallest > 0) return {.min_share = smallest};
+  Tally tally{.repairs = {.filled = fill_lone_blanks(row)}};
+  for (const float value : row) {
+    if (value > 0) tally.min_share = std::min(tally.min_share, value);
+    if (value == 0) ++tally.repairs.clamped;
+  }
+  return tally;
+}
+
+// A transmission of zero gives infinity. Run folders keep a fingerprint of these values, so a
+// faster logarithm that rounds otherwise would make a stored run take its scan for a changed one.
 Tally calibrate_view(std::span<float> view, const FlatField& field) {
   to_transmissions(view, field);
   Tally tally;
   for (std::size_t first = 0; first < view.size(); first += field.columns) {
     const std::span<float> row = view.subspan(first, field.columns);
-    tally.repairs.filled += fill_lone_blanks(row);
-    for (float& value : row) {
-      if (value > 0) tally.min_share = std::min(tally.min_share, value);
-      if (value == 0) ++tally.repairs.clamped;
-      value = -std::log(value);
-    }
+    tally.add(repair_row(row));
+    for (float& value : row) value = -std::log(value);
   }
   return tally;
 }
@@ -154,8 +172,11 @@ Repairs to_line_integrals(ArrayView<float> counts, const FlatField& field) {
 
 Repairs to_line_integrals(Sequence& counts, const FlatField& field) {
   Tally tally;
-  read_in_parts(counts, 0, counts.layout.item_count(),
-                [&](std::span<float> views) { tally.add(calibrate_views(views, field)); });
+  read_in_parts(counts, 0, counts.layout.item_count(), [&](std::span<float> views) {
+    tally.add(calibrate_views(views, field));
+    clamp_opaque(views, tally);
+    counts.peak = std::max(counts.peak, largest_magnitude(views));
+  });
 
   counts.read = [read = counts.read, field, tally](std::int64_t first_view,
                                                    std::span<float> views) {

@@ -39,7 +39,7 @@ TRIPTYCH_HOST_DEVICE inline float transmission_of(float count, double dark, doub
 FlatField flat_field_of(const Extent& detector, const Settings& given, const Inputs& files);
 
 Repairs to_line_integrals(ArrayView<float> counts, const FlatField& field);
-// Reads the counts once, and makes the sequence give line integrals from then on.
+// Reads the counts once, and makes the sequence give line integrals, and their peak, from then on.
 Repairs to_line_integrals(Sequence& counts, const FlatField& field);
 
 }  // namespace triptych::ct

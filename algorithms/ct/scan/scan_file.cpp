@@ -136,6 +136,10 @@ Geometry geometry_of_file(const Settings& typed, const Inputs& files) {
   }
   Geometry geometry = resolve_geometry(given, files, nullptr);
   geometry.findings = std::move(found.findings);
+  if (ScanValues::of(files).is_in_file()) {
+    geometry.findings.emplace_back(
+        "The scan is too large to hold in memory, and is read again for each pass over it.");
+  }
   return geometry;
 }
 

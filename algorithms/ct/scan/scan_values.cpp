@@ -1,5 +1,6 @@
 #include "algorithms/ct/scan/scan_values.hpp"
 
+#include "algorithms/element_check.hpp"
 #include "backends/values.hpp"
 
 namespace triptych::ct {
@@ -18,6 +19,15 @@ void read_in_parts(const Sequence& file, std::int64_t first_view, std::int64_t c
 ScanValues ScanValues::of(const Inputs& inputs) {
   if (inputs.sequences.contains("scan")) return ScanValues(inputs.sequences.at("scan"));
   return inputs.view("scan");
+}
+
+ScanValues ScanValues::on_host(const Inputs& inputs) {
+  const ScanValues scan = of(inputs);
+  return scan.is_on_device() ? ScanValues(inputs.values("scan")) : scan;
+}
+
+float ScanValues::peak() const {
+  return is_in_file() ? file_->peak : largest_magnitude(array_);
 }
 
 void ScanValues::for_each_part(const std::function<void(ArrayView<const float>)>& look) const {

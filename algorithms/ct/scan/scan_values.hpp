@@ -24,6 +24,8 @@ class ScanValues {
   explicit ScanValues(std::shared_ptr<const Sequence> file) : file_(std::move(file)) {}
   // The input `scan`.
   static ScanValues of(const Inputs& inputs);
+  // The same, but an array on a device is copied to the host.
+  static ScanValues on_host(const Inputs& inputs);
 
   [[nodiscard]] std::int64_t size() const {
     return is_in_file() ? file_->layout.count() : std::ssize(array_);
@@ -32,6 +34,9 @@ class ScanValues {
   [[nodiscard]] bool is_on_device() const { return array_.memory() == Memory::cuda; }
   // For a scan that is not in a file.
   [[nodiscard]] ArrayView<const float> array() const { return array_; }
+
+  // The largest magnitude, of a scan that is not on a device.
+  [[nodiscard]] float peak() const;
 
   // Passes all the values to `look` in order, in parts of whole views. An array is one part.
   void for_each_part(const std::function<void(ArrayView<const float>)>& look) const;

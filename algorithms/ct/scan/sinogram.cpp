@@ -87,8 +87,9 @@ Sinogram Sinogram::of(const Scan& scan, const ScanValues& values) {
   const std::vector<std::int64_t> all = evenly_spread(scan.detector.y, kMaxRowsRead);
   if (scan.views.front().beam == Beam::parallel)
     return means_of(scan, values, in_bands(all, kMaxBands));
-  const Sinogram central = means_of(scan, values, {rows_in_source_plane(scan)});
-  const Sinogram overall = means_of(scan, values, {all});
+  const Sinogram both = means_of(scan, values, {rows_in_source_plane(scan), all});
+  const Sinogram central = both.only_band(0);
+  const Sinogram overall = both.only_band(1);
   const double movement = central.movement();
   const bool is_mostly_noise =
       movement < central.roughness() && overall.roughness() < central.roughness() / 4;
@@ -101,6 +102,13 @@ Sinogram Sinogram::means_of(const Scan& scan, const ScanValues& values, const Ba
   Sinogram means(std::ssize(scan.views), scan.detector.x, std::ssize(bands));
   means.values_ = mean_rows(values, scan.detector, bands);
   return means;
+}
+
+Sinogram Sinogram::only_band(std::int64_t band) const {
+  Sinogram only(views_, columns_, 1);
+  for (std::int64_t i = 0; i < std::ssize(only.values_); ++i)
+    only.values_[i] = values_[i * bands_ + band];
+  return only;
 }
 
 Sinogram Sinogram::halved() const {

@@ -50,6 +50,7 @@ class Sinogram {
       : views_(views), columns_(columns), bands_(bands), values_(views * columns * bands) {}
 
   static Sinogram means_of(const Scan& scan, const ScanValues& values, const Bands& bands);
+  [[nodiscard]] Sinogram only_band(std::int64_t band) const;
   // The variance of the moving part, less that of the noise.
   [[nodiscard]] double movement() const;
 

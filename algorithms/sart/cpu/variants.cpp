@@ -32,6 +32,7 @@ class CpuReconstructor final : public Reconstructor {
   [[nodiscard]] raycast::Cost cost() const override { return raycast::PlainVolume::kCost; }
 
   void store(std::int64_t place, ArrayView<const float> view) override { views_[place] = view; }
+  [[nodiscard]] bool copies_views() const override { return false; }
   void zero() override { back_projector_.volume().zero(); }
 
   // Down each column of pixels in turn, since those rays meet the same lines along z.

@@ -122,12 +122,12 @@ ct::Geometry shrink(const ct::Geometry& geometry) {
   return small;
 }
 
-std::unique_ptr<Check> make_check(const ct::Geometry& geometry, std::span<const float> scan,
+std::unique_ptr<Check> make_check(const ct::Geometry& geometry, const ct::ScanValues& scan,
                                   CheckMethod method, const Stopping& stopping) {
   constexpr double kAny = std::numeric_limits<double>::infinity();
   Outcome right;
   if (method == CheckMethod::reference) {
-    right = reference_outcome(options_of(geometry), scan, stopping.max_iterations);
+    right = reference_outcome(options_of(geometry), scan.array(), stopping.max_iterations);
   }
   const auto bounds_of = [&](std::span<const std::int64_t> voxels) {
     std::vector<ElementCheck::Bounds> bounds(voxels.size(), {-kAny, kAny});

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "algorithms/ct/scan/scan_values.hpp"
 #include "algorithms/ct/scan_settings.hpp"
 #include "algorithms/sart/options.hpp"
 #include "algorithms/sart/problem/stopping.hpp"
@@ -25,7 +26,7 @@ ct::Geometry shrink(const ct::Geometry& geometry);
 
 enum class CheckMethod : std::uint8_t { reference, finite };
 
-std::unique_ptr<Check> make_check(const ct::Geometry& geometry, std::span<const float> scan,
+std::unique_ptr<Check> make_check(const ct::Geometry& geometry, const ct::ScanValues& scan,
                                   CheckMethod method, const Stopping& stopping);
 
 }  // namespace triptych::sart

@@ -48,7 +48,7 @@ Domain::Domain(const ct::Geometry& asked)
     : geometry(asked), asked_size_(asked.grid.size), whole_detector_(asked.scan.detector) {}
 
 // The rows come first, since their rays set the height. The overhang follows from all the rest.
-Domain::Domain(const ct::Geometry& asked, ArrayView<const float> scan) : Domain(asked) {
+Domain::Domain(const ct::Geometry& asked, const ct::ScanValues& scan) : Domain(asked) {
   const ct::Shadow shadow = ct::find_shadow(asked.scan, scan);
   const double radius_mm = std::max(shadow.radius_mm, shadow.beyond_sides.radius_mm);
   const double top_mm = shadow.leaves_top_or_bottom ? INFINITY : shadow.half_height_mm;
@@ -106,12 +106,12 @@ Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& scratch
   Strips views{.values = scan.subspan(first_row_ * measured),
                .length = detector.y * measured,
                .pitch = whole_detector_.count(),
-               .count = std::ssize(geometry.scan.views)};
+               .count = std::ssize(scan) / whole_detector_.count()};
   if (detector.x == measured) return views;
 
   std::vector<float> downloaded;
   views.values = on_host(views.values, downloaded);
-  scratch.resize(geometry.scan.ray_count());
+  scratch.resize(views.count * detector.count());
 #pragma omp parallel for
   for (std::int64_t row = 0; row < views.count * detector.y; ++row) {
     const auto pixels = views[row / detector.y].subspan(row % detector.y * measured, measured);
@@ -119,6 +119,28 @@ Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& scratch
             [&](std::int64_t column, float value) { scratch[row * detector.x + column] = value; });
   }
   return {scratch, detector.count(), detector.count(), views.count};
+}
+
+Sequence Domain::views_in_file(const ct::ScanValues& scan) const {
+  const auto read = [this, scan](std::int64_t first_view, std::span<float> views) {
+    const std::int64_t count = std::ssize(views) / geometry.scan.detector.count();
+    std::vector<float> measured;
+    std::vector<float> padded;
+    const Strips whole = scan.views(first_view, count, {whole_detector_.count()}, measured);
+    copy_values(views_of(whole.values, padded), views);
+  };
+  return {.layout = layout_of(geometry.scan), .read = read};
+}
+
+double Domain::root_mean_square(const ct::ScanValues& scan) const {
+  double squares = 0;
+  std::vector<float> scratch;
+  scan.for_each_part([&](ArrayView<const float> part) {
+    const Strips views = views_of(part, scratch);
+    for (std::int64_t view = 0; view < views.count; ++view)
+      squares += range_of_values(views.view(view)).sum_of_squares;
+  });
+  return std::sqrt(squares / static_cast<double>(geometry.scan.ray_count()));
 }
 
 void Domain::crop(std::int64_t first_slice, ArrayView<float> slices,

@@ -20,11 +20,14 @@ class Domain {
   explicit Domain(const ct::Geometry& asked);
   // If the scanned object extends beyond the requested volume, adds a margin, and keeps only the
   // detector rows that see the volume.
-  Domain(const ct::Geometry& asked, ArrayView<const float> scan);
+  Domain(const ct::Geometry& asked, const ct::ScanValues& scan);
 
   [[nodiscard]] bool has_margin() const { return geometry.grid.size != asked_size_; }
-  // The views as `geometry` has them. If they are padded, they are built in `scratch`.
+  // Some whole views of the scan, as `geometry` has them. If padded, they are built in `scratch`.
   [[nodiscard]] Strips views_of(ArrayView<const float> scan, std::vector<float>& scratch) const;
+  // Likewise for a scan in a file. The sequence refers to this domain.
+  [[nodiscard]] Sequence views_in_file(const ct::ScanValues& scan) const;
+  [[nodiscard]] double root_mean_square(const ct::ScanValues& scan) const;
   // Fills `slices` of the requested volume by cropping the solved slices that `read` gives.
   void crop(std::int64_t first_slice, ArrayView<float> slices, const SliceReader& read) const;
 

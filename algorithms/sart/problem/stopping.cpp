@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "backends/values.hpp"
-
 namespace triptych::sart {
 namespace {
 
@@ -49,13 +47,6 @@ std::int64_t Stopping::parts_for(std::size_t iteration) const {
 double root_mean_square(std::span<const double> values) {
   const double squares = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
   return std::sqrt(squares / static_cast<double>(values.size()));
-}
-
-double root_mean_square(const Strips& views) {
-  double squares = 0;
-  for (std::int64_t view = 0; view < views.count; ++view)
-    squares += range_of_values(views.view(view)).sum_of_squares;
-  return std::sqrt(squares / static_cast<double>(views.total()));
 }
 
 }  // namespace triptych::sart

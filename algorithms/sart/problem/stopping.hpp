@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <span>
 
-#include "backends/support/strips.hpp"
-
 namespace triptych::sart {
 
 inline constexpr const char* kDiverges =
@@ -28,7 +26,6 @@ struct Stopping {
   [[nodiscard]] std::int64_t parts_for(std::size_t iteration) const;
 };
 
-double root_mean_square(const Strips& views);
 double root_mean_square(std::span<const double> values);
 
 }  // namespace triptych::sart

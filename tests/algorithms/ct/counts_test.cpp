@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "algorithms/element_check.hpp"
 #include "tests/support/support.hpp"
 
 namespace triptych::ct {
@@ -34,6 +35,7 @@ class Counts : public testing::Test {
     for (std::int64_t view = 0; view < scan.layout().item_count(); ++view)
       in_file.read(view, std::span(one_by_one).subspan(3 * view, 3));
     EXPECT_EQ(one_by_one, values_of(scan));
+    EXPECT_EQ(in_file.peak, largest_magnitude(one_by_one));
     return values_of(scan);
   }
 

@@ -1,4 +1,5 @@
 // FDK and SART on scans as laboratories take them, with no more settings than a user would know.
+#include <atomic>
 #include <cmath>
 #include <numbers>
 
@@ -58,6 +59,20 @@ class UsersScan : public testing::Test {
     known_.set("scan", "scan.npy");
   }
 
+  // From now on the scan is treated as one that is too large to load.
+  void leave_in_file(const Algorithm& algorithm) {
+    const std::shared_ptr<const Array> scan = files_.arrays.extract("scan").mapped();
+    const auto read = [this, scan](std::int64_t first, std::span<float> views) {
+      const std::int64_t pixels = scan->layout().item_size();
+      std::ranges::copy(scan->values().subspan(first * pixels, views.size()), views.begin());
+      views_read += std::ssize(views) / pixels;
+    };
+    Sequence file{scan->layout(), read};
+    const InputSpec& input = *std::ranges::find(algorithm.inputs, "scan", &InputSpec::name);
+    prepare_input(input, file, "float32", known_, files_);
+    files_.sequences["scan"] = std::make_shared<Sequence>(file);
+  }
+
   void list_angles(const std::vector<double>& angles) {
     files_.tables["angles"] =
         std::make_shared<NumberTable>(NumberTable{.shape = {std::ssize(angles)}, .values = angles});
@@ -115,6 +130,7 @@ class UsersScan : public testing::Test {
   }
 
   double noise = 0;
+  std::atomic<std::int64_t> views_read = 0;
 
  private:
   Inputs files_;
@@ -230,6 +246,32 @@ TEST_F(UsersScan, GivesSartTheMarginThatASmallVolumeNeeds) {
   EXPECT_EQ(result.grid.size, (Extent{8, 6, 1}));
   EXPECT_THAT(result.volume, testing::Each(testing::FloatNear(1, 0.1)));
   EXPECT_LT(worst_slice(result, 9), 0.01);
+}
+
+TEST_F(UsersScan, InAFileIsReadFourTimesByFdk) {
+  constexpr int kViews = 360;
+  take(shifted(kCone, 3), spread(kViews, 360), {64, 4});
+  const std::vector<float> loaded = solve(fdk::algorithm()).volume;
+  leave_in_file(fdk::algorithm());
+  EXPECT_EQ(solve(fdk::algorithm()).volume, loaded);
+  EXPECT_EQ(views_read / kViews, 4);  // and a sample of the views
+}
+
+TEST_F(UsersScan, InAFileGivesSartTheSameVolumeThoughItIsCroppedAndPadded) {
+  take(kCone, spread(50, 360), {32, 24}, rod_of(12));
+  const Settings typed{{"size", "16x16x4"}, {"voxel", "1"}, {"subset", "7"}, {"iterations", "2"}};
+  const std::vector<float> loaded = solve(sart::algorithm(), typed).volume;
+  leave_in_file(sart::algorithm());
+  EXPECT_EQ(solve(sart::algorithm(), typed).volume, loaded);
+}
+
+TEST_F(UsersScan, InAFileIsRefusedAtOnceIfAValueIsNotFinite) {
+  take(kCone, spread(200, 360), {16, 2}, [](const Scan& scan) {
+    std::vector<float> values = project_sample(scan);
+    values.at(101 * 32 + 19) = NAN;
+    return values;
+  });
+  EXPECT_THAT(error_of([&] { leave_in_file(fdk::algorithm()); }), HasSubstr("(101, 1, 3) is nan"));
 }
 
 TEST_F(UsersScan, GivesSartNoMarginWhereTheObjectFits) {

@@ -60,6 +60,22 @@ class EverySart : public EveryVariant<Reconstructor> {
 
 INSTANTIATE_TEST_SUITE_P(, EverySart, EverySart::all(), EverySart::name_of);
 
+TEST_P(EverySart, TakesItsViewsFromAFile) {
+  Options options = bench(7);
+  options.subset = 3;
+  const std::vector<float> scan = kBall.project(options.scan);
+  const auto read = [&](std::int64_t first, std::span<float> views) {
+    std::copy_n(scan.begin() + first * options.scan.detector.count(), views.size(), views.begin());
+  };
+  const auto sart = make(options);
+  StageClock clock(device());
+  sart->load_from_file({layout_of(options.scan), read}, clock);
+  for (int i = 0; i < 2; ++i) sart->iterate(clock);
+  std::vector<float> volume(options.grid.size.count());
+  sart->read(0, volume, clock);
+  EXPECT_EQ(volume, reconstruct(options, scan, 2).volume);
+}
+
 // One ray through 8 mm of density 0.5: each update closes a quarter of what is left.
 TEST_P(EverySart, ClosesTheRelaxationsShareOfTheGap) {
   const ct::Orbit wide{.sod = 100, .sdd = 200, .pixel_u = 99, .pixel_v = 99};

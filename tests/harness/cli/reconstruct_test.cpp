@@ -32,7 +32,8 @@ std::vector<float> volume_from(const std::string& arguments) {
 }
 
 TEST_F(Reconstruct, AScanOfThriceTheMemoryIsNotOutOfMemory) {
-  const std::string bench = " --sod 500 --sdd 1000 --pixel 0.25 --size 48 --voxel 1 --backend cpu";
+  const std::string orbit = " --sod 500 --sdd 1000 --pixel 0.25 --backend cpu";
+  const std::string bench = orbit + " --size 48 --voxel 1";
   const std::string cast = "run raycast --detector 512 --projections 240 --sampling slices";
   ASSERT_EQ(triptych(cast + bench + " --offset-u 2.5 -o p.npy").status, 0);
   const auto expected = volume_from("fdk --scan p.npy" + bench);
@@ -44,7 +45,12 @@ TEST_F(Reconstruct, AScanOfThriceTheMemoryIsNotOutOfMemory) {
   EXPECT_THAT(run.complaints, HasSubstr("too large to hold"));
   EXPECT_THAT(values_of(read_array("limited.npy").array),
               testing::Pointwise(testing::FloatNear(1e-6), expected));
-  EXPECT_THAT(shell(limit + "sart --scan p.npy" + bench).complaints, HasSubstr("of host memory"));
+
+  const std::string sart = "sart --scan p.npy --iterations 1 --size 48x48x2 --voxel 1" + orbit;
+  const Finished iterated = shell(limit + sart + " -o limited.npy");
+  ASSERT_EQ(iterated.status, 0) << iterated.complaints;
+  EXPECT_THAT(iterated.complaints, HasSubstr("too large to hold"));
+  EXPECT_EQ(values_of(read_array("limited.npy").array), volume_from(sart));
 
   // A run that began with the scan in its file goes on with it loaded.
   const std::string sweep = "sweep fdk --scan p.npy --variant tuned --budget 0 --out r" + bench;
