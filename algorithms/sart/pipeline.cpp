@@ -94,9 +94,10 @@ void Reconstructor::load_from_file(Sequence views, StageClock& clock) {
     const std::int64_t at_once = views.images_per_read();
     for (std::int64_t first = 0; first < count; first += at_once)
       read_views(views, first, std::min(first + at_once, count), clock);
+    file_views_ = std::vector<float>();
   } else {
-    require_host_memory(options_.subset * views.layout.item_size() * kFloatBytes,
-                        "a subset's views");
+    const std::int64_t pixels = options_.subset * views.layout.item_size();
+    if (file_views_.empty()) require_host_memory(pixels * kFloatBytes, "one `subset` of the views");
     file_ = std::move(views);
   }
   start(clock);
@@ -108,10 +109,10 @@ void Reconstructor::read_views(const Sequence& file, std::int64_t first, std::in
                                StageClock& clock) {
   const std::int64_t pixels = file.layout.item_size();
   const auto image = [&](std::int64_t i) {
-    return std::span(read_views_).subspan(i * pixels, pixels);
+    return std::span(file_views_).subspan(i * pixels, pixels);
   };
   clock.off_the_clock([&] {
-    read_views_.resize((end - first) * pixels);
+    file_views_.resize((end - first) * pixels);
     for_each_in_parallel(end - first,
                          [&](std::int64_t i) { file.read(order_[first + i], image(i)); });
   });

@@ -60,7 +60,7 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    return sart::make_check(geometry(), ct::ScanValues::on_host(inputs), method_,
+    return sart::make_check(geometry(), ct::ScanValues::for_host(inputs), method_,
                             stopping_for(inputs));
   }
 

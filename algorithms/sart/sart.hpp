@@ -96,8 +96,8 @@ class Reconstructor : public BasicEngine {
   Options options_;
   backproject::Setup setup_;
   std::vector<backproject::ViewMatrix> matrices_;
-  std::optional<Sequence> file_;  // if each subset's views are read from it
-  std::vector<float> read_views_;
+  std::optional<Sequence> file_;   // if each subset's views are read from it
+  std::vector<float> file_views_;  // those that were read last
   bool loaded_ = false;
 };
 

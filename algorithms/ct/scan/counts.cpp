@@ -148,6 +148,7 @@ std::vector<std::string> calibrate_scan_in_file(Sequence& scan, const Settings& 
   const Extent detector = detector_of(scan.layout, given.text("scan"));
   if (!is_given_as_counts(given)) {
     require_line_integrals(sample_of(scan), detector, given);
+    // Reading the views also checks that they are finite.
     read_in_parts(scan, 0, scan.layout.item_count(), [&](std::span<const float> views) {
       scan.peak = std::max(scan.peak, largest_magnitude(views));
     });

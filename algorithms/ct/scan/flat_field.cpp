@@ -119,8 +119,8 @@ Tally repair_row(std::span<float> row) {
   return tally;
 }
 
-// A transmission of zero gives infinity. Run folders keep a fingerprint of these values, so a
-// faster logarithm that rounds otherwise would make a stored run take its scan for a changed one.
+// A transmission of zero gives infinity. Stored runs know their scan by a fingerprint of these
+// values, so their rounding must not change.
 Tally calibrate_view(std::span<float> view, const FlatField& field) {
   to_transmissions(view, field);
   Tally tally;

@@ -21,7 +21,7 @@ ScanValues ScanValues::of(const Inputs& inputs) {
   return inputs.view("scan");
 }
 
-ScanValues ScanValues::on_host(const Inputs& inputs) {
+ScanValues ScanValues::for_host(const Inputs& inputs) {
   const ScanValues scan = of(inputs);
   return scan.is_on_device() ? ScanValues(inputs.values("scan")) : scan;
 }

@@ -25,7 +25,7 @@ class ScanValues {
   // The input `scan`.
   static ScanValues of(const Inputs& inputs);
   // The same, but an array on a device is copied to the host.
-  static ScanValues on_host(const Inputs& inputs);
+  static ScanValues for_host(const Inputs& inputs);
 
   [[nodiscard]] std::int64_t size() const {
     return is_in_file() ? file_->layout.count() : std::ssize(array_);

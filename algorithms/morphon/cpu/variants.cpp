@@ -38,7 +38,7 @@ class RowWorker {
   template <class Kernel>
   void run_pixels(Kernel kernel, Place start) const {
     if constexpr (std::is_convertible_v<Kernel, PixelKernel>) {
-      if (style_ != Style::unfused) {
+      if (style_ != Style::unfused) {  // The plain variant stays scalar.
         run_along_row(kernel, frame_, D, start);
         return;
       }

@@ -122,7 +122,7 @@ Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& scratch
 }
 
 Sequence Domain::views_in_file(const ct::ScanValues& scan) const {
-  const auto read = [this, scan](std::int64_t first_view, std::span<float> views) {
+  const auto read = [*this, scan](std::int64_t first_view, std::span<float> views) {
     const std::int64_t count = std::ssize(views) / geometry.scan.detector.count();
     std::vector<float> measured;
     std::vector<float> padded;

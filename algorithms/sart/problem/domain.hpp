@@ -25,7 +25,7 @@ class Domain {
   [[nodiscard]] bool has_margin() const { return geometry.grid.size != asked_size_; }
   // Some whole views of the scan, as `geometry` has them. If padded, they are built in `scratch`.
   [[nodiscard]] Strips views_of(ArrayView<const float> scan, std::vector<float>& scratch) const;
-  // Likewise for a scan in a file. The sequence refers to this domain.
+  // Likewise for a scan in a file.
   [[nodiscard]] Sequence views_in_file(const ct::ScanValues& scan) const;
   [[nodiscard]] double root_mean_square(const ct::ScanValues& scan) const;
   // Fills `slices` of the requested volume by cropping the solved slices that `read` gives.
