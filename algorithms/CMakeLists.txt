@@ -7,6 +7,8 @@ set_source_files_properties(grappa/solve.cpp PROPERTIES COMPILE_DEFINITIONS EIGE
 # Neither changes a result. Without them, no loop with a square root or a choice is vectorised.
 target_compile_options(triptych_algorithms PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
+# A short loop is slower if it straddles two cache lines, so its time would depend on the linking.
+target_compile_options(triptych_algorithms PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-falign-loops=32>")
 # These divide and take roots as shaders do, to within two units in the last place.
 if(TRIPTYCH_HAS_CUDA)
   set_source_files_properties(morphon/cuda/variants.cu motion/cuda/variants.cu
