@@ -35,7 +35,7 @@ TEST_F(Reconstruct, AScanOfThriceTheMemoryIsNotOutOfMemory) {
   const std::string orbit = " --sod 500 --sdd 1000 --pixel 0.25 --backend cpu";
   const std::string bench = orbit + " --size 48 --voxel 1";
   const std::string cast = "run raycast --detector 512 --projections 240 --sampling slices";
-  ASSERT_EQ(triptych(cast + bench + " --offset-u 2.5 -o p.npy").status, 0);
+  ASSERT_EQ(triptych(cast + orbit + " --size 12 --voxel 4 --offset-u 2.5 -o p.npy").status, 0);
   const auto expected = volume_from("fdk --scan p.npy" + bench);
 
   const std::string limit = "ulimit -d 81920; OMP_NUM_THREADS=2 triptych run ";
