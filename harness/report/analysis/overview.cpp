@@ -1,6 +1,7 @@
 #include "harness/report/analysis/overview.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "harness/cases/case.hpp"
@@ -15,12 +16,14 @@ auto rank_of(const BackendTime& time) {
   return std::tuple(time.variant == kLeadingVariant, -time.compute.ms);
 }
 
-int count_unusual_choices(const ProblemTimes& times) {
+bool is_unusual(const ProblemTimes& times, const Parameter& parameter) {
   const Settings defaults = defaults_of(times.algorithm->parameters);
-  return std::ranges::count_if(times.algorithm->parameters, [&](const Parameter& parameter) {
-    const bool is_choice = parameter.type == Parameter::Type::choice;
-    return is_choice && times.problem.only({parameter.name}) != defaults.only({parameter.name});
-  });
+  return times.problem.only({parameter.name}) != defaults.only({parameter.name});
+}
+
+// The work is derived from rounded figures, so problems are compared in steps of one per cent.
+long size_class(double work) {
+  return std::lround(100 * std::log1p(work));
 }
 
 auto rank_of(const ProblemTimes& times) {
@@ -32,8 +35,15 @@ auto rank_of(const ProblemTimes& times) {
     scaled += static_cast<int>(time.compute.extrapolated);
     work = std::max(work, time.compute.throughput * time.compute.ms);
   }
-  const int unusual = count_unusual_choices(times);
-  return std::tuple(leading, times.by_place.size(), -scaled, -unusual, work);
+  int unusual_choices = 0;
+  int unusual_settings = 0;
+  for (const Parameter& parameter : times.algorithm->parameters) {
+    if (!is_unusual(times, parameter)) continue;
+    unusual_choices += static_cast<int>(parameter.type == Parameter::Type::choice);
+    ++unusual_settings;
+  }
+  return std::tuple(leading, times.by_place.size(), -scaled, -unusual_choices, size_class(work),
+                    -unusual_settings);
 }
 
 // A case with a `rate` is left out, since each backend then does another amount of work.

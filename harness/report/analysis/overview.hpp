@@ -29,8 +29,9 @@ struct ProblemTimes {
 };
 
 // Each algorithm's problem is the one that `tuned` solved on the most backends. Ties go to the one
-// with the fewest scaled times, then to the default choices of method, and then to the largest. A
-// backend without a `tuned` case gets its fastest. Tunings do not count, as their samples are few.
+// with the fewest scaled times, then to the default choices of method, then to the largest, and
+// then to the one with the most defaults. A backend without a `tuned` case gets its fastest.
+// Tunings do not count, as their samples are few.
 std::vector<ProblemTimes> find_overview(const std::vector<StoredRun>& runs,
                                         const std::vector<Algorithm>& algorithms);
 

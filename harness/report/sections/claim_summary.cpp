@@ -105,14 +105,18 @@ Table ClaimSummary::tabulate(std::optional<Outcome> outcome, const std::string& 
   return table;
 }
 
+// One reason, such as a missing GPU, can apply to every claim, so only a lone claim is named.
 List ClaimSummary::list_unmeasured() const {
-  std::map<std::string, std::size_t> counts;
+  std::map<std::string, std::vector<std::string>> claims_by_reason;
   for (const Entry& entry : entries_) {
-    if (entry.bounds().empty()) ++counts[entry.verdicts.begin()->second.reason];
+    if (!entry.bounds().empty()) continue;
+    const std::string& reason = entry.verdicts.begin()->second.reason;
+    claims_by_reason[reason].push_back(fmt::format("“{}” in {}", entry.claim, entry.study));
   }
   List list{"Others stay open because times are missing or unusable:"};
-  for (const auto& [reason, count] : counts) {
-    list.items.push_back(fmt::format("{}: {}", counted(count, "verdict"), reason));
+  for (const auto& [reason, claims] : claims_by_reason) {
+    const std::string subject = claims.size() == 1 ? claims[0] : counted(claims.size(), "verdict");
+    list.items.push_back(fmt::format("{}: {}", subject, reason));
   }
   return list;
 }

@@ -61,6 +61,13 @@ TEST(Overview, ASeriesThatDoesOtherWorkDoesNotStandForItsVariant) {
   EXPECT_FALSE(tables.contains("hologram-rate-speedup"));
 }
 
+// SART does the same work with every subset, and the default subset is 1.
+TEST_F(Opening, OfProblemsOfOneSizeTheOverviewShowsTheDefault) {
+  const std::string sart = "sweep sart --backend cpu --size 8 --detector 16 --projections 12";
+  ASSERT_EQ(triptych(sart + " --subset 6,4,3,2,1 --iterations 1 --budget 0 --out r").status, 0);
+  EXPECT_THAT(read_file("r/tables/overview.md"), Not(HasSubstr("subset")));
+}
+
 TEST(Overview, EachTimeIsThatOfTunedOnOneProblem) {
   const Path folder = Path(TRIPTYCH_ROOT) / "results/h100";
   const Composition report = compose(open_runs({folder}), catalogue());
