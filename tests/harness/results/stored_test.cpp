@@ -1,5 +1,7 @@
 // What earlier versions stored must open whole in this one. The files under tests/stored are never
 // written again: a new format gets a folder of its own.
+#include <set>
+
 #include "harness/results/rows.hpp"
 #include "harness/tables/csv.hpp"
 #include "harness/tune/cache.hpp"
@@ -29,11 +31,24 @@ class Stored : public InScratchFolder {
   }
 };
 
-TEST_F(Stored, ThePublishedRunsStillOpenWhole) {
-  EXPECT_THAT(report_of("results/h100"),
-              AllOf(HasSubstr("1984.1 (1.95×)"), Not(HasSubstr("Not measured"))));
-  EXPECT_THAT(report_of("results/h100-scaled"),
-              AllOf(HasSubstr("47 (2.73×†)"), Not(HasSubstr("Not measured"))));
+TEST_F(Stored, ThePublishedRunStillOpensWhole) {
+  EXPECT_THAT(
+      report_of("results/h100"),
+      AllOf(HasSubstr("Cases: 862 timed"), HasSubstr("47 (2.64×†)"), HasSubstr("5.99 [0.169]"),
+            HasSubstr("” in raycast-projections: a time was scaled"),
+            Not(HasSubstr("Not measured"))));
+}
+
+TEST_F(Stored, ThePublishedRunScalesOnlyTheCpuAndFragmentShaders) {
+  std::set<std::string> scaled;
+  for (const auto& file : std::filesystem::directory_iterator(in_sources("results/h100"))) {
+    if (file.path().extension() != ".csv") continue;
+    for (const Row& row : read_csv(file.path()).rows) {
+      if (cell(row, "extrapolated") != "true") continue;
+      scaled.insert(cell(row, "backend") + " " + cell(row, "variant"));
+    }
+  }
+  EXPECT_THAT(scaled, testing::ElementsAre("cpu plain", "cpu tuned", "gl fragment"));
 }
 
 TEST_F(Stored, ThePublishedTuningStillOpensWhole) {
