@@ -25,7 +25,7 @@ inline Extent threads_for_runs(const Grid& grid, int axis) {
 }
 
 // Blocks that follow each other along the blur read much the same values, and should run at about
-// the same time. So along z, the launch's y and z change places.
+// the same time. So along z, CUDA's launch exchanges y and z. OpenGL's does not.
 inline Extent threads_for_blur(const Grid& grid, int axis, const Extent& block) {
   const Extent runs = threads_for_runs(grid, axis);
   return axis == 2 ? Extent{runs.x, runs.z * block.y, ceil_div(runs.y, block.y)} : runs;

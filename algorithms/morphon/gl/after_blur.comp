@@ -24,15 +24,9 @@ void blur_run(ivec3 first, ivec3 along) {
   }
 }
 
-// See threads_for_blur() in ../gpu.hpp.
-ivec3 place_of_run() {
-  uvec3 group = shape.axis == 2 ? gl_WorkGroupID.xzy : gl_WorkGroupID;
-  return ivec3(group * gl_WorkGroupSize + gl_LocalInvocationID);
-}
-
 void main() {
   ivec3 along = unit_along(shape.axis);
-  ivec3 first = place_of_run() * (1 + (kRun - 1) * along);
+  ivec3 first = ivec3(gl_GlobalInvocationID) * (1 + (kRun - 1) * along);
   if (!in_grid(first)) return;
   for (; first_channel < shape.channels; first_channel += CHANNELS) blur_run(first, along);
 }

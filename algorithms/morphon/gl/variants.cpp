@@ -77,7 +77,7 @@ class GlRegistrar final : public Registrar {
   Dispatch plan_blur(gl::Defines defines, const Shape& shape) {
     if (shape.in_plane == 0) {
       return {program("after_blur.comp", block_, defines),
-              threads_for_blur(shape.grid, shape.axis, block_)};
+              threads_for_runs(shape.grid, shape.axis)};
     }
     defines.push_back(fmt::format("RADIUS {}", shape.radius));
     return {program("after_plane_blur.comp", {kPlaneColumns, kPlaneRows}, defines),
