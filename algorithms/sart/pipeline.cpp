@@ -97,7 +97,9 @@ void Reconstructor::load_from_file(Sequence views, StageClock& clock) {
     file_views_ = std::vector<float>();
   } else {
     const std::int64_t pixels = options_.subset * views.layout.item_size();
-    if (file_views_.empty()) require_host_memory(pixels * kFloatBytes, "one `subset` of the views");
+    if (file_views_.empty()) {
+      require_host_memory(pixels * kFloatBytes, "besides its corrections, reading one `subset`");
+    }
     file_ = std::move(views);
   }
   start(clock);

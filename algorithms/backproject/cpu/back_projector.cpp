@@ -42,13 +42,13 @@ struct CpuBackProjector::Tile {
 };
 
 CpuBackProjector::CpuBackProjector(Device& device, const Setup& setup, std::int64_t images,
-                                   const Settings& knobs)
+                                   const Settings& knobs, const std::string& images_name)
     : device_(device),
       setup_(setup),
       tile_(knobs.extent("tile")),
       threads_(static_cast<int>(knobs.integer("threads"))),
       volume_(device, setup.volume, choose_lines(setup), threads_),
-      images_(device, images * setup.detector.count() + kSimdPadding, "a batch of images") {
+      images_(device, images * setup.detector.count() + kSimdPadding, images_name) {
   require_within({setup.detector.count()}, {(std::int64_t{1} << 31) - 1}, "a detector's pixels");
 }
 

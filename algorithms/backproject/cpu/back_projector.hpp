@@ -20,7 +20,9 @@ class CpuBackProjector {
     return {tile, threads_knob()};
   }
 
-  CpuBackProjector(Device& device, const Setup& setup, std::int64_t images, const Settings& knobs);
+  // If the images do not fit, the error calls them `images_name`.
+  CpuBackProjector(Device& device, const Setup& setup, std::int64_t images, const Settings& knobs,
+                   const std::string& images_name = "a batch of images");
 
   [[nodiscard]] LineVolume& volume() { return volume_; }
   // [column][row], so that a line along z reads pixels that lie together.

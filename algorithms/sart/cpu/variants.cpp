@@ -26,7 +26,7 @@ class CpuReconstructor final : public Reconstructor {
         scene_(raycast::make_scene<double>(given.rays())),
         fans_(raycast::make_fans<double>(given.grid, options().scan.views)),
         views_(fans_.size()),
-        back_projector_(device, setup(), options().subset, knobs) {}
+        back_projector_(device, setup(), options().subset, knobs, "correcting one `subset`") {}
 
  private:
   [[nodiscard]] raycast::Cost cost() const override { return raycast::PlainVolume::kCost; }
