@@ -38,6 +38,8 @@ struct VariantInfo {
   double tolerance = 0;  // the largest Assessment::error that passes
   Backend backend = Backend::cpu;
   std::vector<Constraint> constraints;  // between its knobs
+  // Stages that it times, although most of their work is done within another.
+  std::vector<std::string> fused_stages;
 
   // The first constraint that `values` break, or null. `values` must set every knob.
   [[nodiscard]] const Constraint* broken_constraint(const Settings& values) const {

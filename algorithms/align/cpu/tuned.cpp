@@ -144,10 +144,11 @@ class Tuned final : public CpuAligner {
 
 EngineVariant<Aligner> cpu_tuned() {
   return make_variant<Tuned>(
-      {"tuned",
-       "Matrix products in SIMD, transformed and searched while in the cache",
-       {threads_knob()},
-       kTolerance});
+      {.name = "tuned",
+       .summary = "Matrix products in SIMD, transformed and searched while in the cache",
+       .knobs = {threads_knob()},
+       .tolerance = kTolerance,
+       .fused_stages = {kPeakStage}});
 }
 
 }  // namespace triptych::align

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "backends/support/text.hpp"
+#include "harness/cases/case.hpp"
 #include "harness/report/labels.hpp"
 
 namespace triptych {
@@ -66,8 +67,12 @@ class ClaimEvaluator {
 
   // Whether the variant has fused the claim's stage with others.
   [[nodiscard]] bool is_fused(const Settings& point) const {
-    return contains(study_.algorithm->own_stages, claim_.stage) &&
-           run_.read(point, claim_.stage).status.empty() && run_.read(point, "compute").ok();
+    if (!contains(study_.algorithm->own_stages, claim_.stage)) return false;
+    if (!run_.read(point, "compute").ok()) return false;
+    if (run_.read(point, claim_.stage).status.empty()) return true;
+    const Series& series = study_.series_of(point);
+    const Variant* variant = find_variant(*study_.algorithm, series.backend, series.variant);
+    return variant != nullptr && contains(variant->fused_stages, claim_.stage);
   }
 
   // A fused stage takes anything up to the whole of `compute`.

@@ -37,6 +37,9 @@ TEST_F(Stored, ThePublishedRunStillOpensWhole) {
       AllOf(HasSubstr("Cases: 862 timed"), HasSubstr("47 (2.64×†)"), HasSubstr("5.99 [0.169]"),
             HasSubstr("” in raycast-projections: a time was scaled"),
             Not(HasSubstr("Not measured"))));
+  // The peak stage of cpu `tuned` only merges what its correlation has found.
+  EXPECT_THAT(read_file("r/tables/claims-that-stay-open.md"),
+              ContainsRegex(R"(finds the peak[^|]*\|[^|]*\|[^|]*the stage is fused)"));
 }
 
 TEST_F(Stored, ThePublishedRunScalesOnlyTheCpuAndFragmentShaders) {
