@@ -32,7 +32,7 @@ class ClaimEvaluator {
     std::vector<Pair> scaled = pairs;
     std::erase_if(scaled, [&](const Pair& pair) { return !is_scaled_along_its_axis(pair); });
     if (scaled.empty()) return weigh(pairs);
-    return leave_open(fmt::format("a time was scaled along {}; measure it with --exact",
+    return leave_open(fmt::format("a time was scaled along {}; measure it with `exact`",
                                   join(study_.linear_axes, " or ")),
                       scaled);
   }
