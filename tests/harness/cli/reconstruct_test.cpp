@@ -51,9 +51,9 @@ TEST_F(Reconstruct, AScanOfThriceTheMemoryIsNotOutOfMemory) {
   ASSERT_EQ(iterated.status, 0) << iterated.complaints;
   EXPECT_THAT(iterated.complaints, HasSubstr("too large to hold"));
   EXPECT_EQ(values_of(read_array("limited.npy").array), volume_from(sart));
-  for (const std::string subset : {" --subset 50", " --subset 240"}) {
-    const Finished refused = shell(limit + "sart --scan p.npy" + bench + subset);
-    EXPECT_THAT(refused.complaints, HasSubstr("one --subset needs"));
+  const std::string in_subsets_of = limit + "sart --scan p.npy" + bench + " --subset ";
+  for (const char* views : {"50", "240"}) {
+    EXPECT_THAT(shell(in_subsets_of + views).complaints, HasSubstr("one --subset needs"));
   }
 
   // A run that began with the scan in its file goes on with it loaded.
