@@ -22,8 +22,8 @@ bool is_unusual(const ProblemTimes& times, const Parameter& parameter) {
 }
 
 // The work is derived from rounded figures, so problems are compared in steps of one per cent.
-long size_class(double work) {
-  return std::lround(100 * std::log1p(work));
+double size_class(double work) {
+  return std::round(100 * std::log(work));
 }
 
 auto rank_of(const ProblemTimes& times) {

@@ -61,6 +61,11 @@ TEST(Overview, ASeriesThatDoesOtherWorkDoesNotStandForItsVariant) {
   EXPECT_FALSE(tables.contains("hologram-rate-speedup"));
 }
 
+TEST_F(Opening, OfTinyProblemsTooTheOverviewShowsTheLargest) {
+  ASSERT_EQ(sweep("--size 4,8").status, 0);
+  EXPECT_THAT(read_file("r/tables/overview.md"), HasSubstr("| increment | size 8² "));
+}
+
 // SART does the same work with every subset, and the default subset is 1.
 TEST_F(Opening, OfProblemsOfOneSizeTheOverviewShowsTheDefault) {
   const std::string sart = "sweep sart --backend cpu --size 8 --detector 16 --projections 12";
