@@ -59,6 +59,23 @@ std::size_t Inflater::inflate_into(std::span<std::byte> bytes) {
   return bytes.size() - stream_.avail_out;
 }
 
+std::optional<std::int64_t> inflated_length(std::span<const std::byte> compressed) {
+  z_stream stream{};
+  if (inflateInit(&stream) != Z_OK) throw failure("zlib could not start");
+  const Owner<z_stream*, inflateEnd> started(&stream);
+  stream.next_in = reinterpret_cast<const Bytef*>(compressed.data());
+  std::array<Bytef, 1 << 15> discarded{};
+  int status = Z_OK;
+  while (status == Z_OK) {
+    stream.avail_in = std::min<std::size_t>(compressed.size() - stream.total_in, kChunkBytes);
+    stream.next_out = discarded.data();
+    stream.avail_out = discarded.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  if (status != Z_STREAM_END) return std::nullopt;
+  return stream.total_out;
+}
+
 Deflater::Deflater(OutputFile& file, Wrapping wrapping) : file_(file) {
   constexpr int kUsualMemory = 8;
   const int window = wrapping == Wrapping::gzip ? MAX_WBITS + 16 : MAX_WBITS;

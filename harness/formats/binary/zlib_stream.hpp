@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,6 +33,9 @@ class Inflater : public Interface {
   std::vector<std::byte> compressed_;
   z_stream stream_{};
 };
+
+// How many bytes a zlib stream holds, or nothing if it is cut off or its checksum is wrong.
+std::optional<std::int64_t> inflated_length(std::span<const std::byte> compressed);
 
 class Deflater : public Interface {
  public:

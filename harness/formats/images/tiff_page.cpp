@@ -6,6 +6,7 @@
 
 #include "backends/support/host_memory.hpp"
 #include "harness/formats/binary/colour.hpp"
+#include "harness/formats/binary/zlib_stream.hpp"
 
 namespace triptych {
 namespace {
@@ -20,16 +21,19 @@ void read_row(std::span<const std::byte> bytes, const TiffPage& page, std::span<
   to_grey(pixels, page.channels, values);
 }
 
+bool is_deflated(const TiffHandle& tiff) {
+  const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+  return compression == COMPRESSION_DEFLATE || compression == COMPRESSION_ADOBE_DEFLATE;
+}
+
 // The highest ratio that the current page's compression can reach.
 double max_compression_ratio(const TiffHandle& tiff) {
+  if (is_deflated(tiff)) return kMaxDeflation;
   switch (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION)) {
     case COMPRESSION_NONE:
       return 1;
     case COMPRESSION_PACKBITS:
       return 64;
-    case COMPRESSION_DEFLATE:
-    case COMPRESSION_ADOBE_DEFLATE:
-      return kMaxDeflation;
     case COMPRESSION_LZW:
       return 4096;
     default:
@@ -45,6 +49,30 @@ Extent tile_of(const TiffHandle& tiff, const TiffPage& page) {
   }
   return {page.size.x,
           std::min<std::int64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), page.size.y)};
+}
+
+// The tile as the file stores it, still compressed.
+std::vector<std::uint8_t> read_raw_tile(const TiffHandle& tiff, std::uint32_t index) {
+  const std::uint64_t length = TIFFGetStrileByteCount(tiff.get(), index);
+  if (length > file_size(tiff.path()))
+    throw bad_input(tiff.path().string() + ": the file ends too early");
+  std::vector<std::uint8_t> raw(length);
+  const auto read = TIFFIsTiled(tiff.get()) != 0 ? TIFFReadRawTile : TIFFReadRawStrip;
+  tiff.require(read(tiff.get(), index, raw.data(), std::ssize(raw)) == std::ssize(raw));
+  if (tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB)
+    TIFFReverseBits(raw.data(), std::ssize(raw));
+  return raw;
+}
+
+// libtiff silently returns wrong values from a deflate stream that is longer than its tile. If
+// damage has made it so, libtiff never reaches the checksum. If a writer has padded the last strip,
+// its default decoder leaves the last values unwritten, and only its zlib decoder is right.
+void prepare_to_inflate(const TiffHandle& tiff, std::uint32_t index, std::int64_t bytes_needed) {
+  const std::vector<std::uint8_t> raw = read_raw_tile(tiff, index);
+  const std::optional<std::int64_t> length = inflated_length(std::as_bytes(std::span(raw)));
+  if (!length) throw bad_input(tiff.path().string() + ": its compressed data is damaged");
+  if (*length > bytes_needed)
+    tiff.require(TIFFSetField(tiff.get(), TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB) == 1);
 }
 
 // Reversing all the values mirrors both the rows and the columns.
@@ -115,6 +143,7 @@ void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<float> va
   for (std::int64_t top = 0; top < page.size.y; top += tile.y) {
     for (std::int64_t left = 0; left < page.size.x; left += tile.x) {
       const std::int64_t rows = std::min(tile.y, page.size.y - top);
+      if (is_deflated(tiff)) prepare_to_inflate(tiff, index, rows * row_bytes);
       tiff.require(decode(tiff.get(), index++, bytes.data(), std::ssize(bytes)) >=
                    rows * row_bytes);
       for (std::int64_t row = 0; row < rows; ++row) {

@@ -23,6 +23,8 @@ struct Style {
   int channels = 1;
   std::string description;
   int orientation = ORIENTATION_TOPLEFT;
+  int bit_order = FILLORDER_MSB2LSB;
+  std::optional<int> deflate_level;
 };
 
 void write_page(TIFF* tiff, const Style& style, int first) {
@@ -32,9 +34,11 @@ void write_page(TIFF* tiff, const Style& style, int first) {
   TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 16);
   TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, style.channels);
   TIFFSetField(tiff, TIFFTAG_COMPRESSION, style.compression);
+  if (style.deflate_level) TIFFSetField(tiff, TIFFTAG_ZIPQUALITY, *style.deflate_level);
   TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, style.description.c_str());
   TIFFSetField(tiff, TIFFTAG_ORIENTATION, style.orientation);
+  TIFFSetField(tiff, TIFFTAG_FILLORDER, style.bit_order);
   if (style.tiled) TIFFSetField(tiff, TIFFTAG_TILEWIDTH, kTile);
   TIFFSetField(tiff, style.tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, kTile);
 
@@ -74,6 +78,7 @@ TEST_F(Tiff, IsReadHoweverItIsStored) {
       {.mode = "wb"},
       {.mode = "w8"},
       {.compression = COMPRESSION_LZW},
+      {.compression = COMPRESSION_ADOBE_DEFLATE, .bit_order = FILLORDER_LSB2MSB},
       {.mode = "wb", .compression = COMPRESSION_ADOBE_DEFLATE, .tiled = true}};
   for (Style style : styles) {
     style.pages = 3;
@@ -119,6 +124,34 @@ TEST_F(Tiff, ThatIsDamagedOrHasChannelsOtherThanColoursIsRefused) {
   EXPECT_THAT(error_reading("cut.tif"), HasSubstr("cut.tif: damaged"));
   write_file("text.tif", "not an image");
   EXPECT_THAT(error_reading("text.tif"), HasSubstr("text.tif: damaged, or not a TIFF"));
+}
+
+TEST_F(Tiff, ThatIsDeflatedIsRefusedOrReadWholeWhereverItsValuesAreDamaged) {
+  constexpr std::size_t kHeaderBytes = 8;
+  const std::string zeros(16, '\0');
+  for (const bool tiled : {false, true}) {
+    save_tiff("a.tif", {.compression = COMPRESSION_ADOBE_DEFLATE, .tiled = tiled});
+    const std::string whole = read_file("a.tif");
+    const std::size_t tags = TIFFCurrentDirOffset(TiffHandle("a.tif").get());
+    for (std::size_t at = kHeaderBytes; at + zeros.size() < tags; at += 7) {
+      write_file("b.tif", std::string(whole).replace(at, zeros.size(), zeros));
+      const std::string error = error_of(
+          [&] { EXPECT_EQ(values_of(read_array("b.tif").array), counting(kPixels)) << at; });
+      ASSERT_THAT(error, testing::AnyOf("no error", testing::ContainsRegex("^b.tif: .*damaged")));
+    }
+  }
+}
+
+// Some writers fill the last strip with rows that the page does not have. At level 0, as
+// for noise, the strip is one stored block, which then runs past the page's end.
+TEST_F(Tiff, ThatIsDeflatedMayHoldMoreRowsThanItsPage) {
+  save_tiff("a.tif", {.compression = COMPRESSION_ADOBE_DEFLATE, .deflate_level = 0});
+  {
+    const Owner<TIFF*, TIFFClose> tiff(TIFFOpen("a.tif", "r+"));
+    TIFFSetField(tiff.get(), TIFFTAG_IMAGELENGTH, kRows - 1);
+    ASSERT_EQ(TIFFRewriteDirectory(tiff.get()), 1);
+  }
+  EXPECT_EQ(values_of(read_array("a.tif").array), counting(kPixels - kColumns));
 }
 
 TEST_F(Tiff, FromImageJHasItsCalibration) {
