@@ -41,13 +41,21 @@ std::string describe_problem(const ProblemTimes& times) {
   return join(pieces, ", ");
 }
 
+bool is_software(Backend backend, const StoredRun& run) {
+  const std::map<std::string, DeviceRecord>& devices = run.manifest().machine.devices;
+  const auto device = devices.find(to_string(backend));
+  return device != devices.end() && device->second.software;
+}
+
+// "cuda", or "gl, in software"
+std::string backend_label(Backend backend, const StoredRun& run) {
+  return join({to_string(backend), is_software(backend, run) ? "in software" : ""}, ", ");
+}
+
 // "cuda", or "gl, in software, laptop"
 std::string place_label(const ProblemTimes::Place& place, const std::vector<StoredRun>& runs) {
   const StoredRun& run = runs[place.first];
-  const std::string backend = to_string(place.second);
-  const std::map<std::string, DeviceRecord>& devices = run.manifest().machine.devices;
-  const bool is_software = devices.contains(backend) && devices.at(backend).software;
-  return join({backend, is_software ? "in software" : "", runs.size() > 1 ? run.name() : ""}, ", ");
+  return join({backend_label(place.second, run), runs.size() > 1 ? run.name() : ""}, ", ");
 }
 
 // "37.5 ms", or "808 s†, plain"
@@ -87,10 +95,50 @@ std::string describe_hardware(const std::vector<ProblemTimes>& problems,
   return "Measured on " + join(pieces, "; ");
 }
 
-LegendEntry look_of(const ProblemTimes::Place& place, const std::vector<StoredRun>& runs) {
-  const auto& [run, backend] = place;
-  const int shape = static_cast<int>(runs.size() > 1 ? run : static_cast<std::size_t>(backend));
-  return {place_label(place, runs), gnuplot::colour_of(backend), gnuplot::point_type(shape)};
+// Software OpenGL has a shape of its own, since another run's may be a GPU's.
+LegendEntry look_of(Backend backend, const StoredRun& run) {
+  constexpr int kSoftwareShape = 3;
+  const int shape = is_software(backend, run) ? kSoftwareShape : static_cast<int>(backend);
+  return {backend_label(backend, run), gnuplot::colour_of(backend), gnuplot::point_type(shape)};
+}
+
+// An algorithm has a row for each backend. `shown` has the index of each panel's run.
+std::vector<ChartRow> chart_rows(const ProblemTimes& times, const std::vector<StoredRun>& runs,
+                                 const std::vector<std::size_t>& shown) {
+  std::map<Backend, ChartRow> by_backend;
+  for (const auto& [place, time] : times.by_place) {
+    const auto& [run, backend] = place;
+    const LegendEntry look = look_of(backend, runs[run]);
+    const auto panel = std::ranges::find(shown, run) - shown.begin();
+    ChartRow& row = by_backend[backend];
+    row.marks.resize(shown.size());
+    row.marks[panel] = RowMark{time.compute.ms, time.compute.confidence_interval(),
+                               time_label(time), look.colour, look.point_type};
+  }
+  std::vector<ChartRow> rows;
+  rows.reserve(by_backend.size());
+  for (const auto& [backend, row] : by_backend) rows.push_back(row);
+  rows.front().label = times.algorithm->name;
+  rows.front().starts_group = true;
+  return rows;
+}
+
+// Each run that has a time gets a panel, so that two runs still fit the report's first page.
+RowChart overview_chart(const std::vector<ProblemTimes>& problems,
+                        const std::vector<StoredRun>& runs) {
+  RowChart chart{.value_label = "compute time (ms)", .panels = {}, .has_dots = true};
+  std::vector<std::size_t> shown;
+  for (const auto& [run, backend] : places_in(problems)) {
+    add_once(shown, run);
+    const LegendEntry look = look_of(backend, runs[run]);
+    if (std::ranges::count(chart.legend, look.label, &LegendEntry::label) == 0)
+      chart.legend.push_back(look);
+  }
+  for (const std::size_t run : shown)
+    chart.panels.push_back(runs.size() > 1 ? runs[run].name() : "");
+  for (const ProblemTimes& times : problems)
+    std::ranges::move(chart_rows(times, runs, shown), std::back_inserter(chart.rows));
+  return chart;
 }
 
 Row overview_numbers(const ProblemTimes& times, const ProblemTimes::Place& place,
@@ -113,34 +161,24 @@ Row overview_numbers(const ProblemTimes& times, const ProblemTimes::Place& place
 
 Drawing draw_overview(const std::vector<ProblemTimes>& problems,
                       const std::vector<StoredRun>& runs) {
-  RowChart chart{.value_label = "compute time (ms)", .has_dots = true};
   CsvTable data{.columns = {"run", "algorithm", "problem", "backend", "variant", "median_ms",
                             "ci_low_ms", "ci_high_ms", "extrapolated", "throttled"}};
   Footnote footnote;
-  for (const ProblemTimes::Place& place : places_in(problems)) {
-    chart.legend.push_back(look_of(place, runs));
-  }
   for (const ProblemTimes& times : problems) {
-    const std::size_t first = chart.rows.size();
     for (const auto& [place, time] : times.by_place) {
-      const LegendEntry look = look_of(place, runs);
-      const RowMark mark{time.compute.ms, time.compute.confidence_interval(), time_label(time),
-                         look.colour, look.point_type};
-      chart.rows.push_back({.marks = {mark}});
       data.rows.push_back(overview_numbers(times, place, runs[place.first]));
-      footnote.cover(mark.interval, time.compute.caveats());
+      footnote.cover(time.compute.confidence_interval(), time.compute.caveats());
     }
-    chart.rows[first].label = times.algorithm->name;
-    chart.rows[first].starts_group = true;
   }
-  if (chart.rows.size() < 2) return {};
+  if (data.rows.size() < 2) return {};
   const std::string notes =
       "Each time is that of tuned at its fastest knobs, unless another variant is named. Compare "
       "times only within an algorithm.";
   const Caption caption{.title = kOverviewTitle,
                         .footnote = join({notes, footnote.text(PlotSpec::Style::bars)}, " "),
                         .hardware = describe_hardware(problems, runs)};
-  return {"overview", caption, std::bind_front(add_row_chart, chart), data};
+  return {"overview", caption, std::bind_front(add_row_chart, overview_chart(problems, runs)),
+          data};
 }
 
 Table tabulate_overview(const std::vector<ProblemTimes>& problems,

@@ -88,10 +88,13 @@ List list_knobs(const Findings& findings) {
   std::erase_if(knobs,
                 [&](const Parameter& knob) { return find_axis(study.axes, knob.name) != nullptr; });
   List list{"Knobs:"};
-  for (const Measured& run : findings.runs) {
-    for (const Series& series : study.series) {
-      const std::string used = knobs_used(study, series, run, knobs);
-      if (!used.empty()) list.items.push_back(join({series.label, run.name}, ", ") + ": " + used);
+  for (const Series& series : study.series) {
+    const auto used_in = [&](const Measured& run) { return knobs_used(study, series, run, knobs); };
+    const bool runs_agree = std::ranges::count(findings.runs, used_in(findings.runs.front()),
+                                               used_in) == std::ssize(findings.runs);
+    for (const Measured& run : findings.runs) {
+      const std::string owner = join({series.label, runs_agree ? "" : run.name}, ", ");
+      if (!used_in(run).empty()) add_once(list.items, fmt::format("{}: {}", owner, used_in(run)));
     }
   }
   return list;

@@ -24,6 +24,17 @@ TEST_F(Opening, TheSummaryComesFirstAndTheContentsNameEverySection) {
   EXPECT_THAT(read_file("r/tables/overview.md"), HasSubstr("| increment | size 64² "));
 }
 
+TEST_F(Opening, TheOverviewHasAPanelForEachRunWithATime) {
+  ASSERT_EQ(sweep("--size 8").status, 0);
+  for (const char* run : {"laptop", "server"})
+    std::filesystem::copy("r", run, std::filesystem::copy_options::recursive);
+  ASSERT_EQ(triptych("tune increment --backend cpu --size 8 --time-limit 1 --out tuning").status,
+            0);
+  ASSERT_EQ(triptych("report laptop tuning server --out all").status, 0);
+  EXPECT_THAT(read_file("all/figures/overview.gp"),
+              AllOf(HasSubstr("'laptop'"), HasSubstr("'server'"), Not(HasSubstr("tuning"))));
+}
+
 TEST_F(Opening, ATerminalGetsAScreenfulUnlessItAsksForAll) {
   const Finished run = sweep("--variant plain --size 1:40:1");
   EXPECT_EQ(split(trim(run.output), '\n').size(), 20);

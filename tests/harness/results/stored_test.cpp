@@ -89,6 +89,14 @@ TEST_F(Stored, ARunOfFormat2KeepsItsSamplesAndComparesWithOneOfFormat1) {
   EXPECT_THAT(compared.output, ContainsRegex("cpu tuned +\\| 24x24x24 "));
 }
 
+TEST_F(Stored, RunsSideBySideListTheKnobsThatTheyShareOnce) {
+  for (const char* run : {"laptop", "server"})
+    copy(in_sources("tests/stored/format-2/run"), run, std::filesystem::copy_options::recursive);
+  EXPECT_THAT(
+      triptych("report laptop server --out r --print-all").output,
+      HasSubstr("\n- CPU: threads 2, tile 4096×1\n- CPU tuned: threads 2, tile 4096×1\n\n"));
+}
+
 TEST_F(Stored, ARunOfFormat3KeepsItsOwnProblemAndKernels) {
   EXPECT_THAT(report_of("tests/stored/format-3/run"),
               AllOf(ContainsRegex(R"(A sweep of blur +\| +6 \|)"),
