@@ -54,7 +54,10 @@ Extent tile_of(const TiffHandle& tiff, const TiffPage& page) {
 // The tile as the file stores it, still compressed.
 std::vector<std::uint8_t> read_raw_tile(const TiffHandle& tiff, std::uint32_t index) {
   const std::uint64_t length = TIFFGetStrileByteCount(tiff.get(), index);
-  if (length > file_size(tiff.path()))
+  if (length == 0)
+    throw bad_input(tiff.path().string() + ": a part of it has no data, as in a sparse TIFF");
+  const std::uint64_t size = file_size(tiff.path());
+  if (length > size || TIFFGetStrileOffset(tiff.get(), index) > size - length)
     throw bad_input(tiff.path().string() + ": the file ends too early");
   std::vector<std::uint8_t> raw(length);
   const auto read = TIFFIsTiled(tiff.get()) != 0 ? TIFFReadRawTile : TIFFReadRawStrip;
@@ -64,15 +67,23 @@ std::vector<std::uint8_t> read_raw_tile(const TiffHandle& tiff, std::uint32_t in
   return raw;
 }
 
-// libtiff silently returns wrong values from a deflate stream that is longer than its tile. If
-// damage has made it so, libtiff never reaches the checksum. If a writer has padded the last strip,
-// its default decoder leaves the last values unwritten, and only its zlib decoder is right.
-void prepare_to_inflate(const TiffHandle& tiff, std::uint32_t index, std::int64_t bytes_needed) {
+// Returns how many rows the tile holds. libtiff stops inflating when it has the rows that it wants.
+// Damage often makes a stream longer, and libtiff then gives wrong values with no error.
+std::int64_t check_deflated_tile(const TiffHandle& tiff, std::uint32_t index,
+                                 std::int64_t row_bytes) {
   const std::vector<std::uint8_t> raw = read_raw_tile(tiff, index);
   const std::optional<std::int64_t> length = inflated_length(std::as_bytes(std::span(raw)));
   if (!length) throw bad_input(tiff.path().string() + ": its compressed data is damaged");
-  if (*length > bytes_needed)
-    tiff.require(TIFFSetField(tiff.get(), TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB) == 1);
+  const std::int64_t rows = ceil_div(*length, row_bytes);
+  const ttag_t height = TIFFIsTiled(tiff.get()) != 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP;
+  if (rows > tiff.field<std::uint32_t>(height))
+    throw bad_input(tiff.path().string() + ": it holds more values than its header says");
+  return rows;
+}
+
+// Some writers pad the last strip. libtiff's default decoder then leaves its last values unwritten.
+void allow_padded_strip(const TiffHandle& tiff) {
+  tiff.require(TIFFSetField(tiff.get(), TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB) == 1);
 }
 
 // Reversing all the values mirrors both the rows and the columns.
@@ -137,13 +148,17 @@ void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<float> va
       tile_bytes > 16 * kMebibyte)
     require_host_memory(tile_bytes, tiff.path().string());
   std::vector<std::byte> bytes(tile.y * row_bytes);
-  const auto decode = TIFFIsTiled(tiff.get()) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+  const bool is_tiled = TIFFIsTiled(tiff.get()) != 0;
+  const auto decode = is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
 
   std::uint32_t index = 0;
   for (std::int64_t top = 0; top < page.size.y; top += tile.y) {
     for (std::int64_t left = 0; left < page.size.x; left += tile.x) {
       const std::int64_t rows = std::min(tile.y, page.size.y - top);
-      if (is_deflated(tiff)) prepare_to_inflate(tiff, index, rows * row_bytes);
+      if (is_deflated(tiff)) {
+        const std::int64_t stored_rows = check_deflated_tile(tiff, index, row_bytes);
+        if (!is_tiled && stored_rows > rows) allow_padded_strip(tiff);
+      }
       tiff.require(decode(tiff.get(), index++, bytes.data(), std::ssize(bytes)) >=
                    rows * row_bytes);
       for (std::int64_t row = 0; row < rows; ++row) {

@@ -64,6 +64,12 @@ void save_tiff(const Path& path, const Style& style = {}) {
     write_page(tiff.get(), style, style.first + page * kPixels);
 }
 
+void change_tag(const Path& path, ttag_t tag, std::uint32_t value) {
+  const Owner<TIFF*, TIFFClose> tiff(TIFFOpen(path.c_str(), "r+"));
+  TIFFSetField(tiff.get(), tag, value);
+  ASSERT_EQ(TIFFRewriteDirectory(tiff.get()), 1);
+}
+
 std::vector<float> counting(int count, float first = 0) {
   std::vector<float> values(count);
   std::iota(values.begin(), values.end(), first);
@@ -146,12 +152,14 @@ TEST_F(Tiff, ThatIsDeflatedIsRefusedOrReadWholeWhereverItsValuesAreDamaged) {
 // for noise, the strip is one stored block, which then runs past the page's end.
 TEST_F(Tiff, ThatIsDeflatedMayHoldMoreRowsThanItsPage) {
   save_tiff("a.tif", {.compression = COMPRESSION_ADOBE_DEFLATE, .deflate_level = 0});
-  {
-    const Owner<TIFF*, TIFFClose> tiff(TIFFOpen("a.tif", "r+"));
-    TIFFSetField(tiff.get(), TIFFTAG_IMAGELENGTH, kRows - 1);
-    ASSERT_EQ(TIFFRewriteDirectory(tiff.get()), 1);
-  }
+  change_tag("a.tif", TIFFTAG_IMAGELENGTH, kRows - 1);
   EXPECT_EQ(values_of(read_array("a.tif").array), counting(kPixels - kColumns));
+}
+
+TEST_F(Tiff, ThatIsDeflatedMayNotHoldMoreValuesThanItsStrips) {
+  save_tiff("a.tif", {.compression = COMPRESSION_ADOBE_DEFLATE});
+  change_tag("a.tif", TIFFTAG_IMAGEWIDTH, kColumns - 1);
+  EXPECT_EQ(error_reading("a.tif"), "a.tif: it holds more values than its header says");
 }
 
 TEST_F(Tiff, FromImageJHasItsCalibration) {
