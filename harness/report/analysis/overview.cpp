@@ -87,4 +87,18 @@ std::vector<ProblemTimes> find_overview(const std::vector<StoredRun>& runs,
   return chosen;
 }
 
+std::set<ProblemTimes::Place> places_in(const std::vector<ProblemTimes>& problems) {
+  std::set<ProblemTimes::Place> places;
+  for (const ProblemTimes& times : problems) {
+    for (const auto& [place, time] : times.by_place) places.insert(place);
+  }
+  return places;
+}
+
+RunIndices runs_in(const std::vector<ProblemTimes>& problems) {
+  RunIndices shown;
+  for (const auto& [run, backend] : places_in(problems)) add_once(shown, run);
+  return shown;
+}
+
 }  // namespace triptych

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,5 +35,12 @@ struct ProblemTimes {
 // Tunings do not count, as their samples are few.
 std::vector<ProblemTimes> find_overview(const std::vector<StoredRun>& runs,
                                         const std::vector<Algorithm>& algorithms);
+
+// Indices into the report's runs.
+using RunIndices = std::vector<std::size_t>;
+
+// The places, and the runs, that have a time for any of the problems.
+std::set<ProblemTimes::Place> places_in(const std::vector<ProblemTimes>& problems);
+RunIndices runs_in(const std::vector<ProblemTimes>& problems);
 
 }  // namespace triptych

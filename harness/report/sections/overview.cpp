@@ -7,8 +7,7 @@
 
 #include "backends/support/text.hpp"
 #include "harness/cases/case.hpp"
-#include "harness/report/figures/gnuplot.hpp"
-#include "harness/report/figures/row_chart.hpp"
+#include "harness/report/figures/overview_chart.hpp"
 #include "harness/report/figures/study_plot.hpp"
 #include "harness/report/labels.hpp"
 #include "harness/results/rows.hpp"
@@ -41,28 +40,10 @@ std::string describe_problem(const ProblemTimes& times) {
   return join(pieces, ", ");
 }
 
-bool is_software(Backend backend, const StoredRun& run) {
-  const std::map<std::string, DeviceRecord>& devices = run.manifest().machine.devices;
-  const auto device = devices.find(to_string(backend));
-  return device != devices.end() && device->second.software;
-}
-
-// "cuda", or "gl, in software"
-std::string backend_label(Backend backend, const StoredRun& run) {
-  return join({to_string(backend), is_software(backend, run) ? "in software" : ""}, ", ");
-}
-
 // "cuda", or "gl, in software, laptop"
 std::string place_label(const ProblemTimes::Place& place, const std::vector<StoredRun>& runs) {
   const StoredRun& run = runs[place.first];
   return join({backend_label(place.second, run), runs.size() > 1 ? run.name() : ""}, ", ");
-}
-
-// "37.5 ms", or "808 s†, plain"
-std::string time_label(const BackendTime& time) {
-  return join({format_time(time.compute.ms) + marks_of(time.compute.caveats()),
-               time.variant == kLeadingVariant ? "" : time.variant},
-              ", ");
 }
 
 std::string lead_over_cpu(const ProblemTimes& times, const ProblemTimes::Place& place) {
@@ -70,14 +51,6 @@ std::string lead_over_cpu(const ProblemTimes& times, const ProblemTimes::Place& 
   if (cpu == times.by_place.end() || cpu->first == place) return "";
   const double lead = cpu->second.compute.ms / times.by_place.at(place).compute.ms;
   return fmt::format("({}×)", three_digits(lead));
-}
-
-std::set<ProblemTimes::Place> places_in(const std::vector<ProblemTimes>& problems) {
-  std::set<ProblemTimes::Place> places;
-  for (const ProblemTimes& times : problems) {
-    for (const auto& [place, time] : times.by_place) places.insert(place);
-  }
-  return places;
 }
 
 std::string describe_hardware(const std::vector<ProblemTimes>& problems,
@@ -95,50 +68,15 @@ std::string describe_hardware(const std::vector<ProblemTimes>& problems,
   return "Measured on " + join(pieces, "; ");
 }
 
-// Software OpenGL has a shape of its own, since another run's may be a GPU's.
-LegendEntry look_of(Backend backend, const StoredRun& run) {
-  constexpr int kSoftwareShape = 3;
-  const int shape = is_software(backend, run) ? kSoftwareShape : static_cast<int>(backend);
-  return {backend_label(backend, run), gnuplot::colour_of(backend), gnuplot::point_type(shape)};
-}
-
-// An algorithm has a row for each backend. `shown` has the index of each panel's run.
-std::vector<ChartRow> chart_rows(const ProblemTimes& times, const std::vector<StoredRun>& runs,
-                                 const std::vector<std::size_t>& shown) {
-  std::map<Backend, ChartRow> by_backend;
-  for (const auto& [place, time] : times.by_place) {
-    const auto& [run, backend] = place;
-    const LegendEntry look = look_of(backend, runs[run]);
-    const auto panel = std::ranges::find(shown, run) - shown.begin();
-    ChartRow& row = by_backend[backend];
-    row.marks.resize(shown.size());
-    row.marks[panel] = RowMark{time.compute.ms, time.compute.confidence_interval(),
-                               time_label(time), look.colour, look.point_type};
+// "no time for these problems in laptop", or nothing.
+std::string name_absent_runs(const std::vector<ProblemTimes>& problems,
+                             const std::vector<StoredRun>& runs) {
+  const RunIndices shown = runs_in(problems);
+  std::vector<std::string> absent;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    if (std::ranges::count(shown, run) == 0) absent.push_back(runs[run].name());
   }
-  std::vector<ChartRow> rows;
-  rows.reserve(by_backend.size());
-  for (const auto& [backend, row] : by_backend) rows.push_back(row);
-  rows.front().label = times.algorithm->name;
-  rows.front().starts_group = true;
-  return rows;
-}
-
-// Each run that has a time gets a panel, so that two runs still fit the report's first page.
-RowChart overview_chart(const std::vector<ProblemTimes>& problems,
-                        const std::vector<StoredRun>& runs) {
-  RowChart chart{.value_label = "compute time (ms)", .panels = {}, .has_dots = true};
-  std::vector<std::size_t> shown;
-  for (const auto& [run, backend] : places_in(problems)) {
-    add_once(shown, run);
-    const LegendEntry look = look_of(backend, runs[run]);
-    if (std::ranges::count(chart.legend, look.label, &LegendEntry::label) == 0)
-      chart.legend.push_back(look);
-  }
-  for (const std::size_t run : shown)
-    chart.panels.push_back(runs.size() > 1 ? runs[run].name() : "");
-  for (const ProblemTimes& times : problems)
-    std::ranges::move(chart_rows(times, runs, shown), std::back_inserter(chart.rows));
-  return chart;
+  return absent.empty() ? "" : "no time for these problems in " + join(absent, " or ");
 }
 
 Row overview_numbers(const ProblemTimes& times, const ProblemTimes::Place& place,
@@ -177,8 +115,7 @@ Drawing draw_overview(const std::vector<ProblemTimes>& problems,
   const Caption caption{.title = kOverviewTitle,
                         .footnote = join({notes, footnote.text(PlotSpec::Style::bars)}, " "),
                         .hardware = describe_hardware(problems, runs)};
-  return {"overview", caption, std::bind_front(add_row_chart, overview_chart(problems, runs)),
-          data};
+  return {"overview", caption, overview_chart(problems, runs), data};
 }
 
 Table tabulate_overview(const std::vector<ProblemTimes>& problems,
@@ -186,7 +123,9 @@ Table tabulate_overview(const std::vector<ProblemTimes>& problems,
   const std::set<ProblemTimes::Place> places = places_in(problems);
   Table table{.name = "overview",
               .title = kOverviewTitle,
-              .detail = "compute time, with the speed-up over cpu in brackets",
+              .detail = join({"compute time, with the speed-up over cpu in brackets",
+                              name_absent_runs(problems, runs)},
+                             "; "),
               .rows = {{"algorithm", "problem"}},
               .text_columns = 2};
   for (const ProblemTimes::Place& place : places) table.rows[0].push_back(place_label(place, runs));

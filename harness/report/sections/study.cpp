@@ -81,6 +81,21 @@ std::string knobs_used(const Study& study, const Series& series, const Measured&
   return join(combinations, "; or ");
 }
 
+// One line for the series, or one for each run if their knobs differ.
+std::vector<std::string> knob_lines(const Findings& findings, const Series& series,
+                                    const std::vector<Parameter>& knobs) {
+  std::vector<std::string> distinct;
+  std::vector<std::string> by_run;
+  for (const Measured& run : findings.runs) {
+    const std::string used = knobs_used(findings.study, series, run, knobs);
+    if (used.empty()) continue;
+    add_once(distinct, used);
+    by_run.push_back(fmt::format("{}, {}: {}", series.label, run.name, used));
+  }
+  if (distinct.size() == 1) return {series.label + ": " + distinct.front()};
+  return by_run;
+}
+
 // Lists the knobs that no table shows, since defaults and tuned values differ between machines.
 List list_knobs(const Findings& findings) {
   const Study& study = findings.study;
@@ -88,15 +103,8 @@ List list_knobs(const Findings& findings) {
   std::erase_if(knobs,
                 [&](const Parameter& knob) { return find_axis(study.axes, knob.name) != nullptr; });
   List list{"Knobs:"};
-  for (const Series& series : study.series) {
-    const auto used_in = [&](const Measured& run) { return knobs_used(study, series, run, knobs); };
-    const bool runs_agree = std::ranges::count(findings.runs, used_in(findings.runs.front()),
-                                               used_in) == std::ssize(findings.runs);
-    for (const Measured& run : findings.runs) {
-      const std::string owner = join({series.label, runs_agree ? "" : run.name}, ", ");
-      if (!used_in(run).empty()) add_once(list.items, fmt::format("{}: {}", owner, used_in(run)));
-    }
-  }
+  for (const Series& series : study.series)
+    std::ranges::move(knob_lines(findings, series, knobs), std::back_inserter(list.items));
   return list;
 }
 

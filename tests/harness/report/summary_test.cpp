@@ -33,6 +33,9 @@ TEST_F(Opening, TheOverviewHasAPanelForEachRunWithATime) {
   ASSERT_EQ(triptych("report laptop tuning server --out all").status, 0);
   EXPECT_THAT(read_file("all/figures/overview.gp"),
               AllOf(HasSubstr("'laptop'"), HasSubstr("'server'"), Not(HasSubstr("tuning"))));
+  EXPECT_THAT(read_file("all/figures/column/overview.gp"), HasSubstr("increment, laptop"));
+  EXPECT_THAT(read_file("all/tables/overview.md"),
+              HasSubstr("no time for these problems in tuning"));
 }
 
 TEST_F(Opening, ATerminalGetsAScreenfulUnlessItAsksForAll) {
