@@ -24,13 +24,6 @@ inline Extent threads_for_runs(const Grid& grid, int axis) {
           ceil_div(grid.sides.z, runs.z)};
 }
 
-// Blocks that follow each other along the blur read much the same values, and should run at about
-// the same time. So along z, CUDA's launch exchanges y and z. OpenGL's does not.
-inline Extent threads_for_blur(const Grid& grid, int axis, const Extent& block) {
-  const Extent runs = threads_for_runs(grid, axis);
-  return axis == 2 ? Extent{runs.x, runs.z * block.y, ceil_div(runs.y, block.y)} : runs;
-}
-
 // In 2D each thread takes one pixel: the filters are short, and coarse levels have too few pixels
 // to keep a GPU busy otherwise.
 inline Extent threads_for_filter(const Grid& grid, int dimensions) {

@@ -7,7 +7,14 @@
 
 namespace triptych::morphon {
 
-// See threads_for_blur().
+// Blocks that follow each other along the blur read much the same values, and should run at about
+// the same time. So along z, the launch exchanges y and z.
+inline Extent threads_for_blur(const Grid& grid, int axis, const Extent& block) {
+  const Extent runs = threads_for_runs(grid, axis);
+  return axis == 2 ? Extent{runs.x, runs.z * block.y, ceil_div(runs.y, block.y)} : runs;
+}
+
+// Undoes that exchange.
 inline __device__ Place place_of_run(int axis) {
   const Place place = cuda::thread_place();
   if (axis != 2) return place;
