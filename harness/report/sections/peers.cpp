@@ -100,6 +100,32 @@ Cells line_of(const Row& row, const Row* peers_best) {
           has_ratio ? three_digits(PeerComparison{*peers_best, row}.speedup()) : ""};
 }
 
+std::string note_on(const Row& row) {
+  return join({cell(row, "note"), throttle_note(row)}, "; ");
+}
+
+// Whether the program has several rows that were timed in this way, and all have the same note.
+bool has_shared_note(const Row& row, const Rows& rows) {
+  std::vector<std::string> notes;
+  for (const Row& other : rows) {
+    if (cell(other, "program") == cell(row, "program") &&
+        cell(other, "stage") == cell(row, "stage"))
+      notes.push_back(note_on(other));
+  }
+  return notes.size() > 1 && std::ranges::count(notes, note_on(row)) == std::ssize(notes);
+}
+
+List notes_on(const Rows& rows) {
+  List notes{"Notes:"};
+  for (const Row& row : rows) {
+    if (note_on(row).empty()) continue;
+    const std::string scope =
+        has_shared_note(row, rows) ? timing_of(cell(row, "stage")) : cell(row, "problem");
+    add_once(notes.items, fmt::format("{}, {}: {}", cell(row, "program"), scope, note_on(row)));
+  }
+  return notes;
+}
+
 }  // namespace
 
 Table tabulate_closest_contests(const StoredRun& run) {
@@ -131,16 +157,10 @@ Section describe_peers(const StoredRun& run) {
               .text_columns = 2,
               .is_grouped = true};
   List measures{"How each is measured:"};
-  List notes{"Notes:"};
-  for (const Rows& contest : contests_in(read_rows(run))) {
+  const Rows rows = read_rows(run);
+  for (const Rows& contest : contests_in(rows)) {
     const Row& first = contest.front();
-    for (const Row& row : contest) {
-      table.rows.push_back(line_of(row, peers_best(contest)));
-      const std::string note = join({cell(row, "note"), throttle_note(row)}, "; ");
-      if (note.empty()) continue;
-      notes.items.push_back(
-          fmt::format("{}, {}: {}", cell(row, "program"), cell(row, "problem"), note));
-    }
+    for (const Row& row : contest) table.rows.push_back(line_of(row, peers_best(contest)));
     add_once(measures.items,
              fmt::format("{} against {}, which runs on {}: timed {}, and judged by the {}.",
                          cell(first, "algorithm"), cell(first, "peer"), cell(first, "device"),
@@ -152,7 +172,7 @@ Section describe_peers(const StoredRun& run) {
   append({Paragraph{"Other programs and Triptych, in turn on the same data. Every answer is judged "
                     "against one known truth, and a wrong one gets no time. Triptych's speed is "
                     "set against the peer's fastest right answer, whatever its error."},
-          table, measures, notes},
+          table, measures, notes_on(rows)},
          section.body);
   return section;
 }

@@ -46,6 +46,20 @@ other,<b>,Triptych cpu tuned,cpu,ok,12,0.125,
   EXPECT_THAT(triptych("report r").complaints, HasSubstr("is not a table of peers"));
 }
 
+TEST_F(Peers, ANoteThatAProgramsRowsShareStandsOnce) {
+  ASSERT_EQ(triptych("devices --out r").status, 0);
+  write_file("r/peers.csv", R"(peer,problem,program,stage,status,median_ms,note
+other,small,Exact,compute,ok,1,does more work
+other,large,Exact,compute,ok,2,does more work
+other,small,Greedy,compute,ok,1,
+other,large,Greedy,compute,failed,,out of memory
+)");
+  ASSERT_EQ(triptych("report r").status, 0);
+  EXPECT_THAT(read_file("r/report.md"),
+              HasSubstr("Notes:\n\n- Exact, with the data on the device: does more work\n"
+                        "- Greedy, large: out of memory\n"));
+}
+
 TEST_F(Peers, StartingARunLeavesAnEarlierOneAsItIs) {
   ASSERT_EQ(triptych("sweep increment --backend cpu --size 8 --budget 0 --out r").status, 0);
   const std::string manifest = read_file("r/run.json");
