@@ -98,7 +98,9 @@ void declare(CLI::App& app, const Command& command, Request& request) {
   const char* group = command.takes == Takes::lists
                           ? "Settings, each a list: a,b,c or FIRST:LAST:STEP"
                           : "Settings";
-  for (const Parameter& parameter : parameters_for(command, request)) {
+  for (Parameter& parameter : parameters_for(command, request)) {
+    if (command.defaults.has(parameter.name))
+      parameter.fallback = command.defaults.text(parameter.name);
     const Flag flag{parameter.name, placeholder_of(parameter), help_of(parameter, request)};
     CLI::Option* option = add_flag(app, flag, request.settings)->group(group);
     if (parameter.type == Parameter::Type::toggle) option->expected(0, 1)->default_str("true");

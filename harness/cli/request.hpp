@@ -77,6 +77,7 @@ struct Command {
   Operands operands;
   std::string algorithm;  // set if the command is for one algorithm only
   Takes takes = Takes::nothing;
+  Settings defaults;           // for its help, where they differ from the algorithm's
   bool takes_kernels = false;  // whether its algorithm may be a problem file, or get kernel files
   std::vector<Flag> flags;
   int (*run)(const Request&) = nullptr;

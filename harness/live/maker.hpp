@@ -7,6 +7,11 @@
 
 namespace triptych::live {
 
+// Fewer iterations than for a single hologram, since each starts from the one before.
+inline Settings default_settings() {
+  return {{"iterations", "5"}};
+}
+
 struct Choice {
   Backend backend = Backend::cpu;
   std::string variant = "tuned";

@@ -7,8 +7,7 @@ namespace {
 hologram::Task task_of(const ModulatorOptions& options) {
   SuppliedInputs inputs = options.inputs;
   inputs["traps"] = NumberTable{.shape = {1, 2}, .values = {0, 0}, .names = {"x", "y"}};
-  const Settings settings =
-      Settings{{"iterations", "5"}}.with(with_names_of(inputs, options.settings));
+  const Settings settings = default_settings().with(with_names_of(inputs, options.settings));
   InputFiles reader;
   hologram::Task task = resolve_on_monitor(options.monitor, settings,
                                            reader.read(hologram::algorithm(), settings, inputs));

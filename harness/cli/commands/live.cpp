@@ -18,7 +18,7 @@ std::optional<int> slm_monitor(const Request& request) {
 // The defaults of the publication's demonstration. The method is always posed as GSW, since a key
 // can switch to it at any time.
 Settings with_live_defaults(const Settings& given) {
-  Settings settings = Settings{{"iterations", "5"}}.with(given).with({{"method", "gsw"}});
+  Settings settings = live::default_settings().with(given).with({{"method", "gsw"}});
   if (given.has("traps") || given.has("count")) return settings;
   return Settings{{"lattice", "4x2"}, {"spacing", given.has("lattice") ? "3" : "12"}}.with(
       settings);
@@ -63,18 +63,17 @@ int open_live(const Request& request) {
 }  // namespace
 
 Command live_command() {
-  return {
-      .name = "live",
-      .summary =
-          "Drag optical traps in a window, with 5 iterations unless told, and print their table",
-      .algorithm = "hologram",
-      .takes = Command::Takes::problem,
-      .flags = {{"slm-monitor", "N",
-                 "Put the bare hologram on this monitor, from 0, pixel for pixel"},
-                backend_flag(),
-                variant_flag(),
-                device_flag()},
-      .run = open_live};
+  return {.name = "live",
+          .summary = "Drag optical traps in a window, and print their table",
+          .algorithm = "hologram",
+          .takes = Command::Takes::problem,
+          .defaults = with_live_defaults({}).with({{"spacing", "3 with `lattice`, or else 12"}}),
+          .flags = {{"slm-monitor", "N",
+                     "Put the bare hologram on this monitor, from 0, pixel for pixel"},
+                    backend_flag(),
+                    variant_flag(),
+                    device_flag()},
+          .run = open_live};
 }
 
 }  // namespace triptych

@@ -152,6 +152,7 @@ TEST_F(CommandLine, ListAndHelpDeriveFromTheDeclaration) {
   EXPECT_THAT(triptych("list raycast").output, HasSubstr("--sampling steps|slices"));
   EXPECT_THAT(triptych("sweep raycast --help").output, HasSubstr("[0.25 voxels]"));
   EXPECT_THAT(triptych("run fdk --help").output, HasSubstr("or tuned [by variant]"));
+  EXPECT_THAT(triptych("live --help").output, testing::ContainsRegex("--iterations[^[]*\\[5]"));
   EXPECT_THAT(triptych("list fdk").output, HasSubstr("block=8x16 run-length=8"));
 }
 
