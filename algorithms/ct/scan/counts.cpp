@@ -8,6 +8,7 @@
 
 #include "algorithms/ct/geometry.hpp"
 #include "algorithms/ct/scan/flat_field.hpp"
+#include "algorithms/ct/scan/lost_views.hpp"
 #include "algorithms/ct/scan/sinogram.hpp"
 #include "algorithms/element_check.hpp"
 #include "backends/device.hpp"
@@ -136,6 +137,7 @@ std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, cons
     return {};
   }
   const FlatField field = flat_field_of(detector, given, files);
+  require_no_lost_views(signal_of_views(scan.view(), field), given.text("scan"));
   const Repairs repairs = to_line_integrals(scan.view(), field);
   std::vector<float> scratch;
   require_plausible(repairs, scan.layout(), on_host(scan.view().first(detector.count()), scratch),
@@ -155,7 +157,11 @@ std::vector<std::string> calibrate_scan_in_file(Sequence& scan, const Settings& 
     return {};
   }
   const FlatField field = flat_field_of(detector, given, files);
-  const Repairs repairs = to_line_integrals(scan, field);
+  std::vector<double> signals;
+  const Repairs repairs = to_line_integrals(scan, field, [&](std::span<const float> counts) {
+    std::ranges::copy(signal_of_views(counts, field), std::back_inserter(signals));
+  });
+  require_no_lost_views(signals, given.text("scan"));
   std::vector<float> first_view(detector.count());
   scan.read(0, first_view);
   require_plausible(repairs, scan.layout, first_view, given);

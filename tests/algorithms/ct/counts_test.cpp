@@ -1,6 +1,7 @@
 #include "algorithms/ct/scan/counts.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "algorithms/element_check.hpp"
 #include "tests/support/support.hpp"
@@ -21,15 +22,19 @@ class Counts : public testing::Test {
 
   void set(const std::string& name, const std::string& value) { given_.set(name, value); }
 
+  static Sequence file_of(const Values& counts) {
+    const auto read = [&](std::int64_t first, std::span<float> views) {
+      std::ranges::copy(std::span(counts).subspan(3 * first, views.size()), views.begin());
+    };
+    return {{.shape = {std::ssize(counts) / 3, 3}}, read};
+  }
+
   // Views of one row of three pixels. A scan that stays in its file must come out the same.
   Values calibrate(const Values& counts) {
     Array scan({.shape = {std::ssize(counts) / 3, 3}}, counts);
     warnings = calibrate_scan(scan, given_, files_);
 
-    const auto read = [&](std::int64_t first, std::span<float> views) {
-      std::ranges::copy(std::span(counts).subspan(3 * first, views.size()), views.begin());
-    };
-    Sequence in_file{scan.layout(), read};
+    Sequence in_file = file_of(counts);
     EXPECT_EQ(calibrate_scan_in_file(in_file, given_, files_), warnings);
     Values one_by_one(counts.size());
     for (std::int64_t view = 0; view < scan.layout().item_count(); ++view)
@@ -37,6 +42,20 @@ class Counts : public testing::Test {
     EXPECT_EQ(one_by_one, values_of(scan));
     EXPECT_EQ(in_file.peak, largest_magnitude(one_by_one));
     return values_of(scan);
+  }
+
+  // Each view has one count in all its pixels.
+  static Values uniform_views(const Values& levels) {
+    Values counts;
+    for (const float level : levels) counts.insert(counts.end(), 3, level);
+    return counts;
+  }
+
+  std::string refusal_of(const Values& counts) {
+    std::string refusal = error_of([&] { calibrate(counts); });
+    Sequence in_file = file_of(counts);
+    EXPECT_EQ(error_of([&] { calibrate_scan_in_file(in_file, given_, files_); }), refusal);
+    return refusal;
   }
 
   std::vector<std::string> warnings;
@@ -58,8 +77,8 @@ TEST_F(Counts, AtOrBelowTheDarkLevelAreClampedAndCounted) {
   give("flat", {3}, {110, 110, 110});
   give("dark", {3}, {10, 10, 10});
   const float most = std::log(100.0F);
-  const Values expected{most, most, most, 0, 0, most};
-  EXPECT_THAT(calibrate({10, 3, 11, 110, 110, 0}), Pointwise(FloatNear(1e-6), expected));
+  const Values expected{most, most, 0, 0, most, most};
+  EXPECT_THAT(calibrate({10, 3, 110, 110, 11, 0}), Pointwise(FloatNear(1e-6), expected));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("3 counts at or below the dark level")));
 }
 
@@ -74,6 +93,28 @@ TEST_F(Counts, OfALonePixelThatCountedNothingComeFromItsNeighbours) {
   give("flat", {3}, {100, 100, 100});
   EXPECT_NEAR(calibrate({25, 0, 75})[1], -std::log(0.5F), 1e-6);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 lone count")));
+}
+
+TEST_F(Counts, OfViewsWithoutABeamAreRefusedByNumber) {
+  set("air", "9000");
+  EXPECT_THAT(refusal_of(uniform_views({5000, 100, 5000})), HasSubstr("lost: 1. Leave them out"));
+
+  give("dark", {3}, {1000, 1000, 1000});
+  const Values levels{5000, 5000, 5000, 5000, 0, 5000, 5000, 5000, 5000, 5000, 1001};
+  EXPECT_THAT(refusal_of(uniform_views(levels)),
+              AllOf(HasSubstr("scan.tif"), HasSubstr(": 4, 10."), HasSubstr("`angles`")));
+  EXPECT_THAT(refusal_of(uniform_views({1002, 997, 5000, 5000, 5000})), HasSubstr(": 0 to 1."));
+}
+
+TEST_F(Counts, OfAPlateThatTurnsEdgeOnAreTaken) {
+  set("air", "10000");
+  Values levels;
+  for (int degrees = 0; degrees < 180; degrees += 2) {
+    const double path = 1 / std::abs(std::cos(degrees * std::numbers::pi / 180));
+    levels.push_back(static_cast<float>(std::round(10000 * std::exp(-path))));
+  }
+  EXPECT_NEAR(calibrate(uniform_views(levels)).front(), 1, 1e-3);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("clamped")));
 }
 
 TEST_F(Counts, FarAboveTheFlatFieldAreRefused) {
