@@ -62,11 +62,11 @@ double windowed_tap(Filter filter, std::int64_t distance) {
 
 }  // namespace
 
-Coverage::Coverage(const std::vector<double>& degrees, double bridged)
+Coverage::Coverage(const std::vector<double>& degrees)
     : gaps_(degrees.size()), places_(degrees.size()) {
   std::vector<AngleGroup> groups = ct::group_by_angle(degrees);
   const double widest_even_gap = ct::widest_even_gap(groups);
-  short_ = !is_whole_turn(groups, bridged);
+  short_ = !is_whole_turn(groups, ct::kMaxBridgedGap);
   for (const AngleGroup& group : std::span(groups).first(groups.size() - 1)) {
     if (group.gap_after > widest_even_gap) hole_ = std::max(hole_, group.gap_after);
   }
@@ -94,9 +94,7 @@ double Coverage::weight(std::int64_t view, double fan_angle) const {
 
 Weights::Weights(const Options& options)
     : scan_(padded(options.scan(), options.padding())),
-      coverage_(options.degrees, ct::EdgeDistances(options.view(0), options.detector).is_lopsided()
-                                     ? ct::kMaxBridgedGap
-                                     : 0),
+      coverage_(options.degrees),
       measured_view_(options.view(0)),
       measured_detector_(options.detector),
       shares_lines_(options.is_shifted() && !coverage_.is_short()) {

@@ -10,10 +10,10 @@ namespace triptych::fdk {
 // How the views cover the circle. Angles are radians.
 class Coverage {
  public:
-  // Where no gap exceeds `bridged`, the scan counts as a whole turn however uneven it is.
-  explicit Coverage(const std::vector<double>& degrees, double bridged = 0);
+  explicit Coverage(const std::vector<double>& degrees);
 
-  // Whether the largest gap between views exceeds 2.5 median gaps.
+  // Whether the largest gap between views exceeds both 2.5 median gaps and ct::kMaxBridgedGap. Off
+  // the source's plane, Parker's weights would err more than bridging a narrower gap does.
   [[nodiscard]] bool is_short() const { return short_; }
   // The second-widest gap, if it also exceeds 2.5 median gaps. Otherwise 0.
   [[nodiscard]] double hole() const { return hole_; }

@@ -202,6 +202,20 @@ TEST_P(EveryFdk, TreatsTwelveViewsAsAFullScan) {
   EXPECT_NEAR(centre_of(options), 1, 0.01);
 }
 
+TEST_P(EveryFdk, BridgesAFewMissingViews) {
+  const Ball ball{.centre_mm = {3, -2, 4}, .radius_mm = 7};
+  Options options = bench();
+  options.degrees = spread(240, 360);
+  const std::vector<float> complete = reconstruct(options, ball);
+  options.degrees.erase(options.degrees.begin() + 100, options.degrees.begin() + 102);
+  const std::vector<float> bridged = reconstruct(options, ball);
+  double squares = 0;
+  for (std::size_t i = 0; i < complete.size(); ++i)
+    squares += std::pow(bridged[i] - complete[i], 2);
+  // With Parker's weights it would be 0.01.
+  EXPECT_LT(std::sqrt(squares / static_cast<double>(complete.size())), 0.003);
+}
+
 TEST_P(EveryFdk, CountsARepeatedViewOnce) {
   Options options = bench();
   const std::vector<float> once = reconstruct(options);
