@@ -13,7 +13,7 @@ from triptych._request import PROGRAM
 from .contest import Contest, Gpu, Problem, Rival, command_rival
 
 FAST_VARIANTS = ("tuned", "half")
-BY_ITS_OWN_CLOCK = "its stage compute, since OpenGL takes no array that is on the GPU"
+BY_ITS_OWN_CLOCK = "timed by its stage compute, since OpenGL takes no array that is on the GPU"
 
 
 def fast_variants(contest: Contest, backends: list[str]) -> list[tuple[str, str]]:

@@ -67,7 +67,8 @@ Command live_command() {
           .summary = "Drag optical traps in a window, and print their table",
           .algorithm = "hologram",
           .takes = Command::Takes::problem,
-          .defaults = with_live_defaults({}).with({{"spacing", "3 with `lattice`, or else 12"}}),
+          .defaults =
+              with_live_defaults({}).with({{"spacing", "3 µm if `lattice` is given, or else 12"}}),
           .flags = {{"slm-monitor", "N",
                      "Put the bare hologram on this monitor, from 0, pixel for pixel"},
                     backend_flag(),
