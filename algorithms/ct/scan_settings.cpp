@@ -255,6 +255,13 @@ Beam beam_of(const Settings& settings) {
   return settings.has("beam") && settings.text("beam") == "parallel" ? Beam::parallel : Beam::cone;
 }
 
+std::vector<double> listed_degrees(const Settings& given, const Inputs& files) {
+  if (files.tables.contains("angles")) return listed_angles(*files.tables.at("angles"), given);
+  if (!files.tables.contains("vectors")) return {};
+  return degrees_of(Scan{
+      .views = listed_views(*files.tables.at("vectors"), beam_of(given), given.text("vectors"))});
+}
+
 bool has_real_spacing(std::span<const double> spacing) {
   return std::ranges::any_of(spacing, [](double side) { return side != 1; });
 }

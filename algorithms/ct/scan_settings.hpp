@@ -26,6 +26,9 @@ Beam beam_of(const Settings& settings);
 // Throws `bad_input` beyond the limit.
 void require_few_enough_views(std::int64_t views);
 
+// The views' angles by the input `angles` or `vectors`, or nothing if neither is given.
+std::vector<double> listed_degrees(const Settings& given, const Inputs& files);
+
 // Whether a file's spacing is a measurement, and not absent or a writer's placeholder.
 bool has_real_spacing(std::span<const double> spacing);
 std::string why_no_spacing(std::span<const double> spacing);

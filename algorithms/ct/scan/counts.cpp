@@ -137,7 +137,7 @@ std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, cons
     return {};
   }
   const FlatField field = flat_field_of(detector, given, files);
-  require_no_lost_views(signal_of_views(scan.view(), field), given.text("scan"));
+  require_no_lost_views(signal_of_views(scan.view(), field), given, files);
   const Repairs repairs = to_line_integrals(scan.view(), field);
   std::vector<float> scratch;
   require_plausible(repairs, scan.layout(), on_host(scan.view().first(detector.count()), scratch),
@@ -161,7 +161,7 @@ std::vector<std::string> calibrate_scan_in_file(Sequence& scan, const Settings& 
   const Repairs repairs = to_line_integrals(scan, field, [&](std::span<const float> counts) {
     std::ranges::copy(signal_of_views(counts, field), std::back_inserter(signals));
   });
-  require_no_lost_views(signals, given.text("scan"));
+  require_no_lost_views(signals, given, files);
   std::vector<float> first_view(detector.count());
   scan.read(0, first_view);
   require_plausible(repairs, scan.layout, first_view, given);

@@ -171,10 +171,10 @@ Repairs to_line_integrals(ArrayView<float> counts, const FlatField& field) {
 }
 
 Repairs to_line_integrals(Sequence& counts, const FlatField& field,
-                          const std::function<void(std::span<const float>)>& look) {
+                          const std::function<void(std::span<const float>)>& on_counts) {
   Tally tally;
   read_in_parts(counts, 0, counts.layout.item_count(), [&](std::span<float> views) {
-    look(views);
+    on_counts(views);
     tally.add(calibrate_views(views, field));
     clamp_opaque(views, tally);
     counts.peak = std::max(counts.peak, largest_magnitude(views));

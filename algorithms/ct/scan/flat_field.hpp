@@ -41,8 +41,8 @@ FlatField flat_field_of(const Extent& detector, const Settings& given, const Inp
 
 Repairs to_line_integrals(ArrayView<float> counts, const FlatField& field);
 // Reads the counts once, and makes the sequence give line integrals, and their peak, from then on.
-// `look` sees the counts as they are read, in parts of whole views.
+// `on_counts` gets the counts as they are read, in parts of whole views.
 Repairs to_line_integrals(Sequence& counts, const FlatField& field,
-                          const std::function<void(std::span<const float>)>& look);
+                          const std::function<void(std::span<const float>)>& on_counts);
 
 }  // namespace triptych::ct

@@ -2,7 +2,6 @@
 // hundred is enough to streak the volume.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "algorithms/ct/scan/flat_field.hpp"
@@ -13,6 +12,7 @@ namespace triptych::ct {
 std::vector<double> signal_of_views(ArrayView<const float> counts, const FlatField& field);
 
 // Throws `bad_input`, naming the views.
-void require_no_lost_views(const std::vector<double>& signals, const std::string& path);
+void require_no_lost_views(const std::vector<double>& signals, const Settings& given,
+                           const Inputs& files);
 
 }  // namespace triptych::ct

@@ -20,6 +20,12 @@ class Counts : public testing::Test {
     files_.arrays[name] = std::make_shared<Array>(Layout{.shape = shape}, values);
   }
 
+  void give_angles(const std::vector<double>& degrees) {
+    given_.set("angles", "angles.txt");
+    files_.tables["angles"] = std::make_shared<NumberTable>(
+        NumberTable{.shape = {std::ssize(degrees)}, .values = degrees});
+  }
+
   void set(const std::string& name, const std::string& value) { given_.set(name, value); }
 
   static Sequence file_of(const Values& counts) {
@@ -95,26 +101,41 @@ TEST_F(Counts, OfALonePixelThatCountedNothingComeFromItsNeighbours) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 lone count")));
 }
 
-TEST_F(Counts, OfViewsWithoutABeamAreRefusedByNumber) {
+TEST_F(Counts, OfViewsWithNoSignalAreRefusedByNumber) {
   set("air", "9000");
-  EXPECT_THAT(refusal_of(uniform_views({5000, 100, 5000})), HasSubstr("lost: 1. Leave them out"));
-
   give("dark", {3}, {1000, 1000, 1000});
-  const Values levels{5000, 5000, 5000, 5000, 0, 5000, 5000, 5000, 5000, 5000, 1001};
-  EXPECT_THAT(refusal_of(uniform_views(levels)),
-              AllOf(HasSubstr("scan.tif"), HasSubstr(": 4, 10."), HasSubstr("`angles`")));
-  EXPECT_THAT(refusal_of(uniform_views({1002, 997, 5000, 5000, 5000})), HasSubstr(": 0 to 1."));
+  EXPECT_THAT(
+      refusal_of(uniform_views({1002, 997, 5000, 0, 3000, 1001, 1000, 999})),
+      AllOf(HasSubstr("scan.tif"), HasSubstr(": 1 to 2, 4, 6 to 8."), HasSubstr("`angles`")));
 }
 
-TEST_F(Counts, OfAPlateThatTurnsEdgeOnAreTaken) {
+TEST_F(Counts, OfAClosedShutterAreRefusedWithoutADarkField) {
+  set("air", "9000");
+  const auto refusal_around = [&](Values levels) {
+    levels.insert(levels.begin(), 5, 5000);
+    levels.insert(levels.end(), 5, 4000);
+    return refusal_of(uniform_views(levels));
+  };
+  EXPECT_THAT(refusal_around({1000}), HasSubstr(": 6."));
+  EXPECT_THAT(refusal_around({2500, 1000, 1000, 1500, 3000}), HasSubstr(": 6 to 10."));
+  EXPECT_THAT(refusal_of(uniform_views({1000, 1000, 3000, 5000, 5000, 5000, 5000})),
+              HasSubstr(": 1 to 3."));
+}
+
+TEST_F(Counts, OfAPlateThatTurnsEdgeOnAreTakenInAnyOrder) {
   set("air", "10000");
-  Values levels;
-  for (int degrees = 0; degrees < 180; degrees += 2) {
-    const double path = 1 / std::abs(std::cos(degrees * std::numbers::pi / 180));
-    levels.push_back(static_cast<float>(std::round(10000 * std::exp(-path))));
+  for (const double step : {1.0, 37.0, 111.246}) {
+    std::vector<double> angles;
+    Values levels;
+    for (int view = 0; view < 180; ++view) {
+      angles.push_back(view * step);
+      const double path =
+          std::min(1 / std::abs(std::cos(view * step * std::numbers::pi / 180)), 40.0);
+      levels.push_back(static_cast<float>(10000 * std::exp(-0.1 * path)));
+    }
+    give_angles(angles);
+    EXPECT_NEAR(calibrate(uniform_views(levels)).front(), 0.1, 1e-5) << step;
   }
-  EXPECT_NEAR(calibrate(uniform_views(levels)).front(), 1, 1e-3);
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("clamped")));
 }
 
 TEST_F(Counts, FarAboveTheFlatFieldAreRefused) {
