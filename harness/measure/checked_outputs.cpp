@@ -5,17 +5,19 @@
 #include <cmath>
 
 #include "algorithms/element_check.hpp"
+#include "backends/cpu/uncached.hpp"
 #include "backends/support/text.hpp"
 
 namespace triptych {
 
 class CheckedOutputs::CheckedSink final : public Sink {
  public:
-  CheckedSink(CheckedOutputs& owner, std::string output, std::span<float> window)
+  CheckedSink(CheckedOutputs& owner, std::string output, Array& window, std::int64_t batch_size)
       : owner_(owner),
         output_(std::move(output)),
         layout_(owner.problem_.output_layout(output_)),
-        window_(window) {
+        window_(window.values().first(batch_size)),
+        is_pinned_(window.pinned()) {
     owner_.values_due_ += layout_.count();
   }
 
@@ -45,11 +47,20 @@ class CheckedOutputs::CheckedSink final : public Sink {
     bool goes_on = true;
     for (std::int64_t offset = 0; goes_on && offset < count; offset += std::ssize(window_)) {
       const std::span<float> batch = window_.first(std::min(std::ssize(window_), count - offset));
-      owner_.clock_.off_the_clock([&] { poison(batch); });
+      owner_.clock_.off_the_clock([&] { poison_for_writer(batch); });
       goes_on = write(offset / layout_.item_size(), batch);
       owner_.clock_.off_the_clock([&] { inspect(offset, batch); });
     }
     owner_.values_due_ -= count;
+  }
+
+  // A GPU writes pinned memory itself. The CPU writes any other, and so gains from its caches.
+  void poison_for_writer(std::span<float> batch) const {
+    if (is_pinned_) {
+      cpu::poison_uncached(batch);
+    } else {
+      poison(batch);
+    }
   }
 
   void inspect(std::int64_t offset, std::span<const float> batch) const {
@@ -67,10 +78,11 @@ class CheckedOutputs::CheckedSink final : public Sink {
   std::string output_;
   Layout layout_;
   std::span<float> window_;
+  bool is_pinned_;
 };
 
-void CheckedOutputs::add(const std::string& output, std::span<float> window) {
-  sinks_[output] = std::make_unique<CheckedSink>(*this, output, window);
+void CheckedOutputs::add(const std::string& output, Array& window, std::int64_t batch_size) {
+  sinks_[output] = std::make_unique<CheckedSink>(*this, output, window, batch_size);
 }
 
 std::string CheckedOutputs::judge(Assessment& assessment, double tolerance) const {

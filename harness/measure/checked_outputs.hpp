@@ -14,8 +14,8 @@ class CheckedOutputs : public Interface {
   CheckedOutputs(const Problem& problem, Check& check, StageClock& clock, const Observer& observer)
       : problem_(problem), check_(check), clock_(clock), observer_(observer) {}
 
-  // Its batches pass through `window`.
-  void add(const std::string& output, std::span<float> window);
+  // Its batches pass through the first `batch_size` values of `window`.
+  void add(const std::string& output, Array& window, std::int64_t batch_size);
   Outputs& sinks() { return sinks_; }
 
   // Why the run is wrong, and in which values. Empty if it is right. `assessment` is the check's,
