@@ -42,16 +42,31 @@ TEST_F(Stored, ThePublishedRunStillOpensWhole) {
               ContainsRegex(R"(finds the peak[^|]*\|[^|]*\|[^|]*the stage is fused)"));
 }
 
-TEST_F(Stored, ThePublishedRunScalesOnlyTheCpuAndFragmentShaders) {
+TEST_F(Stored, ThePublishedRunOfTheH200StillOpensWhole) {
+  EXPECT_THAT(report_of("results/h200"),
+              AllOf(HasSubstr("Cases: 862 timed"), HasSubstr("12.8 ms‡ (50.7×)"),
+                    HasSubstr("by power in 3 cases"), Not(HasSubstr("Not measured"))));
+}
+
+// The backend and variant of each case whose time was scaled.
+std::set<std::string> scaled_variants(const Path& run) {
   std::set<std::string> scaled;
-  for (const auto& file : std::filesystem::directory_iterator(in_sources("results/h100"))) {
+  for (const auto& file : std::filesystem::directory_iterator(run)) {
     if (file.path().extension() != ".csv") continue;
     for (const Row& row : read_csv(file.path()).rows) {
       if (cell(row, "extrapolated") != "true") continue;
       scaled.insert(cell(row, "backend") + " " + cell(row, "variant"));
     }
   }
-  EXPECT_THAT(scaled, testing::ElementsAre("cpu plain", "cpu tuned", "gl fragment"));
+  return scaled;
+}
+
+TEST_F(Stored, ThePublishedRunsScaleOnlyTheCpuAndFragmentShaders) {
+  for (const char* run : {"results/h100", "results/h200"}) {
+    EXPECT_THAT(scaled_variants(in_sources(run)),
+                testing::ElementsAre("cpu plain", "cpu tuned", "gl fragment"))
+        << run;
+  }
 }
 
 TEST_F(Stored, ThePublishedTuningStillOpensWhole) {
