@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "algorithms/ct/scan/conjugate_rays.hpp"
+#include "algorithms/ct/scan/skipped_views.hpp"
 #include "backends/support/text.hpp"
 
 namespace triptych::ct {
@@ -71,9 +72,11 @@ class OrbitSearch {
 
   FoundOrbit run() {
     if (variance_ == 0 || sinogram_.columns() < kMinColumns) return {};
+    const bool is_checked = arc_is_assumed() || !given_.has("offset-u");
+    if (is_checked && !given_.has("angles")) require_even_spacing();
     if (arc_is_assumed()) settle_seam();
     const Hypothesis best = settle_direction();
-    if (arc_is_assumed() || !given_.has("offset-u")) require_agreement(best);
+    if (is_checked) require_agreement(best);
     if (given_.has("offset-u")) {
       compare_offset(best);
     } else {
@@ -89,6 +92,16 @@ class OrbitSearch {
   [[nodiscard]] bool arc_is_assumed() const { return !given_.has("arc") && !given_.has("angles"); }
 
   [[nodiscard]] double given_axis() const { return middle_ - orbit_.offset_u / orbit_.pixel_u; }
+
+  void require_even_spacing() const {
+    const std::optional<std::int64_t> view = find_view_after_gap(smooth_, kNegligible * variance_);
+    if (!view) return;
+    throw bad_input(fmt::format(
+        "the object jumps between views {} and {}, counted from 0, as if views were left out "
+        "there; "
+        "give the true `angles`. If they are evenly spaced after all, give `arc` and `offset-u`",
+        *view - 1, *view));
+  }
 
   // In one turn, the first view follows the last as any other follows its neighbour.
   void settle_seam() {

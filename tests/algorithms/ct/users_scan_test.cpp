@@ -179,6 +179,35 @@ TEST_F(UsersScan, IsRefusedIfItIsNotTheOneTurnThatIsAssumed) {
   }
 }
 
+TEST_F(UsersScan, IsRefusedIfViewsWereLeftOutOfItsMiddle) {
+  for (const int missing : {10, 20, 45}) {
+    std::vector<double> angles = spread(360, 360);
+    angles.erase(angles.begin() + 100, angles.begin() + 100 + missing);
+    take(kCone, angles);
+    EXPECT_THAT(refusal(), HasSubstr("between views 99 and 100")) << missing;
+    EXPECT_THAT(refusal({{"arc", "360"}}), HasSubstr("between views 99 and 100")) << missing;
+    EXPECT_EQ(found("arc", {{"arc", "360"}, {"offset-u", "0"}}), 360);
+    list_angles(angles);
+    EXPECT_EQ(found("offset-u"), 0) << missing;
+  }
+}
+
+TEST_F(UsersScan, IsTakenIfAPixelFailsOrTheBeamChangesOnTheWay) {
+  const std::vector<std::function<double(std::int64_t)>> faults{
+      [](std::int64_t column) { return column == 25 ? 5.0 : 0.0; },
+      [](std::int64_t column) { return 0.5 * std::sin(static_cast<double>(column) / 5); }};
+  for (const auto& fault : faults) {
+    take(kCone, spread(360, 360), {64}, [&](const Scan& scan) {
+      std::vector<float> values = project_sample(scan);
+      for (std::int64_t i = 100 * 64; i < 200 * 64; ++i) {
+        values[i] += static_cast<float>(fault(i % 64));
+      }
+      return values;
+    });
+    EXPECT_EQ(found("arc"), 360);
+  }
+}
+
 TEST_F(UsersScan, IsRefusedIfItsArcIsPlainlyWrong) {
   take(kCone, spread(90, 200));
   EXPECT_THAT(refusal({{"arc", "360"}}), HasSubstr("`arc`"));
