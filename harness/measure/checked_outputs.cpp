@@ -10,14 +10,20 @@
 
 namespace triptych {
 
+// CUDA writes pinned memory over the bus. Every other download ends with a copy by the CPU.
+Poison poison_for(Backend backend, const Array& window) {
+  return backend == Backend::cuda && window.pinned() ? cpu::poison_uncached : poison;
+}
+
 class CheckedOutputs::CheckedSink final : public Sink {
  public:
-  CheckedSink(CheckedOutputs& owner, std::string output, Array& window, std::int64_t batch_size)
+  CheckedSink(CheckedOutputs& owner, std::string output, std::span<float> window,
+              Poison poison_batch)
       : owner_(owner),
         output_(std::move(output)),
         layout_(owner.problem_.output_layout(output_)),
-        window_(window.values().first(batch_size)),
-        is_pinned_(window.pinned()) {
+        window_(window),
+        poison_batch_(poison_batch) {
     owner_.values_due_ += layout_.count();
   }
 
@@ -47,20 +53,11 @@ class CheckedOutputs::CheckedSink final : public Sink {
     bool goes_on = true;
     for (std::int64_t offset = 0; goes_on && offset < count; offset += std::ssize(window_)) {
       const std::span<float> batch = window_.first(std::min(std::ssize(window_), count - offset));
-      owner_.clock_.off_the_clock([&] { poison_for_writer(batch); });
+      owner_.clock_.off_the_clock([&] { poison_batch_(batch); });
       goes_on = write(offset / layout_.item_size(), batch);
       owner_.clock_.off_the_clock([&] { inspect(offset, batch); });
     }
     owner_.values_due_ -= count;
-  }
-
-  // A GPU writes pinned memory itself. The CPU writes any other, and so gains from its caches.
-  void poison_for_writer(std::span<float> batch) const {
-    if (is_pinned_) {
-      cpu::poison_uncached(batch);
-    } else {
-      poison(batch);
-    }
   }
 
   void inspect(std::int64_t offset, std::span<const float> batch) const {
@@ -78,11 +75,11 @@ class CheckedOutputs::CheckedSink final : public Sink {
   std::string output_;
   Layout layout_;
   std::span<float> window_;
-  bool is_pinned_;
+  Poison poison_batch_;
 };
 
-void CheckedOutputs::add(const std::string& output, Array& window, std::int64_t batch_size) {
-  sinks_[output] = std::make_unique<CheckedSink>(*this, output, window, batch_size);
+void CheckedOutputs::add(const std::string& output, std::span<float> window, Poison poison_batch) {
+  sinks_[output] = std::make_unique<CheckedSink>(*this, output, window, poison_batch);
 }
 
 std::string CheckedOutputs::judge(Assessment& assessment, double tolerance) const {

@@ -9,13 +9,19 @@ namespace triptych {
 // Sees each batch of an output, off the clock.
 using Observer = std::function<void(const std::string& output, std::span<const float> values)>;
 
+using Poison = void (*)(std::span<float> values);
+
+// How to poison `window` without slowing the backend that writes it next. Cases of all backends
+// share a window, so it may still be pinned from an earlier one.
+Poison poison_for(Backend backend, const Array& window);
+
 class CheckedOutputs : public Interface {
  public:
   CheckedOutputs(const Problem& problem, Check& check, StageClock& clock, const Observer& observer)
       : problem_(problem), check_(check), clock_(clock), observer_(observer) {}
 
-  // Its batches pass through the first `batch_size` values of `window`.
-  void add(const std::string& output, Array& window, std::int64_t batch_size);
+  // Its batches pass through `window`, each after `poison_batch` has filled it.
+  void add(const std::string& output, std::span<float> window, Poison poison_batch);
   Outputs& sinks() { return sinks_; }
 
   // Why the run is wrong, and in which values. Empty if it is right. `assessment` is the check's,

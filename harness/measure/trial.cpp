@@ -113,7 +113,8 @@ Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& o
   CheckedOutputs outputs(*workload_.problem, check, clock, observer);
   clock.off_the_clock([&] {
     for (const auto& [name, window] : windows_) {
-      outputs.add(name, *window, workload_.problem->output_batch(name, device_).count());
+      const std::int64_t count = workload_.problem->output_batch(name, device_).count();
+      outputs.add(name, window->values().first(count), poison_for(device_.info().backend, *window));
     }
   });
   job_->run(workload.inputs, outputs.sinks(), clock);

@@ -90,7 +90,8 @@ class KernelJob final : public Job {
     }
     Bytes bytes;
     std::vector<double> values;
-    transfer(&StageClock::download, clock, [&] { bytes = arrays_.download(array); });
+    clock.off_the_clock([&] { bytes.resize(bytes_of(argument)); });
+    transfer(&StageClock::download, clock, [&] { arrays_.launcher().read(array, 0, bytes); });
     clock.off_the_clock([&] { values = to_values(argument.type, bytes); });
     sink.fill_exactly(values);
   }
