@@ -65,10 +65,14 @@ bool belong_together(const Parts& some, const Parts& others) {
   });
 }
 
+// The folder of the whole run, which holds those of its shards.
+Path run_folder_of(const Parts& parts) {
+  const Path folder = std::filesystem::weakly_canonical(absolute(parts.front().folder));
+  return parts.front().manifest.shard.count > 1 ? folder.parent_path() : folder;
+}
+
 std::string short_name(const Parts& parts) {
-  Path folder = std::filesystem::weakly_canonical(absolute(parts.front().folder));
-  if (parts.front().manifest.shard.count > 1) folder = folder.parent_path();
-  return folder.filename();
+  return run_folder_of(parts).filename();
 }
 
 }  // namespace
@@ -121,6 +125,17 @@ Amounts StoredRun::ceilings_for(const Row& row) const {
     }
   }
   return ceilings;
+}
+
+std::vector<std::string> StoredRun::notes() const {
+  constexpr std::int64_t kMaxBytes = 64 * 1024;
+  const Path file = run_folder_of(parts_) / "notes.txt";
+  if (!exists(file)) return {};
+  std::vector<std::string> notes;
+  for (const std::string& line : split(read_text(file, kMaxBytes), '\n')) {
+    if (const std::string note = trim(line); !note.empty()) notes.push_back(note);
+  }
+  return notes;
 }
 
 std::vector<std::string> StoredRun::gaps() const {

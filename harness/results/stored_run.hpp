@@ -37,6 +37,8 @@ class StoredRun {
 
   // Sentences on what is missing or does not belong together. None for a run that is whole.
   [[nodiscard]] std::vector<std::string> gaps() const;
+  // What the run's owner wants its readers to know: each line of `notes.txt` in its folder.
+  [[nodiscard]] std::vector<std::string> notes() const;
 
  private:
   using Locator = Path (*)(const Path& folder, const std::string& name);

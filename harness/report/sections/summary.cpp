@@ -19,6 +19,15 @@ Paragraph explain_marks() {
       kExtrapolatedMark, kThrottledMark)};
 }
 
+List list_notes(const std::vector<StoredRun>& runs) {
+  List list{"Notes:", {}};
+  for (const StoredRun& run : runs) {
+    const std::string name = runs.size() > 1 ? run.name() : "";
+    for (const std::string& note : run.notes()) list.items.push_back(join({name, note}, ": "));
+  }
+  return list;
+}
+
 // So that it fits a terminal's width.
 Table without_problems(Table table) {
   for (Cells& line : table.rows) line.erase(line.begin() + 1);
@@ -60,6 +69,7 @@ Section Summary::describe(const std::vector<std::string>& gaps) const {
   append(counts, section.body);
   section.brief = section.body;
   append({without_problems(overview)}, section.brief);
+  append({list_notes(runs_)}, section.body);
   append({draw_overview(problems, runs_), overview}, section.body);
   for (const StoredRun& run : runs_) {
     Table peers = tabulate_closest_contests(run);

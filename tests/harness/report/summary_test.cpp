@@ -24,6 +24,17 @@ TEST_F(Opening, TheSummaryComesFirstAndTheContentsNameEverySection) {
   EXPECT_THAT(read_file("r/tables/overview.md"), HasSubstr("| increment | size 64² "));
 }
 
+TEST_F(Opening, ItHasTheNotesOfEachRunAsPlainText) {
+  ASSERT_EQ(sweep("--size 8").status, 0);
+  EXPECT_THAT(read_file("r/report.md"), Not(HasSubstr("Notes:")));
+  std::filesystem::copy("r", "other", std::filesystem::copy_options::recursive);
+  write_file("r/notes.txt", "The host was shared.\r\n\r\n  <b>50 %</b> \r\n");
+  ASSERT_EQ(triptych("report r other --out both").status, 0);
+  const std::string report = read_file("both/report.md");
+  EXPECT_LT(report.find("- r: The host was shared.\n- r: "), report.find("**Contents**"));
+  EXPECT_THAT(read_file("both/report.html"), HasSubstr("r: &lt;b&gt;50 %&lt;/b&gt;</li>"));
+}
+
 TEST_F(Opening, TheOverviewHasAPanelForEachRunWithATime) {
   ASSERT_EQ(sweep("--size 8").status, 0);
   for (const char* run : {"laptop", "server"})
