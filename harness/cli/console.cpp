@@ -75,8 +75,10 @@ void Console::print_digest(const Report& report, const std::vector<std::string>&
   }
   const bool has_brief = tables.size() == 1 && report.briefs.contains(tables.front());
   const std::string& text = has_brief ? report.briefs.at(tables.front()) : report.summary;
-  const std::vector<std::string> lines = split(text, '\n');
-  const std::size_t count = lines.size() - 1;
+  std::vector<std::string> lines = split(text, '\n');
+  lines.pop_back();  // Nothing follows the last line's end.
+  if (lines.size() > kMaxLines) std::erase(lines, "");
+  const std::size_t count = lines.size();
   const std::size_t shown = count <= kMaxLines ? count : kMaxLines - 1;
   for (std::size_t i = 0; i < shown; ++i) print(lines[i] + "\n");
   if (shown < count) {
