@@ -16,6 +16,7 @@ namespace triptych::ct {
 namespace {
 
 constexpr Orbit kCone{.sod = 100, .sdd = 200, .pixel_u = 1, .pixel_v = 1};
+constexpr Orbit kFineCone{.sod = 100, .sdd = 200, .pixel_u = 0.25, .pixel_v = 0.25};
 constexpr Orbit kParallel{.pixel_u = 0.5, .pixel_v = 0.5, .beam = Beam::parallel};
 
 Orbit shifted(Orbit orbit, double columns) {
@@ -54,7 +55,7 @@ class UsersScan : public testing::Test {
     }
     files_ = {};
     files_.arrays["scan"] = std::make_shared<Array>(Layout{.shape = layout_of(scan).shape}, values);
-    known_ = {{"sod", "100"}, {"sdd", "200"}, {"pixel", "1"}};
+    known_ = {{"sod", "100"}, {"sdd", "200"}, {"pixel", format_number(orbit.pixel_u)}};
     if (orbit.beam == Beam::parallel) known_ = {{"beam", "parallel"}, {"pixel", "0.5"}};
     known_.set("scan", "scan.npy");
   }
@@ -180,10 +181,10 @@ TEST_F(UsersScan, IsRefusedIfItIsNotTheOneTurnThatIsAssumed) {
 }
 
 TEST_F(UsersScan, IsRefusedIfViewsWereLeftOutOfItsMiddle) {
-  for (const int missing : {10, 20, 45}) {
+  for (const int missing : {5, 20, 45}) {
     std::vector<double> angles = spread(360, 360);
     angles.erase(angles.begin() + 100, angles.begin() + 100 + missing);
-    take(kCone, angles);
+    take(kFineCone, angles, {256});
     EXPECT_THAT(refusal(), HasSubstr("between views 99 and 100")) << missing;
     EXPECT_THAT(refusal({{"arc", "360"}}), HasSubstr("between views 99 and 100")) << missing;
     EXPECT_EQ(found("arc", {{"arc", "360"}, {"offset-u", "0"}}), 360);
@@ -194,13 +195,13 @@ TEST_F(UsersScan, IsRefusedIfViewsWereLeftOutOfItsMiddle) {
 
 TEST_F(UsersScan, IsTakenIfAPixelFailsOrTheBeamChangesOnTheWay) {
   const std::vector<std::function<double(std::int64_t)>> faults{
-      [](std::int64_t column) { return column == 25 ? 5.0 : 0.0; },
-      [](std::int64_t column) { return 0.5 * std::sin(static_cast<double>(column) / 5); }};
+      [](std::int64_t column) { return column == 100 ? 5.0 : 0.0; },
+      [](std::int64_t column) { return 0.5 * std::sin(static_cast<double>(column) / 20); }};
   for (const auto& fault : faults) {
-    take(kCone, spread(360, 360), {64}, [&](const Scan& scan) {
+    take(kFineCone, spread(360, 360), {256}, [&](const Scan& scan) {
       std::vector<float> values = project_sample(scan);
-      for (std::int64_t i = 100 * 64; i < 200 * 64; ++i) {
-        values[i] += static_cast<float>(fault(i % 64));
+      for (std::int64_t i = 100 * scan.detector.x; i < 200 * scan.detector.x; ++i) {
+        values[i] += static_cast<float>(fault(i % scan.detector.x));
       }
       return values;
     });
