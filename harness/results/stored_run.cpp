@@ -129,7 +129,7 @@ Amounts StoredRun::ceilings_for(const Row& row) const {
 
 std::vector<std::string> StoredRun::notes() const {
   constexpr std::int64_t kMaxBytes = 64 * 1024;
-  const Path file = run_folder_of(parts_) / "notes.txt";
+  const Path file = run_folder_of(parts_) / "report-notes.txt";
   if (!exists(file)) return {};
   std::vector<std::string> notes;
   for (const std::string& line : split(read_text(file, kMaxBytes), '\n')) {

@@ -37,7 +37,7 @@ class StoredRun {
 
   // Sentences on what is missing or does not belong together. None for a run that is whole.
   [[nodiscard]] std::vector<std::string> gaps() const;
-  // What the run's owner wants its readers to know: each line of `notes.txt` in its folder.
+  // What the run's owner wants its readers to know: each line of `report-notes.txt` in its folder.
   [[nodiscard]] std::vector<std::string> notes() const;
 
  private:

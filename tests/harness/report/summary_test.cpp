@@ -28,7 +28,7 @@ TEST_F(Opening, ItHasTheNotesOfEachRunAsPlainText) {
   ASSERT_EQ(sweep("--size 8").status, 0);
   EXPECT_THAT(read_file("r/report.md"), Not(HasSubstr("Notes:")));
   std::filesystem::copy("r", "other", std::filesystem::copy_options::recursive);
-  write_file("r/notes.txt", "The host was shared.\r\n\r\n  <b>50 %</b> \r\n");
+  write_file("r/report-notes.txt", "The host was shared.\r\n\r\n  <b>50 %</b> \r\n");
   ASSERT_EQ(triptych("report r other --out both").status, 0);
   const std::string report = read_file("both/report.md");
   EXPECT_LT(report.find("- r: The host was shared.\n- r: "), report.find("**Contents**"));
