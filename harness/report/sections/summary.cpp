@@ -69,8 +69,7 @@ Section Summary::describe(const std::vector<std::string>& gaps) const {
   append(counts, section.body);
   section.brief = section.body;
   append({without_problems(overview)}, section.brief);
-  append({list_notes(runs_)}, section.body);
-  append({draw_overview(problems, runs_), overview}, section.body);
+  append({draw_overview(problems, runs_), overview, list_notes(runs_)}, section.body);
   for (const StoredRun& run : runs_) {
     Table peers = tabulate_closest_contests(run);
     if (runs_.size() > 1) peers.title += ", on " + run.name();
