@@ -14,8 +14,6 @@ namespace {
 
 // Differences below this share of the sinogram's variance come from scatter and the like.
 constexpr double kNegligible = 2e-4;
-// Distances between views grow as the square of the angle, so this is a step of 2.5 gaps.
-constexpr double kMaxSeamInSteps = 6;
 // Angles are judged on a sinogram that is smoothed to a resolution of about this many columns.
 constexpr std::int64_t kDetail = 48;
 constexpr double kMaxUncertainty = 0.5;  // of the axis, in columns
@@ -98,8 +96,8 @@ class OrbitSearch {
     if (!view) return;
     throw bad_input(fmt::format(
         "the object jumps between views {} and {}, counted from 0, as if views were left out "
-        "there; "
-        "give the true `angles`. If they are evenly spaced after all, give `arc` and `offset-u`",
+        "there; give the true `angles`. If they are evenly spaced after all, give `arc` and "
+        "`offset-u`",
         *view - 1, *view));
   }
 
@@ -110,7 +108,7 @@ class OrbitSearch {
     const double seam = smooth_.distance(last, 0);
     const auto [min_step, max_step] =
         std::minmax({smooth_.distance(0, 1), smooth_.distance(last - 1, last)});
-    if (seam > kMaxSeamInSteps * max_step + kNegligible * variance_) {
+    if (is_jump(seam, max_step, kNegligible * variance_)) {
       throw bad_input(
           "the last view does not lead back to the first, so the views are not one whole turn; "
           "give "

@@ -11,11 +11,9 @@ constexpr std::int64_t kViewsAround = kStepsAround + 1;
 
 // `steps` holds each view's distance from the previous one.
 bool image_jumps(std::span<const double> steps, std::int64_t view, double negligible) {
-  // Distances grow as the square of the angle, so this is a step of 2.5 times the usual angle.
-  constexpr double kMaxRatio = 6;
   const double before = std::ranges::max(steps.subspan(view - kStepsAround, kStepsAround));
   const double after = std::ranges::max(steps.subspan(view + 1, kStepsAround));
-  return steps[view] > kMaxRatio * std::max(before, after) + negligible;
+  return is_jump(steps[view], std::max(before, after), negligible);
 }
 
 // How much the image's motion over the steps before `view` differs from that over the steps after
@@ -42,6 +40,12 @@ bool motion_jumps(const Sinogram& sinogram, std::int64_t view) {
 }
 
 }  // namespace
+
+bool is_jump(double step, double usual, double negligible) {
+  // Distances grow as the square of the angle, so this is a step of 2.5 times the usual angle.
+  constexpr double kMaxRatio = 6;
+  return step > kMaxRatio * usual + negligible;
+}
 
 std::optional<std::int64_t> find_view_after_gap(const Sinogram& sinogram, double negligible) {
   std::vector<double> steps(sinogram.views());

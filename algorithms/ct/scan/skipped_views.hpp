@@ -7,9 +7,12 @@
 
 namespace triptych::ct {
 
-// The first view at which the object has turned much farther than between the views around it.
-// Only a distance above `negligible` counts. Noise can hide a gap of a few views, and none is found
-// within eight views of either end.
+// Whether the distance `step` between two views is much more than the `usual` one nearby. Only an
+// excess above `negligible` counts.
+bool is_jump(double step, double usual, double negligible);
+
+// The first view that the object reaches by a jump. Noise can hide a gap of a few views, and none
+// is found within eight views of either end.
 std::optional<std::int64_t> find_view_after_gap(const Sinogram& sinogram, double negligible);
 
 }  // namespace triptych::ct
