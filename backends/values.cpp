@@ -37,6 +37,19 @@ void copy_values(const Strips& source, ArrayView<float> target) {
     std::ranges::copy(source[strip], target.host().begin() + strip * source.length);
 }
 
+void copy_values(std::span<const std::uint16_t> samples, ArrayView<float> target) {
+  if constexpr (kBuiltWithCuda) {
+    if (target.memory() == Memory::cuda) {
+      cuda::copy_values(samples, target);
+      return;
+    }
+  }
+  const std::span<float> values = target.host();
+  const std::int64_t count = std::ssize(samples);
+#pragma omp parallel for simd if (parallel : count > kMebibyte / 4)
+  for (std::int64_t i = 0; i < count; ++i) values[i] = samples[i];
+}
+
 std::span<const float> on_host(ArrayView<const float> values, std::vector<float>& scratch) {
   if (values.memory() == Memory::host) return values.host();
   scratch.resize(values.size());

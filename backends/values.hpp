@@ -17,6 +17,10 @@ inline void copy_values(ArrayView<const float> source, ArrayView<float> target) 
   copy_values(Strips::of(source), target);
 }
 
+// A target on a device is sent the samples as they are, in half the bytes, and converts them
+// itself.
+void copy_values(std::span<const std::uint16_t> samples, ArrayView<float> target);
+
 // For the steps that only the host can take. Values on a device are copied into `scratch`.
 std::span<const float> on_host(ArrayView<const float> values, std::vector<float>& scratch);
 

@@ -37,11 +37,16 @@ struct InputSpec {
   std::function<std::vector<std::string>(Array&, const Settings& given, const Inputs& files)>
       calibrate;
   std::vector<std::string> calibrated_by;
+  // Whether the values are raw under these settings, so that `calibrate` rewrites them all. Set it
+  // only if calibrating, posing and checking all take an array that lies on a device.
+  std::function<bool(const Settings& given)> is_raw;
   // If set, an array that is too large for the host stays in its file, as a sequence. This does
   // what `calibrate` does, by making the sequence calibrate its images whenever they are read.
   // It reads them all once, so that a bad value is found before any work starts, and sets the peak.
   std::function<std::vector<std::string>(Sequence&, const Settings& given, const Inputs& files)>
       calibrate_in_file;
+
+  [[nodiscard]] bool is_raw_with(const Settings& given) const { return is_raw && is_raw(given); }
 };
 
 // Checks an array, and turns it in place into what the algorithm takes.

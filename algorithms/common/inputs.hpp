@@ -57,6 +57,8 @@ struct Inputs {
   std::map<std::string, std::shared_ptr<const NumberTable>> tables;
   std::map<std::string, std::shared_ptr<const Sequence>> sequences;
   std::map<std::string, std::string> integer_types;  // for inputs stored as integers: "uint16"
+  // For the arrays that went to the device as they were read: how long those copies took.
+  std::map<std::string, double> direct_upload_ms;
 
   // Stores a copy of the values.
   void add(const std::string& array, const Layout& layout, std::span<const float> values) {

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "algorithms/ct/scan/on_device.hpp"
+#include "backends/device.hpp"
+#include "backends/support/storage.hpp"
+
 namespace triptych::ct {
 namespace {
 
@@ -47,6 +51,25 @@ std::vector<float> make_falloff(const View& view, const Extent& detector, const 
     falloff.push_back(column != edge && curvature == 0 ? INFINITY : static_cast<float>(fall));
   }
   return falloff;
+}
+
+ViewSource pad_views(const Strips& views, const Extent& detector, const Padding& padding,
+                     std::span<const float> falloff) {
+  if constexpr (kBuiltWithCuda) {
+    if (views.values.memory() == Memory::cuda)
+      return pad_views_on_device(views, detector, padding, falloff);
+  }
+  const std::int64_t measured = views.length / detector.y;
+  const std::int64_t pixels = detector.count();
+  const Storage<float> all(views.count * pixels, Memory::host);
+#pragma omp parallel for
+  for (std::int64_t row = 0; row < views.count * detector.y; ++row) {
+    const auto source = views[row / detector.y].subspan(row % detector.y * measured, measured);
+    float* const target = all.data() + row * detector.x;
+    pad_row(source, padding, falloff,
+            [&](std::int64_t column, float value) { target[column] = value; });
+  }
+  return [all, pixels](std::int64_t view) { return all.view().subspan(view * pixels, pixels); };
 }
 
 }  // namespace triptych::ct

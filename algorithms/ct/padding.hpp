@@ -45,4 +45,9 @@ void pad_row(std::span<const float> row, const Padding& padding, std::span<const
   }
 }
 
+// The `views`, with their rows padded to the width of `detector`. On the host, the values last as
+// long as the source. On a device, each view takes the place of the previous one.
+ViewSource pad_views(const Strips& views, const Extent& detector, const Padding& padding,
+                     std::span<const float> falloff);
+
 }  // namespace triptych::ct

@@ -54,6 +54,7 @@ std::vector<InputSpec> reconstruction_inputs() {
                     .synthesized_from = recipe,
                     .calibrate = calibrate_scan,
                     .calibrated_by = {"flat", "dark", "air"},
+                    .is_raw = is_given_as_counts,
                     .calibrate_in_file = calibrate_scan_in_file});
   return inputs;
 }

@@ -57,7 +57,7 @@ class FdkProblem final : public ct::ReconstructionProblem<Reconstructor> {
   [[nodiscard]] Demands demands(const Reconstructor& fdk) const override { return fdk.demands(); }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    const auto scan = ct::ScanValues::for_host(inputs);
+    const auto scan = ct::ScanValues::of(inputs);
     return ct::make_volume_check(geometry(), scan, [&](std::span<const std::int64_t> voxels) {
       return reference_voxels(options_, scan, voxels);
     });

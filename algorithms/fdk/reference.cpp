@@ -119,10 +119,10 @@ std::vector<Bounds> reference_voxels(const Options& options, const ct::ScanValue
   const Weights weights(options);
   const ct::Scan& padded = weights.scan();
   FilteredView image(options, weights, 4 * std::ssize(voxels));
-  const std::size_t pixels = options.detector.count();
+  const std::int64_t pixels = options.detector.count();
   std::int64_t view = 0;
-  scan.for_each_part([&](std::span<const float> part) {
-    for (std::size_t first = 0; first < part.size(); first += pixels, ++view) {
+  scan.for_each_part_on_host(pixels, [&](std::span<const float> part) {
+    for (std::int64_t first = 0; first < std::ssize(part); first += pixels, ++view) {
       image.load(part.subspan(first, pixels), view);
       add_view(options, padded.views[view], image, voxels, sums);
     }

@@ -74,14 +74,14 @@ Reconstructor::Reconstructor(const Options& options, backproject::Design design)
 void Reconstructor::load(ArrayView<const float> scan, StageClock& clock) {
   const std::int64_t pixels = options_.scan.detector.count();
   ct::require_scan(scan, options_.scan.detector, std::ssize(order_));
-  load_views({scan, pixels, pixels, std::ssize(order_)}, clock);
+  load_views([&](std::int64_t view) { return scan.subspan(view * pixels, pixels); }, clock);
 }
 
-void Reconstructor::load_views(const Strips& views, StageClock& clock) {
+void Reconstructor::load_views(const ct::ViewSource& views, StageClock& clock) {
   file_.reset();
   clock.upload([&] {
     for (std::int64_t place = 0; place < std::ssize(order_); ++place) {
-      store(place, views.view(order_[place]));
+      store(place, views(order_[place]));
     }
   });
   start(clock);

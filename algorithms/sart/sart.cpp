@@ -60,8 +60,7 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
   }
 
   [[nodiscard]] std::unique_ptr<Check> make_check(const Inputs& inputs) const override {
-    return sart::make_check(geometry(), ct::ScanValues::for_host(inputs), method_,
-                            stopping_for(inputs));
+    return sart::make_check(geometry(), ct::ScanValues::of(inputs), method_, stopping_for(inputs));
   }
 
   [[nodiscard]] Assessment review(const Inputs& inputs, const Inputs& results) const override {
@@ -87,11 +86,12 @@ class SartProblem final : public ct::ReconstructionProblem<Reconstructor> {
 
   void solve(Reconstructor& sart, const Inputs& inputs, Outputs& outputs,
              StageClock& clock) const override {
-    std::vector<float> scratch;
+    ct::ViewSource views;  // The cpu backend reads them where they lie, in every iteration.
     if (const auto scan = ct::ScanValues::of(inputs); scan.is_in_file()) {
       sart.load_from_file(domain_.views_in_file(scan), clock);
     } else {
-      sart.load_views(domain_.views_of(scan.array(), scratch), clock);
+      views = domain_.views_of(scan.array());
+      sart.load_views(views, clock);
     }
     std::vector<float> residuals;
     clock.linear_share([&] {

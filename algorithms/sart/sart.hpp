@@ -12,10 +12,10 @@
 #include <vector>
 
 #include "algorithms/backproject/passes.hpp"
+#include "algorithms/ct/scan/scan_values.hpp"
 #include "algorithms/engine.hpp"
 #include "algorithms/raycast/problem/check.hpp"
 #include "algorithms/sart/options.hpp"
-#include "backends/support/strips.hpp"
 
 namespace triptych::sart {
 
@@ -40,7 +40,7 @@ class Reconstructor : public BasicEngine {
   // Takes line integrals [view][v][u], which must stay alive while iterating. Zeroes the volume.
   void load(ArrayView<const float> scan, StageClock& clock);
   // The same for views that lie apart, such as some rows of a larger scan.
-  void load_views(const Strips& views, StageClock& clock);
+  void load_views(const ct::ViewSource& views, StageClock& clock);
   // The same for views that stay in a file. A GPU reads them once, and cpu in every iteration.
   void load_from_file(Sequence views, StageClock& clock);
   // Processes every view once. Returns the RMS of the rays' residuals, each taken before its

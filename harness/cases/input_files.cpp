@@ -59,43 +59,7 @@ ArrayFile load_array(const InputSpec& input, const std::string& path) {
   }
 }
 
-std::vector<std::string> take_array(const InputSpec& input, const BorrowedArray& borrowed,
-                                    const Settings& given, Inputs& inputs) {
-  Array array = Array::borrow_read_only(borrowed.layout, borrowed.values);
-  std::vector<std::string> warnings =
-      prepare_input(input, array, borrowed.stored_type, given, inputs);
-  inputs.arrays[input.name] = std::make_shared<Array>(std::move(array));
-  inputs.integer_types.erase(input.name);
-  if (integer_type(borrowed.stored_type)) inputs.integer_types[input.name] = borrowed.stored_type;
-  return warnings;
-}
-
-TableFile table_of(const InputSpec& input, const SuppliedInputs::mapped_type& supplied) {
-  if (const auto* table = std::get_if<NumberTable>(&supplied)) return {*table, {}};
-  return within(input.name, [&] {
-    const auto& [text, rows] = std::get<TableText>(supplied);
-    return rows ? under_header(text, *rows, input.columns)
-                : parse_number_table(text, input.columns);
-  });
-}
-
 }  // namespace
-
-Settings with_names_of(const SuppliedInputs& supplied, Settings given) {
-  for (const auto& [name, values] : supplied) given.set(name, name);
-  return given;
-}
-
-std::vector<std::string> take_supplied(const InputSpec& input,
-                                       const SuppliedInputs::mapped_type& supplied,
-                                       const Settings& given, Inputs& inputs) {
-  if (const auto* array = std::get_if<BorrowedArray>(&supplied))
-    return take_array(input, *array, given, inputs);
-  auto [table, warnings] = table_of(input, supplied);
-  require_finite(input.name, table);
-  inputs.tables[input.name] = std::make_shared<NumberTable>(std::move(table));
-  return warnings;
-}
 
 Inputs InputFiles::read(const Algorithm& algorithm, const Settings& given,
                         const SuppliedInputs& supplied) {
@@ -104,7 +68,7 @@ Inputs InputFiles::read(const Algorithm& algorithm, const Settings& given,
     if (!given.has(input.name)) continue;
     const std::string& path = given.text(input.name);
     if (supplied.contains(input.name)) {
-      note_file(path, take_supplied(input, supplied.at(input.name), given, files));
+      note_file(path, take_supplied(input, supplied.at(input.name), given, files, device_));
       continue;
     }
     if (input.kind != InputSpec::Kind::table) add_images(input, given, files);
@@ -114,8 +78,20 @@ Inputs InputFiles::read(const Algorithm& algorithm, const Settings& given,
   return files;
 }
 
+void InputFiles::upload_directly_to(const Device* device) {
+  device_ = device;
+  uploads_.clear();
+}
+
 void InputFiles::add_images(const InputSpec& input, const Settings& given, Inputs& files) {
   start_threads();
+  if (device_ != nullptr && input.is_raw_with(given)) {
+    if (const std::optional<DirectUpload> upload = upload_if_it_fits(input, given, files)) {
+      files.arrays[input.name] = upload->array;
+      files.direct_upload_ms[input.name] = upload->ms;
+      return;
+    }
+  }
   std::shared_ptr<const Sequence> sequence;
   if (input.kind == InputSpec::Kind::sequence) sequence = sequence_from(given.text(input.name));
   if (input.calibrate_in_file) sequence = open_if_too_large(input, given, files);
@@ -149,7 +125,23 @@ Array InputFiles::array_from(const InputSpec& input, const Settings& given, cons
   return std::move(file.array);
 }
 
-// The choice is made once, since an array that was loaded leaves less memory free.
+// This choice and the next are made once, since an array that was loaded leaves less memory free.
+std::optional<DirectUpload> InputFiles::upload_if_it_fits(const InputSpec& input,
+                                                          const Settings& given,
+                                                          const Inputs& earlier) {
+  const std::string origin = origin_of(input, given);
+  if (uploads_.contains(origin)) return uploads_.at(origin);
+  const std::string& path = given.text(input.name);
+  const std::optional<SequenceFile> file = locate_stack(path);
+  if (!file || !fits_beside_engine(file->sequence.layout, *device_))
+    return uploads_[origin] = std::nullopt;
+
+  note_images(input, *file, given, earlier);
+  const DirectUpload upload = upload_while_reading(*file);
+  note_file(path, prepare_input(input, *upload.array, dtypes_[path], given, earlier));
+  return uploads_[origin] = upload;
+}
+
 std::shared_ptr<const Sequence> InputFiles::open_if_too_large(const InputSpec& input,
                                                               const Settings& given,
                                                               const Inputs& earlier) {

@@ -1,43 +1,29 @@
-// The files that settings name as an algorithm's inputs, each read once, and the values that a
-// caller supplies in place of files.
+// The files that settings name as an algorithm's inputs, each read once.
 #pragma once
 
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "algorithms/algorithm.hpp"
+#include "harness/cases/direct_uploads.hpp"
 #include "harness/cases/latest_arrays.hpp"
+#include "harness/cases/supplied_inputs.hpp"
 #include "harness/system/file.hpp"
 
 namespace triptych {
-
-// Values that stay the caller's, and are never changed.
-struct BorrowedArray {
-  Layout layout;
-  ArrayView<const float> values;
-  std::string stored_type;  // before the caller made them float32: "uint16"
-};
-
-// A table whose columns have names, as a text file would have it.
-struct TableText {
-  std::string text;
-  std::optional<NumberTable> rows;  // If they are all numbers, `text` may be only the header.
-};
-
-using SuppliedInputs = std::map<std::string, std::variant<BorrowedArray, NumberTable, TableText>>;
-
-// `given`, with each supplied input's own name where a file's path would stand.
-Settings with_names_of(const SuppliedInputs& supplied, Settings given);
 
 class InputFiles {
  public:
   // Throws `bad_input`.
   Inputs read(const Algorithm& algorithm, const Settings& given,
               const SuppliedInputs& supplied = {});
+
+  // From now on, raw inputs go straight to this CUDA device if they fit. Null keeps them on the
+  // host.
+  void upload_directly_to(const Device* device);
 
   // These cover every file read so far.
   [[nodiscard]] const std::vector<Path>& paths_read() const { return paths_read_; }
@@ -46,6 +32,9 @@ class InputFiles {
  private:
   void add_images(const InputSpec& input, const Settings& given, Inputs& files);
   Array array_from(const InputSpec& input, const Settings& given, const Inputs& earlier);
+  // Nothing unless the file fits the device, and can be read image by image.
+  std::optional<DirectUpload> upload_if_it_fits(const InputSpec& input, const Settings& given,
+                                                const Inputs& earlier);
   // Null unless the file would take most of the free memory, and can be read image by image.
   std::shared_ptr<const Sequence> open_if_too_large(const InputSpec& input, const Settings& given,
                                                     const Inputs& earlier);
@@ -60,6 +49,8 @@ class InputFiles {
   std::shared_ptr<const NumberTable> table_from(const InputSpec& input, const std::string& path);
   void note_file(const std::string& path, const std::vector<std::string>& warnings);
 
+  const Device* device_ = nullptr;
+  std::map<std::string, std::optional<DirectUpload>> uploads_;  // by origin
   LatestArrays arrays_;
   // By input and path.
   std::map<std::pair<std::string, std::string>, std::shared_ptr<const NumberTable>> tables_;
@@ -70,12 +61,6 @@ class InputFiles {
   std::map<std::string, std::string> dtypes_;            // likewise
   std::vector<std::string> warnings_;
 };
-
-// Checks and calibrates a supplied input as read() does, and puts it into `inputs`. Returns
-// warnings.
-std::vector<std::string> take_supplied(const InputSpec& input,
-                                       const SuppliedInputs::mapped_type& supplied,
-                                       const Settings& given, Inputs& inputs);
 
 // A hash of one input's values and shape.
 std::string fingerprint_of(const Inputs& inputs, const InputSpec& input);

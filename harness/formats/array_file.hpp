@@ -34,6 +34,9 @@ struct SequenceFile {
   std::vector<Path> data_paths;
   std::vector<std::string> warnings;
   bool is_rescaled = false;
+  // As `sequence.read`, without converting. Null unless the values are plain uint16, as a
+  // detector's counts usually are.
+  std::function<void(std::int64_t first_image, std::span<std::uint16_t> images)> read_uint16;
 
   [[nodiscard]] ArrayFile read_whole() const;
 };

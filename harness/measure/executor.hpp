@@ -77,6 +77,10 @@ class Executor : public Machine {
   // The device's ceilings, and other figures that help to interpret a comparison.
   virtual std::map<std::string, double> measure_traits(Backend backend) = 0;
 
+  // Whether the raw inputs of later cases go to the CUDA device as they are read. Their upload is
+  // then timed only once, so this suits a case that runs once.
+  virtual void allow_direct_uploads(bool is_allowed) = 0;
+
   // Reads files and throws as pose() does.
   virtual std::string fingerprint_input(const Case& subject, const std::string& input) = 0;
 

@@ -62,6 +62,10 @@ std::map<std::string, double> LocalExecutor::measure_traits(Backend backend) {
   return traits;
 }
 
+void LocalExecutor::allow_direct_uploads(bool is_allowed) {
+  workloads_.files().upload_directly_to(is_allowed ? &devices_.get(Backend::cuda) : nullptr);
+}
+
 PosedProblem LocalExecutor::pose(const Case& subject) {
   const auto problem = workloads_.pose(*subject.algorithm, subject.problem);
   PosedProblem posed{problem->settings(), problem->work(), workloads_.files().warnings(),
@@ -102,7 +106,21 @@ void LocalExecutor::load(const Case& subject) {
   loaded_workload_ = workload_of(subject);
 }
 
+// An engine that finds no room beside the inputs gets the whole device.
 void LocalExecutor::set_up(StandIn stand_in) {
+  const bool shares_device = !loaded_workload_.inputs.direct_upload_ms.empty();
+  try {
+    make_trial(stand_in);
+  } catch (const Error& error) {
+    if (!shares_device || error.kind() != Error::Kind::unsupported) throw;
+    allow_direct_uploads(false);
+    device_of(loaded_case_).synchronize();  // Only then is their memory free.
+    loaded_workload_ = workload_of(loaded_case_);
+    make_trial(stand_in);
+  }
+}
+
+void LocalExecutor::make_trial(StandIn stand_in) {
   Workload workload = std::exchange(loaded_workload_, {});
   if (stand_in == StandIn::skip) workload.stand_in = nullptr;
   trial_ =

@@ -16,6 +16,7 @@ class LocalExecutor final : public Executor {
 
   DeviceStatus device(Backend backend) override;
   std::map<std::string, double> measure_traits(Backend backend) override;
+  void allow_direct_uploads(bool is_allowed) override;
   PosedProblem pose(const Case& subject) override;
   std::string fingerprint_input(const Case& subject, const std::string& input) override;
   void warm_up(const Case& subject) override;
@@ -29,6 +30,7 @@ class LocalExecutor final : public Executor {
   std::string explain(const Case& subject, const Path& folder) override;
 
  private:
+  void make_trial(StandIn stand_in);
   Device& device_of(const Case& subject);
   Workload workload_of(const Case& subject);
 

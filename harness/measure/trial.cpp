@@ -66,9 +66,11 @@ Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
 }
 
 SetupRecord Trial::setup_record() const {
+  const bool has_uploads = !workload_.inputs.direct_upload_ms.empty();
   return {.ms = setup_ms_,
-          .peak_bytes = device_.peak_memory(),
-          .note = join({job_->note(), stand_in_run_ ? "checked in full on a small stand-in" : ""},
+          .peak_bytes = device_.peak_memory() + bytes_of_direct_uploads(workload_.inputs),
+          .note = join({job_->note(), has_uploads ? "calibrated on the device" : "",
+                        stand_in_run_ ? "checked in full on a small stand-in" : ""},
                        "; "),
           .demands = job_->demands(),
           .footprints = footprints_};
@@ -124,6 +126,7 @@ Run Trial::run_once(const Workload& workload, bool time_parts, const Observer& o
           .assessment = check.conclude(),
           .gpu_parts = on_cpu ? 0 : clock.part_count(),
           .overlapped = clock.saw_overlap()};
+  count_direct_uploads(workload.inputs, run.times);
   if (workload.check != nullptr) {
     run.fault = outputs.judge(run.assessment, case_.variant->tolerance);
   } else {

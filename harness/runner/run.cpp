@@ -51,6 +51,9 @@ DeliveryListener follow_progress(const Session& session, std::vector<float>& his
 
 RunResult solve_on(const Variant& variant, const RunRequest& request, Session& session) {
   Worker& worker = session.worker();
+  const Effort effort = request.sampling.effort(0);
+  worker.allow_direct_uploads(effort.is_single_run() &&
+                              allows_direct_uploads(variant, request.scope.settings));
   RunResult result{case_on(variant, request, session)};
   if (variant.file != nullptr && broken_constraint(result.subject, worker) != nullptr)
     throw nothing_allowed(variant);
@@ -62,7 +65,7 @@ RunResult solve_on(const Variant& variant, const RunRequest& request, Session& s
   const std::string device = worker.info(variant.backend).name;
   session.remark(fmt::format("Running {} on {}.", label_of(variant), device));
   session.explain_device(variant.backend);
-  result.measurement = measure(worker, result.subject, request.sampling.effort(0));
+  result.measurement = measure(worker, result.subject, effort);
   session.explain_result(result.subject, result.measurement);
   if (result.measurement.status == Status::ok) {
     worker.commit_outputs();

@@ -15,6 +15,7 @@ namespace triptych {
 enum class Call : std::uint8_t {
   device,
   measure_traits,
+  allow_direct_uploads,
   pose,
   fingerprint_input,
   warm_up,

@@ -72,6 +72,9 @@ Message carry_out(const Message& request, Executor& executor, KnownAlgorithms& a
     case Call::compile:
       compile_kernel(subject(), request);
       break;
+    case Call::allow_direct_uploads:
+      executor.allow_direct_uploads(request.at("is_allowed"));
+      break;
     case Call::warm_up:
       executor.warm_up(subject());
       break;

@@ -28,6 +28,10 @@ std::map<std::string, double> Worker::measure_traits(Backend backend) {
   return connection_->call(Call::measure_traits, {{"backend", backend}});
 }
 
+void Worker::allow_direct_uploads(bool is_allowed) {
+  connection_->call(Call::allow_direct_uploads, {{"is_allowed", is_allowed}});
+}
+
 PosedProblem Worker::pose(const Case& subject) {
   const std::pair key(subject.algorithm, subject.problem.values());
   if (!problems_.contains(key)) {

@@ -41,6 +41,7 @@ class Worker final : public Executor {
 
   DeviceStatus device(Backend backend) override;
   std::map<std::string, double> measure_traits(Backend backend) override;
+  void allow_direct_uploads(bool is_allowed) override;
   PosedProblem pose(const Case& subject) override;
   std::string fingerprint_input(const Case& subject, const std::string& input) override;
   void warm_up(const Case& subject) override;

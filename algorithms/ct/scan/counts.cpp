@@ -77,11 +77,6 @@ void require_line_integrals(const Array& scan, const Extent& detector, const Set
                   "for counts, or `air=0` for line integrals");
 }
 
-bool is_given_as_counts(const Settings& given) {
-  if (given.has("flat") && given.has("air")) throw bad_input("give `flat` or `air`, and not both");
-  return given.has("flat") || (given.has("air") && given.number("air") != 0);
-}
-
 // Some views from all around the scan, to judge it by.
 Array sample_of(const Sequence& scan) {
   const std::int64_t most = std::min<std::int64_t>(scan.images_per_read(), 61);
@@ -128,6 +123,11 @@ Extent detector_of(const Layout& scan, const std::string& path) {
   if (scan.shape.size() == 3) return {scan.shape[2], scan.shape[1]};
   throw bad_input(fmt::format("{}: a scan has the axes [view][v][u] or [view][u], not shape {}",
                               path, format_shape(scan.shape)));
+}
+
+bool is_given_as_counts(const Settings& given) {
+  if (given.has("flat") && given.has("air")) throw bad_input("give `flat` or `air`, and not both");
+  return given.has("flat") || (given.has("air") && given.number("air") != 0);
 }
 
 std::vector<std::string> calibrate_scan(Array& scan, const Settings& given, const Inputs& files) {

@@ -11,6 +11,8 @@ namespace triptych::ct {
 // The columns and rows of [view][v][u], or of [view][u]. Throws `bad_input` for any other shape.
 Extent detector_of(const Layout& scan, const std::string& path);
 
+bool is_given_as_counts(const Settings& given);
+
 // Uses the inputs `flat` and `dark`, each an image or a stack to be averaged, or the level `air` in
 // place of a flat field. With neither `flat` nor `air`, the scan must already be line integrals.
 // Returns warnings.

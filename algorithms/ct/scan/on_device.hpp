@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "algorithms/ct/padding.hpp"
 #include "algorithms/ct/scan/flat_field.hpp"
 
 namespace triptych::ct {
@@ -19,5 +20,8 @@ std::vector<float> profiles_on_device(const float* scan, const Extent& detector,
                                       std::span<const std::int64_t> views, std::int64_t bands);
 
 Repairs to_line_integrals_on_device(ArrayView<float> scan, const FlatField& field);
+
+ViewSource pad_views_on_device(const Strips& views, const Extent& detector, const Padding& padding,
+                               std::span<const float> falloff);
 
 }  // namespace triptych::ct

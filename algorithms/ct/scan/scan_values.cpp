@@ -1,6 +1,5 @@
 #include "algorithms/ct/scan/scan_values.hpp"
 
-#include "algorithms/element_check.hpp"
 #include "backends/values.hpp"
 
 namespace triptych::ct {
@@ -21,13 +20,10 @@ ScanValues ScanValues::of(const Inputs& inputs) {
   return inputs.view("scan");
 }
 
-ScanValues ScanValues::for_host(const Inputs& inputs) {
-  const ScanValues scan = of(inputs);
-  return scan.is_on_device() ? ScanValues(inputs.values("scan")) : scan;
-}
-
 float ScanValues::peak() const {
-  return is_in_file() ? file_->peak : largest_magnitude(array_);
+  if (is_in_file()) return file_->peak;
+  const ValueRange range = range_of_values(array_);
+  return std::max(-range.min, range.max);
 }
 
 void ScanValues::for_each_part(const std::function<void(ArrayView<const float>)>& look) const {
@@ -36,6 +32,19 @@ void ScanValues::for_each_part(const std::function<void(ArrayView<const float>)>
   } else {
     look(array_);
   }
+}
+
+void ScanValues::for_each_part_on_host(
+    std::int64_t pixels, const std::function<void(std::span<const float>)>& look) const {
+  if (!is_on_device()) {
+    for_each_part(look);
+    return;
+  }
+  const auto download = [&](std::int64_t first_view, std::span<float> views) {
+    copy_values(array_.subspan(first_view * pixels, views.size()), views);
+  };
+  const std::int64_t count = size() / pixels;
+  read_in_parts({.layout = {.shape = {count, pixels}}, .read = download}, 0, count, look);
 }
 
 Strips ScanValues::views(std::int64_t first_view, std::int64_t count, const Crop& crop,

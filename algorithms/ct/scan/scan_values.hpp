@@ -15,6 +15,9 @@ namespace triptych::ct {
 void read_in_parts(const Sequence& file, std::int64_t first_view, std::int64_t count,
                    const std::function<void(std::span<float>)>& look);
 
+// Gives a view's values, [v][u], by its index.
+using ViewSource = std::function<ArrayView<const float>(std::int64_t view)>;
+
 class ScanValues {
  public:
   ScanValues() = default;
@@ -24,8 +27,6 @@ class ScanValues {
   explicit ScanValues(std::shared_ptr<const Sequence> file) : file_(std::move(file)) {}
   // The input `scan`.
   static ScanValues of(const Inputs& inputs);
-  // The same, but an array on a device is copied to the host.
-  static ScanValues for_host(const Inputs& inputs);
 
   [[nodiscard]] std::int64_t size() const {
     return is_in_file() ? file_->layout.count() : std::ssize(array_);
@@ -35,11 +36,14 @@ class ScanValues {
   // For a scan that is not in a file.
   [[nodiscard]] ArrayView<const float> array() const { return array_; }
 
-  // The largest magnitude, of a scan that is not on a device.
+  // The largest magnitude.
   [[nodiscard]] float peak() const;
 
   // Passes all the values to `look` in order, in parts of whole views. An array is one part.
   void for_each_part(const std::function<void(ArrayView<const float>)>& look) const;
+  // Likewise, but an array on a device is downloaded a few views at a time, each of `pixels`.
+  void for_each_part_on_host(std::int64_t pixels,
+                             const std::function<void(std::span<const float>)>& look) const;
 
   // The part of a view that is wanted.
   struct Crop {

@@ -100,45 +100,36 @@ void Domain::grow_to(Vec3d half_mm) {
                grid.size.z + both_sides(lacking.z)};
 }
 
-Strips Domain::views_of(ArrayView<const float> scan, std::vector<float>& scratch) const {
+ct::ViewSource Domain::views_of(ArrayView<const float> scan) const {
   const Extent& detector = geometry.scan.detector;
   const std::int64_t measured = whole_detector_.x;
-  Strips views{.values = scan.subspan(first_row_ * measured),
-               .length = detector.y * measured,
-               .pitch = whole_detector_.count(),
-               .count = std::ssize(scan) / whole_detector_.count()};
-  if (detector.x == measured) return views;
-
-  std::vector<float> downloaded;
-  views.values = on_host(views.values, downloaded);
-  scratch.resize(views.count * detector.count());
-#pragma omp parallel for
-  for (std::int64_t row = 0; row < views.count * detector.y; ++row) {
-    const auto pixels = views[row / detector.y].subspan(row % detector.y * measured, measured);
-    pad_row(pixels, padding_, falloff_,
-            [&](std::int64_t column, float value) { scratch[row * detector.x + column] = value; });
-  }
-  return {scratch, detector.count(), detector.count(), views.count};
+  const Strips views{.values = scan.subspan(first_row_ * measured),
+                     .length = detector.y * measured,
+                     .pitch = whole_detector_.count(),
+                     .count = std::ssize(scan) / whole_detector_.count()};
+  if (detector.x == measured) return std::bind_front(&Strips::view, views);
+  return pad_views(views, detector, padding_, falloff_);
 }
 
 Sequence Domain::views_in_file(const ct::ScanValues& scan) const {
-  const auto read = [*this, scan](std::int64_t first_view, std::span<float> views) {
-    const std::int64_t count = std::ssize(views) / geometry.scan.detector.count();
+  const auto read = [*this, scan](std::int64_t first_view, std::span<float> target) {
+    const std::int64_t pixels = geometry.scan.detector.count();
+    const std::int64_t count = std::ssize(target) / pixels;
     std::vector<float> measured;
-    std::vector<float> padded;
     const Strips whole = scan.views(first_view, count, {whole_detector_.count()}, measured);
-    copy_values(views_of(whole.values, padded), views);
+    const ct::ViewSource views = views_of(whole.values);
+    for (std::int64_t view = 0; view < count; ++view)
+      copy_values(views(view), target.subspan(view * pixels, pixels));
   };
   return {.layout = layout_of(geometry.scan), .read = read};
 }
 
 double Domain::root_mean_square(const ct::ScanValues& scan) const {
   double squares = 0;
-  std::vector<float> scratch;
   scan.for_each_part([&](ArrayView<const float> part) {
-    const Strips views = views_of(part, scratch);
-    for (std::int64_t view = 0; view < views.count; ++view)
-      squares += range_of_values(views.view(view)).sum_of_squares;
+    const ct::ViewSource views = views_of(part);
+    for (std::int64_t view = 0; view < std::ssize(part) / whole_detector_.count(); ++view)
+      squares += range_of_values(views(view)).sum_of_squares;
   });
   return std::sqrt(squares / static_cast<double>(geometry.scan.ray_count()));
 }

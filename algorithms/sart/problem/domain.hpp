@@ -8,7 +8,6 @@
 
 #include "algorithms/ct/padding.hpp"
 #include "algorithms/ct/scan_settings.hpp"
-#include "backends/support/strips.hpp"
 
 namespace triptych::sart {
 
@@ -23,8 +22,8 @@ class Domain {
   Domain(const ct::Geometry& asked, const ct::ScanValues& scan);
 
   [[nodiscard]] bool has_margin() const { return geometry.grid.size != asked_size_; }
-  // Some whole views of the scan, as `geometry` has them. If padded, they are built in `scratch`.
-  [[nodiscard]] Strips views_of(ArrayView<const float> scan, std::vector<float>& scratch) const;
+  // Some whole views of the scan, as `geometry` has them.
+  [[nodiscard]] ct::ViewSource views_of(ArrayView<const float> scan) const;
   // Likewise for a scan in a file.
   [[nodiscard]] Sequence views_in_file(const ct::ScanValues& scan) const;
   [[nodiscard]] double root_mean_square(const ct::ScanValues& scan) const;

@@ -2,6 +2,7 @@
 #include <map>
 #include <mutex>
 
+#include "backends/cuda/values/for_each.cuh"
 #include "backends/cuda/values/reduction.cuh"
 #include "backends/support/owner.hpp"
 
@@ -38,6 +39,11 @@ struct JoinRanges {
   }
 };
 
+__global__ void convert(std::int64_t count, const std::uint16_t* samples, float* values) {
+  const std::int64_t i = thread_index();
+  if (i < count) values[i] = samples[i];
+}
+
 }  // namespace
 
 void* allocate_in_order(std::size_t bytes) {
@@ -70,6 +76,19 @@ void copy_values(const Strips& source, ArrayView<float> target) {
   for (std::int64_t strip = 0; strip < source.count; ++strip) {
     const ArrayView<float> place = target.subspan(strip * source.length, source.length);
     queue_download(source.view(strip).data(), place.bytes(), launch_stream());
+  }
+  wait_for_copy(Memory::host);
+}
+
+// The stream's order lets every piece pass through the same small buffer.
+void copy_values(std::span<const std::uint16_t> samples, ArrayView<float> target) {
+  constexpr std::int64_t kMaxPiece = 4 * kMebibyte;
+  const std::int64_t count = std::ssize(samples);
+  const Storage<std::uint16_t> buffer(std::min(kMaxPiece, count), Memory::cuda);
+  for (std::int64_t first = 0; first < count; first += kMaxPiece) {
+    const auto piece = samples.subspan(first, std::min(kMaxPiece, count - first));
+    queue_upload(std::as_bytes(piece), buffer.data(), launch_stream());
+    launch_for_each(convert, std::ssize(piece), buffer.data(), target.data() + first);
   }
   wait_for_copy(Memory::host);
 }

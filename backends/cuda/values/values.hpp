@@ -16,6 +16,7 @@ void* partial_results();
 // At least one side of a copy lies on the device.
 void copy_bytes(ArrayView<const std::byte> source, ArrayView<std::byte> target);
 void copy_values(const Strips& source, ArrayView<float> target);
+void copy_values(std::span<const std::uint16_t> samples, ArrayView<float> target);
 ValueRange range_of_values(ArrayView<const float> values);
 
 }  // namespace triptych::cuda

@@ -19,7 +19,8 @@ void RawArray::fit_to_file(std::int64_t file_bytes) {
 }
 
 // Each core takes a share of whole items.
-void RawArray::read(std::int64_t first_item, std::span<float> items) const {
+template <class Value>
+void RawArray::read(std::int64_t first_item, std::span<Value> items) const {
   if (items.empty()) return;
   const std::int64_t item_size = layout.item_size();
   const std::int64_t count = std::ssize(items) / item_size;
@@ -31,7 +32,8 @@ void RawArray::read(std::int64_t first_item, std::span<float> items) const {
   });
 }
 
-void RawArray::read_in_order(std::int64_t first_item, std::span<float> items) const {
+template <class Value>
+void RawArray::read_in_order(std::int64_t first_item, std::span<Value> items) const {
   const std::int64_t item_size = layout.item_size();
   InputFile file(path);
   file.skip(offset + first_item * (item_size * type.bytes + gap));
@@ -44,7 +46,11 @@ void RawArray::read_in_order(std::int64_t first_item, std::span<float> items) co
 }
 
 SequenceFile RawArray::as_sequence() const {
-  return {{layout, std::bind_front(&RawArray::read, *this)}, format, type.name(), {path}, warnings};
+  const Sequence sequence{layout, std::bind_front(&RawArray::read<float>, *this)};
+  SequenceFile file{sequence, format, type.name(), {path}, warnings};
+  if (file.dtype == "uint16")
+    file.read_uint16 = std::bind_front(&RawArray::read<std::uint16_t>, *this);
+  return file;
 }
 
 }  // namespace triptych

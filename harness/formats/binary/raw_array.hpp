@@ -21,12 +21,15 @@ struct RawArray {
 
   // Throws if a file of that length is too short or far too long, and warns of a few extra bytes.
   void fit_to_file(std::int64_t file_bytes);
-  void read(std::int64_t first_item, std::span<float> items) const;
+  // As float, or as uint16 if that is their type.
+  template <class Value>
+  void read(std::int64_t first_item, std::span<Value> items) const;
   [[nodiscard]] SequenceFile as_sequence() const;
   [[nodiscard]] ArrayFile read_whole() const { return as_sequence().read_whole(); }
 
  private:
-  void read_in_order(std::int64_t first_item, std::span<float> items) const;
+  template <class Value>
+  void read_in_order(std::int64_t first_item, std::span<Value> items) const;
 };
 
 }  // namespace triptych

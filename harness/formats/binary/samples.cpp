@@ -116,6 +116,12 @@ void read_samples(const ByteSource& source, SampleType type, std::span<Value> va
 template void read_samples(const ByteSource&, SampleType, std::span<float>);
 template void read_samples(const ByteSource&, SampleType, std::span<double>);
 
+void read_samples(const ByteSource& source, SampleType type, std::span<std::uint16_t> values) {
+  const std::span<std::byte> bytes = std::as_writable_bytes(values);
+  source(bytes);
+  if (type.big_endian) swap_bytes(bytes, type.bytes);
+}
+
 ByteSource rest_of(InputFile& file, SampleType type, const Layout& layout) {
   const std::int64_t needed = layout.count() * type.bytes;
   if (needed != file.bytes_left()) {

@@ -85,6 +85,8 @@ void set_field(std::string& header, std::size_t offset, Value value) {
 // For float and double.
 template <class Value>
 void read_samples(const ByteSource& source, SampleType type, std::span<Value> values);
+// For a `type` that is uint16, in either byte order.
+void read_samples(const ByteSource& source, SampleType type, std::span<std::uint16_t> values);
 Array read_samples(const ByteSource& source, SampleType type, const Layout& layout);
 
 }  // namespace triptych

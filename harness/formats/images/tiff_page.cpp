@@ -21,6 +21,11 @@ void read_row(std::span<const std::byte> bytes, const TiffPage& page, std::span<
   to_grey(pixels, page.channels, values);
 }
 
+void read_row(std::span<const std::byte> bytes, const TiffPage& page,
+              std::span<std::uint16_t> values) {
+  read_samples(from_memory(bytes), page.type, values);
+}
+
 bool is_deflated(const TiffHandle& tiff) {
   const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
   return compression == COMPRESSION_DEFLATE || compression == COMPRESSION_ADOBE_DEFLATE;
@@ -87,7 +92,8 @@ void allow_padded_strip(const TiffHandle& tiff) {
 }
 
 // Reversing all the values mirrors both the rows and the columns.
-void turn_upright(const TiffHandle& tiff, const TiffPage& page, std::span<float> values) {
+template <class Value>
+void turn_upright(const TiffHandle& tiff, const TiffPage& page, std::span<Value> values) {
   const auto orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION);
   if (orientation == ORIENTATION_BOTRIGHT || orientation == ORIENTATION_BOTLEFT)
     std::ranges::reverse(values);
@@ -140,7 +146,8 @@ void require_may_hold(const TiffHandle& tiff, const TiffPage& page, std::int64_t
   require_may_hold(tiff.path(), {.shape = {tile.y, tile.x}}, page.type, ratio);
 }
 
-void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<float> values) {
+template <class Value>
+void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<Value> values) {
   const Extent tile = tile_of(tiff, page);
   const std::int64_t row_bytes = tile.x * page.channels * page.type.bytes;
   // Asking the system takes longer than reading a small page.
@@ -171,14 +178,21 @@ void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<float> va
   turn_upright(tiff, page, values.first(page.size.count()));
 }
 
+template <class Value>
 void read_unlisted_page(const TiffHandle& tiff, TiffPage page, std::int64_t number,
-                        std::span<float> values) {
+                        std::span<Value> values) {
   page.type.big_endian = TIFFIsBigEndian(tiff.get()) != 0;
   InputFile file(tiff.path());
   file.skip(static_cast<std::int64_t>(TIFFGetStrileOffset(tiff.get(), 0)));
   file.skip(number * page.size.count() * page.type.bytes);
   read_samples([&](std::span<std::byte> bytes) { file.read(bytes); }, page.type, values);
 }
+
+template void read_page(const TiffHandle&, const TiffPage&, std::span<float>);
+template void read_page(const TiffHandle&, const TiffPage&, std::span<std::uint16_t>);
+template void read_unlisted_page(const TiffHandle&, TiffPage, std::int64_t, std::span<float>);
+template void read_unlisted_page(const TiffHandle&, TiffPage, std::int64_t,
+                                 std::span<std::uint16_t>);
 
 Palette palette_of(const TiffHandle& tiff, const TiffPage& page) {
   const std::uint16_t* red = nullptr;

@@ -23,11 +23,15 @@ TiffPage describe_page(const TiffHandle& tiff);
 // Throws unless the file is long enough for `pages` pages like this one.
 void require_may_hold(const TiffHandle& tiff, const TiffPage& page, std::int64_t pages);
 
+// Both read as float, or as uint16 from a grey page of that type.
+
 // Colours become grey, and the rows and columns are put in their usual order.
-void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<float> values);
+template <class Value>
+void read_page(const TiffHandle& tiff, const TiffPage& page, std::span<Value> values);
 // Reads a page that has no tags of its own, and whose values follow the current page's.
+template <class Value>
 void read_unlisted_page(const TiffHandle& tiff, TiffPage page, std::int64_t number,
-                        std::span<float> values);
+                        std::span<Value> values);
 
 struct Palette {
   std::vector<float> greys;  // for each index; empty if the page has no colour map

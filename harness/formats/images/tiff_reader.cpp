@@ -63,6 +63,15 @@ Palette palette_to_apply(const TiffHandle& tiff, const TiffPage& page,
   return description.is_from_imagej ? Palette{} : palette_of(tiff, page);
 }
 
+// Turns a page's samples into the values that they stand for.
+void interpret(const TiffHandle& tiff, const TiffPage& page, const TiffDescription& description,
+               std::span<float> samples) {
+  if (const Palette palette = palette_to_apply(tiff, page, description); !palette.greys.empty()) {
+    for (float& sample : samples) sample = palette.greys.at(static_cast<std::size_t>(sample));
+  }
+  description.calibration.apply(samples);
+}
+
 // A long stack may be split into files of any length. But where most files have one page, a file
 // with another number would shift every later image.
 void require_one_page_each(const std::vector<Path>& paths, const std::vector<std::int64_t>& pages) {
@@ -88,7 +97,8 @@ class TiffStack {
     require_one_page_each(paths_, pages_in_files);
   }
 
-  void read(std::int64_t first_page, std::span<float> values) {
+  template <class Value>
+  void read(std::int64_t first_page, std::span<Value> values) {
     const std::int64_t pixels = page_.size.count();
     for_each_in_parallel(std::ssize(values) / pixels, [&](std::int64_t page) {
       std::unique_ptr<TiffHandle> handle = take_idle_handle();
@@ -98,7 +108,10 @@ class TiffStack {
     });
   }
 
-  // The stack's metadata. The caller sets `sequence.read`.
+  // Whether the pages' samples are their values, with no colours to turn into grey.
+  [[nodiscard]] bool is_grey() const { return is_grey_; }
+
+  // The stack's metadata. The caller sets the functions that read.
   [[nodiscard]] SequenceFile describe() const {
     SequenceFile file{.sequence = {.layout = {.shape = {page_count(), page_.size.y, page_.size.x}}},
                       .format = "tiff",
@@ -134,8 +147,9 @@ class TiffStack {
     const TiffDescription& description = descriptions_.emplace_back(description_of(tiff));
     const std::int64_t pages = pages_per_entry(tiff, description);
     for_each_page(tiff, [&](const TiffPage& page) {
-      if (page.channels > 1 || palette_to_apply(tiff, page, description).has_colour)
-        add_once<std::string>(warnings_, kColourNote);
+      const Palette palette = palette_to_apply(tiff, page, description);
+      if (page.channels > 1 || palette.has_colour) add_once<std::string>(warnings_, kColourNote);
+      if (page.channels > 1 || !palette.greys.empty()) is_grey_ = false;
       if (entries_.empty()) page_ = page;
       if (page.text() != page_.text()) {
         throw bad_input(fmt::format("{}: a page has {}, but the first of {} has {}",
@@ -157,7 +171,8 @@ class TiffStack {
   }
 
   // Leaves `open` at the page's file.
-  void read_one(std::int64_t number, std::span<float> values,
+  template <class Value>
+  void read_one(std::int64_t number, std::span<Value> values,
                 std::unique_ptr<TiffHandle>& open) const {
     const auto entry = std::ranges::upper_bound(entries_, number, {}, &Entry::end_page);
     const std::int64_t first = entry == entries_.begin() ? 0 : std::prev(entry)->end_page;
@@ -167,23 +182,21 @@ class TiffStack {
     if (TIFFCurrentDirOffset(tiff.get()) != entry->offset)
       tiff.require(TIFFSetSubDirectory(tiff.get(), entry->offset) == 1);
     const TiffPage page = describe_page(tiff);
-    if (page.size != page_.size) throw bad_input(path.string() + ": it has changed");
+    if (page.text() != page_.text()) throw bad_input(path.string() + ": it has changed");
     if (entry->end_page - first > 1) {
       read_unlisted_page(tiff, page, number - first, values);
     } else {
       read_page(tiff, page, values);
     }
-    const TiffDescription& description = descriptions_[entry->file];
-    if (const Palette palette = palette_to_apply(tiff, page, description); !palette.greys.empty()) {
-      for (float& value : values) value = palette.greys.at(static_cast<std::size_t>(value));
-    }
-    description.calibration.apply(values);
+    if constexpr (std::is_same_v<Value, float>)
+      interpret(tiff, page, descriptions_[entry->file], values);
   }
 
   std::vector<Path> paths_;
   std::vector<TiffDescription> descriptions_;  // one for each path
   std::vector<Entry> entries_;
   TiffPage page_;
+  bool is_grey_ = true;
   std::vector<std::string> warnings_;
   // Each thread's latest file stays open, since libtiff walks all its pages at the first jump to
   // one.
@@ -196,7 +209,9 @@ class TiffStack {
 SequenceFile locate_tiff_pages(const std::vector<Path>& paths) {
   const auto stack = std::make_shared<TiffStack>(paths);
   SequenceFile file = stack->describe();
-  file.sequence.read = std::bind_front(&TiffStack::read, stack);
+  file.sequence.read = std::bind_front(&TiffStack::read<float>, stack);
+  if (file.dtype == "uint16" && !file.is_rescaled && stack->is_grey())
+    file.read_uint16 = std::bind_front(&TiffStack::read<std::uint16_t>, stack);
   return file;
 }
 

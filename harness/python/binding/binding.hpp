@@ -20,7 +20,8 @@ namespace triptych::python {
 
 namespace nb = nanobind;
 
-// Arrays cross over through DLPack, as contiguous float32 or complex64.
+// Arrays cross over through DLPack, as contiguous float32 or complex64. An input on the host may
+// also be uint16.
 using InputArray = nb::ndarray<nb::ro, nb::c_contig>;
 using OutputArray = nb::ndarray<nb::c_contig>;
 // With the type that the caller had it in, and its spacing, slowest axis first.

@@ -80,9 +80,16 @@ def take_image(given: Any) -> Taken:
     array = library.take(values)
     stored_type = library.type_name(array)
     require_numbers(stored_type, array.shape)
-    converted = library.convert(array, "complex64" if "complex" in stored_type else "float32")
+    converted = library.convert(array, type_for_core(stored_type, library))
     spacing = spacing_of(given.spacing, array.ndim) if isinstance(given, Image) else ()
     return Taken(library, converted, stored_type, spacing)
+
+
+def type_for_core(stored_type: str, library: Library) -> str:
+    """A detector's counts stay 16 bits wide, since all cores or the GPU convert them faster."""
+    if stored_type == "uint16" and library.gpu is None:
+        return stored_type
+    return "complex64" if "complex" in stored_type else "float32"
 
 
 def require_numbers(stored_type: str, shape: Sequence[int]) -> None:

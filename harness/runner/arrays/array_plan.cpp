@@ -59,8 +59,10 @@ ArrayPlan::ArrayPlan(const std::vector<Algorithm>& algorithms, PlanRequest reque
       given_(with_names_of(request.inputs, session_.parsed_settings(algorithm_))
                  .only(names_of(algorithm_.parameters))) {
   if (has_device_array(request.inputs)) info(Backend::cuda);
+  uploads_to_ = device_for_uploads();
   in_order(call, [&] {
     InputFiles files;
+    files.upload_directly_to(uploads_to_);
     inputs_ = files.read(algorithm_, given_, request.inputs);
     warn(files.warnings());
   });
@@ -101,6 +103,13 @@ void ArrayPlan::in_order(const PlanCall& call, const std::function<void()>& work
     }
   }
   work();
+}
+
+const Device* ArrayPlan::device_for_uploads() {
+  if (!has_raw_input(algorithm_, given_)) return nullptr;
+  const bool is_allowed =
+      allows_direct_uploads(VariantChoice(session_).first(), session_.scope().settings);
+  return is_allowed ? &devices_.get(Backend::cuda) : nullptr;
 }
 
 void ArrayPlan::pose_problem() {
@@ -151,8 +160,21 @@ void ArrayPlan::set_up_on(const Variant& variant) {
   opened.stop_on({});
   const Settings& conditions = case_.conditions;
   opened.limit_memory(conditions.has("memory-limit") ? conditions.integer("memory-limit") : 0);
-  job_ = variant.make_job(*problem_, opened, case_.knobs);
+  make_job(opened);
   results_ = std::make_unique<ResultArrays>(algorithm_, *problem_, opened);
+}
+
+// An engine that finds no room beside the inputs gets the whole device.
+void ArrayPlan::make_job(Device& opened) {
+  try {
+    job_ = case_.variant->make_job(*problem_, opened, case_.knobs);
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::unsupported || uploads_to_ == nullptr) throw;
+    uploads_to_ = nullptr;
+    take_back_direct_uploads(inputs_);
+    opened.synchronize();  // Only then is their memory free.
+    job_ = case_.variant->make_job(*problem_, opened, case_.knobs);
+  }
 }
 
 void ArrayPlan::replace(const SuppliedInputs& inputs, const PlanCall& call) {
@@ -172,7 +194,8 @@ bool ArrayPlan::take_inputs(const SuppliedInputs& inputs) {
   std::vector<std::string> changed;
   for (const InputSpec& input : algorithm_.inputs) {
     if (!inputs.contains(input.name)) continue;
-    for (const std::string& warning : take_supplied(input, inputs.at(input.name), given_, next))
+    const auto warnings = take_supplied(input, inputs.at(input.name), given_, next, uploads_to_);
+    for (const std::string& warning : warnings)
       session_.tell(events::Warning{join({input.name, warning}, ": ")});
     changed.push_back(input.name);
   }
@@ -230,6 +253,7 @@ StageTimes ArrayPlan::measure(const Targets& targets, const PlanCall& call) {
     job_->run(inputs_, outputs, clock);
     times = clock.finish();
   });
+  count_direct_uploads(inputs_, times);
   return times;
 }
 

@@ -53,11 +53,13 @@ class ArrayPlan final : private Machine {
   PosedProblem pose(const Case& subject) override;
 
   void in_order(const PlanCall& call, const std::function<void()>& work);
+  const Device* device_for_uploads();
   bool take_inputs(const SuppliedInputs& inputs);
   [[nodiscard]] bool has_first_real_values(const std::string& input) const;
   void pose_problem();
   void set_up(const PlanCall& call);
   void set_up_on(const Variant& variant);
+  void make_job(Device& opened);
   Device& device_for(const PlanCall& call);
   void run_checked(Device& opened);
   void review(const Inputs& results);
@@ -70,6 +72,7 @@ class ArrayPlan final : private Machine {
   bool is_untuned_;
   bool is_checked_;
   Settings given_;
+  const Device* uploads_to_ = nullptr;  // where raw inputs go as they are taken, if anywhere
   Inputs inputs_;
   std::shared_ptr<Problem> problem_;
   Case case_;
