@@ -15,7 +15,7 @@ function(label_tests label)
 endfunction()
 
 if(triptych_tests_TESTS)
-  label_tests(cuda "[/_]cuda" "^CudaCopy[.]")
+  label_tests(cuda "[/_]cuda" "^Cuda(Copy|DirectUpload)[.]")
   label_tests(gl "[/_]gl(_|$)" "^OpenGl[.]" "^Window[.]" Glfw Shaders NextBackend)
   # These depend on how long a run takes, or on how much memory.
   label_tests(timing "^Tune[.]" "^Ceilings[.]" Killed)

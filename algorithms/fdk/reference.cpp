@@ -4,6 +4,7 @@
 
 #include "algorithms/backproject/sample.hpp"
 #include "algorithms/fdk/weights.hpp"
+#include "backends/cpu/dot_product.hpp"
 
 namespace triptych::fdk {
 namespace {
@@ -62,12 +63,8 @@ class FilteredView {
 
   [[nodiscard]] double convolve(std::int64_t column, std::int64_t row) const {
     const std::int64_t columns = detector_.x;
-    const double* pixels = &weighted_[row * columns];
-    const double* taps = &taps_[columns - 1 - column];
-    double sum = 0;
-#pragma omp simd reduction(+ : sum) simdlen(8)
-    for (std::int64_t other = 0; other < columns; ++other) sum += taps[other] * pixels[other];
-    return sum;
+    return cpu::dot_product(std::span(weighted_).subspan(row * columns, columns),
+                            std::span(taps_).subspan(columns - 1 - column, columns));
   }
 
   const Options& options_;

@@ -69,20 +69,37 @@ def test_the_result_is_that_from_the_host_and_stays_on_the_gpu(name, gpu):
 
 @pytest.mark.parametrize("name", ["fdk", "sart"])
 @pytest.mark.parametrize("radius", [8, 20])
-def test_raw_counts_are_calibrated_and_examined_as_on_the_host(name, radius, gpu):
+@pytest.mark.parametrize("dtype", ["float32", "uint16"])
+def test_raw_counts_are_calibrated_and_examined_as_on_the_host(name, radius, dtype, gpu):
     flat = np.full((48, 64), 5000, "float32")
     flat[7, [0, 30, 31]] = flat[9] = 0
-    counts = flat * np.exp(-np.roll(samples.ball_scan(radius), 2, axis=2))
+    counts = (flat * np.exp(-np.roll(samples.ball_scan(radius), 2, axis=2))).astype(dtype)
     counts[3, 20, [5, 40, 41]] = 0
+    solve = getattr(triptych, name)
     settings = GEOMETRY | {"size": 16, "voxel": 0.6, "backend": "cuda"}
     with pytest.warns(triptych.TriptychWarning) as from_host:
-        right = getattr(triptych, name)(counts, flat=flat, **settings)
+        right = solve(counts, flat=flat, **settings, host_memory="ordinary")
     there = gpu.upload(counts)
     with pytest.warns(triptych.TriptychWarning) as from_device:
-        volume = getattr(triptych, name)(there, flat=gpu.upload(flat), **settings)
-    assert [str(each.message) for each in from_device] == [str(each.message) for each in from_host]
+        volume = solve(there, flat=gpu.upload(flat), **settings)
+    with pytest.warns(triptych.TriptychWarning) as from_upload:
+        after_upload = solve(counts, flat=flat, **settings, check=True)
+    for caught in (from_device, from_upload):
+        assert [str(each.message) for each in caught] == [str(each.message) for each in from_host]
     assert_allclose(gpu.download(volume), right, atol=1e-5)
+    assert_allclose(after_upload, right, atol=1e-5)
     assert_array_equal(gpu.download(there), counts)
+
+
+@pytest.mark.usefixtures("gpu")
+def test_a_plan_uploads_each_scan_of_counts_and_counts_that_in_its_stages():
+    flat = np.full((48, 64), 50_000)
+    first, second = ((flat * np.exp(-samples.ball_scan(r))).astype("uint16") for r in (8, 6))
+    plan = triptych.plan("fdk", first, flat=flat, **GEOMETRY, offset_u=0)
+    right = triptych.fdk(second, flat=flat, **GEOMETRY, offset_u=0, backend="cpu")
+    assert_allclose(plan(second), right, atol=1e-3)
+    stages = plan.stages()
+    assert stages["total"] > stages["upload"] > 0
 
 
 @pytest.mark.parametrize("limit", [{}, {"memory_limit": "300K"}])

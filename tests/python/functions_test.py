@@ -66,6 +66,12 @@ def test_a_ball_has_its_density_from_line_integrals_or_counts():
         assert_allclose(volume[22:30, 26:32, 30:36], samples.BALL_DENSITY, rtol=0.03)
 
 
+def test_uint16_gives_what_its_values_do_however_it_is_laid_out():
+    image = np.arange(60_000, 60_048, dtype="uint16").reshape(6, 8)
+    for form in (image, image.astype(">u2"), np.asfortranarray(image), image[::-1, ::2]):
+        assert_array_equal(triptych.increment(form), form.astype("float32") + 1, strict=True)
+
+
 def test_a_history_ends_where_the_iterations_do():
     noise = np.random.default_rng(0).normal(0, 0.05, (60, 48, 64))
     _, residual = triptych.sart(samples.ball_scan() + noise, **GEOMETRY, size=16, residual=True)

@@ -33,6 +33,20 @@ std::vector<float> values_of(const Array& array) {
   return {array.values().begin(), array.values().end()};
 }
 
+void save_array(const Path& path, const Layout& layout, const std::vector<float>& values) {
+  const auto writer = open_writer(path, layout);
+  writer->append(values);
+  writer->finish();
+}
+
+std::vector<float> uint16_values_in(const Path& path) {
+  const std::optional<SequenceFile> file = locate_images(path);
+  if (!file || !file->read_uint16) return {};
+  std::vector<std::uint16_t> samples(file->sequence.layout.count());
+  file->read_uint16(0, samples);
+  return {samples.begin(), samples.end()};
+}
+
 std::vector<std::string> column(const Path& csv, const std::string& name) {
   std::vector<std::string> cells;
   for (const Row& row : read_csv(csv).rows) {

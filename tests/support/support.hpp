@@ -28,6 +28,9 @@ std::string error_reading(const Path& path);
 const std::vector<Algorithm>& catalogue();
 
 std::vector<float> values_of(const Array& array);
+void save_array(const Path& path, const Layout& layout, const std::vector<float>& values);
+// The values of a stack as its reader gives them without converting, or none if it cannot.
+std::vector<float> uint16_values_in(const Path& path);
 
 // Of the compute stage's rows.
 std::vector<std::string> column(const Path& csv, const std::string& name);

@@ -36,6 +36,15 @@ TEST_F(CudaCopy, ABufferGetsEveryValueInItsPlace) {
   EXPECT_TRUE(back == values);
 }
 
+TEST_F(CudaCopy, SixteenBitSamplesBecomeFloatsInTheirPlaces) {
+  std::vector<std::uint16_t> samples(values.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = i % 65521;
+  cuda::Buffer<float> buffer(device(), kSize.count(), "values");
+  copy_values(samples, buffer.view());
+  buffer.download(back);
+  EXPECT_TRUE(std::ranges::equal(back, samples));
+}
+
 TEST_F(CudaCopy, StripsArePacked) {
   const Strips strips{values, 1'000'003, 3'000'000, 4};
   const cuda::Buffer<float> buffer(device(), strips.total(), "values");

@@ -13,12 +13,6 @@ using Reconstruct = InScratchFolder;
 
 constexpr const char* kBench = " --sod 100 --sdd 200 --pixel 1.5";
 
-void save_array(const Path& path, const Layout& layout, const std::vector<float>& values) {
-  const auto writer = open_writer(path, layout);
-  writer->append(values);
-  writer->finish();
-}
-
 // 36 views of 32x24 pixels.
 void make_scan(const std::string& path) {
   const std::string flags = "run raycast --size 16 --voxel 1 --detector 32x24 --projections 36 -o ";

@@ -44,6 +44,16 @@ TEST_F(ArrayFiles, NpyComesInAnyTypeAndByteOrder) {
   EXPECT_THAT(read_pair(">f8", "\x3f\xf8\0\0\0\0\0\0\xc0\0\0\0\0\0\0\0"s), ElementsAre(1.5, -2));
 }
 
+TEST_F(ArrayFiles, OnlyUint16IsReadUnconverted) {
+  const auto read_stack = [](const std::string& descr) {
+    write_npy("'" + descr + "'", "False", "(2, 1, 1)", "\x01\x02\xff\xfe");
+    return uint16_values_in("a.npy");
+  };
+  EXPECT_THAT(read_stack("<u2"), ElementsAre(513, 65279));
+  EXPECT_THAT(read_stack(">u2"), ElementsAre(258, 65534));
+  EXPECT_THAT(read_stack("<i2"), testing::IsEmpty());
+}
+
 TEST_F(ArrayFiles, NpyInFortranOrderIsTransposed) {
   write_npy("'|u1'", "True", "(2, 3, 2)", "\x00\x06\x02\x08\x04\x0a\x01\x07\x03\x09\x05\x0b"s);
   EXPECT_THAT(values_of(read_array("a.npy").array),

@@ -94,6 +94,7 @@ TEST_F(Tiff, IsReadHoweverItIsStored) {
     EXPECT_THAT(file.array.layout().shape, ElementsAre(3, kRows, kColumns));
     EXPECT_EQ(file.dtype, "uint16");
     EXPECT_EQ(values_of(file.array), counting(3 * kPixels, 60000));
+    EXPECT_EQ(uint16_values_in("a.TIFF"), counting(3 * kPixels, 60000));
   }
 }
 
@@ -183,6 +184,20 @@ TEST_F(Tiff, IsTurnedUpright) {
   EXPECT_EQ(first_value(ORIENTATION_BOTLEFT), kPixels - kColumns);
   EXPECT_EQ(first_value(ORIENTATION_BOTRIGHT), kPixels - 1);
   EXPECT_THAT(error_of([&] { first_value(ORIENTATION_LEFTTOP); }), HasSubstr("swaps rows"));
+}
+
+TEST_F(Tiff, GivesItsSamplesUnconvertedOnlyIfTheyAreItsValues) {
+  save_tiff("a.tif", {.pages = 2, .orientation = ORIENTATION_BOTLEFT});
+  EXPECT_EQ(uint16_values_in("a.tif"), values_of(read_array("a.tif").array));
+  save_tiff("a.tif", {.mode = "wb", .description = "ImageJ=1.54\nimages=2\n"});
+  write_file("a.tif", read_file("a.tif") + std::string(2 * kPixels, '\1'));
+  EXPECT_EQ(uint16_values_in("a.tif"), values_of(read_array("a.tif").array));
+
+  for (const char* calibration : {"c0=10\nc1=0.5\n", "c0=-32768.0\nc1=1.0\n"}) {
+    save_tiff("a.tif",
+              {.pages = 2, .description = std::string("ImageJ=1.54\ncf=0\n") + calibration});
+    EXPECT_THAT(uint16_values_in("a.tif"), testing::IsEmpty());
+  }
 }
 
 TEST_F(Tiff, IsWrittenWithItsVoxelSize) {
