@@ -71,6 +71,7 @@ def test_the_result_is_that_from_the_host_and_stays_on_the_gpu(name, gpu):
 @pytest.mark.parametrize("radius", [8, 20])
 @pytest.mark.parametrize("dtype", ["float32", "uint16"])
 def test_raw_counts_are_calibrated_and_examined_as_on_the_host(name, radius, dtype, gpu):
+    """With a limit on the device's memory, the host calibrates."""
     flat = np.full((48, 64), 5000, "float32")
     flat[7, [0, 30, 31]] = flat[9] = 0
     counts = (flat * np.exp(-np.roll(samples.ball_scan(radius), 2, axis=2))).astype(dtype)
@@ -78,7 +79,7 @@ def test_raw_counts_are_calibrated_and_examined_as_on_the_host(name, radius, dty
     solve = getattr(triptych, name)
     settings = GEOMETRY | {"size": 16, "voxel": 0.6, "backend": "cuda"}
     with pytest.warns(triptych.TriptychWarning) as from_host:
-        right = solve(counts, flat=flat, **settings, host_memory="ordinary")
+        right = solve(counts, flat=flat, **settings, memory_limit="1G")
     there = gpu.upload(counts)
     with pytest.warns(triptych.TriptychWarning) as from_device:
         volume = solve(there, flat=gpu.upload(flat), **settings)
