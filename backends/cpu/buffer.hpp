@@ -42,4 +42,10 @@ class Vector {
   std::vector<T> values_;
 };
 
+// Each thread copies the share that a static schedule gives it, which then stays in its own cache.
+inline void copy_in_parallel(std::span<const float> source, std::span<float> target, int threads) {
+#pragma omp parallel for simd num_threads(threads)
+  for (std::size_t i = 0; i < source.size(); ++i) target[i] = source[i];
+}
+
 }  // namespace triptych::cpu

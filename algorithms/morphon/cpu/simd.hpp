@@ -35,7 +35,7 @@ void finish_row(Finisher kernel, const Frame& frame, int dimensions, Place start
 
 // The kernels that need no convolution, and whose time is worth vectors.
 using PixelKernel = std::variant<kernels::Morph, kernels::WeighTensor, kernels::NormaliseTensor,
-                                 kernels::Upsample, kernels::Scale>;
+                                 kernels::Reduce, kernels::Upsample, kernels::Scale>;
 
 // Calls the kernel's `at` along the row that starts at `start`.
 void run_along_row(PixelKernel kernel, const Frame& frame, int dimensions, Place start);

@@ -199,11 +199,11 @@ class CpuRegistrar final : public Registrar {
   float* start_of(Store store) { return stores_[static_cast<std::size_t>(store)].values().data(); }
 
   void upload(Store store, ArrayView<const float> values) override {
-    std::ranges::copy(values.host(), start_of(store));
+    cpu::copy_in_parallel(values, {start_of(store), values.size()}, threads_);
   }
 
   void download(Store store, ArrayView<float> values) override {
-    std::copy_n(start_of(store), values.size(), values.host().begin());
+    cpu::copy_in_parallel({start_of(store), values.size()}, values, threads_);
   }
 
   void run(std::size_t index) override {

@@ -8,8 +8,12 @@ namespace triptych::morphon {
 class Correlation {
  public:
   void add(double a, double b, double weight = 1) {
-    sums_ = sums_ + weight * Vec3d{a, b, 1};
-    products_ = products_ + weight * Vec3d{a * a, b * b, a * b};
+    add_sums(weight * Vec3d{a, b, 1}, weight * Vec3d{a * a, b * b, a * b});
+  }
+  // Weighted sums of (a, b, 1) and of (a², b², ab).
+  void add_sums(const Vec3d& sums, const Vec3d& products) {
+    sums_ = sums_ + sums;
+    products_ = products_ + products;
   }
   [[nodiscard]] double weight() const { return sums_.z; }
   // NaN where either is constant.

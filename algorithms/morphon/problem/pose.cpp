@@ -3,8 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "algorithms/morphon/problem/correlation.hpp"
-#include "algorithms/morphon/problem/portable/thumbnail.hpp"
+#include "algorithms/morphon/problem/shifts.hpp"
 
 namespace triptych::morphon {
 namespace {
@@ -72,7 +71,11 @@ class PoseSearch {
   }
 
   [[nodiscard]] Match match(const Similarity& pose) const {
-    return scored(pose, overlaid(posed(pose), {}));
+    const Image<Cell> other = posed(pose);
+    Correlation correlation;
+    for (std::int64_t i = 0; i < std::ssize(other.values()); ++i)
+      correlation.add(fixed_[i].value, other[i].value, fixed_[i].weight * other[i].weight);
+    return scored(pose, correlation);
   }
 
   // Each turn at its best shift, with the best first.
@@ -129,38 +132,22 @@ class PoseSearch {
             }};
   }
 
-  // The correlation of fixed(x) with other(x + shift).
-  [[nodiscard]] Correlation overlaid(const Image<Cell>& other, Vec3<std::int64_t> shift) const {
-    const Extent& size = fixed_.size();
-    const auto from = [](std::int64_t by) { return std::max<std::int64_t>(0, -by); };
-    const std::int64_t offset = (shift.z * size.y + shift.y) * size.x + shift.x;
-    Correlation correlation;
-    for (std::int64_t z = from(shift.z); z < size.z - from(-shift.z); ++z) {
-      for (std::int64_t y = from(shift.y); y < size.y - from(-shift.y); ++y) {
-        const std::int64_t row = (z * size.y + y) * size.x;
-        for (std::int64_t i = row + from(shift.x); i < row + size.x - from(-shift.x); ++i) {
-          const Cell& cell = other[i + offset];
-          correlation.add(fixed_[i].value, cell.value, fixed_[i].weight * cell.weight);
-        }
-      }
-    }
-    return correlation;
-  }
-
   // Tries shifts in whole cells: up to two thirds of each side, but a sixth for a volume that is
   // also turned.
   [[nodiscard]] Match best_shift(const Vec3d& turn) const {
-    const Image<Cell> other = posed({turn});
     const Extent& size = fixed_.size();
     const int sixths = dimensions_ == 3 && length(turn) > 0 ? 1 : 4;
     const auto count = [&](std::int64_t side) { return side * sixths / 6 * 2 + 1; };
     const Extent shifts{count(size.x), count(size.y), count(size.z)};
+    const std::vector<Correlation> correlations =
+        correlate_at_shifts(fixed_, posed({turn}), shifts);
     Match best;
-    for (std::int64_t i = 0; i < shifts.count(); ++i) {
+    for (std::int64_t i = 0; i < std::ssize(correlations); ++i) {
+      const Match next = scored({}, correlations[i]);
+      if (!(next.score > best.score)) continue;
       const Vec3d shift = place_of(i, shifts) - centre_of(shifts);
-      const Match next =
-          scored({turn, turned(shift * spacing_, turn)}, overlaid(other, shift.as<std::int64_t>()));
-      if (next.score > best.score) best = next;
+      best = next;
+      best.pose = {turn, turned(shift * spacing_, turn)};
     }
     return best;
   }

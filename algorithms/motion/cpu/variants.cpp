@@ -74,18 +74,12 @@ class CpuFilter final : public Filter {
   }
 
  private:
-  // Each thread copies the rows that it also filters, so that they stay in its own cache.
-  void copy(std::span<const float> source, std::span<float> target) const {
-#pragma omp parallel for simd num_threads(threads_)
-    for (std::size_t i = 0; i < source.size(); ++i) target[i] = source[i];
-  }
-
   void upload(const Slot& slot, ArrayView<const float> values) override {
-    copy(values, images_.at(slot).values());
+    cpu::copy_in_parallel(values, images_.at(slot).values(), threads_);
   }
 
   void download(const Slot& slot, ArrayView<float> values) override {
-    copy(images_.at(slot).values(), values);
+    cpu::copy_in_parallel(images_.at(slot).values(), values, threads_);
   }
 
   void run(const Step& step) override {
