@@ -5,14 +5,20 @@
 #include <vector>
 
 #include "algorithms/backproject/runs.hpp"
+#include "algorithms/raycast/rays.hpp"
 #include "algorithms/sart/sart.hpp"
 
 namespace triptych::sart {
 
 // How many threads share a ray, given the block's width. A view has too few rays to fill a GPU, and
-// samples lie closer together along a ray than from one ray to the next.
-inline int lanes_per_ray(backproject::Design design, std::int64_t block_width) {
-  return design == backproject::Design::batched ? static_cast<int>(std::gcd(block_width, 8)) : 1;
+// samples lie closer together along a ray than from one ray to the next. Each thread sets the ray
+// up for itself, so a whole warp pays only where rays are few and long.
+inline int lanes_per_ray(backproject::Design design, const Options& options,
+                         std::int64_t block_width) {
+  if (design != backproject::Design::batched) return 1;
+  const bool are_few = options.scan.detector.count() <= 1 << 16;
+  const bool are_long = raycast::max_samples_per_ray(options.rays()) >= 1024;
+  return static_cast<int>(std::gcd(block_width, are_few && are_long ? 32 : 8));
 }
 
 inline std::vector<Knob> plain_knobs() {

@@ -169,6 +169,9 @@ std::vector<Settings> examples() {
   // A width that a GPU takes four lines at a time.
   for (const std::size_t like : {0, 1, 3})
     examples.push_back(examples.at(like).with({{"size", "12x9x19"}}));
+  // Rays so long that a whole warp shares each.
+  examples.push_back(
+      examples.front().with({{"size", "31x17x1"}, {"detector", "67x1"}, {"step", "0.03"}}));
   return examples;
 }
 

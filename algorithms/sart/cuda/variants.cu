@@ -74,6 +74,7 @@ class CudaReconstructor final : public Reconstructor {
         scene_(raycast::make_scene<float>(given.rays())),
         pixels_(given.scan.detector.count()),
         ray_block_(knobs.extent("block-project")),
+        lanes_(lanes_per_ray(design, given, ray_block_.x)),
         correct_(device, correct_rays<Sampler>, ray_block_, kProjectStage),
         take_sum_(device, take_sum, kSumBlock, "residual"),
         back_projector_(device, setup(), knobs),
@@ -107,7 +108,7 @@ class CudaReconstructor final : public Reconstructor {
                           .squares = squares_.data(),
                           .scale = static_cast<float>(subset.scale),
                           .min_length_mm = static_cast<float>(options().min_length_mm()),
-                          .lanes = lanes_per_ray(setup().design, ray_block_.x)};
+                          .lanes = lanes_};
     const Extent threads{scene_.columns * rays.lanes, subset.count * ray_block_.y,
                          ceil_div(scene_.rows, ray_block_.y)};
     correct_.launch(threads, volume_.sampler(), rays, PlainImages(corrections_, {}));
@@ -134,6 +135,7 @@ class CudaReconstructor final : public Reconstructor {
   raycast::Scene<float> scene_;
   std::int64_t pixels_;
   Extent ray_block_;
+  int lanes_;
   cuda::Kernel<decltype(&correct_rays<Sampler>)> correct_;
   cuda::Kernel<decltype(&take_sum)> take_sum_;
   backproject::CudaBackProjector<PlainImages, typename Volume::Voxels> back_projector_;
@@ -157,7 +159,7 @@ Variants<Reconstructor> Reconstructor::cuda_variants() {
           {"plain", "The CUDA 2.0 design: a 3D texture, refreshed in one copy", knobs,
            kTextureTolerance}),
       make_variant<CudaReconstructor<SurfaceVolume>, Design::batched>(
-          {"tuned", "The texture updated in place, eight threads per ray, one pass per subset",
+          {"tuned", "The texture updated in place, 8 or 32 threads per ray, one pass per subset",
            tuned_knobs({{"block", "4x32"}, {"run-length", "8"}}), kTextureTolerance}),
   };
 }

@@ -24,7 +24,7 @@ class GlReconstructor final : public Reconstructor {
       : Reconstructor(given, design),
         detector_(given.scan.detector),
         ray_block_(knobs.extent("block-project")),
-        lanes_(lanes_per_ray(design, ray_block_.x)),
+        lanes_(lanes_per_ray(design, given, ray_block_.x)),
         band_(ceil_div(raycast::rows_per_command(device, given.rays()),
                        options().subset * ray_block_.y) *
               ray_block_.y),
@@ -129,7 +129,8 @@ Variants<Reconstructor> Reconstructor::gl_variants() {
           {"plain", "Compute shaders and a 3D texture, refreshed in one copy", knobs,
            kTextureTolerance}),
       make_variant<GlReconstructor, Design::batched>(
-          {"tuned", "The texture updated in place, eight invocations per ray, one pass per subset",
+          {"tuned",
+           "The texture updated in place, 8 or 32 invocations per ray, one pass per subset",
            tuned_knobs({{"block", "16x16"}}), kTextureTolerance}),
   };
 }

@@ -26,7 +26,7 @@ Correlation by_definition(const Image<Cell>& fixed, const Image<Cell>& other, co
 }
 
 TEST(CorrelationAtShifts, IsTheWeightedOneOfEachOverlapAtAnyScale) {
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937 random(1);
   const std::vector<std::pair<Extent, Extent>> sizes_and_shifts{
       {{13, 9}, {17, 13}}, {{101, 4}, {135, 3}}, {{7, 6, 5}, {3, 5, 7}}};
   for (const auto& [size, shifts] : sizes_and_shifts) {
