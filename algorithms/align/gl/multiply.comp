@@ -26,8 +26,9 @@ const int kSide = kLanes * PATCH;
 const int kDepth = kLanes / PATCH;  // Each invocation loads one pair of each factor.
 const int kPitch = kSide + 2;       // avoids shared-memory bank conflicts
 
-shared vec4 lefts[kDepth * kPitch];
-shared vec4 rights[kDepth * kPitch];
+// Two halves take turns, so that a step needs only one barrier.
+shared vec4 lefts[2 * kDepth * kPitch];
+shared vec4 rights[2 * kDepth * kPitch];
 
 vec4 sums[PATCH * PATCH];
 
@@ -68,14 +69,15 @@ void main() {
   vec4 right;
   load_pairs(corner, 0, left, right);
   for (int first_pair = 0; first_pair < pairs; first_pair += kDepth) {
-    lefts[own_depth * kPitch + own_line] = first_pair + own_depth < kPairs ? left : vec4(0);
-    rights[own_depth * kPitch + own_line] = right;
+    int first_depth = first_pair % (2 * kDepth);
+    int own_place = (first_depth + own_depth) * kPitch + own_line;
+    lefts[own_place] = first_pair + own_depth < kPairs ? left : vec4(0);
+    rights[own_place] = right;
     barrier();
     load_pairs(corner, first_pair + kDepth, left, right);
     if (has_images) {
-      for (int depth = 0; depth < kDepth; ++depth) add_pair(depth);
+      for (int depth = 0; depth < kDepth; ++depth) add_pair(first_depth + depth);
     }
-    barrier();
   }
 
   for (int i = 0; i < PATCH * PATCH; ++i) {
