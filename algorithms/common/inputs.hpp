@@ -60,6 +60,8 @@ struct Inputs {
   // For the arrays that went to the device as they were read: how long those copies took.
   std::map<std::string, double> direct_upload_ms;
 
+  [[nodiscard]] bool has_direct_uploads() const { return !direct_upload_ms.empty(); }
+
   // Stores a copy of the values.
   void add(const std::string& array, const Layout& layout, std::span<const float> values) {
     arrays[array] = std::make_shared<Array>(layout, values);

@@ -39,7 +39,8 @@ class Reconstructor : public BasicEngine {
 
   // Takes line integrals [view][v][u], which must stay alive while iterating. Zeroes the volume.
   void load(ArrayView<const float> scan, StageClock& clock);
-  // The same for views that lie apart, such as some rows of a larger scan.
+  // The same for views that come one by one, such as some rows of a larger scan. A GPU copies each
+  // at once, and cpu refers to their values.
   void load_views(const ct::ViewSource& views, StageClock& clock);
   // The same for views that stay in a file. A GPU reads them once, and cpu in every iteration.
   void load_from_file(Sequence views, StageClock& clock);

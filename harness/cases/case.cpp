@@ -19,23 +19,22 @@ Settings resolve(const std::vector<Parameter>& parameters, const Settings& setti
 }  // namespace
 
 std::vector<Parameter> condition_parameters() {
-  return {
-      {.name = "cache",
-       .type = Parameter::Type::choice,
-       .help = "Whether the device's caches are emptied before it computes",
-       .fallback = "warm",
-       .choices = {"warm", "cold"}},
-      {.name = "memory-limit",
-       .type = Parameter::Type::bytes,
-       .help = "The most memory to take on the device, such as 2G"},
-      {.name = "host-memory",
-       .type = Parameter::Type::choice,
-       .help =
-           "Whether CUDA's inputs and outputs are page-locked, as they are if this is not given",
-       .choices = {"pinned", "ordinary"}},
-      {.name = "rate",
-       .help = "Cuts the iterations or other count to the most that run so many times a second",
-       .range = {1e-3, 1e6}}};
+  return {{.name = "cache",
+           .type = Parameter::Type::choice,
+           .help = "Whether the device's caches are emptied before it computes",
+           .fallback = "warm",
+           .choices = {"warm", "cold"}},
+          {.name = "memory-limit",
+           .type = Parameter::Type::bytes,
+           .help = "The most memory to take on the device, such as 2G"},
+          {.name = "host-memory",
+           .type = Parameter::Type::choice,
+           .help = "Whether CUDA's inputs and outputs are page-locked; either keeps raw counts on "
+                   "the host [pinned]",
+           .choices = {"pinned", "ordinary"}},
+          {.name = "rate",
+           .help = "Cuts the iterations or other count to the most that run so many times a second",
+           .range = {1e-3, 1e6}}};
 }
 
 std::vector<Parameter> knob_parameters(const Algorithm& algorithm) {

@@ -65,13 +65,4 @@ std::int64_t bytes_of_direct_uploads(const Inputs& inputs) {
   return bytes;
 }
 
-void take_back_direct_uploads(Inputs& inputs) {
-  for (const auto& [input, ms] : inputs.direct_upload_ms) {
-    Array downloaded(inputs.layout(input));
-    copy_values(inputs.view(input), downloaded.view());
-    inputs.arrays[input] = std::make_shared<Array>(std::move(downloaded));
-  }
-  inputs.direct_upload_ms.clear();
-}
-
 }  // namespace triptych

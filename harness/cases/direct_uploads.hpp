@@ -24,9 +24,7 @@ DirectUpload upload_while_reading(const SequenceFile& file);
 
 // Adds the time of the inputs' direct uploads to a run's `upload` and `total`.
 void count_direct_uploads(const Inputs& inputs, StageTimes& times);
-// The device's memory that they take.
+// The device's memory that those inputs take.
 std::int64_t bytes_of_direct_uploads(const Inputs& inputs);
-// Moves them to the host, to make room on the device.
-void take_back_direct_uploads(Inputs& inputs);
 
 }  // namespace triptych

@@ -8,30 +8,34 @@
 namespace triptych {
 namespace {
 
-// Floats that already lie in `memory` are not copied.
-Array floats_in(Memory memory, const BorrowedArray& borrowed) {
-  const bool is_float = borrowed.uint16_values.empty();
-  if (is_float && borrowed.values.memory() == memory)
-    return Array::borrow_read_only(borrowed.layout, borrowed.values);
-  Array array(borrowed.layout, memory);
-  if (is_float) {
-    copy_values(borrowed.values, array.view());
-  } else {
-    copy_values(borrowed.uint16_values, array.view());
-  }
+void copy_into(Array& array, const BorrowedArray& borrowed) {
+  std::visit([&](const auto& values) { copy_values(values, array.view()); }, borrowed.values);
+}
+
+// Floats are not copied.
+Array as_floats(const BorrowedArray& borrowed) {
+  if (const auto* floats = std::get_if<ArrayView<const float>>(&borrowed.values))
+    return Array::borrow_read_only(borrowed.layout, *floats);
+  Array array(borrowed.layout);
+  copy_into(array, borrowed);
+  return array;
+}
+
+Array upload(const BorrowedArray& borrowed, double& ms) {
+  Array array(borrowed.layout, Memory::cuda);
+  const Stopwatch stopwatch;
+  copy_into(array, borrowed);
+  ms = stopwatch.ms();
   return array;
 }
 
 std::vector<std::string> take_array(const InputSpec& input, const BorrowedArray& borrowed,
                                     const Settings& given, Inputs& inputs, const Device* device) {
-  const Memory source = borrowed.values.memory();
-  const bool uploads = source == Memory::host && device != nullptr && input.is_raw_with(given) &&
-                       fits_beside_engine(borrowed.layout, *device);
-  const Stopwatch stopwatch;
-  Array array = floats_in(uploads ? Memory::cuda : source, borrowed);
+  const bool uploads = borrowed.memory() == Memory::host && device != nullptr &&
+                       input.is_raw_with(given) && fits_beside_engine(borrowed.layout, *device);
   inputs.direct_upload_ms.erase(input.name);
-  if (uploads) inputs.direct_upload_ms[input.name] = stopwatch.ms();
-
+  Array array =
+      uploads ? upload(borrowed, inputs.direct_upload_ms[input.name]) : as_floats(borrowed);
   std::vector<std::string> warnings =
       prepare_input(input, array, borrowed.stored_type, given, inputs);
   inputs.arrays[input.name] = std::make_shared<Array>(std::move(array));

@@ -15,9 +15,13 @@ namespace triptych {
 // Values that stay the caller's, and are never changed.
 struct BorrowedArray {
   Layout layout;
-  ArrayView<const float> values;
-  std::string stored_type;                       // in which the caller had them: "int32"
-  std::span<const std::uint16_t> uint16_values;  // on the host, in place of `values`
+  std::variant<ArrayView<const float>, std::span<const std::uint16_t>> values;
+  std::string stored_type;  // in which the caller had them: "int32"
+
+  [[nodiscard]] Memory memory() const {
+    const auto* floats = std::get_if<ArrayView<const float>>(&values);
+    return floats != nullptr ? floats->memory() : Memory::host;
+  }
 };
 
 // A table whose columns have names, as a text file would have it.

@@ -37,6 +37,13 @@ class Workloads {
   // With a twin, and the arrays of the algorithm's contract.
   Workload load_for_kernel_file(const Algorithm& algorithm, const Settings& given);
 
+  // As InputFiles::upload_directly_to(). A problem depends on where its inputs lie, so it is posed
+  // again.
+  void upload_directly_to(const Device* device) {
+    files_.upload_directly_to(device);
+    last_ = {};
+  }
+
   InputFiles& files() { return files_; }
 
  private:

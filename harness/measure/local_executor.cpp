@@ -63,7 +63,7 @@ std::map<std::string, double> LocalExecutor::measure_traits(Backend backend) {
 }
 
 void LocalExecutor::allow_direct_uploads(bool is_allowed) {
-  workloads_.files().upload_directly_to(is_allowed ? &devices_.get(Backend::cuda) : nullptr);
+  workloads_.upload_directly_to(is_allowed ? &devices_.get(Backend::cuda) : nullptr);
 }
 
 PosedProblem LocalExecutor::pose(const Case& subject) {
@@ -108,7 +108,7 @@ void LocalExecutor::load(const Case& subject) {
 
 // An engine that finds no room beside the inputs gets the whole device.
 void LocalExecutor::set_up(StandIn stand_in) {
-  const bool shares_device = !loaded_workload_.inputs.direct_upload_ms.empty();
+  const bool shares_device = loaded_workload_.inputs.has_direct_uploads();
   try {
     make_trial(stand_in);
   } catch (const Error& error) {

@@ -66,7 +66,7 @@ Trial::Trial(Case subject, Workload workload, Device& device, Windows& windows)
 }
 
 SetupRecord Trial::setup_record() const {
-  const bool has_uploads = !workload_.inputs.direct_upload_ms.empty();
+  const bool has_uploads = workload_.inputs.has_direct_uploads();
   return {.ms = setup_ms_,
           .peak_bytes = device_.peak_memory() + bytes_of_direct_uploads(workload_.inputs),
           .note = join({job_->note(), has_uploads ? "calibrated on the device" : "",

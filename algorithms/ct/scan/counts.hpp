@@ -11,6 +11,7 @@ namespace triptych::ct {
 // The columns and rows of [view][v][u], or of [view][u]. Throws `bad_input` for any other shape.
 Extent detector_of(const Layout& scan, const std::string& path);
 
+// By `flat` or `air`. Throws `bad_input` if both are given.
 bool is_given_as_counts(const Settings& given);
 
 // Uses the inputs `flat` and `dark`, each an image or a stack to be averaged, or the level `air` in

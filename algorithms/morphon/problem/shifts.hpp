@@ -10,7 +10,6 @@ namespace triptych::morphon {
 
 // Correlates fixed(x) with other(x + shift), where a pair of cells has the product of their
 // weights. `shifts` has odd sides, with no shift at its centre, and the result is in its order.
-// The sums are in float32, which is enough to rank the shifts.
 std::vector<Correlation> correlate_at_shifts(const Image<Cell>& fixed, const Image<Cell>& other,
                                              const Extent& shifts);
 

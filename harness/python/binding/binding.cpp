@@ -23,7 +23,7 @@ BorrowedArray borrow(const Image& image) {
   Layout layout{.shape = shape_of(array), .spacing = spacing};
   if (array.dtype() == nb::dtype<std::uint16_t>()) {
     const std::span samples(static_cast<const std::uint16_t*>(array.data()), array.size());
-    return {.layout = layout, .stored_type = stored_type, .uint16_values = samples};
+    return {layout, samples, stored_type};
   }
   if (array.itemsize() == 2 * sizeof(float)) layout = layout.with_vectors(2, Vectors::complex);
   const ArrayView values(static_cast<const float*>(array.data()), array.nbytes() / sizeof(float),

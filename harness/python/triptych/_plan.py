@@ -147,7 +147,10 @@ class Plan:
             return self._core.findings()
 
     def stages(self) -> dict[str, float]:
-        """Solves the problem once more, and returns each stage's time in ms, as `run` takes it."""
+        """Solves the problem once more, and returns each stage's time in ms, as `run` takes it.
+
+        Raw counts went to the GPU when they were passed, and the time of that upload is included.
+        """
         with self._lock:
             self._supply({}, None)
             arrays = self._make_targets(None)

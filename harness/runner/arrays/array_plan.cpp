@@ -13,7 +13,7 @@ namespace {
 bool has_device_array(const SuppliedInputs& inputs) {
   return std::ranges::any_of(inputs, [](const auto& named) {
     const auto* array = std::get_if<BorrowedArray>(&named.second);
-    return array != nullptr && array->values.memory() == Memory::cuda;
+    return array != nullptr && array->memory() == Memory::cuda;
   });
 }
 
@@ -60,12 +60,8 @@ ArrayPlan::ArrayPlan(const std::vector<Algorithm>& algorithms, PlanRequest reque
                  .only(names_of(algorithm_.parameters))) {
   if (has_device_array(request.inputs)) info(Backend::cuda);
   uploads_to_ = device_for_uploads();
-  in_order(call, [&] {
-    InputFiles files;
-    files.upload_directly_to(uploads_to_);
-    inputs_ = files.read(algorithm_, given_, request.inputs);
-    warn(files.warnings());
-  });
+  if (uploads_to_ != nullptr) supplied_ = request.inputs;
+  in_order(call, [&] { read_inputs(request.inputs); });
   set_up(call);
 }
 
@@ -112,6 +108,13 @@ const Device* ArrayPlan::device_for_uploads() {
   return is_allowed ? &devices_.get(Backend::cuda) : nullptr;
 }
 
+void ArrayPlan::read_inputs(const SuppliedInputs& supplied) {
+  InputFiles files;
+  files.upload_directly_to(uploads_to_);
+  inputs_ = files.read(algorithm_, given_, supplied);
+  warn(files.warnings());
+}
+
 void ArrayPlan::pose_problem() {
   results_.reset();
   job_.reset();
@@ -151,7 +154,21 @@ void ArrayPlan::set_up(const PlanCall& call) {
   }
 }
 
+// An engine that finds no room beside the inputs gets the whole device.
 void ArrayPlan::set_up_on(const Variant& variant) {
+  try {
+    make_job(variant);
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::unsupported || !inputs_.has_direct_uploads()) throw;
+    uploads_to_ = nullptr;
+    read_inputs(supplied_);
+    devices_.get(Backend::cuda).synchronize();  // Only then is the memory of the old ones free.
+    pose_problem();
+    make_job(variant);
+  }
+}
+
+void ArrayPlan::make_job(const Variant& variant) {
   const Settings settings = session_.parsed_settings(algorithm_).with(given_);
   TunedKnobs tuned(session_);
   case_ = is_untuned_ ? tuned.case_as_asked(algorithm_, variant, settings)
@@ -160,21 +177,8 @@ void ArrayPlan::set_up_on(const Variant& variant) {
   opened.stop_on({});
   const Settings& conditions = case_.conditions;
   opened.limit_memory(conditions.has("memory-limit") ? conditions.integer("memory-limit") : 0);
-  make_job(opened);
+  job_ = variant.make_job(*problem_, opened, case_.knobs);
   results_ = std::make_unique<ResultArrays>(algorithm_, *problem_, opened);
-}
-
-// An engine that finds no room beside the inputs gets the whole device.
-void ArrayPlan::make_job(Device& opened) {
-  try {
-    job_ = case_.variant->make_job(*problem_, opened, case_.knobs);
-  } catch (const Error& error) {
-    if (error.kind() != Error::Kind::unsupported || uploads_to_ == nullptr) throw;
-    uploads_to_ = nullptr;
-    take_back_direct_uploads(inputs_);
-    opened.synchronize();  // Only then is their memory free.
-    job_ = case_.variant->make_job(*problem_, opened, case_.knobs);
-  }
 }
 
 void ArrayPlan::replace(const SuppliedInputs& inputs, const PlanCall& call) {
@@ -190,6 +194,7 @@ void ArrayPlan::replace(const SuppliedInputs& inputs, const PlanCall& call) {
 
 // Returns whether the problem and its job can go on.
 bool ArrayPlan::take_inputs(const SuppliedInputs& inputs) {
+  if (!inputs_.has_direct_uploads()) uploads_to_ = nullptr;
   Inputs next = inputs_;
   std::vector<std::string> changed;
   for (const InputSpec& input : algorithm_.inputs) {
@@ -197,6 +202,7 @@ bool ArrayPlan::take_inputs(const SuppliedInputs& inputs) {
     const auto warnings = take_supplied(input, inputs.at(input.name), given_, next, uploads_to_);
     for (const std::string& warning : warnings)
       session_.tell(events::Warning{join({input.name, warning}, ": ")});
+    if (uploads_to_ != nullptr) supplied_.insert_or_assign(input.name, inputs.at(input.name));
     changed.push_back(input.name);
   }
   const Inputs previous = std::exchange(inputs_, std::move(next));

@@ -54,12 +54,13 @@ class ArrayPlan final : private Machine {
 
   void in_order(const PlanCall& call, const std::function<void()>& work);
   const Device* device_for_uploads();
+  void read_inputs(const SuppliedInputs& supplied);
   bool take_inputs(const SuppliedInputs& inputs);
   [[nodiscard]] bool has_first_real_values(const std::string& input) const;
   void pose_problem();
   void set_up(const PlanCall& call);
   void set_up_on(const Variant& variant);
-  void make_job(Device& opened);
+  void make_job(const Variant& variant);
   Device& device_for(const PlanCall& call);
   void run_checked(Device& opened);
   void review(const Inputs& results);
@@ -72,7 +73,9 @@ class ArrayPlan final : private Machine {
   bool is_untuned_;
   bool is_checked_;
   Settings given_;
-  const Device* uploads_to_ = nullptr;  // where raw inputs go as they are taken, if anywhere
+  // Where raw inputs go as they are taken. Once one has stayed on the host, all later ones do.
+  const Device* uploads_to_ = nullptr;
+  SuppliedInputs supplied_;  // kept only with `uploads_to_`, to be taken again without it
   Inputs inputs_;
   std::shared_ptr<Problem> problem_;
   Case case_;

@@ -7,10 +7,12 @@
 namespace triptych::morphon {
 namespace {
 
+// One cell in a corner is far larger than the rest, as a file's mark for missing data is.
 Image<Cell> random_cells(const Extent& size, double scale, std::mt19937& random) {
   std::uniform_real_distribution<double> share;
   std::vector<Cell> cells(size.count());
   for (Cell& cell : cells) cell = {scale * (share(random) - 0.5), share(random)};
+  cells.front().value = 1e37;
   return {size, [&](std::int64_t i) { return cells[i]; }};
 }
 
@@ -30,15 +32,15 @@ TEST(CorrelationAtShifts, IsTheWeightedOneOfEachOverlapAtAnyScale) {
   const std::vector<std::pair<Extent, Extent>> sizes_and_shifts{
       {{13, 9}, {17, 13}}, {{101, 4}, {135, 3}}, {{7, 6, 5}, {3, 5, 7}}};
   for (const auto& [size, shifts] : sizes_and_shifts) {
-    const Image<Cell> fixed = random_cells(size, 1e30, random);
+    const Image<Cell> fixed = random_cells(size, 1, random);
     const Image<Cell> other = random_cells(size, 1e-30, random);
     const std::vector<Correlation> found = correlate_at_shifts(fixed, other, shifts);
     ASSERT_EQ(std::ssize(found), shifts.count());
     for (std::int64_t i = 0; i < shifts.count(); ++i) {
       const Correlation right =
           by_definition(fixed, other, place_of(i, shifts) - 0.5 * last_place(shifts));
-      EXPECT_NEAR(found[i].value(), right.value(), 1e-5) << to_string(size) << " at " << i;
-      EXPECT_NEAR(found[i].weight(), right.weight(), 1e-3);
+      EXPECT_NEAR(found[i].value(), right.value(), 1e-9) << to_string(size) << " at " << i;
+      EXPECT_NEAR(found[i].weight(), right.weight(), 1e-9);
     }
   }
 }
