@@ -109,8 +109,11 @@ ct::Geometry shrink(const ct::Geometry& geometry) {
   const std::int64_t subset =
       std::min<std::int64_t>(options.subset, backproject::kViewsPerPass + 1);
   const std::int64_t views = std::min(subset + 6, std::ssize(options.scan.views));
+  // A margin around the requested volume may reach past the detector.
+  ct::Scan scan = options.scan;
+  for (ct::View& view : scan.views) view = reaching_through(options.grid, view);
   for (int attempt = 0; attempt < 1000; ++attempt) {
-    small.scan = subsample(options.scan, views, 1 + 1e-4 * attempt);
+    small.scan = subsample(scan, views, 1 + 1e-4 * attempt);
     if (!touches_an_edge(small.grid, small.scan)) break;
   }
 

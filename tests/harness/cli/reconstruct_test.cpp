@@ -131,6 +131,17 @@ TEST_F(Reconstruct, SartFailsAndSavesNothingWhenItDiverges) {
   EXPECT_FALSE(std::filesystem::exists("v.npy"));
 }
 
+TEST_F(Reconstruct, SartPassesItsCheckWhereItsMarginReachesPastTheDetector) {
+  const std::string close = " --sod 100 --sdd 125 --pixel 1.5 --backend cpu";
+  const std::string cast =
+      "run raycast --size 16 --voxel 3 --detector 20x8 --projections 36 -o p.npy";
+  ASSERT_EQ(triptych(cast + close).status, 0);
+  const Finished run =
+      triptych("run sart --scan p.npy --air 0 --iterations 1 --offset-u 0 --arc 360" + close);
+  EXPECT_EQ(run.status, 0) << run.complaints;
+  EXPECT_THAT(run.complaints, HasSubstr("goes on beyond the volume"));
+}
+
 TEST_F(Reconstruct, PrintsAndStoresTheAxisThatItFinds) {
   triptych(std::string("run raycast --size 16 --voxel 1 --detector 32x4 --projections 36 "
                        "--offset-u 3 -o p.npy") +
