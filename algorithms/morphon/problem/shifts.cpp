@@ -82,9 +82,10 @@ void add_at_each_x(const Moments& fixed, const Moments& other, const RowPairs& r
                    std::span<Correlation> along_x) {
   const auto lanes = static_cast<std::int64_t>(hn::Lanes(kDoubles));
   const std::int64_t count = std::ssize(along_x);
-  for (std::int64_t first = 0; first < count; first += lanes)
-    add_rows(fixed, other, rows, first - count / 2,
-             along_x.subspan(first, std::min(lanes, count - first)));
+  for (std::int64_t first = 0; first < count; first += lanes) {
+    const auto in_lanes = along_x.subspan(first, std::min(lanes, count - first));
+    add_rows(fixed, other, rows, first - count / 2, in_lanes);
+  }
 }
 
 std::vector<Correlation> correlate_all(const Image<Cell>& fixed_cells,

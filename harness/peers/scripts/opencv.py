@@ -65,7 +65,7 @@ def contests(setup: Setup) -> Iterator[Contest]:
     for uneven in (False, True):
         problem = registration.problem(shape, uneven=uneven)
         yield optical_flow(problem)
-    # The Morphon's defaults are for harder warps. With the least work, its error is still below DIS's.
+    # The Morphon's defaults are for harder warps. With the least work, it still errs less than DIS.
     title = f"{problem.title}, with 1 compact iteration for Triptych"
     yield optical_flow(replace(problem, title=title, flags={"iterations": 1, "method": "compact"}))
     yield pyramids(setup.pick(64, 960, 960), 16)

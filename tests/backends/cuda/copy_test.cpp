@@ -39,7 +39,7 @@ TEST_F(CudaCopy, ABufferGetsEveryValueInItsPlace) {
 TEST_F(CudaCopy, SixteenBitSamplesBecomeFloatsInTheirPlaces) {
   std::vector<std::uint16_t> samples(values.size());
   for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = i % 65521;
-  cuda::Buffer<float> buffer(device(), kSize.count(), "values");
+  const cuda::Buffer<float> buffer(device(), kSize.count(), "values");
   copy_values(samples, buffer.view());
   buffer.download(back);
   EXPECT_TRUE(std::ranges::equal(back, samples));
